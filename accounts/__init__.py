@@ -1,0 +1,1 @@
+"""Hosts: their accounts, invitations and sign-in."""

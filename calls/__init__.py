@@ -1,0 +1,1 @@
+"""Radio Battleship: calls, claims and the logical caller."""

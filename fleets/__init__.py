@@ -1,0 +1,1 @@
+"""Coordinates, ships and the placement of fleets. Plain Python, without Django."""

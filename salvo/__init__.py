@@ -1,0 +1,1 @@
+"""Salvo: the moderated forum game on one shared ocean."""
