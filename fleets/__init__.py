@@ -1,1 +1,1 @@
-"""Coordinates, ships and the placement of fleets. Plain Python, without Django."""
+"""Coordinates, ships and their placement: plain Python, importable without Django."""
