@@ -1,0 +1,131 @@
+"""Hosts, the links that let new ones in, and recent failed guesses."""
+
+import secrets
+from datetime import datetime, timedelta
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from accounts.names import clean_display_name, fold_username
+
+INVITATION_LIFETIME = timedelta(days=14)
+USERNAME_TAKEN = "Someone already signs in with that name. Choose another."
+
+
+def _new_slug() -> str:
+    # People type it from posters: no look-alike characters, and no vowels to spell words with.
+    return get_random_string(8, "23456789bcdfghjkmnpqrstvwxz")
+
+
+def _new_token() -> str:
+    # Hex, because chat apps take "_" for emphasis and leave a final "-" out of a link.
+    return secrets.token_hex(16)
+
+
+def _new_expiry() -> datetime:
+    return timezone.now() + INVITATION_LIFETIME
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(folded_username=fold_username(username or ""))
+
+    def admins(self) -> models.QuerySet["User"]:
+        return self.filter(is_superuser=True, is_active=True)
+
+
+class User(auth.AbstractUser):
+    """A host: an organizer, a moderator or, as a superuser, the admin."""
+
+    # SQLite's lower() knows only ASCII, so the folded name is stored rather than computed.
+    folded_username = models.TextField(unique=True, editable=False)
+    display_name = models.CharField(
+        max_length=40, blank=True, help_text="What players see: a name, a call sign or a club."
+    )
+    slug = models.SlugField(unique=True, editable=False, default=_new_slug)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    REQUIRED_FIELDS = []
+
+    class Meta:
+        verbose_name = "host"
+
+    def __str__(self) -> str:
+        return self.display_name or self.username
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_username = fold_username(self.username)
+        self.display_name = clean_display_name(self.display_name)
+        # There is one kind of admin: Django's separate "staff" role is not used.
+        self.is_staff = self.is_superuser
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        namesakes = User.objects.filter(folded_username=fold_username(self.username))
+        if namesakes.exclude(pk=self.pk).exists():
+            raise ValidationError({"username": USERNAME_TAKEN})
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> "InvitationQuerySet":
+        return self.filter(accepted_at=None, revoked_at=None, expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link that creates one account: a host's or, on a new site, the first admin's."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        ACCEPTED = "accepted"
+        REVOKED = "revoked"
+        EXPIRED = "expired"
+
+    token = models.CharField(max_length=32, unique=True, editable=False, default=_new_token)
+    note = models.CharField("for", max_length=80, blank=True)
+    is_setup = models.BooleanField("set-up link", default=False, editable=False)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(default=_new_expiry)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    accepted_at = models.DateTimeField(null=True, blank=True)
+    accepted_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "-pk"]
+
+    def __str__(self) -> str:
+        if self.is_setup:
+            return "Set-up link"
+        return f"Invitation for {self.note}" if self.note else f"Invitation {self.pk}"
+
+    @property
+    def path(self) -> str:
+        route = "accounts:setup" if self.is_setup else "accounts:invitation"
+        return reverse(route, args=[self.token])
+
+    @property
+    def status(self) -> Status:
+        if self.accepted_at:
+            return self.Status.ACCEPTED
+        if self.revoked_at:
+            return self.Status.REVOKED
+        return self.Status.EXPIRED if self.expires_at <= timezone.now() else self.Status.WAITING
+
+
+class FailedGuess(models.Model):
+    """One wrong password, link or code, held against one key until it expires."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Failed guess {self.pk}"

@@ -1,0 +1,93 @@
+"""Limits on guessing, kept in the database so that every worker counts together.
+
+A *scope* names what is being guessed; a *key* names who guesses, or at what. Call these outside
+`atomic()`: a rollback would forget the guess.
+"""
+
+import ipaddress
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.models import FailedGuess
+
+WINDOW = timedelta(minutes=10)
+
+
+class Throttled(Exception):
+    """There have been too many wrong guesses. `seconds` is the time left to wait."""
+
+    def __init__(self, wait: timedelta) -> None:
+        self.seconds = max(1, math.ceil(wait.total_seconds()))
+        minutes = math.ceil(self.seconds / 60)
+        span = "a minute" if minutes == 1 else f"{minutes} minutes"
+        super().__init__(f"There have been too many wrong tries. Wait {span}, then try again.")
+
+
+def check(scope: str, *keys: str, limit: int = 10) -> None:
+    """Raise `Throttled` if any of the keys has had `limit` wrong guesses within the window."""
+    for key in keys:
+        _refuse_at(limit, _guesses(scope, key))
+
+
+def record(scope: str, *keys: str) -> None:
+    """Count one wrong guess against each of the keys."""
+    for key in keys:
+        _add_guess(scope, key)
+
+
+@contextmanager
+def attempt(scope: str, key: str, limit: int = 10) -> Iterator[None]:
+    """Guard a slow test, such as a password's, which counts as wrong if the block raises.
+
+    The guess is counted before it is tested, so guesses sent together cannot outrun the limit.
+    """
+    check(scope, key, limit=limit)
+    guess = _add_guess(scope, key)
+    try:
+        _refuse_at(limit, _guesses(scope, key).exclude(pk=guess.pk))
+    except Throttled:
+        guess.delete()
+        raise
+    yield
+    guess.delete()
+
+
+def client_address(request: HttpRequest) -> str:
+    """Who is asking. An IPv6 subscriber holds a whole /64, so that counts as one address."""
+    remote = str(request.META.get("REMOTE_ADDR") or "")
+    try:
+        address = ipaddress.IPv6Address(remote)
+    except ValueError:
+        return remote
+    if address.ipv4_mapped:
+        return str(address.ipv4_mapped)
+    return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+
+
+def _refuse_at(limit: int, guesses: QuerySet[FailedGuess]) -> None:
+    newest_first = guesses.order_by("-expires_at").values_list("expires_at", flat=True)
+    if last_allowed := newest_first[limit - 1 : limit]:
+        raise Throttled(last_allowed[0] - timezone.now())
+
+
+def _guesses(scope: str, key: str) -> QuerySet[FailedGuess]:
+    return FailedGuess.objects.filter(key=_digest(scope, key), expires_at__gt=timezone.now())
+
+
+def _add_guess(scope: str, key: str) -> FailedGuess:
+    now = timezone.now()
+    FailedGuess.objects.filter(expires_at__lte=now).delete()
+    return FailedGuess.objects.create(key=_digest(scope, key), expires_at=now + WINDOW)
+
+
+def _digest(scope: str, key: str) -> str:
+    # Keys hold addresses, and now and then a password that was typed into the name field.
+    message = key.encode(errors="surrogatepass")
+    return salted_hmac(f"accounts.throttle:{scope}", message, algorithm="sha256").hexdigest()
