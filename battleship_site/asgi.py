@@ -1,0 +1,37 @@
+"""The ASGI entry point: Django behind the front that holds polls."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import Error, connection
+from django.http.request import split_domain_port, validate_host
+
+from battleship_site.front.application import Front
+from battleship_site.front.open_files import poll_capacity, raise_open_files_limit
+from battleship_site.wsgi import application as django_application
+
+
+def _read_revisions(codes: Collection[str]) -> dict[str, int]:
+    from sessions_app.feed import read_revisions
+
+    try:
+        return read_revisions(codes)
+    except Error:
+        # No request ever ends on the watcher's thread, so Django never renews its connection.
+        connection.close()
+        return read_revisions(codes)
+
+
+@lru_cache(maxsize=64)
+def _serves_host(host: bytes) -> bool:
+    domain, _ = split_domain_port(host.decode("latin-1"))
+    return bool(domain) and validate_host(domain, settings.ALLOWED_HOSTS)
+
+
+application = Front(
+    django_application,
+    _read_revisions,
+    _serves_host,
+    capacity=poll_capacity(raise_open_files_limit()),
+)

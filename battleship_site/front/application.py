@@ -1,0 +1,76 @@
+"""The ASGI application: sends each request to the held feed or to one of Django's lanes."""
+
+from collections.abc import Callable
+from wsgiref.types import WSGIApplication
+
+from battleship_site.front.bodies import BodyBuffer, BodyRefused, discard_body
+from battleship_site.front.feed import HeldFeed
+from battleship_site.front.lanes import Lane
+from battleship_site.front.messages import Receive, Scope, Send
+from battleship_site.front.polls import recognise_poll
+from battleship_site.front.watcher import ReadRevisions
+
+_HOSTS_PREFIX = "/organize/"
+
+
+class Front:
+    def __init__(
+        self,
+        django: WSGIApplication,
+        read_revisions: ReadRevisions,
+        serves_host: Callable[[bytes], bool],
+        *,
+        capacity: int,
+    ) -> None:
+        # Each thread keeps a database connection: with the watcher's, 13 a process at most.
+        self._public = Lane(django, "public", threads=4)
+        self._hosts_pages = Lane(django, "hosts-pages", threads=4)
+        self._hosts_actions = Lane(django, "hosts-actions", threads=2)
+        feed_lane = Lane(django, "feed", threads=2)
+        self.feed = HeldFeed(feed_lane.respond, read_revisions, capacity=capacity)
+        self._serves_host = serves_host
+        self._bodies = BodyBuffer()
+        self._in_django = 0
+
+    @property
+    def busy(self) -> bool:
+        """Whether any request that has fully arrived is still owed its answer."""
+        return bool(self._in_django or self.feed.held)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            poll = recognise_poll(scope, self._serves_host)
+            if poll and (response := await self.feed.answer(poll, receive)):
+                await response.send_to(send)
+            elif poll:
+                await self._ask_django(scope, b"", send)
+            else:
+                await self._serve_page(scope, receive, send)
+        elif scope["type"] == "lifespan":
+            for _ in ("startup", "shutdown"):
+                await send({"type": f"{(await receive())['type']}.complete"})
+        else:
+            await send({"type": "websocket.close"})
+
+    async def _serve_page(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            async with self._bodies.whole_body(scope, receive) as body:
+                await self._ask_django(scope, body, send)
+        except BodyRefused as refused:
+            await refused.response.send_to(send)
+            if refused.still_arriving:
+                await discard_body(receive)
+
+    async def _ask_django(self, scope: Scope, body: bytes, send: Send) -> None:
+        self._in_django += 1
+        try:
+            response = await self._lane_for(scope).respond(scope, body)
+            await response.send_to(send)
+        finally:
+            self._in_django -= 1
+
+    def _lane_for(self, scope: Scope) -> Lane:
+        """A call waits neither for a crowd of players nor for a dashboard's slow pages."""
+        if not scope["path"].startswith(_HOSTS_PREFIX):
+            return self._public
+        return self._hosts_actions if scope["method"] == "POST" else self._hosts_pages
