@@ -1,0 +1,1 @@
+"""The logical caller's benchmark: `python -m benchmarks.caller`."""
