@@ -1,0 +1,23 @@
+"""The admin site: Django's own, behind the hosts' throttled sign-in."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from accounts.views.own import sign_in
+
+
+class AdminSite(admin.AdminSite):
+    site_header = "Radio Battleship admin"
+    site_title = "Radio Battleship admin"
+    index_title = "Records and settings"
+    empty_value_display = "—"
+
+    def login(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        if request.method == "GET" and self.has_permission(request):
+            return redirect("admin:index")
+        return sign_in(request)

@@ -1,0 +1,144 @@
+"""Every change to hosts and invitations.
+
+Passwords are hashed before a transaction begins: hashing is slow on purpose, and on SQLite a
+transaction holds up every call in every game.
+"""
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import USERNAME_TAKEN, Invitation, InvitationQuerySet, User
+
+_SPENT = {
+    Invitation.Status.ACCEPTED: "This invitation has already been used. If that was you, sign in.",
+    Invitation.Status.REVOKED: "This invitation was revoked. Ask the admin for a new one.",
+    Invitation.Status.EXPIRED: "This invitation has expired. Ask the admin for a new one.",
+}
+PASSWORD_LINK_SPENT = (
+    "This password link has been used, has expired or was not copied whole. "
+    "Ask the admin for a new one."
+)
+
+
+class LinkSpent(Exception):
+    """A private link no longer works; the message says why."""
+
+
+def create_first_admin(username: str, password: str) -> bool:
+    """Create the admin unless there is one. Raises `ValidationError` for an unusable name."""
+    if User.objects.admins().exists():
+        return False
+    admin = _new_host(username, password)
+    admin.is_superuser = True
+    try:
+        admin.full_clean()
+        with transaction.atomic():
+            _insert(admin)
+            _retire_setup_links()
+    except ValidationError:
+        # Two servers that share a database may start together.
+        if User.objects.admins().exists():
+            return False
+        raise
+    return True
+
+
+def setup_path() -> str | None:
+    """The one-time link that creates the first admin, or None if there is an admin."""
+    if User.objects.admins().exists():
+        return None
+    link = Invitation.objects.usable().filter(is_setup=True).first()
+    return (link or Invitation.objects.create(is_setup=True)).path
+
+
+def invite_host(admin: User, note: str = "") -> Invitation:
+    return Invitation.objects.create(created_by=admin, note=note)
+
+
+def revoke_invitations(invitations: InvitationQuerySet) -> int:
+    """Revoke those that could still be used, and say how many that was."""
+    return invitations.usable().update(revoked_at=timezone.now())
+
+
+def check_invitation(invitation: Invitation) -> None:
+    """Raise `LinkSpent` unless the invitation can be accepted now."""
+    if invitation.is_setup and User.objects.admins().exists():
+        raise LinkSpent("This site has already been set up. Sign in instead.")
+    if invitation.status == Invitation.Status.WAITING:
+        return
+    if invitation.is_setup:
+        raise LinkSpent("This set-up link is out of date. Restart the server to get a new one.")
+    raise LinkSpent(_SPENT[invitation.status])
+
+
+def accept_invitation(
+    invitation: Invitation, *, username: str, password: str, display_name: str = ""
+) -> User:
+    """Create the invited host. Raises `LinkSpent`, or `ValidationError` if the name is taken."""
+    host = _new_host(username, password, display_name)
+    host.is_superuser = invitation.is_setup
+    with transaction.atomic():
+        if invitation.is_setup:
+            # Two set-up links used together must still make one admin.
+            list(Invitation.objects.filter(is_setup=True).select_for_update())
+        invitation = Invitation.objects.select_for_update().get(pk=invitation.pk)
+        check_invitation(invitation)
+        _insert(host)
+        invitation.accepted_by, invitation.accepted_at = host, timezone.now()
+        invitation.save(update_fields=["accepted_by", "accepted_at"])
+        if invitation.is_setup:
+            _retire_setup_links()
+    return host
+
+
+def rename_host(host: User, display_name: str) -> None:
+    host.display_name = display_name
+    host.save(update_fields=["display_name"])
+
+
+def change_password(host: User, password: str) -> None:
+    """Set a new password, which signs the host out wherever the old one was used."""
+    host.set_password(password)
+    host.save(update_fields=["password"])
+
+
+def password_path(host: User) -> str:
+    """A link for choosing a new password. It dies when the host next signs in, by any means."""
+    token = default_token_generator.make_token(host)
+    return reverse("accounts:new_password", args=[host.slug, token])
+
+
+def is_password_token(host: User, token: str) -> bool:
+    return host.is_active and default_token_generator.check_token(host, token)
+
+
+def reset_password(host: User, token: str, password: str) -> User:
+    """Redeem a password link. Raises `LinkSpent`."""
+    hashed = make_password(password)
+    with transaction.atomic():
+        host = User.objects.select_for_update().get(pk=host.pk)
+        if not is_password_token(host, token):
+            raise LinkSpent(PASSWORD_LINK_SPENT)
+        host.password = hashed
+        host.save(update_fields=["password"])
+    return host
+
+
+def _new_host(username: str, password: str, display_name: str = "") -> User:
+    username = User.normalize_username(username.strip())
+    return User(username=username, password=make_password(password), display_name=display_name)
+
+
+def _insert(host: User) -> None:
+    try:
+        host.save()
+    except IntegrityError as error:
+        raise ValidationError({"username": USERNAME_TAKEN}) from error
+
+
+def _retire_setup_links() -> None:
+    revoke_invitations(Invitation.objects.filter(is_setup=True))

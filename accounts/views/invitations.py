@@ -1,0 +1,69 @@
+"""The admin's pages for letting hosts in, and back in."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts import services
+from accounts.access import signed_in_admin
+from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.forms import InvitationForm
+from accounts.models import INVITATION_LIFETIME, Invitation, User
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def invitations(request: HttpRequest) -> HttpResponse:
+    admin = signed_in_admin(request)
+    form = InvitationForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        services.invite_host(admin, form.cleaned_data["note"])
+        messages.success(request, "The invitation is ready. Copy its link and send it privately.")
+        return redirect("accounts:invitations")
+    waiting = Invitation.objects.usable().filter(is_setup=False)
+    context = {
+        "form": form,
+        "lifetime": INVITATION_LIFETIME,
+        "waiting": [(invitation, absolute_url(request, invitation.path)) for invitation in waiting],
+        "hosts": User.objects.order_by("-is_active", "folded_username"),
+        **_reach(request),
+    }
+    return render(request, "accounts/invitations.html", context)
+
+
+@never_cache
+@login_required
+@require_POST
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    signed_in_admin(request)
+    invitation = get_object_or_404(Invitation, pk=pk)
+    if services.revoke_invitations(Invitation.objects.filter(pk=pk)):
+        messages.success(request, "The invitation is revoked: its link no longer works.")
+    else:
+        messages.warning(request, f"Nothing changed: it had already been {invitation.status}.")
+    return redirect("accounts:invitations")
+
+
+@never_cache
+@login_required
+@require_POST
+def password_link(request: HttpRequest, slug: str) -> HttpResponse:
+    signed_in_admin(request)
+    host = get_object_or_404(User, slug=slug, is_active=True)
+    context = {
+        "host": host,
+        "link": absolute_url(request, services.password_path(host)),
+        "lifetime_hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
+        **_reach(request),
+    }
+    return render(request, "accounts/password_link.html", context)
+
+
+def _reach(request: HttpRequest) -> dict[str, bool]:
+    site = absolute_url(request, "/")
+    return {"local_only": is_local_only(site), "this_computer_only": is_this_computer_only(site)}

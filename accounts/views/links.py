@@ -1,0 +1,100 @@
+"""Private links: set-up, an invitation, a new password. Only a POST redeems one."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods
+
+from accounts import services, throttle
+from accounts.forms import NewHostForm, NewPasswordForm
+from accounts.models import Invitation, User
+
+_SCOPE = "account-link"
+_Args = ParamSpec("_Args")
+
+
+class _UnknownLink(Exception):
+    """No such link was ever made, so this may be a guess."""
+
+
+def _private_link(
+    view: Callable[Concatenate[HttpRequest, _Args], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """Throttle guesses at a view's link, and explain a link that does not work."""
+
+    @never_cache
+    @sensitive_post_parameters()
+    @require_http_methods(["GET", "HEAD", "POST"])
+    @wraps(view)
+    def guarded(request: HttpRequest, /, *args: _Args.args, **kwargs: _Args.kwargs) -> HttpResponse:
+        address = throttle.client_address(request)
+        try:
+            throttle.check(_SCOPE, address)
+            return view(request, *args, **kwargs)
+        except throttle.Throttled as refusal:
+            return _dead_end(request, refusal, 429)
+        except _UnknownLink as refusal:
+            throttle.record(_SCOPE, address)
+            return _dead_end(request, refusal, 404)
+        except services.LinkSpent as refusal:
+            return _dead_end(request, refusal, 410)
+
+    return guarded
+
+
+def _dead_end(request: HttpRequest, refusal: Exception, status: int) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", {"reason": str(refusal)}, status=status)
+
+
+@_private_link
+def accept(request: HttpRequest, token: str, is_setup: bool) -> HttpResponse:
+    invitation = Invitation.objects.filter(token=token, is_setup=is_setup).first()
+    if invitation is None:
+        raise _UnknownLink("This link is not known here. Check that you copied all of it.")
+    if _is_repeat(request, invitation):
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    services.check_invitation(invitation)
+    form = NewHostForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and (host := _create_host(invitation, form)):
+        auth.login(request, host)
+        messages.success(request, f"Welcome aboard, {host}. You sign in as {host.username}.")
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "accounts/accept.html", {"form": form, "is_setup": is_setup})
+
+
+def _is_repeat(request: HttpRequest, invitation: Invitation) -> bool:
+    return request.user.is_authenticated and invitation.accepted_by_id == request.user.pk
+
+
+def _create_host(invitation: Invitation, form: NewHostForm) -> User | None:
+    try:
+        return services.accept_invitation(
+            invitation,
+            username=form.cleaned_data["username"],
+            password=form.cleaned_data["password1"],
+            display_name=form.cleaned_data["display_name"],
+        )
+    except ValidationError as error:
+        form.add_error(None, error)
+        return None
+
+
+@_private_link
+def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    host = User.objects.filter(slug=slug).first()
+    if host is None or not services.is_password_token(host, token):
+        raise _UnknownLink(services.PASSWORD_LINK_SPENT)
+    form = NewPasswordForm(request.POST if request.method == "POST" else None, host=host)
+    if form.is_valid():
+        auth.login(request, services.reset_password(host, token, form.cleaned_data["password1"]))
+        messages.success(request, f"Your password is changed. You sign in as {host.username}.")
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "accounts/new_password.html", {"form": form})
