@@ -1,0 +1,72 @@
+"""A round cut down to what everybody may know (S5). Public outputs are made from this alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from fleets.coordinates import Coordinate
+from salvo.rules import Game, Splash
+
+
+@dataclass(frozen=True)
+class PublicWave:
+    composite: tuple[Splash, ...]
+    eliminated: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """`earlier` maps each cell fired on before this round to whether it was ever a hit.
+
+    `left` names those who resigned or were disqualified since the round before.
+    """
+
+    number: int
+    size: int
+    one_at_a_time: bool
+    waves: tuple[PublicWave, ...]
+    earlier: Mapping[Coordinate, bool]
+    left: tuple[str, ...]
+    survivors: tuple[str, ...]
+
+    @property
+    def splashes(self) -> dict[Coordinate, Splash]:
+        """This round's cells with all its waves added together."""
+        merged: dict[Coordinate, Splash] = {}
+        for wave in self.waves:
+            for splash in wave.composite:
+                before = merged[splash.cell].times if splash.cell in merged else 0
+                merged[splash.cell] = Splash(splash.cell, splash.hit, before + splash.times)
+        return merged
+
+    @property
+    def shots(self) -> int:
+        return sum(splash.times for splash in self.splashes.values())
+
+    @property
+    def hits(self) -> int:
+        return sum(splash.times for splash in self.splashes.values() if splash.hit)
+
+    @property
+    def eliminated(self) -> tuple[str, ...]:
+        return tuple(name for wave in self.waves for name in wave.eliminated)
+
+
+def bulletin_for(game: Game, names: Sequence[str], number: int) -> Bulletin:
+    """The bulletin of a resolved round. `names` are in the players' order."""
+
+    def named(players: Iterable[int]) -> tuple[str, ...]:
+        return tuple(names[player - 1] for player in sorted(players))
+
+    *before, result = game.rounds[:number]
+    old_shots = [shot for each in before for shot in each.shots]
+    old_hits = {shot.cell for shot in old_shots if shot.struck}
+    was_active = before[-1].survivors if before else game.ocean.players
+    return Bulletin(
+        number=number,
+        size=game.ocean.size,
+        one_at_a_time=result.one_at_a_time,
+        waves=tuple(PublicWave(wave.composite, named(wave.eliminated)) for wave in result.waves),
+        earlier={cell: cell in old_hits for cell in sorted(shot.cell for shot in old_shots)},
+        left=named(result.departed.intersection(was_active)),
+        survivors=named(result.survivors),
+    )

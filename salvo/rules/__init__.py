@@ -1,0 +1,55 @@
+"""The rules of Salvo, S2 to S10, in plain Python: no Django, no clock, no global randomness."""
+
+from salvo.rules.chance import (
+    ALGORITHM,
+    DealtShip,
+    Ocean,
+    fingerprint,
+    key_commitment,
+    lay_ocean,
+    random_shots,
+)
+from salvo.rules.game import Game
+from salvo.rules.orders import (
+    MAX_SHOTS,
+    STANDARD_SHOTS,
+    IllegalOrders,
+    check_orders,
+    list_cells,
+    warnings_for,
+)
+from salvo.rules.outcome import QUIET_ROUNDS_FOR_DRAW, Ending, Verdict, judge, may_declare_draw
+from salvo.rules.results import RoundResult, Shot, Sinking, Splash, Volley, Wave
+from salvo.rules.sizes import MAX_PLAYERS, MIN_PLAYERS, Setup, setup_for
+
+__all__ = [
+    "ALGORITHM",
+    "MAX_PLAYERS",
+    "MAX_SHOTS",
+    "MIN_PLAYERS",
+    "QUIET_ROUNDS_FOR_DRAW",
+    "STANDARD_SHOTS",
+    "DealtShip",
+    "Ending",
+    "Game",
+    "IllegalOrders",
+    "Ocean",
+    "RoundResult",
+    "Setup",
+    "Shot",
+    "Sinking",
+    "Splash",
+    "Verdict",
+    "Volley",
+    "Wave",
+    "check_orders",
+    "fingerprint",
+    "judge",
+    "key_commitment",
+    "lay_ocean",
+    "list_cells",
+    "may_declare_draw",
+    "random_shots",
+    "setup_for",
+    "warnings_for",
+]

@@ -1,0 +1,132 @@
+"""The state of a game, and resolving a round (S5 to S8)."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Self
+
+from fleets.coordinates import Coordinate
+from salvo.rules.chance import DealtShip, Ocean, lay_ocean, random_shots
+from salvo.rules.orders import IllegalOrders, check_orders
+from salvo.rules.results import RoundResult, Shot, Sinking, Volley, Wave
+
+_ONE_AT_A_TIME_UP_TO = 3
+
+
+@dataclass(frozen=True)
+class Game:
+    """A position. Every move returns a new one, so a preview is a move that nobody keeps.
+
+    `departed` holds the players who resigned or were disqualified, and `damage` every ship's
+    cell that was ever hit.
+    """
+
+    game_key: bytes = field(repr=False)
+    ocean: Ocean = field(repr=False)
+    rounds: tuple[RoundResult, ...] = field(default=(), repr=False)
+    damage: frozenset[Coordinate] = frozenset()
+    departed: frozenset[int] = frozenset()
+
+    @classmethod
+    def start(cls, game_key: bytes, players: int) -> Self:
+        return cls(game_key, lay_ocean(game_key, players))
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        afloat = {ship.owner for ship in self.ocean.ships if not self.is_sunk(ship)}
+        return tuple(sorted(afloat - self.departed))
+
+    @property
+    def one_at_a_time(self) -> bool:
+        """Whether a round resolved now would play out in waves (S8)."""
+        return 2 <= len(self.active) <= _ONE_AT_A_TIME_UP_TO
+
+    @property
+    def fired(self) -> frozenset[Coordinate]:
+        return frozenset(shot.cell for result in self.rounds for shot in result.shots)
+
+    @property
+    def quiet_rounds(self) -> int:
+        """How many of the latest rounds in a row hit no new cell."""
+        return len(list(takewhile(lambda result: not result.new_hits, reversed(self.rounds))))
+
+    @property
+    def silent_rounds(self) -> int:
+        """How many of the latest rounds in a row had orders from nobody."""
+        return len(list(takewhile(_is_silent, reversed(self.rounds))))
+
+    def is_sunk(self, ship: DealtShip) -> bool:
+        return self.damage.issuperset(ship.cells)
+
+    def ships_afloat(self, player: int) -> int:
+        return sum(not self.is_sunk(ship) for ship in self.ocean.ships_of(player))
+
+    def cells_of(self, player: int) -> frozenset[Coordinate]:
+        return frozenset(cell for ship in self.ocean.ships_of(player) for cell in ship.cells)
+
+    def misses_in_a_row(self, player: int) -> int:
+        volleys = (each.volleys[player] for each in reversed(self.rounds) if player in each.volleys)
+        return len(list(takewhile(lambda volley: volley.random, volleys)))
+
+    def shots_if_missed(self, player: int, allowed: int) -> int:
+        """How many random shots a missed deadline would now fire for this player (S7)."""
+        return 1 if self.misses_in_a_row(player) else allowed
+
+    def without(self, departed: Iterable[int]) -> Self:
+        """This position with exactly these players resigned or disqualified."""
+        return replace(self, departed=frozenset(departed))
+
+    def resolve(self, orders: Mapping[int, Sequence[Coordinate]], allowed: int) -> Self:
+        """Play the next round. Orders from players who are out are not fired."""
+        if len(self.active) < 2:
+            raise IllegalOrders("The game is over, so no round can be played.")
+        volleys = {
+            player: self._volley(player, orders.get(player), allowed) for player in self.active
+        }
+        spans = [slice(n, n + 1) for n in range(allowed)] if self.one_at_a_time else [slice(None)]
+        after, waves = self, []
+        for span in spans:
+            aimed = [(each, cell) for each in after.active for cell in volleys[each].cells[span]]
+            after, wave = after._land(aimed)
+            waves.append(wave)
+            if len(after.active) < 2:
+                break
+        result = RoundResult(
+            number=len(self.rounds) + 1,
+            allowed=allowed,
+            departed=self.departed,
+            volleys=volleys,
+            one_at_a_time=self.one_at_a_time,
+            waves=tuple(waves),
+            new_hits=len(after.damage - self.damage),
+            survivors=after.active,
+        )
+        return replace(after, rounds=(*self.rounds, result))
+
+    def _volley(self, player: int, cells: Sequence[Coordinate] | None, allowed: int) -> Volley:
+        size = self.ocean.size
+        if cells is not None:
+            check_orders(cells, allowed=allowed, size=size)
+            return Volley(tuple(cells), random=False)
+        count = self.shots_if_missed(player, allowed)
+        drawn = random_shots(self.game_key, len(self.rounds) + 1, player, count=count, size=size)
+        return Volley(drawn, random=True)
+
+    def _land(self, aimed: Sequence[tuple[int, Coordinate]]) -> tuple[Self, Wave]:
+        shots = tuple(Shot(player, cell, self._owner_at(cell)) for player, cell in aimed)
+        fresh = [shot for shot in shots if shot.struck and shot.cell not in self.damage]
+        after = replace(self, damage=self.damage | {shot.cell for shot in fresh})
+        sinkings = tuple(
+            Sinking(ship, tuple(sorted({shot.player for shot in fresh if shot.cell in ship.cells})))
+            for ship in self.ocean.ships
+            if after.is_sunk(ship) and not self.is_sunk(ship)
+        )
+        return after, Wave(shots, sinkings, tuple(sorted(set(self.active) - set(after.active))))
+
+    def _owner_at(self, cell: Coordinate) -> int | None:
+        ship = self.ocean.ship_at.get(cell)
+        return None if ship is None or ship.owner in self.departed else ship.owner
+
+
+def _is_silent(result: RoundResult) -> bool:
+    return all(volley.random for volley in result.volleys.values())
