@@ -1,11 +1,9 @@
 #!/usr/bin/env python
-"""Django's management commands, for work in a checkout."""
+"""Django's management commands, for work in a checkout: the same as `battleship manage`."""
 
-import os
 import sys
 
-from django.core.management import execute_from_command_line
+from battleship_site.cli import main
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "battleship_site.settings")
-    execute_from_command_line(sys.argv)
+    sys.exit(main(["manage", *sys.argv[1:]]))

@@ -1,0 +1,73 @@
+"""What `serve` sees to before it takes a request: secret, database, static files, first admin."""
+
+import os
+import shutil
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.db import connection
+
+from accounts import services as accounts
+from battleship_site import data_folder, locks, schema
+from battleship_site.cli import startup
+from battleship_site.environment import SetupProblem
+
+
+def provision() -> str | None:
+    """Make the site ready, and return the path of the set-up link if it still needs an admin."""
+    str(settings.SECRET_KEY)  # Made on first use, which should not be in the middle of a game.
+    with startup.explaining_database_errors(), locks.migrating():
+        _migrate()
+        _create_admin()
+        call_command("clearsessions")
+        setup_path = accounts.setup_path()
+    if not settings.DEBUG:
+        collect_static()
+    return setup_path
+
+
+def _migrate() -> None:
+    if schema.is_from_later_release(connection):
+        raise SetupProblem(
+            "The database is from a later release: install that release again, or restore the "
+            "backup that was made before the upgrade."
+        )
+    # Even with nothing pending: this puts back the triggers if an upgrade was cut short.
+    call_command("migrate", interactive=False, verbosity=0)
+
+
+def _create_admin() -> None:
+    username = os.environ.get("BATTLESHIP_ADMIN_USER", "")
+    password = os.environ.pop("BATTLESHIP_ADMIN_PASSWORD", "")
+    if not (username or password) or accounts.setup_path() is None:
+        return
+    if not (username and password):
+        raise SetupProblem(
+            "Set both BATTLESHIP_ADMIN_USER and BATTLESHIP_ADMIN_PASSWORD, or neither."
+        )
+    try:
+        if accounts.create_first_admin(username, password):
+            print(f"Created the admin {username}.", flush=True)
+    except ValidationError as error:
+        raise SetupProblem(
+            "Change BATTLESHIP_ADMIN_USER or BATTLESHIP_ADMIN_PASSWORD: " + " ".join(error.messages)
+        ) from error
+
+
+def collect_static() -> None:
+    """Hash and compress the static files, once for each version of them."""
+    root = Path(settings.STATIC_ROOT)
+    finished = root / ".finished"
+    if finished.exists():
+        return
+    try:
+        root.parent.mkdir(parents=True, exist_ok=True)
+        with locks.one_at_a_time(root.parent / "collecting.lock"):
+            if not finished.exists():
+                shutil.rmtree(root, ignore_errors=True)
+                call_command("collectstatic", interactive=False, verbosity=0)
+                finished.touch()
+    except OSError as error:
+        raise data_folder.unusable(root.parent, error) from error

@@ -1,0 +1,101 @@
+"""Start the site: make or upgrade its database, then serve until stopped."""
+
+import argparse
+import io
+import os
+import socket
+import sys
+from collections.abc import Callable
+
+import segno
+from django.conf import settings
+
+from battleship_site.cli import network, startup
+from battleship_site.environment import SetupProblem
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port", type=_between(0, 65535), default=8000, metavar="N", help="default 8000"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--lan", action="store_true", help="serve phones on the local network")
+    where.add_argument(
+        "--host", default="127.0.0.1", metavar="ADDRESS", help="listen here, not on 127.0.0.1"
+    )
+    parser.add_argument("--workers", type=_between(1, 64), metavar="N", help="server processes")
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if os.name == "nt":
+        raise SetupProblem("The server does not run on Windows itself: use WSL or Docker.")
+    # The socket comes first: a second server must stop before it migrates under the first.
+    listener = network.listen("0.0.0.0" if arguments.lan else arguments.host, arguments.port)
+    host, port = listener.getsockname()[:2]
+    lan_urls = _answer_on_lan(port) if arguments.lan else []
+    startup.load_site()
+    startup.prepare_data_folder()
+    from battleship_site import locks, server
+    from battleship_site.cli import provision
+
+    with locks.serving():
+        setup_path = provision.provision()
+        greeting = _greeting(_local_url(host, port), lan_urls, setup_path)
+        server.run(listener, arguments.workers, on_ready=lambda: print(greeting, flush=True))
+    return 0
+
+
+def _answer_on_lan(port: int) -> list[str]:
+    """Tell the settings, which have not been read yet, of this machine's addresses."""
+    addresses = network.lan_addresses()
+    if not addresses:
+        raise SetupProblem("This machine is on no network: join the players' Wi-Fi and try again.")
+    name = socket.gethostname().lower().removesuffix(".local")
+    hosts = [os.environ.get("BATTLESHIP_EXTRA_HOSTS", ""), *addresses, name, f"{name}.local"]
+    os.environ["BATTLESHIP_EXTRA_HOSTS"] = ",".join(filter(None, hosts))
+    urls = [f"http://{address}:{port}" for address in addresses]
+    if not os.environ.get("BATTLESHIP_PUBLIC_URL"):
+        os.environ["BATTLESHIP_PUBLIC_URL"] = urls[0]
+    return urls
+
+
+def _local_url(host: str, port: int) -> str:
+    if host in _EVERY_ADDRESS:
+        host = "::1" if ":" in host else "127.0.0.1"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _greeting(local_url: str, lan_urls: list[str], setup_path: str | None) -> str:
+    public_url = settings.PUBLIC_URL
+    lines = [f"Radio Battleship is running at {local_url}/ (Ctrl+C stops it)."]
+    if lan_urls:
+        lines += [f"Phones on this network open {public_url}/", _qr_code(f"{public_url}/")]
+        if others := [url for url in lan_urls if url != public_url]:
+            lines.append(f"If they cannot reach it, this machine is also {' and '.join(others)}")
+    elif public_url:
+        lines.append(f"Players open {public_url}/")
+    else:
+        lines.append("Only this machine can reach it; --lan lets in phones on your network.")
+    if setup_path:
+        origin = local_url if lan_urls and public_url in lan_urls else public_url or local_url
+        lines += ["", "Create the first admin with this one-time link:", origin + setup_path]
+    return "\n".join(["", *lines, ""])
+
+
+def _qr_code(url: str) -> str:
+    drawing = io.StringIO()
+    # Half-height blocks are neater, but not every terminal's encoding has them.
+    compact = (sys.stdout.encoding or "").lower().startswith("utf")
+    segno.make_qr(url).terminal(out=drawing, compact=compact, border=2)
+    return drawing.getvalue().rstrip("\n")

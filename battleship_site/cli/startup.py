@@ -1,0 +1,74 @@
+"""The first steps of every command that needs the site, each failing in one sentence."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+from django.conf import settings
+from django.db import Error, connection
+
+from battleship_site import data_folder, schema
+from battleship_site.environment import SetupProblem
+from battleship_site.logs import first_line
+
+
+def load_settings() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "battleship_site.settings")
+    # Read one now: Django's own command line would swallow a SetupProblem raised later.
+    settings.INSTALLED_APPS  # noqa: B018
+
+
+def load_site() -> None:
+    load_settings()
+    # The database and its backups hold every game key.
+    os.umask(0o077)
+    django.setup()
+
+
+def prepare_data_folder() -> None:
+    data_folder.prepare(settings.DATA_DIR)
+
+
+def require_database() -> None:
+    """For commands that must not quietly work on a new, empty site in the wrong place."""
+    name = connection.settings_dict["NAME"]
+    with explaining_database_errors():
+        missing = connection.vendor == "sqlite" and not Path(name).exists()
+        if missing or not schema.applied(connection):
+            raise SetupProblem(
+                f"There is no site in {name}: set BATTLESHIP_DATA_DIR or DATABASE_URL as they "
+                "are set for `battleship serve`."
+            )
+
+
+def require_current_database() -> None:
+    require_database()
+    if schema.pending(connection):
+        raise SetupProblem(
+            "The database is from an earlier release: run `battleship serve` or "
+            "`battleship manage migrate` first."
+        )
+
+
+@contextmanager
+def explaining_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except (Error, sqlite3.Error) as error:
+        raise SetupProblem(_explain(error)) from error
+
+
+def _explain(error: Exception) -> str:
+    name, cause = connection.settings_dict["NAME"], first_line(error).rstrip(".")
+    if connection.vendor == "sqlite":
+        return (
+            f"The database {name} cannot be used ({cause}): check its permissions and the free "
+            "disk space, or put a backup in its place with `battleship restore`."
+        )
+    return (
+        f"The PostgreSQL database {name} cannot be used ({cause}): check DATABASE_URL, and that "
+        "PostgreSQL is running."
+    )

@@ -1,0 +1,18 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from battleship_site import errors, health
+
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("admin/", admin.site.urls),
+    path("accounts/", include("accounts.urls")),
+    path("", include("sessions_app.urls")),
+    path("", include("calls.urls")),
+    path("", include("salvo.urls")),
+]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

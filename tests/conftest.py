@@ -1,0 +1,58 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = [
+    "tests.support.postgres",
+    "tests.support.server",
+    "tests.support.browser",
+    "tests.support.games",
+]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_databases: scripts/test repeats it on PostgreSQL")
+
+
+def pytest_collection_modifyitems(config, items):
+    if ON_POSTGRESQL:
+        others = [item for item in items if not item.get_closest_marker("both_databases")]
+        config.hook.pytest_deselected(items=others)
+        items[:] = [item for item in items if item.get_closest_marker("both_databases")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _forbid_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _forbid_skip((yield), collector.config)
+
+
+def _forbid_skip(report, config):
+    if report.skipped and config.getoption("--no-skips") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipping is forbidden. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    if ON_POSTGRESQL:
+        from django.db import connection
+
+        connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port

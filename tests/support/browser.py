@@ -1,0 +1,80 @@
+"""Chromium, driven by Playwright, failing the test on any script error or CSP violation."""
+
+import contextlib
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, HOST_NAME
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_ARGUMENTS = [
+    # Under a name other than localhost, plain http is as limited as it is on a club's Wi-Fi.
+    f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, "
+    "EXCLUDE localhost",
+    "--no-proxy-server",
+    "--disable-gpu",
+]
+# Refused forms and dead networks are what many tests are about, and Chromium logs each one.
+_EXPECTED = re.compile(r"Failed to load resource|^htmx:|Response Status Error Code")
+
+
+class Devices:
+    """Each phone or laptop is a page with cookies and storage of its own."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.problems = []
+
+    def phone(self, server, **options):
+        return self._open(server, {**PHONE, **options})
+
+    def laptop(self, server, **options):
+        return self._open(server, {**LAPTOP, **options})
+
+    def _open(self, server, options):
+        context = self.browser.new_context(**{"base_url": server.public_url, **options})
+        context.on("console", self._note_console)
+        context.on("weberror", lambda error: self.problems.append(str(error.error)))
+        return context.new_page()
+
+    def _note_console(self, message):
+        missing_file = "/static/" in message.location["url"] and "status of 404" in message.text
+        if message.type == "error" and (missing_file or not _EXPECTED.search(message.text)):
+            self.problems.append(f"{message.text} ({message.location['url']})")
+
+
+def sign_in(page, username=ADMIN_USER, password=ADMIN_PASSWORD):
+    page.goto("/accounts/login/")
+    page.fill("[name=username]", username)
+    page.fill("[name=password]", password)
+    with page.expect_navigation():
+        page.press("[name=password]", "Enter")
+    return page
+
+
+@contextlib.contextmanager
+def open_devices():
+    program = next(filter(None, map(shutil.which, _NAMES)), None)
+    if program is None:
+        pytest.skip("Install Chromium to run this test: apt install chromium")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=_ARGUMENTS)
+        try:
+            yield Devices(browser)
+        finally:
+            browser.close()
+
+
+@pytest.fixture
+def devices():
+    # Not kept between tests: Django refuses the ORM while Playwright's event loop is running.
+    with open_devices() as opened:
+        yield opened
+    assert opened.problems == []
