@@ -1,11 +1,18 @@
 """Fleet Seeds: the four digits that a player says on the air."""
 
+import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+
+from fleets._tokens import Token, plain, tokenize
 
 SEEDS = range(1000, 10000)
 
 _ALL_SEEDS = frozenset(SEEDS)
+_LONGEST_TEXT = 200
+_LABELS = ("fleet", "seed", "number", "figures")
+_REPEATS = {"double": 2, "triple": 3, "treble": 3}
+_IN_FULL = re.compile(r"(\d)thousand(?:(\d)hundred)?(?:and)?(\d\d?)?")
 
 
 def draw_seeds(taken: Collection[int], count: int) -> list[int]:
@@ -14,3 +21,31 @@ def draw_seeds(taken: Collection[int], count: int) -> list[int]:
     if count > len(free):
         raise ValueError(f"Only {len(free)} Fleet Seeds are left, and {count} are needed.")
     return secrets.SystemRandom().sample(free, count)
+
+
+def parse_seed(text: str) -> int | None:
+    """The seed in "4821", "4 8 2 1" or "four eight two one"; None if the text is anything else."""
+    if len(text) > _LONGEST_TEXT:
+        return None
+    digits = _as_digits([token for token in tokenize(plain(text)) if token.word not in _LABELS])
+    if in_full := _IN_FULL.fullmatch(digits):
+        thousands, hundreds, rest = in_full.groups("0")
+        digits = thousands + hundreds + rest.zfill(2)
+    return int(digits) if re.fullmatch(r"[1-9]\d{3}", digits) else None
+
+
+def _as_digits(tokens: Sequence[Token]) -> str:
+    """The tokens run together, with every number in figures and other words left as they are."""
+    parts: list[str] = []
+    awaits_units = False
+    for token in tokens:
+        value = token.value
+        part = token.word if value is None or token.is_figures else str(value)
+        is_digit = value is not None and len(part) == 1
+        if is_digit and parts and parts[-1] in _REPEATS:
+            part *= _REPEATS[parts.pop()]
+        elif is_digit and value and awaits_units:
+            part = parts.pop()[0] + part
+        awaits_units = not token.is_figures and value in range(20, 100, 10)
+        parts.append(part)
+    return "".join(parts)

@@ -1,5 +1,6 @@
 """The words to say on the air for letters, numbers, codes and call signs."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from itertools import groupby
@@ -15,6 +16,9 @@ _BELOW_TWENTY = """
 """
 _TENS = "Twenty Thirty Forty Fifty Sixty Seventy Eighty Ninety"
 _SIGNS = {"/": "Stroke", "-": "Dash", ".": "Dot", "_": "Underscore"}
+_SILENT = str.maketrans("", "", "'’,()")
+# Radio amateurs write the zero in a call sign with a slash.
+_SLASHED_ZERO = re.compile(r"(?:(?<=\b[AKNW])|(?<=\b[A-Z]{2}))Ø(?=[A-Z]{1,3}\b)")
 
 LETTER_WORDS: Mapping[str, str] = MappingProxyType({word[0]: word for word in _ICAO.split()})
 
@@ -34,15 +38,17 @@ def spell(text: str) -> str:
     Accents are dropped. Runs of other scripts, which have no agreed words, stay as written.
     """
     words: list[str] = []
-    for chunk in unicodedata.normalize("NFKC", text).split():
+    text = unicodedata.normalize("NFKC", text).translate(_SILENT)
+    for chunk in _SLASHED_ZERO.sub("0", text).split():
         for unspeakable, run in groupby(chunk, key=lambda character: not _word_for(character)):
-            words.extend(["".join(run)] if unspeakable else map(_word_for, run))
+            part = "".join(run)
+            words.extend([part] if unspeakable else map(_word_for, part))
     return " ".join(words)
 
 
 def _word_for(character: str) -> str:
-    if character in "Øø":  # Radio amateurs write the zero in a call sign with a slash.
-        return number_word(0)
+    if character in "Øø":
+        return LETTER_WORDS["O"]
     if character.isdecimal():
         return number_word(int(character))
     base = unicodedata.normalize("NFD", character)[0].upper()

@@ -10,7 +10,7 @@ ROW_LETTERS = ascii_uppercase
 
 
 class CoordinateError(ValueError):
-    """Text that does not name cells beyond doubt. The message is a sentence for whoever typed it."""
+    """Text that does not name cells beyond doubt. The message is a sentence for its writer."""
 
 
 @dataclass(frozen=True, order=True, slots=True)

@@ -1,0 +1,86 @@
+"""Takes out of a pasted message what its writer did not say: quotations, tags and links."""
+
+import html
+import re
+
+from fleets._tokens import plain
+from fleets.coordinates._cell import CoordinateError
+
+# Every pattern here is bounded, or can start only once in a run, so that the work stays linear.
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_QUOTE_TAG = re.compile(r"\[(/?)quote\b[^\[\]]{0,300}\]|<(/?)blockquote\b[^<>]{0,300}>", re.I)
+_QUOTED_LINE = re.compile(r"^(?:.{0,200}\b(?:wrote|said): *\n{1,2})? *>.*", re.M)
+_STRUCK_OUT = re.compile(
+    r"(?:\[(?:s|strike|del)\]|<(?:s|strike|del)>|~~)(.{1,300}?)(?:\[/(?:s|strike|del)\]"
+    r"|</(?:s|strike|del)>|~~)",
+    re.I | re.S,
+)
+_TAG_NAMES = """
+    b i u s p a em strong strike del sub sup color colour size font highlight center left right
+    indent url email img code pre tt spoiler hide list ul ol li table tr td th div span br hr user
+"""
+_NAME = "|".join(_TAG_NAMES.split())
+_TAG = re.compile(
+    rf"\[/?({_NAME})(?: ?=[^\[\]]{{0,300}}| \w+=[^\[\]]{{0,300}})?\]"
+    rf"|</?({_NAME})(?: \w+=[^<>]{{0,300}}| ?/)?>",
+    re.I,
+)
+_LINE_TAGS = ("br", "p", "li", "tr", "div", "hr")
+_NUMBER_NEXT = re.compile(r"\W{0,3}\d")
+_LIST_LETTER = re.compile(r"^ *[a-z][.)] +(?=[a-z] ?\d)", re.I | re.M)
+_NOISE = re.compile(
+    r"""
+      \b(?:https?://|www\.)[^\s\[\]<>]+                 # a link
+    | (?<![\w.+-])[\w.+-]+@[\w-]+\.[a-z][a-z.]+         # an e-mail address
+    | (?<!\S)@(?![a-z]\d\d?\b)[a-z]\w{2,}(?!\W?\d)      # a mention
+    | (?<![^\s\d])[:;=]-?[dpo](?!\w|\W{0,3}\d)          # a smiley
+    | (?<!\S)<3+(?!\w)
+    | \b(?:p\.s|e\.g|i\.e|o\.k)\b\.?
+    | (?<![a-z])[ap]\.m\b\.?
+    """,
+    re.I | re.X,
+)
+# Figures with none of a shot's letters against them: a time, a date, a telephone number.
+_TIME_OR_DATE = re.compile(
+    r"(?<![\w:/-])(?<!\b[a-z][ ,.])(?:\d\d?:\d\d(?::\d\d)?|\d{1,4}([/.-])\d\d?\1\d{2,4})(?!\d)",
+    re.I,
+)
+
+
+def own_words(message: str) -> str:
+    """The message without its markup, and without whatever it quotes."""
+    text = plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), message))
+    text = _QUOTED_LINE.sub("", _without_quote_blocks(text))
+    if any(re.search(r"\d", struck) for struck in _STRUCK_OUT.findall(text)):
+        raise CoordinateError("Part of the message is struck out: leave only the shots to fire.")
+    text = _NOISE.sub(" ", _LIST_LETTER.sub("", _without_tags(text)))
+    return _TIME_OR_DATE.sub(" time ", text)
+
+
+def _without_quote_blocks(text: str) -> str:
+    kept: list[str] = []
+    depth = position = 0
+    for tag in _QUOTE_TAG.finditer(text):
+        if depth == 0:
+            kept.append(text[position : tag.start()])
+        depth += -1 if tag[1] or tag[2] else 1
+        position = tag.end()
+        if depth < 0:
+            break
+    if depth:
+        raise CoordinateError(
+            "A quote tag has no partner, so it is not clear which shots are only quoted."
+        )
+    return "\n".join([*kept, text[position:]])
+
+
+def _without_tags(text: str) -> str:
+    closed = set(re.findall(r"[\[<]/([a-z])[\]>]", text.lower()))
+
+    def replace(tag: re.Match[str]) -> str:
+        name = (tag[1] or tag[2]).lower()
+        if len(name) == 1 and name not in closed and _NUMBER_NEXT.match(text, tag.end()):
+            return tag[0]  # "[B] 4" is a shot, not the start of bold type.
+        return "\n" if name in _LINE_TAGS else " "
+
+    return _TAG.sub(replace, text)
