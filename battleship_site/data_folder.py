@@ -38,30 +38,26 @@ def secret(folder: Path) -> str:
     try:
         if not file.exists():
             prepare(folder)
-            _write_secret(file, secrets.token_urlsafe(50), replace=False)
+            _write_secret(file)
         return file.read_text().strip()
     except OSError as error:
         raise unusable(folder, error) from error
 
 
-def replace_secret(folder: Path, key: str) -> None:
-    _write_secret(folder / _SECRET_FILE, key, replace=True)
-
-
-def _write_secret(file: Path, key: str, *, replace: bool) -> None:
+def _write_secret(file: Path) -> None:
     # The file appears whole or not at all, and of two processes starting together one wins.
     handle, name = tempfile.mkstemp(dir=file.parent)
     draft = Path(name)
     try:
         with os.fdopen(handle, "w") as stream:
-            stream.write(key + "\n")
+            stream.write(secrets.token_urlsafe(50) + "\n")
             stream.flush()
             os.fsync(handle)
-        if replace:
-            draft.replace(file)
-        else:
+        try:
             file.hardlink_to(draft)
-    except FileExistsError:
-        pass
+        except FileExistsError:
+            pass
+        except OSError:  # Memory sticks and some shared folders have no hard links.
+            draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

@@ -10,12 +10,14 @@ import sys
 from collections.abc import Sequence
 
 from battleship_site import __version__
-from battleship_site.cli import manage, serve, tick
+from battleship_site.cli import backup, manage, restore, serve, tick
 from battleship_site.environment import SetupProblem
 
 _COMMANDS = {
     "serve": serve,
     "tick": tick,
+    "backup": backup,
+    "restore": restore,
     "manage": manage,
 }
 

@@ -11,6 +11,7 @@ from django.db import connection
 
 from accounts import services as accounts
 from battleship_site import data_folder, locks, schema
+from battleship_site.backups import saving, seal
 from battleship_site.cli import startup
 from battleship_site.environment import SetupProblem
 
@@ -34,8 +35,23 @@ def _migrate() -> None:
             "The database is from a later release: install that release again, or restore the "
             "backup that was made before the upgrade."
         )
+    if connection.vendor == "sqlite" and schema.applied(connection) and schema.pending(connection):
+        _back_up()
     # Even with nothing pending: this puts back the triggers if an upgrade was cut short.
     call_command("migrate", interactive=False, verbosity=0)
+
+
+def _back_up() -> None:
+    try:
+        file = saving.save_automatically("before-upgrade")
+    except OSError as error:
+        raise data_folder.unusable(settings.DATA_DIR, error) from error
+    except seal.BadBackup as fault:
+        raise SetupProblem(
+            f"The database {fault}, so it was not upgraded: put a backup in its place with "
+            "`battleship restore`."
+        ) from fault
+    print(f"Upgrading the database. It has been backed up to {file}.", flush=True)
 
 
 def _create_admin() -> None:

@@ -1,0 +1,90 @@
+"""Putting a backup in the place of the site's database."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+
+from accounts.models import User
+from battleship_site import schema
+from battleship_site.backups import rows, saving, seal
+from sessions_app import feed, triggers
+
+
+@contextmanager
+def unpacked(file: Path) -> Iterator[Path]:
+    """A checked copy of the backup, migrated to this release. Raises `BadBackup`."""
+    folder = _sqlite_file().parent if connection.vendor == "sqlite" else settings.DATA_DIR
+    with saving.draft_in(folder) as draft:
+        shutil.copyfile(file, draft)
+        seal.check(draft)
+        seal.remove(draft)
+        with rows.opened(draft) as database:
+            if schema.is_from_later_release(database):
+                raise seal.BadBackup("is from a later release than this one")
+            rows.migrate(database)
+        yield draft
+
+
+def is_occupied() -> bool:
+    """Whether there is anything to lose. Every session has a host, so hosts tell."""
+    try:
+        tables = connection.introspection.table_names()
+        return User._meta.db_table in tables and User.objects.exists()
+    except DatabaseError:
+        if connection.vendor == "sqlite":
+            return True  # Damaged, and perhaps still worth something to its owner.
+        raise
+
+
+def set_aside() -> Path | None:
+    """Keep what is about to be replaced, and say where. None if that cannot be done."""
+    if connection.vendor != "sqlite":
+        other_release = schema.pending(connection) or schema.is_from_later_release(connection)
+        return None if other_release else saving.save_automatically("before-restore")
+    try:
+        return saving.save_automatically("before-restore")
+    except (DatabaseError, sqlite3.DatabaseError, seal.BadBackup):
+        folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=settings.DATA_DIR / "backups"))
+        for part in filter(Path.exists, [_sqlite_file(), *_sqlite_journals()]):
+            shutil.copy(part, folder)
+        return folder
+
+
+def replace_with(draft: Path) -> None:
+    if connection.vendor == "sqlite":
+        connection.close()
+        for journal in _sqlite_journals():
+            journal.unlink(missing_ok=True)
+        saving.put_in_place(draft, _sqlite_file())
+        feed.renew_epochs()
+        return
+    with rows.opened(draft) as source, transaction.atomic():
+        _drop_our_tables()
+        rows.migrate(connection)
+        rows.copy(source, connection)
+        feed.renew_epochs()
+
+
+def _drop_our_tables() -> None:
+    """By prefix, so that the tables of another release go too."""
+    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models))
+    triggers.remove(connection)
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names(cursor):
+            if table.startswith(prefixes):
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+
+
+def _sqlite_file() -> Path:
+    return Path(connection.settings_dict["NAME"])
+
+
+def _sqlite_journals() -> list[Path]:
+    return [Path(f"{_sqlite_file()}-{suffix}") for suffix in ("wal", "shm", "journal")]

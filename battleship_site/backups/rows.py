@@ -1,0 +1,77 @@
+"""Copying every row from one database to another, of the same kind or not."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import IntegrityError, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.models import Model
+
+from battleship_site import environment
+from sessions_app import triggers
+
+_ALIAS = "backup"
+_BATCH = 2000
+
+
+@contextmanager
+def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
+    """A SQLite file as a second Django database."""
+    config = connections.configure_settings({"default": environment.sqlite_database(file)})
+    database = DatabaseWrapper(config["default"], _ALIAS)
+    connections[_ALIAS] = database
+    try:
+        yield database
+    finally:
+        database.close()
+        del connections[_ALIAS]
+
+
+def migrate(database: BaseDatabaseWrapper) -> None:
+    call_command("migrate", database=database.alias, interactive=False, verbosity=0)
+
+
+def copy(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    """Make the target's rows the source's, all or none. Both must be fully migrated."""
+    models = [
+        model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    ]
+    with transaction.atomic(target.alias), target.cursor() as cursor:
+        triggers.remove(target)
+        target.check_constraints()  # PostgreSQL empties no table that has checks outstanding.
+        for statement in target.ops.sql_flush(no_style(), [m._meta.db_table for m in models]):
+            cursor.execute(statement)
+        for model in models:
+            _copy_table(model, source, target)
+        for statement in target.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+        target.check_constraints()
+        triggers.install(target)
+
+
+def _copy_table(
+    model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
+) -> None:
+    # Plain INSERTs: saving through the ORM would restamp times and fill in defaults.
+    fields, quote = model._meta.local_concrete_fields, target.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    originals = model._base_manager.using(source.alias).order_by("pk")
+    rows = (
+        [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
+        for row in originals.values_list(*(field.attname for field in fields)).iterator()
+    )
+    with target.cursor() as cursor:
+        while batch := list(islice(rows, _BATCH)):
+            cursor.executemany(insert, batch)
+    if model._base_manager.using(target.alias).count() != originals.count():
+        raise IntegrityError(f"{model._meta.db_table} was not copied whole")
