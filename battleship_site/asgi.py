@@ -10,17 +10,16 @@ from django.http.request import split_domain_port, validate_host
 from battleship_site.front.application import Front
 from battleship_site.front.open_files import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
+from sessions_app import feed  # After the line above, which loads Django's apps.
 
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:
-    from sessions_app.feed import read_revisions
-
     try:
-        return read_revisions(codes)
+        return feed.read_revisions(codes)
     except Error:
         # No request ever ends on the watcher's thread, so Django never renews its connection.
         connection.close()
-        return read_revisions(codes)
+        return feed.read_revisions(codes)
 
 
 @lru_cache(maxsize=64)
@@ -34,4 +33,6 @@ application = Front(
     _read_revisions,
     _serves_host,
     capacity=poll_capacity(raise_open_files_limit()),
+    body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
 )
+feed.revision_raised.connect(application.feed.notice_commit)

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from wsgiref.types import WSGIApplication
 
-from battleship_site.front.bodies import BodyBuffer, BodyRefused, discard_body
-from battleship_site.front.feed import HeldFeed
+from battleship_site.front.bodies import BodyBuffer, BodyRefused, BodyTooLarge, discard_body
+from battleship_site.front.feed import HeldFeed, Timings
 from battleship_site.front.lanes import Lane
 from battleship_site.front.messages import Receive, Scope, Send
 from battleship_site.front.polls import recognise_poll
 from battleship_site.front.watcher import ReadRevisions
 
 _HOSTS_PREFIX = "/organize/"
+_USUAL_TIMINGS = Timings()
 
 
 class Front:
@@ -21,15 +22,17 @@ class Front:
         serves_host: Callable[[bytes], bool],
         *,
         capacity: int,
+        body_limit: int,
+        timings: Timings = _USUAL_TIMINGS,
     ) -> None:
         # Each thread keeps a database connection: with the watcher's, 13 a process at most.
         self._public = Lane(django, "public", threads=4)
         self._hosts_pages = Lane(django, "hosts-pages", threads=4)
         self._hosts_actions = Lane(django, "hosts-actions", threads=2)
         feed_lane = Lane(django, "feed", threads=2)
-        self.feed = HeldFeed(feed_lane.respond, read_revisions, capacity=capacity)
+        self.feed = HeldFeed(feed_lane.respond, read_revisions, capacity=capacity, timings=timings)
         self._serves_host = serves_host
-        self._bodies = BodyBuffer()
+        self._bodies = BodyBuffer(body_limit)
         self._in_django = 0
 
     @property
@@ -40,12 +43,10 @@ class Front:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             poll = recognise_poll(scope, self._serves_host)
-            if poll and (response := await self.feed.answer(poll, receive)):
-                await response.send_to(send)
-            elif poll:
-                await self._ask_django(scope, b"", send)
-            else:
+            if poll is None:
                 await self._serve_page(scope, receive, send)
+            elif not await self.feed.serve(poll, receive, send):
+                await self._ask_django(scope, b"", send)
         elif scope["type"] == "lifespan":
             for _ in ("startup", "shutdown"):
                 await send({"type": f"{(await receive())['type']}.complete"})
@@ -56,8 +57,13 @@ class Front:
         try:
             async with self._bodies.whole_body(scope, receive) as body:
                 await self._ask_django(scope, body, send)
+        except BodyTooLarge:
+            # Told only the length, Django refuses with the site's own page.
+            page = await self._public.respond(scope, length=self._bodies.limit + 1)
+            await page.with_header(b"connection", b"close").send_to(send)
+            await discard_body(receive)
         except BodyRefused as refused:
-            await refused.response.send_to(send)
+            await refused.response.with_header(b"connection", b"close").send_to(send)
             if refused.still_arriving:
                 await discard_body(receive)
 

@@ -7,18 +7,10 @@ from http import HTTPStatus
 
 from battleship_site.front.messages import Receive, Response, Scope, refusal
 
-MEGABYTE = 1024 * 1024
-MAX_BODY_BYTES = 2 * MEGABYTE
 # This much of each body is outside the shared budget: uploads cannot crowd out a call or a join.
 _SMALL_FORM_BYTES = 16 * 1024
 _DISCARD_SECONDS = 30
 
-_TOO_LARGE = refusal(
-    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-    "That is too large",
-    f"The limit for a file or a form is {MAX_BODY_BYTES // MEGABYTE} MB, so nothing was changed. "
-    "Go back and send something smaller.",
-)
 _TOO_SLOW = refusal(
     HTTPStatus.REQUEST_TIMEOUT,
     "That did not all arrive",
@@ -31,24 +23,29 @@ _TOO_MANY = refusal(
 ).with_header(b"retry-after", b"60")
 
 
+class BodyTooLarge(Exception):
+    pass
+
+
 class BodyRefused(Exception):
     def __init__(self, response: Response, *, still_arriving: bool = True) -> None:
-        self.response = response.with_header(b"connection", b"close")
+        self.response = response
         self.still_arriving = still_arriving
 
 
 class BodyBuffer:
     """Bounds each body in size and time, and all of them together in memory."""
 
-    def __init__(self, *, budget_bytes: int = 64 * MEGABYTE, seconds: float = 180) -> None:
+    def __init__(self, limit: int, *, budget_bytes: int = 64 * 2**20, seconds: float = 180) -> None:
+        self.limit = limit
         self._free_bytes = budget_bytes
         self._seconds = seconds
 
     @asynccontextmanager
     async def whole_body(self, scope: Scope, receive: Receive) -> AsyncIterator[bytes]:
         """The body, which counts against the budget until the block ends."""
-        if _declared_length(scope) > MAX_BODY_BYTES:
-            raise BodyRefused(_TOO_LARGE)
+        if _declared_length(scope) > self.limit:
+            raise BodyTooLarge
         body = bytearray()
         try:
             await self._fill(body, receive)
@@ -69,8 +66,8 @@ class BodyBuffer:
 
     def _append(self, body: bytearray, chunk: bytes) -> None:
         length = len(body) + len(chunk)
-        if length > MAX_BODY_BYTES:
-            raise BodyRefused(_TOO_LARGE)
+        if length > self.limit:
+            raise BodyTooLarge
         cost = _charge(length) - _charge(len(body))
         if cost > self._free_bytes:
             raise BodyRefused(_TOO_MANY)

@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from battleship_site.front.messages import Receive, Response, refusal
+from battleship_site.front.messages import Response, refusal
+from battleship_site.front.waiting import WaitingRoom
 
 logger = logging.getLogger(__name__)
 
@@ -44,16 +45,17 @@ class Answer:
 class Channel:
     def __init__(self, call_view: Callable[[], Awaitable[Response]]) -> None:
         self.answer = Answer.of(UNAVAILABLE)
+        self.room = WaitingRoom()
         self.last_used = time.monotonic()
         self._call_view = call_view
         self._wanted: int | None = None
         self._trusted_until = 0.0
+        self._settling = 0
         self._refreshing: asyncio.Task[None] | None = None
-        self._waiters: dict[asyncio.Timeout, None] = {}  # An ordered set: first come, first told.
 
     @property
     def in_use(self) -> bool:
-        return bool(self._waiters or self._refreshing)
+        return bool(self.room or self._refreshing or self._settling)
 
     def move_to(self, revision: int) -> None:
         """Note the stored revision, and call the view if the answer in hand is for another."""
@@ -65,35 +67,21 @@ class Channel:
     async def settle(self) -> None:
         """Wait for the view, if it is being called."""
         if self._refreshing:
-            await asyncio.shield(self._refreshing)
-
-    async def hold(self, receive: Receive, seconds: float) -> None:
-        """Return when the answer changes, the time is up or the client leaves."""
-        # The request's own task listens for the disconnect, and is woken by bringing its deadline
-        # forward. A second task for each poll would cost more than all the rest of the front.
-        deadline = asyncio.timeout(seconds)
-        try:
-            async with deadline:
-                self._waiters[deadline] = None
-                while (await receive())["type"] != "http.disconnect":
-                    pass
-        except TimeoutError:
-            pass
-        finally:
-            self._waiters.pop(deadline, None)
-
-    def release(self) -> None:
-        waiters, self._waiters = self._waiters, {}
-        self.last_used = time.monotonic()
-        for deadline in waiters:
-            if not deadline.expired():
-                deadline.reschedule(0)
+            self._settling += 1
+            try:
+                await asyncio.shield(self._refreshing)
+            finally:
+                self._settling -= 1
 
     def publish(self, answer: Answer) -> None:
         previous, self.answer = self.answer, answer
         self._trusted_until = time.monotonic() + _TRUST_SECONDS
-        if answer.revision != previous.revision:
-            self.release()
+        if answer.revision == previous.revision or not self.room:
+            return
+        self.last_used = time.monotonic()
+        # All who wait are at the previous revision, so one response suits them all.
+        advanced = (answer.revision or 0) > (previous.revision or 0)
+        self.room.release(answer.changed if advanced else None)
 
     async def _refresh(self) -> None:
         try:

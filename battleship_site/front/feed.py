@@ -5,15 +5,24 @@ import time
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from http import HTTPStatus
+from typing import NamedTuple
 
 from battleship_site.front.channel import POLL_WAIT, UNAVAILABLE, Answer, Channel
-from battleship_site.front.messages import Receive, Response, Scope
+from battleship_site.front.messages import Receive, Response, Scope, Send
 from battleship_site.front.polls import Audience, Poll, request_for_all
 from battleship_site.front.watcher import ReadRevisions, Revisions, Watcher
 
 # After a stop, pages come back over a millisecond each, and never within less than this window.
 _RETURN_AFTER_MS = 1000
 _MIN_RETURN_WINDOW_MS = 3000
+
+
+class Timings(NamedTuple):
+    """In seconds."""
+
+    hold: float = 25  # Under the page's timeout, and most proxies'.
+    watch: float = 0.05  # Between reads of the revisions.
+    linger: float = 5  # How long a game's answer outlives its last poll.
 
 
 class HeldFeed:
@@ -23,17 +32,14 @@ class HeldFeed:
         read_revisions: ReadRevisions,
         *,
         capacity: int,
-        hold_seconds: float = 25,
-        watch_seconds: float = 0.05,
-        linger_seconds: float = 5,
+        timings: Timings,
     ) -> None:
         self.held = 0
         self._call_view = call_view
         self._capacity = capacity
-        self._hold_seconds = hold_seconds
-        self._linger_seconds = linger_seconds
+        self._timings = timings
         self._channels: dict[Audience, Channel] = {}
-        self._watcher = Watcher(read_revisions, self._awaited_codes, self._move_on, watch_seconds)
+        self._watcher = Watcher(read_revisions, self._awaited_codes, self._move_on, timings.watch)
         self._return_window_ms: int | None = None  # Set once the server is stopping.
 
     def notice_commit(self, **_: object) -> None:
@@ -45,38 +51,41 @@ class HeldFeed:
         if self._return_window_ms is None:
             self._return_window_ms = max(_MIN_RETURN_WINDOW_MS, self.held)
         for channel in self._channels.values():
-            channel.release()
+            channel.room.release()
 
-    async def answer(self, poll: Poll, receive: Receive) -> Response | None:
-        """The response to a poll, or None if Django must answer this one by itself."""
+    async def serve(self, poll: Poll, receive: Receive, send: Send) -> bool:
+        """Answer a poll, now or when the feed moves. False if Django must answer it instead."""
         channel = self._channels.get(poll.audience)
         if channel is None or channel.answer.revision != poll.after:
             # The page may have heard from another process: only the database knows who is behind.
             revisions = await self._watcher.next_read(poll.audience.code)
             if revisions is None:
-                return UNAVAILABLE
+                return await self._reply(UNAVAILABLE, send)
             if poll.audience.code not in revisions:
-                return None
+                return False
             channel = self._channel_for(poll, revisions[poll.audience.code])
             await channel.settle()
-        channel.last_used = time.monotonic()
         if channel.answer.revision == poll.after and self._return_window_ms is None:
             if self.held >= self._capacity:
-                return _poll_at_intervals(channel.answer)
-            await self._hold(channel, receive)
+                return await self._reply(_poll_at_intervals(channel.answer), send)
+            self.held += 1
+            try:
+                # Polls that one call brought together would otherwise all expire together.
+                seconds = self._timings.hold * (1 - random.random() / 5)
+                if await channel.room.wait(receive, send, seconds):
+                    return True
+            finally:
+                self.held -= 1
+                channel.last_used = time.monotonic()
         response = self._choose(channel.answer, poll.after)
-        if response and self._return_window_ms:
-            wait = _RETURN_AFTER_MS + random.randrange(self._return_window_ms)
-            return response.with_header(POLL_WAIT, b"%d" % wait)
-        return response
+        return response is not None and await self._reply(response, send)
 
-    async def _hold(self, channel: Channel, receive: Receive) -> None:
-        self.held += 1
-        try:
-            # Polls that one call brought together would otherwise all expire together.
-            await channel.hold(receive, self._hold_seconds * (1 - random.random() / 5))
-        finally:
-            self.held -= 1
+    async def _reply(self, response: Response, send: Send) -> bool:
+        if self._return_window_ms:
+            wait = _RETURN_AFTER_MS + random.randrange(self._return_window_ms)
+            response = response.with_header(POLL_WAIT, b"%d" % wait)
+        await response.send_to(send)
+        return True
 
     def _choose(self, answer: Answer, after: int) -> Response | None:
         if answer.revision is None:
@@ -102,7 +111,7 @@ class HeldFeed:
 
     def _awaited_codes(self) -> set[str]:
         """Forget the games that nobody has asked about lately, and name the rest."""
-        recently = time.monotonic() - self._linger_seconds
+        recently = time.monotonic() - self._timings.linger
         self._channels = {
             audience: channel
             for audience, channel in self._channels.items()

@@ -29,25 +29,26 @@ class Lane:
         self._application = application
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
 
-    async def respond(self, scope: Scope, body: bytes = b"") -> Response:
+    async def respond(self, scope: Scope, body: bytes = b"", *, length: int = 0) -> Response:
+        """Django's response. `length` is for a body that was too large to keep."""
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, self._run, scope, body)
+        return await loop.run_in_executor(self._threads, self._run, scope, body, length)
 
-    def _run(self, scope: Scope, body: bytes) -> Response:
-        response = _call(self._application, _environ(scope, body))
+    def _run(self, scope: Scope, body: bytes, length: int) -> Response:
+        response = _call(self._application, _environ(scope, body, length or len(body)))
         if scope["method"] == "HEAD" or response.status in _BODILESS:
             return Response(response.status, response.headers)
         return response.with_header(b"content-length", b"%d" % len(response.body))
 
 
-def _environ(scope: Scope, body: bytes) -> WSGIEnvironment:
+def _environ(scope: Scope, body: bytes, length: int) -> WSGIEnvironment:
     # a2wsgi expects an ASCII query, which not every client sends.
     query = quote_from_bytes(scope["query_string"], safe=punctuation).encode()
     environ = build_environ(
         cast(Any, {**scope, "query_string": query}), cast(Any, io.BytesIO(body))
     )
     # Django reads no further than the declared length, and a chunked body declares none.
-    return {**environ, "CONTENT_LENGTH": str(len(body))}
+    return {**environ, "CONTENT_LENGTH": str(length)}
 
 
 def _call(application: WSGIApplication, environ: WSGIEnvironment) -> Response:

@@ -1,12 +1,12 @@
 """gunicorn's `asgi` worker, made fit for thousands of held connections."""
 
 import asyncio
-import gc
 import socket
 
 from gunicorn.workers.gasgi import ASGIWorker
 
 from battleship_site.front.application import Front
+from battleship_site.front.collector import Collector
 from battleship_site.front.open_files import raise_open_files_limit
 
 # Phones vanish without closing their connections, and gunicorn sets no deadline on one that has
@@ -18,9 +18,14 @@ _QUIET_SECONDS = 0.25
 class Worker(ASGIWorker):  # type: ignore[misc]
     def run(self) -> None:
         raise_open_files_limit()
-        _calm_the_collector()
+        self._collector = Collector()
         self._tuning = self.loop.create_task(self._tune_listeners())
         super().run()
+
+    def notify(self) -> None:
+        """gunicorn's heartbeat, once a second."""
+        super().notify()
+        self._collector.collect_if_due()
 
     def handle_exit_signal(self) -> None:
         """Stop gracefully. ASGI's own shutdown event comes only after all connections end."""
@@ -60,10 +65,3 @@ def _end_dead_connections(listener: socket.socket) -> None:
     for name, value in _DEAD_PEER_OPTIONS.items():
         if hasattr(socket, name):
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-
-
-def _calm_the_collector() -> None:
-    """By default, each call to a full house sets off hundreds of collections that free nothing."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(50_000, 10, 10)

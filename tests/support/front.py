@@ -1,0 +1,150 @@
+"""A stand-in for Django and its database, and an ASGI client, for testing the front alone."""
+
+import asyncio
+import functools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from battleship_site.front.application import Front
+from battleship_site.front.feed import Timings
+
+BODY_LIMIT = 100_000
+
+
+def in_event_loop(test):
+    """Run an async test. It gets a thread, because Playwright may have a loop in the main one."""
+
+    @functools.wraps(test)
+    def run(*arguments, **fixtures):
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, asyncio.wait_for(test(*arguments, **fixtures), 30)).result()
+
+    return run
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.002)
+
+
+class FakeSite:
+    """Its feed shows `revisions`. Other pages echo their body; slow ones wait for `gate`."""
+
+    def __init__(self, *, capacity=1000, **timings):
+        self.revisions = {"GAME": 1}
+        self.feed_calls = []
+        self.reads = []
+        self.feed_status = "200 OK"
+        self.database_is_up = True
+        self.gate = threading.Event()
+        self.front = Front(
+            self._django,
+            self._read,
+            lambda host: host == b"club.test",
+            capacity=capacity,
+            body_limit=BODY_LIMIT,
+            timings=Timings(**{"hold": 600, "watch": 0.005, **timings}),
+        )
+        self.feed = self.front.feed
+
+    def commit(self, code="GAME"):
+        self.revisions[code] += 1
+        self.feed.notice_commit()
+
+    def request(self, path, *, method="GET", headers=None, body=b"", more=False):
+        return Exchange(
+            self.front, method, path, {"host": "club.test", **(headers or {})}, body, more
+        )
+
+    def poll(self, after, code="GAME", **options):
+        return self.request(f"/g/{code}/live/?after={after}", **options)
+
+    async def hold(self, count, after=1, **options):
+        expected = self.feed.held + count
+        polls = [self.poll(after, **options) for _ in range(count)]
+        await until(lambda: self.feed.held == expected)
+        return polls
+
+    async def read_again(self, times=3):
+        expected = len(self.reads) + times
+        await until(lambda: len(self.reads) >= expected)
+
+    def _read(self, codes):
+        self.reads.append(set(codes))
+        if not self.database_is_up:
+            raise OSError("The database is down.")
+        return {code: self.revisions[code] for code in codes if code in self.revisions}
+
+    def _django(self, environ, start_response):
+        status, headers, body = self._view(environ)
+        start_response(status, headers)
+        return [body[:1], body[1:]]
+
+    def _view(self, environ):
+        path = environ["PATH_INFO"]
+        if environ.get("HTTP_HOST") != "club.test":
+            return "400 Bad Request", [], b"unknown host"
+        if int(environ["CONTENT_LENGTH"]) > BODY_LIMIT:
+            return "413 Too Large", [], b"too large"
+        if path.endswith("/live/"):
+            return self._live(path.split("/")[2].upper(), environ)
+        if path.endswith("/slow/"):
+            self.gate.wait(30)
+        body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
+        return "200 OK", [("X-Query", environ["QUERY_STRING"])], body or b"page"
+
+    def _live(self, code, environ):
+        self.feed_calls.append(environ)
+        if code not in self.revisions:
+            return "404 Not Found", [], b"no such game"
+        revision = self.revisions[code]
+        headers = [("X-Revision", str(revision)), ("X-Epoch", "e1"), ("X-Poll-Wait", "2000")]
+        if "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""):
+            headers.append(("Content-Encoding", "gzip"))
+        return self.feed_status, headers, f"{code} at {revision}".encode()
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: dict
+    body: bytes
+
+
+class Exchange:
+    """One request in progress. Await it for the reply. While `reading` is clear, writes stall."""
+
+    def __init__(self, application, method, target, headers, body, more):
+        path, _, query = target.partition("?")
+        scope = {
+            "type": "http",
+            "http_version": "1.1",
+            "method": method,
+            "scheme": "http",
+            "path": path,
+            "query_string": query.encode(),
+            "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
+        }
+        self.sent = []
+        self.reading = asyncio.Event()
+        self.reading.set()
+        self._incoming = asyncio.Queue()
+        self.write(body, more=more)
+        self.task = asyncio.create_task(application(scope, self._incoming.get, self._send))
+
+    def write(self, body, *, more=False):
+        self._incoming.put_nowait({"type": "http.request", "body": body, "more_body": more})
+
+    def leave(self):
+        self._incoming.put_nowait({"type": "http.disconnect"})
+
+    def __await__(self):
+        yield from self.task.__await__()
+        start, end = self.sent
+        headers = {name.decode(): value.decode() for name, value in start["headers"]}
+        return Reply(start["status"], headers, end["body"])
+
+    async def _send(self, message):
+        await self.reading.wait()
+        self.sent.append(message)
