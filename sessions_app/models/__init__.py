@@ -1,0 +1,33 @@
+from sessions_app.models.community import Community, CommunityRules
+from sessions_app.models.history import (
+    Action,
+    Announcement,
+    HistoryRow,
+    LogEntry,
+    Notice,
+    Outcome,
+    StatusChange,
+)
+from sessions_app.models.roster import Entry, Hold, Pairing, RetiredSeed, Seat, SeatLink
+from sessions_app.models.session import IssuedCode, Session, Stage
+
+__all__ = [
+    "Action",
+    "Announcement",
+    "Community",
+    "CommunityRules",
+    "Entry",
+    "HistoryRow",
+    "Hold",
+    "IssuedCode",
+    "LogEntry",
+    "Notice",
+    "Outcome",
+    "Pairing",
+    "RetiredSeed",
+    "Seat",
+    "SeatLink",
+    "Session",
+    "Stage",
+    "StatusChange",
+]

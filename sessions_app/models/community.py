@@ -1,0 +1,53 @@
+"""Whose site this is, and the rules that it adds (R16)."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+# Raise this when the built-in rules change: each entry stores the version that it accepted.
+GAME_RULES_VERSION = 1
+
+_INDEPENDENCE = (
+    "This community is independent and run by its members. Poclink, Meta, Bluehost, Google, "
+    "radio makers and mobile carriers have no part in the game and judge no result."
+)
+
+
+class Community(models.Model):
+    """One row at most. Without it, the defaults apply."""
+
+    name = models.CharField(max_length=80, default="Ask The World")
+    independence = models.TextField(max_length=1000, default=_INDEPENDENCE)
+
+    class Meta:
+        verbose_name_plural = "community"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def load(cls) -> "Community":
+        return cls.objects.order_by("pk").first() or cls()
+
+
+class CommunityRules(models.Model):
+    """One published version of the community's own rules. A change is a new version."""
+
+    version = models.PositiveIntegerField(unique=True, editable=False)
+    text = models.TextField(max_length=10_000)
+    published_at = models.DateTimeField(default=timezone.now, editable=False)
+    published_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", editable=False
+    )
+
+    class Meta:
+        ordering = ["-version"]
+        verbose_name = verbose_name_plural = "community rules"
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
+    @classmethod
+    def current_version(cls) -> int:
+        """0 until some are published."""
+        return cls.objects.values_list("version", flat=True).first() or 0

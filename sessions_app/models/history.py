@@ -1,0 +1,159 @@
+"""What happened in a session. These rows are only ever added."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from sessions_app.models.roster import Entry
+from sessions_app.models.session import Session
+
+
+class HistoryRow(models.Model):
+    """Base of every append-only table: `sessions_app.triggers` guards each subclass.
+
+    A subclass must have a foreign key called `session`.
+    """
+
+    created_at = models.DateTimeField("when", default=timezone.now)
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+
+class Announcement(HistoryRow):
+    """One version of a session's announcement."""
+
+    class Cause(models.TextChoices):
+        """What can justify a change once registration is over (R17)."""
+
+        TECHNICAL = "technical", "a technical failure"
+        FRAUD = "fraud", "fraud"
+        SAFETY = "safety", "safety"
+        LEGAL = "legal", "a legal requirement"
+        BEYOND_CONTROL = "beyond_control", "events beyond control"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="announcements")
+    version = models.PositiveIntegerField()
+    content = models.JSONField()
+    cause = models.CharField(max_length=16, choices=Cause, blank=True)
+    note = models.TextField(blank=True)
+
+    class Meta(HistoryRow.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["session", "version"], name="one_announcement_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"Announcement, version {self.version}"
+
+
+class Notice(HistoryRow):
+    """Words from the host to every page. The latest shows; an empty one takes it down."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="notices")
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.text or "Notice taken down"
+
+
+class StatusChange(HistoryRow):
+    """A player taken out of play, or let back in (R13, S6)."""
+
+    class Kind(models.TextChoices):
+        DISQUALIFIED = "disqualified"
+        RESIGNED = "resigned"
+        REINSTATED = "reinstated"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="status_changes")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="status_changes")
+    kind = models.CharField(max_length=12, choices=Kind)
+    reason = models.TextField(blank=True, help_text="For the hosts, the admin and that player.")
+    position = models.PositiveIntegerField(help_text="Calls or rounds that stood at the time.")
+
+    def __str__(self) -> str:
+        return f"{self.entry.name} {self.kind}"
+
+
+class Outcome(HistoryRow):
+    """The latest row is the outcome, unless it says that play has reopened (R11, S6)."""
+
+    class Kind(models.TextChoices):
+        WINNER = "winner"
+        NO_WINNER = "no_winner"
+        SOLO_COMPLETE = "solo_complete"
+        DRAW = "draw"
+        REOPENED = "reopened"
+
+    class Cause(models.TextChoices):
+        PLAY = "play"
+        UNDO = "undo"
+        DISQUALIFICATION = "disqualification"
+        RESIGNATION = "resignation"
+        REINSTATEMENT = "reinstatement"
+        DECLARATION = "declaration"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="outcomes")
+    kind = models.CharField(max_length=16, choices=Kind)
+    winner = models.ForeignKey(Entry, models.CASCADE, null=True, blank=True, related_name="+")
+    cause = models.CharField(max_length=16, choices=Cause)
+    position = models.PositiveIntegerField(help_text="Calls or rounds that stood at the time.")
+
+    def __str__(self) -> str:
+        sentence = self.describe(self.kind, self.winner)
+        if self.cause in (self.Cause.DISQUALIFICATION, self.Cause.RESIGNATION):
+            return f"{sentence} A {self.cause} brought this about."
+        return sentence
+
+    @classmethod
+    def describe(cls, kind: str, winner: Entry | None) -> str:
+        if winner:
+            return f"{winner.name} wins, with the last fleet afloat."
+        return {
+            cls.Kind.NO_WINNER: "No fleet is left, so there is no winner.",
+            cls.Kind.SOLO_COMPLETE: "The solo game is complete.",
+            cls.Kind.DRAW: "The game is a draw.",
+            cls.Kind.REOPENED: "The outcome is reversed, and play goes on.",
+        }[cls.Kind(kind)]
+
+
+class Action(models.TextChoices):
+    """What both games log. Each game has an enum of its own for the rest."""
+
+    CREATED = "created"
+    SETTINGS = "settings"
+    ANNOUNCEMENT = "announcement"
+    REGISTRATION = "registration"
+    COHOSTS = "cohosts"
+    ADDED = "added"
+    RENAMED = "renamed"
+    REMOVED = "removed"
+    SEAT_MOVED = "seat_moved"
+    LINK_REPLACED = "link_replaced"
+    LOCKED = "locked"
+    NOTICE = "notice"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    STATUS = "status"
+    OUTCOME = "outcome"
+    CLOSED = "closed"
+    SUCCESSOR = "successor"
+
+
+class LogEntry(HistoryRow):
+    session = models.ForeignKey(Session, models.CASCADE, related_name="log")
+    action = models.CharField(max_length=24)
+    text = models.TextField()
+    public = models.BooleanField(default=True)
+    private_note = models.TextField(blank=True, help_text="For the hosts and the admin.")
+
+    class Meta(HistoryRow.Meta):
+        verbose_name = "audit log entry"
+        verbose_name_plural = "audit log"
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,200 @@
+from __future__ import annotations
+
+import secrets
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from sessions_app import games
+
+if TYPE_CHECKING:
+    from accounts.models import User
+    from sessions_app.models.history import Outcome
+
+
+def new_game_key() -> bytes:
+    return secrets.token_bytes(32)
+
+
+def new_epoch() -> str:
+    return secrets.token_hex(4)
+
+
+class Stage(models.TextChoices):
+    REGISTRATION = "registration", "Before the lock"
+    PLAYING = "playing", "In play"
+    PAUSED = "paused", "Stopped"
+    FINISHED = "finished", "Finished"
+    CLOSED = "closed", "Closed"
+
+
+class SessionQuerySet(models.QuerySet["Session"]):
+    def hosted_by(self, user: User) -> SessionQuerySet:
+        return self.filter(models.Q(organizer=user) | models.Q(cohosts=user)).distinct()
+
+    def on_offer(self) -> SessionQuerySet:
+        """Those that anyone may find without knowing the code."""
+        return self.filter(listed=True, practice=False, closed_at=None)
+
+
+class Session(models.Model):
+    """One game. Its row is the lock that puts all changes to that game in order."""
+
+    class Ending(models.TextChoices):
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+        RESTARTED = "restarted"
+
+    class Origin(models.TextChoices):
+        RESTART = "restart"
+        PLAYOFF = "playoff"
+        REMATCH = "rematch"
+
+    code = models.CharField(max_length=12, unique=True, editable=False)
+    mode = models.CharField(max_length=12, editable=False)
+    game_key = models.BinaryField(max_length=32, default=new_game_key)
+    organizer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="organized_sessions"
+    )
+    cohosts = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="cohosted_sessions"
+    )
+    practice = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    predecessor = models.OneToOneField(
+        "self", models.SET_NULL, null=True, blank=True, related_name="successor"
+    )
+    origin = models.CharField(max_length=12, choices=Origin, blank=True)
+
+    # The announcement (R1). Each version is kept as an Announcement row.
+    title = models.CharField(max_length=100)
+    starts_at = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    registration_deadline = models.DateTimeField(null=True, blank=True)
+    eligibility = models.TextField(blank=True)
+    prize = models.TextField(blank=True)
+    details = models.TextField(blank=True)
+    options = models.JSONField(default=dict, blank=True, help_text="The game's own settings.")
+    announcement_version = models.PositiveIntegerField(default=0)
+
+    # Registration (R3).
+    listed = models.BooleanField(default=True)
+    registration_open = models.BooleanField(default=True)
+    capacity = models.PositiveIntegerField(null=True, blank=True)
+    sealed = models.BooleanField(default=False)
+    ever_unsealed = models.BooleanField(
+        default=False, help_text="Whether a player may have seen their fleet before the lock."
+    )
+    shared_devices = models.BooleanField(default=False)
+
+    # The lock and what follows it (R4, R14).
+    locked_at = models.DateTimeField(null=True, blank=True)
+    fingerprint = models.CharField(max_length=64, blank=True)
+    paused_at = models.DateTimeField(null=True, blank=True)
+    pause_reason = models.TextField(blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    ending = models.CharField(max_length=12, choices=Ending, blank=True)
+    ending_reason = models.TextField(blank=True)
+    marked_for_deletion = models.BooleanField(default=False)
+
+    # The feed: see sessions_app.feed.
+    epoch = models.CharField(max_length=8, default=new_epoch)
+    revision = models.PositiveIntegerField(default=1)
+    dashboard_revision = models.PositiveIntegerField(default=1)
+    changed_entries = models.JSONField(default=list, blank=True)
+    all_changed_at = models.PositiveIntegerField(default=0)
+    crowd = models.PositiveIntegerField(
+        default=0, help_text="The size of the roster at this revision; final after the lock."
+    )
+
+    objects = SessionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.code})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("sessions:announcement", args=[self.code])
+
+    @property
+    def dashboard_url(self) -> str:
+        return reverse("sessions:dashboard", args=[self.code])
+
+    @property
+    def board_url(self) -> str:
+        return reverse("sessions:board", args=[self.code])
+
+    @property
+    def game(self) -> games.Game:
+        return games.get(self.mode)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def is_locked(self) -> bool:
+        return self.locked_at is not None
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_at is not None
+
+    @property
+    def is_closed(self) -> bool:
+        return self.closed_at is not None
+
+    @property
+    def deadline_has_passed(self) -> bool:
+        deadline = self.registration_deadline
+        return deadline is not None and deadline <= timezone.now()
+
+    @property
+    def takes_registrations(self) -> bool:
+        over = self.is_locked or self.is_closed or self.deadline_has_passed
+        return self.registration_open and not over
+
+    @property
+    def roster_limit(self) -> int:
+        return min(self.capacity or self.game.max_players, self.game.max_players)
+
+    @property
+    def dashboard_layout(self) -> str:
+        """A dashboard loads afresh when this changes, and otherwise updates in place."""
+        flags = (self.registration_open, self.is_locked, self.is_paused, self.is_closed)
+        return "".join(str(int(flag)) for flag in flags)
+
+    def is_hosted_by(self, user: User) -> bool:
+        return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()
+
+    def outcome(self) -> Outcome | None:
+        """The outcome that stands now."""
+        latest = self.outcomes.select_related("winner").last()
+        return latest if latest and latest.kind != latest.Kind.REOPENED else None
+
+    def next_session(self) -> Session | None:
+        return Session.objects.filter(predecessor=self).first() if self.is_closed else None
+
+    def stage(self) -> Stage:
+        if self.is_closed:
+            return Stage.CLOSED
+        if not self.is_locked:
+            return Stage.REGISTRATION
+        if self.outcome():
+            return Stage.FINISHED
+        return Stage.PAUSED if self.is_paused else Stage.PLAYING
+
+
+class IssuedCode(models.Model):
+    """Every game code ever used. It outlives its session, so an old poster leads to no new game."""
+
+    code = models.CharField(max_length=12, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.code

@@ -1,0 +1,54 @@
+"""Sessions in known states, for tests."""
+
+import hashlib
+
+import pytest
+from django.db import connection
+from django.test import Client
+
+from sessions_app import devices, triggers
+
+
+@pytest.fixture(autouse=True)
+def _let_the_flush_through(request):
+    """A transactional test ends by emptying every table, which the triggers would refuse."""
+    marker = request.node.get_closest_marker("django_db")
+    wanted = {"transactional_db", "live_server"} & set(request.fixturenames)
+    if not wanted and not (marker and marker.kwargs.get("transaction")):
+        yield
+        return
+    request.getfixturevalue("transactional_db")
+    yield
+    triggers.remove(connection)  # The flush sends post_migrate, which puts them back.
+
+
+@pytest.fixture
+def host(django_user_model):
+    return django_user_model.objects.create_user("organizer", display_name="Net Control")
+
+
+@pytest.fixture
+def host_client(host):
+    client = Client()
+    client.force_login(host)
+    return client
+
+
+def cookie_of(name):
+    return hashlib.sha256(name.encode()).hexdigest()[:43]
+
+
+def device_of(name):
+    """The device on which `name` plays: pass it to services, and use `phone_of` for pages."""
+    return hashlib.sha256(cookie_of(name).encode()).hexdigest()
+
+
+def phone_of(name):
+    client = Client()
+    client.cookies[devices.COOKIE] = cookie_of(name)
+    return client
+
+
+def fresh(session):
+    session.refresh_from_db()
+    return session
