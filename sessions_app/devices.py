@@ -1,0 +1,59 @@
+"""Which seats a browser holds.
+
+A browser keeps one random cookie for all its seats. The database has only the cookie's digest,
+which owes nothing to the site's secret key, so seats outlive a restore on another machine.
+"""
+
+import hashlib
+import re
+import secrets
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from sessions_app.models import Entry, Hold, Session
+
+COOKIE = "battleship_device"
+_COOKIE_AGE = 400 * 24 * 60 * 60  # The most that browsers allow.
+
+
+def device_of(request: HttpRequest) -> str:
+    """The browser's identity. A browser without one gets it, if `remember` sees the response."""
+    return hashlib.sha256(_token(request).encode()).hexdigest()
+
+
+def remember(request: HttpRequest, response: HttpResponse) -> None:
+    response.set_cookie(
+        COOKIE,
+        _token(request),
+        max_age=_COOKIE_AGE,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+
+
+def held_entries(session: Session, device: str) -> list[Entry]:
+    """The device's entries on this roster, the one it took last first."""
+    holds = Hold.objects.filter(device=device, ended_at=None).order_by("-taken_at")
+    seats = list(holds.values_list("seat_id", flat=True))
+    entries = session.entries.filter(seat__in=seats).select_related("seat").order_by()
+    return sorted(entries, key=lambda entry: seats.index(entry.seat_id))
+
+
+def lost_entry(session: Session, device: str) -> Entry | None:
+    """An entry whose seat this device held until it was signed out."""
+    holds = Hold.objects.filter(device=device).exclude(ended_at=None)
+    return session.entries.filter(seat__in=list(holds.values_list("seat_id", flat=True))).first()
+
+
+def last_name_used(device: str) -> str:
+    hold = Hold.objects.filter(device=device, ended_at=None).order_by("taken_at").last()
+    entry = hold and Entry.objects.filter(seat=hold.seat_id).last()
+    return entry.name if entry else ""
+
+
+def _token(request: HttpRequest) -> str:
+    if not re.fullmatch(r"[\w-]{43}", request.COOKIES.get(COOKIE, ""), re.ASCII):
+        request.COOKIES[COOKIE] = secrets.token_urlsafe(32)
+    return request.COOKIES[COOKIE]

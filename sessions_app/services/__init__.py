@@ -1,0 +1,1 @@
+"""The only writers. Each change is one function and one transaction: see `change.changing`."""

@@ -1,0 +1,81 @@
+"""The frame around every change to a session."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from accounts.models import User
+from sessions_app.errors import Refused
+from sessions_app.feed import revision_raised
+from sessions_app.models import LogEntry, Session
+
+_CHANGES_IN_FEED = 16
+
+
+@contextmanager
+def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
+    """Lock the session's row and yield a fresh copy, which is saved at the end.
+
+    Dashboards hear of every change. Other pages hear only if `raise_revision` is called.
+    """
+    with transaction.atomic():
+        fresh = Session.objects.select_for_update().filter(pk=session.pk).first()
+        if fresh is None:
+            raise Refused("This session has been deleted.")
+        if fresh.is_closed and not even_closed:
+            raise Refused("This session is closed, so nothing in it can change.")
+        revision = fresh.revision
+        yield fresh
+        fresh.dashboard_revision += 1
+        if fresh.revision != revision:
+            if not fresh.is_locked:
+                fresh.crowd = fresh.entries.count()
+            transaction.on_commit(
+                lambda: revision_raised.send(Session, code=fresh.code, revision=fresh.revision),
+                robust=True,
+            )
+        fresh.save()
+
+
+def raise_revision(
+    session: Session, entries: Iterable[int] = (), *, everyone: bool = False
+) -> None:
+    """Tell all pages that the public state changed, and whose private state did too."""
+    session.revision += 1
+    changed = [*session.changed_entries, *([session.revision, entry] for entry in entries)]
+    dropped, session.changed_entries = changed[:-_CHANGES_IN_FEED], changed[-_CHANGES_IN_FEED:]
+    if everyone:
+        session.all_changed_at, session.changed_entries = session.revision, []
+    elif dropped:
+        session.all_changed_at = dropped[-1][0]
+
+
+def log(
+    session: Session,
+    action: str,
+    text: str,
+    by: User | None = None,
+    *,
+    public: bool = True,
+    private_note: str = "",
+) -> None:
+    LogEntry.objects.create(
+        session=session, action=action, text=text, by=by, public=public, private_note=private_note
+    )
+
+
+def require_locked(session: Session) -> None:
+    if not session.is_locked:
+        raise Refused("Lock the roster first.")
+
+
+def require_unlocked(session: Session) -> None:
+    if session.is_locked:
+        raise Refused("The roster is locked, so it cannot change.")
+
+
+def require_move(session: Session, seen: str) -> None:
+    """Refuse a form that was filled in before the latest move. One that names none is let by."""
+    if seen and seen != session.game.move(session):
+        raise Refused("The game has moved on since this page was loaded. Look again, then repeat.")

@@ -1,0 +1,33 @@
+"""Who may run a session beside its organizer.
+
+The log of it is public: a co-host chooses calls and hands out seats, so players should know.
+"""
+
+from accounts.models import User
+from sessions_app.errors import Refused
+from sessions_app.models import Action, Session
+from sessions_app.services.change import changing, log
+
+
+def add_cohost(session: Session, by: User, host: User) -> None:
+    """The organizer's choice; or the admin's, so that a deserted session can be ended."""
+    with changing(session, even_closed=True) as session:
+        if by.pk != session.organizer_id and not by.is_superuser:
+            raise Refused(f"Only the organizer, {session.organizer}, can add a co-host.")
+        if not host.is_active:
+            raise Refused(f"{host} cannot be a co-host, because their account is not active.")
+        if session.is_hosted_by(host):
+            raise Refused(f"{host} already hosts this session.")
+        session.cohosts.add(host)
+        log(session, Action.COHOSTS, f"{host} became a co-host.", by)
+
+
+def remove_cohost(session: Session, by: User, host: User) -> None:
+    """The organizer may remove anyone, and a co-host may step down."""
+    with changing(session, even_closed=True) as session:
+        if by.pk not in (session.organizer_id, host.pk):
+            raise Refused(f"Only the organizer, {session.organizer}, can remove another co-host.")
+        if not session.cohosts.filter(pk=host.pk).exists():
+            raise Refused(f"{host} is not a co-host of this session.")
+        session.cohosts.remove(host)
+        log(session, Action.COHOSTS, f"{host} is no longer a co-host.", by)

@@ -1,0 +1,88 @@
+"""Judging the outcome, and taking players out of play (R11, R13, S6)."""
+
+from accounts.models import User
+from sessions_app.errors import Refused
+from sessions_app.games import Verdict
+from sessions_app.models import Action, Entry, Outcome, Session, StatusChange
+from sessions_app.services.change import changing, log, raise_revision, require_locked, require_move
+from sessions_app.standing import out_of_play
+
+Kind = StatusChange.Kind
+
+_CAUSES = {
+    Kind.DISQUALIFIED: Outcome.Cause.DISQUALIFICATION,
+    Kind.RESIGNED: Outcome.Cause.RESIGNATION,
+    Kind.REINSTATED: Outcome.Cause.REINSTATEMENT,
+}
+_SENTENCES = {
+    Kind.DISQUALIFIED: "{} was disqualified.",
+    Kind.RESIGNED: "{} resigned.",
+    Kind.REINSTATED: "{} was reinstated.",
+}
+
+
+def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outcome | None:
+    """Judge from the present state alone, in a service that holds the session.
+
+    Adds a row if the outcome is not what it was, and returns the one that stands.
+    """
+    standing = session.outcome()
+    verdict = session.game.judge(session, out_of_play(session))
+    if verdict == (standing and Verdict(standing.kind, standing.winner_id)):
+        return standing
+    outcome = Outcome.objects.create(
+        session=session,
+        kind=verdict.kind if verdict else Outcome.Kind.REOPENED,
+        winner_id=verdict.winner_id if verdict else None,
+        cause=cause,
+        position=session.game.position(session),
+        by=by,
+    )
+    log(session, Action.OUTCOME, str(outcome), by)
+    return outcome if verdict else None
+
+
+def foresee(session: Session, entry: Entry, kind: Kind) -> str:
+    """What a change of status would do to the outcome, for its confirmation."""
+    out = set(out_of_play(session))
+    before = session.game.judge(session, out)
+    out = out - {entry.pk} if kind == Kind.REINSTATED else out | {entry.pk}
+    after = session.game.judge(session, out)
+    if after == before:
+        return "The outcome stays as it is." if after else "Play goes on."
+    if after is None:
+        return Outcome.describe(Outcome.Kind.REOPENED, None)
+    winner = session.entries.get(pk=after.winner_id) if after.winner_id else None
+    return f"This decides the game. {Outcome.describe(after.kind, winner)}"
+
+
+def change_status(
+    session: Session, entry: Entry, kind: Kind, by: User | None, reason: str = "", move: str = ""
+) -> None:
+    """Disqualify, resign or reinstate. Only a resignation can do without a reason or a host."""
+    session.game.prepare(session)
+    with changing(session) as session:
+        require_locked(session)
+        require_move(session, move)
+        _check(session, entry, kind, reason)
+        position = session.game.position(session)
+        StatusChange.objects.create(
+            session=session, entry=entry, kind=kind, reason=reason, position=position, by=by
+        )
+        log(session, Action.STATUS, _SENTENCES[kind].format(entry.name), by, private_note=reason)
+        judge_again(session, _CAUSES[kind], by)
+        session.game.on_status_change(session, by)
+        raise_revision(session, [entry.pk])
+
+
+def _check(session: Session, entry: Entry, kind: Kind, reason: str) -> None:
+    status = out_of_play(session).get(entry.pk)
+    if kind == Kind.REINSTATED and not status:
+        raise Refused(f"{entry.name} is not out of play, so cannot be reinstated.")
+    if kind != Kind.REINSTATED and status:
+        raise Refused(f"{entry.name} is already out of play ({status}).")
+    if kind == Kind.RESIGNED and not session.game.allows_resigning:
+        raise Refused(f"Nobody can resign from {session.game.label}.")
+    if kind != Kind.RESIGNED and not reason:
+        raise Refused("Give a reason.")
+    session.game.check_status_change(session, entry, kind)

@@ -1,0 +1,37 @@
+"""Who is still in play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sessions_app.models import Entry, Session, StatusChange
+
+ACTIVE = "active"
+ELIMINATED = "eliminated"
+
+
+def out_of_play(session: Session) -> dict[int, str]:
+    """Entries that are disqualified or have resigned, by id, with which of the two."""
+    latest = dict(session.status_changes.values_list("entry_id", "kind"))
+    return {entry: kind for entry, kind in latest.items() if kind != StatusChange.Kind.REINSTATED}
+
+
+def standing_change(entry: Entry) -> StatusChange | None:
+    """The disqualification or resignation that stands against this entry."""
+    latest = entry.status_changes.last()
+    return latest if latest and latest.kind != StatusChange.Kind.REINSTATED else None
+
+
+@dataclass(frozen=True)
+class Statuses:
+    out: Mapping[int, str]
+    eliminated: Mapping[int, int]
+
+    @classmethod
+    def of(cls, session: Session) -> "Statuses":
+        if not session.is_locked:
+            return cls({}, {})
+        return cls(out_of_play(session), session.game.eliminated(session))
+
+    def __getitem__(self, entry_id: int) -> str:
+        """'active', 'eliminated', 'disqualified' or 'resigned'."""
+        return self.out.get(entry_id) or (ELIMINATED if entry_id in self.eliminated else ACTIVE)
