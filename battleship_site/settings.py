@@ -119,6 +119,7 @@ TEMPLATES = [
         "DIRS": [release.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django import forms
+
+from accounts.models import User
+from sessions_app.models import Session
+
+
+class CohostForm(forms.Form):
+    # Any active host is valid, listed or not, so a repeated form gets the service's own sentence.
+    host = forms.ModelChoiceField(
+        User.objects.filter(is_active=True),
+        to_field_name="slug",
+        error_messages={"invalid_choice": "That host has no active account here."},
+    )
+
+    def __init__(self, data: Any, session: Session) -> None:
+        super().__init__(data)
+        others = User.objects.filter(is_active=True).exclude(pk=session.organizer_id)
+        others = others.exclude(cohosted_sessions=session).order_by("folded_username")
+        self.candidates = [(host.slug, host.both_names) for host in others]
+        self.fields["host"].widget.choices = [("", "Choose a host"), *self.candidates]

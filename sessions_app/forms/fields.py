@@ -1,0 +1,69 @@
+"""Form fields that both games use."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from sessions_app.text import clean_line, clean_paragraphs
+
+TEXT_LIMIT = 10_000
+# Short enough to say on the air, and to travel in the feed.
+SENTENCE_LIMIT = 280
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return clean_line(str(value or ""))
+
+
+class ParagraphsField(forms.CharField):
+    def __init__(self, *, rows: int = 3, **kwargs: Any) -> None:
+        kwargs.setdefault("max_length", TEXT_LIMIT)
+        super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return clean_paragraphs(str(value or ""))
+
+
+class _Switch(forms.CheckboxInput):
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        box = super().render(name, value, attrs, renderer)
+        return format_html('<input type="hidden" name="{}" value="false">{}', name, box)
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool | None:
+        if name not in data:
+            return None
+        return str(data[name]).lower() not in ("", "0", "false", "no", "off")
+
+
+class SwitchField(forms.BooleanField):
+    """A checkbox that keeps its `initial` value when a POST leaves it out altogether."""
+
+    widget = _Switch
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(required=False, **kwargs)
+
+    def to_python(self, value: Any) -> bool:
+        return bool(self.initial if value is None else value)
+
+
+class MomentField(forms.DateTimeField):
+    """A date and time in the current time zone, which the form sets."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if value and not 2000 <= value.year <= 2200:
+            raise forms.ValidationError("Give a year between 2000 and 2200.")
+
+
+class MoveField(forms.CharField):
+    """The latest move that the page showed: see `services.change.require_move`."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False, widget=forms.HiddenInput)

@@ -1,0 +1,47 @@
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+
+from sessions_app import feed
+from sessions_app.models import Session
+from sessions_app.services.seats import waiting_pairings
+from sessions_app.times import format_time
+
+register = template.Library()
+
+
+@register.simple_tag
+def when(moment: datetime, session: Session) -> str:
+    """A moment in the session's zone, which site.js then puts in the reader's."""
+    text = format_time(moment, session.zone)
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
+
+
+@register.inclusion_tag("sessions/parts/live.html")
+def live(session: Session, follow: str = "", reload: str = "") -> dict[str, Any]:
+    """The feed's banners, kept up to date by live.js.
+
+    `follow` is this page's address, if the page should move on to a successor. `reload` is its
+    address, if it should load again when the announcement or the stage changes.
+    """
+    current = feed.feed_for(session.code, session.epoch, session.revision)
+    return {
+        "session": session,
+        "feed": current.html,
+        "edition": feed.edition_of(session),
+        "follow": follow,
+        "reload": reload,
+    }
+
+
+@register.inclusion_tag("sessions/parts/alerts.html")
+def dashboard_alerts(session: Session) -> dict[str, Any]:
+    """What a host must attend to in either game. Put it in each update of the dashboard too."""
+    return {"session": session, "pairings": waiting_pairings(session).count()}
+
+
+@register.filter
+def spelled(text: object, session: Session) -> str:
+    return session.game.spell(str(text))

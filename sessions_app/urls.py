@@ -1,0 +1,91 @@
+from django.urls import include, path
+
+from sessions_app.models import StatusChange
+from sessions_app.views import (
+    cohosts,
+    dashboard,
+    feed,
+    joining,
+    lifecycle,
+    log,
+    organizing,
+    players,
+    public,
+    rejoining,
+    sharing,
+)
+
+Kind = StatusChange.Kind
+
+_game = [
+    path("", joining.announcement, name="announcement"),
+    path("live/", feed.live, name="live"),
+    path("join/", joining.join, name="join"),
+    path("board/", joining.board, name="board"),
+    path("opened/", joining.opened, name="opened"),
+    path("rename/", joining.rename, name="rename"),
+    path("withdraw/", joining.withdraw, name="withdraw"),
+    path("resign/", joining.resign, name="resign"),
+    path("rejoin/", rejoining.rejoin, name="rejoin"),
+    path("pair/", rejoining.pair, name="pair"),
+    path("seat/<slug:token>/", rejoining.seat_link, name="seat_link"),
+    path("roster/", public.roster, name="roster"),
+    path("log/", log.public_log, name="log"),
+    path("display/", public.display, name="display"),
+    path("results/", public.results, name="results"),
+    path("record.json", public.record, name="record"),
+    path("poster/", sharing.poster, name="poster"),
+    path("qr.svg", sharing.qr, name="qr"),
+    path("calendar.ics", sharing.calendar, name="calendar"),
+]
+
+_player = [
+    path("rename/", players.rename, name="rename_player"),
+    path("remove/", players.remove, name="remove_player"),
+    path("link/", players.replace_link, name="replace_link"),
+    path("disqualify/", players.change_status, {"kind": Kind.DISQUALIFIED}, name="disqualify"),
+    path("resign/", players.change_status, {"kind": Kind.RESIGNED}, name="resign_player"),
+    path("reinstate/", players.change_status, {"kind": Kind.REINSTATED}, name="reinstate"),
+]
+
+_dashboard = [
+    path("", dashboard.dashboard, name="dashboard"),
+    path("live/", dashboard.dashboard_live, name="dashboard_live"),
+    path("undo/", dashboard.undo, name="undo"),
+    path("settings/", organizing.settings, name="settings"),
+    path("share/", sharing.share, name="share"),
+    path("cohosts/", cohosts.cohosts, name="cohosts"),
+    path("cohosts/<slug:slug>/remove/", cohosts.remove, name="remove_cohost"),
+    path("log/", log.full_log, name="full_log"),
+    path("registration/open/", lifecycle.registration, {"is_open": True}, name="open_registration"),
+    path(
+        "registration/close/", lifecycle.registration, {"is_open": False}, name="end_registration"
+    ),
+    path("registration/flood/", players.clear_flood, name="clear_flood"),
+    path("lock/", lifecycle.lock, name="lock"),
+    path("notice/", lifecycle.notice, name="notice"),
+    path("pause/", lifecycle.pause, name="pause"),
+    path("resume/", lifecycle.resume, name="resume"),
+    path("reschedule/", lifecycle.reschedule, name="reschedule"),
+    path("restart/", lifecycle.restart, name="restart"),
+    path("cancel/", lifecycle.cancel, name="cancel"),
+    path("close/", lifecycle.close, name="close"),
+    path("rematch/", lifecycle.rematch, name="rematch"),
+    path("pairing/", rejoining.approve_pairing, name="approve_pairing"),
+    path("links/", players.links, name="links"),
+    path("players/", players.players, name="players"),
+    path("players/<int:pk>/", include(_player)),
+]
+
+app_name = "sessions"
+urlpatterns = [
+    path("", public.home, name="home"),
+    path("rules/", public.rules, name="rules"),
+    path("g/<str:code>/", include(_game)),
+    path("o/<slug:slug>/", sharing.organizer, name="organizer"),
+    path("o/<slug:slug>/qr.svg", sharing.organizer_qr, name="organizer_qr"),
+    path("organize/", organizing.my_sessions, name="mine"),
+    path("organize/new/", organizing.new_session, name="new"),
+    path("organize/new/practice/", organizing.new_practice, name="new_practice"),
+    path("organize/<str:code>/", include(_dashboard)),
+]

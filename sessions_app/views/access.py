@@ -1,0 +1,99 @@
+"""Loading the session that an address names, and letting the right people in.
+
+Each decorator turns `view(request, session, ...)` into a view that takes the game code.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.models import User
+from sessions_app import codes, devices
+from sessions_app.models import Session
+
+View = Callable[..., HttpResponse]
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    """A redirect of the whole page, even when htmx asked for a fragment."""
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+
+
+def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpResponse:
+    return render(request, "sessions/refusal.html", {"sentence": sentence}, status=status)
+
+
+def find_session(code: str) -> Session | None:
+    return Session.objects.select_related("organizer").filter(code=codes.normalize(code)).first()
+
+
+def public_page(view: View, mode: str | None = None) -> View:
+    """For anyone: `view(request, session)`. With `mode`, only that game's sessions have it."""
+
+    @wraps(view)
+    def load(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
+        session = find_session(code)
+        if session is None:
+            return refusal_page(request, "No game has that code. Check it and try again.", 404)
+        if mode not in (None, session.mode):
+            return refusal_page(request, f"{session.game.label} has no such page.", 404)
+        return view(request, session, **kwargs)
+
+    return load
+
+
+def host_page(view: View, mode: str | None = None) -> View:
+    """For the organizer and co-hosts: `view(request, session, host)`."""
+
+    @wraps(view)
+    def admit(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+        host = request.user
+        if not isinstance(host, User):
+            is_page = request.method == "GET" and not is_htmx(request)
+            back = request.get_full_path() if is_page else session.dashboard_url
+            return go_to(request, redirect_to_login(back).url)
+        if not session.is_hosted_by(host):
+            sentence = "This is another organizer's session. They can add you as a co-host."
+            return refusal_page(request, sentence, 403)
+        return view(request, session, host, **kwargs)
+
+    return public_page(admit, mode)
+
+
+def player_page(view: View, mode: str | None = None) -> View:
+    """For a device that holds a seat here: `view(request, session, entry)`.
+
+    Where two players share a device, the `player` parameter gives the id of the entry.
+    """
+
+    @wraps(view)
+    def admit(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+        entries = devices.held_entries(session, devices.device_of(request))
+        if player := request.POST.get("player") or request.GET.get("player"):
+            entries = [entry for entry in entries if str(entry.pk) == player]
+        if not entries:
+            return go_to(request, session.get_absolute_url())
+        return view(request, session, entries[0], **kwargs)
+
+    return public_page(admit, mode)
+
+
+def remembers_device(view: View) -> View:
+    """Set the seat cookie. The page with the form does it too, so that a retried POST has it."""
+
+    @wraps(view)
+    def remember(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = view(request, *args, **kwargs)
+        devices.remember(request, response)
+        return response
+
+    return remember

@@ -1,0 +1,80 @@
+"""The pattern of every action: a GET shows what will happen, and a POST does it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
+
+from sessions_app.errors import Refused
+from sessions_app.forms.actions import MoveForm
+from sessions_app.models import Session
+from sessions_app.views.access import go_to
+
+# The status of a form that comes back with an error. htmx is set to show it.
+REFUSED = 422
+
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@dataclass(frozen=True)
+class Question:
+    heading: str
+    text: str
+    button: str
+    grave: bool = False
+    done: str = ""
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """Not `request.POST or None`: a POST with no fields is a submission too."""
+    return request.POST if request.method == "POST" else None
+
+
+def form_status(form: forms.BaseForm) -> int:
+    return REFUSED if form.errors else 200
+
+
+def confirm(
+    request: HttpRequest,
+    session: Session,
+    question: Question,
+    perform: Callable[[dict[str, Any]], object],
+    form: forms.Form | None = None,
+    *,
+    back: str = "",
+    template: str = "sessions/confirm.html",
+) -> HttpResponse:
+    """Ask, or on a POST call `perform` with the form's cleaned data.
+
+    Then go to the dashboard of the session that it returns, if it returns one, or else `back`,
+    which by default is this session's dashboard.
+    """
+    form = form or MoveForm(posted(request))
+    back = back or session.dashboard_url
+    if form.is_valid():
+        try:
+            result = perform(form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            session.refresh_from_db()
+        else:
+            if question.done:
+                messages.success(request, question.done)
+            return go_to(request, result.dashboard_url if isinstance(result, Session) else back)
+    if "move" in form.fields:
+        _carry_latest_move(form, session)
+    context = {"session": session, "question": question, "form": form, "back": back}
+    return render(request, template, context, status=form_status(form))
+
+
+def _carry_latest_move(form: forms.Form, session: Session) -> None:
+    """The page shows the game as it is now, so a second try is not stale."""
+    move = session.game.move(session)
+    form.initial["move"] = move
+    if form.is_bound:
+        form.data = {**dict(form.data.items()), "move": move}

@@ -1,0 +1,67 @@
+"""The dashboard: the lobby until the lock, and then the game's own."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.models import User
+from sessions_app.models import Session
+from sessions_app.views.access import host_page
+from sessions_app.views.confirming import get_or_post
+from sessions_app.views.feed import POLL_WAIT_MS
+
+_NEWEST_SHOWN = 60
+
+
+@require_safe
+@host_page
+def dashboard(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    if session.is_locked:
+        return session.game.pages.dashboard(request, session)
+    return render(request, "sessions/lobby.html", _lobby_context(request, session))
+
+
+@require_safe
+@host_page
+def dashboard_live(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    """What a dashboard polls: it also tells of joins, claims and orders, unlike the feed."""
+    response: HttpResponse
+    if request.GET.get("layout", session.dashboard_layout) != session.dashboard_layout:
+        response = HttpResponseClientRefresh()
+    elif request.GET.get("after") == str(session.dashboard_revision):
+        response = HttpResponse(status=204)
+    elif session.is_locked:
+        response = session.game.pages.dashboard_update(request, session)
+    else:
+        response = render(request, "sessions/lobby.html#update", _lobby_context(request, session))
+    response["X-Revision"] = session.dashboard_revision
+    response["X-Poll-Wait"] = POLL_WAIT_MS
+    return response
+
+
+@get_or_post
+@host_page
+def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    return session.game.pages.undo(request, session, host)
+
+
+def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
+    players = session.entries.count()
+    unopened = session.entries.filter(opened_board=False, computer=False)
+    url = absolute_url(request, session.get_absolute_url())
+    return {
+        "session": session,
+        "players": players,
+        "newest": session.entries.order_by("-pk")[:_NEWEST_SHOWN],
+        "unopened": unopened[:_NEWEST_SHOWN],
+        "unopened_count": unopened.count(),
+        "options": session.game.describe_options(session),
+        "url": url,
+        "local_only": is_local_only(url),
+        "this_computer_only": is_this_computer_only(url),
+        **session.game.lobby_context(session, players),
+    }

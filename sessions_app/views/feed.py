@@ -1,0 +1,37 @@
+"""The address that every page polls. It reads no cookie and writes nothing."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.views.decorators.http import require_safe
+
+from sessions_app import codes
+from sessions_app.feed import epoch_of, feed_for
+from sessions_app.models import Session
+
+# For a server that cannot hold a poll. The front of `battleship serve` sets its own.
+POLL_WAIT_MS = 2000
+
+
+@require_safe
+def live(request: HttpRequest, code: str) -> HttpResponse:
+    code = codes.normalize(code)
+    found = Session.objects.filter(code=code).values_list("revision", "epoch").order_by()[:1]
+    if not found:
+        return HttpResponseNotFound("No game has that code.", "text/plain")
+    revision, epoch = found[0]
+    if request.GET.get("after") == str(revision):
+        response = HttpResponse(status=204)
+    else:
+        feed = feed_for(code, epoch, revision)
+        revision = feed.revision
+        if re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", "")):
+            response = HttpResponse(feed.gzipped, headers={"Content-Encoding": "gzip"})
+        else:
+            response = HttpResponse(feed.html)
+    response["X-Revision"] = revision
+    response["X-Epoch"] = epoch_of(epoch)
+    response["X-Poll-Wait"] = POLL_WAIT_MS
+    response["Cache-Control"] = "no-store"
+    response["Vary"] = "Accept-Encoding"
+    return response

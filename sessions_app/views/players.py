@@ -1,0 +1,173 @@
+"""A host's actions on single players and on the roster."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Min
+from django.db.models.functions import TruncMinute
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.models import User
+from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
+from sessions_app.models import SeatLink, Session, StatusChange
+from sessions_app.roster_pages import PAGE_SIZE, roster_page
+from sessions_app.services import outcomes, roster, seats
+from sessions_app.text import count_of
+from sessions_app.times import format_time
+from sessions_app.views.access import host_page
+from sessions_app.views.confirming import Question, confirm, get_or_post, posted
+
+_STATUS_VERBS = {
+    StatusChange.Kind.DISQUALIFIED: "Disqualify",
+    StatusChange.Kind.RESIGNED: "Record the resignation of",
+    StatusChange.Kind.REINSTATED: "Reinstate",
+}
+
+
+@require_safe
+@host_page
+def players(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    page = roster_page(session, request.GET.get("q", ""), request.GET.get("page"))
+    context = {"session": session, "roster": page, "for_hosts": True}
+    return render(request, "sessions/roster.html", context)
+
+
+@get_or_post
+@host_page
+def rename(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
+    entry = get_object_or_404(session.entries, pk=pk)
+    return confirm(
+        request,
+        session,
+        Question(f"Rename {entry.name}", "Their fleet stays the same.", "Rename"),
+        lambda data: roster.rename(session, entry, data["name"], host),
+        NameForm(posted(request), initial={"name": entry.name}),
+        back=_players_url(session),
+    )
+
+
+@get_or_post
+@host_page
+def remove(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
+    entry = get_object_or_404(session.entries, pk=pk)
+    question = Question(
+        f"Remove {entry.name}?",
+        "They can join again while registration is open, and get a new fleet.",
+        "Remove",
+        grave=True,
+        done=f"{entry.name} is off the roster.",
+    )
+    return confirm(
+        request,
+        session,
+        question,
+        lambda _: roster.remove(session, entry, host),
+        back=_players_url(session),
+    )
+
+
+@get_or_post
+@host_page
+def change_status(
+    request: HttpRequest, session: Session, host: User, pk: int, kind: StatusChange.Kind
+) -> HttpResponse:
+    entry = get_object_or_404(session.entries, pk=pk)
+    action = f"{_STATUS_VERBS[kind]} {entry.name}"
+    effect = outcomes.foresee(session, entry, kind) if session.is_locked else ""
+    return confirm(
+        request,
+        session,
+        Question(f"{action}?", effect, action, grave=kind != StatusChange.Kind.REINSTATED),
+        lambda data: outcomes.change_status(session, entry, kind, host, **data),
+        PrivateReasonForm(posted(request)),
+    )
+
+
+@get_or_post
+@host_page
+def clear_flood(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    def clear(data: dict[str, Any]) -> None:
+        removed = roster.clear_flood(session, host, data["since"])
+        messages.success(request, f"Registration is closed, with {removed:,} removed.")
+
+    form = FloodForm(posted(request), _joins_by_minute(session))
+    question = Question(
+        "Stop a flood of registrations",
+        "This closes registration and removes all who joined from the time you choose, except "
+        "those you added. Real players among them can join again when you reopen.",
+        "Close and remove",
+        grave=True,
+    )
+    return confirm(request, session, question, clear, form)
+
+
+@require_safe
+@host_page
+def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    rows = SeatLink.objects.filter(
+        ended_at=None, seat__entries__session=session, seat__entries__computer=False
+    )
+    listed = rows.values_list("seat_id", "token").order_by("-pk")
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    tokens = dict(list(page))
+    site = absolute_url(request, "/")
+    context = {
+        "session": session,
+        "page": page,
+        "links": [
+            (entry, seat_link_url(request, session, tokens[entry.seat_id]))
+            for entry in session.entries.filter(seat__in=tokens)
+        ],
+        "local_only": is_local_only(site),
+        "this_computer_only": is_this_computer_only(site),
+    }
+    return render(request, "sessions/links.html", context)
+
+
+@get_or_post
+@host_page
+def replace_link(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
+    entry = get_object_or_404(session.entries, pk=pk)
+    question = Question(
+        f"Replace the link of {entry.name}?",
+        "The old link stops working. If anyone came in by it, the seat is signed out everywhere.",
+        "Replace the link",
+        grave=True,
+        done=f"{entry.name} has a new link.",
+    )
+    return confirm(
+        request,
+        session,
+        question,
+        lambda _: seats.replace_link(session, entry, host),
+        back=reverse("sessions:links", args=[session.code]),
+    )
+
+
+def seat_link_url(request: HttpRequest, session: Session, token: str) -> str:
+    return absolute_url(request, reverse("sessions:seat_link", args=[session.code, token]))
+
+
+def _players_url(session: Session) -> str:
+    return reverse("sessions:players", args=[session.code])
+
+
+def _joins_by_minute(session: Session) -> list[tuple[str, str]]:
+    """Each minute in which people joined, newest first, so that a flood's start stands out."""
+    minutes = (
+        session.entries.filter(added_by_organizer=False)
+        .values(minute=TruncMinute("joined_at"))
+        .annotate(joins=Count("pk"), first=Min("joined_at"))
+        .order_by("-minute")
+    )
+    choices, total = [], 0
+    for row in minutes:
+        total += row["joins"]
+        label = f"{format_time(row['minute'], session.zone)}: removes {count_of(total, 'player')}"
+        choices.append((row["first"].isoformat(), label))
+    return choices

@@ -1,0 +1,71 @@
+"""Pages that anyone may see."""
+
+from itertools import groupby
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from sessions_app import devices, games
+from sessions_app.forms.actions import GameCodeForm
+from sessions_app.models import CommunityRules, Session
+from sessions_app.models.community import GAME_RULES_VERSION
+from sessions_app.record import build_record
+from sessions_app.roster_pages import roster_page
+from sessions_app.views.access import find_session, public_page
+from sessions_app.views.confirming import form_status
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    form = GameCodeForm(request.GET if "code" in request.GET else None)
+    if form.is_valid():
+        if session := find_session(form.cleaned_data["code"]):
+            is_player = devices.held_entries(session, devices.device_of(request))
+            return redirect(session.board_url if is_player else session)
+        form.add_error("code", "No game has that code. Check it and try again.")
+    sessions = Session.objects.on_offer().select_related("organizer")
+    by_organizer = groupby(sessions.order_by("organizer", "-pk"), key=lambda s: s.organizer)
+    organizers = sorted(
+        ((organizer, list(offered)) for organizer, offered in by_organizer),
+        key=lambda pair: str(pair[0]).casefold(),
+    )
+    context = {"form": form, "organizers": organizers}
+    return render(request, "sessions/home.html", context, status=form_status(form))
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    context = {
+        "games": games.registered(),
+        "version": GAME_RULES_VERSION,
+        "community_rules": CommunityRules.objects.first(),
+    }
+    return render(request, "sessions/rules.html", context)
+
+
+@require_safe
+@public_page
+def roster(request: HttpRequest, session: Session) -> HttpResponse:
+    page = roster_page(session, request.GET.get("q", ""), request.GET.get("page"))
+    return render(request, "sessions/roster.html", {"session": session, "roster": page})
+
+
+@require_safe
+@public_page
+def record(request: HttpRequest, session: Session) -> HttpResponse:
+    return JsonResponse(
+        build_record(session), json_dumps_params={"ensure_ascii": False, "indent": 1}
+    )
+
+
+@require_safe
+@public_page
+def display(request: HttpRequest, session: Session) -> HttpResponse:
+    return session.game.pages.display(request, session)
+
+
+@require_safe
+@public_page
+def results(request: HttpRequest, session: Session) -> HttpResponse:
+    return session.game.pages.results(request, session)

@@ -1,0 +1,94 @@
+"""Getting the word out: links, QR codes, the poster and the calendar file."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from accounts.addresses import absolute_url, reach
+from accounts.models import User
+from sessions_app.models import Session, Stage
+from sessions_app.sharing.calendar import session_calendar
+from sessions_app.sharing.qr import qr_svg
+from sessions_app.sharing.words import announcement_text, invitation_verb
+from sessions_app.views.access import host_page, public_page
+
+
+@require_safe
+@host_page
+def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    context = _addresses(request, session)
+    context |= {
+        "announcement": announcement_text(session, context["url"]),
+        "calendar_url": absolute_url(request, reverse("sessions:calendar", args=[session.code])),
+        "organizer_url": _permanent_url(request, session.organizer),
+        "is_on_offer": Session.objects.on_offer().filter(pk=session.pk).exists(),
+    }
+    return render(request, "sessions/share.html", context)
+
+
+@require_safe
+@public_page
+def poster(request: HttpRequest, session: Session) -> HttpResponse:
+    context = _addresses(request, session) | {"verb": invitation_verb(session)}
+    return render(request, "sessions/poster.html", context)
+
+
+@require_safe
+@public_page
+def qr(request: HttpRequest, session: Session) -> HttpResponse:
+    return _qr_response(_session_url(request, session))
+
+
+@require_safe
+@public_page
+def calendar(request: HttpRequest, session: Session) -> HttpResponse:
+    return HttpResponse(
+        session_calendar(session, _session_url(request, session)),
+        content_type="text/calendar; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(False, f"{session.code}.ics")},
+    )
+
+
+@require_safe
+def organizer(request: HttpRequest, slug: str) -> HttpResponse:
+    """The permanent link: straight to the current session when it is plain which that is."""
+    host = _find_organizer(slug)
+    offered = list(Session.objects.on_offer().filter(organizer=host).order_by("-pk"))
+    # Last week's game, finished but never closed, should not stand in the way of this week's.
+    current = [session for session in offered if session.stage() != Stage.FINISHED] or offered
+    if len(current) == 1:
+        return redirect(current[0])
+    return render(request, "sessions/organizer.html", {"organizer": host, "sessions": current})
+
+
+@require_safe
+def organizer_qr(request: HttpRequest, slug: str) -> HttpResponse:
+    return _qr_response(_permanent_url(request, _find_organizer(slug)))
+
+
+def _find_organizer(slug: str) -> User:
+    host = User.objects.filter(slug=slug.lower()).first()
+    if host is None:
+        raise Http404("No organizer has that link. Check it and try again.")
+    return host
+
+
+def _addresses(request: HttpRequest, session: Session) -> dict[str, Any]:
+    url = _session_url(request, session)
+    return {"session": session, "url": url, **reach(url)}
+
+
+def _session_url(request: HttpRequest, session: Session) -> str:
+    return absolute_url(request, session.get_absolute_url())
+
+
+def _permanent_url(request: HttpRequest, host: User) -> str:
+    return absolute_url(request, reverse("sessions:organizer", args=[host.slug]))
+
+
+def _qr_response(url: str) -> HttpResponse:
+    return HttpResponse(qr_svg(url), content_type="image/svg+xml")

@@ -1,0 +1,58 @@
+// What every page does: local times, copy and print buttons, remembered switches.
+
+import { announce } from "./announce.js";
+import { showPreferences } from "./preferences.js";
+
+const TIME_FORMAT = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  timeZoneName: "short",
+});
+
+function dress() {
+  for (const time of document.querySelectorAll("time[datetime]:not([data-local])")) {
+    time.textContent = TIME_FORMAT.format(new Date(time.dateTime));
+    time.dataset.local = "";
+  }
+  showPreferences();
+}
+
+function guessTimeZone() {
+  const select = document.querySelector("[data-guess-zone]");
+  const zone = TIME_FORMAT.resolvedOptions().timeZone;
+  if (select && [...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+function copy(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  field.setSelectionRange(0, field.value.length);
+  // The newer clipboard interface does not exist on plain http.
+  const words = document.execCommand("copy") ? "Copied" : "Copy it by hand";
+  button.firstChild.textContent = words;
+  announce(words);
+  setTimeout(() => (button.firstChild.textContent = "Copy"), 2000);
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (menu !== except) menu.open = false;
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (button) copy(button);
+  if (target.closest("[data-print]")) window.print();
+  closeMenus(target.closest(".menu"));
+});
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+document.addEventListener("htmx:afterSettle", dress);
+
+document.documentElement.classList.add("scripted");
+dress();
+guessTimeZone();
