@@ -72,10 +72,11 @@ def database(url: str, default_file: Path) -> dict[str, Any]:
         config = environ.Env.db_url_config(url)
     except (ValueError, ImproperlyConfigured):
         raise problem from None
-    if config.get("NAME") in (None, "", ":memory:"):
+    name = config.get("NAME") or ":memory:"
+    if name == ":memory:" or (scheme != "sqlite" and "@" in name):
         raise problem
     if scheme == "sqlite":
-        return sqlite_database(Path(config["NAME"]).absolute())
+        return sqlite_database(Path(name).absolute())
     return {
         **config,
         # Unlike Django's pool, checked connections recover at once when PostgreSQL restarts.

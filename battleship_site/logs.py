@@ -8,9 +8,10 @@ from django.db import InterfaceError, OperationalError
 
 _SECRETS = (
     # Set-up links, invitations and players' private links carry their token in the path.
-    re.compile(r"(/(?:setup|invitation|new-password|seat)/+)[^/\s'\"]+", re.IGNORECASE),
-    # PostgreSQL quotes the row or key that it refused.
-    re.compile(r"^(DETAIL:\s+).*", re.MULTILINE),
+    re.compile(r"((?:/|%2F)(?:setup|invitation|new-password|seat)(?:/|%2F))[^\s'\"]+"),
+    # PostgreSQL quotes the row or key that it refused, perhaps over several lines.
+    re.compile(r"^(DETAIL:\s+).*?(?=\n\nThe above exception|\Z)", re.MULTILINE | re.DOTALL),
+    # A password in a URL.
     re.compile(r"(://[^:/@\s]+:)[^@\s]+(?=@)"),
 )
 

@@ -76,9 +76,12 @@ class Server:
         return (self.folder / "server.log").read_text()
 
     def start(self):
+        return self.launch([*self.program, "serve", "--port", str(self.port), *self.arguments])
+
+    def launch(self, command):
         with (self.folder / "server.log").open("a") as log:
             self.process = subprocess.Popen(
-                [*self.program, "serve", "--port", str(self.port), *self.arguments],
+                command,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
