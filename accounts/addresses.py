@@ -47,5 +47,10 @@ def is_this_computer_only(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def reach(url: str) -> dict[str, bool]:
+    """The context that `accounts/reach.html` needs in order to warn about `url`."""
+    return {"local_only": is_local_only(url), "this_computer_only": is_this_computer_only(url)}
+
+
 def _host(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".")

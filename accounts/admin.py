@@ -17,7 +17,7 @@ admin.site.unregister(Group)
 
 
 @admin.register(User)
-class HostAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
+class HostAdmin(auth_admin.UserAdmin[User]):
     list_display = ["username", "display_name", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username", "display_name"]
@@ -47,7 +47,7 @@ class HostAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(Invitation)
-class InvitationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class InvitationAdmin(admin.ModelAdmin[Invitation]):
     list_display = ["__str__", "status", "created_by", "created_at", "expires_at", "accepted_by"]
     list_select_related = ["created_by", "accepted_by"]
     search_fields = ["note", "accepted_by__username", "accepted_by__display_name"]

@@ -66,6 +66,11 @@ class User(auth.AbstractUser):
         self.is_staff = self.is_superuser
         super().save(*args, **kwargs)
 
+    @property
+    def both_names(self) -> str:
+        """For other hosts to choose by, since public names need not be unique."""
+        return self.username if str(self) == self.username else f"{self} ({self.username})"
+
     def clean(self) -> None:
         super().clean()
         namesakes = User.objects.filter(folded_username=fold_username(self.username))

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import services
 from accounts.access import signed_in_admin
-from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.addresses import absolute_url, reach
 from accounts.forms import InvitationForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
 
@@ -31,7 +31,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
         "lifetime": INVITATION_LIFETIME,
         "waiting": [(invitation, absolute_url(request, invitation.path)) for invitation in waiting],
         "hosts": User.objects.order_by("-is_active", "folded_username"),
-        **_reach(request),
+        **reach(absolute_url(request, "/")),
     }
     return render(request, "accounts/invitations.html", context)
 
@@ -59,11 +59,6 @@ def password_link(request: HttpRequest, slug: str) -> HttpResponse:
         "host": host,
         "link": absolute_url(request, services.password_path(host)),
         "lifetime_hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
-        **_reach(request),
+        **reach(absolute_url(request, "/")),
     }
     return render(request, "accounts/password_link.html", context)
-
-
-def _reach(request: HttpRequest) -> dict[str, bool]:
-    site = absolute_url(request, "/")
-    return {"local_only": is_local_only(site), "this_computer_only": is_this_computer_only(site)}

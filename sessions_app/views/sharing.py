@@ -13,7 +13,7 @@ from accounts.models import User
 from sessions_app.models import Session, Stage
 from sessions_app.sharing.calendar import session_calendar
 from sessions_app.sharing.qr import qr_svg
-from sessions_app.sharing.words import announcement_text, invitation_verb
+from sessions_app.sharing.words import announcement_text, invitation_verb, stated_times
 from sessions_app.views.access import host_page, public_page
 
 
@@ -33,7 +33,10 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @require_safe
 @public_page
 def poster(request: HttpRequest, session: Session) -> HttpResponse:
-    context = _addresses(request, session) | {"verb": invitation_verb(session)}
+    context = _addresses(request, session) | {
+        "verb": invitation_verb(session),
+        "times": stated_times(session),
+    }
     return render(request, "sessions/poster.html", context)
 
 

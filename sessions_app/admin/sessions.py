@@ -1,0 +1,128 @@
+"""Sessions: reviewing one, stepping in as its co-host, and deleting it once it is closed."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib import admin, messages
+from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
+
+from accounts.access import signed_in_admin
+from sessions_app.admin.base import ReadOnlyAdmin
+from sessions_app.admin.filters import GameFilter, StageFilter
+from sessions_app.errors import Refused
+from sessions_app.models import Entry, Outcome, Session, Stage
+from sessions_app.services.cohosts import add_cohost
+from sessions_app.services.lifecycle import delete_session
+
+_PUBLIC_PAGES = {"announcement": "Announcement", "results": "Results", "record": "record.json"}
+
+
+@admin.register(Session)
+class SessionAdmin(ReadOnlyAdmin):
+    list_display = ["code", "title", "game", "organizer", "stage", "players", "created_at"]
+    list_select_related = ["organizer"]
+    list_filter = [GameFilter, StageFilter, "practice", "organizer", "created_at"]
+    search_fields = ["code", "title", "organizer__display_name", "organizer__username"]
+    actions = ["step_in"]
+    fieldsets = [
+        (None, {"fields": ["game", "stage", "outcome", "players", "records", "public_pages"]}),
+        ("Hosts", {"fields": ["organizer", "cohosts"]}),
+        (
+            "Announcement",
+            {"fields": ["title", "starts_at", "time_zone", "eligibility", "prize", "details"]},
+        ),
+        (
+            "Registration",
+            {"fields": ["registration_deadline", "capacity", "listed", "sealed", "practice"]},
+        ),
+        ("Lock", {"fields": ["created_at", "predecessor", "origin", "locked_at", "fingerprint"]}),
+        ("Close", {"fields": ["closed_at", "ending", "ending_reason"]}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Session]:
+        """With `Session.stage` and the roster's size worked out for all rows in one query."""
+        outcomes = Outcome.objects.filter(session=OuterRef("pk")).order_by("-pk")
+        rosters = Entry.objects.filter(session=OuterRef("pk")).order_by().values("session")
+        standing = [kind for kind in Outcome.Kind if kind != Outcome.Kind.REOPENED]
+        sessions: QuerySet[Session] = super().get_queryset(request).defer("game_key")
+        return sessions.alias(last_outcome=Subquery(outcomes.values("kind")[:1])).annotate(
+            roster_size=Coalesce(Subquery(rosters.annotate(size=Count("pk")).values("size")), 0),
+            stage_now=Case(
+                When(closed_at__isnull=False, then=Value(Stage.CLOSED)),
+                When(locked_at=None, then=Value(Stage.REGISTRATION)),
+                When(last_outcome__in=standing, then=Value(Stage.FINISHED)),
+                When(paused_at__isnull=False, then=Value(Stage.PAUSED)),
+                default=Value(Stage.PLAYING),
+            ),
+        )
+
+    @admin.display(ordering="mode")
+    def game(self, session: Session) -> str:
+        return session.game.label
+
+    @admin.display(ordering="stage_now")
+    def stage(self, session: Any) -> str:
+        return str(Stage(session.stage_now).label)
+
+    @admin.display(ordering="roster_size")
+    def players(self, session: Any) -> str:
+        return f"{session.roster_size:,}"
+
+    def outcome(self, session: Session) -> str:
+        return str(session.outcome() or "None")
+
+    def records(self, session: Session) -> str:
+        links = [(url, name, f"{count:,}") for name, count, url in self._records(session)]
+        return format_html_join("", '<a class="record" href="{}">{} ({})</a>', links)
+
+    def public_pages(self, session: Session) -> str:
+        links = [
+            (reverse(f"sessions:{route}", args=[session.code]), name)
+            for route, name in _PUBLIC_PAGES.items()
+        ]
+        return format_html_join("", '<a class="record" href="{}">{}</a>', links)
+
+    @admin.action(description="Become a co-host (shown in the public log)")
+    def step_in(self, request: HttpRequest, sessions: QuerySet[Session]) -> None:
+        """Lets the admin end a session whose organizer has gone."""
+        me = signed_in_admin(request)
+        for session in sessions:
+            try:
+                add_cohost(session, me, me)
+            except Refused as refusal:
+                self.message_user(request, f"{session}: {refusal}", messages.WARNING)
+            else:
+                link = format_html('<a href="{}">{}</a>', session.dashboard_url, session)
+                self.message_user(request, format_html("You now co-host {}.", link))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Session | None = None) -> bool:
+        # False for the list, which takes away deleting in bulk.
+        return obj is not None and obj.is_closed
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+        """Totals only. Django would list every row, and refuse because history is read-only."""
+        [session] = objs
+        return [], {name: count for name, count, _ in self._records(session)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Session) -> None:
+        delete_session(obj)
+
+    def _records(self, session: Session) -> list[tuple[str, int, str]]:
+        """The name, size and address of each of the admin's lists that has rows of this session."""
+        lists = []
+        for model in apps.get_models():
+            meta = model._meta
+            has_session = any(field.name == "session" for field in meta.fields)
+            if has_session and self.admin_site.is_registered(model):
+                count = model._default_manager.filter(session=session).count()
+                url = reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")
+                name = capfirst(str(meta.verbose_name_plural))
+                lists.append((name, count, f"{url}?session__id__exact={session.pk}"))
+        return sorted(row for row in lists if row[1])

@@ -1,0 +1,56 @@
+"""A session's start as an iCalendar file, to import once or to subscribe to."""
+
+from datetime import UTC, datetime, timedelta
+
+from icalendar import Alarm, Calendar, Event
+
+from sessions_app.models import Session
+from sessions_app.sharing.words import announcement_text
+
+_LENGTH = timedelta(hours=1)
+_REMINDER = timedelta(minutes=15)
+_REFRESH = timedelta(hours=1)
+
+
+def session_calendar(session: Session, url: str) -> bytes:
+    """Empty while there is no start, so that a subscription picks one up when it is set."""
+    calendar = Calendar()
+    calendar.add("prodid", "-//Radio Battleship//Sessions//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", session.title)
+    calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
+    if session.starts_at:
+        calendar.add_component(_event(session, session.starts_at, url))
+    return calendar.to_ical()
+
+
+def _event(session: Session, start: datetime, url: str) -> Event:
+    cancelled = session.ending == Session.Ending.CANCELLED
+    event = Event()
+    # A calendar replaces its copy when the same UID comes with a higher SEQUENCE. The UID names
+    # no host, because a site can be reached at more than one.
+    event.add("uid", f"{session.code}-{session.created_at:%Y%m%dT%H%M%S}@radio-battleship")
+    event.add("sequence", session.announcement_version + session.is_closed)
+    event.add("dtstamp", _last_change(session))
+    event.add("dtstart", start.astimezone(UTC))
+    event.add("dtend", start.astimezone(UTC) + _LENGTH)
+    event.add("status", "CANCELLED" if cancelled else "CONFIRMED")
+    # Some calendars show a cancelled event like any other.
+    event.add("summary", f"Cancelled: {session.title}" if cancelled else session.title)
+    event.add("description", announcement_text(session, url))
+    event.add("url", url)
+    if not session.is_closed:
+        event.add_component(_reminder(session))
+    return event
+
+
+def _last_change(session: Session) -> datetime:
+    return session.closed_at or session.announcements.latest("version").created_at
+
+
+def _reminder(session: Session) -> Alarm:
+    alarm = Alarm()
+    alarm.add("action", "DISPLAY")
+    alarm.add("description", session.title)
+    alarm.add("trigger", -_REMINDER)
+    return alarm
