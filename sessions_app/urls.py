@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from sessions_app.models import StatusChange
 from sessions_app.views import (
+    add_players,
     cohosts,
     dashboard,
     feed,
@@ -72,6 +73,7 @@ _dashboard = [
     path("close/", lifecycle.close, name="close"),
     path("rematch/", lifecycle.rematch, name="rematch"),
     path("pairing/", rejoining.approve_pairing, name="approve_pairing"),
+    path("add/", add_players.add_players, name="add_players"),
     path("links/", players.links, name="links"),
     path("players/", players.players, name="players"),
     path("players/<int:pk>/", include(_player)),

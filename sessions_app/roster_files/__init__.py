@@ -31,6 +31,7 @@ __all__ = [
     "read_file",
     "read_text",
     "review",
+    "too_many_names",
 ]
 
 _MOST_READINGS = 12
