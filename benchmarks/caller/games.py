@@ -77,8 +77,9 @@ def with_caller(dealt: Deal) -> NDArray[np.uint8]:
             break
         evidence = observe(dealt.cells[game_of, fleet_of], numbers[game_of])
         chances = hit_chances(evidence, np.repeat(COUNTING_BUDGET // sizes, sizes))
-        for game, its_chances in zip(playing, np.split(chances, starts[1:], axis=1), strict=True):
-            best = best_cells(its_chances, numbers[game] == NOT_YET)
+        for game, start, size in zip(playing, starts, sizes, strict=True):
+            its_fleets = np.arange(start, start + size)
+            best = best_cells(chances[:, its_fleets], evidence.select(its_fleets))
             cell = break_tie(best, dealt.keys[game], histories[game])
             numbers[game, cell] = number
             histories[game] += bytes([cell])

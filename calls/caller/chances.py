@@ -9,9 +9,9 @@ from calls.caller.placements import CELLS
 from calls.caller.propagation import estimate
 
 # The layouts that one recommendation may list, shared equally among its fleets.
-COUNTING_BUDGET = 20_000
-# Few enough fleets at a time for their working arrays to stay in the processor's cache.
-_BATCH = 128
+COUNTING_BUDGET = 200_000
+# Few enough fleets at a time to stay in cache, and enough that numpy seldom needs the GIL.
+_BATCH = 512
 
 
 def hit_chances(evidence: Evidence, counting_limit: NDArray[np.intp]) -> NDArray[np.float32]:

@@ -55,15 +55,21 @@ class Evidence:
             for length, sunk_on in zip(LENGTHS, self.sunk_on, strict=True)
         ]
         candidates = _clear_of_other_ships(alone)
-        reach = np.array([over_cells(ship) for ship in candidates])
-        if not reach.any(axis=1).all() or (self.hits & ~reach.any(axis=0)).any():
-            raise ImpossibleResults
+        _check_room(candidates, self.hits)
         return candidates
 
 
 def count_candidates(ship: NDArray[np.bool_]) -> NDArray[np.uint8]:
     """How many placements one ship has left in each fleet: 180 at most."""
     return np.asarray(ship.view(np.uint8).sum(axis=(0, 1), dtype=np.uint8))
+
+
+def _check_room(candidates: Candidates, hits: NDArray[np.bool_]) -> None:
+    """Every ship needs a placement, every hit a ship that can reach it, and a fleet 17 cells."""
+    reach = np.array([over_cells(ship) for ship in candidates])
+    room = reach.any(axis=0)
+    if not reach.any(axis=1).all() or (hits & ~room).any() or room.sum(axis=0).min() < sum(LENGTHS):
+        raise ImpossibleResults
 
 
 def _clear_of_other_ships(candidates: Candidates) -> Candidates:

@@ -33,8 +33,9 @@ def recommend(
     """The best next call, given the official history and each fleet's results so far.
 
     The order of the reports does not matter, and eliminated fleets are ignored. `tiebreak`, the
-    registration fingerprint, chooses among equally good cells. Raises ValueError if the results
-    contradict themselves, or if no cell or no fleet is left.
+    registration fingerprint, chooses among equally good cells. Raises ValueError if no cell or no
+    fleet is left, or if the results contradict themselves. A contradiction that shows only when all
+    five ships are laid together is found only once a fleet's layouts are few enough to count.
     """
     return recommend_from_arrays(called, *as_arrays(reports), tiebreak=tiebreak)
 
@@ -54,7 +55,7 @@ def recommend_from_arrays(
     evidence = gather_evidence(called, hits, sunk)
     fleets = len(evidence)
     chances = hit_chances(evidence, np.full(fleets, COUNTING_BUDGET // fleets))
-    best = best_cells(chances, evidence.uncalled[:, 0])
+    best = best_cells(chances, evidence)
     cell = break_tie(best, tiebreak, bytes(call.index() for call in called))
     coordinate = Coordinate.from_index(cell)
     heat = chances.sum(axis=1, dtype=np.float64).round(6)

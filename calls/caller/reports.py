@@ -62,7 +62,7 @@ def _indexes(coordinates: Iterable[Coordinate]) -> list[int]:
     indexes = []
     for coordinate in coordinates:
         if not (0 <= coordinate.row < BOARD_SIZE and 0 <= coordinate.column < BOARD_SIZE):
-            raise ValueError(f"{coordinate} is not on the board, which runs from A1 to J10.")
+            raise ValueError(f"{coordinate!r} is not on the board, which runs from A1 to J10.")
         indexes.append(coordinate.index())
     return indexes
 
