@@ -74,16 +74,16 @@ def pack(names: Iterable[Cell]) -> str:
     return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
 
 
-def unpack(packed: str, corrections: Mapping[str, Any]) -> list[Cell]:
+def unpack(packed: str, corrections: Mapping[str, Any], *, settle_doubts: bool) -> list[Cell]:
     """The list that `pack` was given, with the host's corrections, which are keyed by place.
 
-    A name that comes back in its own field has been looked at, which settles any doubt about it.
-    One that comes back blank is left out.
+    A name that comes back blank is left out. With `settle_doubts`, one that comes back unchanged
+    has been looked at and found right.
     """
     names = []
     for place, name in enumerate(_unpacked(packed)):
         correction = corrections.get(f"name-{place}")
-        if correction is None:
+        if correction is None or (correction == name.text and not settle_doubts):
             names.append(name)
         elif text := clean_line(correction):
             names.append(Cell(name.row, text))

@@ -84,11 +84,12 @@ def _take_edited_list(request: HttpRequest, session: Session) -> HttpResponse:
 
 
 def _continue_list(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    action = request.POST.get("action")
     try:
-        names = unpack(request.POST["list"], request.POST)
+        names = unpack(request.POST["list"], request.POST, settle_doubts=action != "leave-out")
     except Refused as refusal:
         return _page(request, session, "start", status=REFUSED, refusal=refusal)
-    match request.POST.get("action"):
+    match action:
         case "add" if names:
             return _add_list(request, session, host, names)
         case "edit":
