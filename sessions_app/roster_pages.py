@@ -29,7 +29,11 @@ def search(session: Session, query: str) -> QuerySet[Entry]:
     return session.entries.filter(matches) if folded else session.entries.all()
 
 
+def page_of(session: Session, query: str, number: str | None, size: int = PAGE_SIZE) -> Page[Entry]:
+    return Paginator(search(session, query).order_by("folded_name"), size).get_page(number)
+
+
 def roster_page(session: Session, query: str, number: str | None) -> RosterPage:
-    page = Paginator(search(session, query).order_by("folded_name"), PAGE_SIZE).get_page(number)
+    page = page_of(session, query, number)
     statuses = Statuses.of(session)
     return RosterPage(clean_line(query), page, [(entry, statuses[entry.pk]) for entry in page])

@@ -2,6 +2,9 @@
 
 import unicodedata
 
+# How many names a sentence lists before it counts the rest.
+SAYABLE = 6
+
 # Emoji sequences and several scripts need these two; other format characters only hide or
 # reorder text.
 _JOINERS = "\u200c\u200d"
@@ -21,10 +24,11 @@ def clean_paragraphs(text: str) -> str:
     return "\n".join(clean_line(line) for line in text.splitlines()).strip()
 
 
-def list_words(words: list[str], most: int = 6) -> str:
-    """'A, B and C', cut short after `most` so that it can be said aloud."""
-    if len(words) > most + 1:
-        words = [*words[:most], f"{len(words) - most:,} others"]
+def list_words(words: list[str], most: int = SAYABLE, total: int = 0) -> str:
+    """'A, B and C', cut short after `most`. Give `total` if `words` are only the first of them."""
+    total = total or len(words)
+    if total > most + 1:
+        words = [*words[:most], f"{total - most:,} others"]
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -1,0 +1,113 @@
+"""The radio game's record. Every table here is append-only."""
+
+from django.db import models
+
+from sessions_app.models import Entry, HistoryRow, Session
+
+
+class Action(models.TextChoices):
+    CALLED = "called"
+    UNDONE = "undone"
+    CLAIMED = "claimed"
+    VERIFIED = "verified"
+    STILL_AFLOAT = "still_afloat"
+    PUBLISHED = "published"
+
+
+class Call(HistoryRow):
+    """It stands in the official history unless it has a reversal (R6)."""
+
+    class Source(models.TextChoices):
+        CHOSEN = "chosen", "chosen"
+        RECOMMENDED = "recommended", "recommended"
+        RANDOM = "random", "drawn at random"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="calls")
+    move = models.PositiveIntegerField(help_text="Its place among all calls and reversals.")
+    number = models.PositiveSmallIntegerField(help_text="Its place in the official history.")
+    coordinate = models.CharField(max_length=3)
+    source = models.CharField(max_length=12, choices=Source)
+
+    class Meta(HistoryRow.Meta):
+        constraints = [models.UniqueConstraint(fields=["session", "move"], name="one_call_a_move")]
+
+    def __str__(self) -> str:
+        return f"Call {self.number}, {self.coordinate}"
+
+
+class Reversal(HistoryRow):
+    """An undo (R12)."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="reversals")
+    move = models.PositiveIntegerField(help_text="Its place among all calls and reversals.")
+    call = models.OneToOneField(Call, models.CASCADE, related_name="reversal")
+
+    def __str__(self) -> str:
+        return f"{self.call}, undone"
+
+
+class Claim(HistoryRow):
+    """A player pressed "I'm sunk". It waits until an Elimination or an AfloatCheck answers it."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="claims")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="claims")
+    history_length = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"Claim of {self.entry}"
+
+
+class AfloatCheck(HistoryRow):
+    """A host checked a fleet, and it was still afloat (R10)."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="afloat_checks")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="afloat_checks")
+    claim = models.OneToOneField(
+        Claim, models.CASCADE, null=True, blank=True, related_name="afloat_check"
+    )
+    history_length = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.entry}, checked: still afloat"
+
+
+class EliminationQuerySet(models.QuerySet["Elimination"]):
+    def standing(self) -> "EliminationQuerySet":
+        return self.filter(call__reversal=None)
+
+
+class Elimination(HistoryRow):
+    """A verified elimination (R10). `by` is the verifier.
+
+    Undo takes the latest call first, so this turns untrue exactly when its own call is reversed:
+    that call's reversal is this record's too. Calling the cell again makes a new Call, so a
+    reversed record never revives.
+    """
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="eliminations")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="eliminations")
+    call = models.ForeignKey(
+        Call, models.CASCADE, related_name="eliminations", verbose_name="sunk by"
+    )
+    claim = models.OneToOneField(
+        Claim, models.CASCADE, null=True, blank=True, related_name="elimination"
+    )
+    history_length = models.PositiveSmallIntegerField(help_text="When it was verified.")
+
+    objects = EliminationQuerySet.as_manager()
+
+    class Meta(HistoryRow.Meta):
+        constraints = [models.UniqueConstraint(fields=["entry", "call"], name="verified_once")]
+
+    def __str__(self) -> str:
+        return f"Elimination of {self.entry}"
+
+
+class Disclosure(HistoryRow):
+    """After the close, a player whose fleet was never sunk chose to show it (R15)."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="disclosures")
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="disclosure")
+
+    def __str__(self) -> str:
+        return f"Disclosure by {self.entry}"

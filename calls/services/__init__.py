@@ -1,0 +1,1 @@
+"""The radio game's writers."""

@@ -1,0 +1,38 @@
+"""A playoff among the fleets that went down together."""
+
+from accounts.models import User
+from calls.state import Play, fleet_index
+from sessions_app.errors import Refused
+from sessions_app.models import Outcome, Session
+from sessions_app.services import lifecycle, roster
+from sessions_app.services.change import changing, require_move
+
+
+def contenders(play: Play, outcome: Outcome | None) -> list[int]:
+    """The entries that a playoff would be among; none if there can be no playoff."""
+    session = play.session
+    if not (outcome and outcome.kind == Outcome.Kind.NO_WINNER and session.options["playoff"]):
+        return []
+    if session.ending not in ("", Session.Ending.FINISHED):
+        return []
+    sunk = play.results.eliminated_by(len(play.history), leaving_out=play.out_of_play)
+    return sunk if len(sunk) >= 2 else []
+
+
+def start_playoff(session: Session, by: User, move: str = "") -> Session:
+    """Close the session, whose outcome stays no winner, and lock a successor with new fleets."""
+    fleet_index(session)
+    with changing(session, even_closed=True) as session:
+        require_move(session, move)
+        if not session.options["playoff"]:
+            raise Refused("This session's announcement says that there is no playoff.")
+        chosen = set(contenders(Play(session), session.outcome()))
+        if not chosen:
+            raise Refused("A playoff needs a game whose final call sank all of two or more fleets.")
+        if not session.is_closed:
+            lifecycle.finish_held(session, by)
+        players = (entry for entry in session.entries.all() if entry.pk in chosen)
+        playoff = lifecycle.start_successor(session, by, Session.Origin.PLAYOFF, players)
+        roster.lock(playoff, by)
+    playoff.refresh_from_db()
+    return playoff
