@@ -82,6 +82,7 @@ class _SettingsForm(_ZonedForm):
     capacity = forms.IntegerField(label="Most players", required=False, min_value=1)
     sealed = forms.NullBooleanField(
         label="Sealed fleets (radio)",
+        required=False,
         widget=forms.Select(
             choices=[
                 ("", "Sealed if there is a prize"),

@@ -38,6 +38,19 @@ function copy(button) {
   setTimeout(() => (button.firstChild.textContent = "Copy"), 2000);
 }
 
+// Polls and refreshes try again by themselves. What a person asked for must not fail in silence.
+function reportFailure({ detail: { requestConfig, xhr } }) {
+  if (["poll", "refresh", "load"].includes(requestConfig.elt.getAttribute("hx-trigger"))) return;
+  document.getElementById("failure")?.remove();
+  if ([200, 204, 422].includes(xhr.status)) return;
+  const line = Object.assign(document.createElement("p"), { id: "failure", className: "notice error" });
+  line.textContent =
+    xhr.status === 403
+      ? "That was refused. Reload the page and try again."
+      : "The server did not answer. Check whether it went through, and try again if not.";
+  document.getElementById("messages").append(line);
+}
+
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (menu !== except) menu.open = false;
@@ -52,6 +65,9 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 document.addEventListener("htmx:afterSettle", dress);
+for (const name of ["sendError", "timeout", "afterOnLoad"]) {
+  document.addEventListener(`htmx:${name}`, reportFailure);
+}
 
 document.documentElement.classList.add("scripted");
 dress();

@@ -1,0 +1,117 @@
+"""Radio Battleship, as the shared code sees it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from calls import rules
+from calls.forecast import forecast
+from calls.forms import OptionsForm
+from calls.record import extend_record
+from calls.state import Play, fleet_index, read_history
+from calls.views import board, calling, dashboard, public
+from fleets import placement, seeds
+from fleets.spelling import spell
+from sessions_app.errors import Refused
+from sessions_app.games import Game, Pages, Verdict
+from sessions_app.models import Entry, Session
+
+
+class RadioGame(Game):
+    mode = "radio"
+    label = "Radio Battleship"
+    summary = "you call coordinates live, and every player has a private board"
+    host_noun = "organizer"
+    min_players = 1
+    max_players = len(seeds.SEEDS)
+    practice_players = 6
+    has_seeds = True
+    pause_label = "Stop calls"
+    resume_label = "Resume calls"
+
+    options_form = OptionsForm
+    pages = Pages(
+        dashboard=dashboard.dashboard,
+        dashboard_update=dashboard.update,
+        undo=calling.undo,
+        board=board.board,
+        display=public.display,
+        results=public.results,
+    )
+    lobby_template = "calls/parts/forecast.html"
+    watch_template = "calls/parts/watch.html"
+    rules_template = "calls/parts/rules.html"
+
+    def describe_options(self, session: Session) -> list[tuple[str, str]]:
+        if session.options["playoff"]:
+            return [("Playoff", "If the final call sinks all who remain, they play again.")]
+        return [("Playoff", "None: if the final call sinks all who remain, nobody wins.")]
+
+    def spell(self, text: str) -> str:
+        return spell(text)
+
+    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
+        if not players:
+            return {}
+        expected = forecast(players)
+        return {
+            "outlooks": [
+                ("Logical caller", expected.with_caller),
+                ("At random", expected.at_random),
+            ]
+        }
+
+    def watch_context(self, session: Session) -> dict[str, Any]:
+        return public.watch_context(session)
+
+    def draw_seeds(self, session: Session, count: int) -> Sequence[int]:
+        if not count:
+            return []
+        held = session.entries.order_by().values_list("seed", flat=True)
+        taken = {*filter(None, held), *session.retired_seeds.values_list("seed", flat=True)}
+        try:
+            return seeds.draw_seeds(taken, count)
+        except ValueError as error:
+            raise Refused(f"{error} A seed whose fleet was shown is not issued again.") from None
+
+    def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
+        key = bytes(session.game_key)
+        lines = [
+            (entry.seed, placement.commitment(placement.fleet_key(key, entry.seed)), entry.name)
+            for entry in entries
+            if entry.seed is not None
+        ]
+        return placement.fingerprint(session.code, lines)
+
+    def prepare(self, session: Session) -> None:
+        fleet_index(session)
+
+    def move(self, session: Session) -> str:
+        return str(read_history(session).move)
+
+    def position(self, session: Session) -> int:
+        return session.calls.filter(reversal=None).count()
+
+    def eliminated(self, session: Session) -> Mapping[int, int]:
+        return Play(session).results.eliminated()
+
+    def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
+        results = Play(session).results
+        return rules.judge(results.roster_size, results.active(out_of_play))
+
+    def public_state(self, session: Session) -> dict[str, Any]:
+        play = Play(session)
+        last, undone = play.history.last, play.history.just_undone
+        return {
+            "move": play.history.move,
+            "calls": [str(coordinate) for coordinate in play.history.called],
+            "spoken": last and last.coordinate.spoken,
+            "undone": undone and str(undone.coordinate),
+            "fleets": play.results.roster_size,
+            "afloat": len(play.active),
+            "check": play.check if session.is_locked else "",
+        }
+
+    def extend_record(
+        self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
+    ) -> None:
+        extend_record(session, record, entries)

@@ -1,0 +1,59 @@
+"""A host checks claims and reviews eliminated fleets (R10)."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from calls.forms import VerifyForm
+from calls.review import review_grid
+from calls.services.claims import verify_claim
+from calls.state import Play
+from calls.views.access import host_page
+from calls.views.dashboard import answer_with_update
+from sessions_app.errors import Refused
+from sessions_app.models import Entry, Session
+from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.confirming import get_or_post
+
+
+@get_or_post
+@host_page
+def verify(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    form = VerifyForm(request.POST)
+    if request.method != "POST" or not form.is_valid():
+        return redirect(session.dashboard_url)
+    try:
+        finding = verify_claim(session, host, **form.cleaned_data)
+    except Refused as refusal:
+        context = {"verify_error": refusal, "verify_form": form}
+        return answer_with_update(request, session, "finding", refused=True, **context)
+    if is_htmx(request):
+        return answer_with_update(request, session, "finding", finding=finding)
+    level = messages.SUCCESS if finding.elimination else messages.WARNING
+    messages.add_message(request, level, finding.sentence)
+    return redirect(session.dashboard_url)
+
+
+@require_safe
+@host_page
+def review(request: HttpRequest, session: Session, host: User, seed: int) -> HttpResponse:
+    entry, play = get_object_or_404(session.entries, seed=seed), Play(session)
+    if not (session.is_locked and play.results.sunk_at(entry.pk)):
+        return refusal_page(request, "That fleet is afloat, so only its player may see it.", 403)
+    return review_page(request, play, entry, for_hosts=True)
+
+
+def review_page(request: HttpRequest, play: Play, entry: Entry, *, for_hosts: bool) -> HttpResponse:
+    """For a fleet that the viewer has been found to have a right to see."""
+    sunk_at = play.results.sunk_at(entry.pk)
+    context = {
+        "session": play.session,
+        "entry": entry,
+        "for_hosts": for_hosts,
+        "grid": review_grid(play, entry),
+        "sunk_by": sunk_at and play.history.calls[sunk_at - 1],
+        "eliminations": entry.eliminations.select_related("by", "call__reversal"),
+    }
+    return render(request, "calls/review.html", context)

@@ -1,0 +1,104 @@
+"""What anyone may see of a radio game."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from accounts.addresses import absolute_url
+from calls import standings
+from calls.review import calls_grid, disclosed_entries
+from calls.state import Play
+from calls.views.access import public_page
+from calls.views.claims import review_page
+from sessions_app import devices
+from sessions_app.models import Session
+from sessions_app.roster_pages import PAGE_SIZE
+from sessions_app.spreadsheets import csv_response, xlsx_response
+from sessions_app.views.access import is_htmx, refusal_page
+
+
+def watch_context(session: Session) -> dict[str, Any]:
+    play = Play(session)
+    return {
+        "grid": calls_grid(play.history.calls),
+        "last": play.history.last,
+        "afloat": len(play.active),
+        "fleet_count": play.results.roster_size,
+        "check": play.check,
+    }
+
+
+def display(request: HttpRequest, session: Session) -> HttpResponse:
+    url = absolute_url(request, session.get_absolute_url())
+    context = {"session": session, "url": url, **watch_context(session)}
+    return render(request, "calls/display.html", context)
+
+
+def results(request: HttpRequest, session: Session) -> HttpResponse:
+    context: dict[str, Any] = {"session": session}
+    if session.is_locked:
+        play, chain = Play(session), standings.playoff_chain(session)
+        rows = standings.standings(play)
+        last_outcome = chain[-1][1] if chain else None
+        champion = last_outcome.winner.name if last_outcome and last_outcome.winner else ""
+        url = absolute_url(request, request.path)
+        context |= {
+            "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+            "disclosed": disclosed_entries(play),
+            "calls": len(play.history),
+            "chain": chain,
+            "champion": champion,
+            "summary": standings.summary(play, rows, champion, url),
+            "held": devices.held_entries(session, devices.device_of(request)),
+        }
+    return render(request, "calls/results.html", context)
+
+
+@require_safe
+@public_page
+def replay(request: HttpRequest, session: Session) -> HttpResponse:
+    play = Play(session)
+    context: dict[str, Any] = {"session": session}
+    if play.history.calls:
+        page = Paginator(play.history.calls, 1).get_page(request.GET.get("call"))
+        sunk = play.results.eliminated_by(page.number)
+        gone = sum(number <= page.number for number in play.results.eliminated().values())
+        context |= {
+            "page": page,
+            "call": page[0],
+            "grid": calls_grid(play.history.calls[: page.number]),
+            "sunk": play.name_some(sunk),
+            "afloat": play.results.roster_size - gone,
+        }
+    return render(request, "calls/replay.html" + ("#step" if is_htmx(request) else ""), context)
+
+
+@require_safe
+@public_page
+def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
+    entry, play = get_object_or_404(session.entries, seed=seed), Play(session)
+    if entry.pk not in disclosed_entries(play):
+        sentence = (
+            "A fleet is shown only after the close, if it was sunk or its player published it."
+        )
+        return refusal_page(request, sentence, 403)
+    return review_page(request, play, entry, for_hosts=False)
+
+
+@require_safe
+@public_page
+def results_csv(request: HttpRequest, session: Session) -> HttpResponse:
+    return csv_response(f"battleship-{session.code}.csv", standings.standings_sheet(Play(session)))
+
+
+@require_safe
+@public_page
+def results_xlsx(request: HttpRequest, session: Session) -> HttpResponse:
+    sheets = {
+        "Standings": standings.standings_sheet(Play(session)),
+        "Calls": standings.calls_sheet(session),
+    }
+    return xlsx_response(f"battleship-{session.code}.xlsx", sheets)
