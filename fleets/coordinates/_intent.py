@@ -101,7 +101,9 @@ def _check_asides(phrases: Sequence[Phrase], places: Sequence[int]) -> None:
     shots = set(places)
     sentences = [(part, shots.intersection(part)) for part in _sentences(phrases)]
     if not any(len(named) > 1 for _, named in sentences):
-        return
+        # The list may have a line for each shot, and such a line may go on to say anything.
+        others = [(part, named) for part, named in sentences if part.start not in shots]
+        sentences = others if len(sentences) - len(others) > 1 else []
     for sentence, named in sentences:
         words = {phrases[at].word for at in sentence if phrases[at].kind is Kind.WORD}
         if len(named) == 1 and not words <= prose.PLAIN_ORDERS:

@@ -32,7 +32,7 @@ _NOISE = re.compile(
     r"""
       \b(?:https?://|www\.)[^\s\[\]<>]+                 # a link
     | (?<![\w.+-])[\w.+-]+@[\w-]+\.[a-z][a-z.]+         # an e-mail address
-    | (?<!\S)@(?![a-z]\d\d?\b)[a-z]\w{2,}(?!\W?\d)      # a mention
+    | (?<!\S)@(?![a-z]\d\d?\b)[a-z]\w{2,}\b(?![ -]\d\d?\b(?![.)])) # a mention
     | (?<![^\s\d])[:;=]-?[dpo](?!\w|[ ,-]{0,3}\d)       # a smiley
     | (?<!\S)<3+(?!\w)
     | \b(?:p\.s|e\.g|i\.e|o\.k)\b\.?

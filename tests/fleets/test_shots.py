@@ -94,6 +94,8 @@ def test_examples(example):
         "Please change my shots to D4 H12 M9 instead",
         "First D4. Then I'll try H12. And finally M9!",
         "D4 (a hunch), H12 (near the edge) and M9",
+        "@moderator 1. D4 2. H12 3. M9",
+        "D4\nH12\nM9, just a hunch",
         "Time for plan B: D4 H12 M9",
     ],
 )
@@ -161,6 +163,8 @@ def test_shots_that_look_like_something_else(message, expected):
         ("Last round:\nA1 B2\nThis round:\nD4 H12", "remark"),
         ("My ship is at A1 A2 A3", "remark"),
         ("Great work on A1, Bob! Mine: D4 H12 M9", "remark"),
+        ("Great work on A1, Bob!\nD4\nH12\nM9", "remark"),
+        ("D4 H12 M9\nB12 is good for you", "remark"),
         ("D4 twice", "repeated"),
         ("D4 x3", "“x3” is a shot"),
         ("D4 H12 o7", "“o7” is a shot"),
