@@ -1,4 +1,31 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from salvo.views import board, dashboard, entering, files, moderating, public
+
+_game = [
+    path("orders/", board.orders, name="orders"),
+    path("chart/", public.chart, name="chart"),
+    path("rounds/<int:number>/", public.round_page, name="round"),
+    path("rounds/<int:number>.png", public.picture, name="picture"),
+    path("rounds.atom", files.atom, name="atom"),
+    path("deadlines.ics", files.calendar, name="calendar"),
+    path("ocean/", public.replay, name="replay"),
+]
+
+_dashboard = [
+    path("orders/", entering.enter, name="enter"),
+    path("resolve/", moderating.resolve, name="resolve"),
+    path("extend/", moderating.extend, name="extend"),
+    path("next-shots/", moderating.plan_shots, name="plan_shots"),
+    path("declare-draw/", moderating.declare_draw, name="declare_draw"),
+    path("ocean/", dashboard.ocean, name="ocean"),
+    path("messages/", dashboard.private_messages, name="messages"),
+    path("tracking.xlsx", files.workbook, name="workbook"),
+    path("shots.csv", files.shots_csv, name="shots_csv"),
+]
 
 app_name = "salvo"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("g/<str:code>/", include(_game)),
+    path("organize/<str:code>/", include(_dashboard)),
+]

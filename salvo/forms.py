@@ -1,0 +1,72 @@
+"""The forms of players and moderators. The services check what the rules allow."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.utils import timezone
+
+from salvo.inbox import MAX_MESSAGE
+from sessions_app.forms.actions import AS_TYPED, MoveForm
+from sessions_app.forms.fields import MomentField
+
+Data = Mapping[str, Any] | None
+
+
+class _MessageField(forms.CharField):
+    default_error_messages = {
+        "max_length": f"A pasted message may be {MAX_MESSAGE:,} characters long at most."
+    }
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_MESSAGE, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        # A browser sends each line break as two characters, having counted it as one.
+        return str(value or "").replace("\r\n", "\n").strip()
+
+
+class OrdersForm(forms.Form):
+    shots = _MessageField(error_messages={"required": "Choose at least one cell, such as D4."})
+    round = forms.IntegerField(required=False, min_value=1, max_value=1_000_000)
+
+
+class PasteForm(MoveForm):
+    """`checked` is what the moderator was shown as understood, and is agreeing to."""
+
+    player = forms.TypedChoiceField(label="From", coerce=int, empty_value=None, required=False)
+    message = _MessageField(
+        widget=forms.Textarea({"rows": 4, **AS_TYPED}),
+        error_messages={"required": "Paste a message, or type the shots."},
+    )
+    checked = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Data, players: Mapping[int, str], chosen: str = "") -> None:
+        super().__init__(data, initial={"player": chosen})
+        choices = [("", "Several players, as “name: shots” lines"), *players.items()]
+        self.fields["player"].choices = choices  # type: ignore[attr-defined]
+
+
+class NextShotsForm(MoveForm):
+    next_shots = forms.IntegerField(label="Shots each in the next round", required=False)
+
+    def __init__(self, data: Data, planned: int, allowed: range) -> None:
+        super().__init__(data, initial={"next_shots": planned})
+        self.fields["next_shots"].widget.attrs.update(min=allowed[0], max=allowed[-1])
+
+
+class DeadlineForm(MoveForm):
+    """Reads and shows its time in the session's zone."""
+
+    deadline = MomentField(label="New deadline")
+
+    def __init__(self, data: Data, zone: ZoneInfo, suggested: datetime) -> None:
+        super().__init__(data, initial={"deadline": timezone.make_naive(suggested, zone)})
+        self.zone = zone
+        self.fields["deadline"].help_text = f"In {zone.key.replace('_', ' ')} time."
+
+    def full_clean(self) -> None:
+        with timezone.override(self.zone):
+            super().full_clean()

@@ -1,0 +1,113 @@
+"""Salvo as the shared code sees it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from accounts.models import User
+from salvo import options, rules
+from salvo.record import add_to_record
+from salvo.services import deadlines, rounds
+from salvo.state import State, name_move
+from salvo.views import board, dashboard, moderating, public
+from sessions_app import games
+from sessions_app.errors import Refused
+from sessions_app.models import Entry, Session, StatusChange
+
+
+class Salvo(games.Game):
+    mode = "salvo"
+    label = "Salvo"
+    summary = "a slow game for a forum, with secret shots at one shared ocean"
+    host_noun = "moderator"
+    min_players = rules.MIN_PLAYERS
+    max_players = rules.MAX_PLAYERS
+    practice_players = 6
+    has_lasting_links = True
+    allows_resigning = True
+    pause_label = "Pause"
+    resume_label = "Resume"
+
+    options_form = options.OptionsForm
+    pages = games.Pages(
+        dashboard=dashboard.dashboard,
+        dashboard_update=dashboard.dashboard_update,
+        undo=moderating.undo,
+        board=board.board,
+        display=public.display,
+        results=public.results,
+    )
+    lobby_template = "salvo/parts/lobby.html"
+    watch_template = "salvo/parts/watch.html"
+    rules_template = "salvo/parts/rules.html"
+
+    def describe_options(self, session: Session) -> list[tuple[str, str]]:
+        return options.describe(session)
+
+    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
+        lacking = max(0, self.min_players - players)
+        return {"lacking": lacking, "setup": rules.setup_for(players + lacking)}
+
+    def watch_context(self, session: Session) -> dict[str, Any]:
+        return public.watch_context(State.of(session))
+
+    def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
+        commitment = rules.key_commitment(bytes(session.game_key))
+        return rules.fingerprint(session.code, commitment, [entry.name for entry in entries])
+
+    def on_lock(self, session: Session, by: User) -> None:
+        rounds.open_round(session, by)
+
+    def on_resume(self, session: Session, by: User | None) -> None:
+        deadlines.resume_clock(session, by)
+
+    def check_status_change(self, session: Session, entry: Entry, kind: str) -> None:
+        state = State.of(session)
+        player = state.numbers[entry.pk]
+        if kind == StatusChange.Kind.RESIGNED and state.verdict:
+            raise Refused("The game is over, so there is nothing to resign from.")
+        if kind == StatusChange.Kind.RESIGNED and player not in state.game.active:
+            raise Refused(f"{entry.name} is already eliminated.")
+        played_without = [each.number for each in state.game.rounds if player in each.departed]
+        if kind == StatusChange.Kind.REINSTATED and played_without:
+            raise Refused(
+                f"Round {played_without[0]} was resolved with the ships of {entry.name} as open "
+                "water, so it is too late to take this back."
+            )
+
+    def on_status_change(self, session: Session, by: User | None) -> None:
+        rounds.follow_outcome(session)
+        deadlines.resolve_if_all_in(session)
+
+    def move(self, session: Session) -> str:
+        return name_move(self.position(session), session.publications.count())
+
+    def position(self, session: Session) -> int:
+        return session.publications.filter(retraction=None).count()
+
+    def eliminated(self, session: Session) -> Mapping[int, int]:
+        standing = session.salvo_eliminations.filter(publication__retraction=None)
+        return dict(standing.values_list("entry_id", "publication__round__number"))
+
+    def judge(self, session: Session, out_of_play: Collection[int]) -> games.Verdict | None:
+        state = State.of(session)
+        game = state.game.without(state.numbers[entry] for entry in out_of_play)
+        verdict = rules.judge(game, draw_declared=state.draw_declared)
+        if verdict is None:
+            return None
+        won = verdict.kind is rules.Ending.WINNER
+        return games.Verdict(
+            verdict.kind.value, state.entry(verdict.players[0]).pk if won else None
+        )
+
+    def public_state(self, session: Session) -> dict[str, Any]:
+        current = session.rounds.filter(is_open=True).first()
+        return {
+            "move": self.move(session),
+            "published": self.position(session),
+            "deadline": current and current.deadline.isoformat(),
+        }
+
+    def extend_record(
+        self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
+    ) -> None:
+        add_to_record(session, record)

@@ -1,0 +1,154 @@
+"""What a game of Salvo stores. The ocean and every result are rebuilt from these and the key."""
+
+from django.db import models
+from django.urls import reverse
+
+from fleets.coordinates import Coordinate, parse_coordinate
+from sessions_app.models import Entry, HistoryRow, Session
+
+_LARGEST_GRID = 25
+
+
+class Action(models.TextChoices):
+    """What Salvo adds to the log."""
+
+    ROUND_OPENED = "round_opened"
+    ROUND_PUBLISHED = "round_published"
+    ROUND_UNDONE = "round_undone"
+    ORDERS_ENTERED = "orders_entered"
+    ORDERS_CORRECTED = "orders_corrected"
+    DEADLINE_MOVED = "deadline_moved"
+    SHOTS_PLANNED = "shots_planned"
+    DRAW_DECLARED = "draw_declared"
+
+
+class Round(models.Model):
+    """A round's timetable. It alone can change; all that decides the game is in history rows."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    shots = models.PositiveSmallIntegerField("shots each")
+    next_shots = models.PositiveSmallIntegerField("shots planned for the next round")
+    deadline = models.DateTimeField()
+    is_open = models.BooleanField(
+        default=True, help_text="Its turn has come, it was never published, and play goes on."
+    )
+    grace_given = models.BooleanField("extended after an outage", default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["session", "number"], name="one_round_a_number"),
+            models.UniqueConstraint(
+                fields=["session"], condition=models.Q(is_open=True), name="one_open_round"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("salvo:round", args=[self.session.code, self.number])
+
+
+class Orders(HistoryRow):
+    """One saving of a player's shots. The last one for a round counts (S4)."""
+
+    class Source(models.TextChoices):
+        PLAYER = "player", "sent by the player"
+        MODERATOR = "moderator", "entered by the moderator"
+        CORRECTION = "correction", "corrected by the moderator"
+        COMPUTER = "computer", "chosen by the computer"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="orders")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="orders")
+    attempt = models.PositiveIntegerField(help_text="The first publication that they count for.")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="orders")
+    shots = models.CharField(max_length=100, help_text="In order, with spaces between.")
+    source = models.CharField(max_length=12, choices=Source)
+
+    class Meta(HistoryRow.Meta):
+        verbose_name = verbose_name_plural = "orders"
+
+    def __str__(self) -> str:
+        return f"Orders of {self.entry.name} for round {self.round.number}"
+
+    @property
+    def cells(self) -> tuple[Coordinate, ...]:
+        return tuple(parse_coordinate(shot, _LARGEST_GRID) for shot in self.shots.split())
+
+
+class Move(HistoryRow):
+    """A step of the game, placed among the status changes by count, since clocks can disagree."""
+
+    status_changes = models.PositiveIntegerField(
+        "status changes before it", help_text="Resignations, disqualifications and reinstatements."
+    )
+
+    class Meta(HistoryRow.Meta):
+        abstract = True
+
+
+class Publication(Move):
+    """A round resolved and made public, by a host or, without one, by the clock."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="publications")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="publications")
+    attempt = models.PositiveIntegerField(help_text="1, unless the round was undone before.")
+    shots = models.PositiveSmallIntegerField("shots each")
+
+    class Meta(Move.Meta):
+        verbose_name = "published round"
+        constraints = [
+            models.UniqueConstraint(fields=["round", "attempt"], name="one_publication_an_attempt")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.round}" + (f", attempt {self.attempt}" if self.attempt > 1 else "")
+
+    @property
+    def stands(self) -> bool:
+        return not hasattr(self, "retraction")
+
+
+class Retraction(Move):
+    """A published round undone (S10)."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="retractions")
+    publication = models.OneToOneField(Publication, models.CASCADE, related_name="retraction")
+    reason = models.TextField()
+
+    class Meta(Move.Meta):
+        verbose_name = "undone round"
+
+    def __str__(self) -> str:
+        return f"{self.publication} undone"
+
+
+class DeclaredDraw(Move):
+    """A draw among the survivors (S6). It falls if the round that it follows is undone."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="declared_draws")
+    publication = models.OneToOneField(Publication, models.CASCADE, related_name="declared_draw")
+
+    def __str__(self) -> str:
+        return f"Draw declared after round {self.publication.round.number}"
+
+
+class Elimination(HistoryRow):
+    """A player whose last ship sank. It stands as long as its publication does."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="salvo_eliminations")
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="eliminations")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    wave = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Only in a round played one shot at a time."
+    )
+
+    class Meta(HistoryRow.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["publication", "entry"], name="eliminated_once_a_round")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.entry.name} eliminated in round {self.publication.round.number}"

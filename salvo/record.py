@@ -1,0 +1,90 @@
+"""Salvo's part of record.json. docs/salvo-algorithm.md gives the format."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from salvo.models import Move, Orders, Publication
+from salvo.rules import ALGORITHM, Ending, RoundResult, key_commitment
+from salvo.state import State
+from salvo.transcript import write_ocean, write_volleys, write_waves
+from sessions_app.models import Session
+from sessions_app.record import stamp
+
+
+def add_to_record(session: Session, record: dict[str, Any]) -> None:
+    record.update(algorithm=ALGORITHM, rounds=[], undone_rounds=[], current_round=None)
+    if not session.is_locked:
+        return
+    state = State.of(session)
+    record["size"] = state.game.ocean.size
+    record["key_commitment"] = key_commitment(state.game.game_key)
+    _add_rounds(state, record)
+    if current := state.round:
+        deadline = None if state.is_frozen or session.is_paused else current.deadline.isoformat()
+        record["current_round"] = {
+            "number": current.number,
+            "shots": current.shots,
+            "deadline": deadline,
+        }
+    if record["outcome"]:
+        verdict = state.verdict
+        shared = verdict.players if verdict and verdict.kind is Ending.DRAW else ()
+        record["outcome"]["drawn"] = state.named(shared)
+    if session.is_closed:
+        _add_secrets(state, record)
+
+
+def _add_rounds(state: State, record: dict[str, Any]) -> None:
+    for serial, (publication, game) in enumerate(state.positions(), start=1):
+        written = _round(state, publication, game.rounds[-1])
+        record["rounds" if publication.stands else "undone_rounds"].append(
+            {"serial": serial, **written}
+        )
+
+
+def _round(state: State, publication: Publication, result: RoundResult) -> dict[str, Any]:
+    orders = {p: row for p, row in state.orders_behind(publication).items() if p in result.volleys}
+    written = {
+        "number": result.number,
+        "attempt": publication.attempt,
+        "shots": publication.shots,
+        "one_at_a_time": result.one_at_a_time,
+        "waves": write_waves(result, state.names),
+        "entered_by_moderator": _names_with(state, orders, Orders.Source.MODERATOR),
+        "corrected": _names_with(state, orders, Orders.Source.CORRECTION),
+        **_move(publication),
+        "draw_declared": None,
+        "undone": None,
+    }
+    if hasattr(publication, "declared_draw"):
+        written["draw_declared"] = _move(publication.declared_draw)
+    if not publication.stands:
+        retraction = publication.retraction
+        written["undone"] = {"reason": retraction.reason, **_move(retraction)}
+    if state.session.is_closed:
+        written["volleys"] = write_volleys(result, state.names)
+    return written
+
+
+def _add_secrets(state: State, record: dict[str, Any]) -> None:
+    record["game_key"] = state.game.game_key.hex()
+    record["ocean"] = write_ocean(state.game.ocean, state.names)
+    record["orders"] = [
+        {
+            "round": row.round.number,
+            "attempt": row.attempt,
+            "name": row.entry.name,
+            "shots": row.shots.split(),
+            "source": row.source,
+            **stamp(row),
+        }
+        for row in state.session.orders.select_related("round", "entry", "by")
+    ]
+
+
+def _names_with(state: State, orders: Mapping[int, Orders], source: Orders.Source) -> list[str]:
+    return state.named(sorted(player for player, row in orders.items() if row.source == source))
+
+
+def _move(move: Move) -> dict[str, Any]:
+    return {"status_changes": move.status_changes, **stamp(move)}

@@ -1,0 +1,1 @@
+"""Every change to a game of Salvo. Each public function is one transaction."""

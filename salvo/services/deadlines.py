@@ -1,0 +1,110 @@
+"""Moving a deadline, and acting on it in a game that resolves by itself (S10)."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from salvo import options
+from salvo.models import Action, Round
+from salvo.options import Resolves
+from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
+from salvo.services.rounds import publish_held, state_in_play
+from salvo.state import State
+from sessions_app.errors import Refused
+from sessions_app.models import Session
+from sessions_app.services.change import changing, log, raise_revision
+from sessions_app.services.lifecycle import pause_held
+from sessions_app.services.sessions import add_notice
+from sessions_app.times import format_time
+
+
+def extend(session: Session, by: User, deadline: datetime, move: str = "") -> None:
+    """Put the deadline later. Until the round is published, one that has passed can move too."""
+    with changing(session) as session:
+        state, current = state_in_play(session, move)
+        if state.is_frozen:
+            raise Refused(f"{current} was undone, so its orders are frozen and it has no deadline.")
+        if session.is_paused:
+            raise Refused("The game is paused, so no deadline is running. Resume it first.")
+        if deadline <= current.deadline:
+            standing = format_time(current.deadline, session.zone)
+            raise Refused(f"The deadline is already {standing}. Give a later one.")
+        if deadline <= timezone.now():
+            raise Refused("That time has passed. Give one that is still to come.")
+        _move_deadline(session, current, deadline, by)
+
+
+def resume_clock(session: Session, by: User | None) -> None:
+    """Make up for a pause, in the service that is ending it."""
+    assert session.paused_at is not None
+    current = session.rounds.filter(is_open=True).first()
+    if current is None:
+        return
+    deadline = options.cadence(session).resumed(current.deadline, session.paused_at, timezone.now())
+    if deadline != current.deadline:
+        _move_deadline(session, current, deadline, by)
+    if options.resolves(session) is Resolves.ALL_IN:
+        # The last orders may have come in during the pause.
+        transaction.on_commit(lambda: run_clock(session), robust=True)
+
+
+def run_clock(session: Session) -> str:
+    """Do what is due, and say what that was. Of several callers at once, one does it."""
+    with changing(session, even_closed=True) as session:
+        return run_clock_held(session)
+
+
+def run_clock_held(session: Session) -> str:
+    """`run_clock` for a service that already holds the session."""
+    resolves = options.resolves(session)
+    if resolves is Resolves.MODERATOR or session.is_paused:
+        return ""
+    state = State.of(session)
+    current = state.round
+    if current is None or not current.is_open:
+        return ""
+    step = clock_step(
+        timezone.now(),
+        current.deadline,
+        all_in=not state.waiting_for,
+        early=resolves is Resolves.ALL_IN,
+        grace_given=current.grace_given,
+    )
+    if step is ClockStep.GIVE_GRACE:
+        return _give_grace(session, current)
+    return _resolve(state) if step is ClockStep.RESOLVE else ""
+
+
+def resolve_if_all_in(session: Session) -> None:
+    """After a change that may have left nobody to wait for, in the service that made it."""
+    if options.resolves(session) is Resolves.ALL_IN and not State.of(session).waiting_for:
+        run_clock_held(session)
+
+
+def _give_grace(session: Session, current: Round) -> str:
+    current.grace_given = True
+    _move_deadline(session, current, timezone.now() + GRACE, None)
+    due = format_time(current.deadline, session.zone)
+    text = f"The server was down at the deadline of round {current.number}, so it now ends {due}."
+    add_notice(session, None, text)
+    return f"round {current.number} got one more hour after an outage"
+
+
+def _resolve(state: State) -> str:
+    session, done = state.session, f"round {state.round_number} was resolved"
+    publish_held(state, None)
+    after = State.of(session)
+    if after.round and after.game.silent_rounds >= SILENT_ROUNDS_TO_PAUSE:
+        pause_held(session, None, f"Nobody has sent orders for {after.game.silent_rounds} rounds.")
+        return f"{done}, and the game paused for lack of orders"
+    return done
+
+
+def _move_deadline(session: Session, current: Round, deadline: datetime, by: User | None) -> None:
+    current.deadline = deadline
+    current.save()
+    text = f"The deadline of round {current.number} is now {format_time(deadline, session.zone)}."
+    log(session, Action.DEADLINE_MOVED, text, by)
+    raise_revision(session)

@@ -1,0 +1,32 @@
+"""Letting people in to the pages that only a locked game of Salvo has."""
+
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from salvo.state import State
+from sessions_app.models import Session
+from sessions_app.views.access import View, host_page, public_page, refusal_page
+
+MODE = "salvo"
+
+
+def moderator_page(view: View) -> View:
+    """For the hosts: `view(request, state, host)`."""
+    return host_page(_with_state(view, "Lock the roster first.", 409), MODE)
+
+
+def spectator_page(view: View) -> View:
+    """For anyone: `view(request, state)`."""
+    return public_page(_with_state(view, "This game has not started.", 404), MODE)
+
+
+def _with_state(view: View, too_early: str, status: int) -> View:
+    @wraps(view)
+    def load(request: HttpRequest, session: Session, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not session.is_locked:
+            return refusal_page(request, too_early, status)
+        return view(request, State.of(session), *args, **kwargs)
+
+    return load

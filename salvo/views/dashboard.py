@@ -1,0 +1,142 @@
+"""The moderator's dashboard, which is safe on a shared screen, and the pages that are not."""
+
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.models import User
+from salvo import options
+from salvo.charts import public_chart, revealed_chart
+from salvo.reports.posts import write_opening, write_private_message, write_reminder, write_results
+from salvo.rules import list_cells, may_declare_draw
+from salvo.state import State
+from salvo.views.access import moderator_page
+from salvo.views.entering import paste_form
+from salvo.views.summaries import (
+    Paste,
+    announcement_of,
+    in_each_style,
+    post_of,
+    round_status,
+    standing_of,
+    standings,
+)
+from sessions_app.models import SeatLink, Session
+from sessions_app.views.players import seat_link_url
+
+
+def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
+    state = State.of(session)
+    context = {**_context(request, state), **_reach(request), "form": paste_form(state)}
+    return render(request, "salvo/dashboard.html", context)
+
+
+def dashboard_update(request: HttpRequest, session: Session) -> HttpResponse:
+    return render(request, "salvo/dashboard.html#update", _context(request, State.of(session)))
+
+
+@require_safe
+@moderator_page
+def ocean(request: HttpRequest, state: State, host: User) -> HttpResponse:
+    game = state.game
+    players = [
+        {
+            "standing": standing_of(state, player),
+            "ships": [
+                (list_cells(ship.cells), game.is_sunk(ship)) for ship in game.ocean.ships_of(player)
+            ],
+            "orders": list_cells(state.orders[player].cells) if player in state.orders else "",
+        }
+        for player in game.ocean.players
+    ]
+    context = {
+        "session": state.session,
+        "chart": revealed_chart(game, len(game.rounds), state.departed),
+        "players": players,
+        "round": round_status(state),
+    }
+    return render(request, "salvo/ocean.html", context)
+
+
+@require_safe
+@moderator_page
+def private_messages(request: HttpRequest, state: State, host: User) -> HttpResponse:
+    session, ocean, current = state.session, state.game.ocean, announcement_of(state)
+    links = SeatLink.objects.filter(ended_at=None, seat__entries__session=session)
+    urls = {link.seat_id: seat_link_url(request, session, link.token) for link in links}
+    players = []
+    for player, entry in enumerate(state.entries, start=1):
+        url, ships = urls.get(entry.seat_id), ocean.ships_of(player)
+        write = partial(
+            write_private_message, session.title, entry.name, ships, ocean.size, current, url
+        )
+        players.append(
+            {
+                "id": entry.pk,
+                "name": entry.name,
+                "has_link": bool(url),
+                "pastes": in_each_style(write),
+            }
+        )
+    context = {"session": session, "players": players, **_reach(request)}
+    return render(request, "salvo/messages.html", context)
+
+
+def _context(request: HttpRequest, state: State) -> dict[str, Any]:
+    game, waiting = state.game, state.waiting_for
+    rows = [
+        {
+            "standing": standing,
+            "source": state.orders[standing.number].get_source_display()
+            if standing.number in state.orders
+            else "",
+            "waiting": state.round and standing.number in waiting,
+            "misses": game.misses_in_a_row(standing.number),
+        }
+        for standing in standings(state)
+    ]
+    return {
+        "session": state.session,
+        "round": round_status(state),
+        "outcome": state.verdict and state.describe(state.verdict),
+        "published": len(game.rounds),
+        "rows": sorted(rows, key=lambda row: not row["waiting"]),
+        "sent": len(state.orders),
+        "active": len(game.active),
+        "resolves": options.resolves(state.session),
+        "next_shots": state.round and state.round.next_shots,
+        "may_draw": state.round and may_declare_draw(game),
+        "chart": public_chart(game),
+        "post": _latest_post(request, state),
+        "reminder": _reminder(request, state),
+    }
+
+
+def _latest_post(request: HttpRequest, state: State) -> list[Paste]:
+    if state.publications:
+        return in_each_style(
+            partial(write_results, post_of(request, state, len(state.publications)))
+        )
+    first, session = announcement_of(state), state.session
+    if first is None:
+        return []
+    url = absolute_url(request, session.get_absolute_url())
+    size = state.game.ocean.size
+    return in_each_style(partial(write_opening, session.title, state.names, size, first, url))
+
+
+def _reminder(request: HttpRequest, state: State) -> list[Paste]:
+    current = announcement_of(state)
+    if current is None or state.is_frozen or state.deadline_has_passed or not state.waiting_for:
+        return []
+    url = absolute_url(request, state.session.board_url)
+    return in_each_style(partial(write_reminder, state.named(state.waiting_for), current, url))
+
+
+def _reach(request: HttpRequest) -> dict[str, bool]:
+    site = absolute_url(request, "/")
+    return {"local_only": is_local_only(site), "this_computer_only": is_this_computer_only(site)}

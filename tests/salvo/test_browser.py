@@ -1,0 +1,174 @@
+"""Salvo in Chromium, against the real server."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browser import sign_in
+from tests.support.server import wait_until
+
+NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
+
+
+def new_game(admin, players=()):
+    code = admin.post("/organize/new/", {"title": "Autumn Salvo", "mode": "salvo"}).path.split("/")[
+        2
+    ]
+    for client, name in players:
+        client.post(f"/g/{code}/join/", {"name": name})
+    return code
+
+
+def join(phone, code, name):
+    phone.goto(f"/g/{code}/")
+    phone.fill("[name=name]", name)
+    phone.get_by_role("button", name="Join the game").click()
+    expect(phone.get_by_text("You are on the roster")).to_be_visible()
+    return phone
+
+
+def cell(page, name):
+    return page.locator(f'[data-cell="{name}"]')
+
+
+def own_cells(phone):
+    expect(phone.locator("[data-ship]").first).to_be_attached()
+    return phone.eval_on_selector_all("[data-ship]", "cells => cells.map(c => c.dataset.cell)")
+
+
+def save(phone, shots=None):
+    if shots:
+        phone.fill("[name=shots]", " ".join(shots))
+    with phone.expect_navigation():
+        phone.get_by_role("button", name="Save orders").click()
+    expect(phone.locator("#receipt")).to_contain_text("Orders saved")
+
+
+def publish(desk, next_shots=None):
+    desk.get_by_role("link", name="Preview and publish").click()
+    if next_shots:
+        desk.fill("[name=next_shots]", str(next_shots))
+    desk.get_by_role("button", name=re.compile("Publish round")).click()
+    expect(desk.locator("#messages")).to_contain_text("is published")
+
+
+def paste(desk, lines):
+    desk.fill(
+        "[name=message]", "\n".join(f"{name}: {' '.join(shots)}" for name, shots in lines.items())
+    )
+    desk.get_by_role("button", name="Check before saving").click()
+    desk.get_by_role("button", name="Save these orders").click()
+    expect(desk.locator("#messages")).to_contain_text("Orders saved for")
+
+
+def test_five_players_play_to_the_end(shared_server, devices):
+    code = new_game(shared_server.admin())
+    phones = {name: join(devices.phone(shared_server), code, name) for name in NAMES}
+    ada, bo, cy, di, ed = phones.values()
+    desk = sign_in(devices.laptop(shared_server))
+    desk.goto(f"/organize/{code}/lock/")
+    desk.get_by_role("button", name="Lock and start").click()
+    ships = {name: own_cells(phone) for name, phone in phones.items()}
+    taken = {name for cells in ships.values() for name in cells}
+    water = [
+        name for name in (f"{r}{c}" for r in "ABCDEFG" for c in range(1, 16)) if name not in taken
+    ]
+
+    # Round 1: tapping, a warning, taking a shot back, and changing the order.
+    for name in (ships["Ada"][0], water[0], ships["Ed"][0]):
+        cell(ada, name).tap()
+    expect(ada.locator("#aimed li").first).to_contain_text("Your own ship")
+    cell(ada, water[1]).tap()
+    expect(ada.locator("#aim-status")).to_contain_text("All 3 shots are chosen")
+    ada.get_by_label(f"Remove {ships['Ada'][0]}", exact=True).click()
+    ada.get_by_label(f"Fire {ships['Ed'][0]} earlier").click()
+    expect(cell(ada, ships["Ed"][0])).to_have_attribute("data-aim", "1")
+    save(ada)
+    expect(ada.locator("#receipt")).to_contain_text(f"{ships['Ed'][0]}, {water[0]}.")
+    expect(desk.locator("#players")).to_contain_text("Orders in: 1 of 5")
+
+    # A half-typed order survives an update of the page.
+    bo.fill("[name=shots]", "J1")
+    desk.get_by_role("link", name="Extend").click()
+    due = bo.locator(".deadline time").get_attribute("datetime")
+    desk.get_by_role("button", name="Add 1 day").click()
+    expect(bo.locator(".deadline time")).not_to_have_attribute("datetime", due)
+    expect(bo.locator("[name=shots]")).to_have_value("J1")
+    expect(bo.locator("[data-countdown]")).to_contain_text(re.compile(r"[23] days"))
+
+    paste(desk, dict.fromkeys(NAMES[1:], water[:1]))
+    publish(desk, next_shots=15)
+    expect(cell(ed, ships["Ed"][0])).to_have_attribute("data-shot", "hit")
+    expect(bo.locator("[name=shots]")).to_have_value("")
+
+    # Round 2: two go out, one of them firing as he sinks.
+    expect(ada.locator("#now")).to_contain_text("Round 2")
+    save(ada, ships["Ed"])
+    save(ed, ships["Di"])
+    paste(desk, dict.fromkeys(["Bo", "Cy", "Di"], water[:1]))
+    publish(desk)
+    expect(di.get_by_text("You can watch the rest")).to_be_visible()
+    expect(cy.get_by_text("The order matters")).to_be_visible()
+
+    # Round 3, one shot at a time.
+    expect(ada.locator("#now")).to_contain_text("Round 3")
+    save(ada, ships["Bo"])
+    save(cy, water[:1])
+    paste(desk, {"Bo": ships["Cy"]})
+    publish(desk)
+    for page in (desk, ada, di):
+        expect(page.locator("#live")).to_contain_text("Ada wins")
+    desk.get_by_label("Markdown", exact=True).check()
+    expect(desk.locator("#post textarea:visible")).to_have_value(re.compile(r"\*\*Wave 15\*\*"))
+
+    desk.get_by_role("link", name="Close and reveal the ocean").click()
+    desk.get_by_role("button", name="Close the session").click()
+    di.get_by_role("link", name="Replay the game").click()
+    expect(di.locator("[data-ship]")).to_have_count(75)
+
+
+def test_the_largest_ocean_on_a_phone(shared_server, devices):
+    admin = shared_server.admin()
+    code = new_game(admin, [(shared_server.client(), f"Sailor {n}") for n in range(25)])
+    phone = join(
+        devices.phone(shared_server, timezone_id="Asia/Tokyo", locale="en-GB"), code, "Ada"
+    )
+    admin.post(f"/organize/{code}/lock/")
+    expect(phone.locator("[data-cell]")).to_have_count(625)
+    expect(phone.locator(".deadline time")).to_contain_text("GMT+9")
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+
+    cell(phone, "W22").tap()
+    expect(phone.locator("[name=shots]")).to_have_value("")
+    assert cell(phone, "W22").bounding_box()["width"] >= 38
+    for label in (
+        phone.get_by_role("rowheader", name="W"),
+        phone.get_by_role("columnheader", name="22"),
+    ):
+        expect(label).to_be_in_viewport()
+    expect(cell(phone, "W22")).to_be_in_viewport(ratio=0.9)
+    cell(phone, "W22").tap()
+    phone.keyboard.press("ArrowLeft")
+    phone.keyboard.press("Enter")
+    expect(phone.locator("[name=shots]")).to_have_value("W22 W21")
+
+
+def test_the_server_resolves_a_round_with_no_page_open(make_server, database_url):
+    server = make_server(database_url=database_url, arguments=["--workers", "2"]).start()
+    code = server.python(
+        "from django.utils import timezone\n"
+        "from accounts.models import User\n"
+        "from sessions_app.services import roster, sessions\n"
+        "host = User.objects.get()\n"
+        "options = {'resolves': 'deadline'}\n"
+        "game = sessions.create_session(host, mode='salvo', title='T', options=options)\n"
+        "roster.add_players(game, host, list('abcde'))\n"
+        "roster.lock(game, host)\n"
+        "game.rounds.update(deadline=timezone.now())\n"
+        "print(game.code)"
+    )
+    wait_until(lambda: "round 1 was resolved" in server.log, "the clock")
+    assert server.run("tick").returncode == 0
+    assert server.log.count("was resolved") == 1
+    rounds = server.client().get(f"/g/{code}/record.json").json()["rounds"]
+    assert [(each["number"], each["by"]) for each in rounds] == [(1, None)]

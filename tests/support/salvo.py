@@ -1,0 +1,100 @@
+"""Games of Salvo at each stage, made through the services.
+
+Players go by number, from 1. Player n is called NAMES[n - 1] and plays on `phone_of` that name.
+"""
+
+from itertools import product
+
+from fleets.coordinates import Coordinate, parse_shots
+from salvo.services import orders, rounds
+from salvo.state import State
+from sessions_app.services import lifecycle, roster, sessions
+from tests.support.games import device_of, fresh
+
+NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", *(f"Sailor {number}" for number in range(6, 42))]
+GAME_KEY = bytes(range(32))
+
+
+def open_salvo(host, players=5, *, names=NAMES, options=None, **fields):
+    """Before the lock. `options` are those of salvo.options.OptionsForm."""
+    fields = {"title": "Autumn Salvo", "game_key": GAME_KEY, **fields}
+    session = sessions.create_session(host, mode="salvo", options=options or {}, **fields)
+    for name in names[:players]:
+        roster.join(session, device_of(name), name)
+    return fresh(session)
+
+
+def locked_salvo(host, players=5, **settings):
+    """With round 1 open."""
+    session = open_salvo(host, players, **settings)
+    roster.lock(session, host)
+    return fresh(session)
+
+
+def running_salvo(host, players=5, **settings):
+    """With round 1 published, and the orders of player 1 saved for round 2."""
+    session = locked_salvo(host, players, **settings)
+    play_round(session, {1: ship_cells(session, 2)[:3]})
+    send(session, 1, water(session)[-3:])
+    return fresh(session)
+
+
+def finished_salvo(host, players=5, **settings):
+    """Won by player 1, and not yet closed."""
+    session = locked_salvo(host, players, **settings)
+    sink(session, *range(2, players + 1))
+    return fresh(session)
+
+
+def closed_salvo(host, players=5, **settings):
+    session = finished_salvo(host, players, **settings)
+    lifecycle.close(session, host)
+    return fresh(session)
+
+
+def state_of(session):
+    return State.of(fresh(session))
+
+
+def ship_cells(session, player):
+    """The cells of a player's ships that are still whole, as text."""
+    game = state_of(session).game
+    own = game.ocean.ships_of(player)
+    return [str(cell) for ship in own for cell in ship.cells if cell not in game.damage]
+
+
+def water(session):
+    ocean = state_of(session).game.ocean
+    cells = (Coordinate(*place) for place in product(range(ocean.size), repeat=2))
+    return [str(cell) for cell in cells if cell not in ocean.ship_at]
+
+
+def send(session, player, shots, round_number=None):
+    """A player saves their own orders."""
+    entry = session.entries.all()[player - 1]
+    return orders.save_orders(session, entry, " ".join(shots), round_number)
+
+
+def enter(session, shots_by_player, move=""):
+    """The moderator enters orders."""
+    parsed = {player: parse_shots(" ".join(shots), 25) for player, shots in shots_by_player.items()}
+    orders.enter_orders(session, session.organizer, parsed, move)
+
+
+def play_round(session, shots_by_player=None, *, next_shots=None):
+    """Publish a round. Players left out fire once at open water; with None, they miss it."""
+    given = dict.fromkeys(state_of(session).game.active, water(session)[:1])
+    given |= shots_by_player or {}
+    enter(session, {player: shots for player, shots in given.items() if shots})
+    rounds.publish(session, session.organizer, next_shots=next_shots)
+    return fresh(session)
+
+
+def sink(session, *victims):
+    """Play rounds in which everybody fires at these players, until all of them are out."""
+    while targets := [cell for victim in victims for cell in ship_cells(session, victim)]:
+        state = state_of(session)
+        each = state.round.shots
+        volleys = [targets[start : start + each] for start in range(0, len(targets), each)]
+        play_round(session, dict(zip(state.game.active, volleys, strict=False)))
+    return fresh(session)
