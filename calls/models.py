@@ -14,7 +14,19 @@ class Action(models.TextChoices):
     PUBLISHED = "published"
 
 
-class Call(HistoryRow):
+class Move(HistoryRow):
+    """A call or a reversal, placed among the status changes by count, since clocks can disagree."""
+
+    move = models.PositiveIntegerField(help_text="Its place among all calls and reversals.")
+    status_changes = models.PositiveIntegerField(
+        "status changes before it", help_text="Disqualifications and reinstatements."
+    )
+
+    class Meta(HistoryRow.Meta):
+        abstract = True
+
+
+class Call(Move):
     """It stands in the official history unless it has a reversal (R6)."""
 
     class Source(models.TextChoices):
@@ -23,7 +35,6 @@ class Call(HistoryRow):
         RANDOM = "random", "drawn at random"
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="calls")
-    move = models.PositiveIntegerField(help_text="Its place among all calls and reversals.")
     number = models.PositiveSmallIntegerField(help_text="Its place in the official history.")
     coordinate = models.CharField(max_length=3)
     source = models.CharField(max_length=12, choices=Source)
@@ -35,11 +46,10 @@ class Call(HistoryRow):
         return f"Call {self.number}, {self.coordinate}"
 
 
-class Reversal(HistoryRow):
+class Reversal(Move):
     """An undo (R12)."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="reversals")
-    move = models.PositiveIntegerField(help_text="Its place among all calls and reversals.")
     call = models.OneToOneField(Call, models.CASCADE, related_name="reversal")
 
     def __str__(self) -> str:
@@ -51,6 +61,7 @@ class Claim(HistoryRow):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="claims")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="claims")
+    after_move = models.PositiveIntegerField(help_text="The latest call or reversal at the time.")
     history_length = models.PositiveSmallIntegerField()
 
     def __str__(self) -> str:
@@ -65,6 +76,7 @@ class AfloatCheck(HistoryRow):
     claim = models.OneToOneField(
         Claim, models.CASCADE, null=True, blank=True, related_name="afloat_check"
     )
+    after_move = models.PositiveIntegerField(help_text="The latest call or reversal at the time.")
     history_length = models.PositiveSmallIntegerField()
 
     def __str__(self) -> str:
@@ -92,6 +104,7 @@ class Elimination(HistoryRow):
     claim = models.OneToOneField(
         Claim, models.CASCADE, null=True, blank=True, related_name="elimination"
     )
+    after_move = models.PositiveIntegerField(help_text="The latest call or reversal at the time.")
     history_length = models.PositiveSmallIntegerField(help_text="When it was verified.")
 
     objects = EliminationQuerySet.as_manager()

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from calls.models import AfloatCheck, Claim, Elimination
+from calls.index import Results
+from calls.models import AfloatCheck, Call, Claim, Elimination, Reversal
 from calls.review import disclosed_entries
-from calls.state import Play
+from calls.state import Play, fleet_index
+from fleets.coordinates import Coordinate, parse_coordinate
 from fleets.placement import ALGORITHM, commitment, fleet_key
 from sessions_app.models import Entry, Session
 from sessions_app.record import build_record, stamp
@@ -22,7 +24,7 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
     record["algorithm"] = ALGORITHM
     record["calls"] = [str(coordinate) for coordinate in play.history.called]
     record["history_check"] = play.check if session.is_locked else None
-    record["moves"] = _moves(session)
+    record["moves"] = _moves(session, entries)
     record["claims"] = [_check(row) for row in session.claims.select_related("entry")]
     record["afloat_checks"] = [
         _check(row) for row in session.afloat_checks.select_related("entry", "by")
@@ -31,7 +33,7 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
         {
             **_check(row),
             "call": row.call.number,
-            "move": row.call.move,
+            "call_move": row.call.move,
             "reversed": hasattr(row.call, "reversal"),
         }
         for row in session.eliminations.select_related("entry", "by", "call__reversal")
@@ -41,6 +43,7 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
 def proof_of(session: Session, entry: Entry) -> dict[str, Any]:
     """The public record with one fleet key filled in. It is for that fleet's player alone."""
     record = build_record(session)
+    record["proof_of"] = entry.seed
     for line in record["roster"]:
         if line["seed"] == entry.seed:
             line["fleet_key"] = _key_of(session, entry).hex()
@@ -52,16 +55,29 @@ def _key_of(session: Session, entry: Entry) -> bytes:
     return fleet_key(bytes(session.game_key), entry.seed)
 
 
-def _moves(session: Session) -> list[dict[str, Any]]:
+def _moves(session: Session, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """Each call names the fleets it sank, or a game with a secret fleet could not be replayed."""
+    index, seeds = fleet_index(session), {entry.pk: entry.seed or 0 for entry in entries}
+    called: list[Coordinate] = []
     moves: list[dict[str, Any]] = []
     for call in session.calls.select_related("by", "reversal__by"):
-        cell = {"number": call.number, "coordinate": call.coordinate}
-        moves.append(
-            {"move": call.move, "kind": "call", **cell, "source": call.source, **stamp(call)}
-        )
+        called[call.number - 1 :] = [parse_coordinate(call.coordinate)]
+        sunk = sorted(seeds[pk] for pk in Results(index, called).eliminated_by(call.number))
+        moves.append({**_move("call", call, call), "source": call.source, "eliminated": sunk})
         if reversal := getattr(call, "reversal", None):
-            moves.append({"move": reversal.move, "kind": "reversal", **cell, **stamp(reversal)})
+            moves.append(_move("reversal", reversal, call))
     return sorted(moves, key=lambda move: move["move"])
+
+
+def _move(kind: str, row: Call | Reversal, call: Call) -> dict[str, Any]:
+    return {
+        "move": row.move,
+        "kind": kind,
+        "number": call.number,
+        "coordinate": call.coordinate,
+        "status_changes": row.status_changes,
+        **stamp(row),
+    }
 
 
 def _check(row: Claim | AfloatCheck | Elimination) -> dict[str, Any]:
@@ -69,6 +85,7 @@ def _check(row: Claim | AfloatCheck | Elimination) -> dict[str, Any]:
     return {
         "name": entry.name,
         "seed": entry.seed,
+        "after_move": row.after_move,
         "history_length": row.history_length,
         **stamp(row),
     }

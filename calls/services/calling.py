@@ -21,6 +21,7 @@ def make_call(session: Session, by: User, text: str, move: str = "", voucher: st
         call = Call.objects.create(
             session=session,
             move=history.move + 1,
+            status_changes=session.status_changes.count(),
             number=len(history) + 1,
             coordinate=str(coordinate),
             source=vouchers.source_of(voucher, session, history.move, coordinate),
@@ -38,7 +39,11 @@ def undo_call(session: Session, by: User, move: str = "") -> Reversal:
         history = read_history(session)
         last = check_undo(session, history, move)
         reversal = Reversal.objects.create(
-            session=session, move=history.move + 1, call_id=last.id, by=by
+            session=session,
+            move=history.move + 1,
+            status_changes=session.status_changes.count(),
+            call_id=last.id,
+            by=by,
         )
         untrue = list(session.eliminations.filter(call=last.id).values_list("entry_id", flat=True))
         text = f"Call {last.number}, {last.coordinate}, was undone."

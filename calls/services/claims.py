@@ -28,7 +28,7 @@ def queue_claim(session: Session, entry: Entry) -> None:
         play = Play(session)
         if entry.pk in play.verified or waiting_claims(session).filter(entry=entry).exists():
             return
-        Claim.objects.create(session=session, entry=entry, history_length=len(play.history))
+        Claim.objects.create(session=session, entry=entry, **_moment(play))
         log(session, Action.CLAIMED, f"{entry} claimed to be sunk.")
 
 
@@ -41,7 +41,7 @@ def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> 
         if standing := session.eliminations.standing().filter(entry=entry).first():
             return Finding(entry, standing, f"{entry} is verified already: {_sunk_by(standing)}.")
         claim = waiting_claims(session).filter(entry=entry).first()
-        record = {"entry": entry, "claim": claim, "history_length": len(play.history), "by": by}
+        record = {"entry": entry, "claim": claim, "by": by, **_moment(play)}
         if sunk_at := play.results.sunk_at(entry.pk):
             call_id = play.history.calls[sunk_at - 1].id
             elimination = Elimination.objects.create(session=session, call_id=call_id, **record)
@@ -90,6 +90,10 @@ def find_entry(session: Session, name: str, seed: str) -> Entry:
         candidates = list_words([str(entry) for entry in found], total=matches.count())
         raise Refused(f"“{name}” could be {candidates}. Add the Fleet Seed.")
     return found[0]
+
+
+def _moment(play: Play) -> dict[str, int]:
+    return {"after_move": play.history.move, "history_length": len(play.history)}
 
 
 def _entry_with_seed(session: Session, text: str) -> Entry:
