@@ -14,6 +14,13 @@ class AdminSite(admin.AdminSite):
     site_title = "Radio Battleship admin"
     index_title = "Records and settings"
     empty_value_display = "—"
+    # The lists need its width more.
+    enable_nav_sidebar = False
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """The games' records come before the accounts."""
+        apps = super().get_app_list(request, app_label)
+        return sorted(apps, key=lambda app: app["app_label"] == "accounts")
 
     def login(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None

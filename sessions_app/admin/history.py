@@ -120,9 +120,9 @@ class AnnouncementAdmin(ReadOnlyAdmin):
 class LogEntryAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "session", "what", "by", "public"]
     list_select_related = ["session", "by"]
-    list_filter = [SessionFilter, "public", "action", "by", "created_at"]
-    search_fields = ["text", "private_note", *_BY_SESSION]
-    search_help_text = "A name, a game code or any words from the log."
+    list_filter = [SessionFilter, "public", "action", "created_at"]
+    search_fields = ["text", "private_note", "by__username", "by__display_name", *_BY_SESSION]
+    search_help_text = "A player, a host, a game code or any words from the log."
     ordering = ["-pk"]
     fields = ["text", "private_note", "session", "action", "public", "by", "created_at"]
 

@@ -6,7 +6,8 @@ from django.apps import apps
 from django.contrib import admin, messages
 from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
@@ -113,6 +114,10 @@ class SessionAdmin(ReadOnlyAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Session) -> None:
         delete_session(obj)
+
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> HttpResponse:
+        self.message_user(request, f"{obj_display} was deleted.", messages.SUCCESS)
+        return redirect("admin:sessions_app_session_changelist")
 
     def _records(self, session: Session) -> list[tuple[str, int, str]]:
         """The name, size and address of each of the admin's lists that has rows of this session."""

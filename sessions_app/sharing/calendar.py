@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from icalendar import Alarm, Calendar, Event
+from icalendar import Alarm, Calendar, Event, vText
 
 from sessions_app.models import Session
 from sessions_app.sharing.words import announcement_text
@@ -17,7 +17,8 @@ def session_calendar(session: Session, url: str) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Radio Battleship//Sessions//EN")
     calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", session.title)
+    # The library escapes only properties that it knows to be text.
+    calendar.add("x-wr-calname", vText(session.title))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     if session.starts_at:
         calendar.add_component(_event(session, session.starts_at, url))

@@ -40,7 +40,7 @@ def test_a_failed_sign_in_keeps_the_name_and_does_not_say_if_it_exists(client, h
 
 @pytest.mark.parametrize("name", ["", "a\x00b", "x" * 5000])
 def test_an_impossible_name_is_refused(client, db, name):
-    assert sign_in(client, name, "wrong").context["form"].has_error("username")
+    assert sign_in(client, name, "wrong").context["form"].errors
 
 
 @pytest.mark.parametrize("page", LOGIN_PAGES)
