@@ -63,7 +63,8 @@ class Results:
         """The ids of eliminated entries, the most recently sunk first."""
         sunk = (self._sunk_at != _NEVER) & self._other_than(leaving_out)
         order = np.argsort(_NEVER - self._sunk_at[sunk], kind="stable")
-        return self._index.entry_ids[sunk][order]
+        ids: NDArray[np.int64] = self._index.entry_ids[sunk][order]
+        return ids
 
     def eliminated_by(self, number: int, leaving_out: Collection[int] = ()) -> list[int]:
         return self._ids((self._sunk_at == number) & self._other_than(leaving_out))

@@ -62,7 +62,7 @@ class Claim(HistoryRow):
     session = models.ForeignKey(Session, models.CASCADE, related_name="claims")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="claims")
     after_move = models.PositiveIntegerField(help_text="The latest call or reversal at the time.")
-    history_length = models.PositiveSmallIntegerField()
+    history_length = models.PositiveSmallIntegerField("calls standing")
 
     def __str__(self) -> str:
         return f"Claim of {self.entry}"
@@ -77,7 +77,7 @@ class AfloatCheck(HistoryRow):
         Claim, models.CASCADE, null=True, blank=True, related_name="afloat_check"
     )
     after_move = models.PositiveIntegerField(help_text="The latest call or reversal at the time.")
-    history_length = models.PositiveSmallIntegerField()
+    history_length = models.PositiveSmallIntegerField("calls standing")
 
     def __str__(self) -> str:
         return f"{self.entry}, checked: still afloat"
@@ -105,7 +105,9 @@ class Elimination(HistoryRow):
         Claim, models.CASCADE, null=True, blank=True, related_name="elimination"
     )
     after_move = models.PositiveIntegerField(help_text="The latest call or reversal at the time.")
-    history_length = models.PositiveSmallIntegerField(help_text="When it was verified.")
+    history_length = models.PositiveSmallIntegerField(
+        "calls standing", help_text="When it was verified."
+    )
 
     objects = EliminationQuerySet.as_manager()
 
@@ -124,3 +126,11 @@ class Disclosure(HistoryRow):
 
     def __str__(self) -> str:
         return f"Disclosure by {self.entry}"
+
+
+class UnverifiedFleet(Entry):
+    """Gives the admin a list of its own. Being sunk is never stored, so the list works it out."""
+
+    class Meta:
+        proxy = True
+        verbose_name = "unverified sunk fleet"

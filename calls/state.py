@@ -49,7 +49,8 @@ class History:
 
 
 def read_history(session: Session) -> History:
-    standing, move, just_undone = [], 0, None
+    standing: list[MadeCall] = []
+    move, just_undone = 0, None
     rows = session.calls.values_list(
         "pk", "number", "coordinate", "source", "move", "reversal__move"
     )

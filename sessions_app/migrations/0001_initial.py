@@ -446,7 +446,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "audit log entry",
-                "verbose_name_plural": "audit log",
+                "verbose_name_plural": "audit log entries",
                 "ordering": ["pk"],
                 "abstract": False,
             },
@@ -578,6 +578,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "disqualification or resignation",
+                "verbose_name_plural": "disqualifications and resignations",
                 "ordering": ["pk"],
                 "abstract": False,
             },

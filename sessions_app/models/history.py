@@ -75,6 +75,10 @@ class StatusChange(HistoryRow):
     reason = models.TextField(blank=True, help_text="For the hosts, the admin and that player.")
     position = models.PositiveIntegerField(help_text="Calls or rounds that stood at the time.")
 
+    class Meta(HistoryRow.Meta):
+        verbose_name = "disqualification or resignation"
+        verbose_name_plural = "disqualifications and resignations"
+
     def __str__(self) -> str:
         return f"{self.entry.name} {self.kind}"
 
@@ -153,7 +157,7 @@ class LogEntry(HistoryRow):
 
     class Meta(HistoryRow.Meta):
         verbose_name = "audit log entry"
-        verbose_name_plural = "audit log"
+        verbose_name_plural = "audit log entries"
 
     def __str__(self) -> str:
         return self.text
