@@ -10,12 +10,13 @@ import sys
 from collections.abc import Sequence
 
 from battleship_site import __version__
-from battleship_site.cli import backup, manage, restore, serve, tick
+from battleship_site.cli import backup, manage, restore, serve, tick, verify
 from battleship_site.environment import SetupProblem
 
 _COMMANDS = {
     "serve": serve,
     "tick": tick,
+    "verify": verify,
     "backup": backup,
     "restore": restore,
     "manage": manage,
