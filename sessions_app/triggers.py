@@ -4,9 +4,11 @@ They refuse to change or delete history rows and a locked roster, and to undo a 
 The one way out is deleting a whole closed session that an admin has marked.
 
 They are not in migrations: SQLite drops a table's triggers whenever a migration remakes it, so
-they come off before migrating and go back on afterwards.
+they come off before migrating and go back on afterwards, even if a migration fails (see the
+`migrate` command).
 """
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -14,12 +16,12 @@ from typing import Any
 from django.apps import apps
 from django.db import connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Model
 
-from sessions_app.models import CommunityRules, Entry, HistoryRow, Session
+from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session
 
 _PREFIX = "battleship_guard_"
 _SESSIONS = Session._meta.db_table
+_ENTRIES = Entry._meta.db_table
 
 
 @dataclass(frozen=True)
@@ -31,23 +33,23 @@ class _Guard:
 
     @property
     def name(self) -> str:
-        return f"{_PREFIX}{self.event.lower()}_{self.table}"[:63]
+        """It changes with the rule, so that a later release's rule takes the old one's place."""
+        digest = hashlib.sha256(f"{self.table} {self.condition} {self.message}".encode())
+        return f"{_PREFIX}{self.event.lower()}_{digest.hexdigest()[:16]}"
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
-    """Put on any trigger that is missing."""
+    """Put on any trigger that is missing, and take off any that is out of date."""
     tables = set(connection.introspection.table_names())
-    present = _installed(connection)
-    missing = [
-        guard
-        for guard in _guards(connection)
-        if guard.table in tables and guard.name not in present
-    ]
-    if not missing or _SESSIONS not in tables:
+    if _SESSIONS not in tables:
+        return
+    wanted = {guard.name: guard for guard in _guards(connection, tables)}
+    if wanted.keys() == _installed(connection):
         return
     write = _sqlite_statements if connection.vendor == "sqlite" else _postgresql_statements
     with transaction.atomic(connection.alias), connection.cursor() as cursor:
-        for guard in missing:
+        remove(connection)
+        for guard in wanted.values():
             for statement in write(guard):
                 cursor.execute(statement)
 
@@ -70,43 +72,40 @@ def after_migrating(using: str, **kwargs: Any) -> None:
     install(connections[using])
 
 
-def _guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
-    differs = "IS NOT" if connection.vendor == "sqlite" else "IS DISTINCT FROM"
+def _guards(connection: BaseDatabaseWrapper, tables: set[str]) -> Iterator[_Guard]:
     for model in apps.get_models():
-        if issubclass(model, HistoryRow) and not model._meta.proxy:
-            yield from _append_only(model, connection, unless=_is("OLD", "marked_for_deletion"))
-    yield from _append_only(CommunityRules, connection, unless="1 = 0")
-    yield from _roster_guards(connection)
-    yield from _session_guards(connection, differs)
+        table = model._meta.db_table
+        if model._meta.proxy or table not in tables:
+            continue
+        if issubclass(model, HistoryRow):
+            yield from _append_only(connection, table, unless=_is("OLD", "marked_for_deletion"))
+        elif model in (CommunityRules, IssuedCode):
+            yield from _append_only(connection, table, unless="1 = 0")
+    if _ENTRIES in tables:
+        yield from _roster_guards(connection)
+    yield from _session_guards(connection)
 
 
-def _append_only(
-    model: type[Model], connection: BaseDatabaseWrapper, unless: str
-) -> Iterator[_Guard]:
-    table, message = model._meta.db_table, "History rows are only ever added."
+def _append_only(connection: BaseDatabaseWrapper, table: str, unless: str) -> Iterator[_Guard]:
+    message = "History rows are only ever added."
     yield _Guard(table, "UPDATE", "1 = 1", message)
     yield _Guard(table, "DELETE", f"NOT ({unless})", message)
-    if connection.vendor == "sqlite":
-        yield _Guard(table, "INSERT", _replaces_a_row(model), message)
-    else:
-        yield _Guard(table, "TRUNCATE", "1 = 1", message)
+    yield _against_silent_deletes(connection, table, message)
 
 
 def _roster_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
-    table, message = Entry._meta.db_table, "A locked roster cannot change."
+    message = "A locked roster cannot change."
     was_locked, is_locked = (_is(row, "locked_at IS NOT NULL") for row in ("OLD", "NEW"))
     marked = _is("OLD", "marked_for_deletion")
-    inserted = is_locked
-    if connection.vendor == "sqlite":
-        inserted += f" OR {_replaces_a_row(Entry)}"
-    else:
-        yield _Guard(table, "TRUNCATE", "1 = 1", message)
-    yield _Guard(table, "INSERT", inserted, message)
-    yield _Guard(table, "UPDATE", f"{was_locked} OR {is_locked} OR NEW.id <> OLD.id", message)
-    yield _Guard(table, "DELETE", f"{was_locked} AND NOT {marked}", message)
+    yield _Guard(_ENTRIES, "INSERT", is_locked, message)
+    yield _Guard(_ENTRIES, "UPDATE", f"{was_locked} OR {is_locked} OR NEW.id <> OLD.id", message)
+    yield _Guard(_ENTRIES, "DELETE", f"{was_locked} AND NOT {marked}", message)
+    yield _against_silent_deletes(connection, _ENTRIES, message)
 
 
-def _session_guards(connection: BaseDatabaseWrapper, differs: str) -> Iterator[_Guard]:
+def _session_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
+    differs = "IS NOT" if connection.vendor == "sqlite" else "IS DISTINCT FROM"
+
     def changed(*columns: str) -> str:
         return " OR ".join(f"NEW.{column} {differs} OLD.{column}" for column in columns)
 
@@ -115,12 +114,15 @@ def _session_guards(connection: BaseDatabaseWrapper, differs: str) -> Iterator[_
         f"{changed('id', 'code', 'mode', 'game_key')}"
         f" OR (OLD.locked_at IS NOT NULL AND ({changed('locked_at', 'fingerprint')}))"
         f" OR (OLD.closed_at IS NOT NULL AND ({changed('closed_at', 'ending', 'locked_at')}))"
-        " OR (NEW.marked_for_deletion AND NEW.closed_at IS NULL)"
+        # It is unique, so SQLite's UPDATE OR REPLACE would delete the session that has it.
+        f" OR (NEW.predecessor_id IS NOT NULL AND {changed('predecessor_id')})"
+        " OR (NEW.marked_for_deletion AND OLD.closed_at IS NULL)"
+        # Otherwise one could mark a session, delete a few rows and take the mark off again.
+        " OR (OLD.marked_for_deletion AND NOT NEW.marked_for_deletion)"
     )
     yield _Guard(_SESSIONS, "UPDATE", final, message)
     yield _Guard(_SESSIONS, "DELETE", "NOT OLD.marked_for_deletion", message)
-    if connection.vendor == "sqlite":
-        yield _Guard(_SESSIONS, "INSERT", _replaces_a_row(Session), message)
+    yield _against_silent_deletes(connection, _SESSIONS, message)
 
 
 def _is(row: str, state: str) -> str:
@@ -128,16 +130,30 @@ def _is(row: str, state: str) -> str:
     return f"EXISTS (SELECT 1 FROM {_SESSIONS} WHERE id = {row}.session_id AND {state})"
 
 
-def _replaces_a_row(model: type[Model]) -> str:
-    """SQLite's INSERT OR REPLACE deletes the rows in its way without running delete triggers."""
-    meta = model._meta
-    keys = [[field] for field in meta.concrete_fields if field.unique]
-    for constraint in meta.constraints:
-        names = getattr(constraint, "fields", ())
-        if names and getattr(constraint, "condition", None) is None:
-            keys.append([field for field in meta.concrete_fields if field.name in names])
-    matches = (" AND ".join(f'"{f.column}" = NEW."{f.column}"' for f in key) for key in keys)
-    return " OR ".join(f"EXISTS (SELECT 1 FROM {meta.db_table} WHERE {match})" for match in matches)
+def _against_silent_deletes(connection: BaseDatabaseWrapper, table: str, message: str) -> _Guard:
+    """PostgreSQL's TRUNCATE and SQLite's INSERT OR REPLACE run no delete trigger."""
+    if connection.vendor != "sqlite":
+        return _Guard(table, "TRUNCATE", "1 = 1", message)
+    matches = (
+        " AND ".join(f'"{column}" = NEW."{column}"' for column in key)
+        for key in _unique_keys(connection, table)
+    )
+    in_the_way = " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE {match})" for match in matches)
+    return _Guard(table, "INSERT", in_the_way, message)
+
+
+def _unique_keys(connection: BaseDatabaseWrapper, table: str) -> list[tuple[str, ...]]:
+    """Asked of SQLite, as after a failed migration the models have columns that it lacks."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name FROM pragma_table_info(%s) WHERE pk", [table])
+        keys = {tuple(name for (name,) in cursor.fetchall())}
+        cursor.execute(
+            'SELECT name FROM pragma_index_list(%s) WHERE "unique" AND NOT partial', [table]
+        )
+        for (index,) in cursor.fetchall():
+            cursor.execute("SELECT name FROM pragma_index_info(%s)", [index])
+            keys.add(tuple(name for (name,) in cursor.fetchall()))
+    return sorted(key for key in keys if all(key))
 
 
 def _sqlite_statements(guard: _Guard) -> Iterator[str]:

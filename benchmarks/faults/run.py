@@ -1,0 +1,56 @@
+"""The cycle: play, kill, restart, check."""
+
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from benchmarks.faults.actors import Actor, Crowd, Moderator, Organizer, expect
+from tests.support.sql import query
+
+_LOOSE_ENDS = {
+    "Seats with no entry": (
+        "sessions_app_seat WHERE id NOT IN (SELECT seat_id FROM sessions_app_entry)"
+    ),
+    "Seats with no device": (
+        "sessions_app_seat WHERE id NOT IN (SELECT seat_id FROM sessions_app_hold)"
+    ),
+    "Published rounds left open": (
+        "salvo_round WHERE is_open AND id IN (SELECT round_id FROM salvo_publication)"
+    ),
+}
+
+
+class FaultRun:
+    def __init__(self, server: Any, seed: int = 1) -> None:
+        self._server, self._chance = server, random.Random(seed)
+        cast: list[type[Actor]] = [Crowd, Organizer, Organizer, Moderator, Moderator]
+        self._actors = [role(server, random.Random(self._chance.random())) for role in cast]
+
+    def kill_once(self) -> None:
+        """Raises `Fault` if anything was lost or left half done."""
+        before = self.tally().total()
+        with ThreadPoolExecutor(len(self._actors)) as pool:
+            acting = [pool.submit(actor.run) for actor in self._actors]
+            # However slow the machine, play is under way before the moment is drawn.
+            while self.tally().total() < before + 10 and not any(job.done() for job in acting):
+                time.sleep(0.01)
+            time.sleep(self._chance.uniform(0, 0.5))
+            self._server.kill()
+        for job in acting:
+            job.result()
+        self._server.start()
+        self.check()
+
+    def check(self) -> None:
+        for actor in self._actors:
+            actor.check()
+        for what, rows in _LOOSE_ENDS.items():
+            expect(what, query(self._server, f"SELECT count(*) FROM {rows}"), [(0,)])
+        if not self._server.env["DATABASE_URL"]:
+            expect("SQLite's own check", query(self._server, "PRAGMA integrity_check"), [("ok",)])
+
+    def tally(self) -> Counter[tuple[str, str]]:
+        """How many steps of each kind met each fate."""
+        return sum((Counter(dict(actor.tally)) for actor in self._actors), Counter())

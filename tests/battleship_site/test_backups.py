@@ -1,0 +1,188 @@
+import re
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from battleship_site.backups import seal
+from tests.support.server import Server, wait_until
+from tests.support.sql import assert_history_is_guarded
+from tests.support.whole_games import CELLS, Game
+
+
+def succeeds(site, *command):
+    done = site.run(*command)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def refused(site, *command):
+    done = site.run(*command)
+    assert done.returncode == 1
+    (sentence,) = done.stderr.splitlines()
+    return sentence
+
+
+def epoch(game):
+    return re.search(r"epoch\W+(?:quot\W+)*(\w+\.\w+)", game.feed().text)[1]
+
+
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    """The bytes of a backup that holds one game."""
+    with Server(tmp_path_factory.mktemp("backed-up")) as server:
+        Game.start(server, server.admin(), "radio").act("call", coordinate="E4")
+        succeeds(server, "backup", "copy")
+    return (server.folder / "copy").read_bytes()
+
+
+def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url):
+    server = make_server(database_url=database_url).start()
+    game = Game.start(server, server.admin(), "radio")
+    stop = threading.Event()
+
+    def keep_playing():
+        while not stop.is_set():
+            game.act("call", coordinate="A1")
+            game.act("undo")
+
+    playing = threading.Thread(target=keep_playing)
+    playing.start()
+    try:
+        before = len(wait_until(lambda: game.record()["moves"], "a first call"))
+        succeeds(server, "backup", "copy")
+        assert playing.is_alive()
+    finally:
+        stop.set()
+        playing.join()
+
+    assert (server.folder / "copy").stat().st_mode & 0o077 == 0
+    with closing(sqlite3.connect(server.folder / "copy")) as copy:
+        moves, logged = copy.execute(
+            "SELECT (SELECT count(*) FROM calls_call) + (SELECT count(*) FROM calls_reversal), "
+            "(SELECT count(*) FROM sessions_app_logentry WHERE action IN ('called', 'undone'))"
+        ).fetchone()
+    assert before < moves == logged
+
+
+def test_a_restore_turns_back_the_games_and_keeps_the_seats(make_server, database_url):
+    server = make_server(database_url=database_url).start()
+    game = Game.start(server, server.admin(), "radio")
+    game.act("call", coordinate="A1")
+    succeeds(server, "backup", "copy")
+    record, fleets, old_epoch = game.record(), game.fleets(), epoch(game)
+    game.act("call", coordinate="B2")
+
+    assert "stop `battleship serve`" in refused(server, "restore", "--force", "copy")
+    server.kill()  # Leaves SQLite's journal behind, which must not be replayed over the backup.
+    assert "--force" in refused(server, "restore", "copy")
+    said = succeeds(server, "restore", "--force", "copy")
+    server.start()
+    assert (game.record(), game.fleets()) == (record, fleets)
+    assert epoch(game) != old_epoch
+    game.act("call", coordinate="C3")
+    assert_history_is_guarded(server)
+
+    server.stop()
+    succeeds(server, "restore", "--force", re.search(r"kept in (\S+)\.", said)[1])
+    server.start()
+    assert game.record()["calls"] == ["A1", "B2"]
+
+
+def test_a_site_moves_to_postgresql_and_back(make_server, postgres):
+    site = make_server().start()
+    host = site.admin()
+    games = [Game.start(site, host, mode) for mode in ("radio", "salvo")]
+    for url, cell in zip([postgres.new_database(), None], CELLS, strict=False):
+        games[0].act("call", coordinate=cell)
+        games[1].play("Ada", "orders", shots=cell)
+        games[1].act("resolve")
+        before = [(game.record(), game.fleets()) for game in games]
+        site.stop()
+        succeeds(site, "backup", "move")
+
+        old, site = site, make_server(database_url=url, port=site.port)
+        succeeds(site, "restore", old.folder / "move")
+        site.start()
+        assert [(game.record(), game.fleets()) for game in games] == before
+        assert_history_is_guarded(site)
+        host.cookies = site.admin().cookies  # The new site has a secret of its own.
+        Game.start(site, host, "radio")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda good: b"",
+        lambda good: b"Minutes of the annual meeting. " * 200,
+        lambda good: good[: len(good) // 2],
+        lambda good: good[:4096] + bytes(8192) + good[12288:],
+        lambda good: good.replace(b"Friday radio", b"Fridge radio"),
+    ],
+    ids=["empty", "not a database", "cut short", "pages wiped", "a value changed"],
+)
+def test_a_damaged_backup_is_refused_and_nothing_changes(make_server, backup, spoil):
+    site = make_server()
+    site.data_dir.mkdir()
+    database = site.data_dir / "battleship.sqlite3"
+    database.write_bytes(backup)
+    (site.folder / "copy").write_bytes(spoil(backup))
+    assert refused(site, "restore", "--force", "copy").startswith("Nothing was restored: copy ")
+    assert list(site.data_dir.iterdir()) == [database]
+    assert database.read_bytes() == backup
+
+
+def test_a_backup_from_a_later_release_is_refused(make_server, backup):
+    site = make_server()
+    file = site.folder / "copy"
+    file.write_bytes(backup)
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("INSERT INTO django_migrations VALUES (999, 'calls', '9999_x', '2099')")
+    seal.add(file)
+    assert "from a later release" in refused(site, "restore", "copy")
+
+
+def test_a_damaged_database_can_be_restored_over_and_is_kept(make_server, backup):
+    site = make_server()
+    site.data_dir.mkdir()
+    (site.data_dir / "battleship.sqlite3").write_bytes(b"wreckage" * 999)
+    (site.folder / "copy").write_bytes(backup)
+    assert "--force" in refused(site, "restore", "copy")
+    succeeds(site, "restore", "--force", "copy")
+    (kept,) = site.data_dir.glob("backups/damaged-*/battleship.sqlite3")
+    assert kept.read_bytes() == b"wreckage" * 999
+    assert "Friday radio" in site.start().admin().get("/organize/").text
+
+
+def test_a_backup_replaces_only_a_backup(shared_server, tmp_path):
+    for _ in range(2):
+        succeeds(shared_server, "backup", tmp_path / "copy")
+    assert [file.name for file in tmp_path.iterdir()] == ["copy"]
+    live = shared_server.data_dir / "battleship.sqlite3"
+    assert "is not a backup" in refused(shared_server, "backup", live)
+    assert "is not a backup" in refused(shared_server, "backup", tmp_path)
+    assert "cannot be written" in refused(shared_server, "backup", tmp_path / "absent" / "copy")
+    assert "There is no file" in refused(shared_server, "restore", tmp_path / "absent")
+
+
+def test_serve_backs_sqlite_up_before_it_migrates(server):
+    game = Game.start(server, server.admin(), "radio")
+    game.act("call", coordinate="E4")
+    record = game.record()
+    server.restart().stop()
+    assert not (server.data_dir / "backups").exists()
+
+    succeeds(server, "manage", "migrate", "sessions", "zero")  # As an earlier release left it.
+    assert "earlier release" in refused(server, "tick")
+    server.start()
+    (kept,) = (server.data_dir / "backups").iterdir()
+    assert str(kept) in server.log
+    with closing(sqlite3.connect(kept)) as copy:
+        assert not copy.execute("SELECT * FROM django_migrations WHERE app = 'sessions'").fetchall()
+    assert_history_is_guarded(server)
+
+    server.stop()
+    succeeds(server, "restore", "--force", kept)
+    server.start()
+    assert game.record() == record

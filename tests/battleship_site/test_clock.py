@@ -1,0 +1,26 @@
+import threading
+
+from django.db import OperationalError
+
+from battleship_site import clock
+
+
+def test_the_clock_outlasts_an_outage_and_reports_it_once(monkeypatch, caplog):
+    stop = threading.Event()
+    outages = [OperationalError("down")] * 3
+
+    def tick():
+        if outages:
+            raise outages.pop()
+        stop.set()
+        return ["Resolved round 2."]
+
+    monkeypatch.setattr("salvo.clock.tick", tick)
+    thread = threading.Thread(target=clock.run, args=[stop, 0])
+    thread.start()
+    thread.join()
+    assert caplog.messages == [
+        "The clock failed, and will keep trying.",
+        "Resolved round 2.",
+        "The clock is running again.",
+    ]

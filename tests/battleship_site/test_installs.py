@@ -1,0 +1,48 @@
+"""The two ways to install the site, each in a new environment, far from this checkout."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.pages import assert_static_files_are_built
+from tests.support.server import ROOT
+from tests.support.whole_games import Game
+
+pytestmark = pytest.mark.installs
+
+
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def wheel(folder):
+    # By way of the source archive, so that is known to be complete too.
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+def git_url(folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tmp_path, source):
+    programs = tmp_path / "venv" / "bin"
+    run(sys.executable, "-m", "venv", programs.parent)
+    run(programs / "pip", "install", "--constraint", ROOT / "constraints.txt", source(tmp_path))
+    defaults = dict.fromkeys(["BATTLESHIP_DATA_DIR", "BATTLESHIP_STATIC_DIR"])
+    server = make_server(program=[programs / "battleship"], env=defaults).start()
+    assert (server.folder / "data" / "battleship.sqlite3").exists()
+
+    host = server.admin()
+    for mode in ("radio", "salvo"):
+        game = Game.start(server, host, mode)
+        assert_static_files_are_built(host, [f"/organize/{game.code}/", "/admin/"])
+        assert_static_files_are_built(game.players["Ada"], [f"/g/{game.code}/board/"])
+        assert game.play_out()["kind"]
+        game.act("close")
+        assert host.get(f"/g/{game.code}/results/").status == 200
+    assert "ERROR" not in server.log

@@ -1,0 +1,72 @@
+"""Either game, played through the public routes of a real server."""
+
+import re
+
+NAMES = ("Ada", "Bjørn", "Cy", "Dee", "Eve")
+CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
+
+
+class Game:
+    """`host` is a signed-in client. `players` maps each name to the client that holds its seat."""
+
+    def __init__(self, host, code, players=None):
+        self.host, self.code, self.players = host, code, players or {}
+
+    @classmethod
+    def announce(cls, server, host, mode, names=NAMES):
+        dashboard = host.post("/organize/new/", {"title": f"Friday {mode}", "mode": mode})
+        game = cls(host, dashboard.path.split("/")[2])
+        for name in names:
+            game.players[name] = server.client()
+            game.play(name, "join", name=name)
+        return game
+
+    @classmethod
+    def start(cls, server, host, mode, names=NAMES):
+        game = cls.announce(server, host, mode, names)
+        game.act("lock")
+        return game
+
+    def attempt(self, action, /, **fields):
+        """A host's POST. The site redirects when it has made the change."""
+        return self.host.post(f"/organize/{self.code}/{action}/", fields, follow=False)
+
+    def act(self, action, **fields):
+        response = self.attempt(action, **fields)
+        assert response.status == 302, f"{action}: {response.status}"
+
+    def play(self, player, action, **fields):
+        response = self.players[player].post(f"/g/{self.code}/{action}/", fields, follow=False)
+        assert response.status == 302, f"{action}: {response.status}"
+
+    def record(self):
+        return self.host.get(f"/g/{self.code}/record.json").json()
+
+    def feed(self):
+        return self.host.get(f"/g/{self.code}/live/")
+
+    def fleet_of(self, player):
+        """The player's own cells, as their board shows them."""
+        board = self.players[player].get(f"/g/{self.code}/board/")
+        tags = re.findall(r"<[^<>]*\bdata-ship\b[^<>]*>", board.text)
+        cells = {cell for tag in tags for cell in re.findall(r'data-cell="(\w+)"', tag)}
+        assert cells, f"{player} has no fleet at {board.path} ({board.status})"
+        return sorted(cells)
+
+    def fleets(self):
+        return {player: self.fleet_of(player) for player in self.players}
+
+    def play_out(self):
+        """Aim at everybody but the first player until there is an outcome, and return it."""
+        own, *others = self.fleets().values()
+        # Cells that the first player shares come last, and may sink them too.
+        targets = sorted({cell for fleet in others for cell in fleet}, key=lambda c: (c in own, c))
+        while not (record := self.record())["outcome"]:
+            if record["mode"] == "radio":
+                self.act("call", coordinate=next(c for c in targets if c not in record["calls"]))
+            else:
+                shots = record["current_round"]["shots"]
+                self.play(next(iter(self.players)), "orders", shots=" ".join(targets[:shots]))
+                targets = targets[shots:] + targets[:shots]
+                self.act("resolve")
+        return record["outcome"]
