@@ -51,7 +51,7 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
     list_display = ["__str__", "status", "created_by", "created_at", "expires_at", "accepted_by"]
     list_select_related = ["created_by", "accepted_by"]
     search_fields = ["note", "accepted_by__username", "accepted_by__display_name"]
-    fields = readonly_fields = [
+    readonly_fields = [
         "note",
         "status",
         "created_by",
@@ -61,6 +61,7 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
         "accepted_by",
         "accepted_at",
     ]
+    fields = tuple(readonly_fields)
     actions = ["revoke"]
 
     @admin.display(description="status")

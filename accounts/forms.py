@@ -116,10 +116,11 @@ class NewHostForm(NewPasswordForm, ProfileForm):
 
     def clean_username(self) -> str:
         # The password, which is cleaned later, must not resemble it.
-        self.host.username = self.cleaned_data["username"]
-        if User.objects.filter(folded_username=fold_username(self.host.username)).exists():
+        username: str = self.cleaned_data["username"]
+        self.host.username = username
+        if User.objects.filter(folded_username=fold_username(username)).exists():
             raise ValidationError(USERNAME_TAKEN)
-        return self.host.username
+        return username
 
 
 class InvitationForm(forms.Form):

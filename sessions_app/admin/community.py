@@ -45,7 +45,7 @@ class CommunityAdmin(admin.ModelAdmin[Community]):
         return {**super().get_model_perms(request), "add": False}
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return forms.model_to_dict(Community.load(), self.fields)
+        return forms.model_to_dict(Community.load(), exclude=["id"])
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -22,7 +22,7 @@ def session_calendar(session: Session, url: str) -> bytes:
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     if session.starts_at:
         calendar.add_component(_event(session, session.starts_at, url))
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _event(session: Session, start: datetime, url: str) -> Event:
