@@ -81,7 +81,7 @@ def render_grid(
         size,
         size * 10,
         size * 10,
-        mark_safe("".join(_silhouette(ship, shots) for ship in ships)),
+        mark_safe(_lines(size) + "".join(_silhouette(ship, shots) for ship in ships)),
         "grid" if interactive else "table",
         label,
         mark_safe("".join(f'<div role="row">{row}</div>' for row in rows)),
@@ -100,6 +100,11 @@ def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool) -> 
         words += [shot.result, shot.text, "latest" if shot.latest else ""]
     description = escape(", ".join(filter(None, words)))
     return f'<div {attributes}><span class="unseen">{description}</span></div>'
+
+
+def _lines(size: int) -> str:
+    lines = "".join(f"M{at} 0v{size * 10}M0 {at}h{size * 10}" for at in range(10, size * 10, 10))
+    return f'<path class="lines" d="{lines}"/>'
 
 
 def _silhouette(ship: ShipLike, shots: Mapping[str, Shot]) -> str:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from sessions_app.models import StatusChange
 from sessions_app.views import (
@@ -49,7 +49,7 @@ _player = [
     path("reinstate/", players.change_status, {"kind": Kind.REINSTATED}, name="reinstate"),
 ]
 
-_dashboard = [
+_dashboard: list[URLPattern | URLResolver] = [
     path("", dashboard.dashboard, name="dashboard"),
     path("live/", dashboard.dashboard_live, name="dashboard_live"),
     path("undo/", dashboard.undo, name="undo"),

@@ -33,7 +33,9 @@ def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpRespon
 
 
 def find_session(code: str) -> Session | None:
-    return Session.objects.select_related("organizer").filter(code=codes.normalize(code)).first()
+    # The triggers no longer protect a marked session, so its record must not be served.
+    whole = Session.objects.filter(marked_for_deletion=False).select_related("organizer")
+    return whole.filter(code=codes.normalize(code)).first()
 
 
 def public_page(view: View, mode: str | None = None) -> View:
