@@ -10,10 +10,12 @@ from calls.record import extend_record
 from calls.state import Play, fleet_index, read_history
 from calls.views import board, calling, dashboard, public
 from fleets import placement, seeds
+from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
 from sessions_app.errors import Refused
-from sessions_app.games import Game, Pages, Verdict
+from sessions_app.games import Game, Pages
 from sessions_app.models import Entry, Session
+from sessions_app.verdict import Verdict
 
 
 class RadioGame(Game):
@@ -69,7 +71,7 @@ class RadioGame(Game):
         held = session.entries.order_by().values_list("seed", flat=True)
         taken = {*filter(None, held), *session.retired_seeds.values_list("seed", flat=True)}
         try:
-            return seeds.draw_seeds(taken, count)
+            return draw_seeds(taken, count)
         except ValueError as error:
             raise Refused(f"{error} A seed whose fleet was shown is not issued again.") from None
 

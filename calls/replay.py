@@ -8,8 +8,8 @@ from calls import rules
 from fleets.coordinates import Coordinate
 from fleets.placement import cell_indexes
 from fleets.ships import SHIP_LENGTHS
-from sessions_app.games import Verdict
 from sessions_app.proof import Fields, Judged, RecordError, describe_outcome
+from sessions_app.verdict import Verdict
 
 _CELLS = {str(cell): cell for cell in rules.CELLS}
 _WHOLE_BOARD = 2 ** len(_CELLS) - 1

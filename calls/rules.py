@@ -8,7 +8,7 @@ from fleets.coordinates import Coordinate
 from fleets.placement import ALGORITHM
 from fleets.ships import BOARD_SIZE
 from fleets.stream import byte_stream
-from sessions_app.games import Verdict
+from sessions_app.verdict import Verdict
 
 CELLS = tuple(Coordinate.from_index(index) for index in range(BOARD_SIZE**2))
 

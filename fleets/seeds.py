@@ -1,26 +1,16 @@
 """Fleet Seeds: the four digits that a player says on the air."""
 
 import re
-import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from fleets._tokens import Token, plain, tokenize
 
 SEEDS = range(1000, 10000)
 
-_ALL_SEEDS = frozenset(SEEDS)
 _LONGEST_TEXT = 200
 _LABELS = ("fleet", "seed", "number", "figures")
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _IN_FULL = re.compile(r"(\d)thousand(?:(\d)hundred)?(?:and)?(\d\d?)?")
-
-
-def draw_seeds(taken: Collection[int], count: int) -> list[int]:
-    """Draw different seeds at random from those not taken. ValueError if too few remain."""
-    free = list(_ALL_SEEDS.difference(taken))
-    if count > len(free):
-        raise ValueError(f"Only {len(free)} Fleet Seeds are left, and {count} are needed.")
-    return secrets.SystemRandom().sample(free, count)
 
 
 def parse_seed(text: str) -> int | None:

@@ -12,6 +12,7 @@ from salvo.views import board, dashboard, moderating, public
 from sessions_app import games
 from sessions_app.errors import Refused
 from sessions_app.models import Entry, Session, StatusChange
+from sessions_app.verdict import Verdict
 
 
 class Salvo(games.Game):
@@ -88,16 +89,14 @@ class Salvo(games.Game):
         standing = session.salvo_eliminations.filter(publication__retraction=None)
         return dict(standing.values_list("entry_id", "publication__round__number"))
 
-    def judge(self, session: Session, out_of_play: Collection[int]) -> games.Verdict | None:
+    def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         state = State.of(session)
         game = state.game.without(state.numbers[entry] for entry in out_of_play)
         verdict = rules.judge(game, draw_declared=state.draw_declared)
         if verdict is None:
             return None
         won = verdict.kind is rules.Ending.WINNER
-        return games.Verdict(
-            verdict.kind.value, state.entry(verdict.players[0]).pk if won else None
-        )
+        return Verdict(verdict.kind.value, state.entry(verdict.players[0]).pk if won else None)
 
     def public_state(self, session: Session) -> dict[str, Any]:
         current = session.rounds.filter(is_open=True).first()

@@ -17,14 +17,7 @@ if TYPE_CHECKING:
 
     from accounts.models import User
     from sessions_app.models import Entry, Session
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """An outcome as judged from the present state. `kind` is an `Outcome.Kind`."""
-
-    kind: str
-    winner_id: int | None = None
+    from sessions_app.verdict import Verdict
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,15 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TextIO
 
 from battleship_site.record_files import SIZE_LIMIT, Unreadable, read_record
+from calls import verify as radio
+from salvo import verify as salvo
 from sessions_app.proof import Fields, Findings, RecordError, check_envelope, show
 
-_VERIFIERS = {"radio": "calls.verify", "salvo": "salvo.verify"}
+_VERIFIERS = {"radio": radio.verify, "salvo": salvo.verify}
 _FAULT, _NOT_CHECKED = 1, 2
 
 
@@ -52,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
 def check(record: dict[str, Any], noted_fingerprint: str | None = None) -> Findings:
     """Check a record of either game. Raises `RecordError`, or `Unreadable` before the lock."""
     fields = Fields(record)
-    verifier = import_module(_VERIFIERS[fields.choice("mode", _VERIFIERS)])
+    verify = _VERIFIERS[fields.choice("mode", _VERIFIERS)]
     if not any(fields.has(key) for key in ("locked_at", "fingerprint", "outcome")):
         raise Unreadable("is of a roster that has not been locked, so there is nothing to check.")
     check_envelope(fields)
@@ -61,7 +62,7 @@ def check(record: dict[str, Any], noted_fingerprint: str | None = None) -> Findi
             f"The record's fingerprint is {record['fingerprint']}, not the one that you gave: "
             "this is another game, or its roster or keys have changed since the lock."
         )
-    findings: Findings = verifier.verify(record)
+    findings = verify(record)
     if noted_fingerprint:
         findings.confirmed.insert(0, "The fingerprint is the one that you gave.")
     else:

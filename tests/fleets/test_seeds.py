@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fleets.seeds import SEEDS, draw_seeds, parse_seed
+from fleets.seed_draw import draw_seeds
+from fleets.seeds import SEEDS, parse_seed
 from fleets.spelling import spell
 
 
