@@ -3,6 +3,8 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from sessions_app.models import Session
+
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     """History is for reading. Name each field to show, so that no new secret appears by default."""
@@ -15,6 +17,11 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def count_in(self, session: Session) -> int:
+        """How many rows this list has for that session."""
+        count: int = self.model._default_manager.filter(session=session).count()
+        return count
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django filters on any column named in the address, which would spell out a secret."""

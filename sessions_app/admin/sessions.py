@@ -4,7 +4,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib import admin, messages
-from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, Model, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -102,8 +102,14 @@ class SessionAdmin(ReadOnlyAdmin):
                 self.message_user(request, format_html("You now co-host {}.", link))
 
     def has_delete_permission(self, request: HttpRequest, obj: Session | None = None) -> bool:
-        # False for the list, which takes away deleting in bulk.
-        return obj is not None and obj.is_closed
+        # Django asks without a session after a second click too, and then says that it is gone.
+        return obj is None or obj.is_closed
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        """Each deletion has a confirmation of its own, so there is none in bulk."""
+        actions = super().get_actions(request)
+        actions.pop("delete_selected", None)
+        return actions
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
@@ -126,8 +132,14 @@ class SessionAdmin(ReadOnlyAdmin):
             meta = model._meta
             has_session = any(field.name == "session" for field in meta.fields)
             if has_session and self.admin_site.is_registered(model):
-                count = model._default_manager.filter(session=session).count()
+                count = self._count(model, session)
                 url = reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")
                 name = capfirst(str(meta.verbose_name_plural))
                 lists.append((name, count, f"{url}?session__id__exact={session.pk}"))
         return sorted(row for row in lists if row[1])
+
+    def _count(self, model: type[Model], session: Session) -> int:
+        listing = self.admin_site.get_model_admin(model)
+        if isinstance(listing, ReadOnlyAdmin):
+            return listing.count_in(session)
+        return model._default_manager.filter(session=session).count()
