@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
-from icalendar import Alarm, Calendar, Event
+from icalendar import Event
 
 from accounts.addresses import absolute_url
 from accounts.models import User
@@ -21,12 +21,12 @@ from salvo.state import State
 from salvo.views.access import MODE, moderator_page
 from salvo.views.summaries import post_of
 from sessions_app.models import Session
+from sessions_app.sharing.calendar import reminder, write_calendar
 from sessions_app.spreadsheets import csv_response, xlsx_response
 from sessions_app.views.access import public_page
 
 _ROUNDS_IN_FEED = 20
 _REMIND_BEFORE = timedelta(hours=2)
-_HOURLY = "PT1H"
 
 
 @require_safe
@@ -60,19 +60,14 @@ def atom(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @partial(public_page, mode=MODE)
 def calendar(request: HttpRequest, session: Session) -> HttpResponse:
-    feed = Calendar()
-    feed.add("version", "2.0")
-    feed.add("prodid", "-//Radio Battleship//Salvo//EN")
-    feed.add("x-wr-calname", session.title)
-    feed.add("x-published-ttl", _HOURLY)
-    feed.add("refresh-interval", timedelta(hours=1), parameters={"VALUE": "DURATION"})
+    events = []
     running = not session.is_paused and not session.is_closed
     for each in session.rounds.all():
         is_due = each.is_open and running
         # A deadline that no longer applies is dropped, so that no reminder rings for it.
         if is_due or (each.deadline <= timezone.now() and not each.is_open):
-            feed.add_component(_event(request, session, each, remind=is_due))
-    return HttpResponse(feed.to_ical(), "text/calendar; charset=utf-8")
+            events.append(_event(request, session, each, remind=is_due))
+    return HttpResponse(write_calendar(session, events), "text/calendar; charset=utf-8")
 
 
 def _add_rounds(request: HttpRequest, feed: Atom1Feed, state: State) -> None:
@@ -107,11 +102,7 @@ def _event(request: HttpRequest, session: Session, due: Round, *, remind: bool) 
     event.add("url", url)
     event.add("transp", "TRANSPARENT")
     if remind:
-        alarm = Alarm()
-        alarm.add("action", "DISPLAY")
-        alarm.add("description", summary)
-        alarm.add("trigger", -_REMIND_BEFORE)
-        event.add_component(alarm)
+        event.add_component(reminder(summary, _REMIND_BEFORE))
     return event
 
 

@@ -1,8 +1,9 @@
 """A session's start as an iCalendar file, to import once or to subscribe to."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from icalendar import Alarm, Calendar, Event, vText
+from icalendar import Alarm, Calendar, Event, vDuration, vText
 
 from sessions_app.models import Session
 from sessions_app.sharing.words import announcement_text
@@ -14,15 +15,30 @@ _REFRESH = timedelta(hours=1)
 
 def session_calendar(session: Session, url: str) -> bytes:
     """Empty while there is no start, so that a subscription picks one up when it is set."""
+    events = [_event(session, session.starts_at, url)] if session.starts_at else []
+    return write_calendar(session, events)
+
+
+def write_calendar(session: Session, events: Iterable[Event]) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Radio Battleship//Sessions//EN")
     calendar.add("version", "2.0")
     # The library escapes only properties that it knows to be text.
     calendar.add("x-wr-calname", vText(session.title))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
-    if session.starts_at:
-        calendar.add_component(_event(session, session.starts_at, url))
+    # Outlook's name for the same thing.
+    calendar.add("x-published-ttl", vDuration(_REFRESH).to_ical().decode())
+    for event in events:
+        calendar.add_component(event)
     return bytes(calendar.to_ical())
+
+
+def reminder(text: str, before: timedelta) -> Alarm:
+    alarm = Alarm()
+    alarm.add("action", "DISPLAY")
+    alarm.add("description", text)
+    alarm.add("trigger", -before)
+    return alarm
 
 
 def _event(session: Session, start: datetime, url: str) -> Event:
@@ -41,17 +57,9 @@ def _event(session: Session, start: datetime, url: str) -> Event:
     event.add("description", announcement_text(session, url))
     event.add("url", url)
     if not session.is_closed:
-        event.add_component(_reminder(session))
+        event.add_component(reminder(session.title, _REMINDER))
     return event
 
 
 def _last_change(session: Session) -> datetime:
     return session.closed_at or session.announcements.latest("version").created_at
-
-
-def _reminder(session: Session) -> Alarm:
-    alarm = Alarm()
-    alarm.add("action", "DISPLAY")
-    alarm.add("description", session.title)
-    alarm.add("trigger", -_REMINDER)
-    return alarm
