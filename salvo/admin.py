@@ -3,8 +3,6 @@
 The admin may be one of the players, so sees no more of a running game than they do.
 """
 
-from typing import Any
-
 from django.contrib import admin
 from django.utils.html import format_html_join
 
@@ -19,7 +17,7 @@ _SECRET = "Secret until the session is closed"
 
 
 class _Admin(ReadOnlyAdmin):
-    list_filter: list[Any] = [SessionFilter]
+    list_filter = [SessionFilter]
     search_fields = _BY_SESSION
     ordering = ["-pk"]
     view_on_site = False

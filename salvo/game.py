@@ -95,8 +95,8 @@ class Salvo(games.Game):
         verdict = rules.judge(game, draw_declared=state.draw_declared)
         if verdict is None:
             return None
-        won = verdict.kind is rules.Ending.WINNER
-        return Verdict(verdict.kind.value, state.entry(verdict.players[0]).pk if won else None)
+        winner = state.entry(verdict.winner).pk if verdict.winner else None
+        return Verdict(verdict.kind.value, winner)
 
     def public_state(self, session: Session) -> dict[str, Any]:
         current = session.rounds.filter(is_open=True).first()

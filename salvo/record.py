@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from salvo.models import Move, Orders, Publication
-from salvo.rules import ALGORITHM, Ending, RoundResult, key_commitment
+from salvo.rules import ALGORITHM, RoundResult, key_commitment
 from salvo.state import State
 from salvo.transcript import write_ocean, write_volleys, write_waves
 from sessions_app.models import Session
@@ -27,9 +27,7 @@ def add_to_record(session: Session, record: dict[str, Any]) -> None:
             "deadline": deadline,
         }
     if record["outcome"]:
-        verdict = state.verdict
-        shared = verdict.players if verdict and verdict.kind is Ending.DRAW else ()
-        record["outcome"]["drawn"] = state.named(shared)
+        record["outcome"]["drawn"] = state.named(state.verdict.drawn if state.verdict else ())
     if session.is_closed:
         _add_secrets(state, record)
 

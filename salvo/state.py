@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from salvo.models import Orders, Publication, Round
 from salvo.reports.bulletin import Bulletin, bulletin_for
-from salvo.rules import Ending, Game, Verdict, judge
+from salvo.rules import Game, Verdict, judge
 from sessions_app.cache import BoundedCache
 from sessions_app.models import Entry, Outcome, Session, StatusChange
 from sessions_app.standing import ACTIVE, ELIMINATED
@@ -132,10 +132,9 @@ class State:
         return bulletin_for(self.game, self.names, number)
 
     def describe(self, verdict: Verdict) -> str:
-        if verdict.kind is Ending.DRAW:
-            names = self.named(verdict.players)
+        if names := self.named(verdict.drawn):
             return f"The game is a draw between {list_words(names, most=len(names))}."
-        winner = self.entry(verdict.players[0]) if verdict.players else None
+        winner = self.entry(verdict.winner) if verdict.winner else None
         return Outcome.describe(verdict.kind, winner)
 
     def foresee(self) -> Game:

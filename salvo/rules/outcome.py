@@ -21,6 +21,14 @@ class Verdict:
     kind: Ending
     players: tuple[int, ...] = ()
 
+    @property
+    def winner(self) -> int | None:
+        return self.players[0] if self.kind is Ending.WINNER else None
+
+    @property
+    def drawn(self) -> tuple[int, ...]:
+        return self.players if self.kind is Ending.DRAW else ()
+
 
 def may_declare_draw(game: Game) -> bool:
     return len(game.active) >= 2 and game.quiet_rounds >= QUIET_ROUNDS_FOR_DRAW

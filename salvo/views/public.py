@@ -46,8 +46,8 @@ def chart(request: HttpRequest, state: State) -> HttpResponse:
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    context = watch_context(State.of(session)) if session.is_locked else {"session": session}
-    context["url"] = absolute_url(request, session.get_absolute_url())
+    game = watch_context(State.of(session)) if session.is_locked else {}
+    context = {**game, "session": session, "url": absolute_url(request, session.get_absolute_url())}
     template = "salvo/display.html#screen" if is_htmx(request) else "salvo/display.html"
     return render(request, template, context)
 

@@ -80,7 +80,7 @@ def standing_of(state: State, player: int) -> Standing:
     status = state.status(player)
     words = status.capitalize()
     if state.verdict and player in state.verdict.players:
-        words = "Winner" if len(state.verdict.players) == 1 else "Shares the draw"
+        words = "Winner" if state.verdict.winner else "Shares the draw"
     elif status == ACTIVE:
         words = "Afloat"
     elif status == ELIMINATED:

@@ -28,6 +28,9 @@ from tests.support.salvo import (
 
 pytestmark = pytest.mark.django_db
 
+HOSTS_ONLY = ["orders/", "resolve/", "extend/", "next-shots/", "declare-draw/", "ocean/"]
+HOSTS_ONLY += ["messages/", "tracking.xlsx", "shots.csv"]
+
 
 @pytest.fixture
 def game(host):
@@ -75,7 +78,7 @@ class TestBoard:
 
     def test_the_last_orders_of_a_round_still_get_a_receipt(self, host):
         game = locked_salvo(host, options={"resolves": "all_in"})
-        enter(game, dict.fromkeys(range(2, 6), ["A1"]))
+        enter(game, {player: ["A1"] for player in range(2, 6)})
         assert "Orders saved: B2. Round 1 is now resolved." in words(order(game, "Ada", "B2"))
 
     @pytest.mark.parametrize(
@@ -195,10 +198,7 @@ class TestDashboard:
         page = words(host_client.post(f"{url}undo/", {"reason": "Typo."}, follow=True))
         assert "Round 5 was undone. Typo." in page
 
-    @pytest.mark.parametrize(
-        "path",
-        "orders/ resolve/ extend/ next-shots/ declare-draw/ ocean/ messages/ tracking.xlsx shots.csv".split(),  # noqa: SIM905
-    )
+    @pytest.mark.parametrize("path", HOSTS_ONLY)
     def test_only_hosts_get_in_and_only_after_the_lock(
         self, host, host_client, django_user_model, path
     ):

@@ -196,7 +196,7 @@ class TestLeaving:
         assert 2 in state_of(game).orders
         change(game, 2, Kind.RESIGNED)
         play_round(game)
-        with pytest.raises(Refused, match="Round 1 was resolved .* too late"):
+        with pytest.raises(Refused, match=r"Round 1 was resolved .* too late"):
             change(game, 2, Kind.REINSTATED)
         rounds.undo(game, host, "Bo never resigned.")
         change(game, 2, Kind.REINSTATED)

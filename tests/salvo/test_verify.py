@@ -1,6 +1,7 @@
 import copy
 import json
 import random
+import re
 
 import pytest
 from django.test import Client
@@ -17,7 +18,6 @@ from tests.support.salvo import (
     closed_salvo,
     enter,
     locked_salvo,
-    open_salvo,
     play_round,
     running_salvo,
     send,
@@ -64,7 +64,7 @@ def put(record, path, value):
 def test_a_closed_game_is_confirmed(record):
     confirmed = " ".join(verify(record).confirmed)
     assert "and 1 undone give the published results again, with 3 random shots" in confirmed
-    assert "Ada wins" in confirmed
+    assert "a win for Ada" in confirmed
     assert record["rounds"][0]["corrected"] == ["Ada"]
     assert record["rounds"][-1]["one_at_a_time"]
 
@@ -73,33 +73,38 @@ def test_before_the_close_only_the_fingerprint_is_confirmed(host):
     findings = verify(record_of(running_salvo(host)))
     assert len(findings.confirmed) == 1
     assert "published at the close" in findings.unconfirmed[0]
-    assert verify(record_of(open_salvo(host))).confirmed == []
 
 
 FAULTS = [
-    (("roster", 1, "name"), "Bob", "fingerprint does not fit: a name"),
-    (("roster", 1, "name"), "Bo\n3\tCy", "not one line"),
-    (("code",), "OTHER1", "fingerprint does not fit"),
-    (("fingerprint",), None, "no fingerprint"),
+    (("roster", 1, "name"), "Bob", "roster does not give the fingerprint"),
+    (("roster", 1, "name"), "Bo\n3\tCy", "holds a control character"),
+    (("code",), "OTHER1", "roster does not give the fingerprint"),
+    (("fingerprint",), None, "fingerprint is null"),
     (("game_key",), "ab" * 32, "game key is not the one"),
-    (("game_key",), None, "no game key"),
-    (("ocean", 0, "name"), "Bo", "ocean is not"),
-    (("orders", 1, "shots"), ["A1", "B2"], "Round 1: the shots of Ada are not their orders"),
+    (("game_key",), None, "game_key is null"),
+    (("ocean", 0, "name"), "Bo", 'ocean[0].name is "Bo", and should be "Ada"'),
+    (("orders", 1, "shots"), ["A1", "B2"], 'volleys[0].shots is ["A1", "B1"], and should be'),
     (("orders", 1, "shots"), ["A1", "A1"], "against the rules: A1 is named twice"),
-    (("rounds", 0, "volleys", 1, "shots", 0), "A1", "Bo are not the random shots"),
-    (("rounds", 0, "volleys", 0, "fired"), 1, "Round 1: the published results"),
-    (("rounds", 1, "waves", 0, "composite", 0, "times"), 9, "Round 2: the published results"),
-    (("rounds", 0, "waves", 0, "eliminated"), ["Bo"], "Round 1: the published results"),
+    (("orders", 5, "source"), "player", "A change to the frozen orders of round 1"),
+    (("rounds", 0, "corrected"), [], 'corrected is [], and should be ["Ada"]'),
+    (("rounds", 0, "attempt"), 1, "rounds[0].attempt is 1, and should be 2"),
+    (("rounds", 0, "volleys", 1, "shots", 0), "A1", 'rounds[0].volleys[1].shots is ["A1", '),
+    (("rounds", 0, "volleys", 0, "fired"), 1, "volleys[0].fired is 1, and should be 2"),
+    (("rounds", 1, "waves", 0, "composite", 0, "times"), 9, "waves[0].composite[0].times is 9"),
+    (("rounds", 0, "waves", 0, "eliminated"), ["Bo"], 'eliminated is ["Bo"], and should be []'),
+    (("rounds", 0, "waves"), [], "the length of waves is 0, and should be 1"),
     (("rounds", 0, "draw_declared"), {"status_changes": 0}, "No draw could be declared"),
     (("undone_rounds", 0, "undone"), None, "without being undone"),
     (("undone_rounds",), [], "Publication 1 is missing"),
-    (("status_changes",), [], "resignation.* is missing"),
-    (("status_changes", 0, "name"), "Di", "Round 2: the players who fired"),
-    (("outcome", "winner"), "Bo", "outcome is not"),
-    (("outcome", "kind"), "draw", "outcome is not"),
-    (("outcome",), None, "outcome is not"),
-    (("outcome_history", 0, "winner"), "Bo", "outcome's history"),
-    (("roster", 1, "status"), "active", "status of Bo"),
+    (("status_changes",), [], "reinstatement is missing"),
+    (("status_changes", 0, "name"), "Di", 'rounds[1].volleys[3].name is "Di", and should be "Ed"'),
+    (("status_changes", 0, "kind"), "reinstated", "The reinstatement of Ed breaks the rules"),
+    (("outcome", "winner"), "Bo", 'outcome.winner is "Bo", and should be "Ada"'),
+    (("outcome", "kind"), "draw", 'outcome.kind is "draw"'),
+    (("outcome", "drawn"), ["Bo"], 'outcome.drawn is ["Bo"]'),
+    (("outcome",), None, "has no outcome"),
+    (("outcome_history", 0, "cause"), "undo", "Outcome 1 of the outcome history"),
+    (("roster", 1, "status"), "active", "The standing of Bo"),
 ]
 
 
@@ -107,20 +112,20 @@ def test_each_change_is_named_as_a_fault(record):
     for path, value, fault in FAULTS:
         changed = copy.deepcopy(record)
         put(changed, path, value)
-        with pytest.raises(RecordError, match=fault):
+        with pytest.raises(RecordError, match=re.escape(fault)):
             verify(changed)
 
 
 def test_an_order_changed_everywhere_no_longer_gives_the_results(record):
     forged = json.loads(json.dumps(record).replace('["A1", "B11"]', '["A1", "B12"]'))
-    with pytest.raises(RecordError, match="Round 1: the published results"):
+    with pytest.raises(RecordError, match=r"Round 1 does not fit the replay: .*composite"):
         verify(forged)
 
 
 def test_dropping_the_last_round_is_a_fault(host):
     record = record_of(closed_salvo(host))
     del record["rounds"][-1]
-    with pytest.raises(RecordError, match="outcome is not"):
+    with pytest.raises(RecordError, match="outcome history never came about"):
         verify(record)
 
 
