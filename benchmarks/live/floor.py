@@ -1,19 +1,23 @@
 """The floor: the least that any server must do. One durable commit, then wake every held request.
 
 `POST /?size=N` commits and answers all held requests with N bytes. It has no Django, no deadlines
-and no care for clients that leave.
+and no care for clients that leave. gunicorn runs it with the site's own worker and options.
 """
 
 import asyncio
 import os
 import sqlite3
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psycopg
+from gunicorn.app.base import BaseApplication
 
+from battleship_site import gunicorn_config
 from battleship_site.front.messages import Receive, Scope, Send
+from benchmarks.live.wire import LOOPBACK
 
 
 def _connect() -> Callable[[str], object]:
@@ -46,6 +50,7 @@ class Floor:
         headers = [
             (b"content-length", b"%d" % len(self._body)),
             (b"x-revision", b"%d" % self._revision),
+            (b"x-poll-wait", b"0"),
         ]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         await send({"type": "http.response.body", "body": self._body})
@@ -57,3 +62,17 @@ class Floor:
         self._body = os.urandom(size)
         self._moved.set()
         self._moved.clear()
+
+
+class _Gunicorn(BaseApplication):  # type: ignore[misc]
+    def load_config(self) -> None:
+        options = {"bind": f"{LOOPBACK}:{sys.argv[1]}", **gunicorn_config.options()}
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Floor:
+        return Floor()
+
+
+if __name__ == "__main__":
+    _Gunicorn().run()

@@ -19,6 +19,10 @@ _USER_AGENT = (
 _SHARED_BUFFER = memoryview(bytearray(256 * 1024))
 
 
+class WrongAnswer(Exception):
+    """The server did not do what a page relies on, so the run cannot go on."""
+
+
 class Reply(NamedTuple):
     head: bytes
     body: bytes
@@ -39,6 +43,11 @@ class Reply(NamedTuple):
 
     def header(self, name: bytes) -> bytes:
         return _header(self.head, name)
+
+    def expect(self, status: int) -> "Reply":
+        if self.status != status:
+            raise WrongAnswer(f"Expected {status}, and got {self.status}: {self.text[:2000]}")
+        return self
 
 
 def _header(head: bytes, name: bytes) -> bytes:
@@ -104,11 +113,13 @@ class Connection(asyncio.BufferedProtocol):
 class Browser:
     """A cookie jar, and up to six kept-alive connections opened as they are needed."""
 
-    def __init__(self, port: int, cookies: dict[str, str] | None = None) -> None:
+    def __init__(self, port: int) -> None:
         self.port = port
-        self.cookies = cookies or {}
+        self.cookies: dict[str, str] = {}
         self.origin = f"http://{LOOPBACK}:{port}"
+        self.received = 0  # In bytes.
         self._idle: list[Connection] = []
+        self._turns = asyncio.Semaphore(6)
 
     def request(self, method: str, path: str, headers: dict[str, str], body: bytes = b"") -> bytes:
         fields = {
@@ -140,24 +151,29 @@ class Browser:
         }
         return await self._exchange(self.request("POST", path, fields, body.encode()))
 
-    async def take_connection(self) -> Connection:
+    def take_idle(self) -> Connection | None:
         while self._idle:
             if (connection := self._idle.pop()).is_open:
                 return connection
-        return await Connection.to(self.port)
+        return None
 
-    def close(self) -> None:
+    async def take_connection(self) -> Connection:
+        return self.take_idle() or await Connection.to(self.port)
+
+    def close_idle(self) -> None:
         while self._idle:
             self._idle.pop().close()
 
     async def _exchange(self, request: bytes) -> Reply:
-        connection = await self.take_connection()
-        try:
-            reply = await connection.exchange(request)
-        except BaseException:
-            connection.close()
-            raise
-        self._idle.append(connection)
+        async with self._turns:
+            connection = await self.take_connection()
+            try:
+                reply = await connection.exchange(request)
+            except BaseException:
+                connection.close()
+                raise
+            self._idle.append(connection)
+        self.received += reply.size
         for line in reply.head.decode("latin-1").split("\r\n"):
             if line.startswith("set-cookie: "):
                 name, _, value = line.removeprefix("set-cookie: ").split(";")[0].partition("=")
