@@ -13,6 +13,7 @@ from accounts.access import signed_in_admin
 from accounts.addresses import absolute_url, reach
 from accounts.forms import InvitationForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
+from accounts.views.status import form_status
 
 
 @never_cache
@@ -33,7 +34,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
         "hosts": User.objects.order_by("-is_active", "folded_username"),
         **reach(absolute_url(request, "/")),
     }
-    return render(request, "accounts/invitations.html", context)
+    return render(request, "accounts/invitations.html", context, status=form_status(form))
 
 
 @never_cache

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods
 from accounts import services, throttle
 from accounts.forms import NewHostForm, NewPasswordForm
 from accounts.models import Invitation, User
+from accounts.views.status import form_status
 
 _SCOPE = "account-link"
 _Args = ParamSpec("_Args")
@@ -67,7 +68,8 @@ def accept(request: HttpRequest, token: str, is_setup: bool) -> HttpResponse:
         auth.login(request, host)
         messages.success(request, f"Welcome aboard, {host}. You sign in as {host.username}.")
         return redirect(settings.LOGIN_REDIRECT_URL)
-    return render(request, "accounts/accept.html", {"form": form, "is_setup": is_setup})
+    context = {"form": form, "is_setup": is_setup}
+    return render(request, "accounts/accept.html", context, status=form_status(form))
 
 
 def _is_repeat(request: HttpRequest, invitation: Invitation) -> bool:
@@ -97,4 +99,4 @@ def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
         auth.login(request, services.reset_password(host, token, form.cleaned_data["password1"]))
         messages.success(request, f"Your password is changed. You sign in as {host.username}.")
         return redirect(settings.LOGIN_REDIRECT_URL)
-    return render(request, "accounts/new_password.html", {"form": form})
+    return render(request, "accounts/new_password.html", {"form": form}, status=form_status(form))

@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -15,6 +14,7 @@ from accounts import services
 from accounts.access import signed_in_host
 from accounts.forms import ChangePasswordForm, ProfileForm, SignInForm
 from accounts.models import User
+from accounts.views.status import form_status
 
 
 @never_cache
@@ -27,8 +27,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         auth.login(request, form.get_user())
         return redirect(destination or settings.LOGIN_REDIRECT_URL)
     context = {"form": form, "next": destination, "is_set_up": User.objects.admins().exists()}
-    status = 429 if form.has_error(NON_FIELD_ERRORS, "throttled") else 200
-    return render(request, "accounts/login.html", context, status=status)
+    return render(request, "accounts/login.html", context, status=form_status(form))
 
 
 def _destination(request: HttpRequest) -> str:
@@ -59,7 +58,7 @@ def profile(request: HttpRequest) -> HttpResponse:
         services.rename_host(host, form.cleaned_data["display_name"])
         messages.success(request, f"Players now see you as {host}.")
         return redirect("accounts:profile")
-    return render(request, "accounts/profile.html", {"form": form})
+    return render(request, "accounts/profile.html", {"form": form}, status=form_status(form))
 
 
 @never_cache
@@ -74,5 +73,4 @@ def password(request: HttpRequest) -> HttpResponse:
         auth.update_session_auth_hash(request, host)
         messages.success(request, "Your password is changed. Your other devices are signed out.")
         return redirect("accounts:profile")
-    status = 429 if form.has_error("old_password", "throttled") else 200
-    return render(request, "accounts/password.html", {"form": form}, status=status)
+    return render(request, "accounts/password.html", {"form": form}, status=form_status(form))

@@ -98,9 +98,10 @@ def test_an_invitation_is_not_a_set_up_link(client, invitation):
     ],
 )
 def test_a_bad_account_is_refused_and_what_was_typed_is_kept(client, invitation, typed, cause):
-    page = client.post(invitation.path, ACCOUNT | typed).text
-    assert cause in page
-    assert 'value="Night Net"' in page
+    page = client.post(invitation.path, ACCOUNT | typed)
+    assert page.status_code == 422
+    assert cause in page.text
+    assert 'value="Night Net"' in page.text
     assert Invitation.objects.usable().get() == invitation
 
 
@@ -122,6 +123,11 @@ def test_the_admin_makes_sees_and_revokes_an_invitation(client, as_ada, settings
     assert made.token not in as_ada.post(revoke, follow=True).text
     assert "already been revoked" in as_ada.post(revoke, follow=True).text
     assert "was revoked" in client.post(made.path, ACCOUNT).text
+
+
+def test_a_long_note_makes_no_invitation(as_ada):
+    assert as_ada.post("/accounts/invitations/", {"note": "x" * 81}).status_code == 422
+    assert not Invitation.objects.exists()
 
 
 def test_a_local_invitation_link_comes_with_a_warning(as_ada, invitation, settings):
@@ -152,6 +158,7 @@ def test_a_password_link_works_once_and_signs_out_other_devices(client, as_ada, 
     link = as_ada.post(f"/accounts/hosts/{hal.slug}/password-link/").context["link"]
     assert hal.username not in client.get(link).text
     assert get_user(client).is_anonymous
+    assert client.post(link, PASSWORDS | {"password2": "another"}).status_code == 422
     assert client.post(link, PASSWORDS).url == "/organize/"
     assert get_user(client).check_password(PASSWORDS["password1"])
     assert get_user(as_hal).is_anonymous

@@ -47,7 +47,7 @@ def test_an_impossible_name_is_refused(client, db, name):
 def test_guessing_locks_out_only_that_name_at_that_address(client, ada, hal, password, page):
     for guess in range(10):
         response = sign_in(client, ["ada", "ADA"][guess % 2], "wrong", LOGIN_PAGES[guess % 2])
-        assert response.status_code == 200
+        assert response.status_code == 422
     refused = sign_in(client, "Ada", password, page)
     assert refused.status_code == 429
     assert "Wait 10 minutes" in refused.text
@@ -94,10 +94,11 @@ def test_a_public_name_is_cleaned_and_stays_text(as_hal, hal):
 
 
 def test_a_long_public_name_is_refused_and_kept(as_hal, hal):
-    page = as_hal.post("/accounts/profile/", {"display_name": "x" * 41}).text
+    page = as_hal.post("/accounts/profile/", {"display_name": "x" * 41})
     hal.refresh_from_db()
-    assert "at most 40" in page
-    assert "x" * 41 in page
+    assert page.status_code == 422
+    assert "at most 40" in page.text
+    assert "x" * 41 in page.text
     assert hal.display_name == "Harbour Net"
 
 
@@ -110,8 +111,9 @@ def test_a_new_password_signs_out_other_devices_only(client, as_hal, hal, passwo
 
 def test_the_present_password_is_needed_and_cannot_be_guessed(as_hal, hal, password):
     for _ in range(10):
-        page = as_hal.post("/accounts/password/", {"old_password": "wrong", **NEW}).text
-        assert "not your present password" in page
+        page = as_hal.post("/accounts/password/", {"old_password": "wrong", **NEW})
+        assert page.status_code == 422
+        assert "not your present password" in page.text
     assert as_hal.post("/accounts/password/", {"old_password": password, **NEW}).status_code == 429
     hal.refresh_from_db()
     assert hal.check_password(password)
