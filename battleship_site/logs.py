@@ -6,9 +6,13 @@ import time
 
 from django.db import InterfaceError, OperationalError
 
+_SLASH = "(?:/|%2F)"
+_PRIVATE_LINK = (
+    rf"{_SLASH}(?:accounts{_SLASH}+(?:setup|invitation|new-password)|g{_SLASH}\S+?{_SLASH}seat)"
+)
 _SECRETS = (
-    # Set-up links, invitations and players' private links carry their token in the path.
-    re.compile(r"((?:/|%2F)(?:setup|invitation|new-password|seat)(?:/|%2F))[^\s'\"]+"),
+    # A private link carries its token in the path, even when it was typed with stray capitals.
+    re.compile(rf"({_PRIVATE_LINK}{_SLASH})[^\s'\"]+", re.IGNORECASE),
     # PostgreSQL quotes the row or key that it refused, perhaps over several lines.
     re.compile(r"^(DETAIL:\s+).*?(?=\n\nThe above exception|\Z)", re.MULTILINE | re.DOTALL),
     # A password in a URL.

@@ -1,8 +1,10 @@
 import logging
+import re
 
 import pytest
 from django.db import IntegrityError, OperationalError
 
+from battleship_site import urls
 from battleship_site.logs import Formatter
 
 
@@ -18,6 +20,9 @@ def line(message, error=None):
         "POST /accounts/invitation/s3cret 404",
         "POST /accounts/new-password/host/s3cret/ 200",
         "Internal Server Error: /g/ABCD/seat/s3cret/",
+        "POST /accounts/Invitation/s3cret/ 404",
+        "POST /G/ab-cd/SEAT/s3cret/ 404",
+        "POST /g/seat/seat/s3cret/ 302",
         "Bad request line 'GET /accounts/login/?next=%2Fg%2FABCD%2Fseat%2Fs3cret%2F'",
         "postgres://me:s3cret@db/club",
     ],
@@ -40,5 +45,22 @@ def test_an_outage_takes_one_line():
     assert line("Failed at 100%", error) == "Failed at 100% (connection refused)"
 
 
-def test_other_paths_are_left_whole():
-    assert line("POST /organize/SEAT/call/ 302") == "POST /organize/SEAT/call/ 302"
+@pytest.mark.parametrize("path", ["/organize/SEAT/call/", "/g/seat/join/", "/g/setup/join/"])
+def test_other_paths_are_left_whole(path):
+    assert line(f"POST {path} 302") == f"POST {path} 302"
+
+
+def test_every_route_that_takes_a_token_is_hidden():
+    def routes(patterns, prefix="/"):
+        for each in patterns:
+            route = prefix + str(each.pattern)
+            yield from (
+                routes(each.url_patterns, route) if hasattr(each, "url_patterns") else [route]
+            )
+
+    private = [route for route in routes(urls.urlpatterns) if "token>" in route]
+    assert private
+    for route in private:
+        assert "s3cret" not in line(
+            re.sub("<.+?>", "ABCD", re.sub(r"<\w*:?token>", "s3cret", route))
+        )
