@@ -39,9 +39,12 @@ def secret(folder: Path) -> str:
         if not file.exists():
             prepare(folder)
             _write_secret(file)
-        return file.read_text().strip()
+        key = file.read_text(errors="replace").strip()
     except OSError as error:
         raise unusable(folder, error) from error
+    if not key:
+        raise SetupProblem(f"{file} is empty: delete it, and a new secret key will be made.")
+    return key
 
 
 def _write_secret(file: Path) -> None:

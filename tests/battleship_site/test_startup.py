@@ -30,6 +30,13 @@ def test_a_data_folder_that_cannot_be_made(make_server):
     assert "set BATTLESHIP_DATA_DIR" in refusal(site)
 
 
+def test_an_empty_secret_key(make_server):
+    site = make_server()
+    site.data_dir.mkdir()
+    (site.data_dir / "secret-key").touch()
+    assert "secret-key is empty: delete it" in refusal(site)
+
+
 def test_a_database_file_that_is_not_one(make_server):
     site = make_server()
     site.data_dir.mkdir()
