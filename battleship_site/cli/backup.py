@@ -39,7 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise SetupProblem(
             f"No backup was made, as the copy {fault}: check the disk, and keep your older backups."
         ) from fault
-    print(f"Backed up to {file}, and checked. It holds every game key: keep it private.")
+    # Named, as an old SQLite file may still be there when DATABASE_URL has been forgotten.
+    source = f"the {connection.display_name} database {connection.settings_dict['NAME']}"
+    print(f"Backed up {source} to {file}, and checked the copy.")
+    print("It holds every game key: keep it private.")
     return 0
 
 

@@ -51,12 +51,13 @@ def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url
     playing.start()
     try:
         before = len(wait_until(lambda: game.record()["moves"], "a first call"))
-        succeeds(server, "backup", "copy")
+        said = succeeds(server, "backup", "copy")
         assert playing.is_alive()
     finally:
         stop.set()
         playing.join()
 
+    assert f"the {'PostgreSQL' if database_url else 'SQLite'} database" in said
     assert (server.folder / "copy").stat().st_mode & 0o077 == 0
     with closing(sqlite3.connect(server.folder / "copy")) as copy:
         moves, logged = copy.execute(
