@@ -25,12 +25,12 @@ install() {
     if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
         return
     fi
+    echo "Installing Radio Battleship's dependencies in $venv ..." >&2
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
         python=$(find_python)
         "$python" -m venv --clear "$venv" ||
             fail "Python could not make $venv: on Debian or Ubuntu, apt install python3-venv."
     fi
-    echo "Installing Radio Battleship's dependencies in $venv ..." >&2
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
         --constraint constraints.txt --editable ".${1:+[$1]}") ||
         fail "The dependencies could not be installed: check the network, and try again."
