@@ -8,6 +8,7 @@ from sessions_app.views import (
     feed,
     joining,
     lifecycle,
+    links,
     log,
     organizing,
     players,
@@ -43,7 +44,7 @@ _game = [
 _player = [
     path("rename/", players.rename, name="rename_player"),
     path("remove/", players.remove, name="remove_player"),
-    path("link/", players.replace_link, name="replace_link"),
+    path("link/", links.replace_link, name="replace_link"),
     path("disqualify/", players.change_status, {"kind": Kind.DISQUALIFIED}, name="disqualify"),
     path("resign/", players.change_status, {"kind": Kind.RESIGNED}, name="resign_player"),
     path("reinstate/", players.change_status, {"kind": Kind.REINSTATED}, name="reinstate"),
@@ -74,7 +75,8 @@ _dashboard: list[URLPattern | URLResolver] = [
     path("rematch/", lifecycle.rematch, name="rematch"),
     path("pairing/", rejoining.approve_pairing, name="approve_pairing"),
     path("add/", add_players.add_players, name="add_players"),
-    path("links/", players.links, name="links"),
+    path("links/", links.links, name="links"),
+    path("links.csv", links.links_csv, name="links_csv"),
     path("players/", players.players, name="players"),
     path("players/<int:pk>/", include(_player)),
 ]

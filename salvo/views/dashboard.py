@@ -11,7 +11,13 @@ from accounts.addresses import absolute_url, is_local_only, is_this_computer_onl
 from accounts.models import User
 from salvo import options
 from salvo.charts import public_chart, revealed_chart
-from salvo.reports.posts import write_opening, write_private_message, write_reminder, write_results
+from salvo.reports.posts import (
+    write_opening,
+    write_private_message,
+    write_reminder,
+    write_results,
+    write_undo,
+)
 from salvo.rules import list_cells, may_declare_draw
 from salvo.state import State
 from salvo.views.access import moderator_page
@@ -26,7 +32,7 @@ from salvo.views.summaries import (
     standings,
 )
 from sessions_app.models import SeatLink, Session
-from sessions_app.views.players import seat_link_url
+from sessions_app.views.links import seat_link_url
 
 
 def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
@@ -71,8 +77,9 @@ def private_messages(request: HttpRequest, state: State, host: User) -> HttpResp
     players = []
     for player, entry in enumerate(state.entries, start=1):
         url, ships = urls.get(entry.seat_id), ocean.ships_of(player)
+        due = current if player in state.game.active else None
         write = partial(
-            write_private_message, session.title, entry.name, ships, ocean.size, current, url
+            write_private_message, session.title, entry.name, ships, ocean.size, due, url
         )
         players.append(
             {
@@ -88,6 +95,7 @@ def private_messages(request: HttpRequest, state: State, host: User) -> HttpResp
 
 def _context(request: HttpRequest, state: State) -> dict[str, Any]:
     game, waiting = state.game, state.waiting_for
+    post_label, post = _latest_post(request, state)
     rows = [
         {
             "standing": standing,
@@ -103,7 +111,6 @@ def _context(request: HttpRequest, state: State) -> dict[str, Any]:
         "session": state.session,
         "round": round_status(state),
         "outcome": state.verdict and state.describe(state.verdict),
-        "published": len(game.rounds),
         "rows": sorted(rows, key=lambda row: not row["waiting"]),
         "sent": len(state.orders),
         "active": len(game.active),
@@ -111,22 +118,27 @@ def _context(request: HttpRequest, state: State) -> dict[str, Any]:
         "next_shots": state.round and state.round.next_shots,
         "may_draw": state.round and may_declare_draw(game),
         "chart": public_chart(game),
-        "post": _latest_post(request, state),
+        "post_label": post_label,
+        "post": post,
         "reminder": _reminder(request, state),
     }
 
 
-def _latest_post(request: HttpRequest, state: State) -> list[Paste]:
-    if state.publications:
-        return in_each_style(
-            partial(write_results, post_of(request, state, len(state.publications)))
-        )
-    first, session = announcement_of(state), state.session
-    if first is None:
-        return []
+def _latest_post(request: HttpRequest, state: State) -> tuple[str, list[Paste]]:
+    """What the forum should hear next, and its label."""
+    session, status = state.session, round_status(state)
     url = absolute_url(request, session.get_absolute_url())
-    size = state.game.ocean.size
-    return in_each_style(partial(write_opening, session.title, state.names, size, first, url))
+    if status and status.undone_because:
+        write = partial(write_undo, session.title, status.number, status.undone_because, url)
+        return f"Round {status.number} undone", in_each_style(write)
+    if state.publications:
+        post = post_of(request, state, len(state.publications))
+        return post.heading, in_each_style(partial(write_results, post))
+    if first := announcement_of(state):
+        size = state.game.ocean.size
+        write = partial(write_opening, session.title, state.names, size, first, url)
+        return "Opening post", in_each_style(write)
+    return "", []
 
 
 def _reminder(request: HttpRequest, state: State) -> list[Paste]:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Min
 from django.db.models.functions import TruncMinute
 from django.http import HttpRequest, HttpResponse
@@ -11,12 +10,11 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
 from accounts.models import User
 from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
-from sessions_app.models import SeatLink, Session, StatusChange
-from sessions_app.roster_pages import PAGE_SIZE, roster_page
-from sessions_app.services import outcomes, roster, seats
+from sessions_app.models import Session, StatusChange
+from sessions_app.roster_pages import roster_page
+from sessions_app.services import outcomes, roster
 from sessions_app.text import count_of
 from sessions_app.times import format_time
 from sessions_app.views.access import host_page
@@ -104,53 +102,6 @@ def clear_flood(request: HttpRequest, session: Session, host: User) -> HttpRespo
         grave=True,
     )
     return confirm(request, session, question, clear, form)
-
-
-@require_safe
-@host_page
-def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    rows = SeatLink.objects.filter(
-        ended_at=None, seat__entries__session=session, seat__entries__computer=False
-    )
-    listed = rows.values_list("seat_id", "token").order_by("-pk")
-    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
-    tokens = dict(list(page))
-    site = absolute_url(request, "/")
-    context = {
-        "session": session,
-        "page": page,
-        "links": [
-            (entry, seat_link_url(request, session, tokens[entry.seat_id]))
-            for entry in session.entries.filter(seat__in=tokens)
-        ],
-        "local_only": is_local_only(site),
-        "this_computer_only": is_this_computer_only(site),
-    }
-    return render(request, "sessions/links.html", context)
-
-
-@get_or_post
-@host_page
-def replace_link(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
-    entry = get_object_or_404(session.entries, pk=pk)
-    question = Question(
-        f"Replace the link of {entry.name}?",
-        "The old link stops working. If anyone came in by it, the seat is signed out everywhere.",
-        "Replace the link",
-        grave=True,
-        done=f"{entry.name} has a new link.",
-    )
-    return confirm(
-        request,
-        session,
-        question,
-        lambda _: seats.replace_link(session, entry, host),
-        back=reverse("sessions:links", args=[session.code]),
-    )
-
-
-def seat_link_url(request: HttpRequest, session: Session, token: str) -> str:
-    return absolute_url(request, reverse("sessions:seat_link", args=[session.code, token]))
 
 
 def _players_url(session: Session) -> str:
