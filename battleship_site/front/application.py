@@ -1,10 +1,11 @@
-"""The ASGI application: sends each request to the held feed or to one of Django's lanes."""
+"""The ASGI application: sends each request to the held feed, a kept file or a lane of Django."""
 
 from collections.abc import Callable
 from wsgiref.types import WSGIApplication
 
 from battleship_site.front.bodies import BodyBuffer, BodyRefused, BodyTooLarge, discard_body
 from battleship_site.front.feed import HeldFeed, Timings
+from battleship_site.front.files import KeptFiles
 from battleship_site.front.lanes import Lane
 from battleship_site.front.messages import Receive, Scope, Send
 from battleship_site.front.polls import recognise_poll
@@ -31,6 +32,7 @@ class Front:
         self._hosts_actions = Lane(django, "hosts-actions", threads=2)
         feed_lane = Lane(django, "feed", threads=2)
         self.feed = HeldFeed(feed_lane.respond, read_revisions, capacity=capacity, timings=timings)
+        self._files = KeptFiles(self._public.respond)
         self._serves_host = serves_host
         self._bodies = BodyBuffer(body_limit)
         self._in_django = 0
@@ -54,6 +56,9 @@ class Front:
             await send({"type": "websocket.close"})
 
     async def _serve_page(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if file := await self._files.find(scope):
+            await file.send_to(send)
+            return
         try:
             async with self._bodies.whole_body(scope, receive) as body:
                 await self._ask_django(scope, body, send)

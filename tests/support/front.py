@@ -34,6 +34,7 @@ class FakeSite:
     def __init__(self, *, capacity=1000, **timings):
         self.revisions = {"GAME": 1}
         self.feed_calls = []
+        self.file_calls = []
         self.reads = []
         self.feed_status = "200 OK"
         self.database_is_up = True
@@ -89,10 +90,21 @@ class FakeSite:
             return "413 Too Large", [], b"too large"
         if path.endswith("/live/"):
             return self._live(path.split("/")[2].upper(), environ)
+        if path.startswith("/static/"):
+            return self._file(path, environ)
         if path.endswith("/slow/"):
             self.gate.wait(30)
         body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
         return "200 OK", [("X-Query", environ["QUERY_STRING"])], body or b"page"
+
+    def _file(self, path, environ):
+        """Only names with a hash in them are promised never to change."""
+        self.file_calls.append(path)
+        if "HTTP_RANGE" in environ or "HTTP_IF_NONE_MATCH" in environ:
+            return "206 Partial Content", [], b"part"
+        caching = "public, immutable" if ".hash." in path else "max-age=60"
+        body = f"{path} {environ.get('HTTP_ACCEPT_ENCODING')} {environ.get('HTTP_COOKIE')}"
+        return "200 OK", [("Cache-Control", caching)], body.encode()
 
     def _live(self, code, environ):
         self.feed_calls.append(environ)
