@@ -35,22 +35,29 @@ def remember(request: HttpRequest, response: HttpResponse) -> None:
 
 def held_entries(session: Session, device: str) -> list[Entry]:
     """The device's entries on this roster, the one it took last first."""
-    holds = Hold.objects.filter(device=device, ended_at=None).order_by("-taken_at")
-    seats = list(holds.values_list("seat_id", flat=True))
+    seats = _held_seats(device)
+    if not seats:
+        return []
     entries = session.entries.filter(seat__in=seats).select_related("seat").order_by()
     return sorted(entries, key=lambda entry: seats.index(entry.seat_id))
 
 
 def lost_entry(session: Session, device: str) -> Entry | None:
     """An entry whose seat this device held until it was signed out."""
-    holds = Hold.objects.filter(device=device).exclude(ended_at=None)
-    return session.entries.filter(seat__in=list(holds.values_list("seat_id", flat=True))).first()
+    holds = Hold.objects.filter(device=device, ended_at__isnull=False)
+    seats = list(holds.values_list("seat_id", flat=True))
+    return session.entries.filter(seat__in=seats).first() if seats else None
 
 
 def last_name_used(device: str) -> str:
-    hold = Hold.objects.filter(device=device, ended_at=None).order_by("taken_at").last()
-    entry = hold and Entry.objects.filter(seat=hold.seat_id).last()
+    seats = _held_seats(device)
+    entry = Entry.objects.filter(seat=seats[0]).last() if seats else None
     return entry.name if entry else ""
+
+
+def _held_seats(device: str) -> list[int]:
+    holds = Hold.objects.filter(device=device, ended_at=None).order_by("-taken_at")
+    return list(holds.values_list("seat_id", flat=True))
 
 
 def _token(request: HttpRequest) -> str:

@@ -24,9 +24,10 @@ from sessions_app.views.joining import board_url, seat_context
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
     play, fleet = Play(session), _visible_fleet(session, entry)
+    damage = _damage(fleet, play.history) if fleet else {}
     context = {
         **seat_context(request, session, entry),
-        **(_damage(fleet, play.history) if fleet else {}),
+        **damage,
         "grid": render_grid(
             "Your board",
             ships=fleet.ships if fleet else (),
@@ -36,8 +37,9 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
         "last": play.history.last,
         "check": play.check if session.is_locked else "",
         "claim_words": script.claim(entry),
-        "claimed": waiting_claims(session).filter(entry=entry).exists(),
-        "elimination": entry.eliminations.standing().select_related("call").first(),
+        "claimed": session.is_locked and waiting_claims(session).filter(entry=entry).exists(),
+        "elimination": damage.get("eliminated")
+        and entry.eliminations.standing().select_related("call").first(),
         "published": session.is_closed and session.disclosures.filter(entry=entry).exists(),
         "error": error,
     }

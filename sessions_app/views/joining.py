@@ -117,7 +117,7 @@ def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[s
     return {
         "session": session,
         "entry": entry,
-        "status_change": standing_change(entry),
+        "status_change": standing_change(entry) if session.is_locked else None,
         "other_players": [other for other in held if other != entry],
         # A board moves on to a successor, unless its player has come back to look at this game.
         "follow": "" if "stay" in request.GET else session.board_url,
