@@ -1,5 +1,6 @@
 """The one settings file. The environment drives it; docs/deploying.md lists the variables."""
 
+from functools import cache
 from pathlib import Path
 
 import django_stubs_ext
@@ -18,9 +19,8 @@ DEBUG = _env.bool("BATTLESHIP_DEBUG", default=False)
 DATA_DIR = data_folder.location()
 RELEASE = release.release_digest()
 # Lazy, so that merely importing the settings writes no file.
-SECRET_KEY = _env.str("BATTLESHIP_SECRET_KEY", default="") or lazy(data_folder.secret, str)(
-    DATA_DIR
-)
+_stored_secret = lazy(cache(data_folder.secret), str)
+SECRET_KEY = _env.str("BATTLESHIP_SECRET_KEY", default="") or _stored_secret(DATA_DIR)
 
 # Addresses. Everything follows from the one that players open.
 
