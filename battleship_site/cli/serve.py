@@ -14,6 +14,7 @@ from battleship_site.cli import network, startup
 from battleship_site.environment import SetupProblem
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
+_WHITE_ON_BLACK, _USUAL_COLOURS = "\033[97;40m", "\033[0m"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -98,4 +99,6 @@ def _qr_code(url: str) -> str:
     # Half-height blocks are neater, but not every terminal's encoding has them.
     compact = (sys.stdout.encoding or "").lower().startswith("utf")
     segno.make_qr(url).terminal(out=drawing, compact=compact, border=2)
-    return drawing.getvalue().rstrip("\n")
+    rows = drawing.getvalue().splitlines()
+    # On a light terminal it would be a negative, which older phones cannot read.
+    return "\n".join(f"{_WHITE_ON_BLACK}{row}{_USUAL_COLOURS}" for row in rows)

@@ -97,7 +97,10 @@ def test_lan_gives_phones_an_address_and_a_qr_code(make_server):
     address = f"http://192.168.1.20:{server.port}"
     drawing = io.StringIO()
     segno.make_qr(f"{address}/").terminal(out=drawing, compact=True, border=2)
-    assert f"Phones on this network open {address}/\n{drawing.getvalue()}" in server.log
+    white_on_black = "".join(
+        f"\033[97;40m{row}\033[0m\n" for row in drawing.getvalue().splitlines()
+    )
+    assert f"Phones on this network open {address}/\n{white_on_black}" in server.log
     for host, status in [("192.168.1.20", 200), ("10.0.0.5", 200), ("localhost", 200), ("x", 400)]:
         assert server.client(headers={"Host": f"{host}:{server.port}"}).get("/").status == status
     admin = server.admin()
