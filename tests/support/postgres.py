@@ -60,10 +60,6 @@ class Cluster:
     def stop(self):
         self._run("pg_ctl", "stop", "-w", "-m", "fast")
 
-    def restart(self):
-        self.stop()
-        self.start()
-
     def url(self, name):
         return f"postgres://battleship@127.0.0.1:{self.port}/{name}"
 
