@@ -7,7 +7,7 @@ from calls import rules
 from calls.forecast import forecast
 from calls.forms import OptionsForm
 from calls.record import extend_record
-from calls.state import Play, fleet_index, read_history
+from calls.state import Play, fleet_index
 from calls.views import board, calling, dashboard, public
 from fleets import placement, seeds
 from fleets.seed_draw import draw_seeds
@@ -88,7 +88,7 @@ class RadioGame(Game):
         fleet_index(session)
 
     def move(self, session: Session) -> str:
-        return str(read_history(session).move)
+        return Play(session).latest_change
 
     def position(self, session: Session) -> int:
         return session.calls.filter(reversal=None).count()

@@ -44,8 +44,8 @@ def recap(play: Play, first: int) -> str:
     return f"Recap from call {first}. {listed} History check: {spell(play.check)}."
 
 
-def outcome(standing: Outcome) -> str:
-    words = f"The game is over, after {count_of(standing.position, 'call')}. {standing}"
+def outcome(play: Play, standing: Outcome) -> str:
+    words = f"The game is over, after {count_of(len(play.history), 'call')}. {standing}"
     if standing.winner:
         words += f" That is Fleet Seed {spell(str(standing.winner.seed))}."
     return words

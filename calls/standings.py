@@ -55,6 +55,14 @@ def playoff_chain(session: Session) -> list[tuple[Session, Outcome | None]]:
     return [(game, game.outcome()) for game in chain]
 
 
+def champion_of(chain: list[tuple[Session, Outcome | None]]) -> str:
+    """The winner of the chain's last game, unless that game was called off."""
+    if not chain:
+        return ""
+    last, outcome = chain[-1]
+    return outcome.winner.name if outcome and outcome.winner and not last.was_called_off else ""
+
+
 def summary(play: Play, rows: list[Standing], champion: str, url: str) -> str:
     """The result in plain text, to paste wherever the session was announced."""
     session = play.session
@@ -62,6 +70,7 @@ def summary(play: Play, rows: list[Standing], champion: str, url: str) -> str:
         f"{session.title} (game {session.code})",
         f"{count_of(len(rows), 'fleet')}, {count_of(len(play.history), 'call')}.",
         str(session.outcome() or "There is no outcome."),
+        *([f"The session was {session.ending}."] if session.was_called_off else []),
         *([f"Champion after the playoff: {champion}."] if champion else []),
         "",
     ]

@@ -107,6 +107,12 @@ class Play:
         return set(self.session.eliminations.standing().values_list("entry_id", flat=True))
 
     @cached_property
+    def latest_change(self) -> str:
+        """Names the state that a confirmation showed. A status change can alter the outcome too."""
+        changes = self.session.status_changes.count()
+        return f"{self.history.move}+{changes}" if changes else str(self.history.move)
+
+    @cached_property
     def check(self) -> str:
         return rules.history_check(self.session.fingerprint, self.history.called)
 

@@ -72,6 +72,8 @@ def check_call(session: Session, history: History, text: str, move: str = "") ->
 def check_undo(session: Session, history: History, move: str = "") -> MadeCall:
     """The call that would be undone. Raises `Refused` if none may be."""
     require_locked(session)
+    if session.is_closed:
+        raise Refused("This session is closed, so nothing can be undone.")
     _require_fresh(history, move, "Nothing more was undone")
     if history.last is None:
         raise Refused("There is no call to undo.")

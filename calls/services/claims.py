@@ -48,9 +48,10 @@ def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> 
             finding = Finding(entry, elimination, f"{entry} is verified: {_sunk_by(elimination)}.")
             log(session, Action.VERIFIED, finding.sentence, by)
         else:
-            AfloatCheck.objects.create(session=session, **record)
             finding = Finding(entry, None, f"{entry} was checked: still afloat.")
-            log(session, Action.STILL_AFLOAT, finding.sentence, by)
+            if claim or not entry.afloat_checks.filter(after_move=play.history.move).exists():
+                AfloatCheck.objects.create(session=session, **record)
+                log(session, Action.STILL_AFLOAT, finding.sentence, by)
         if sunk_at or claim:
             raise_revision(session, [entry.pk])
         return finding
@@ -59,8 +60,10 @@ def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> 
 def publish_fleet(session: Session, entry: Entry) -> None:
     """The player shows their own fleet to everybody. It changes nothing in the game (R15)."""
     with changing(session, even_closed=True) as session:
-        if not (session.is_closed and session.is_locked):
+        if not session.is_closed:
             raise Refused("A fleet can be published only after the session is closed.")
+        if not session.is_locked:
+            raise Refused("This session ended before the lock, so there is no fleet to publish.")
         if not session.disclosures.filter(entry=entry).exists():
             Disclosure.objects.create(session=session, entry=entry)
             log(session, Action.PUBLISHED, f"{entry} published their fleet.")

@@ -13,7 +13,7 @@ def contenders(play: Play, outcome: Outcome | None) -> list[int]:
     session = play.session
     if not (outcome and outcome.kind == Outcome.Kind.NO_WINNER and session.options["playoff"]):
         return []
-    if session.ending not in ("", Session.Ending.FINISHED):
+    if session.was_called_off:
         return []
     sunk = play.results.eliminated_by(len(play.history), leaving_out=play.out_of_play)
     return sunk if len(sunk) >= 2 else []

@@ -42,8 +42,7 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
     if session.is_locked:
         play, chain = Play(session), standings.playoff_chain(session)
         rows = standings.standings(play)
-        last_outcome = chain[-1][1] if chain else None
-        champion = last_outcome.winner.name if last_outcome and last_outcome.winner else ""
+        champion = standings.champion_of(chain)
         url = absolute_url(request, request.path)
         context |= {
             "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),

@@ -111,6 +111,10 @@ class Outcome(HistoryRow):
         sentence = self.describe(self.kind, self.winner)
         if self.cause in (self.Cause.DISQUALIFICATION, self.Cause.RESIGNATION):
             return f"{sentence} A {self.cause} brought this about."
+        if self.cause == self.Cause.UNDO and self.kind != self.Kind.REOPENED:
+            # An undo goes back to a game that was still going, but for those taken out since.
+            or_resignation = " or resignation" if self.session.game.allows_resigning else ""
+            return f"{sentence} A disqualification{or_resignation} and an undo brought this about."
         return sentence
 
     @classmethod

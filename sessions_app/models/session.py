@@ -151,6 +151,10 @@ class Session(models.Model):
         return self.closed_at is not None
 
     @property
+    def was_called_off(self) -> bool:
+        return self.ending in (self.Ending.CANCELLED, self.Ending.RESTARTED)
+
+    @property
     def deadline_has_passed(self) -> bool:
         deadline = self.registration_deadline
         return deadline is not None and deadline <= timezone.now()

@@ -56,15 +56,19 @@ def finish_held(session: Session, by: User, reason: str = "") -> None:
     _end(session, by, Session.Ending.FINISHED, "The session was closed.", reason)
 
 
-def cancel(session: Session, by: User, reason: str) -> None:
+def cancel(session: Session, by: User, reason: str, move: str = "") -> None:
     with changing(session) as session:
+        require_move(session, move)
         _end(session, by, Session.Ending.CANCELLED, "The session was cancelled.", reason)
 
 
-def restart(session: Session, by: User, reason: str, *, reopen: bool = False) -> Session:
+def restart(
+    session: Session, by: User, reason: str, move: str = "", *, reopen: bool = False
+) -> Session:
     """Start over with new fleets for everybody who is not disqualified."""
     with changing(session) as session:
         require_locked(session)
+        require_move(session, move)
         _end(session, by, Session.Ending.RESTARTED, "The session was restarted.", reason)
         out = out_of_play(session)
         players = (

@@ -63,8 +63,8 @@ def change_status(
     session.game.prepare(session)
     with changing(session) as session:
         require_locked(session)
-        require_move(session, move)
         _check(session, entry, kind, reason)
+        require_move(session, move)
         position = session.game.position(session)
         StatusChange.objects.create(
             session=session, entry=entry, kind=kind, reason=reason, position=position, by=by

@@ -138,6 +138,8 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
         require_unlocked(session)
         flood = session.entries.filter(joined_at__gte=since, added_by_organizer=False)
         removed = _delete_entries(session, flood)
+        if not removed and not session.registration_open:
+            return 0
         session.registration_open = False
         text = f"Registration was closed, and {count_of(removed, 'registration')} removed."
         log(session, Action.REMOVED, text, by)

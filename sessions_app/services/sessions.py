@@ -68,7 +68,11 @@ def change_settings(
             return None
         if session.is_locked and changed & {"sealed", "capacity", "registration_deadline"}:
             raise Refused("The roster is locked, so the registration settings cannot change.")
-        if changed & _TERMS.keys() and needs_cause(session) and not (cause and note):
+        if "capacity" in changed:
+            _require_cap_holds_roster(session, values["capacity"])
+        # Until the lock the deadline may move freely, since that is how registration reopens.
+        binding = _ANNOUNCED if session.is_locked else _TERMS
+        if changed & binding.keys() and needs_cause(session) and not (cause and note):
             raise Refused(
                 "Registration is over, so a change to the announcement needs a cause and a few "
                 "words for the players."
@@ -110,6 +114,12 @@ def add_notice(session: Session, by: User | None, text: str) -> Notice:
     log(session, Action.NOTICE, f"Notice: {text}" if text else "The notice was taken down.", by)
     raise_revision(session)
     return Notice.objects.create(session=session, by=by, text=text)
+
+
+def _require_cap_holds_roster(session: Session, capacity: int | None) -> None:
+    players = session.entries.count()
+    if capacity is not None and capacity < players:
+        raise Refused(f"The roster already has {players:,} players, so the cap cannot be lower.")
 
 
 def _announce_change(

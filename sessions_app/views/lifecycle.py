@@ -1,5 +1,7 @@
 """A host's actions on the session as a whole (R4, R14, R17)."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -87,19 +89,16 @@ def resume(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @get_or_post
 @host_page
 def reschedule(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    def move_start(data: dict[str, Any]) -> None:
+        start = {"starts_at": data.pop("starts_at")}
+        told = sessions.change_settings(session, host, start, **data)
+        messages.success(request, READ_IT_OUT if told else "The start is saved.")
+
     return confirm(
         request,
         session,
-        Question(
-            "Reschedule", "The roster and the game so far stay.", "Reschedule", done=READ_IT_OUT
-        ),
-        lambda data: sessions.change_settings(
-            session,
-            host,
-            {"starts_at": data["starts_at"]},
-            cause=data.get("cause", ""),
-            note=data["note"],
-        ),
+        Question("Reschedule", "The roster and the game so far stay.", "Reschedule"),
+        move_start,
         RescheduleForm(posted(request), session, sessions.needs_cause(session)),
         back=reverse("sessions:notice", args=[session.code]),
     )
@@ -120,7 +119,7 @@ def restart(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         request,
         session,
         question,
-        lambda data: lifecycle.restart(session, host, data["reason"], reopen=data["reopen"]),
+        lambda data: lifecycle.restart(session, host, **data),
         RestartForm(posted(request)),
     )
 
@@ -133,7 +132,7 @@ def cancel(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         request,
         session,
         Question("Cancel this session?", text, "Cancel the session", grave=True),
-        lambda data: lifecycle.cancel(session, host, data["reason"]),
+        lambda data: lifecycle.cancel(session, host, **data),
         ReasonForm(posted(request)),
     )
 

@@ -90,7 +90,8 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
         "options": options,
         "cause": cause if sessions.needs_cause(session) else None,
     }
-    return render(request, "sessions/settings.html", context, status=REFUSED if data else 200)
+    status = 200 if data is None else REFUSED
+    return render(request, "sessions/settings.html", context, status=status)
 
 
 def _for_next_week(source: Session) -> dict[str, Any]:

@@ -3,9 +3,15 @@
 from calls.review import fleet_of
 from calls.services.calling import make_call
 from calls.state import read_history
+from fleets.placement import place_fleet
+from fleets.seeds import SEEDS
+from sessions_app.models import StatusChange
 from sessions_app.services import roster
+from sessions_app.services.outcomes import change_status
 from sessions_app.services.sessions import create_session
 from tests.support.games import device_of, fresh
+
+SHARED_CELL = "E5"
 
 
 def radio(host, names=("Ada", "Ben", "Cy"), *, locked=True, **fields):
@@ -37,3 +43,36 @@ def call_all(session, cells):
 
 def sink(session, name):
     return call_all(session, sorted(cells_of(session, name)))
+
+
+def seeds_over(game_key, cell):
+    """In rising order, the seeds whose fleets cover that cell."""
+    return (seed for seed in SEEDS if cell in map(str, place_fleet(game_key, seed).cells))
+
+
+def overlapping_radio(host, names=("Ada", "Ben", "Cy"), **fields):
+    """A locked session in which every fleet covers `SHARED_CELL`."""
+    session = radio(host, (), locked=False, **fields)
+    for name, seed in zip(names, seeds_over(bytes(session.game_key), SHARED_CELL), strict=False):
+        session.entries.filter(pk=roster.join(session, device_of(name), name).pk).update(seed=seed)
+    roster.lock(session, host)
+    return fresh(session)
+
+
+def sink_together(session, *names):
+    """Sink these fleets of an `overlapping_radio` with one call."""
+    cells = {cell for name in names for cell in cells_of(session, name)}
+    return call_all(session, [*sorted(cells - {SHARED_CELL}), SHARED_CELL])
+
+
+def disqualify(session, name, reason="Two fleets."):
+    return _change_status(session, name, StatusChange.Kind.DISQUALIFIED, reason)
+
+
+def reinstate(session, name, reason="Misheard."):
+    return _change_status(session, name, StatusChange.Kind.REINSTATED, reason)
+
+
+def _change_status(session, name, kind, reason):
+    change_status(fresh(session), entry_of(session, name), kind, session.organizer, reason)
+    return fresh(session)

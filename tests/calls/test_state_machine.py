@@ -1,0 +1,301 @@
+"""Any run of actions leaves the services in agreement with a naive model of the rules."""
+
+from collections import Counter
+
+import pytest
+from django.db import transaction
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from calls.services import calling, claims
+from calls.state import waiting_claims
+from calls.verify import verify
+from fleets.placement import place_fleet
+from sessions_app.errors import Refused
+from sessions_app.models import StatusChange
+from sessions_app.services import lifecycle, outcomes, roster
+from tests.support.games import device_of, fresh
+from tests.support.radio import SHARED_CELL, entry_of, radio, seeds_over
+from tests.support.visits import feed_state, record_of
+
+NAMES = ["Ada", "Ben", "Cy", "Dee"]
+CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
+GAME_KEY = bytes(range(32))
+# Three fleets share a cell, so that one call can sink several. The fourth lies elsewhere.
+SEEDS = dict(zip(NAMES[:3], seeds_over(GAME_KEY, SHARED_CELL), strict=False)) | {"Dee": 9001}
+FLEETS = {name: set(map(str, place_fleet(GAME_KEY, seed).cells)) for name, seed in SEEDS.items()}
+
+
+class Model:
+    """The rules as they read, with sets and lists. Each action says whether it is allowed."""
+
+    def __init__(self):
+        self.roster, self.calls, self.records = [], [], []
+        self.disqualified, self.waiting = set(), set()
+        self.locked = self.paused = self.closed = False
+
+    def sunk_at(self, name):
+        if not FLEETS[name] <= set(self.calls):
+            return None
+        return max(self.calls.index(cell) for cell in FLEETS[name]) + 1
+
+    def status(self, name):
+        if name in self.disqualified:
+            return "disqualified"
+        return "eliminated" if self.sunk_at(name) else "active"
+
+    def active(self):
+        return [name for name in self.roster if self.status(name) == "active"]
+
+    def outcome(self):
+        active = self.active()
+        if not self.locked:
+            return None
+        if len(self.roster) == 1:
+            return None if active else ("solo_complete", None)
+        if len(active) == 1:
+            return ("winner", active[0])
+        return None if active else ("no_winner", None)
+
+    def verified(self):
+        return {record["name"] for record in self.records if not record["reversed"]}
+
+    def in_play(self):
+        return self.locked and not self.closed
+
+    def join(self, name):
+        if name not in self.roster and not self.locked:
+            self.roster.append(name)
+        return name in self.roster
+
+    def withdraw(self, name):
+        if self.locked:
+            return False
+        self.roster.remove(name)
+        return True
+
+    def lock(self):
+        if self.locked or not self.roster:
+            return False
+        self.locked = True
+        return True
+
+    def call(self, cell):
+        if not self.in_play() or self.paused or self.outcome() or cell in self.calls:
+            return False
+        self.calls.append(cell)
+        return True
+
+    def undo(self):
+        if not self.in_play() or not self.calls:
+            return False
+        self.calls.pop()
+        for record in self.records:
+            record["reversed"] |= not self.sunk_at(record["name"])
+        return True
+
+    def claim(self, name):
+        if self.in_play() and name not in self.verified():
+            self.waiting.add(name)
+        return self.in_play()
+
+    def verify(self, name):
+        if not self.in_play():
+            return False
+        self.waiting.discard(name)
+        if (call := self.sunk_at(name)) and name not in self.verified():
+            record = {"name": name, "call": call, "history_length": len(self.calls)}
+            self.records.append({**record, "reversed": False})
+        return True
+
+    def set_paused(self, paused):
+        if not self.in_play() or self.paused == paused:
+            return False
+        self.paused = paused
+        return True
+
+    def set_disqualified(self, name, out):
+        if not self.in_play() or (name in self.disqualified) == out:
+            return False
+        self.disqualified ^= {name}
+        return True
+
+    def close(self):
+        if self.closed or not self.outcome():
+            return False
+        self.closed = True
+        return True
+
+
+def agree(is_allowed, service, *arguments, **options):
+    try:
+        service(*arguments, **options)
+    except Refused as refusal:
+        if is_allowed:
+            raise AssertionError(f"The rules allow this, but: {refusal}") from None
+    else:
+        assert is_allowed, f"The rules forbid {service.__name__}."
+
+
+players = st.runner().flatmap(lambda game: st.sampled_from(game.model.roster))
+has_players = precondition(lambda game: game.model.roster)
+
+
+class Game(RuleBasedStateMachine):
+    def __init__(self, host, reached):
+        super().__init__()
+        self.savepoint = transaction.savepoint()
+        self.host, self.reached, self.model = host, reached, Model()
+        self.session = radio(host, (), locked=False, game_key=GAME_KEY)
+
+    def teardown(self):
+        try:
+            if self.model.locked:
+                verify(record_of(self.session))
+        finally:
+            transaction.savepoint_rollback(self.savepoint)
+
+    @initialize(size=st.sampled_from([3, 2, 4, 1, 2, 0]), lock=st.sampled_from([True, True, False]))
+    def gather(self, size, lock):
+        for name in NAMES[:size]:
+            self.join(name)
+        if lock:
+            self.lock()
+
+    @rule(name=st.sampled_from(NAMES))
+    def join(self, name):
+        agree(self.model.join(name), roster.join, self.session, device_of(name), name)
+        if not self.model.locked:
+            # A run can be repeated only if its fleets are the same.
+            self.session.entries.filter(name=name).update(seed=SEEDS[name])
+
+    @has_players
+    @rule(name=players)
+    def withdraw(self, name):
+        entry = entry_of(self.session, name)
+        if not self.model.locked:
+            self.session.retired_seeds.all().delete()  # A name gets its one seed each time here.
+        agree(self.model.withdraw(name), roster.remove, self.session, entry)
+
+    @rule()
+    def lock(self):
+        agree(self.model.lock(), roster.lock, self.session, self.host)
+        fresh(self.session)
+
+    @rule(cell=st.sampled_from([SHARED_CELL] * 50 + CELLS))
+    def call(self, cell):
+        agree(self.model.call(cell), calling.make_call, self.session, self.host, cell)
+
+    @has_players
+    @rule(name=players, everybody=st.booleans())
+    def aim(self, name, everybody):
+        """Calls picked at random would sink nothing in a run this short."""
+        targets = self.model.active() if everybody else [name]
+        cells = set().union(*(FLEETS[target] for target in targets)) - set(self.model.calls)
+        for cell in sorted(cells, key=lambda cell: (cell == SHARED_CELL, cell)):
+            self.call(cell)
+            if cell not in self.model.calls:
+                break
+
+    @rule(times=st.integers(1, 3))
+    def undo(self, times):
+        for _ in range(times):
+            had_outcome = self.model.outcome()
+            agree(self.model.undo(), calling.undo_call, self.session, self.host)
+            self.reached["reopened by an undo"] += bool(had_outcome and not self.model.outcome())
+
+    @has_players
+    @rule(name=players)
+    def claim(self, name):
+        entry = entry_of(self.session, name)
+        agree(self.model.claim(name), claims.queue_claim, self.session, entry)
+
+    @has_players
+    @rule(name=players)
+    def verify_one(self, name):
+        seed = str(SEEDS[name])
+        agree(self.model.verify(name), claims.verify_claim, self.session, self.host, name, seed)
+
+    @precondition(lambda game: any(map(game.model.sunk_at, game.model.roster)))
+    @rule(then_undo=st.booleans())
+    def verify_the_sunk(self, then_undo):
+        for name in filter(self.model.sunk_at, self.model.roster):
+            self.verify_one(name)
+        if then_undo:
+            self.undo(1)
+
+    @rule(pause=st.sampled_from([False, False, True]))
+    def pause_or_resume(self, pause):
+        service = lifecycle.pause if pause else lifecycle.resume
+        agree(self.model.set_paused(pause), service, self.session, self.host, "Static.")
+
+    @has_players
+    @rule(name=players, out=st.booleans())
+    def disqualify_or_reinstate(self, name, out):
+        kind = StatusChange.Kind.DISQUALIFIED if out else StatusChange.Kind.REINSTATED
+        is_allowed, entry = self.model.set_disqualified(name, out), entry_of(self.session, name)
+        agree(is_allowed, outcomes.change_status, self.session, entry, kind, self.host, "Reason.")
+        self.reached[kind.value] += is_allowed
+
+    @rule()
+    def close(self):
+        agree(self.model.close(), lifecycle.close, self.session, self.host)
+
+    @invariant()
+    def the_record_agrees(self):
+        model, record = self.model, record_of(self.session)
+        outcome = record["outcome"] and (record["outcome"]["kind"], record["outcome"]["winner"])
+        assert outcome == model.outcome()
+        assert record["calls"] == model.calls
+        assert [
+            (line["name"], line["status"], line["eliminated_at"], line["verified"])
+            for line in record["roster"]
+        ] == [
+            (name, model.status(name), model.sunk_at(name), name in model.verified())
+            for name in model.roster
+        ]
+        keys = ("name", "call", "history_length", "reversed")
+        assert [{key: row[key] for key in keys} for row in record["eliminations"]] == model.records
+        waiting = waiting_claims(self.session).values_list("entry__name", flat=True)
+        assert sorted(waiting) == sorted(model.waiting)
+
+    @invariant()
+    def the_feed_agrees(self):
+        model, state = self.model, feed_state(self.session)
+        stages = {
+            "closed": model.closed,
+            "registration": not model.locked,
+            "finished": model.outcome(),
+            "paused": model.paused,
+            "playing": True,
+        }
+        assert state["stage"] == next(stage for stage, holds in stages.items() if holds)
+        assert state["game"]["calls"] == model.calls
+        assert state["game"]["afloat"] == (len(model.active()) if model.locked else 0)
+        self.reached.update([state["stage"], state["outcome"]])
+        self.reached["verified"] += bool(model.verified())
+        self.reached["reversed"] += any(record["reversed"] for record in model.records)
+        self.reached["sunk in a game that goes on"] += state["stage"] == "playing" and any(
+            map(model.sunk_at, model.roster)
+        )
+
+
+@pytest.mark.django_db
+def test_the_services_agree_with_a_naive_model(host):
+    reached = Counter()
+    runs = settings(max_examples=40, stateful_step_count=20, database=None)
+    run_state_machine_as_test(lambda: Game(host, reached), settings=runs)
+    print(reached)
+    assert set(+reached) >= {
+        *("registration", "playing", "paused", "finished", "closed"),
+        *("winner", "no_winner", "solo_complete", "reopened by an undo"),
+        *("sunk in a game that goes on", "verified", "reversed", "disqualified", "reinstated"),
+    }

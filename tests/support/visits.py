@@ -1,0 +1,82 @@
+"""Using a session's pages through Django's test client, and seeing what came of it."""
+
+import html
+import json
+import re
+from contextlib import contextmanager
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from sessions_app.models import Hold, Session
+from sessions_app.record import build_record
+
+HTMX = {"HX-Request": "true"}
+
+
+def act(client, session, action, /, headers=None, **fields):
+    """A host's POST."""
+    return client.post(f"/organize/{session.code}/{action}/", fields, headers=headers)
+
+
+def look(client, session, page, /, headers=None, **query):
+    """A host's GET."""
+    return client.get(f"/organize/{session.code}/{page}/", query, headers=headers)
+
+
+def send(client, session, action, /, headers=None, **fields):
+    """A player's POST."""
+    return client.post(f"/g/{session.code}/{action}/", fields, headers=headers)
+
+
+def visit(client, session, page, /, headers=None, **query):
+    """A player's or a bystander's GET."""
+    return client.get(f"/g/{session.code}/{page}/", query, headers=headers)
+
+
+def words_of(response):
+    return html.unescape(response.text)
+
+
+def hidden_fields(response):
+    """What a page's forms would send besides what is typed, but for the CSRF token."""
+    found = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.text)
+    return {name: html.unescape(value) for name, value in found if name != "csrfmiddlewaretoken"}
+
+
+def assert_refused(response, sentence, typed=None):
+    assert response.status_code == 422
+    assert sentence in words_of(response)
+    if typed is not None:
+        assert f'value="{html.escape(typed)}"' in response.text
+
+
+def record_of(session):
+    return build_record(Session.objects.get(pk=session.pk))
+
+
+def feed_state(session):
+    found = re.search(r'data-state="([^"]*)"', visit(Client(), session, "live").text)
+    return json.loads(html.unescape(found[1]))
+
+
+@contextmanager
+def unchanged(session):
+    """Fails if the block alters the session, its record, its log or who holds its seats."""
+
+    def everything():
+        [row] = Session.objects.filter(pk=session.pk).values()
+        del row["dashboard_revision"]
+        holds = list(Hold.objects.order_by("pk").values_list("device", "seat", "ended_at"))
+        return row, record_of(session), session.log.count(), holds, Session.objects.count()
+
+    before = everything()
+    yield
+    assert everything() == before
+
+
+def count_queries(action):
+    with CaptureQueriesContext(connection) as captured:
+        action()
+    return len(captured)
