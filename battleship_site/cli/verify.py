@@ -26,15 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fingerprint",
         metavar="HEX",
-        nargs="+",
-        help="the registration fingerprint as you noted it at the lock; spaces do not matter",
+        help="the registration fingerprint as you noted it at the lock, in quotes if it has spaces",
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    noted = arguments.fingerprint and _plain_hex("".join(arguments.fingerprint))
+    noted = arguments.fingerprint and _plain_hex(arguments.fingerprint)
     if noted is not None and not re.fullmatch("[0-9a-f]{64}", noted):
-        _say(f"--fingerprint takes 64 hex digits, not the {len(noted)} characters given.")
+        _say(f"--fingerprint takes 64 digits and letters from a to f, and {_flaw(noted)}.")
         return _NOT_CHECKED
     try:
         record = read_record(_content(arguments.record))
@@ -63,6 +62,7 @@ def check(record: dict[str, Any], noted_fingerprint: str | None = None) -> Findi
             "this is another game, or its roster or keys have changed since the lock."
         )
     findings = verify(record)
+    findings.unconfirmed.append("The times, the hosts' names, the announcement and the log.")
     if noted_fingerprint:
         findings.confirmed.insert(0, "The fingerprint is the one that you gave.")
     else:
@@ -75,6 +75,11 @@ def check(record: dict[str, Any], noted_fingerprint: str | None = None) -> Findi
 def _plain_hex(typed: str) -> str:
     text = unicodedata.normalize("NFKC", typed).lower()
     return "".join(filter(str.isalnum, text)).removeprefix("fingerprint")
+
+
+def _flaw(noted: str) -> str:
+    stray = re.search("[^0-9a-f]", noted)
+    return f"this has {show(stray[0])}" if stray else f"this has {len(noted)}"
 
 
 def _content(name: str) -> bytes:

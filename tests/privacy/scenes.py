@@ -1,0 +1,175 @@
+"""Both games at each stage, each with a twin that differs only in what is hidden.
+
+Ships are laid by hand in place of the keyed algorithms, so twins share even their fingerprint.
+Ada's are the same in both. Bo wins, Cy is disqualified while afloat, and Di and Ed are sunk.
+"""
+
+from contextlib import contextmanager
+from dataclasses import dataclass
+from unittest import mock
+
+from accounts import services as accounts
+from accounts.models import User
+from calls.services import calling, claims
+from fleets import placement
+from fleets.coordinates import parse_shots
+from fleets.ships import SHIP_LENGTHS
+from salvo.rules import DealtShip, Ocean
+from salvo.services import rounds
+from sessions_app.cache import BoundedCache
+from sessions_app.services import cohosts, community, lifecycle, outcomes, roster, seats, sessions
+from sessions_app.services.outcomes import Kind
+from tests.support.games import device_of, fresh
+from tests.support.radio import call_all
+from tests.support.salvo import enter, send
+from tests.support.scratch import rolled_back
+
+STAGES = ("registration", "playing", "paused", "finished", "closed")
+ADA, BO, CY, DI, ED = range(5)
+PRIVATE_REASON = "Caught listening at the door"
+
+
+@dataclass(frozen=True)
+class Words:
+    """All that people type."""
+
+    players: tuple[str, ...] = ("Ada", "Bo", "Cy", "Di", "Ed")
+    host: str = "Net Control"
+    title: str = "Friday net"
+    sentence: str = "A fault on the repeater."
+    paragraphs: str = "Channel 9.\nAll are welcome."
+
+
+class Scene:
+    """A session before the lock, the people around it, and the way on to any later stage."""
+
+    def __init__(self, mode, words=None, **settings):
+        self.mode, self.words = mode, (words := words or Words())
+        self.users = {
+            "host": User.objects.create_user("host", password="a", display_name=words.host),
+            "organizer": User.objects.create_user("other", password="b"),
+            "admin": User.objects.create_superuser("admin", password="c"),
+        }
+        self.host, admin = self.users["host"], self.users["admin"]
+        self.cohost = User.objects.create_user("cohost", display_name=words.host)
+        self.invitation = accounts.invite_host(admin, words.host)
+        community.describe_community(words.title, words.paragraphs)
+        community.publish_rules(admin, words.paragraphs)
+        prose = dict.fromkeys(["eligibility", "prize", "details"], words.paragraphs)
+        settings = {"title": words.title, "game_key": bytes(range(32)), **prose, **settings}
+        self.session = session = sessions.create_session(self.host, mode=mode, **settings)
+        cohosts.add_cohost(session, self.host, self.cohost)
+        *joining, added = words.players
+        for name in joining:
+            roster.join(session, device_of(name), name)
+        roster.add_players(session, self.host, [added])
+        self.entries = list(session.entries.select_related("seat"))
+        self.pairing = seats.request_pairing(session, device_of("a new phone"), words.players[BO])
+        # Five digits could turn up by chance, within a hash.
+        self.pairing.number = "QZ7XJ"
+        self.pairing.save()
+        sessions.post_notice(session, self.host, words.sentence)
+
+    @contextmanager
+    def at(self, stage, *, twin=False):
+        """Play on to that stage, and take it all back afterwards."""
+        game = {"radio": _Radio, "salvo": _Salvo}[self.mode](self, stage, twin)
+        self.stage, steps = stage, STAGES[: STAGES.index(stage) + 1]
+        with rolled_back(), _caches_of_its_own(), game.laid_by_hand():
+            if "playing" in steps:
+                roster.lock(self.session, self.host)
+                game.play(fresh(self.session))
+            if stage == "paused":
+                lifecycle.pause(self.session, self.host, self.words.sentence)
+            if "finished" in steps:
+                game.sink_ada(self.session)
+                reason = f"{PRIVATE_REASON} {self.words.sentence}"
+                kind = Kind.DISQUALIFIED
+                outcomes.change_status(self.session, self.entries[CY], kind, self.host, reason)
+            if stage == "closed":
+                lifecycle.close(self.session, self.host, self.words.sentence)
+            assert fresh(self.session).stage() == stage
+            yield
+
+
+@contextmanager
+def _caches_of_its_own():
+    """Twins have the same cache keys, so one would be served the other's pages."""
+    get, mark = BoundedCache.get, object()
+    with mock.patch.object(BoundedCache, "get", lambda c, key, build: get(c, (mark, key), build)):
+        yield
+
+
+@dataclass
+class _Game:
+    scene: Scene
+    stage: str
+    twin: bool
+
+
+class _Radio(_Game):
+    """Twins differ in who was hit (R15), in every uncalled cell, and in whose wreck is whose."""
+
+    def laid_by_hand(self):
+        # The first cell of each ship, longest first. All lie along their row.
+        wrecks = ["A1 B1 C1 D1 E1", "A1 B2 C3 D3 E4"]
+        afloat = ["A4 G6 H6 I6 J6", "B6 G7 H7 I7 J7"]
+        if self.twin:
+            afloat = ["C6 D7 E7 G8 H9", "A4 I2 J2 B6 C7"]
+            wrecks = wrecks if self.stage == "closed" else wrecks[::-1]
+        key, streams = bytes(self.scene.session.game_key), {}
+        for entry, bows in zip(
+            self.scene.entries, ["F1 B1 C1 D1 E1", *afloat, *wrecks], strict=True
+        ):
+            ships = zip(parse_shots(bows, 10), SHIP_LENGTHS.values(), strict=True)
+            places = [(*divmod(bow.index(), 10), 11 - length) for bow, length in ships]
+            streams[placement.fleet_key(key, entry.seed)] = [r * span + c for r, c, span in places]
+        real = placement.byte_stream
+        return mock.patch.object(
+            placement, "byte_stream", lambda key: iter(streams.get(key) or real(key))
+        )
+
+    def play(self, session):
+        host, entries = self.scene.host, self.scene.entries
+        call_all(session, [f"{row}{column}" for row in "EDCBA" for column in range(1, 6)])
+        call_all(session, ["J1"])
+        calling.undo_call(session, host)
+        claims.queue_claim(session, entries[CY])
+        for player in (BO, DI):
+            claims.verify_claim(session, host, seed=str(entries[player].seed))
+
+    def sink_ada(self, session):
+        call_all(session, [f"F{column}" for column in range(1, 6)])
+
+
+class _Salvo(_Game):
+    """Twins differ in whose ship was hit, whether it sank, who fired (S5) and waiting orders."""
+
+    def laid_by_hand(self):
+        afloat = [["B1 B2 B3", "K1 K2 K3", "L1 L2 L3"], ["I1 I2 I3", "I5 I6 I7", "J1 J2 J3"]]
+        wrecks = [["F1 F2 F3"], ["G1 G2 G3"]]
+        if self.twin:
+            afloat = [["K5 K6 K7", "L5 L6 L7", "M5 M6 M7"], ["B1 C1 D1", "B2 C2 D2", "B3 C3 D3"]]
+            wrecks.reverse()
+        ships = tuple(
+            DealtShip(player, tuple(parse_shots(cells, 15)))
+            for player, own in enumerate([["A1 A2 A3"], *afloat, *wrecks], start=1)
+            for cells in own
+        )
+        return mock.patch("salvo.rules.game.lay_ocean", return_value=Ocean(15, range(1, 6), ships))
+
+    def play(self, session):
+        host = self.scene.host
+        volleys = [["F1", "F2", "F3"], ["G1", "G2", "G3"], ["B1", "B2", "B3"]]
+        shooters = (4, 2, 3) if self.twin else (2, 3, 4)
+        enter(session, {1: ["O1"], **dict(sorted(zip(shooters, volleys, strict=True)))})
+        rounds.publish(session, host)
+        rounds.undo(session, host, self.scene.words.sentence)
+        rounds.publish(session, host)
+        send(session, 1, ["O2"])
+        send(session, 2, ["M14", "M15"] if self.twin else ["N13", "N14", "N15"])
+
+    def sink_ada(self, session):
+        shooter, other = (3, 2) if self.twin else (2, 3)
+        enter(session, dict(sorted([(shooter, ["A1", "A2", "A3"]), (other, ["O3"])])))
+        rounds.publish(session, self.scene.host)

@@ -1,0 +1,224 @@
+"""Going to the site's addresses in a scene, and keeping what came back."""
+
+import io
+import logging
+import re
+import zipfile
+from dataclasses import dataclass, replace
+from functools import cached_property
+from http.cookies import SimpleCookie
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection
+from django.http import HttpResponse
+from django.test import Client
+
+from accounts.services import password_path
+from battleship_site import logs
+from sessions_app import devices
+from sessions_app.models import Entry
+from tests.privacy.routes import ADMIN_SITE, PLAYER, ROLES, ROUTES, url_table
+from tests.privacy.scenes import ADA, BO, DI
+from tests.support.games import cookie_of
+from tests.support.scratch import rolled_back
+
+_CSRF = "c" * 32
+_APPS = {"calls": "radio", "salvo": "salvo"}
+_QUERIES = {
+    "calls:call": ["?coordinate=J10", "?draw"],
+    "calls:replay": ["?call=25"],
+    "salvo:replay": ["?round=1"],
+    "admin:autocomplete": ["?app_label=sessions_app&model_name=entry&field_name=session"],
+}
+_HAVE_FRAGMENTS = {
+    *(f"sessions:{name}" for name in ("board", "display", "results", "undo")),
+    *(f"calls:{name}" for name in ("call", "claim", "recap", "recommendation", "replay", "verify")),
+    "salvo:orders",
+}
+# Enough for most actions to go through, if whoever sends them is let in.
+FIELDS = {
+    "name": "Bo",
+    "reason": "Because.",
+    "text": "Hello.",
+    "coordinate": "J10",
+    "shots": "O9",
+    "message": "Bo: O9",
+    "mode": "radio",
+    "title": "Another",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    route: str
+    path: str
+    role: str
+    method: str = "GET"
+    about: int | None = None  # The player whose fleet or row the address names.
+    htmx: bool = False
+    with_token: bool = True
+
+    def __str__(self):
+        extras = " by htmx" * self.htmx + " without a token" * (not self.with_token)
+        return f"{self.method} {self.path} as {self.role}{extras}"
+
+
+@dataclass
+class Visit:
+    request: Request
+    response: HttpResponse
+    writes: list[str]
+    log: str
+
+    @property
+    def status(self):
+        return self.response.status_code
+
+    @property
+    def is_html(self):
+        return self.response.get("Content-Type", "").startswith("text/html")
+
+    @cached_property
+    def body(self):
+        content = self.response.content
+        if content.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                content = b"".join(map(archive.read, archive.namelist()))
+        return content.decode(errors="surrogateescape")
+
+
+class _Lines(logging.Handler):
+    def __init__(self):
+        super().__init__()
+        self.lines, self.formatter = [], logs.Formatter()
+
+    def emit(self, record):
+        self.lines.append(self.format(record))
+
+
+class Visitor:
+    """Comes to each request afresh, and takes back whatever that request wrote."""
+
+    def __init__(self, scene):
+        self.scene, self._cookies = scene, {}
+        self._client = Client(enforce_csrf_checks=True, raise_request_exception=False)
+        players = scene.words.players
+        for role in (*ROLES, "Bo"):
+            device = {"player": players[ADA], "Bo": players[BO]}.get(role, role)
+            jar = {devices.COOKIE: cookie_of(device), settings.CSRF_COOKIE_NAME: _CSRF}
+            if user := scene.users.get(role):
+                self._client.cookies = SimpleCookie()
+                self._client.force_login(user)
+                jar |= {name: each.value for name, each in self._client.cookies.items()}
+            self._cookies[role] = jar
+
+    def visit(self, request, fields=None):
+        self._client.cookies = SimpleCookie(self._cookies[request.role])
+        headers = {"HX-Request": "true"} if request.htmx else {}
+        if request.method == "POST":
+            send, fields = self._client.post, fields or FIELDS
+            headers |= {"X-CSRFToken": _CSRF} if request.with_token else {}
+        else:
+            send = self._client.get
+        writes, log = [], _Lines()
+
+        def watch(execute, sql, values, *rest):
+            if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+                writes.append(" ".join([sql, *map(str, values or ())]))
+            return execute(sql, values, *rest)
+
+        logging.root.addHandler(log)
+        try:
+            with rolled_back(), connection.execute_wrapper(watch):
+                response = send(request.path, fields, headers=headers)
+        finally:
+            logging.root.removeHandler(log)
+        # They hold every template's context, for thousands of responses.
+        response.context = response.templates = response.wsgi_request = None
+        return Visit(request, response, writes, "\n".join(log.lines))
+
+    def addresses(self):
+        """A GET of each address, by the first role that is let in."""
+        for name, (pattern, _) in url_table().items():
+            role = ROUTES[name].gate.admits[0]
+            for about, values in self._subjects(name, pattern):
+                path = re.sub(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", r"{\1\2}", pattern)
+                path = "/" + re.sub("[$^]", "", path).format(**values)
+                for query in _QUERIES.get(name, [""]):
+                    yield Request(name, path + query, role, about=about)
+
+    def views(self):
+        """In every role, each address that can show this session; and what its actions answer."""
+        for first in filter(self._can_show_the_session, self.addresses()):
+            route = ROUTES[first.route]
+            if "GET" in route.methods:
+                yield from (replace(first, role=role) for role in ROLES)
+            if route.gate is ADMIN_SITE:
+                continue
+            if "POST" in route.methods:
+                yield replace(first, method="POST")
+            if route.gate is PLAYER:
+                path = f"{first.path}?player={self.scene.entries[BO].pk}"
+                yield replace(first, path=path, method=route.methods[0], about=BO)
+            if first.route in _HAVE_FRAGMENTS:
+                yield from (replace(first, method=method, htmx=True) for method in route.methods)
+
+    def attempts(self):
+        """All that `views` leaves out, because the stage makes no difference to it."""
+        for first in self.addresses():
+            route = ROUTES[first.route]
+            if is_of_other_game(first.route, self.scene):
+                if route.gate is not ADMIN_SITE:
+                    yield replace(first, method=route.methods[0])
+                continue
+            for method in ("GET", "POST"):
+                if method not in route.methods:
+                    yield replace(first, method=method)
+                elif method == "POST" or not self._can_show_the_session(first):
+                    yield from (replace(first, method=method, role=role) for role in ROLES)
+
+    def _can_show_the_session(self, request):
+        if is_of_other_game(request.route, self.scene) or "accounts" in request.route:
+            return False
+        return not request.route.startswith("admin") or "_change" in request.route
+
+    def _subjects(self, name, pattern):
+        scene, entries = self.scene, self.scene.entries
+        values = {
+            "code": scene.session.code,
+            "slug": (scene.cohost if "host" in name else scene.host).slug,
+            "token": scene.invitation.token,
+            "pk": scene.invitation.pk if name.startswith("accounts") else entries[BO].pk,
+            "number": 1,
+            "id": scene.host.pk,
+            "app_label": "sessions_app",
+            "url": "no-such-page/",
+            "content_type_id": ContentType.objects.get_for_model(scene.session).pk,
+            "object_id": scene.session.pk,
+        }
+        if name == "accounts:new_password":
+            values["token"] = password_path(scene.host).split("/")[-2]
+        if name == "sessions:seat_link":
+            values["token"] = entries[-1].seat.links.get().token
+        if "<int:seed>" in pattern:
+            return [(player, values | {"seed": entries[player].seed}) for player in (BO, DI)]
+        if model := re.match(r"admin/(\w+)/(\w+)/<path:object_id>", pattern):
+            rows = self._rows(apps.get_model(*model.groups()), every=name.endswith("_change"))
+            return [(about, values | {"object_id": pk}) for about, pk in rows]
+        return [(None, values)]
+
+    def _rows(self, model, *, every):
+        """The latest row about each player, if `every` and rows are about players; else one."""
+        players = {entry.pk: player for player, entry in enumerate(self.scene.entries)}
+        latest = {}
+        for row in model.objects.order_by("pk"):
+            entry = row.pk if isinstance(row, Entry) else getattr(row, "entry_id", None)
+            latest[players.get(entry) if every else None] = row.pk
+        return latest.items() or [(None, 1)]
+
+
+def is_of_other_game(route, scene):
+    app = re.sub("^admin[:/]", "", route)[:5]
+    return _APPS.get(app, scene.mode) != scene.mode
