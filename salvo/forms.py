@@ -14,6 +14,8 @@ from sessions_app.forms.fields import MomentField
 
 Data = Mapping[str, Any] | None
 
+_EXAMPLE = "Ada: D4 H12 M9\nBo: A1, B7, C3"
+
 
 class _MessageField(forms.CharField):
     default_error_messages = {
@@ -38,14 +40,14 @@ class PasteForm(MoveForm):
 
     player = forms.TypedChoiceField(label="From", coerce=int, empty_value=None, required=False)
     message = _MessageField(
-        widget=forms.Textarea({"rows": 4, **AS_TYPED}),
+        widget=forms.Textarea({"rows": 3, "placeholder": _EXAMPLE, **AS_TYPED}),
         error_messages={"required": "Paste a message, or type the shots."},
     )
     checked = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Data, players: Mapping[int, str], chosen: str = "") -> None:
         super().__init__(data, initial={"player": chosen})
-        choices = [("", "Several players, as “name: shots” lines"), *players.items()]
+        choices = [("", "Several players, a line each"), *players.items()]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]
 
 

@@ -73,7 +73,8 @@ def _read_line(
 ) -> Reading:
     cuts = [match.start() for match in _SEPARATOR.finditer(text, 0, _NAME_WITHIN)]
     if not cuts:
-        return Reading(line, text, None, problem="Start the line with a player's name and a colon.")
+        problem = "Start the line with a player's name and a colon, or choose whom it is from."
+        return Reading(line, text, None, problem=problem)
     # A name may hold a colon itself, so the longest name that fits is the one that was meant.
     for cut in reversed(cuts):
         if player := players.get(fold_name(text[:cut])):

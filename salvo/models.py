@@ -1,12 +1,17 @@
 """What a game of Salvo stores. The ocean and every result are rebuilt from these and the key."""
 
+from itertools import product, starmap
+
 from django.db import models
 from django.urls import reverse
 
-from fleets.coordinates import Coordinate, parse_coordinate
+from fleets.coordinates import Coordinate
+from salvo.rules import MAX_PLAYERS, setup_for
 from sessions_app.models import Entry, HistoryRow, Session
 
-_LARGEST_GRID = 25
+_SIDE = setup_for(MAX_PLAYERS).size
+# A replay reads thousands of stored shots, and none needs the parser for what people type.
+_CELLS = {str(cell): cell for cell in starmap(Coordinate, product(range(_SIDE), repeat=2))}
 
 
 class Action(models.TextChoices):
@@ -75,7 +80,7 @@ class Orders(HistoryRow):
 
     @property
     def cells(self) -> tuple[Coordinate, ...]:
-        return tuple(parse_coordinate(shot, _LARGEST_GRID) for shot in self.shots.split())
+        return tuple(_CELLS[shot] for shot in self.shots.split())
 
 
 class Move(HistoryRow):

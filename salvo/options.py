@@ -15,12 +15,14 @@ _LONGEST_ROUND = timedelta(days=60)
 
 
 class Resolves(models.TextChoices):
-    MODERATOR = "moderator", "The moderator publishes each round"
-    DEADLINE = "deadline", "By themselves, at the deadline"
-    ALL_IN = "all_in", "By themselves, as soon as all orders are in, or else at the deadline"
+    MODERATOR = "moderator", "I publish each round"
+    DEADLINE = "deadline", "Automatically, at the deadline"
+    ALL_IN = "all_in", "Automatically, once all orders are in or at the deadline"
 
 
 class OptionsForm(forms.Form):
+    template_name = "salvo/parts/options.html"
+
     resolves = forms.ChoiceField(
         label="How rounds are resolved",
         choices=Resolves.choices,

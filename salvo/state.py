@@ -6,7 +6,7 @@ a template.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Self
 
 from django.utils import timezone
@@ -19,7 +19,6 @@ from sessions_app.models import Entry, Outcome, Session, StatusChange
 from sessions_app.standing import ACTIVE, ELIMINATED
 from sessions_app.text import list_words
 
-# The time is in the key because a rollback or a restore can use a row's id a second time.
 _replays: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)
 
 
@@ -47,9 +46,8 @@ class State:
 
     @cached_property
     def game(self) -> Game:
-        latest = [(each.pk, each.created_at) for each in self.publications[-1:]]
-        key = (bytes(self.session.game_key), len(self.entries), *latest)
-        return _replays.get(key, self._replay).without(self.departed)
+        latest = _replays.get(self._key(self.publications), self._play_latest)
+        return latest.without(self.departed)
 
     @cached_property
     def departed(self) -> dict[int, str]:
@@ -145,28 +143,46 @@ class State:
 
     def orders_behind(self, publication: Publication) -> dict[int, Orders]:
         """The last orders that each player had saved when the round was published."""
-        return {
-            self.numbers[row.entry_id]: row
-            for row in self._orders_by_round.get(publication.round_id, ())
-            if row.attempt <= publication.attempt
-        }
+        return self._last_saved(self._orders_by_round.get(publication.round_id, ()), publication)
 
     def positions(self) -> Iterator[tuple[Publication, Game]]:
         """The position after each publication, undone ones included, as it stood at the time."""
-        line = [Game.start(bytes(self.session.game_key), len(self.entries))]
+        line = [self._start()]
         for publication in self.history:
             del line[publication.round.number :]
-            line.append(self._apply(line[-1], publication))
+            line.append(self._apply(line[-1], publication, self.orders_behind(publication)))
             yield publication, line[-1]
 
-    def _replay(self) -> Game:
-        start = Game.start(bytes(self.session.game_key), len(self.entries))
-        return reduce(self._apply, self.publications, start)
+    def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
+        # The time is in it because a rollback or a restore can use a row's id a second time.
+        latest = [(each.pk, each.created_at) for each in publications[-1:]]
+        return (bytes(self.session.game_key), len(self.entries), *latest)
 
-    def _apply(self, game: Game, publication: Publication) -> Game:
-        orders = {player: row.cells for player, row in self.orders_behind(publication).items()}
+    def _play_latest(self) -> Game:
+        """One round on from the position before, which this process has usually kept."""
+        if not self.publications:
+            return self._start()
+        *earlier, latest = self.publications
+        before = _replays.get(self._key(earlier), lambda: self._replay(earlier))
+        return self._apply(before, latest, self._last_saved(latest.round.orders.all(), latest))
+
+    def _replay(self, publications: Iterable[Publication]) -> Game:
+        game = self._start()
+        for publication in publications:
+            game = self._apply(game, publication, self.orders_behind(publication))
+        return game
+
+    def _start(self) -> Game:
+        return Game.start(bytes(self.session.game_key), len(self.entries))
+
+    def _apply(self, game: Game, publication: Publication, saved: Mapping[int, Orders]) -> Game:
+        orders = {player: row.cells for player, row in saved.items()}
         departed = self._departed_after(publication.status_changes)
         return game.without(departed).resolve(orders, publication.shots)
+
+    def _last_saved(self, rows: Iterable[Orders], publication: Publication) -> dict[int, Orders]:
+        counting = (row for row in rows if row.attempt <= publication.attempt)
+        return {self.numbers[row.entry_id]: row for row in counting}
 
     @cached_property
     def _orders_by_round(self) -> dict[int, list[Orders]]:

@@ -66,7 +66,7 @@ def bulletin_for(game: Game, names: Sequence[str], number: int) -> Bulletin:
         size=game.ocean.size,
         one_at_a_time=result.one_at_a_time,
         waves=tuple(PublicWave(wave.composite, named(wave.eliminated)) for wave in result.waves),
-        earlier={cell: cell in old_hits for cell in sorted(shot.cell for shot in old_shots)},
+        earlier={cell: cell in old_hits for cell in sorted({shot.cell for shot in old_shots})},
         left=named(result.departed.intersection(was_active)),
         survivors=named(result.survivors),
     )

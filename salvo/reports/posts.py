@@ -85,6 +85,15 @@ def write_opening(
     return _join([[heading], lines, closing], style)
 
 
+def write_undo(title: str, number: int, reason: str, url: str, style: PlainText) -> str:
+    heading = style.strong(f"Round {number} was undone: {style.text(title)}")
+    lines = [
+        f"The reason: {style.text(reason)}",
+        "Its orders are frozen, and corrected results will follow.",
+    ]
+    return _join([[heading], lines, [style.link("Follow the game", url)]], style)
+
+
 def write_reminder(waiting: Sequence[str], current: NextRound, url: str, style: PlainText) -> str:
     lines = [
         style.strong(str(current)),

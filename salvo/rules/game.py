@@ -1,7 +1,9 @@
 """The state of a game, and resolving a round (S5 to S8)."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import Self
 
@@ -31,7 +33,7 @@ class Game:
     def start(cls, game_key: bytes, players: int) -> Self:
         return cls(game_key, lay_ocean(game_key, players))
 
-    @property
+    @cached_property
     def active(self) -> tuple[int, ...]:
         afloat = {ship.owner for ship in self.ocean.ships if not self.is_sunk(ship)}
         return tuple(sorted(afloat - self.departed))
@@ -41,7 +43,7 @@ class Game:
         """Whether a round resolved now would play out in waves (S8)."""
         return 2 <= len(self.active) <= _ONE_AT_A_TIME_UP_TO
 
-    @property
+    @cached_property
     def fired(self) -> frozenset[Coordinate]:
         return frozenset(shot.cell for result in self.rounds for shot in result.shots)
 
@@ -63,6 +65,11 @@ class Game:
 
     def cells_of(self, player: int) -> frozenset[Coordinate]:
         return frozenset(cell for ship in self.ocean.ships_of(player) for cell in ship.cells)
+
+    def newly_hit(self, player: int) -> list[Coordinate]:
+        """The cells of this player's ships that were whole until the latest round."""
+        earlier = {shot.cell for result in self.rounds[:-1] for shot in result.shots}
+        return sorted((self.damage & self.cells_of(player)) - earlier)
 
     def misses_in_a_row(self, player: int) -> int:
         volleys = (each.volleys[player] for each in reversed(self.rounds) if player in each.volleys)
@@ -116,11 +123,11 @@ class Game:
         shots = tuple(Shot(player, cell, self._owner_at(cell)) for player, cell in aimed)
         fresh = [shot for shot in shots if shot.struck and shot.cell not in self.damage]
         after = replace(self, damage=self.damage | {shot.cell for shot in fresh})
-        sinkings = tuple(
-            Sinking(ship, tuple(sorted({shot.player for shot in fresh if shot.cell in ship.cells})))
-            for ship in self.ocean.ships
-            if after.is_sunk(ship) and not self.is_sunk(ship)
-        )
+        hit_by: dict[DealtShip, set[int]] = defaultdict(set)
+        for shot in fresh:
+            hit_by[self.ocean.ship_at[shot.cell]].add(shot.player)
+        sunk = sorted(filter(after.is_sunk, hit_by), key=lambda ship: (ship.owner, ship.cells))
+        sinkings = tuple(Sinking(ship, tuple(sorted(hit_by[ship]))) for ship in sunk)
         return after, Wave(shots, sinkings, tuple(sorted(set(self.active) - set(after.active))))
 
     def _owner_at(self, cell: Coordinate) -> int | None:

@@ -28,6 +28,7 @@ from sessions_app.views.joining import board_url, seat_context
 class PastOrders:
     round: int
     shots: list[tuple[str, str]]
+    random: bool
     note: str
 
 
@@ -82,7 +83,7 @@ def _game_context(state: State, player: int) -> dict[str, Any]:
         "chart": player_chart(game, player, interactive=may_order),
         "ships": [
             {
-                "cells": list_cells(ship.cells),
+                "cells": [(str(cell), cell in game.damage) for cell in ship.cells],
                 "hits": len(game.damage.intersection(ship.cells)),
                 "sunk": game.is_sunk(ship),
             }
@@ -90,6 +91,7 @@ def _game_context(state: State, player: int) -> dict[str, Any]:
         ],
         "afloat": len(game.active),
         "latest": state.bulletin(len(game.rounds)) if game.rounds else None,
+        "newly_hit": list_cells(game.newly_hit(player)),
         "past": [
             _past_orders(state, result, player)
             for result in reversed(game.rounds)
@@ -128,7 +130,8 @@ def _past_orders(state: State, result: RoundResult, player: int) -> PastOrders:
         note = "random: deadline missed"
     else:
         note = _note(state.orders_behind(state.publications[result.number - 1])[player])
-    return PastOrders(result.number, list(zip(map(str, volley.cells), results, strict=True)), note)
+    shots = list(zip(map(str, volley.cells), results, strict=True))
+    return PastOrders(result.number, shots, volley.random, note)
 
 
 def _note(saved: Orders) -> str:

@@ -50,6 +50,7 @@ def enter(request: HttpRequest, state: State, host: User) -> HttpResponse:
         else:
             messages.success(request, f"Orders saved for {list_words(state.named(orders))}.")
             return redirect(session.dashboard_url)
+    form.fields["message"].widget.attrs["autofocus"] = not form.is_bound
     context = {
         "session": session,
         "round": status,

@@ -11,9 +11,8 @@ NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 
 
 def new_game(admin, players=()):
-    code = admin.post("/organize/new/", {"title": "Autumn Salvo", "mode": "salvo"}).path.split("/")[
-        2
-    ]
+    dashboard = admin.post("/organize/new/", {"title": "Autumn Salvo", "mode": "salvo"})
+    code = dashboard.path.split("/")[2]
     for client, name in players:
         client.post(f"/g/{code}/join/", {"name": name})
     return code
@@ -79,7 +78,7 @@ def test_five_players_play_to_the_end(shared_server, devices):
         cell(ada, name).tap()
     expect(ada.locator("#aimed li").first).to_contain_text("Your own ship")
     cell(ada, water[1]).tap()
-    expect(ada.locator("#aim-status")).to_contain_text("All 3 shots are chosen")
+    expect(ada.locator("#aim-status")).to_contain_text("All 3 are chosen")
     ada.get_by_label(f"Remove {ships['Ada'][0]}", exact=True).click()
     ada.get_by_label(f"Fire {ships['Ed'][0]} earlier").click()
     expect(cell(ada, ships["Ed"][0])).to_have_attribute("data-aim", "1")
@@ -100,8 +99,9 @@ def test_five_players_play_to_the_end(shared_server, devices):
     publish(desk, next_shots=15)
     expect(cell(ed, ships["Ed"][0])).to_have_attribute("data-shot", "hit")
     expect(bo.locator("[name=shots]")).to_have_value("")
+    expect(ed.locator("#announcer")).to_contain_text(f"You were hit at {ships['Ed'][0]}.")
 
-    # Round 2: two go out, one of them firing as he sinks.
+    # Round 2: two go out, one of them firing while sinking.
     expect(ada.locator("#now")).to_contain_text("Round 2")
     save(ada, ships["Ed"])
     save(ed, ships["Di"])
@@ -151,6 +151,20 @@ def test_the_largest_ocean_on_a_phone(shared_server, devices):
     phone.keyboard.press("ArrowLeft")
     phone.keyboard.press("Enter")
     expect(phone.locator("[name=shots]")).to_have_value("W22 W21")
+
+    # An update keeps the zoom, the chosen shots and the keyboard's place.
+    admin.post(f"/organize/{code}/pause/", {"reason": "Holiday."})
+    expect(phone.locator(".deadline")).to_contain_text("paused")
+    expect(cell(phone, "W21")).to_be_focused()
+    expect(cell(phone, "W21")).to_be_in_viewport(ratio=0.9)
+    phone.keyboard.press("ArrowUp")
+    phone.keyboard.press("Enter")
+    expect(phone.locator("[name=shots]")).to_have_value("W22 W21 V21")
+
+    # In the narrowest frame too, the last row of cells lies on the last row of the drawn sea.
+    phone.goto(f"/g/{code}/")
+    sea, corner = phone.locator(".grid > svg").bounding_box(), cell(phone, "Y25").bounding_box()
+    assert abs(sea["y"] + sea["height"] - corner["y"] - corner["height"]) < 1
 
 
 def test_the_server_resolves_a_round_with_no_page_open(make_server, database_url):

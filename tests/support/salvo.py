@@ -1,8 +1,10 @@
-"""Games of Salvo at each stage, made through the services.
+"""Games of Salvo at each stage, made through the services, and ways to read their pages.
 
 Players go by number, from 1. Player n is called NAMES[n - 1] and plays on `phone_of` that name.
 """
 
+import re
+from html import unescape
 from itertools import product
 
 from fleets.coordinates import Coordinate, parse_shots
@@ -98,3 +100,16 @@ def sink(session, *victims):
         volleys = [targets[start : start + each] for start in range(0, len(targets), each)]
         play_round(session, dict(zip(state.game.active, volleys, strict=False)))
     return fresh(session)
+
+
+def words(response):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def hidden(response):
+    fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.text)
+    return {name: unescape(value) for name, value in fields}
+
+
+def ship_cells_on(response):
+    return set(re.findall(r'data-cell="(\w+)" data-ship', response.text))

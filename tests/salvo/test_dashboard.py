@@ -1,4 +1,4 @@
-"""The player's and the moderator's pages, without JavaScript."""
+"""The moderator's pages, without JavaScript."""
 
 import re
 from datetime import timedelta
@@ -10,20 +10,22 @@ from django.test import Client
 from salvo.models import Orders, Publication
 from salvo.services import rounds
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster, seats
+from sessions_app.services import roster, seats
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.salvo import (
-    closed_salvo,
     enter,
+    hidden,
     locked_salvo,
     open_salvo,
     play_round,
     running_salvo,
     send,
     ship_cells,
+    ship_cells_on,
     sink,
     state_of,
     water,
+    words,
 )
 
 pytestmark = pytest.mark.django_db
@@ -35,97 +37,6 @@ HOSTS_ONLY += ["messages/", "tracking.xlsx", "shots.csv"]
 @pytest.fixture
 def game(host):
     return locked_salvo(host)
-
-
-def words(response):
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
-
-
-def hidden(response):
-    fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.text)
-    return {name: unescape(value) for name, value in fields}
-
-
-def ship_cells_on(response):
-    return set(re.findall(r'data-cell="(\w+)" data-ship', response.text))
-
-
-def order(game, name, shots, **fields):
-    return phone_of(name).post(f"/g/{game.code}/orders/", {"shots": shots, **fields}, follow=True)
-
-
-class TestBoard:
-    def test_before_the_lock_there_is_no_ocean(self, host):
-        response = phone_of("Ada").get(open_salvo(host).board_url)
-        assert "when the moderator starts" in words(response)
-        assert "data-cell" not in response.text
-
-    def test_it_shows_own_ships_only_and_what_a_miss_would_cost(self, game):
-        response = phone_of("Bo").get(game.board_url)
-        assert ship_cells_on(response) == set(ship_cells(game, 2))
-        assert response.text.count("data-cell=") == 225
-        assert "your 3 shots are fired at random" in words(response)
-        play_round(game, {2: None})
-        assert "you get only one shot" in words(phone_of("Bo").get(game.board_url))
-
-    def test_a_receipt_with_warnings(self, game):
-        used, own = water(game)[0], ship_cells(game, 1)[0]
-        page = words(order(play_round(game), "Ada", f"{own.lower()}, {used}"))
-        assert f"Orders saved: {own}, {used}." in page
-        assert (
-            f"Only 2 of 3 shots used. Already fired on: {used}. Aimed at own ship: {own}." in page
-        )
-
-    def test_the_last_orders_of_a_round_still_get_a_receipt(self, host):
-        game = locked_salvo(host, options={"resolves": "all_in"})
-        enter(game, {player: ["A1"] for player in range(2, 6)})
-        assert "Orders saved: B2. Round 1 is now resolved." in words(order(game, "Ada", "B2"))
-
-    @pytest.mark.parametrize(
-        ("shots", "fields", "cause"),
-        [
-            ("A1 A2 A3 A4", {}, "this round allows 3"),
-            ("A1 Z9", {}, "Z"),
-            ("A1", {"round": 7}, "meant for round 7"),
-            ("A1", {"round": "x"}, "whole number"),
-            ("", {}, "at least one cell"),
-            ("A1 " * 4000, {}, "10,000 characters"),
-        ],
-        ids=lambda value: str(value)[:20],
-    )
-    def test_a_refusal_names_the_cause_and_keeps_what_was_typed(self, game, shots, fields, cause):
-        response = order(game, "Ada", shots, **fields)
-        assert response.status_code == 422
-        assert cause in re.search(r'role="alert">([^<]*)', response.text)[1]
-        assert f'name="shots" value="{shots}"' in response.text
-        assert not Orders.objects.exists()
-
-    def test_after_the_deadline_there_is_no_form(self, game, time_machine):
-        time_machine.move_to(game.locked_at + timedelta(days=3))
-        response = order(game, "Ada", "A1")
-        assert "has passed, so nothing was saved. You sent: A1" in words(response)
-        assert 'name="shots"' not in response.text
-
-    def test_past_orders_with_the_random_ones_marked(self, game):
-        target = ship_cells(game, 2)[0]
-        play_round(play_round(game, {1: [target]}), {1: None})
-        page = words(phone_of("Ada").get(game.board_url))
-        assert f"Random: deadline missed 1 {target} hit Entered by the moderator" in page
-
-    def test_an_eliminated_player_is_a_spectator(self, game):
-        response = phone_of("Bo").get(sink(game, 2).board_url)
-        assert "You can watch the rest" in words(response)
-        assert "data-shot" in response.text
-        assert 'name="shots"' not in response.text
-
-    def test_the_page_says_when_the_order_of_shots_matters(self, game):
-        assert "order matters" not in words(phone_of("Ada").get(sink(game, 5).board_url))
-        assert "order matters" in words(phone_of("Ada").get(sink(game, 4).board_url))
-
-    def test_a_stranger_and_a_get_save_nothing(self, game):
-        order(game, "Nobody", "A1")
-        phone_of("Ada").get(f"/g/{game.code}/orders/?shots=A1")
-        assert not Orders.objects.exists()
 
 
 class TestDashboard:
@@ -158,6 +69,25 @@ class TestDashboard:
         assert seats.redeem_link(device_of("laptop"), token) == bo
         seats.replace_link(game, bo, game.organizer)
         assert token not in message()
+
+    def test_a_player_who_is_out_is_not_asked_for_shots(self, game, host_client):
+        page = host_client.get(f"{sink(game, 2).dashboard_url}messages/").text
+        texts = re.findall(r'<textarea id="message-\d+-text".*?>(.*?)<', page, re.S)
+        assert ["your shots" in text for text in texts] == [True, False, True, True, True]
+
+    def test_the_post_is_always_the_latest_news(self, game, host, host_client):
+        def post():
+            page = host_client.get(game.dashboard_url).text
+            return re.search(r'<textarea id="post-bbcode".*?>(.*?)<', page, re.S)[1]
+
+        assert post().startswith("[b]The game begins")
+        play_round(game)
+        assert post().startswith("[b]Round 1 results:")
+        rounds.undo(game, host, "I misread [b]Bo.")
+        assert post().startswith("[b]Round 1 was undone")
+        assert "I misread ［b］Bo." in post()
+        rounds.publish(game, host)
+        assert post().startswith("[b]Round 1 results (corrected)")
 
     def test_the_preview_changes_nothing_and_publishing_sets_the_shots(self, game, host_client):
         cells = ship_cells(play_round(game, next_shots=15), 2)
@@ -293,34 +223,3 @@ class TestSettings:
     )
     def test_refusals(self, host, host_client, options, cause):
         assert cause in words(self.save(host_client, open_salvo(host), **options))
-
-
-class TestAdmin:
-    MODELS = ("round", "publication", "orders", "elimination", "retraction")
-
-    def pages(self, admin_client):
-        texts = []
-        for model in self.MODELS:
-            listing = admin_client.get(f"/admin/salvo/{model}/")
-            links = re.findall(rf'href="(/admin/salvo/{model}/\d+/change/)"', listing.text)
-            assert links
-            texts += [words(listing), words(admin_client.get(links[0]))]
-        return " ".join(texts)
-
-    def test_ships_and_shooters_show_only_after_the_close(self, game, host, admin_client):
-        ship = ", ".join(ship_cells(game, 2)[:3])
-        rounds.undo(sink(game, 2), host, "Again.")
-        rounds.publish(game, host)
-        send(game, 1, ["K13", "K14"])
-        running = self.pages(admin_client)
-        assert "Eliminated: Bo" in running
-        assert ship not in running
-        assert "K13, K14" not in running
-        lifecycle.cancel(game, host, "Enough.")
-        assert f"{ship}: sunk in round 1 by Ada" in self.pages(admin_client)
-
-    def test_it_is_read_only(self, host, admin_client):
-        closed_salvo(host)
-        row = Orders.objects.first()
-        for action in ("change", "delete"):
-            assert admin_client.post(f"/admin/salvo/orders/{row.pk}/{action}/").status_code == 403

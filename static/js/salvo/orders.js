@@ -1,9 +1,7 @@
 // Choosing shots. The text box holds the orders; the chart and the list only show and edit it.
 
-import { announce } from "./announce.js";
-import { describe, onCell, setData } from "./grid.js";
-import { onState } from "./live.js";
-import { isZoomed, zoomIn } from "./salvo.js";
+import { describe, onCell, setData } from "../grid.js";
+import { isZoomed, zoomIn } from "./zoom.js";
 
 // Below this many pixels a finger cannot pick one cell, so the first tap zooms in.
 const SMALLEST_TARGET = 20;
@@ -21,7 +19,7 @@ function chosen() {
 
 function choose(shots) {
   form().elements.shots.value = shots.join(" ");
-  show();
+  showOrders();
 }
 
 function warningFor(name, place, shots) {
@@ -37,9 +35,20 @@ function listItem(name, place, shots) {
   item.dataset.place = place;
   label.textContent = name;
   warning.textContent = warningFor(name, place, shots);
+  earlier.id = `earlier-${place}`;
+  remove.id = `remove-${place}`;
   earlier.setAttribute("aria-label", `Fire ${name} earlier`);
   remove.setAttribute("aria-label", `Remove ${name}`);
   return item;
+}
+
+// Left alone unless it differs, since one of its buttons may have the focus.
+function showList(shots) {
+  const list = document.getElementById("aimed");
+  if (list.dataset.shots === shots.join()) return;
+  list.dataset.shots = shots.join();
+  list.textContent = "";
+  list.append(...shots.map(listItem));
 }
 
 function mark(cell, place) {
@@ -48,17 +57,16 @@ function mark(cell, place) {
   describe(cell, shot, latest !== undefined && "latest", place && `your shot ${place}`);
 }
 
-function say(words) {
+function say(words, isUrgent = true) {
   const status = document.getElementById("aim-status");
+  status.className = isUrgent ? "caution" : "muted";
   if (status.textContent !== words) status.textContent = words;
 }
 
-function show() {
+export function showOrders() {
   if (!form()) return;
   const shots = chosen() ?? [];
-  const list = document.getElementById("aimed");
-  list.textContent = "";
-  list.append(...shots.map(listItem));
+  showList(shots);
   document.querySelectorAll(".sea [data-aim]").forEach((cell) => mark(cell, 0));
   shots.forEach((name, place) => mark(cellNamed(name), place + 1));
 
@@ -67,21 +75,22 @@ function show() {
   const warned = shots.map((name, place) => [name, warningFor(name, place, shots)]).filter(([, words]) => words);
   const warnings = warned.map(([name, words]) => ` ${name}: ${words.toLowerCase()}.`).join("");
   const isUnsaved = form().elements.shots.value.trim() && shots.join(", ") !== (saved || null);
-  say(isUnsaved ? `${count}Not saved yet.${warnings}` : "");
+  const hint = saved ? "Saved. Tap a shot to take it back." : "Tap the chart, or type.";
+  say(isUnsaved ? `${count}Not saved yet.${warnings}` : hint, isUnsaved);
 }
 
 onCell((cell) => {
   const name = cell.dataset.cell;
   if (!isZoomed() && cell.offsetWidth < SMALLEST_TARGET && !usingKeys) {
     zoomIn(cell);
-    say(`Zoomed in around ${name}. Now tap a cell.`);
+    say("Zoomed in. Now tap a cell.");
     return;
   }
   const shots = chosen();
   if (shots === null) choose([form().elements.shots.value.trim(), name]);
   else if (shots.includes(name)) choose(shots.filter((shot) => shot !== name));
   else if (shots.length < form().dataset.allowed) choose([...shots, name]);
-  else say(`All ${form().dataset.allowed} shots are chosen. Tap one of them to take it back.`);
+  else say(`All ${form().dataset.allowed} are chosen. Tap one to take it back.`);
 });
 
 document.addEventListener("keydown", () => (usingKeys = true), true);
@@ -101,9 +110,4 @@ document.addEventListener("click", ({ target }) => {
   (button ?? form().querySelector(".primary")).focus();
 });
 
-document.addEventListener("input", ({ target }) => target.name === "shots" && show());
-
-onState(({ game }, previous) => {
-  if (game.published > previous.game.published) announce(`Round ${game.published} is published.`);
-  show();
-});
+document.addEventListener("input", ({ target }) => target.name === "shots" && showOrders());

@@ -1,0 +1,64 @@
+"""Games through the real services, in which all 40 players fire in every round."""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from accounts.models import User
+from fleets.coordinates import Coordinate
+from salvo.reports.picture import draw_round
+from salvo.rules import MAX_PLAYERS, Ocean
+from salvo.services.orders import enter_orders
+from salvo.services.rounds import publish
+from salvo.state import State
+from sessions_app.models import Session
+from sessions_app.services import roster, sessions
+
+
+class Timing(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def timed_game(seed: int, shots: int, rounds: int) -> Iterator[dict[str, Timing]]:
+    """The seconds that each round took. The first has three shots, as in every game."""
+    chance = random.Random(seed)
+    session = _locked_session(chance.randbytes(32))
+    host, ocean = session.organizer, State.of(session).game.ocean
+    targets = _all_but_one_cell_of_each_fleet(ocean)
+    for number in range(1, rounds + 1):
+        allowed = session.rounds.get(number=number).shots
+        orders = {player: chance.sample(targets, allowed) for player in ocean.players}
+        enter_orders(session, host, orders)
+        yield {
+            "resolve": _timed(partial(publish, session, host, next_shots=shots)),
+            "draw": _timed(partial(_draw, session, number)),
+        }
+
+
+def _locked_session(game_key: bytes) -> Session:
+    host, _ = User.objects.get_or_create(username="moderator")
+    session = sessions.create_session(host, mode="salvo", title="Benchmark", game_key=game_key)
+    roster.add_players(session, host, [f"Player {number}" for number in range(MAX_PLAYERS)])
+    roster.lock(session, host)
+    session.refresh_from_db()
+    return session
+
+
+def _all_but_one_cell_of_each_fleet(ocean: Ocean) -> list[Coordinate]:
+    spared = {ocean.ships_of(player)[0].cells[0] for player in ocean.players}
+    cells = (Coordinate(*place) for place in product(range(ocean.size), repeat=2))
+    return [cell for cell in cells if cell not in spared]
+
+
+def _draw(session: Session, number: int) -> bytes:
+    return draw_round(State.of(session).bulletin(number), session.code)
+
+
+def _timed(step: Callable[[], object]) -> Timing:
+    wall, cpu = time.perf_counter(), time.process_time()
+    step()
+    return Timing(time.perf_counter() - wall, time.process_time() - cpu)

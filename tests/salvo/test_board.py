@@ -1,0 +1,113 @@
+"""The player's page, without JavaScript."""
+
+import re
+from datetime import timedelta
+
+import pytest
+
+from salvo.models import Orders
+from tests.support.games import phone_of
+from tests.support.salvo import (
+    enter,
+    locked_salvo,
+    open_salvo,
+    play_round,
+    ship_cells,
+    ship_cells_on,
+    sink,
+    water,
+    words,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def game(host):
+    return locked_salvo(host)
+
+
+def order(game, name, shots, **fields):
+    return phone_of(name).post(f"/g/{game.code}/orders/", {"shots": shots, **fields}, follow=True)
+
+
+class TestBoard:
+    def test_before_the_lock_there_is_no_ocean(self, host):
+        response = phone_of("Ada").get(open_salvo(host).board_url)
+        assert "when the moderator starts" in words(response)
+        assert "data-cell" not in response.text
+
+    def test_it_shows_own_ships_only_and_what_a_miss_would_cost(self, game):
+        response = phone_of("Bo").get(game.board_url)
+        assert ship_cells_on(response) == set(ship_cells(game, 2))
+        assert response.text.count("data-cell=") == 225
+        assert "your 3 shots are fired at random" in words(response)
+        play_round(game, {2: None})
+        assert "you get only one shot" in words(phone_of("Bo").get(game.board_url))
+
+    def test_a_receipt_with_warnings(self, game):
+        used, own = water(game)[0], ship_cells(game, 1)[0]
+        page = words(order(play_round(game), "Ada", f"{own.lower()}, {used}"))
+        assert f"Orders saved: {own}, {used}." in page
+        assert (
+            f"Only 2 of 3 shots used. Already fired on: {used}. Aimed at own ship: {own}." in page
+        )
+
+    def test_the_last_orders_of_a_round_still_get_a_receipt(self, host):
+        game = locked_salvo(host, options={"resolves": "all_in"})
+        enter(game, {player: ["A1"] for player in range(2, 6)})
+        assert "Orders saved: B2. Round 1 is now resolved." in words(order(game, "Ada", "B2"))
+
+    @pytest.mark.parametrize(
+        ("shots", "fields", "cause"),
+        [
+            ("A1 A2 A3 A4", {}, "this round allows 3"),
+            ("A1 Z9", {}, "Z"),
+            ("A1", {"round": 7}, "meant for round 7"),
+            ("A1", {"round": "x"}, "whole number"),
+            ("", {}, "at least one cell"),
+            ("A1 " * 4000, {}, "10,000 characters"),
+        ],
+        ids=lambda value: str(value)[:20],
+    )
+    def test_a_refusal_names_the_cause_and_keeps_what_was_typed(self, game, shots, fields, cause):
+        response = order(game, "Ada", shots, **fields)
+        assert response.status_code == 422
+        assert cause in re.search(r'role="alert">([^<]*)', response.text)[1]
+        assert f'name="shots" value="{shots}"' in response.text
+        assert not Orders.objects.exists()
+
+    def test_after_the_deadline_there_is_no_form(self, game, time_machine):
+        time_machine.move_to(game.locked_at + timedelta(days=3))
+        response = order(game, "Ada", "A1")
+        assert "has passed, so nothing was saved. You sent: A1" in words(response)
+        assert 'name="shots"' not in response.text
+
+    def test_past_orders_with_the_random_ones_marked(self, game):
+        target = ship_cells(game, 2)[0]
+        play_round(play_round(game, {1: [target]}), {1: None})
+        page = words(phone_of("Ada").get(game.board_url))
+        assert f"Random: deadline missed 1 {target} hit Entered by the moderator" in page
+
+    def test_it_tells_of_new_damage_only(self, game):
+        first, second, third = ship_cells(game, 2)[:3]
+        play_round(game, {1: [first]})
+        page = words(phone_of("Bo").get(play_round(game, {1: [first, second]}).board_url))
+        assert f"Round 2 : 2 hits in 6 shots. You were hit at {second}." in page
+        assert f"{first} hit , {second} hit , {third} Hit twice" in page
+        assert "No new damage" in words(phone_of("Ada").get(game.board_url))
+
+    def test_an_eliminated_player_is_a_spectator(self, game):
+        response = phone_of("Bo").get(sink(game, 2).board_url)
+        assert "You can watch the rest" in words(response)
+        assert "data-shot" in response.text
+        assert 'name="shots"' not in response.text
+
+    def test_the_page_says_when_the_order_of_shots_matters(self, game):
+        assert "order matters" not in words(phone_of("Ada").get(sink(game, 5).board_url))
+        assert "order matters" in words(phone_of("Ada").get(sink(game, 4).board_url))
+
+    def test_a_stranger_and_a_get_save_nothing(self, game):
+        order(game, "Nobody", "A1")
+        phone_of("Ada").get(f"/g/{game.code}/orders/?shots=A1")
+        assert not Orders.objects.exists()
