@@ -1,0 +1,162 @@
+"""Every release's site opens whole in this one, upgraded in place or moved to PostgreSQL."""
+
+import json
+import shutil
+
+import pytest
+
+from battleship_site import __version__
+from battleship_site.backups import seal
+from battleship_site.cli import main
+from tests.support import releases
+from tests.support.server import Server
+from tests.support.sql import assert_history_is_guarded
+from tests.support.whole_games import Game
+
+ARCHIVES = sorted(releases.FOLDER.glob("*.zip"))
+
+
+class OldSite:
+    """A running server with an old release's data, and that release's users come back to it."""
+
+    def __init__(self, server, witness):
+        self.server, self.witness = server, witness
+        self.admin = server.client().sign_in(*witness["admin"])
+        self.games = {label: self._game(then) for label, then in witness["games"].items()}
+        # Read before any test plays on, so that the tests can run in any order.
+        self.records = {label: game.record() for label, game in self.games.items()}
+        self.fleets = {label: game.fleets() for label, game in self.games.items()}
+
+    def _game(self, then):
+        game = Game(self.admin, then["record"]["code"])
+        for name, cookies in then["cookies"].items():
+            game.players[name] = self.server.client()
+            game.players[name].cookies.update(cookies)
+        return game
+
+
+@pytest.fixture(scope="module", params=ARCHIVES, ids=lambda archive: archive.stem)
+def archive(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=["upgraded in place", "moved to PostgreSQL"])
+def site(request, archive, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    backup, witness = releases.unpack(archive, folder)
+    if request.param == "upgraded in place":
+        server = Server(folder)
+        server.data_dir.mkdir()
+        seal.remove(shutil.copy(backup, server.data_dir / "battleship.sqlite3"))
+    else:
+        server = Server(folder, database_url=request.getfixturevalue("postgres").new_database())
+        done = server.run("restore", backup)
+        assert done.returncode == 0, done.stderr
+    with server:
+        yield OldSite(server, witness)
+    assert "ERROR" not in server.log
+
+
+@pytest.fixture
+def assert_verifies(tmp_path):
+    def check(record):
+        file = tmp_path / "record.json"
+        file.write_text(json.dumps(record))
+        assert main(["verify", str(file), "--fingerprint", record["fingerprint"]]) == 0
+
+    return check
+
+
+def without_new_fields(now, then):
+    """A later release may add fields to a record, but may change or drop none."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_new_fields(now[key], then[key]) for key in now.keys() & then.keys()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [without_new_fields(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def test_this_release_has_an_archive():
+    assert __version__ in [archive.stem for archive in ARCHIVES]
+
+
+def test_the_records_are_as_they_were(site):
+    for label, then in site.witness["games"].items():
+        assert without_new_fields(site.records[label], then["record"]) == then["record"], label
+
+
+def test_the_records_verify_as_downloaded_then_and_now(site, assert_verifies):
+    for label, then in site.witness["games"].items():
+        if label != "radio lobby":
+            assert_verifies(then["record"])
+            assert_verifies(site.records[label])
+
+
+def test_every_phone_still_shows_its_fleet(site):
+    assert site.fleets == {label: then["fleets"] for label, then in site.witness["games"].items()}
+
+
+@pytest.mark.parametrize("label", ["running radio", "drawn salvo"])
+def test_a_rejoin_code_brings_the_seat_to_a_new_phone(site, label):
+    then = site.witness["games"][label]
+    game = Game(site.admin, site.games[label].code, {"Cy": site.server.client()})
+    game.play("Cy", "rejoin", rejoin_code=then["rejoin_codes"]["Cy"])
+    assert game.fleet_of("Cy") == then["fleets"]["Cy"]
+
+
+def test_hosts_reach_their_own_sessions_and_private_notes(site):
+    cohost = site.server.client().sign_in(*site.witness["cohost"])
+    for label, game in site.games.items():
+        assert site.admin.get(f"/organize/{game.code}/", follow=False).status == 200
+        let_in = cohost.get(f"/organize/{game.code}/", follow=False).status == 200
+        assert let_in == (label == "running radio")
+    log = site.admin.get(f"/organize/{site.games['closed radio'].code}/log/")
+    assert site.witness["private_reason"] in log.text
+
+
+def test_the_community_keeps_its_words(site):
+    page = site.server.client().get("/rules/").text
+    assert [words for words in site.witness["rules_page"] if words not in page] == []
+
+
+def test_history_is_guarded(site):
+    assert_history_is_guarded(site.server)
+
+
+def test_a_lobby_fills_and_locks(site):
+    game = site.games["radio lobby"]
+    game.players["K1ABC"], game.players["Late"] = site.server.client(), site.server.client()
+    game.players["K1ABC"].post(site.witness["unused_link"])
+    game.play("Late", "join", name="Late")
+    game.act("lock")
+    assert [len(fleet) for fleet in game.fleets().values()] == [17] * 4
+
+
+def test_a_radio_game_is_played_to_its_end(site, assert_verifies):
+    game = site.games["running radio"]
+    game.act("verify", name="Eve")
+    game.act("undo")
+    game.play_out()
+    game.act("close")
+    record = game.record()
+    assert [(row["name"], row["reversed"]) for row in record["eliminations"]] == [("Eve", True)]
+    assert_verifies(record)
+
+
+def test_a_salvo_game_fires_its_saved_orders_and_is_played_to_its_end(site, assert_verifies):
+    game = site.games["running salvo"]
+    game.act("resolve")
+    game.play_out()
+    game.act("close")
+    record = game.record()
+    (volley,) = [row for row in record["rounds"][1]["volleys"] if row["name"] == "Ada"]
+    assert volley["shots"] == ["O13", "O14", "O15"]
+    assert_verifies(record)
+
+
+def test_an_undone_round_comes_out_the_same(site):
+    game = site.games["undone salvo"]
+    (undone,) = site.records["undone salvo"]["undone_rounds"]
+    game.act("resolve")
+    (again,) = game.record()["rounds"]
+    assert again["waves"] == undone["waves"]
