@@ -1,0 +1,119 @@
+"""Every page that links lead to: axe in both themes, no sideways scrolling, no dead link."""
+
+import json
+import re
+
+import pytest
+
+from sessions_app.devices import COOKIE
+from tests.support.accessibility import axe_faults, overflow_faults
+from tests.support.browser import sign_in
+from tests.support.crawl import crawl, kind_of
+from tests.support.games import cookie_of
+from tests.support.server import Server
+
+WIDEST = "W" * 12
+CODES = ["LOBBY", "RUNNING", "STOPPED", "LOST", "CLOSED", "SLOBBY", "SRUNNING", "SWON", "SCLOSED"]
+# The narrowest screen that WCAG names. A real phone would zoom out and hide an overflow.
+NARROW = {"viewport": {"width": 320, "height": 640}, "is_mobile": False}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("showcase")) as server:
+        built = server.python("from tests.support.showcase import build; build()")
+        server.unlinked = json.loads(built)
+        yield server
+
+
+def sweep(page, starts, wanted, checks=(axe_faults, overflow_faults)):
+    """The views visited, once none of their pages has a fault."""
+    page.goto("/")
+    faults, views = [], set()
+    for path in crawl(page, starts, wanted=wanted):
+        views.add(kind_of(path)[0])
+        faults += [fault for check in checks for fault in check(page)]
+    assert faults == []
+    return views
+
+
+def is_public(path):
+    return not path.startswith(("/organize/", "/admin/"))
+
+
+def test_a_visitors_pages(site, devices):
+    games = [f"/g/{code}/{page}" for code in [*CODES, WIDEST] for page in ("", "display/")]
+    starts = ["/", "/accounts/login/", *site.unlinked, *games, f"/g/{WIDEST}/poster/"]
+
+    views = sweep(devices.phone(site, **NARROW), starts, is_public)
+
+    assert views > {"sessions:pair", "sessions:rules", "calls:fleet", "salvo:round", "salvo:replay"}
+
+
+def test_a_players_pages(site, devices):
+    page = devices.phone(site, **NARROW)
+    page.context.add_cookies([{"name": COOKIE, "value": cookie_of("Ada"), "url": site.public_url}])
+    own = re.compile("/(board|card|publish|rename|withdraw|resign)/")
+
+    views = sweep(page, [f"/g/{code}/board/" for code in CODES], own.search)
+
+    assert views > {"calls:card", "calls:publish", "sessions:withdraw", "sessions:resign"}
+
+
+def test_a_hosts_pages(site, devices):
+    page = sign_in(devices.phone(site, **NARROW))
+    rosters = ["/organize/LOBBY/players/", "/organize/RUNNING/players/"]
+    starts = [f"/organize/{code}/" for code in [*CODES, WIDEST]]
+
+    views = sweep(page, starts + rosters, re.compile("/(organize|accounts)/").match)
+
+    assert views > {"accounts:invitations", "calls:review", "salvo:resolve", "sessions:cohosts"}
+
+
+def test_the_dashboards_on_a_laptop(site, devices):
+    page = sign_in(devices.laptop(site))
+    starts = [f"/organize/{code}/" for code in CODES]
+    assert sweep(page, starts, starts.__contains__) == {"sessions:dashboard"}
+
+
+def test_the_admin(site, devices):
+    page = sign_in(devices.laptop(site))
+    starts = ["/admin/", "/admin/sessions_app/session/?q=CLOSED"]
+
+    views = sweep(page, starts, re.compile("/admin/").match, [axe_faults])
+
+    assert views > {"admin:calls_elimination_change", "admin:salvo_publication_change"}
+
+
+def test_refusals_and_errors(site, devices):
+    page = devices.phone(site, **NARROW)
+    page.goto("/g/LOBBY/")
+    page.get_by_label("Radio name or nickname").fill("ada")
+    page.get_by_role("button", name="Join the game").click()
+    page.wait_for_selector("[aria-invalid]")
+    faults = axe_faults(page) + overflow_faults(page)
+    for path in ["/no-such-page/", "/g/NOSUCH/", "/?code=NOSUCH", "/g/LOBBY/seat/used/"]:
+        page.goto(path)
+        faults += axe_faults(page) + overflow_faults(page)
+    assert faults == []
+
+
+def test_the_checks_notice_a_fault(site, devices):
+    page = devices.phone(site, **NARROW)
+    page.goto("/")
+    page.eval_on_selector("h1", "h1 => { h1.style.color = '#888'; h1.style.width = '12rem'; }")
+    page.eval_on_selector("label", "label => label.remove()")
+
+    assert [fault.split()[-1] for fault in overflow_faults(page)] == ["200%"]
+    assert any(" label at " in fault for fault in axe_faults(page))
+
+
+@pytest.mark.parametrize("code", ["LOBBY", WIDEST])
+def test_the_poster_prints_on_one_sheet(site, devices, code):
+    page = devices.laptop(site, color_scheme="dark")
+    page.goto(f"/g/{code}/poster/")
+    for paper in ["A4", "Letter"]:
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, paper
+    page.emulate_media(media="print")
+    sheet, last_line = (page.locator(part).bounding_box() for part in [".poster", ".poster-foot"])
+    assert last_line["y"] + last_line["height"] < sheet["y"] + sheet["height"]

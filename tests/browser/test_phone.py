@@ -1,0 +1,133 @@
+"""The player's board."""
+
+from playwright.sync_api import expect
+
+from tests.support.night import night
+
+
+def test_taps_need_no_request_and_marks_survive_a_reload(devices, shared_server):
+    _, ada = night(devices, shared_server, ("Ada",))
+    ship, water, removed = ada.fleet[0], *ada.water[:2]
+    ada.sees("Listen for the first call")
+    requests = []
+    ada.page.on("request", lambda request: "/live/" in request.url or requests.append(request.url))
+
+    for cell in (ship, water, removed, removed):
+        ada.cell(cell).tap()
+
+    assert requests == []
+    ada.page.reload()
+    expect(ada.cell(ship)).to_have_attribute("data-mark", "hit")
+    assert ada.cells("[data-mark=miss]") == [water]
+    assert ada.cells("[data-shot]") == []
+    ada.page.get_by_role("button", name="Clear marks").tap()
+    assert ada.cells("[data-mark]") == []
+
+
+def test_a_player_may_mark_their_own_board_and_catch_up(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",))
+    ada.page.get_by_text("Help and settings").tap()
+    ada.page.get_by_label("mark my own board").check()
+    hit, miss = ada.fleet[0], ada.water[0]
+
+    organizer.call_all([miss, hit])
+    ada.has_call(2)
+    assert ada.cells("[data-shot]") == []
+    ada.cell(hit).tap()
+    expect(ada.page.locator("#result")).to_have_text("HIT")
+    ada.page.get_by_role("button", name="Catch up (1)").tap()
+
+    assert set(ada.cells("[data-shot]")) == {hit, miss}
+
+
+def test_a_phone_offline_through_two_calls_and_an_undo_ends_up_right(devices, shared_server):
+    organizer, ada, _ = night(devices, shared_server)
+    first, second, tapped = ada.fleet[:3]
+    ada.page.evaluate("window.neverReloaded = true")
+    ada.page.context.set_offline(True)
+    ada.sees("Offline since")
+
+    organizer.call_all([first, second])
+    organizer.undo()
+    ada.cell(tapped).tap()
+    ada.sees(f"{tapped}: HIT")
+    ada.page.context.set_offline(False)
+
+    ada.sees(f"call 2, {second}, is withdrawn")
+    expect(ada.page.locator("#offline")).to_be_hidden()
+    assert ada.cells("[data-shot]") == [first]
+    assert ada.page.text_content("[data-check]") == organizer.page.text_content("[data-check]")
+    assert ada.page.evaluate("window.neverReloaded")
+
+
+def test_pages_catch_up_after_the_server_restarts(devices, server):
+    organizer, ada = night(devices, server, ("Ada",))
+    server.kill()
+    ada.sees("Offline since")
+    organizer.page.keyboard.type("E4\n")
+    expect(organizer.page.locator("#messages")).to_contain_text("The server did not answer")
+
+    server.start()
+    organizer.call("E4")
+
+    ada.has_call(1)
+    expect(organizer.page.locator("#failure")).to_have_count(0)
+
+
+def test_a_sealed_fleet_arrives_at_the_lock(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",), locked=False, prize="A mug")
+    ada.sees("sealed")
+    assert ada.fleet == []
+
+    organizer.lock()
+
+    expect(ada.page.locator("[data-ship]")).to_have_count(17)
+
+
+def test_the_whole_board_fits_a_small_phone_under_a_notice(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",))
+    organizer.call("Juliett ten")
+    organizer.act("Notice", "Send", text="We move to channel 7 after this call.")
+
+    ada.sees("We move to channel 7")
+    for selector in ("[data-seed]", "#result", '[data-cell="A1"]', '[data-cell="J10"]'):
+        expect(ada.page.locator(selector)).to_be_in_viewport(ratio=1)
+
+
+def test_the_board_works_by_keyboard_and_tells_a_screen_reader_of_calls(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",))
+    ada.cell("A1").focus()
+    for key in ("ArrowDown", "ArrowRight", "End", "ArrowLeft", "Enter"):
+        ada.page.keyboard.press(key)
+    expect(ada.cell("B9")).to_be_focused()
+    expect(ada.cell("B9")).to_contain_text("your mark")
+    assert ada.cells('[tabindex="0"]') == ["B9"]
+
+    target = ada.fleet[0]
+    organizer.call(target)
+
+    ship = ada.cell(target).get_attribute("data-ship")
+    expect(ada.page.locator("#announcer")).to_contain_text(f"hit {ship}")
+    expect(ada.page.get_by_role("gridcell", name=f"{target}, {ship}, hit")).to_be_visible()
+
+
+def test_sound_speech_and_vibration_follow_their_switches(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",))
+    ada.page.evaluate("""() => {
+        window.heard = new Set();
+        navigator.vibrate = () => heard.add("vibration");
+        speechSynthesis.speak = ({ text }) => heard.add(text.split(".")[0]);
+        OscillatorNode.prototype.stop = () => heard.add("sound");
+    }""")
+    organizer.call("A1")
+    ada.has_call(1)
+    assert ada.page.evaluate("[...heard]") == []
+
+    ada.page.get_by_text("Help and settings").tap()
+    for switch in ("Sound", "Vibration", "Speak the calls"):
+        ada.page.get_by_label(switch).check()
+    ada.page.evaluate("heard.clear()")
+    organizer.call("B2")
+
+    ada.has_call(2)
+    assert set(ada.page.evaluate("[...heard]")) == {"sound", "vibration", "Call 2: Bravo Two"}

@@ -1,0 +1,128 @@
+"""Whole games, in Chromium, on plain http under a host name that is not localhost."""
+
+from playwright.sync_api import expect
+
+from tests.support.night import ALL_CELLS, Organizer, night
+
+
+def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_server):
+    organizer, ada, ben, cy = night(devices, shared_server, ("Ada", "Ben", "Cy"))
+    desk = organizer.page
+    assert not desk.evaluate("isSecureContext")
+
+    organizer.call(ada.fleet[0])
+    expect(ada.page.locator("#result")).to_have_text("HIT")
+    ada.cell(ada.water[0]).tap()
+    ada.sees(f"{ada.water[0]}: MISS")
+
+    desk.get_by_label("Fleet Seed", exact=True).fill(ada.seed)
+    desk.keyboard.press("Enter")
+    expect(desk.locator("#finding")).to_contain_text("still afloat")
+
+    organizer.call_all(ada.fleet)
+    ada.sees("This is Ada, Fleet Seed")
+    ada.page.get_by_role("button", name="I’m sunk").tap()
+    ada.sees("Claim sent")
+    desk.get_by_role("button", name=f"Verify Ada {ada.seed}: says sunk").click()
+    ada.sees("The organizer has verified it")
+
+    organizer.call_all(ben.fleet)
+    cy.sees("You win!")
+    ben.sees("Cy wins")
+    expect(desk.locator("#words")).to_contain_text("Cy wins")
+
+    final_call = organizer.called[-1]
+    organizer.undo()
+    expect(desk.locator("#words")).to_contain_text("Ben is afloat again")
+    ben.sees("is withdrawn")
+    expect(ben.page.locator("#sunk")).to_be_hidden()
+    expect(cy.page.locator("#won")).to_be_hidden()
+
+    if final_call in cy.fleet:  # Then Cy cannot be sunk without Ben.
+        while organizer.called[-1] in cy.fleet:
+            organizer.undo()
+        organizer.undo()
+    organizer.call_all(cy.fleet)
+    ben.sees("You win!")
+    record = shared_server.client().get(f"/g/{organizer.code}/record.json").json()
+    assert record["outcome"]["winner"] == "Ben"
+    assert record["calls"] == organizer.called
+
+
+def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
+    organizer, ada, ben = night(devices, shared_server, ("Ada", "Ben"))
+    while not (shared := set(ada.fleet) & set(ben.fleet)):
+        organizer, ada, ben = night(devices, shared_server, ("Ada", "Ben"))
+    first_code, old_fleet = organizer.code, ada.fleet
+    host, last = shared_server.admin(), min(shared)
+    for cell in {*ada.fleet, *ben.fleet} - {last}:
+        host.post(f"/organize/{first_code}/call/", {"coordinate": cell})
+    expect(organizer.page.locator("#fleets").get_by_text("1 ship afloat")).to_have_count(2)
+    organizer.call(last)
+    ada.sees("there is no winner")
+
+    organizer.page.get_by_role("button", name="Start the playoff").click()
+    organizer.wait_for_move(0)
+
+    assert organizer.code != first_code
+    for phone in (ada, ben):
+        phone.page.wait_for_url(f"**/g/{organizer.code}/board/")
+        phone.sees("Listen for the first call")
+    assert ada.fleet != old_fleet
+
+
+def test_a_rehearsal_starts_in_two_clicks_and_runs_from_the_keyboard(devices, shared_server):
+    organizer = Organizer.of_new_session(devices, shared_server)
+    desk = organizer.page
+    desk.goto("/organize/")
+    desk.get_by_role("button", name="Practise Radio Battleship").click()
+    desk.get_by_role("button", name="Lock and start").click()
+
+    recommended = desk.text_content(".advice b")
+    organizer.take_advice()
+    desk.keyboard.press("*")
+    organizer.confirm()
+    typed = next(cell for cell in ALL_CELLS if cell not in organizer.called)
+    desk.keyboard.type(f"{typed}\n")
+    organizer.confirm()
+
+    assert organizer.called[::2] == [recommended, typed]
+    sources = desk.locator("#recent tbody td:first-of-type")
+    expect(sources).to_have_text(["chosen", "drawn at random", "recommended"])
+    desk.get_by_label("Heat map").check()
+    expect(desk.locator("[data-heat]:not(.advice)").first).to_be_visible()
+    desk.get_by_label("Recap from").fill("3")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("#ready")).to_contain_text("Recap from call 3.")
+    desk.get_by_label("Find a fleet").fill("dolph")
+    expect(desk.locator("#fleets tbody tr")).to_have_count(1)
+
+
+def test_a_slip_of_the_finger_is_not_a_call(devices, shared_server):
+    organizer, _ = night(devices, shared_server, ("Ada",))
+    desk = organizer.page
+
+    desk.click('[data-cell="E4"]')
+    expect(desk.locator("#ready")).to_contain_text("Call 1: Echo Four")
+    desk.keyboard.press("Escape")
+    desk.keyboard.type("K11\n")
+
+    expect(desk.locator("#ready [role=alert]")).to_be_visible()
+    expect(desk.locator("#coordinate")).to_have_value("K11")
+    assert shared_server.client().get(f"/g/{organizer.code}/record.json").json()["calls"] == []
+
+
+def test_a_game_can_be_played_without_scripts(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",))
+    desk = devices.laptop(shared_server, java_script_enabled=False)
+    desk.context.add_cookies(organizer.page.context.cookies() + ada.page.context.cookies())
+    desk.goto(organizer.page.url)
+
+    desk.fill("#coordinate", ada.fleet[0])
+    desk.get_by_role("button", name="Preview").click()
+    desk.get_by_role("button", name=f"Call {ada.fleet[0]}").click()
+    expect(desk.locator("#words")).to_contain_text("Call 1:")
+    desk.goto(ada.page.url)
+
+    expect(desk.locator("#result")).to_have_text("HIT")
+    expect(desk.locator("[data-shot=hit]")).to_have_count(1)

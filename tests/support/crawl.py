@@ -1,0 +1,33 @@
+"""Visiting, in a browser, one page of every kind that links lead to."""
+
+from urllib.parse import urlsplit
+
+from django.urls import resolve
+
+# These change with the game and its stage, so they are visited in every session.
+_STAGED = {"announcement", "board", "dashboard", "display", "results"}
+_LINKS = "all => all.filter(a => a.origin == location.origin).map(a => a.pathname + a.search)"
+
+
+def kind_of(path):
+    match = resolve(urlsplit(path).path)
+    staged = match.namespace == "sessions" and match.url_name in _STAGED
+    return match.view_name, match.kwargs["code"] if staged else None
+
+
+def crawl(page, starts, *, wanted=lambda path: True):
+    """Yield each path while `page` shows it. Files are fetched, but not shown."""
+    seen, waiting = set(), list(starts)
+    while waiting:
+        path = waiting.pop(0)
+        if kind_of(path) in seen or not wanted(path):
+            continue
+        seen.add(kind_of(path))
+        status, content_type = page.evaluate(
+            "path => fetch(path).then(r => [r.status, r.headers.get('Content-Type')])", path
+        )
+        assert status == 200, f"A link leads to {path}, which answers {status}."
+        if content_type.startswith("text/html"):
+            page.goto(path)
+            waiting += page.eval_on_selector_all("a[href]", _LINKS)
+            yield path
