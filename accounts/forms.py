@@ -10,15 +10,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from accounts import throttle
+from accounts.fields import LineField
 from accounts.models import USERNAME_TAKEN, User
-from accounts.names import clean_display_name, fold_username
-
-
-class LineField(forms.CharField):
-    """One line of text, measured after invisible characters are taken out."""
-
-    def to_python(self, value: object) -> str:
-        return clean_display_name(super().to_python(value) or "")
+from accounts.names import fold_username
 
 
 class SignInForm(auth_forms.AuthenticationForm):

@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from accounts.names import clean_display_name, fold_username
+from accounts.names import fold_username
+from accounts.text import clean_line
 
 INVITATION_LIFETIME = timedelta(days=14)
 USERNAME_TAKEN = "Someone already signs in with that name. Choose another."
@@ -61,7 +62,7 @@ class User(auth.AbstractUser):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_username = fold_username(self.username)
-        self.display_name = clean_display_name(self.display_name)
+        self.display_name = clean_line(self.display_name)
         # There is one kind of admin: Django's separate "staff" role is not used.
         self.is_staff = self.is_superuser
         super().save(*args, **kwargs)

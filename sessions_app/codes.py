@@ -10,11 +10,14 @@ from sessions_app.errors import Refused
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _GAME_CODE_LENGTH = 6
 REJOIN_CODE_LENGTH = 12  # 59 bits
+# Far more than any code with its spaces. Normalising a long text can be slow.
+_MOST_READ = 200
 
 
 def normalize(text: str) -> str:
     """A code as typed, without its case, spaces and punctuation."""
-    return "".join(char for char in unicodedata.normalize("NFKC", text).upper() if char.isalnum())
+    plain = unicodedata.normalize("NFKC", text[:_MOST_READ]).upper()
+    return "".join(filter(str.isalnum, plain))
 
 
 def clean_chosen_code(text: str) -> str:

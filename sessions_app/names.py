@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from accounts.text import clean_line
 from sessions_app.errors import Refused
-from sessions_app.text import clean_line
 
 NAME_LIMIT = 40
 FOLDED_LIMIT = 200
@@ -25,7 +25,8 @@ _PHONE_NUMBER = re.compile(r"\d(?:[\s().\-/‐-―]{0,3}\d){6}")
 
 def fold_name(name: str) -> str:
     """The form in which names are compared: no case, width, accents, spaces or punctuation."""
-    lower = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
+    start = name[:FOLDED_LIMIT]  # No name is longer, and normalising can be slow.
+    lower = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", start).casefold())
     plain = _ACCENTS.sub("", lower).translate(_PLAIN_LETTERS)
     return "".join(char for char in plain if _spells(char))[:FOLDED_LIMIT]
 

@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 
-from sessions_app.forms.fields import SENTENCE_LIMIT, LineField, MoveField, SwitchField
+from accounts.fields import LineField
+from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, MoveField, SwitchField
+from sessions_app.names import NAME_LIMIT
 
 AS_TYPED = {"autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
 
@@ -51,7 +53,10 @@ class NameForm(forms.Form):
     name = LineField(
         label="Radio name or nickname",
         widget=forms.TextInput(AS_TYPED),
-        error_messages={"required": "Give a radio name or nickname."},
+        error_messages={
+            "required": "Give a radio name or nickname.",
+            "too_long": f"A name has {NAME_LIMIT} characters at most.",
+        },
     )
 
 
@@ -83,7 +88,7 @@ class PairingNumberForm(forms.Form):
 
 
 class FloodForm(forms.Form):
-    since = forms.DateTimeField(label="Remove everybody who joined from", widget=forms.Select)
+    since = MomentField(label="Remove everybody who joined from", widget=forms.Select)
 
     def __init__(self, data: Any, moments: list[tuple[str, str]]) -> None:
         super().__init__(data)

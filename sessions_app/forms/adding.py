@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 
+from accounts.text import clean_line
 from sessions_app import roster_files
 from sessions_app.roster_files import Cell, NameList, RosterFileError
-from sessions_app.text import clean_line
 
 
 class OneNameForm(forms.Form):

@@ -7,25 +7,20 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from sessions_app.text import clean_line, clean_paragraphs
+from accounts.fields import TEXT_LIMIT, LineField
+from sessions_app.text import clean_paragraphs
 
-TEXT_LIMIT = 10_000
 # Short enough to say on the air, and to travel in the feed.
 SENTENCE_LIMIT = 280
 
 
-class LineField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        return clean_line(str(value or ""))
-
-
-class ParagraphsField(forms.CharField):
+class ParagraphsField(LineField):
     def __init__(self, *, rows: int = 3, **kwargs: Any) -> None:
         kwargs.setdefault("max_length", TEXT_LIMIT)
         super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
 
-    def to_python(self, value: Any) -> str:
-        return clean_paragraphs(str(value or ""))
+    def tidy(self, text: str) -> str:
+        return clean_paragraphs(text)
 
 
 class _Switch(forms.CheckboxInput):

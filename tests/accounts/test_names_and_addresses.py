@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
 from accounts.models import User
-from accounts.names import clean_display_name
+from accounts.text import clean_line
 
 
 @pytest.mark.parametrize(
@@ -15,21 +15,22 @@ from accounts.names import clean_display_name
         ("  Harbour \r\n\t Net ", "Harbour Net"),
         ("a\u202eb\u2066c\u200fd\x00e\x1bf\ufeff", "abcdef"),
         ("Zoe\u0308", "Zoë"),
+        ("q" + "\u0316\u200b" * 5000 + "x", "q" + "\u0316" * 30 + "x"),
         ("\u3164\u200b\u200d", ""),
         ("می\u200cخواهم", "می\u200cخواهم"),
         ("👩\u200d🚀", "👩\u200d🚀"),
     ],
 )
 def test_display_names_lose_only_what_cannot_be_seen(typed, shown):
-    assert clean_display_name(typed) == shown
+    assert clean_line(typed) == shown
 
 
 @settings(derandomize=True)
 @given(st.text(st.characters()))
 def test_a_clean_name_is_one_line_and_stays_as_it_is(text):
-    name = clean_display_name(text)
+    name = clean_line(text)
     assert len(name.encode().splitlines()) <= 1
-    assert clean_display_name(name) == name
+    assert clean_line(name) == name
 
 
 def test_a_host_is_shown_by_their_public_name(ada, hal):

@@ -96,7 +96,7 @@ ROUTES = {
         "salvo",
         HOST,
         pages="ocean messages workbook shots_csv",
-        forms="enter resolve extend plan_shots declare_draw",
+        forms="enter withdraw_orders resolve extend plan_shots declare_draw",
     ),
     **_routes("admin", ANYONE, forms="login"),
     **_routes(

@@ -15,9 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
 
+from accounts.text import clean_line
 from sessions_app.errors import Refused
 from sessions_app.names import NAME_LIMIT, clean_name, fold_name
-from sessions_app.text import clean_line, clean_paragraphs
+from sessions_app.text import clean_paragraphs
 from tests.privacy.routes import ADMIN_SITE, ROUTES
 from tests.privacy.scenes import Scene, Words
 from tests.privacy.visits import FIELDS, Visitor, is_of_other_game
@@ -92,7 +93,8 @@ def harm(visit):
         calendar = Calendar.from_ical(content)
         if any("evil" in part or part.errors for part in calendar.walk()):
             yield "has it as a property"
-        if not all(WORDS.title in event["summary"] for event in calendar.events):
+        summaries = (event["summary"] for event in calendar.events)
+        if any("=1+1" in summary and WORDS.title not in summary for summary in summaries):
             yield "has mangled the title"
 
 

@@ -68,3 +68,9 @@ def test_a_radio_roster_and_a_flood_that_fills_it(host, host_client):
     assert [entry.name for entry in session.entries.all()] == ["Ada"]
     assert Seat.objects.count() == 1
     assert not fresh(session).takes_registrations
+
+
+def test_text_far_past_any_limit_is_refused_before_it_is_cleaned(client, host):
+    code, pile = radio(host, [], locked=False).code, "a" + "\u0301\u0316" * 50_000
+    assert_refused(client.post(f"/g/{code}/join/", {"name": pile}), "40 characters")
+    assert_refused(client.post(f"/g/{code}/rejoin/", {"rejoin_code": pile}), "far too long")

@@ -192,6 +192,7 @@ class Visitor:
             "token": scene.invitation.token,
             "pk": scene.invitation.pk if name.startswith("accounts") else entries[BO].pk,
             "number": 1,
+            "player": 2,
             "id": scene.host.pk,
             "app_label": "sessions_app",
             "url": "no-such-page/",
