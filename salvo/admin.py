@@ -9,16 +9,15 @@ from django.utils.html import format_html_join
 from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
 from salvo.rules import list_cells
 from salvo.state import State
-from sessions_app.admin.base import ReadOnlyAdmin
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
 
-_BY_SESSION = ["session__code", "session__title"]
 _SECRET = "Secret until the session is closed"
 
 
 class _Admin(ReadOnlyAdmin):
     list_filter = [SessionFilter]
-    search_fields = _BY_SESSION
+    search_fields = BY_SESSION
     ordering = ["-pk"]
     view_on_site = False
 
@@ -71,7 +70,7 @@ class OrdersAdmin(_Admin):
     list_display = ["entry", "round", "session", "shots_named", "source", "by", "created_at"]
     list_select_related = ["entry", "round", "session", "by"]
     list_filter = [SessionFilter, "source", "created_at"]
-    search_fields = ["entry__name", *_BY_SESSION]
+    search_fields = ["entry__name", *BY_SESSION]
     search_help_text = "A name or a game code."
     fields = ["entry", "session", "round", "attempt", "shots_named", "source", "by", "created_at"]
 
@@ -89,7 +88,7 @@ class EliminationAdmin(_Admin):
         ("publication__retraction", admin.EmptyFieldListFilter),
         "created_at",
     ]
-    search_fields = ["entry__name", *_BY_SESSION]
+    search_fields = ["entry__name", *BY_SESSION]
     search_help_text = "A name or a game code."
     fields = ["entry", "session", "publication", "wave", "stands", "ships", "by", "created_at"]
 

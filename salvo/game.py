@@ -5,6 +5,7 @@ from typing import Any
 
 from accounts.models import User
 from salvo import options, rules
+from salvo.options import Resolves
 from salvo.record import add_to_record
 from salvo.services import deadlines, rounds
 from salvo.state import State, name_move
@@ -25,6 +26,7 @@ class Salvo(games.Game):
     practice_players = 6
     has_lasting_links = True
     allows_resigning = True
+    hosts_may_play = False
     pause_label = "Pause"
     resume_label = "Resume"
 
@@ -74,6 +76,21 @@ class Salvo(games.Game):
                 f"Round {played_without[0]} was resolved with the ships of {entry.name} as open "
                 "water, so it is too late to take this back."
             )
+
+    def foresee_departure(self, session: Session, entry: Entry) -> str:
+        state = State.of(session)
+        is_awaited = state.waiting_for == [state.numbers[entry.pk]]
+        is_running = not (session.is_paused or state.is_frozen)
+        if is_awaited and is_running and options.resolves(session) is Resolves.ALL_IN:
+            return (
+                f"All other orders are in, so round {state.round_number} is resolved at once, and "
+                "this cannot be taken back."
+            )
+        return ""
+
+    def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
+        if options.resolves(session) not in (Resolves.MODERATOR, before["resolves"]):
+            deadlines.start_clock(session)
 
     def on_status_change(self, session: Session, by: User | None) -> None:
         rounds.follow_outcome(session)

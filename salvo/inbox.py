@@ -17,6 +17,9 @@ MAX_MESSAGE = 10_000
 
 # A tab is what a spreadsheet's two columns become when they are copied.
 _SEPARATOR = re.compile(r"[:：\t]")
+_LABEL_END = re.compile("[:：]")
+_BETWEEN_WORDS = re.compile(r"[\s,;/|]+")
+_QUOTED_OR_STRUCK = re.compile(r"[-*\s]*(>|~~)")
 # Room for a name of 40 characters with some decoration around it.
 _NAME_WITHIN = 80
 
@@ -55,7 +58,7 @@ def read_lines(text: str, names: Sequence[str], *, allowed: int, size: int) -> l
         return [Reading(0, "", None, problem=str(error))]
     players = {fold_name(name): number for number, name in enumerate(names, start=1)}
     readings = [
-        _read_line(number, line.strip(), players, allowed, size)
+        _read_line(number, line.strip(), names, players, allowed, size)
         for number, line in enumerate(text.splitlines(), start=1)
         if line.strip()
     ]
@@ -69,7 +72,7 @@ def read_lines(text: str, names: Sequence[str], *, allowed: int, size: int) -> l
 
 
 def _read_line(
-    line: int, text: str, players: Mapping[str, int], allowed: int, size: int
+    line: int, text: str, names: Sequence[str], players: Mapping[str, int], allowed: int, size: int
 ) -> Reading:
     cuts = [match.start() for match in _SEPARATOR.finditer(text, 0, _NAME_WITHIN)]
     if not cuts:
@@ -78,9 +81,23 @@ def _read_line(
     # A name may hold a colon itself, so the longest name that fits is the one that was meant.
     for cut in reversed(cuts):
         if player := players.get(fold_name(text[:cut])):
-            reading = read_message(text[cut + 1 :], player, allowed=allowed, size=size, line=line)
+            name, message = text[:cut], text[cut + 1 :]
+            if problem := _doubt(name, message, players, names[player - 1]):
+                return Reading(line, text, player, problem=problem)
+            reading = read_message(message, player, allowed=allowed, size=size, line=line)
             return replace(reading, text=text)
     return Reading(line, text, None, problem=f"Nobody on the roster is called “{text[: cuts[0]]}”.")
+
+
+def _doubt(name: str, message: str, players: Mapping[str, int], listed_as: str) -> str:
+    """Why these may not be the orders of the player that the line starts with."""
+    if _QUOTED_OR_STRUCK.match(name) and not _QUOTED_OR_STRUCK.match(listed_as):
+        return "This line is quoted or struck out. Delete it, or the marks if it counts."
+    for before in _LABEL_END.split(message)[:-1]:
+        words = _BETWEEN_WORDS.split(before[-_NAME_WITHIN:])
+        if any(fold_name("".join(words[start:])) in players for start in range(len(words))):
+            return "Another player's name follows. Give each player a line of their own."
+    return ""
 
 
 def _check_length(text: str) -> None:

@@ -57,7 +57,10 @@ class Round(models.Model):
 
 
 class Orders(HistoryRow):
-    """One saving of a player's shots. The last one for a round counts (S4)."""
+    """One saving of a player's shots. The last one for a round counts (S4).
+
+    One with no shots withdraws what a host entered by mistake.
+    """
 
     class Source(models.TextChoices):
         PLAYER = "player", "sent by the player"

@@ -80,7 +80,8 @@ class Replay:
                 line.expect(f"A change to the frozen orders of round {number}", source="correction")
             if line.number("attempt") <= self._attempts[number]:
                 latest[self._player(line)] = line
-        return {player: latest[player] for player in self.game.active if player in latest}
+        standing = {player: line for player, line in latest.items() if line.texts("shots")}
+        return {player: standing[player] for player in self.game.active if player in standing}
 
     def _resolve(self, orders: Mapping[int, Fields], allowed: int) -> Game:
         size = self.game.ocean.size

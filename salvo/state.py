@@ -19,6 +19,8 @@ from sessions_app.models import Entry, Outcome, Session, StatusChange
 from sessions_app.standing import ACTIVE, ELIMINATED
 from sessions_app.text import list_words
 
+_WITH_PUBLICATIONS = ("round", "by", "retraction__by", "declared_draw__by")
+
 _replays: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)
 
 
@@ -35,7 +37,7 @@ class State:
     def of(cls, session: Session) -> Self:
         # Publications first: a page reads outside a transaction, and whatever a publication
         # depends on was there before it.
-        history = list(session.publications.select_related("round", "retraction", "declared_draw"))
+        history = list(session.publications.select_related(*_WITH_PUBLICATIONS))
         changes = list(session.status_changes.values_list("entry_id", "kind"))
         return cls(session, list(session.entries.all()), history, changes)
 
@@ -95,8 +97,12 @@ class State:
     def orders(self) -> dict[int, Orders]:
         """The orders that count so far in this round, for each active player who has any."""
         rows = self.round.orders.all() if self.round else ()
-        latest = {self.numbers[row.entry_id]: row for row in rows}
+        latest = self._latest(rows)
         return {player: latest[player] for player in self.game.active if player in latest}
+
+    @property
+    def entered_by_host(self) -> list[int]:
+        return [player for player, row in self.orders.items() if row.by_id is not None]
 
     @property
     def waiting_for(self) -> list[int]:
@@ -181,8 +187,11 @@ class State:
         return game.without(departed).resolve(orders, publication.shots)
 
     def _last_saved(self, rows: Iterable[Orders], publication: Publication) -> dict[int, Orders]:
-        counting = (row for row in rows if row.attempt <= publication.attempt)
-        return {self.numbers[row.entry_id]: row for row in counting}
+        return self._latest(row for row in rows if row.attempt <= publication.attempt)
+
+    def _latest(self, rows: Iterable[Orders]) -> dict[int, Orders]:
+        latest = {self.numbers[row.entry_id]: row for row in rows}
+        return {player: row for player, row in latest.items() if row.shots}
 
     @cached_property
     def _orders_by_round(self) -> dict[int, list[Orders]]:

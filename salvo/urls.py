@@ -14,6 +14,7 @@ _game = [
 
 _dashboard = [
     path("orders/", entering.enter, name="enter"),
+    path("orders/<int:player>/withdraw/", entering.withdraw, name="withdraw_orders"),
     path("resolve/", moderating.resolve, name="resolve"),
     path("extend/", moderating.extend, name="extend"),
     path("next-shots/", moderating.plan_shots, name="plan_shots"),

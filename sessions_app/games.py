@@ -47,6 +47,7 @@ class Game(ABC):
     # Every player has a link, good until revoked; otherwise only added players do, good once.
     has_lasting_links: bool = False
     allows_resigning: bool = False
+    hosts_may_play: bool = True
     pause_label: str
     resume_label: str
 
@@ -95,6 +96,13 @@ class Game(ABC):
 
     def check_status_change(self, session: Session, entry: Entry, kind: str) -> None:  # noqa: B027
         """Raise `Refused` if the game's own rules forbid this `StatusChange.Kind` now."""
+
+    def foresee_departure(self, session: Session, entry: Entry) -> str:
+        """A warning of what taking this player out would set off, if the game then goes on."""
+        return ""
+
+    def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:  # noqa: B027
+        """The options of a locked session changed. Raising `Refused` undoes that."""
 
     def on_status_change(self, session: Session, by: User | None) -> None:  # noqa: B027
         """A player was taken out or let back in, and the outcome has been judged again."""

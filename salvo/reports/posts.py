@@ -42,6 +42,7 @@ class Post:
     page_url: str
     image_url: str
     corrected: bool = False
+    left_since: Sequence[str] = ()  # Survivors of the round who are no longer in the game.
 
     @property
     def heading(self) -> str:
@@ -67,8 +68,11 @@ def write_results(post: Post, style: PlainText) -> str:
         heading = [style.strong(f"Wave {place}")] if bulletin.one_at_a_time else []
         blocks.append(heading + _wave_lines(wave, style))
     blocks.append([style.image(f"Chart of round {bulletin.number}", post.image_url)])
+    if post.left_since:
+        blocks.append([f"Left the game since: {_names(post.left_since, style)}"])
     if isinstance(post.sequel, NextRound):
-        survivors = f"Still afloat ({len(bulletin.survivors)}): {_names(bulletin.survivors, style)}"
+        afloat = [name for name in bulletin.survivors if name not in post.left_since]
+        survivors = f"Still afloat ({len(afloat)}): {_names(afloat, style)}"
         blocks.append([survivors, style.strong(str(post.sequel))])
     else:
         blocks.append([style.strong(f"Game over. {style.text(post.sequel)}")])

@@ -7,14 +7,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from salvo import options
-from salvo.models import Action, Round
+from salvo.models import Round
 from salvo.options import Resolves
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
-from salvo.services.rounds import publish_held, state_in_play
+from salvo.services.rounds import move_deadline, publish_held, state_in_play
 from salvo.state import State
 from sessions_app.errors import Refused
 from sessions_app.models import Session
-from sessions_app.services.change import changing, log, raise_revision
+from sessions_app.services.change import changing
 from sessions_app.services.lifecycle import pause_held
 from sessions_app.services.sessions import add_notice
 from sessions_app.times import format_time
@@ -33,7 +33,7 @@ def extend(session: Session, by: User, deadline: datetime, move: str = "") -> No
             raise Refused(f"The deadline is already {standing}. Give a later one.")
         if deadline <= timezone.now():
             raise Refused("That time has passed. Give one that is still to come.")
-        _move_deadline(session, current, deadline, by)
+        move_deadline(session, current, deadline, by)
 
 
 def resume_clock(session: Session, by: User | None) -> None:
@@ -44,7 +44,7 @@ def resume_clock(session: Session, by: User | None) -> None:
         return
     deadline = options.cadence(session).resumed(current.deadline, session.paused_at, timezone.now())
     if deadline != current.deadline:
-        _move_deadline(session, current, deadline, by)
+        move_deadline(session, current, deadline, by)
     if options.resolves(session) is Resolves.ALL_IN:
         # The last orders may have come in during the pause.
         transaction.on_commit(lambda: run_clock(session), robust=True)
@@ -83,9 +83,20 @@ def resolve_if_all_in(session: Session) -> None:
         run_clock_held(session)
 
 
+def start_clock(session: Session) -> None:
+    """A host has just let the game resolve by itself, or in another way than before."""
+    state = State.of(session)
+    if state.deadline_has_passed and not state.is_frozen:
+        raise Refused(
+            f"The deadline of round {state.round_number} has passed. Publish or extend the round "
+            "before you let rounds resolve by themselves."
+        )
+    resolve_if_all_in(session)
+
+
 def _give_grace(session: Session, current: Round) -> str:
     current.grace_given = True
-    _move_deadline(session, current, timezone.now() + GRACE, None)
+    move_deadline(session, current, timezone.now() + GRACE, None)
     due = format_time(current.deadline, session.zone)
     text = f"The server was down at the deadline of round {current.number}, so it now ends {due}."
     add_notice(session, None, text)
@@ -100,11 +111,3 @@ def _resolve(state: State) -> str:
         pause_held(session, None, f"Nobody has sent orders for {after.game.silent_rounds} rounds.")
         return f"{done}, and the game paused for lack of orders"
     return done
-
-
-def _move_deadline(session: Session, current: Round, deadline: datetime, by: User | None) -> None:
-    current.deadline = deadline
-    current.save()
-    text = f"The deadline of round {current.number} is now {format_time(deadline, session.zone)}."
-    log(session, Action.DEADLINE_MOVED, text, by)
-    raise_revision(session)

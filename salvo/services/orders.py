@@ -45,7 +45,7 @@ def enter_orders(
     """
     with changing(session) as session:
         state, current = state_in_play(session, move)
-        source = Orders.Source.CORRECTION if state.is_frozen else Orders.Source.MODERATOR
+        source = _hosts_source(state)
         changed = []
         for player, cells in orders.items():
             _require_active(state, player)
@@ -58,6 +58,20 @@ def enter_orders(
         if changed:
             _log_entry(state, current, changed, by)
             resolve_if_all_in(session)
+
+
+def withdraw_orders(session: Session, by: User, player: int, move: str = "") -> None:
+    """Take back orders that a host entered, as for the wrong player. A player's own stay."""
+    with changing(session) as session:
+        state, current = state_in_play(session, move)
+        if player not in state.entered_by_host:
+            raise Refused(f"{state.name(player)} has no orders that a host entered.")
+        _add(state, current, player, (), _hosts_source(state), by)
+        _log_entry(state, current, [player], by, verb="withdrawn")
+
+
+def _hosts_source(state: State) -> Orders.Source:
+    return Orders.Source.CORRECTION if state.is_frozen else Orders.Source.MODERATOR
 
 
 def _add(
@@ -81,14 +95,16 @@ def _add(
     )
 
 
-def _log_entry(state: State, current: Round, players: Sequence[int], by: User) -> None:
+def _log_entry(
+    state: State, current: Round, players: Sequence[int], by: User, verb: str = "entered"
+) -> None:
     session, names = state.session, ", ".join(state.named(players))
     if state.is_frozen:
         text = f"Orders for round {current.number} were corrected for: {names}."
         log(session, Action.ORDERS_CORRECTED, text, by)
         raise_revision(session)
     else:
-        text = f"Orders for round {current.number} were entered for: {names}."
+        text = f"Orders for round {current.number} were {verb} for: {names}."
         log(session, Action.ORDERS_ENTERED, text, by, public=False)
 
 

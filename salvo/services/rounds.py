@@ -1,5 +1,7 @@
 """Opening, publishing and undoing rounds (S4 to S6, S10)."""
 
+from datetime import datetime
+
 from django.utils import timezone
 
 from accounts.models import User
@@ -17,7 +19,7 @@ from sessions_app.errors import Refused
 from sessions_app.models import Outcome, Session
 from sessions_app.services.change import changing, log, raise_revision, require_locked
 from sessions_app.services.outcomes import judge_again
-from sessions_app.services.sessions import add_notice
+from sessions_app.services.sessions import take_down_servers_notice
 from sessions_app.text import count_of, list_words
 from sessions_app.times import format_time
 
@@ -52,7 +54,7 @@ def publish_held(state: State, by: User | None, next_shots: int | None = None) -
     _record_eliminations(state, publication, result)
     session.rounds.filter(is_open=True).update(is_open=False)
     log(session, Action.ROUND_PUBLISHED, _summary(state, result), by)
-    _take_down_clocks_notice(session)
+    take_down_servers_notice(session)
     if not judge_again(session, Outcome.Cause.PLAY, by):
         open_round(session, by, _checked_next_shots(state, next_shots))
     raise_revision(session)
@@ -87,9 +89,18 @@ def follow_outcome(session: Session) -> None:
         # Nobody could send orders while the game stood finished, so nobody has missed anything.
         if state.deadline_has_passed:
             restarted = session.paused_at or timezone.now()
-            current.deadline = options.cadence(session).deadline_after(restarted)
+            deadline = options.cadence(session).deadline_after(restarted)
+            move_deadline(session, current, deadline, None)
         current.is_open = True
         current.save()
+
+
+def move_deadline(session: Session, current: Round, deadline: datetime, by: User | None) -> None:
+    current.deadline = deadline
+    current.save()
+    text = f"The deadline of round {current.number} is now {format_time(deadline, session.zone)}."
+    log(session, Action.DEADLINE_MOVED, text, by)
+    raise_revision(session)
 
 
 def undo(session: Session, by: User, reason: str, move: str = "") -> None:
@@ -171,7 +182,7 @@ def state_in_play(session: Session, move: str = "") -> tuple[State, Round]:
     return state, state.round
 
 
-def _news(state: State) -> str:
+def news(state: State) -> str:
     if state.history and not state.history[-1].stands:
         news = f"Round {state.round_number} has been undone"
     else:
@@ -185,7 +196,7 @@ def _state_at(session: Session, move: str) -> State:
     require_locked(session)
     state = State.of(session)
     if move and move != state.move:
-        raise Stale(_news(state))
+        raise Stale(news(state))
     return state
 
 
@@ -221,12 +232,6 @@ def _summary(state: State, result: RoundResult) -> str:
     if result.eliminated:
         text += f" Eliminated: {', '.join(state.named(result.eliminated))}."
     return text
-
-
-def _take_down_clocks_notice(session: Session) -> None:
-    notice = session.notices.last()
-    if notice and notice.text and notice.by_id is None:
-        add_notice(session, None, "")
 
 
 def _send_computers_orders(state: State, opened: Round) -> None:

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.views.status import form_status
 from salvo import options
 from salvo.charts import player_chart
 from salvo.forms import OrdersForm
@@ -20,7 +21,7 @@ from salvo.views.summaries import round_status, standing_of
 from sessions_app.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, player_page
-from sessions_app.views.confirming import form_status, get_or_post
+from sessions_app.views.confirming import get_or_post
 from sessions_app.views.joining import board_url, seat_context
 
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.addresses import absolute_url, reach
 from accounts.models import User
 from salvo import options
 from salvo.charts import public_chart, revealed_chart
@@ -102,6 +102,7 @@ def _context(request: HttpRequest, state: State) -> dict[str, Any]:
             "source": state.orders[standing.number].get_source_display()
             if standing.number in state.orders
             else "",
+            "by_host": standing.number in state.entered_by_host,
             "waiting": state.round and standing.number in waiting,
             "misses": game.misses_in_a_row(standing.number),
         }
@@ -110,6 +111,7 @@ def _context(request: HttpRequest, state: State) -> dict[str, Any]:
     return {
         "session": state.session,
         "round": round_status(state),
+        "move": state.move,
         "outcome": state.verdict and state.describe(state.verdict),
         "rows": sorted(rows, key=lambda row: not row["waiting"]),
         "sent": len(state.orders),
@@ -150,5 +152,4 @@ def _reminder(request: HttpRequest, state: State) -> list[Paste]:
 
 
 def _reach(request: HttpRequest) -> dict[str, bool]:
-    site = absolute_url(request, "/")
-    return {"local_only": is_local_only(site), "this_computer_only": is_this_computer_only(site)}
+    return reach(absolute_url(request, "/"))

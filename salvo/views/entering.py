@@ -8,21 +8,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from accounts.models import User
 from salvo.forms import PasteForm
 from salvo.inbox import Reading, read_lines, read_message
 from salvo.rules import list_cells, warnings_for
-from salvo.services.orders import enter_orders
+from salvo.services.orders import enter_orders, withdraw_orders
+from salvo.services.rounds import news
 from salvo.state import State
 from salvo.views.access import moderator_page
 from salvo.views.summaries import RoundStatus, round_status
 from sessions_app.errors import Refused
 from sessions_app.text import list_words
 from sessions_app.views.access import refusal_page
-from sessions_app.views.confirming import REFUSED, get_or_post, posted
+from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
 
 def paste_form(state: State, data: QueryDict | None = None, chosen: str = "") -> PasteForm:
@@ -42,6 +43,9 @@ def enter(request: HttpRequest, state: State, host: User) -> HttpResponse:
     problems = any(row["problem"] for row in rows)
     orders = {} if problems else {each.player: each.cells for each in readings if each.player}
     understood = ";".join(f"{player}:{list_cells(cells)}" for player, cells in orders.items())
+    if understood and form.cleaned_data["move"] not in ("", state.move):
+        form.add_error(None, f"{news(state)} Do these orders belong to round {status.number}?")
+        understood = ""
     if understood and understood == form.cleaned_data["checked"] and "again" not in request.POST:
         try:
             enter_orders(session, host, orders, form.cleaned_data["move"])
@@ -61,6 +65,23 @@ def enter(request: HttpRequest, state: State, host: User) -> HttpResponse:
     }
     refused = problems or form.errors
     return render(request, "salvo/enter.html", context, status=REFUSED if refused else 200)
+
+
+@get_or_post
+@moderator_page
+def withdraw(request: HttpRequest, state: State, host: User, player: int) -> HttpResponse:
+    if player not in state.game.ocean.players:
+        raise Http404
+    question = Question(
+        f"Withdraw the orders entered for {state.name(player)}?",
+        "They then have none for this round, and get random shots unless others come.",
+        "Withdraw the orders",
+        grave=True,
+    )
+    session = state.session
+    return confirm(
+        request, session, question, lambda data: withdraw_orders(session, host, player, **data)
+    )
 
 
 def _read(state: State, status: RoundStatus, data: dict[str, Any]) -> Sequence[Reading]:

@@ -93,6 +93,8 @@ def post_of(request: HttpRequest, state: State, number: int) -> Post:
     picture = reverse("salvo:picture", args=[session.code, number])
     # Forums keep their own copy of a picture, so a corrected one needs an address that is new.
     picture += f"?attempt={attempt}" if attempt > 1 else ""
+    is_latest = number == len(state.publications)
+    left = set(state.departed).intersection(state.game.rounds[-1].survivors) if is_latest else ()
     return Post(
         title=session.title,
         bulletin=state.bulletin(number),
@@ -100,6 +102,7 @@ def post_of(request: HttpRequest, state: State, number: int) -> Post:
         page_url=absolute_url(request, reverse("salvo:round", args=[session.code, number])),
         image_url=absolute_url(request, picture),
         corrected=attempt > 1,
+        left_since=state.named(sorted(left)),
     )
 
 

@@ -5,6 +5,8 @@ from django.http import HttpRequest
 
 from sessions_app.models import Session
 
+BY_SESSION = ["session__code", "session__title"]
+
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     """History is for reading. Name each field to show, so that no new secret appears by default."""

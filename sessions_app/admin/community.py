@@ -9,7 +9,8 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 
 from accounts.access import signed_in_admin
-from sessions_app.forms.fields import LineField, ParagraphsField
+from accounts.fields import LineField
+from sessions_app.forms.fields import ParagraphsField
 from sessions_app.models import Community, CommunityRules
 from sessions_app.services.community import describe_community, publish_rules
 

@@ -8,12 +8,10 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.text import Truncator, capfirst
 
-from sessions_app.admin.base import ReadOnlyAdmin
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
 from sessions_app.models import Announcement, Entry, LogEntry, Notice, Outcome, StatusChange
 from sessions_app.standing import Statuses
-
-_BY_SESSION = ["session__code", "session__title"]
 
 
 def _shortened(text: str) -> str:
@@ -25,7 +23,7 @@ class EntryAdmin(ReadOnlyAdmin):
     list_display = ["name", "seed", "session", "joined_at", "added_by_organizer"]
     list_select_related = ["session"]
     list_filter = [SessionFilter, "added_by_organizer", "computer", "joined_at"]
-    search_fields = ["name", "folded_name", "seed__exact", *_BY_SESSION]
+    search_fields = ["name", "folded_name", "seed__exact", *BY_SESSION]
     search_help_text = "A name, a Fleet Seed or a game code."
     ordering = ["-pk"]
     fieldsets = [
@@ -52,7 +50,7 @@ class StatusChangeAdmin(ReadOnlyAdmin):
     list_display = ["entry", "kind", "session", "why", "by", "created_at"]
     list_select_related = ["entry", "session", "by"]
     list_filter = [SessionFilter, "kind", "created_at"]
-    search_fields = ["entry__name", "entry__seed__exact", "reason", *_BY_SESSION]
+    search_fields = ["entry__name", "entry__seed__exact", "reason", *BY_SESSION]
     search_help_text = "A name, a Fleet Seed, a game code or words from the reason."
     ordering = ["-pk"]
     fields = ["entry", "kind", "reason", "session", "position", "by", "created_at"]
@@ -67,7 +65,7 @@ class OutcomeAdmin(ReadOnlyAdmin):
     list_display = ["session", "kind", "winner", "cause", "stands", "by", "created_at"]
     list_select_related = ["session", "winner", "by"]
     list_filter = [SessionFilter, "kind", "cause", "created_at"]
-    search_fields = ["winner__name", *_BY_SESSION]
+    search_fields = ["winner__name", *BY_SESSION]
     search_help_text = "A winner's name, a title or a game code."
     ordering = ["-pk"]
     fields = ["session", "kind", "winner", "cause", "stands", "position", "by", "created_at"]
@@ -87,7 +85,7 @@ class NoticeAdmin(ReadOnlyAdmin):
     list_display = ["words", "session", "by", "created_at"]
     list_select_related = ["session", "by"]
     list_filter = [SessionFilter, "created_at"]
-    search_fields = ["text", *_BY_SESSION]
+    search_fields = ["text", *BY_SESSION]
     ordering = ["-pk"]
     fields = ["text", "session", "by", "created_at"]
 
@@ -101,7 +99,7 @@ class AnnouncementAdmin(ReadOnlyAdmin):
     list_display = ["session", "version", "cause", "by", "created_at"]
     list_select_related = ["session", "by"]
     list_filter = [SessionFilter, "cause", "created_at"]
-    search_fields = ["note", *_BY_SESSION]
+    search_fields = ["note", *BY_SESSION]
     ordering = ["-pk"]
     fields = ["session", "version", "terms", "cause", "note", "by", "created_at"]
 
@@ -121,7 +119,7 @@ class LogEntryAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "session", "what", "by", "public"]
     list_select_related = ["session", "by"]
     list_filter = [SessionFilter, "public", "action", "created_at"]
-    search_fields = ["text", "private_note", "by__username", "by__display_name", *_BY_SESSION]
+    search_fields = ["text", "private_note", "by__username", "by__display_name", *BY_SESSION]
     search_help_text = "A player, a host, a game code or any words from the log."
     ordering = ["-pk"]
     fields = ["text", "private_note", "session", "action", "public", "by", "created_at"]

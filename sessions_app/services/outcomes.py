@@ -48,6 +48,8 @@ def foresee(session: Session, entry: Entry, kind: Kind) -> str:
     before = session.game.judge(session, out)
     out = out - {entry.pk} if kind == Kind.REINSTATED else out | {entry.pk}
     after = session.game.judge(session, out)
+    if after is None and kind != Kind.REINSTATED:
+        return session.game.foresee_departure(session, entry) or "Play goes on."
     if after == before:
         return "The outcome stays as it is." if after else "Play goes on."
     if after is None:

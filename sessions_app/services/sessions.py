@@ -77,15 +77,19 @@ def change_settings(
                 "Registration is over, so a change to the announcement needs a cause and a few "
                 "words for the players."
             )
+        options_before = session.options
         for name in changed:
             setattr(session, name, values[name])
         session.ever_unsealed |= not session.sealed
         raise_revision(session, everyone="sealed" in changed)
         if changed.intersection(_REGISTRATION):
             log(session, Action.SETTINGS, "The registration settings changed.", by)
-        if changed & _ANNOUNCED.keys():
-            return _announce_change(session, by, changed, cause, note)
-        return None
+        if not changed & _ANNOUNCED.keys():
+            return None
+        notice = _announce_change(session, by, changed, cause, note)
+        if "options" in changed and session.is_locked:
+            session.game.on_options_change(session, options_before)
+        return notice
 
 
 def set_registration(session: Session, by: User, *, is_open: bool) -> None:
@@ -114,6 +118,20 @@ def add_notice(session: Session, by: User | None, text: str) -> Notice:
     log(session, Action.NOTICE, f"Notice: {text}" if text else "The notice was taken down.", by)
     raise_revision(session)
     return Notice.objects.create(session=session, by=by, text=text)
+
+
+def take_down_servers_notice(session: Session) -> None:
+    """If the standing notice is the server's own, put back the hosts' that it replaced."""
+    standing = session.notices.last()
+    if standing is None or standing.by_id is not None or not standing.text:
+        return
+    replaced = session.notices.filter(by__isnull=False).last()
+    if replaced and replaced.text:
+        log(session, Action.NOTICE, f"The earlier notice is shown again: {replaced.text}")
+        raise_revision(session)
+        Notice.objects.create(session=session, by=replaced.by, text=replaced.text)
+    else:
+        add_notice(session, None, "")
 
 
 def _require_cap_holds_roster(session: Session, capacity: int | None) -> None:

@@ -14,7 +14,7 @@ from salvo.clock import tick
 from salvo.models import Publication
 from salvo.services import deadlines, rounds
 from sessions_app.errors import Refused
-from sessions_app.services import lifecycle, outcomes
+from sessions_app.services import lifecycle, outcomes, sessions
 from tests.support.games import fresh
 from tests.support.salvo import enter, locked_salvo, play_round, send, state_of, water
 
@@ -148,6 +148,37 @@ class TestResolvingByItself:
         assert (state_of(game).round_number, misses(game)) == (2, 0)
         assert deadline(game) == timezone.now() + DAY
         assert game.notices.last().text == ""
+
+    def test_the_hosts_notice_comes_back_after_an_outage(self, host, travel):
+        session = daily(host)
+        sessions.post_notice(session, host, "The prize has changed.")
+        travel(START + 2 * DAY)
+        tick()
+        assert "The server was down" in session.notices.last().text
+        travel(deadline(session))
+        tick()
+        assert session.notices.last().text == "The prize has changed."
+
+    def test_taking_out_the_last_one_awaited_is_said_to_be_final(self, host):
+        session = daily(host, "all_in")
+        send_all(session, range(1, 5))
+        first, *_, last = session.entries.all()
+        assert outcomes.foresee(session, first, outcomes.Kind.DISQUALIFIED) == "Play goes on."
+        assert "resolved at once" in outcomes.foresee(session, last, outcomes.Kind.DISQUALIFIED)
+
+    def test_the_clock_takes_over_only_before_the_deadline(self, host, travel):
+        def hand_over(session):
+            values = {"options": session.options | {"resolves": "all_in"}}
+            sessions.change_settings(session, host, values, cause="technical", note="I am away.")
+
+        early, late = daily(host, "moderator"), daily(host, "moderator")
+        send_all(early)
+        hand_over(early)
+        assert state_of(early).round_number == 2
+        travel(START + 2 * DAY)
+        with pytest.raises(Refused, match="Publish or extend the round"):
+            hand_over(late)
+        assert fresh(late).options["resolves"] == "moderator"
 
     def test_the_extra_hour_is_given_once_a_round(self, host, travel):
         game = daily(host)

@@ -9,8 +9,9 @@ from django.test import Client
 
 from salvo.models import Orders, Publication
 from salvo.services import rounds
+from salvo.verify import verify
 from sessions_app.models import Session
-from sessions_app.services import roster, seats
+from sessions_app.services import lifecycle, roster, seats
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.salvo import (
     enter,
@@ -27,6 +28,7 @@ from tests.support.salvo import (
     water,
     words,
 )
+from tests.support.visits import record_of
 
 pytestmark = pytest.mark.django_db
 
@@ -88,6 +90,17 @@ class TestDashboard:
         assert "I misread ［b］Bo." in post()
         rounds.publish(game, host)
         assert post().startswith("[b]Round 1 results (corrected)")
+
+    def test_the_post_leaves_out_those_who_have_left_since(self, game, host_client):
+        play_round(game)
+        phone_of("Ed").post(f"/g/{game.code}/resign/")
+        post = words(host_client.get(game.dashboard_url))
+        assert "Left the game since: Ed Still afloat (4): Ada, Bo, Cy, Di " in post
+
+    def test_a_host_is_warned_not_to_play(self, host, host_client):
+        page = open_salvo(host).get_absolute_url()
+        assert "do not let you play" in host_client.get(page).text
+        assert "do not let you play" not in Client().get(page).text
 
     def test_the_preview_changes_nothing_and_publishing_sets_the_shots(self, game, host_client):
         cells = ship_cells(play_round(game, next_shots=15), 2)
@@ -176,6 +189,25 @@ class TestPasting:
         response = self.paste(host_client, play_round(game), "Ada: A1", **hidden(shown))
         assert "Round 1 has been published since" in words(response)
         assert state_of(game).orders == {}
+
+    def test_a_paste_begun_in_an_earlier_round_is_questioned(self, game, host_client):
+        began = hidden(host_client.get(game.dashboard_url))
+        response = self.paste(host_client, play_round(game), "Ada: A1", **began)
+        assert "Do these orders belong to round 2?" in words(response)
+        assert "Save these orders" not in words(response)
+
+    def test_orders_entered_for_the_wrong_player_can_be_withdrawn(self, game, host_client):
+        enter(game, {1: ["A1"]})
+        send(game, 2, ["B2"])
+        assert host_client.post(f"{game.dashboard_url}orders/1/withdraw/").status_code == 302
+        refused = host_client.post(f"{game.dashboard_url}orders/2/withdraw/")
+        assert "Bo has no orders that a host entered." in words(refused)
+        assert list(state_of(game).orders) == [2]
+
+        rounds.publish(game, game.organizer)
+        assert state_of(game).game.rounds[0].volleys[1].random
+        lifecycle.cancel(game, game.organizer, "Enough.")
+        assert verify(record_of(game)).confirmed
 
     def test_a_whole_game_for_players_who_never_open_the_site(self, host_client):
         host_client.post("/organize/new/", {"title": "By post", "mode": "salvo"})

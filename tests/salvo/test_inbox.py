@@ -48,6 +48,10 @@ def test_many_lines_in_the_ways_people_write_them():
         ("Zoe: A1 A1", "A1 is named twice"),
         ("Zoe: A1 Z9", "Z"),
         ("Ada: B7", "more than one line"),
+        ("Zoe: A1 B2, Dr: C3", "Another player's name"),
+        ("Zoe: A1,k1 abc: C3", "Another player's name"),
+        ("> Zoe: A1", "quoted or struck out"),
+        ("- ~~Zoe: A1~~", "quoted or struck out"),
     ],
 )
 def test_a_line_that_cannot_be_read_is_reported_and_never_joined_to_another(line, cause):
