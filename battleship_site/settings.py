@@ -1,5 +1,6 @@
 """The one settings file. The environment drives it; docs/deploying.md lists the variables."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -20,7 +21,8 @@ DATA_DIR = data_folder.location()
 RELEASE = release.release_digest()
 # Lazy, so that merely importing the settings writes no file.
 _stored_secret = lazy(cache(data_folder.secret), str)
-SECRET_KEY = _env.str("BATTLESHIP_SECRET_KEY", default="") or _stored_secret(DATA_DIR)
+# Not through _env, which takes a value that starts with $ for the name of another variable.
+SECRET_KEY = os.environ.get("BATTLESHIP_SECRET_KEY") or _stored_secret(DATA_DIR)
 
 # Addresses. Everything follows from the one that players open.
 

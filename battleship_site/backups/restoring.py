@@ -15,6 +15,7 @@ from accounts.models import User
 from battleship_site import schema
 from battleship_site.backups import rows, saving, seal
 from sessions_app import feed, triggers
+from sessions_app.models import Session
 
 
 @contextmanager
@@ -41,6 +42,14 @@ def is_occupied() -> bool:
         if connection.vendor == "sqlite":
             return True  # Damaged, and perhaps still worth something to its owner.
         raise
+
+
+def is_another_sites() -> bool:
+    """Whether the database has tables with names like ours, but is not one of ours."""
+    if connection.vendor == "sqlite":
+        return False
+    tables = _tables_named_like_ours()
+    return bool(tables) and Session._meta.db_table not in tables
 
 
 def set_aside() -> Path | None:
@@ -73,13 +82,16 @@ def replace_with(draft: Path) -> None:
 
 
 def _drop_our_tables() -> None:
-    """By prefix, so that the tables of another release go too."""
-    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models))
     triggers.remove(connection)
     with connection.cursor() as cursor:
-        for table in connection.introspection.table_names(cursor):
-            if table.startswith(prefixes):
-                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+        for table in _tables_named_like_ours():
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+
+
+def _tables_named_like_ours() -> list[str]:
+    """By prefix, so that the tables of another release count too."""
+    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models))
+    return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 
 
 def _sqlite_file() -> Path:

@@ -37,6 +37,11 @@ def _restore(file: Path, *, force: bool) -> None:
     from battleship_site.backups import restoring
 
     with restoring.unpacked(file) as draft:
+        if restoring.is_another_sites():
+            raise SetupProblem(
+                "That database holds another application's tables: point DATABASE_URL at an "
+                "empty one."
+            )
         occupied = restoring.is_occupied()
         if occupied and not force:
             raise SetupProblem("This site already holds data: add --force to overwrite it.")

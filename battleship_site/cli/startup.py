@@ -16,6 +16,8 @@ from battleship_site.logs import first_line
 
 
 def load_settings() -> None:
+    # The database and its backups hold every game key.
+    os.umask(0o077)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "battleship_site.settings")
     # Read one now: Django's own command line would swallow a SetupProblem raised later.
     settings.INSTALLED_APPS  # noqa: B018
@@ -23,8 +25,6 @@ def load_settings() -> None:
 
 def load_site() -> None:
     load_settings()
-    # The database and its backups hold every game key.
-    os.umask(0o077)
     django.setup()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from battleship_site.backups import seal
 from tests.support.server import Server, wait_until
-from tests.support.sql import assert_history_is_guarded
+from tests.support.sql import assert_history_is_guarded, query
 from tests.support.whole_games import CELLS, Game
 
 
@@ -132,6 +132,14 @@ def test_a_damaged_backup_is_refused_and_nothing_changes(make_server, backup, sp
     assert refused(site, "restore", "--force", "copy").startswith("Nothing was restored: copy ")
     assert list(site.data_dir.iterdir()) == [database]
     assert database.read_bytes() == backup
+
+
+def test_another_applications_database_is_left_alone(make_server, postgres, backup):
+    site = make_server(database_url=postgres.new_database())
+    query(site, "CREATE TABLE django_session AS SELECT 1 AS theirs")
+    (site.folder / "copy").write_bytes(backup)
+    assert "another application's tables" in refused(site, "restore", "--force", "copy")
+    assert query(site, "SELECT theirs FROM django_session") == [(1,)]
 
 
 def test_a_backup_from_a_later_release_is_refused(make_server, backup):

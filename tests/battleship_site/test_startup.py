@@ -9,6 +9,8 @@ import pytest
 from tests.support.ports import free_port
 from tests.support.server import ROOT
 
+_PRINT_SECRET_KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
+
 
 def refusal(site, *arguments):
     done = site.run(*(arguments or ("serve", "--port", site.port)))
@@ -87,3 +89,16 @@ def test_importing_the_settings_writes_nothing(tmp_path):
     code = "import battleship_site.settings as settings; assert settings.DEBUG is False"
     subprocess.run([sys.executable, "-c", code], env=env, cwd=tmp_path, check=True)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_secret_key_may_start_with_a_dollar_sign(make_server):
+    site = make_server(env={"BATTLESHIP_SECRET_KEY": "$ecret"})
+    shown = site.run("manage", "shell", "-v0", "-c", _PRINT_SECRET_KEY)
+    assert shown.stdout == "$ecret\n"
+
+
+def test_a_database_made_by_any_command_is_private(make_server):
+    site = make_server()
+    site.data_dir.mkdir(mode=0o755)
+    assert site.run("manage", "migrate").returncode == 0
+    assert (site.data_dir / "battleship.sqlite3").stat().st_mode & 0o077 == 0
