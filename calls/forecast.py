@@ -21,7 +21,6 @@ class Outlook:
 
     winner_chance: float  # In this game alone.
     calls: float  # In this game alone.
-    champion_chance: float
     calls_with_playoffs: float
     games_with_playoffs: float
 

@@ -1,7 +1,8 @@
 from django import forms
 
+from accounts.fields import LineField
 from sessions_app.forms.actions import AS_TYPED
-from sessions_app.forms.fields import LineField, SwitchField
+from sessions_app.forms.fields import SwitchField
 
 
 class OptionsForm(forms.Form):

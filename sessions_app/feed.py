@@ -80,8 +80,9 @@ def _render(session: Session) -> SafeString:
         # Milliseconds over which phones spread out when all of them must fetch something.
         "spread": session.crowd * 1000 // _FETCHES_A_SECOND,
         "outcome": outcome and outcome.kind,
-        "winner": outcome and outcome.winner_id,
-        "follow": successor and successor.origin != Session.Origin.REMATCH and successor.code,
+        "winner": outcome.winner_id if outcome and not session.was_called_off else None,
+        "successor": successor and {"code": successor.code, "origin": successor.origin},
+        "fingerprint": session.fingerprint,
         "game": session.game.public_state(session),
     }
     context = {

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 
+from accounts.text import clean_line
 from sessions_app.models import Entry, Session
 from sessions_app.names import fold_name
 from sessions_app.standing import Statuses
-from sessions_app.text import clean_line
 
 PAGE_SIZE = 50
 

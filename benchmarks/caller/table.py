@@ -15,7 +15,7 @@ def outlooks(results: dict[int, Results]) -> dict[int, Outlook]:
     """The outlook for each roster size played, the smallest of which must be 1."""
     # A playoff can be nearly as large as its game, so an outlook depends on itself. The first
     # pass ignores playoffs, and each further one adds a playoff, until the chain is long enough.
-    table = dict.fromkeys(results, Outlook(0, 0, 0, 0, 0))
+    table = dict.fromkeys(results, Outlook(0, 0, 0, 0))
     for _ in range(20):
         table = {fleets: _outlook(fleets, games, table) for fleets, games in results.items()}
     return table
@@ -40,7 +40,6 @@ def _outlook(fleets: int, games: Results, table: dict[int, Outlook]) -> Outlook:
     return Outlook(
         winner_chance=winner_chance,
         calls=calls,
-        champion_chance=winner_chance + sum(each.champion_chance for each in playoffs) / played,
         calls_with_playoffs=calls + sum(each.calls_with_playoffs for each in playoffs) / played,
         games_with_playoffs=1 + sum(each.games_with_playoffs for each in playoffs) / played,
     )

@@ -10,10 +10,9 @@ from django.utils.formats import date_format
 
 from calls.review import review_grid
 from calls.state import Play
-from sessions_app.admin.base import ReadOnlyAdmin
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.models import Entry
 
-BY_SESSION = ["session__code", "session__title"]
 BY_PLAYER = ["entry__name", "entry__folded_name", "entry__seed__exact", *BY_SESSION]
 PLAYER_HELP = "A name, a Fleet Seed or a game code."
 

@@ -17,6 +17,7 @@ from sessions_app import devices
 from sessions_app.models import Session
 from sessions_app.roster_pages import PAGE_SIZE
 from sessions_app.spreadsheets import csv_response, xlsx_response
+from sessions_app.standing import out_of_play
 from sessions_app.views.access import is_htmx, refusal_page
 
 
@@ -64,13 +65,14 @@ def replay(request: HttpRequest, session: Session) -> HttpResponse:
     if play.history.calls:
         page = Paginator(play.history.calls, 1).get_page(request.GET.get("call"))
         sunk = play.results.eliminated_by(page.number)
-        gone = sum(number <= page.number for number in play.results.eliminated().values())
+        gone = {entry for entry, call in play.results.eliminated().items() if call <= page.number}
+        gone |= out_of_play(session, before=page.number).keys()
         context |= {
             "page": page,
             "call": page[0],
             "grid": calls_grid(play.history.calls[: page.number]),
             "sunk": play.name_some(sunk),
-            "afloat": play.results.roster_size - gone,
+            "afloat": play.results.roster_size - len(gone),
         }
     return render(request, "calls/replay.html" + ("#step" if is_htmx(request) else ""), context)
 

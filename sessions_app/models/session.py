@@ -171,7 +171,7 @@ class Session(models.Model):
     @property
     def dashboard_layout(self) -> str:
         """A dashboard loads afresh when this changes, and otherwise updates in place."""
-        flags = (self.registration_open, self.is_locked, self.is_paused, self.is_closed)
+        flags = (self.registration_open, self.is_locked, self.is_closed)
         return "".join(str(int(flag)) for flag in flags)
 
     def is_hosted_by(self, user: User) -> bool:

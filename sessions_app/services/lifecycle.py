@@ -106,7 +106,8 @@ def start_successor(
         origin=origin,
         **{**carried_over(session), **fields},
     )
-    roster.enter(successor, [_carry(entry) for entry in players])
+    successor.crowd = len(roster.enter(successor, [_carry(entry) for entry in players]))
+    successor.save(update_fields=["crowd"])
     log(session, Action.SUCCESSOR, f"The {origin} is game {successor.code}.", by)
     log(successor, Action.SUCCESSOR, f"This is the {origin} of game {session.code}.", by)
     raise_revision(session)

@@ -149,28 +149,23 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
 
 def lock(session: Session, by: User) -> None:
     with changing(session) as session:
-        lock_held(session, by)
-
-
-def lock_held(session: Session, by: User) -> None:
-    """`lock` for a service that already holds the session."""
-    if session.is_locked:
-        raise Refused("The roster is already locked.")
-    entries, game = list(session.entries.all()), session.game
-    if len(entries) < game.min_players:
-        raise Refused(
-            f"{game.label} needs at least {count_of(game.min_players, 'player')}, "
-            f"and the roster has {len(entries) or 'none'}."
-        )
-    session.locked_at = timezone.now()
-    session.fingerprint = game.fingerprint(session, entries)
-    session.registration_open = False
-    session.crowd = len(entries)
-    raise_revision(session, everyone=session.sealed or not game.has_seeds)
-    session.save()
-    text = f"The roster was locked with {count_of(len(entries), 'player')}."
-    log(session, Action.LOCKED, f"{text} Fingerprint: {session.fingerprint}", by)
-    game.on_lock(session, by)
+        if session.is_locked:
+            raise Refused("The roster is already locked.")
+        entries, game = list(session.entries.all()), session.game
+        if len(entries) < game.min_players:
+            raise Refused(
+                f"{game.label} needs at least {count_of(game.min_players, 'player')}, "
+                f"and the roster has {len(entries) or 'none'}."
+            )
+        session.locked_at = timezone.now()
+        session.fingerprint = game.fingerprint(session, entries)
+        session.registration_open = False
+        session.crowd = len(entries)
+        raise_revision(session, everyone=session.sealed or not game.has_seeds)
+        session.save()
+        text = f"The roster was locked with {count_of(len(entries), 'player')}."
+        log(session, Action.LOCKED, f"{text} Fingerprint: {session.fingerprint}", by)
+        game.on_lock(session, by)
 
 
 def _require_registration(session: Session) -> None:

@@ -27,7 +27,7 @@ def write_calendar(session: Session, events: Iterable[Event]) -> bytes:
     calendar.add("x-wr-calname", vText(session.title))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     # Outlook's name for the same thing.
-    calendar.add("x-published-ttl", vDuration(_REFRESH).to_ical().decode())
+    calendar.add("x-published-ttl", vDuration(_REFRESH))
     for event in events:
         calendar.add_component(event)
     return bytes(calendar.to_ical())

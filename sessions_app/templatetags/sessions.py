@@ -20,11 +20,14 @@ def when(moment: datetime, session: Session) -> str:
 
 
 @register.inclusion_tag("sessions/parts/live.html")
-def live(session: Session, follow: str = "", reload: str = "") -> dict[str, Any]:
+def live(
+    session: Session, follow: str = "", reload: str = "", rematches: bool = False
+) -> dict[str, Any]:
     """The feed's banners, kept up to date by live.js.
 
-    `follow` is this page's address, if the page should move on to a successor. `reload` is its
-    address, if it should load again when the announcement or the stage changes.
+    `follow` is this page's address, if the page should move on to a restart or playoff, and with
+    `rematches` to a rematch too. `reload` is its address, if it should load again when the
+    announcement or the stage changes.
     """
     current = feed.feed_for(session.code, session.epoch, session.revision)
     return {
@@ -33,6 +36,7 @@ def live(session: Session, follow: str = "", reload: str = "") -> dict[str, Any]
         "edition": feed.edition_of(session),
         "follow": follow,
         "reload": reload,
+        "rematches": rematches,
     }
 
 

@@ -74,7 +74,8 @@ def host_page(view: View, mode: str | None = None) -> View:
 def player_page(view: View, mode: str | None = None) -> View:
     """For a device that holds a seat here: `view(request, session, entry)`.
 
-    Where two players share a device, the `player` parameter gives the id of the entry.
+    Where two players share a device, the `player` parameter gives the id of the entry. A page
+    that follows from the game before knows only the `seat`.
     """
 
     @wraps(view)
@@ -82,6 +83,8 @@ def player_page(view: View, mode: str | None = None) -> View:
         entries = devices.held_entries(session, devices.device_of(request))
         if player := request.POST.get("player") or request.GET.get("player"):
             entries = [entry for entry in entries if str(entry.pk) == player]
+        if seat := request.GET.get("seat"):
+            entries = [entry for entry in entries if str(entry.seat_id) == seat]
         if not entries:
             return go_to(request, session.get_absolute_url())
         return view(request, session, entries[0], **kwargs)

@@ -7,12 +7,13 @@ from django.urls import reverse
 
 from accounts.addresses import absolute_url
 from accounts.models import User
+from accounts.views.status import form_status
 from sessions_app.errors import Refused
 from sessions_app.forms.cohosts import CohostForm
 from sessions_app.models import Session
 from sessions_app.services.cohosts import add_cohost, remove_cohost
 from sessions_app.views.access import host_page
-from sessions_app.views.confirming import Question, confirm, form_status, get_or_post, posted
+from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 
 @get_or_post

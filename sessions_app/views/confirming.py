@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from accounts.views.status import form_status
 from sessions_app.errors import Refused
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Session
@@ -33,10 +34,6 @@ class Question:
 def posted(request: HttpRequest) -> QueryDict | None:
     """Not `request.POST or None`: a POST with no fields is a submission too."""
     return request.POST if request.method == "POST" else None
-
-
-def form_status(form: forms.BaseForm) -> int:
-    return REFUSED if form.errors else 200
 
 
 def confirm(

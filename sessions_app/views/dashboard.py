@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.addresses import absolute_url, reach
 from accounts.models import User
 from sessions_app.models import Session
 from sessions_app.views.access import host_page
@@ -61,7 +61,6 @@ def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
         "unopened_count": unopened.count(),
         "options": session.game.describe_options(session),
         "url": url,
-        "local_only": is_local_only(url),
-        "this_computer_only": is_this_computer_only(url),
+        **reach(url),
         **session.game.lobby_context(session, players),
     }

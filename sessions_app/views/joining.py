@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.models import User
+from accounts.views.status import form_status
 from sessions_app import devices
 from sessions_app.errors import Refused
 from sessions_app.forms.actions import JoinForm, MoveForm, NameForm
@@ -13,7 +15,7 @@ from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.services import outcomes, roster
 from sessions_app.standing import standing_change
 from sessions_app.views.access import is_htmx, player_page, public_page, remembers_device
-from sessions_app.views.confirming import Question, confirm, form_status, get_or_post, posted
+from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 
 @require_safe
@@ -119,9 +121,15 @@ def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[s
         "entry": entry,
         "status_change": standing_change(entry) if session.is_locked else None,
         "other_players": [other for other in held if other != entry],
-        # A board moves on to a successor, unless its player has come back to look at this game.
-        "follow": "" if "stay" in request.GET else session.board_url,
+        "follow": _address_to_follow(request, session, entry),
     }
+
+
+def _address_to_follow(request: HttpRequest, session: Session, entry: Entry) -> str:
+    """A board moves on to a successor, unless its player has come back to look at this game."""
+    if session.is_closed and "stay" in request.GET:
+        return ""
+    return session.board_url + (f"?seat={entry.seat_id}" if session.shared_devices else "")
 
 
 def _announcement_page(
@@ -137,6 +145,7 @@ def _announcement_page(
         "taken_name": taken_name,
         "held": held,
         "lost": None if held else devices.lost_entry(session, device),
+        "is_host": isinstance(request.user, User) and session.is_hosted_by(request.user),
         "players": session.entries.count(),
         "options": session.game.describe_options(session),
         **(session.game.watch_context(session) if session.is_locked else {}),

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
+from accounts.addresses import absolute_url, reach
 from accounts.models import User
 from sessions_app.models import SeatLink, Session
 from sessions_app.roster_pages import PAGE_SIZE
@@ -20,13 +20,11 @@ from sessions_app.views.confirming import Question, confirm, get_or_post
 @host_page
 def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     page = Paginator(_usable(session), PAGE_SIZE).get_page(request.GET.get("page"))
-    site = absolute_url(request, "/")
     context = {
         "session": session,
         "page": page,
         "links": [(pk, name, seat_link_url(request, session, token)) for pk, name, token in page],
-        "local_only": is_local_only(site),
-        "this_computer_only": is_this_computer_only(site),
+        **reach(absolute_url(request, "/")),
     }
     return render(request, "sessions/links.html", context)
 

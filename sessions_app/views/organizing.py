@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
+from accounts.views.status import form_status
 from sessions_app import codes, games
 from sessions_app.errors import Refused
 from sessions_app.forms.settings import (
@@ -24,7 +25,7 @@ from sessions_app.forms.settings import (
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, sessions
 from sessions_app.views.access import host_page, refusal_page
-from sessions_app.views.confirming import REFUSED, form_status, get_or_post, posted
+from sessions_app.views.confirming import REFUSED, get_or_post, posted
 
 _WEEK = timedelta(weeks=1)
 READ_IT_OUT = "The change is saved. Read it out, and paste it where you announced the game."

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.db.models import Count, Min
 from django.db.models.functions import TruncMinute
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -52,7 +52,10 @@ def rename(request: HttpRequest, session: Session, host: User, pk: int) -> HttpR
 @get_or_post
 @host_page
 def remove(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
-    entry = get_object_or_404(session.entries, pk=pk)
+    entry = session.entries.filter(pk=pk).first()
+    if entry is None:
+        messages.warning(request, "That player is already off the roster.")
+        return redirect(_players_url(session))
     question = Question(
         f"Remove {entry.name}?",
         "They can join again while registration is open, and get a new fleet.",

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from accounts.views.status import form_status
 from sessions_app import devices, games
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session
@@ -13,7 +14,6 @@ from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.record import build_record
 from sessions_app.roster_pages import roster_page
 from sessions_app.views.access import find_session, public_page
-from sessions_app.views.confirming import form_status
 
 
 @require_safe

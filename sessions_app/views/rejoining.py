@@ -1,29 +1,30 @@
 """Getting a seat back on another device."""
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts import throttle
 from accounts.models import User
+from accounts.views.status import form_status
 from sessions_app import codes, devices
 from sessions_app.errors import Refused
 from sessions_app.forms.actions import NameForm, PairingNumberForm, RejoinForm
 from sessions_app.models import Session
+from sessions_app.names import NAME_LIMIT, fold_name
 from sessions_app.services import seats
 from sessions_app.views.access import go_to, host_page, is_htmx, public_page, remembers_device
-from sessions_app.views.confirming import REFUSED, form_status, get_or_post, posted
+from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.feed import POLL_WAIT_MS
 from sessions_app.views.joining import board_url
-
-_THROTTLED = 429
 
 
 @get_or_post
 @remembers_device
 @public_page
 def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
-    form, status = RejoinForm(posted(request)), None
+    form = RejoinForm(posted(request))
     if form.is_valid():
         typed, device = form.cleaned_data["rejoin_code"], devices.device_of(request)
         keys = _guess_keys(request, codes.normalize(typed))
@@ -31,8 +32,7 @@ def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
             throttle.check("rejoin", *keys)
             entry = seats.rejoin(session, device, typed)
         except throttle.Throttled as throttled:
-            form.add_error("rejoin_code", str(throttled))
-            status = _THROTTLED
+            form.add_error("rejoin_code", ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             throttle.record("rejoin", *keys)
             form.add_error("rejoin_code", str(refusal))
@@ -40,7 +40,7 @@ def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
             return redirect(board_url(entry.session, entry))
     pairing_form = NameForm(initial={"name": request.GET.get("name", "")})
     context = {"session": session, "form": form, "pairing_form": pairing_form}
-    return render(request, "sessions/rejoin.html", context, status=status or form_status(form))
+    return render(request, "sessions/rejoin.html", context, status=form_status(form))
 
 
 @get_or_post
@@ -49,17 +49,16 @@ def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
 def pair(request: HttpRequest, session: Session) -> HttpResponse:
     """Ask for a seat by name, then show the pairing number until a host approves it."""
     device = devices.device_of(request)
-    form, status = NameForm(posted(request)), None
+    form = NameForm(posted(request))
     if form.is_valid():
         name = form.cleaned_data["name"]
-        keys = _guess_keys(request, codes.normalize(name), prefix=40)
+        keys = _guess_keys(request, fold_name(name), prefix=NAME_LIMIT)
         try:
             throttle.check("pairing request", *keys)
             throttle.record("pairing request", *keys)
             seats.request_pairing(session, device, name)
         except throttle.Throttled as throttled:
-            form.add_error("name", str(throttled))
-            status = _THROTTLED
+            form.add_error("name", ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             form.add_error("name", str(refusal))
         else:
@@ -74,7 +73,7 @@ def pair(request: HttpRequest, session: Session) -> HttpResponse:
             return go_to(request, request.path)
         return HttpResponse(status=204, headers={"X-Poll-Wait": POLL_WAIT_MS})
     context = {"session": session, "form": form, "pairing": pairing}
-    return render(request, "sessions/pair.html", context, status=status or form_status(form))
+    return render(request, "sessions/pair.html", context, status=form_status(form))
 
 
 @get_or_post
@@ -82,7 +81,7 @@ def pair(request: HttpRequest, session: Session) -> HttpResponse:
 def approve_pairing(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     """The host types the number that they heard. It is never shown to them."""
     data = request.POST if request.method == "POST" else request.GET
-    form, pairing, status = PairingNumberForm(data if "number" in data else None), None, None
+    form, pairing = PairingNumberForm(data if "number" in data else None), None
     if form.is_valid():
         number = form.cleaned_data["number"]
         try:
@@ -93,14 +92,13 @@ def approve_pairing(request: HttpRequest, session: Session, host: User) -> HttpR
                 return redirect(session.dashboard_url)
             pairing = seats.find_pairing(session, number)
         except throttle.Throttled as throttled:
-            form.add_error("number", str(throttled))
-            status = _THROTTLED
+            form.add_error("number", ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             throttle.record("pairing", str(host.pk))
             form.add_error("number", str(refusal))
     context = {"session": session, "form": form, "pairing": pairing}
     template = "sessions/approve_pairing.html"
-    return render(request, template, context, status=status or form_status(form))
+    return render(request, template, context, status=form_status(form))
 
 
 @get_or_post

@@ -45,13 +45,16 @@ function tell(previous) {
   for (const element of document.querySelectorAll("[data-stages]")) {
     element.hidden = !element.dataset.stages.split(" ").includes(state.stage);
   }
+  const fingerprint = document.getElementById("fingerprint");
+  if (fingerprint && state.fingerprint) fingerprint.textContent = state.fingerprint;
   for (const listener of listeners) listener(state, previous);
 }
 
 function react(seenRevision) {
   const { code, edition, follow, reload } = live.dataset;
-  if (follow && state.follow) {
-    leave(follow.replace(`/${code}/`, `/${state.follow}/`));
+  const { successor } = state;
+  if (follow && successor && (successor.origin !== "rematch" || "rematches" in live.dataset)) {
+    leave(follow.replace(`/${code}/`, `/${successor.code}/`));
   } else if (reload && state.edition !== edition && !isBeingTypedOn()) {
     leave(reload);
   } else {

@@ -33,7 +33,7 @@ def sweep(page, starts, wanted, checks=(axe_faults, overflow_faults)):
     for path in crawl(page, starts, wanted=wanted):
         views.add(kind_of(path)[0])
         faults += [fault for check in checks for fault in check(page)]
-    assert faults == []
+    assert not faults, "\n".join(faults)
     return views
 
 
@@ -95,7 +95,7 @@ def test_refusals_and_errors(site, devices):
     for path in ["/no-such-page/", "/g/NOSUCH/", "/?code=NOSUCH", "/g/LOBBY/seat/used/"]:
         page.goto(path)
         faults += axe_faults(page) + overflow_faults(page)
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_the_checks_notice_a_fault(site, devices):

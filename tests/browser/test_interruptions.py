@@ -10,7 +10,11 @@ def test_a_half_typed_call_survives_an_update(devices, shared_server):
     organizer, _, _ = night(devices, shared_server)
     organizer.page.keyboard.type("J1")
 
-    shared_server.admin().post(f"/organize/{organizer.code}/call/", {"coordinate": "B2"})
+    cohost, dashboard = shared_server.admin(), f"/organize/{organizer.code}/"
+    cohost.post(f"{dashboard}pause/", {"reason": "Static."})
+    expect(organizer.page.get_by_role("link", name="Resume calls")).to_be_visible()
+    cohost.post(f"{dashboard}resume/", {})
+    cohost.post(f"{dashboard}call/", {"coordinate": "B2"})
     organizer.wait_for_move(1)
     organizer.page.keyboard.type("0\n")
     organizer.confirm()
@@ -74,7 +78,9 @@ def test_stopping_and_disqualifying_reach_the_phones(devices, shared_server):
 def test_a_restart_carries_every_phone_to_its_new_fleet(devices, shared_server):
     organizer, *phones = night(devices, shared_server, ("Ada", "Ben", "Cy"))
     hall = devices.laptop(shared_server)
-    hall.goto(f"/g/{organizer.code}/display/")
+    hall.goto(f"/g/{organizer.code.lower()}/display/")
+    phones[0].page.goto(f"/g/{organizer.code}/")
+    phones[0].page.get_by_role("link", name="Open the board").tap()
     organizer.call("E4")
     expect(hall.locator(".last-call")).to_contain_text("Echo Four")
     before = [(phone.seed, phone.fleet) for phone in phones]
@@ -126,3 +132,19 @@ def test_a_seat_is_recovered_by_pairing_and_the_old_device_is_told(devices, shar
     assert Phone(page).rejoin_code != old_rejoin_code
     ada.sees("This device was signed out")
     assert "The seat of Ada was moved" in shared_server.client().get(f"/g/{code}/log/").text
+
+
+def test_an_open_board_gets_the_fingerprint_and_the_hall_follows_a_rematch(devices, shared_server):
+    organizer, ada = night(devices, shared_server, ("Ada",))
+    record = shared_server.client().get(f"/g/{organizer.code}/record.json").json()
+    expect(ada.page.locator("#fingerprint")).to_have_text(record["fingerprint"])
+    hall = devices.laptop(shared_server)
+    hall.goto(f"/g/{organizer.code}/display/")
+
+    organizer.act("Cancel the session", "Cancel the session", reason="No signal.")
+    organizer.page.get_by_role("link", name="Rematch").click()
+    organizer.page.get_by_role("button", name="rematch").click()
+    expect(organizer.page.get_by_role("heading", name="Game code")).to_be_visible()
+
+    hall.wait_for_url(f"**/g/{organizer.code}/display/")
+    ada.sees("Join the rematch")

@@ -8,7 +8,7 @@ def test_every_roster_size_has_a_sensible_forecast():
     for fleets in [*range(2, 200), *range(200, 9001, 200)]:
         expected = forecast(fleets)
         for outlook in (expected.with_caller, expected.at_random):
-            assert 0 <= outlook.winner_chance <= outlook.champion_chance == 1
+            assert 0 <= outlook.winner_chance <= 1
             assert 17 <= outlook.calls <= min(100, outlook.calls_with_playoffs)
             assert outlook.games_with_playoffs >= 1.999 - outlook.winner_chance
         assert expected.with_caller.winner_chance >= expected.at_random.winner_chance
@@ -18,7 +18,7 @@ def test_every_roster_size_has_a_sensible_forecast():
 def test_a_solo_game_has_no_winner_and_no_playoff():
     solo = forecast(1)
 
-    assert solo.with_caller.winner_chance == solo.with_caller.champion_chance == 0
+    assert solo.with_caller.winner_chance == 0
     assert solo.with_caller.calls == solo.with_caller.calls_with_playoffs
     # The last of 17 cells in a random order of 100.
     assert solo.at_random.calls == pytest.approx(17 * 101 / 18, abs=0.1)
@@ -34,7 +34,7 @@ def test_a_size_between_the_rows_matches_fresh_games():
 
 
 def test_interpolation_follows_the_logarithm_of_the_roster():
-    table = {10: Outlook(1, 80, 1, 80, 1), 1000: Outlook(0, 100, 1, 240, 3)}
+    table = {10: Outlook(1, 80, 80, 1), 1000: Outlook(0, 100, 240, 3)}
 
     assert interpolate(table, 10) == table[10]
     assert interpolate(table, 100).calls_with_playoffs == pytest.approx(160)

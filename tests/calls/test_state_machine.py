@@ -291,11 +291,37 @@ class Game(RuleBasedStateMachine):
 @pytest.mark.django_db
 def test_the_services_agree_with_a_naive_model(host):
     reached = Counter()
-    runs = settings(max_examples=40, stateful_step_count=20, database=None)
+    runs = settings(max_examples=25, stateful_step_count=20, database=None)
     run_state_machine_as_test(lambda: Game(host, reached), settings=runs)
-    print(reached)
+    assert set(+reached) >= {"playing", "finished", "winner"}
+
+
+@pytest.mark.django_db
+def test_they_agree_in_the_states_that_chance_seldom_reaches(host):
+    reached = Counter()
+    night = [
+        ("aim", "Dee", False),
+        ("claim", "Dee"),
+        ("verify_one", "Dee"),
+        ("verify_the_sunk", True),
+        ("pause_or_resume", True),
+        ("disqualify_or_reinstate", "Ada", True),
+        ("disqualify_or_reinstate", "Ada", False),
+        ("pause_or_resume", False),
+        ("aim", "Ada", True),
+        ("undo", 1),
+        ("call", SHARED_CELL),
+        ("close",),
+    ]
+    for size, steps in [(4, night), (1, [("aim", "Ada", False)])]:
+        game = Game(host, reached)
+        for name, *arguments in [("gather", size, False), ("lock",), *steps]:
+            getattr(game, name)(*arguments)
+            game.the_record_agrees()
+            game.the_feed_agrees()
+        game.teardown()
     assert set(+reached) >= {
         *("registration", "playing", "paused", "finished", "closed"),
-        *("winner", "no_winner", "solo_complete", "reopened by an undo"),
+        *("no_winner", "solo_complete", "reopened by an undo"),
         *("sunk in a game that goes on", "verified", "reversed", "disqualified", "reinstated"),
     }

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from calls.services.claims import verify_claim
-from sessions_app.services import lifecycle
+from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import call_all, cells_of, disqualify, entry_of, radio, sink
 from tests.support.visits import (
@@ -168,7 +168,7 @@ def test_a_restart_carries_all_but_the_disqualified_to_new_fleets(
     assert cells_of(successor, "Ada") != cells_of(session, "Ada")
     assert record_of(successor)["calls"] == []
 
-    assert feed_state(session)["follow"] == successor.code
+    assert feed_state(session)["successor"] == {"code": successor.code, "origin": "restart"}
     assert visit(phone_of("Ada"), successor, "board").context["entry"].name == "Ada"
     assert visit(phone_of("Cy"), successor, "board").url == successor.get_absolute_url()
     latecomer = send(phone_of("Dee"), successor, "join", name="Dee")
@@ -180,7 +180,7 @@ def test_a_rematch_is_offered_and_those_who_join_keep_their_seats(host, host_cli
     act(host_client, won, "rematch")
     rematch = fresh(won).next_session()
     assert (rematch.origin, seats_of(rematch)) == ("rematch", [])
-    assert not feed_state(won)["follow"]
+    assert feed_state(won)["successor"]["origin"] == "rematch"
     assert rematch.get_absolute_url() in visit(phone_of("Ada"), won, "board").text
     send(phone_of("Ada"), rematch, "join", name="Ada")
     assert entry_of(rematch, "Ada").seat == entry_of(won, "Ada").seat
@@ -195,3 +195,23 @@ def test_a_practice_rematch_brings_its_computers(host):
     rematch = lifecycle.rematch(practice, host)
     assert (rematch.practice, rematch.listed) == (True, False)
     assert seats_of(rematch) == seats_of(practice)
+
+
+def test_a_board_stays_behind_only_when_opened_to_look_back(host):
+    def follows(session):
+        return visit(phone_of("Ada"), session, "board", stay="").context["follow"]
+
+    session = radio(host)
+    assert follows(session) == session.board_url
+    lifecycle.restart(session, host, "Interference.")
+    assert follows(session) == ""
+
+
+def test_two_players_on_one_device_each_follow_to_their_own_board(host):
+    session, phone = radio(host, ["Ada"], locked=False, shared_devices=True), phone_of("Ada")
+    second_board = send(phone, session, "join", name="Kid", second_player="true").url
+    follow = phone.get(second_board).context["follow"]
+    roster.lock(session, host)
+    successor = lifecycle.restart(session, host, "Interference.")
+    assert phone.get(follow.replace(session.code, successor.code)).context["entry"].name == "Kid"
+    assert successor.crowd == 2

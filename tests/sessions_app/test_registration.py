@@ -202,7 +202,7 @@ def test_a_player_who_left_or_was_removed_can_join_again(host_client, lobby):
     with unchanged(lobby):
         assert send(phone_of("Ada"), lobby, "withdraw").url == lobby.get_absolute_url()
         again = act(host_client, lobby, removal)
-    assert (again.status_code, "not on this roster" in again.text) == (404, True)
+    assert "already off the roster" in host_client.get(again.url).text
     assert send(phone_of("Ben"), lobby, "join", name="Ben").url == lobby.board_url
 
 

@@ -45,10 +45,9 @@ def test_playoffs_are_followed_until_somebody_wins():
         }
     )
 
-    assert (table[1].winner_chance, table[1].champion_chance) == (0, 0)
+    assert table[1].winner_chance == 0
     assert table[2].calls_with_playoffs == pytest.approx(60 / 0.75)
     assert table[50].winner_chance == 0.5
-    assert table[50].champion_chance == pytest.approx(1)
     assert table[50].calls_with_playoffs == pytest.approx(100 + 80 / 2)
     assert table[50].games_with_playoffs == pytest.approx(1 + (1 / 0.75) / 2)
 

@@ -1,0 +1,157 @@
+"""Calls, undos and advice, through the dashboard's forms."""
+
+import re
+
+import pytest
+
+from calls.caller import FleetReport, recommend
+from calls.review import fleet_of
+from calls.state import read_history
+from fleets.coordinates import parse_coordinate
+from sessions_app.services import lifecycle, roster
+from tests.support.games import fresh, phone_of
+from tests.support.radio import call_all, cells_of, disqualify, radio, sink
+from tests.support.visits import (
+    HTMX,
+    act,
+    assert_refused,
+    count_queries,
+    hidden_fields,
+    look,
+    record_of,
+    unchanged,
+    words_of,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def session(host):
+    return radio(host)
+
+
+def sources(session):
+    return [call.source for call in read_history(session).calls]
+
+
+def test_a_preview_gives_the_words_and_only_its_form_calls(host_client, session):
+    with unchanged(session):
+        preview = look(host_client, session, "call", HTMX, coordinate="echo fower")
+    assert "Call 1: Echo Four. I say again, Echo Four." in words_of(preview)
+
+    assert act(host_client, session, "call", **hidden_fields(preview)).url == session.dashboard_url
+    assert (record_of(session)["calls"], sources(session)) == (["E4"], ["chosen"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("a1", "A1 has been called already: it is call 1."), ("K4", "K"), ("E11", "11"), ("", "E4")],
+)
+def test_a_bad_call_names_its_cause_and_keeps_what_was_typed(host_client, session, typed, cause):
+    call_all(session, ["A1"])
+    with unchanged(session):
+        response = act(host_client, session, "call", coordinate=typed)
+    assert_refused(response, cause, typed)
+    assert cause in str(response.context["error"])
+
+
+def test_no_call_before_the_lock_while_stopped_or_after_the_outcome(host, host_client, session):
+    lifecycle.pause(session, host, "Static.")
+    solo = sink(radio(host, ["Ada"]), "Ada")
+    water = next(f"A{n}" for n in range(1, 11) if f"A{n}" not in record_of(solo)["calls"])
+    for game, cause in [
+        (radio(host, locked=False), "Lock the roster first."),
+        (session, "Calls are stopped."),
+        (solo, "The game is over."),
+    ]:
+        with unchanged(game):
+            assert_refused(act(host_client, game, "call", coordinate=water), cause)
+
+
+def test_a_form_sent_twice_makes_one_move(host_client, session):
+    call_all(session, ["A1", "B2"])
+    undo = hidden_fields(look(host_client, session, "undo", HTMX))
+    act(host_client, session, "undo", **undo)
+    with unchanged(session):
+        assert_refused(act(host_client, session, "undo", **undo), "B2, has just been undone")
+    assert record_of(session)["calls"] == ["A1"]
+
+
+def test_a_correction_says_who_is_afloat_again(host, host_client):
+    session = sink(radio(host, ["Ada", "Ben"]), "Ada")
+    calls = len(record_of(session)["calls"])
+    words = words_of(act(host_client, session, "undo", HTMX))
+    assert f"Correction. Call {calls}, " in words
+    assert f"Ada is afloat again. The last call is now call {calls - 1}, " in words
+    assert record_of(session)["outcome"] is None
+
+
+def test_a_recap(host_client, session):
+    call_all(session, ["A1", "B2", "J10"])
+    recap = words_of(look(host_client, session, "recap", HTMX, **{"from": "2"}))
+    assert "Recap from call 2. Call 2: Bravo Two. Call 3: Juliett" in recap
+    assert_refused(look(host_client, session, "recap", **{"from": "4"}), "from 1 to 3")
+
+
+def test_a_draw_cannot_be_rolled_again(host_client, session):
+    def draw():
+        return hidden_fields(look(host_client, session, "call", HTMX, draw="1"))
+
+    first = draw()
+    act(host_client, session, "call", **first)
+    assert sources(session) == ["random"]
+    assert draw()["coordinate"] != first["coordinate"]
+    act(host_client, session, "undo")
+    assert draw()["coordinate"] == first["coordinate"]
+
+
+def test_a_chosen_call_cannot_pass_for_a_recommended_one(host_client, session):
+    advice = hidden_fields(look(host_client, session, "recommendation", HTMX))
+    act(host_client, session, "call", **advice | {"coordinate": "A1"})
+    advice = hidden_fields(look(host_client, session, "recommendation", HTMX))
+    act(host_client, session, "call", **advice)
+    assert sources(session) == ["chosen", "recommended"]
+
+
+def test_anyone_can_check_a_recommendation_from_the_results(host_client, session):
+    call_all(session, sorted(cells_of(session, "Ada"))[:12])
+    disqualify(session, "Cy")
+    called = [parse_coordinate(cell) for cell in record_of(session)["calls"]]
+    reports = []
+    for entry in session.entries.exclude(name="Cy"):
+        fleet = fleet_of(session, entry)
+        wrecks = [ship for ship in fleet.ships if set(ship.cells) <= set(called)]
+        sunk = {ship.name: max(ship.cells, key=called.index) for ship in wrecks}
+        reports.append(FleetReport(frozenset(fleet.cells.intersection(called)), sunk))
+
+    expected = recommend(called, reports, tiebreak=bytes.fromhex(session.fingerprint))
+
+    shown = hidden_fields(look(host_client, session, "recommendation", HTMX))
+    assert shown["coordinate"] == str(expected.coordinate)
+
+
+def test_no_heat_map_of_one_fleet_or_after_the_outcome(host, host_client):
+    def heat(session):
+        return re.findall(r'data-heat="(\d+)"', look(host_client, session, "recommendation").text)
+
+    pair = radio(host, ["Ada", "Ben"])
+    assert [len(levels) for levels in heat(pair)] == [100]
+    assert heat(radio(host, ["Ada"])) == heat(sink(pair, "Ada")) == []
+
+
+def test_a_crowd_takes_no_more_queries_than_three_fleets(host, host_client):
+    def queries(session):
+        call_all(session, ["A1"])
+        host_client.get(session.dashboard_url)
+        return [
+            count_queries(lambda: act(host_client, session, "call", HTMX, coordinate="B2")),
+            count_queries(lambda: act(host_client, session, "undo", HTMX)),
+            count_queries(lambda: host_client.get(session.dashboard_url)),
+            count_queries(lambda: phone_of("Ada").get(session.board_url)),
+        ]
+
+    crowd = radio(host, locked=False)
+    roster.add_players(crowd, host, [f"Station {number}" for number in range(500)])
+    roster.lock(crowd, host)
+    assert queries(fresh(crowd)) == queries(radio(host))

@@ -1,0 +1,117 @@
+"""Claims, and the review of sunk fleets by hosts and the admin (R10, R15)."""
+
+import pytest
+
+from calls.services.calling import undo_call
+from calls.services.claims import verify_claim
+from sessions_app.services import lifecycle
+from tests.support.games import phone_of
+from tests.support.radio import call_all, cells_of, entry_of, radio, sink
+from tests.support.visits import (
+    HTMX,
+    act,
+    assert_refused,
+    look,
+    record_of,
+    send,
+    unchanged,
+    visit,
+    words_of,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def session(host):
+    """Ada is sunk, and has not said so."""
+    return sink(radio(host, ["Ada", "Ben Adams", "Ben Bow"]), "Ada")
+
+
+def seed_of(session, name):
+    return str(entry_of(session, name).seed)
+
+
+def verified(session):
+    return [line["name"] for line in record_of(session)["roster"] if line["verified"]]
+
+
+@pytest.mark.parametrize("given", [["name"], ["seed"], ["name", "seed"]])
+def test_a_true_claim_is_recorded_once(host_client, session, given):
+    said = {"name": "ADA", "seed": seed_of(session, "Ada")}
+    fields = {name: said[name] for name in given}
+    assert (
+        "is verified: sunk by call 17" in act(host_client, session, "verify", HTMX, **fields).text
+    )
+    assert verified(session) == ["Ada"]
+    with unchanged(session):
+        assert "verified already" in act(host_client, session, "verify", HTMX, **fields).text
+
+
+def test_a_false_claim_is_logged_and_leaves_the_queue(host_client, session):
+    send(phone_of("Ben Bow"), session, "claim")
+    assert "says sunk" in host_client.get(session.dashboard_url).text
+    answer = act(host_client, session, "verify", HTMX, name="bow")
+    assert "says sunk" not in answer.text
+    assert session.log.last().text.endswith("was checked: still afloat.")
+    assert verified(session) == []
+
+
+def test_a_claim_that_points_to_no_one_player_is_refused(host_client, session):
+    for fields, cause in [
+        ({"name": "Ada", "seed": seed_of(session, "Ben Adams")}, "do not belong together"),
+        ({"name": "Ben"}, "Add the Fleet Seed."),
+        ({"name": "Zed"}, "Nobody on the roster"),
+        ({"seed": "12"}, "four digits"),
+    ]:
+        with unchanged(session):
+            response = act(host_client, session, "verify", **fields)
+        assert_refused(response, cause, typed=next(iter(fields.values())))
+
+
+def test_who_may_review_a_fleet_and_when(client, host, host_client):
+    session = sink(radio(host, ["Ada", "Ben"]), "Ada")
+    sunk, winner = (f"fleets/{seed_of(session, name)}" for name in ("Ada", "Ben"))
+
+    def statuses():
+        return [
+            ask(viewer, session, fleet).status_code
+            for ask, viewer in [(look, host_client), (visit, client)]
+            for fleet in (sunk, winner)
+        ]
+
+    assert statuses() == [200, 403, 403, 403]
+    assert_refused(send(phone_of("Ben"), session, "publish"), "only after the session is closed")
+    lifecycle.close(session, host)
+    assert statuses() == [200, 403, 200, 403]
+    send(phone_of("Ben"), session, "publish")
+    assert statuses() == [200, 403, 200, 200]
+
+
+class TestTheAdmin:
+    def listed(self, admin_client, model, **query):
+        return list(admin_client.get(f"/admin/calls/{model}/", query).context["cl"].result_list)
+
+    def test_a_sunk_fleet_waits_on_one_list_until_it_is_verified(self, admin_client, host, session):
+        assert [fleet.name for fleet in self.listed(admin_client, "unverifiedfleet")] == ["Ada"]
+        elimination = verify_claim(session, host, "Ada").elimination
+        assert self.listed(admin_client, "unverifiedfleet") == []
+        assert self.listed(admin_client, "elimination", q=seed_of(session, "Ada")) == [elimination]
+        assert self.listed(admin_client, "elimination", q="Bow") == []
+
+    def test_an_undo_reverses_a_record_and_hides_the_fleet(self, admin_client, host, session):
+        page = (
+            f"/admin/calls/elimination/{verify_claim(session, host, 'Ada').elimination.pk}/change/"
+        )
+        before = admin_client.get(page)
+        assert before.text.count("data-ship") == len(cells_of(session, "Ada"))
+        assert "Net Control" in words_of(before)
+
+        last = record_of(session)["calls"][-1]
+        undo_call(session, host)
+        after = admin_client.get(page)
+        assert "Reversed by Net Control" in words_of(after)
+        assert "data-ship" not in after.text
+
+        call_all(session, [last])
+        assert "Reversed by Net Control" in words_of(admin_client.get(page))
