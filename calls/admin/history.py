@@ -2,9 +2,9 @@
 
 from django.contrib import admin
 
-from calls.admin.base import BY_PLAYER, BY_SESSION, PLAYER_HELP, UndoneFilter, in_words
+from calls.admin.base import BY_PLAYER, PLAYER_HELP, UndoneFilter, in_words
 from calls.models import AfloatCheck, Call, Claim, Disclosure, Reversal
-from sessions_app.admin.base import ReadOnlyAdmin
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
 
 

@@ -10,12 +10,13 @@ from django.contrib.admin.views.main import ChangeList
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
-from calls.admin.base import BY_SESSION, PLAYER_HELP, FleetAdmin, in_words
+from calls.admin.base import PLAYER_HELP, FleetAdmin, in_words
 from calls.index import Results
 from calls.models import Call, Claim, Elimination, UnverifiedFleet
 from calls.state import fleet_index
 from fleets.coordinates import parse_coordinate
 from fleets.ships import SHIP_LENGTHS
+from sessions_app.admin.base import BY_SESSION
 from sessions_app.admin.filters import SessionFilter
 from sessions_app.models import Entry, Session
 
