@@ -8,8 +8,14 @@ from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from battleship_site import clock, gunicorn_config
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    # Given any logging configuration, gunicorn would prepare a line for each poll, then drop it.
+    access_log_enabled = False
 
 
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -33,6 +39,7 @@ def run(listener: socket.socket, workers: int | None, on_ready: Callable[[], Non
         {
             "bind": f"fd://{listener.detach()}",
             "workers": workers or gunicorn_config.DEFAULT_WORKERS,
+            "logger_class": _Logger,
             "logconfig_dict": _logging(),
             "when_ready": lambda arbiter: on_ready(),
             "post_worker_init": lambda worker: clock.start(),

@@ -17,6 +17,8 @@ from sessions_app.games import Game, Pages
 from sessions_app.models import Entry, Session
 from sessions_app.verdict import Verdict
 
+_SEEDS_TRIED = 6
+
 
 class RadioGame(Game):
     mode = "radio"
@@ -69,9 +71,15 @@ class RadioGame(Game):
         if not count:
             return []
         held = session.entries.order_by().values_list("seed", flat=True)
-        taken = {*filter(None, held), *session.retired_seeds.values_list("seed", flat=True)}
+        retired = session.retired_seeds.values_list("seed", flat=True)
+        if count == 1:
+            # One of a few tries is usually free, which spares a join reading the roster.
+            tries = draw_seeds((), _SEEDS_TRIED)
+            taken = {*held.filter(seed__in=tries), *retired.filter(seed__in=tries)}
+            if free := [seed for seed in tries if seed not in taken]:
+                return free[:1]
         try:
-            return draw_seeds(taken, count)
+            return draw_seeds({*filter(None, held), *retired}, count)
         except ValueError as error:
             raise Refused(f"{error} A seed whose fleet was shown is not issued again.") from None
 

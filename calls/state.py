@@ -88,7 +88,7 @@ class Play:
 
     @cached_property
     def history(self) -> History:
-        return read_history(self.session)
+        return read_history(self.session) if self.session.is_locked else History((), 0, None)
 
     @cached_property
     def results(self) -> Results:

@@ -11,6 +11,7 @@ import secrets
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from sessions_app import lookups
 from sessions_app.models import Entry, Hold, Session
 
 COOKIE = "battleship_device"
@@ -20,6 +21,11 @@ _COOKIE_AGE = 400 * 24 * 60 * 60  # The most that browsers allow.
 def device_of(request: HttpRequest) -> str:
     """The browser's identity. A browser without one gets it, if `remember` sees the response."""
     return hashlib.sha256(_token(request).encode()).hexdigest()
+
+
+def is_newcomer(request: HttpRequest) -> bool:
+    """Whether the browser came with no identity, and so can hold no seat."""
+    return _token(request) not in request.headers.get("Cookie", "")
 
 
 def remember(request: HttpRequest, response: HttpResponse) -> None:
@@ -35,11 +41,7 @@ def remember(request: HttpRequest, response: HttpResponse) -> None:
 
 def held_entries(session: Session, device: str) -> list[Entry]:
     """The device's entries on this roster, the one it took last first."""
-    seats = _held_seats(device)
-    if not seats:
-        return []
-    entries = session.entries.filter(seat__in=seats).select_related("seat").order_by()
-    return sorted(entries, key=lambda entry: seats.index(entry.seat_id))
+    return lookups.entries_held(session, device)
 
 
 def lost_entry(session: Session, device: str) -> Entry | None:
@@ -50,14 +52,10 @@ def lost_entry(session: Session, device: str) -> Entry | None:
 
 
 def last_name_used(device: str) -> str:
-    seats = _held_seats(device)
-    entry = Entry.objects.filter(seat=seats[0]).last() if seats else None
-    return entry.name if entry else ""
-
-
-def _held_seats(device: str) -> list[int]:
     holds = Hold.objects.filter(device=device, ended_at=None).order_by("-taken_at")
-    return list(holds.values_list("seat_id", flat=True))
+    seat = holds.values_list("seat_id", flat=True).first()
+    entry = seat and Entry.objects.filter(seat=seat).last()
+    return entry.name if entry else ""
 
 
 def _token(request: HttpRequest) -> str:

@@ -26,7 +26,8 @@ from sessions_app.models.session import new_epoch
 # Sent after the commit, with `code` and `revision`.
 revision_raised = Signal()
 
-_FETCHES_A_SECOND = 200
+# About what one worker on a modest machine can answer while it holds a full roster's polls.
+_FETCHES_A_SECOND = 100
 
 
 @dataclass(frozen=True)

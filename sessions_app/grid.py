@@ -98,7 +98,7 @@ def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool) -> 
         attributes += f' data-shot="{shot.result}"{" data-latest" if shot.latest else ""}'
         attributes += f' data-text="{escape(shot.text)}"' if shot.text else ""
         words += [shot.result, shot.text, "latest" if shot.latest else ""]
-    description = escape(", ".join(filter(None, words)))
+    description = escape(", ".join(filter(None, words))) if ship or shot else cell
     return f'<div {attributes}><span class="unseen">{description}</span></div>'
 
 

@@ -28,15 +28,15 @@ class Players(Crowd):
 
     async def rush(self, count: int) -> None:
         """That many join at the same moment, none of whom has seen the site before."""
-        await asyncio.gather(*(self._join(Files()) for _ in range(count)))
+        await asyncio.gather(*(self._new_phone().join(Files()) for _ in range(count)))
 
     async def trickle(self, count: int) -> None:
-        """That many join a few at a time, with the site's files already in their caches."""
-        files, turns = Files(), asyncio.Semaphore(8)
+        """That many join a few at a time. To save time they share a join form and a cache."""
+        files, turns, first = Files(), asyncio.Semaphore(4), self.phones[0]
 
         async def join() -> None:
             async with turns:
-                await self._join(files)
+                await self._new_phone().join(files, like=first)
 
         await asyncio.gather(*(join() for _ in range(count)))
 
@@ -44,18 +44,19 @@ class Players(Crowd):
         for phone in self.phones:
             phone.close()
 
-    async def _join(self, files: Files) -> None:
-        phone = Phone(self)
-        self.phones.append(phone)
-        await phone.join(f"Player {len(self.phones)}", files)
+    def _new_phone(self) -> "Phone":
+        self.phones.append(Phone(self, f"Player {len(self.phones) + 1}"))
+        return self.phones[-1]
 
 
 class Phone:
-    def __init__(self, players: Players) -> None:
+    def __init__(self, players: Players, name: str) -> None:
         self.browser = Browser(players.port)
         self.board_path = f"/g/{players.code}/board/"
         self.first_load = 0  # Bytes received, from the announcement to the board's last file.
         self._players = players
+        self._name = name
+        self._form: dict[str, str] = {}
         self._entry = 0
         self._page: LivePage | None = None
         self._refreshing: asyncio.Task[None] | None = None
@@ -64,10 +65,12 @@ class Phone:
     def history(self) -> list[str]:
         return self._page.state["game"]["calls"] if self._page else []
 
-    async def join(self, name: str, files: Files) -> None:
+    async def join(self, files: Files, like: "Phone | None" = None) -> None:
         path = f"/g/{self._players.code}/"
-        announcement = await self._open(path, files)
-        form = {**hidden_fields(announcement), "name": name}
+        if like:
+            self.browser.cookies["csrftoken"] = like.browser.cookies["csrftoken"]
+        self._form = like._form if like else hidden_fields(await self._open(path, files))
+        form = {**self._form, "name": self._name}
         (await self.browser.post(f"{path}join/", form)).expect(302)
         board = await self._open(self.board_path, files)
         self._entry = int(find(r'data-entry="(\d+)"', board))

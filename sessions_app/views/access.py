@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
-from sessions_app import codes, devices
+from sessions_app import codes, devices, lookups
 from sessions_app.models import Session
 
 View = Callable[..., HttpResponse]
@@ -33,9 +33,7 @@ def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpRespon
 
 
 def find_session(code: str) -> Session | None:
-    # The triggers no longer protect a marked session, so its record must not be served.
-    whole = Session.objects.filter(marked_for_deletion=False).select_related("organizer")
-    return whole.filter(code=codes.normalize(code)).first()
+    return lookups.session_with(codes.normalize(code))
 
 
 def public_page(view: View, mode: str | None = None) -> View:

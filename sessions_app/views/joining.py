@@ -22,7 +22,8 @@ from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 @remembers_device
 @public_page
 def announcement(request: HttpRequest, session: Session) -> HttpResponse:
-    name = devices.last_name_used(devices.device_of(request))
+    is_known = not devices.is_newcomer(request)
+    name = devices.last_name_used(devices.device_of(request)) if is_known else ""
     return _announcement_page(request, session, JoinForm(initial={"name": name}))
 
 
@@ -135,8 +136,8 @@ def _address_to_follow(request: HttpRequest, session: Session, entry: Entry) -> 
 def _announcement_page(
     request: HttpRequest, session: Session, form: JoinForm, taken_name: str = ""
 ) -> HttpResponse:
-    device = devices.device_of(request)
-    held = devices.held_entries(session, device)
+    device, is_known = devices.device_of(request), not devices.is_newcomer(request)
+    held = devices.held_entries(session, device) if is_known else []
     if held:
         form.initial["name"] = ""
     context = {
@@ -144,7 +145,7 @@ def _announcement_page(
         "form": form,
         "taken_name": taken_name,
         "held": held,
-        "lost": None if held else devices.lost_entry(session, device),
+        "lost": devices.lost_entry(session, device) if is_known and not held else None,
         "is_host": isinstance(request.user, User) and session.is_hosted_by(request.user),
         "players": session.entries.count(),
         "options": session.game.describe_options(session),
