@@ -22,6 +22,7 @@ from django.utils.safestring import SafeString
 from sessions_app.cache import BoundedCache
 from sessions_app.models import Session
 from sessions_app.models.session import new_epoch
+from sessions_app.snapshot import snapshot
 
 # Sent after the commit, with `code` and `revision`.
 revision_raised = Signal()
@@ -56,17 +57,14 @@ def renew_epochs() -> None:
 
 def feed_for(code: str, epoch: str, revision: int) -> Feed:
     """The feed at that revision or, if the session has moved on meanwhile, a later one."""
-    return _feeds.get((code, epoch, revision), lambda: _render_consistently(code))
+    return _feeds.get((code, epoch, revision), lambda: _present_feed(code))
 
 
-def _render_consistently(code: str) -> Feed:
-    # A poll opens no transaction (on SQLite it would take the write lock), so a change can land
-    # between two of these reads. The revision tells.
-    while True:
+def _present_feed(code: str) -> Feed:
+    with snapshot():
         session = Session.objects.get(code=code)
         html = _render(session)
-        if read_revisions([code]).get(code) == session.revision:
-            return Feed(session.revision, html, gzip.compress(html.encode(), mtime=0))
+    return Feed(session.revision, html, gzip.compress(html.encode(), mtime=0))
 
 
 def _render(session: Session) -> SafeString:

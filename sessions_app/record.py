@@ -5,17 +5,14 @@ from typing import Any
 
 from sessions_app.models import Entry, HistoryRow, Outcome, Session
 from sessions_app.proof import RECORD_FORMAT, RECORD_VERSION
+from sessions_app.snapshot import snapshot
 from sessions_app.standing import Statuses
 
 
 def build_record(session: Session) -> dict[str, Any]:
-    """Everything public about a session, as it stood at one revision."""
-    while True:
-        record = _record(session)
-        seen = session.revision
-        session = Session.objects.get(pk=session.pk)
-        if session.revision == seen:
-            return record
+    """Everything public about a session, as it stood at one moment."""
+    with snapshot():
+        return _record(Session.objects.get(pk=session.pk))
 
 
 def stamp(row: HistoryRow) -> dict[str, str | None]:

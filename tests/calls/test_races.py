@@ -164,3 +164,16 @@ def test_a_private_link_opened_on_two_devices_seats_one(host):
     token = entry.seat.links.get().token
     results = race(*(partial(seats.redeem_link, device_of(d), token) for d in "ab"))
     assert len(refusals(results)) == entry.seat.holds.count() == 1
+
+
+def test_a_record_shows_one_moment_and_holds_no_call_up(host, monkeypatch):
+    session = radio(host, ["Ada", "Ben"])
+    next_session, cells = Session.next_session, iter(["A1", "A2"])
+
+    def call_meanwhile(self):
+        race(partial(calling.make_call, session, host, next(cells)))
+        return next_session(self)
+
+    monkeypatch.setattr(Session, "next_session", call_meanwhile)
+    assert record_of(session)["calls"] == []
+    assert record_of(session)["calls"] == ["A1"]
