@@ -1,5 +1,6 @@
 """The ASGI application: sends each request to the held feed, a kept file or a lane of Django."""
 
+import asyncio
 from collections.abc import Callable
 from wsgiref.types import WSGIApplication
 
@@ -7,7 +8,7 @@ from battleship_site.front.bodies import BodyBuffer, BodyRefused, BodyTooLarge, 
 from battleship_site.front.feed import HeldFeed, Timings
 from battleship_site.front.files import KeptFiles
 from battleship_site.front.lanes import Lane
-from battleship_site.front.messages import Receive, Scope, Send
+from battleship_site.front.messages import Receive, Response, Scope, Send
 from battleship_site.front.polls import recognise_poll
 from battleship_site.front.watcher import ReadRevisions
 
@@ -30,12 +31,14 @@ class Front:
         self._public = Lane(django, "public", threads=4)
         self._hosts_pages = Lane(django, "hosts-pages", threads=4)
         self._hosts_actions = Lane(django, "hosts-actions", threads=2)
-        feed_lane = Lane(django, "feed", threads=2)
-        self.feed = HeldFeed(feed_lane.respond, read_revisions, capacity=capacity, timings=timings)
+        self._feed_lane = Lane(django, "feed", threads=2)
+        self.feed = HeldFeed(self._render_feed, read_revisions, capacity=capacity, timings=timings)
         self._files = KeptFiles(self._public.respond)
         self._serves_host = serves_host
         self._bodies = BodyBuffer(body_limit)
         self._in_django = 0
+        self._hosts_waiting: set[asyncio.Future[None]] = set()
+        self._give_way = timings.give_way
 
     @property
     def busy(self) -> bool:
@@ -73,12 +76,24 @@ class Front:
                 await discard_body(receive)
 
     async def _ask_django(self, scope: Scope, body: bytes, send: Send) -> None:
+        lane, answered = self._lane_for(scope), asyncio.get_running_loop().create_future()
+        if lane is self._hosts_actions:
+            self._hosts_waiting.add(answered)
         self._in_django += 1
         try:
-            response = await self._lane_for(scope).respond(scope, body)
+            response = await lane.respond(scope, body)
             await response.send_to(send)
         finally:
             self._in_django -= 1
+            self._hosts_waiting.discard(answered)
+            answered.set_result(None)
+
+    async def _render_feed(self, scope: Scope) -> Response:
+        """Telling a large crowd occupies the event loop, so the host who caused it hears first."""
+        response = await self._feed_lane.respond(scope)
+        if self.feed.is_crowded and self._hosts_waiting:
+            await asyncio.wait(self._hosts_waiting, timeout=self._give_way)
+        return response
 
     def _lane_for(self, scope: Scope) -> Lane:
         """A call waits neither for a crowd of players nor for a dashboard's slow pages."""

@@ -1,8 +1,10 @@
 """Decides what each poll is told, and when."""
 
+import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from battleship_site.front.watcher import ReadRevisions, Revisions, Watcher
 # After a stop, pages come back over a millisecond each, and never within less than this window.
 _RETURN_AFTER_MS = 1000
 _MIN_RETURN_WINDOW_MS = 3000
+# Up to about here, telling every page takes no longer than a host can be kept waiting.
+SMALL_CROWD = 2000
 
 
 class Timings(NamedTuple):
@@ -23,6 +27,9 @@ class Timings(NamedTuple):
     hold: float = 25  # Under the page's timeout, and most proxies'.
     watch: float = 0.05  # Between reads of the revisions.
     linger: float = 5  # How long a game's answer outlives its last poll.
+    give_way: float = (
+        0.1  # The longest that the feed waits for a host's answer, or it for the feed.
+    )
 
 
 class HeldFeed:
@@ -40,11 +47,25 @@ class HeldFeed:
         self._timings = timings
         self._channels: dict[Audience, Channel] = {}
         self._watcher = Watcher(read_revisions, self._awaited_codes, self._move_on, timings.watch)
+        self._loop: asyncio.AbstractEventLoop | None = None
         self._return_window_ms: int | None = None  # Set once the server is stopping.
 
-    def notice_commit(self, **_: object) -> None:
-        """Look for new revisions at once. A signal receiver, safe to call from any thread."""
-        self._watcher.hurry()
+    @property
+    def is_crowded(self) -> bool:
+        return self.held > SMALL_CROWD
+
+    def notice_commit(self, code: str, revision: int, **_: object) -> None:
+        """A signal receiver, for the thread that committed. It waits while a small crowd is told.
+
+        Every write to a socket hands Python's interpreter lock to any thread that wants it, so a
+        thread that went on to render its own page would hold up all the polls until it was done.
+        """
+        if not (self.held and self._loop):
+            self._watcher.hurry()
+            return
+        with suppress(TimeoutError, RuntimeError):  # The latter if the loop has closed.
+            told = asyncio.run_coroutine_threadsafe(self._tell(code, revision), self._loop)
+            told.result(0 if self.is_crowded else self._timings.give_way)
 
     def stop(self) -> None:
         """Answer every held poll now, and hold no more."""
@@ -80,6 +101,13 @@ class HeldFeed:
         response = self._choose(channel.answer, poll.after)
         return response is not None and await self._reply(response, send)
 
+    async def _tell(self, code: str, revision: int) -> None:
+        channels = [each for audience, each in self._channels.items() if audience.code == code]
+        for channel in channels:
+            channel.move_to(revision)
+        for channel in channels:
+            await channel.settle()
+
     async def _reply(self, response: Response, send: Send) -> bool:
         if self._return_window_ms:
             wait = _RETURN_AFTER_MS + random.randrange(self._return_window_ms)
@@ -104,6 +132,7 @@ class HeldFeed:
         if channel is None:
             channel = Channel(partial(self._call_view, request_for_all(poll)))
             self._channels[poll.audience] = channel
+            self._loop = asyncio.get_running_loop()
             self._watcher.start()
         channel.last_used = time.monotonic()
         channel.move_to(revision)

@@ -50,8 +50,9 @@ class FakeSite:
         self.feed = self.front.feed
 
     def commit(self, code="GAME"):
+        """As Django does it, so not for the event loop's thread."""
         self.revisions[code] += 1
-        self.feed.notice_commit()
+        self.feed.notice_commit(code=code, revision=self.revisions[code])
 
     def request(self, path, *, method="GET", headers=None, body=b"", more=False):
         return Exchange(
@@ -92,6 +93,8 @@ class FakeSite:
             return self._live(path.split("/")[2].upper(), environ)
         if path.startswith("/static/"):
             return self._file(path, environ)
+        if "/commit/" in path:
+            self.commit()
         if path.endswith("/slow/"):
             self.gate.wait(30)
         body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))

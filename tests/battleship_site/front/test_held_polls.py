@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from battleship_site.front import feed
 from tests.support.front import FakeSite, in_event_loop, until
 
 
@@ -19,7 +20,7 @@ async def test_one_view_call_serves_all_waiters_and_latecomers():
     polls = await site.hold(50)
     await site.read_again()
     assert not any(poll.sent for poll in polls)
-    site.commit()
+    await asyncio.to_thread(site.commit)
     replies = [*await asyncio.gather(*polls), await site.poll(1), await site.poll(0)]
     assert {(reply.status, reply.body) for reply in replies} == {(200, b"GAME at 2")}
     assert len(site.feed_calls) == 2
@@ -32,6 +33,43 @@ async def test_a_local_commit_does_not_wait_for_the_next_read():
     (poll,) = await site.hold(1)
     threading.Thread(target=site.commit).start()
     assert (await poll).body == b"GAME at 2"
+
+
+@in_event_loop
+async def test_a_small_crowd_is_told_before_the_committing_thread_goes_on():
+    site = FakeSite(watch=600, give_way=600)
+    polls = await site.hold(20)
+
+    def commit_and_look():
+        site.commit()
+        return [len(poll.sent) for poll in polls]
+
+    assert await asyncio.to_thread(commit_and_look) == [2] * 20
+
+
+@in_event_loop
+async def test_a_large_crowd_is_told_after_the_host(monkeypatch):
+    monkeypatch.setattr(feed, "SMALL_CROWD", 2)
+    site = FakeSite(give_way=600)
+    polls = await site.hold(3)
+    call = site.request("/organize/GAME/commit/slow/", method="POST")
+    await until(lambda: len(site.feed_calls) == 2)
+    await site.read_again()
+    assert not any(poll.sent for poll in polls)
+    site.gate.set()
+    assert (await polls[0]).body == b"GAME at 2"
+    assert call.sent
+
+
+@in_event_loop
+async def test_a_slow_host_holds_a_large_crowd_up_only_briefly(monkeypatch):
+    monkeypatch.setattr(feed, "SMALL_CROWD", 2)
+    site = FakeSite(give_way=0.01)
+    polls = await site.hold(3)
+    call = site.request("/organize/GAME/commit/slow/", method="POST")
+    assert (await polls[0]).body == b"GAME at 2"
+    assert not call.sent
+    site.gate.set()
 
 
 @in_event_loop
@@ -160,7 +198,7 @@ async def test_a_client_that_is_not_reading_holds_up_nobody():
     site = FakeSite()
     first, stalled, last = await site.hold(3)
     stalled.reading.clear()
-    site.commit()
+    await asyncio.to_thread(site.commit)
     assert (await first).body == (await last).body == b"GAME at 2"
     stalled.reading.set()
     assert (await stalled).body == b"GAME at 2"
@@ -217,7 +255,7 @@ async def test_a_failing_view_is_called_once_for_all_and_is_not_remembered():
     site = FakeSite()
     polls = await site.hold(20)
     site.feed_status = "500 Internal Server Error"
-    site.commit()
+    await asyncio.to_thread(site.commit)
     assert {reply.status for reply in await asyncio.gather(*polls)} == {500}
     await site.read_again()
     assert len(site.feed_calls) == 2

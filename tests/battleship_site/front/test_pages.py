@@ -29,7 +29,7 @@ async def test_a_crowd_of_slow_pages_delays_neither_a_call_nor_the_feed():
     slow = [site.request(path) for path in ("/slow/", "/organize/GAME/slow/") for _ in range(20)]
     try:
         assert (await site.request("/organize/GAME/call/", method="POST")).status == 200
-        site.commit()
+        await asyncio.to_thread(site.commit)
         assert (await poll).body == b"GAME at 2"
         assert not any(page.sent for page in slow)
     finally:
