@@ -47,7 +47,7 @@ def test_a_visitors_pages(site, devices):
 
     views = sweep(devices.phone(site, **NARROW), starts, is_public)
 
-    assert views > {"sessions:pair", "sessions:rules", "calls:fleet", "salvo:round", "salvo:replay"}
+    assert views > {"sessions:rejoin", "calls:fleet", "salvo:round", "salvo:replay"}
 
 
 def test_a_players_pages(site, devices):
@@ -95,6 +95,22 @@ def test_refusals_and_errors(site, devices):
     for path in ["/no-such-page/", "/g/NOSUCH/", "/?code=NOSUCH", "/g/LOBBY/seat/used/"]:
         page.goto(path)
         faults += axe_faults(page) + overflow_faults(page)
+    assert not faults, "\n".join(faults)
+
+
+def test_the_pages_of_a_pairing(site, devices):
+    player, host = devices.phone(site, **NARROW), sign_in(devices.phone(site, **NARROW))
+    player.goto("/g/RUNNING/rejoin/")
+    player.get_by_label("Radio name or nickname").fill("ada")
+    player.get_by_role("button", name="Ask for my seat").click()
+    host.goto("/organize/RUNNING/pairing/")
+    host.get_by_label("Pairing number").fill(player.text_content("[data-pairing-number]"))
+    host.get_by_role("button", name="Look it up").click()
+    host.get_by_role("button", name="Move the seat").wait_for()
+
+    faults = [
+        fault for page in (player, host) for fault in axe_faults(page) + overflow_faults(page)
+    ]
     assert not faults, "\n".join(faults)
 
 
