@@ -61,7 +61,7 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--idle", type=float, default=25, metavar="SECONDS", help="how long to leave phones waiting"
     )
-    add("--minutes", type=float, default=20, metavar="N", help="give up after this long")
+    add("--minutes", type=float, default=45, metavar="N", help="give up after this long")
     arguments = parser.parse_args()
     if not all(2 <= phones <= len(SEEDS) for phones in arguments.phones):
         parser.error(f"a crowd has 2 to {len(SEEDS):,} phones")
