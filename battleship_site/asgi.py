@@ -10,16 +10,16 @@ from django.http.request import split_domain_port, validate_host
 from battleship_site.front.application import Front
 from battleship_site.front.open_files import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
-from sessions_app import feed  # After the line above, which loads Django's apps.
+from sessions_app import feed, lookups  # After the line above, which loads Django's apps.
 
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:
     try:
-        return feed.read_revisions(codes)
+        return lookups.revisions_of(codes)
     except Error:
         # No request ever ends on the watcher's thread, so Django never renews its connection.
         connection.close()
-        return feed.read_revisions(codes)
+        return lookups.revisions_of(codes)
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,6 @@ every entry or has dropped off that list.
 
 import gzip
 import json
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,8 +26,8 @@ from sessions_app.snapshot import snapshot
 # Sent after the commit, with `code` and `revision`.
 revision_raised = Signal()
 
-# About what one worker on a modest machine can answer while it holds a full roster's polls.
-_FETCHES_A_SECOND = 100
+# About what one worker on a slow machine can answer while it holds a full roster's polls.
+_FETCHES_A_SECOND = 50
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,6 @@ class Feed:
 
 
 _feeds: BoundedCache[tuple[str, str, int], Feed] = BoundedCache(size=256)
-
-
-def read_revisions(codes: Collection[str]) -> dict[str, int]:
-    return dict(Session.objects.filter(code__in=codes).order_by().values_list("code", "revision"))
 
 
 def epoch_of(session_epoch: str) -> str:

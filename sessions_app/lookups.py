@@ -1,8 +1,12 @@
-"""The two reads that start nearly every request.
+"""The reads that start nearly every request, and the one that the feed repeats all day.
 
 They are written in SQL because the ORM takes several times as long to build one of them as the
 database takes to run it, and a thousand people may join within seconds.
 """
+
+from collections.abc import Collection
+
+from django.db import connection
 
 from sessions_app.models import Entry, Seat, Session
 
@@ -20,6 +24,8 @@ _HELD_ENTRIES = """
     ORDER BY hold.taken_at DESC
 """
 
+_REVISIONS = "SELECT code, revision FROM sessions_app_session WHERE code IN ({})"
+
 
 def session_with(code: str) -> Session | None:
     return next(iter(Session.objects.raw(_SESSION, [code])), None)
@@ -33,3 +39,11 @@ def entries_held(session: Session, device: str) -> list[Entry]:
         seat = [entry.seat_id, vars(entry).pop("rejoin_code")]
         entry.seat = Seat.from_db(entry._state.db, ["id", "rejoin_code"], seat)
     return entries
+
+
+def revisions_of(codes: Collection[str]) -> dict[str, int]:
+    if not codes:
+        return {}
+    with connection.cursor() as cursor:
+        cursor.execute(_REVISIONS.format(", ".join(["%s"] * len(codes))), list(codes))
+        return dict(cursor.fetchall())

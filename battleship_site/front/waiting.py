@@ -1,9 +1,15 @@
 """Where held polls wait, and how thousands of them are answered at once."""
 
 import asyncio
+import sys
 from collections.abc import Collection
 
 from battleship_site.front.messages import Receive, Response, Send
+
+# Each write to a socket lets go of the interpreter lock, and a thread that is busy with a page
+# then keeps it for one switch interval. Thousands of writes cannot wait the usual 5 ms each.
+_USUAL_SWITCH_SECONDS = sys.getswitchinterval()
+_TELLING_SWITCH_SECONDS = 0.00001
 
 
 class _Waiter:
@@ -61,6 +67,7 @@ class WaitingRoom:
 
 async def _tell(waiters: Collection[_Waiter], response: Response) -> None:
     teller = asyncio.current_task()
+    sys.setswitchinterval(_TELLING_SWITCH_SECONDS)
     for waiter in waiters:
         if waiter.waiting:
             waiter.teller = teller
@@ -69,6 +76,7 @@ async def _tell(waiters: Collection[_Waiter], response: Response) -> None:
 
 
 def _wake(waiters: Collection[_Waiter]) -> None:
+    sys.setswitchinterval(_USUAL_SWITCH_SECONDS)  # The teller has finished or stalled.
     for waiter in waiters:
         if waiter.waiting and not waiter.deadline.expired():
             waiter.deadline.reschedule(0)

@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.live.wire import Browser, Connection, Reply, WrongAnswer
 
-_PATIENCE_SECONDS = 150
+_PATIENCE_SECONDS = 400
 
 
 def back_off(failures: int) -> float:

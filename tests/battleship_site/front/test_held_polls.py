@@ -1,10 +1,13 @@
 import asyncio
+import sys
 import threading
 
 import pytest
 
 from battleship_site.front import feed
 from tests.support.front import FakeSite, in_event_loop, until
+
+USUAL_SWITCH_INTERVAL = sys.getswitchinterval()
 
 
 @in_event_loop
@@ -200,6 +203,7 @@ async def test_a_client_that_is_not_reading_holds_up_nobody():
     stalled.reading.clear()
     await asyncio.to_thread(site.commit)
     assert (await first).body == (await last).body == b"GAME at 2"
+    assert sys.getswitchinterval() == USUAL_SWITCH_INTERVAL
     stalled.reading.set()
     assert (await stalled).body == b"GAME at 2"
     assert len(last.sent) == 2
