@@ -81,6 +81,9 @@ class Front:
             self._hosts_waiting.add(answered)
         self._in_django += 1
         try:
+            if lane is self._hosts_pages:
+                # A dashboard follows each call with a request for the next, which is long work.
+                await self.feed.settle()
             response = await lane.respond(scope, body)
             await response.send_to(send)
         finally:

@@ -67,6 +67,13 @@ class HeldFeed:
             told = asyncio.run_coroutine_threadsafe(self._tell(code, revision), self._loop)
             told.result(0 if self.is_crowded else self._timings.give_way)
 
+    async def settle(self) -> None:
+        """Wait, briefly, until any news that is on its way has gone out."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._timings.give_way):
+                for channel in list(self._channels.values()):
+                    await channel.settle()
+
     def stop(self) -> None:
         """Answer every held poll now, and hold no more."""
         if self._return_window_ms is None:

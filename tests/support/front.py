@@ -39,6 +39,7 @@ class FakeSite:
         self.feed_status = "200 OK"
         self.database_is_up = True
         self.gate = threading.Event()
+        self.feed_is_slow = False
         self.front = Front(
             self._django,
             self._read,
@@ -111,6 +112,8 @@ class FakeSite:
 
     def _live(self, code, environ):
         self.feed_calls.append(environ)
+        if self.feed_is_slow:
+            self.gate.wait(30)
         if code not in self.revisions:
             return "404 Not Found", [], b"no such game"
         revision = self.revisions[code]

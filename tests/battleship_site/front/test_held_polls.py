@@ -76,6 +76,21 @@ async def test_a_slow_host_holds_a_large_crowd_up_only_briefly(monkeypatch):
 
 
 @in_event_loop
+async def test_a_dashboards_page_waits_for_news_that_is_on_its_way():
+    site = FakeSite(give_way=600)
+    (poll,) = await site.hold(1)
+    site.feed_is_slow = True
+    site.revisions["GAME"] = 2
+    await until(lambda: len(site.feed_calls) == 2)
+    page = site.request("/organize/GAME/recommendation/")
+    await site.read_again()
+    assert not page.sent
+    site.gate.set()
+    assert (await page).status == 200
+    assert poll.sent
+
+
+@in_event_loop
 async def test_one_read_covers_all_games_and_notices_another_process():
     site = FakeSite()
     site.revisions["OTHER"] = 1
