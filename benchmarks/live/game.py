@@ -18,7 +18,6 @@ from benchmarks.live.wire import Browser
 RUSH = 1000
 _UNDO_EVERY = 10
 _VERIFICATIONS = 3
-_FLOOR_CALLS = 40
 
 
 class Game:
@@ -146,7 +145,7 @@ async def measure_floor(port: int, figures: Figures) -> None:
         browser.cookies = {"csrftoken": "c" * 32, "battleship_device": "d" * 43}
         pollers.append(Poller(browser, crowd, feed, headers, 0, lambda reply: None))
         await asyncio.sleep(0)
-    calls = min(_FLOOR_CALLS, len(figures.moves_of("call")))
+    calls = len(figures.moves_of("call", "undo"))
     for revision in range(1, calls + 2):
         await _settle(crowd, figures.phones, organizer, feed)
         started, arrivals = time.perf_counter(), crowd.arrivals[revision]

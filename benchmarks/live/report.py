@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from statistics import median, median_low
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from benchmarks.live.figures import Figures, Move
 from benchmarks.live.game import RUSH
 from benchmarks.live.organizer import Timed
+from fleets.seeds import SEEDS
 
 _SMALL_CROWD = 40
 
@@ -54,6 +55,7 @@ def _delivery(figures: Figures) -> Iterator[Row]:
     yield Row("calls and undos", str(len(moves)))
     yield Row("call to phone, median", _ms(median(delays)))
     yield Row("call to phone, p99", _ms(ours), "under 60 ms for 40", not is_small or ours < 0.06)
+    yield Row("the floor, median", _ms(median(figures.floor_delays)))
     yield Row("the floor, p99", _ms(floor))
     is_met = figures.phones < RUSH or ours <= 1.5 * floor
     yield Row("p99 over the floor's", f"{ours / floor:.2f}", "at most 1.5 from 1,000 up", is_met)
@@ -67,14 +69,16 @@ def _scaling(figures: Figures, smallest: Figures) -> Iterator[Row]:
         "a board": (lambda game: game.pages["board"], 2),
     }
     for name, (requests_of, limit) in kinds.items():
-        seconds, queries = _usual(requests_of(figures))
-        base_seconds, base_queries = _usual(requests_of(smallest))
+        seconds, fewest, most = _usual(requests_of(figures))
+        base_seconds, base_fewest, base_most = _usual(requests_of(smallest))
         ratio = seconds / base_seconds
         yield Row(
             f"{name}, median",
-            f"{_ms(seconds)} ({ratio:.1f}x), {queries} queries",
-            f"at most {limit}x, same queries",
-            ratio <= limit and queries == base_queries,
+            f"{_ms(seconds)} ({ratio:.1f}x), {fewest} to {most} queries",
+            f"at most {limit}x for 9,000; no more queries",
+            (ratio <= limit or figures.phones < len(SEEDS))
+            and fewest <= base_fewest
+            and most <= base_most,
         )
     yield Row("a recommendation, median", _ms(median(figures.advice_seconds)))
 
@@ -108,8 +112,11 @@ def _costs(figures: Figures) -> Iterator[Row]:
     yield Row("a player's first load", f"{load:.0f} kB", "under 100 kB", load < 100)
 
 
-def _usual(requests: list[Timed]) -> tuple[float, int]:
-    return median(r.seconds for r in requests), median_low(r.queries for r in requests)
+def _usual(requests: list[Timed]) -> tuple[float, int, int]:
+    """The median time, and the range of queries, which differ once a fleet has sunk."""
+    # The last request deals with the outcome, which is not of the same kind in every game.
+    queries = [request.queries for request in requests[:-1]]
+    return median(request.seconds for request in requests), min(queries), max(queries)
 
 
 def _moment(move: Move) -> str:
