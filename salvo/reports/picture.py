@@ -69,9 +69,8 @@ class _Chart:
 
     def count(self, centre: tuple[int, int], times: int) -> None:
         x, y = centre
-        half = 7 if times < 10 else 10
-        self.pen.rounded_rectangle((x - half, y - 8, x + half, y + 8), 4, _WATER, _INK)
-        self.pen.text((x + 1, y), str(times), _INK, _font(14), anchor="mm")
+        badge = _badge(times)
+        self.image.paste(badge, (x - badge.width // 2, y - badge.height // 2), badge)
 
     def png(self) -> bytes:
         out = BytesIO()
@@ -114,6 +113,16 @@ class _Chart:
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
+
+
+@cache
+def _badge(times: int) -> Image.Image:
+    half = 3 * len(str(times)) + 4
+    image = Image.new("RGBA", (2 * half + 1, 17))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((0, 0, 2 * half, 16), 4, _WATER, _INK)
+    pen.text((half + 1, 8), str(times), _INK, _font(14), anchor="mm")
+    return image
 
 
 @cache
