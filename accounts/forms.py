@@ -10,9 +10,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from accounts import throttle
-from accounts.fields import LineField
 from accounts.models import USERNAME_TAKEN, User
-from accounts.names import fold_username
+from accounts.rules.names import fold_username
+from common.web.fields import LineField
 
 
 class SignInForm(auth_forms.AuthenticationForm):

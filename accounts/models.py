@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from accounts.names import fold_username
-from accounts.text import clean_line
+from accounts.rules.names import fold_username
+from common.text import clean_line
 
 INVITATION_LIFETIME = timedelta(days=14)
 USERNAME_TAKEN = "Someone already signs in with that name. Choose another."

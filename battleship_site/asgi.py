@@ -7,10 +7,13 @@ from django.conf import settings
 from django.db import Error, connection
 from django.http.request import split_domain_port, validate_host
 
-from battleship_site.front.application import Front
-from battleship_site.front.open_files import poll_capacity, raise_open_files_limit
+from battleship_site.server.longpoll.application import Front
+from battleship_site.server.longpoll.open_files import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
-from sessions_app import feed, lookups  # After the line above, which loads Django's apps.
+from sessions_app.queries import (
+    feed,  # After the line above, which loads Django's apps.
+    lookups,  # After the line above, which loads Django's apps.
+)
 
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:

@@ -9,7 +9,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
-from battleship_site import data_folder, environment, release
+from battleship_site.config import data_folder, environment, release
 
 # Lets annotations such as ModelAdmin[Call] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -55,7 +55,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 # Putting a club's domain on the browsers' preload list is all but permanent: its owner decides.
 SILENCED_SYSTEM_CHECKS = ["security.W021"] if _https else []
-CSRF_FAILURE_VIEW = "battleship_site.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "battleship_site.web.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 
 CONTENT_SECURITY_POLICY = {
@@ -86,7 +86,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
-    "battleship_site.static_files.StaticFilesConfig",
+    "battleship_site.config.static_files.StaticFilesConfig",
     "django.contrib.humanize",
     "django.forms",
     "django_htmx",
@@ -94,16 +94,16 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "battleship_site.middleware.client_address",
-    "battleship_site.middleware.log_actions",
+    "battleship_site.web.middleware.client_address",
+    "battleship_site.web.middleware.log_actions",
     "csp.middleware.CSPMiddleware",
-    "battleship_site.middleware.uncached_by_default",
+    "battleship_site.web.middleware.uncached_by_default",
     "django.middleware.security.SecurityMiddleware",
-    "battleship_site.static_files.Middleware",
+    "battleship_site.config.static_files.Middleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "battleship_site.middleware.refuse_early",
+    "battleship_site.web.middleware.refuse_early",
     "django.middleware.gzip.GZipMiddleware",
-    "battleship_site.middleware.cookieless_feed",
+    "battleship_site.web.middleware.cookieless_feed",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -126,7 +126,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "sessions_app.context.community",
+                "sessions_app.views.context.community",
             ],
         },
     },
@@ -166,7 +166,7 @@ STATIC_ROOT = (
 )
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "battleship_site.static_files.Storage"},
+    "staticfiles": {"BACKEND": "battleship_site.config.static_files.Storage"},
 }
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_KEEP_ONLY_HASHED_FILES = True
@@ -176,7 +176,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "()": "battleship_site.logs.Formatter",
+            "()": "battleship_site.config.logs.Formatter",
             "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         },
     },

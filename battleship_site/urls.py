@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from battleship_site import errors, health
+from battleship_site.web import errors, health
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),

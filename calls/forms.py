@@ -1,6 +1,6 @@
 from django import forms
 
-from accounts.fields import LineField
+from common.web.fields import LineField
 from sessions_app.forms.actions import AS_TYPED
 from sessions_app.forms.fields import SwitchField
 

@@ -3,19 +3,19 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from calls import rules
-from calls.forecast import forecast
 from calls.forms import OptionsForm
-from calls.record import extend_record
-from calls.state import Play, fleet_index
+from calls.queries.forecast import forecast
+from calls.queries.position import Position, fleet_index
+from calls.records.export import extend_record
+from calls.rules import outcome
 from calls.views import board, calling, dashboard, public
+from common.errors import Refused
 from fleets import placement, seeds
 from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
-from sessions_app.errors import Refused
 from sessions_app.games import Game, Pages
 from sessions_app.models import Entry, Session
-from sessions_app.verdict import Verdict
+from sessions_app.rules.verdict import Verdict
 
 _SEEDS_TRIED = 6
 
@@ -96,20 +96,20 @@ class RadioGame(Game):
         fleet_index(session)
 
     def move(self, session: Session) -> str:
-        return Play(session).latest_change
+        return Position(session).latest_change
 
     def position(self, session: Session) -> int:
         return session.calls.filter(reversal=None).count()
 
     def eliminated(self, session: Session) -> Mapping[int, int]:
-        return Play(session).results.eliminated()
+        return Position(session).results.eliminated()
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
-        results = Play(session).results
-        return rules.judge(results.roster_size, results.active(out_of_play))
+        results = Position(session).results
+        return outcome.judge(results.roster_size, results.active(out_of_play))
 
     def public_state(self, session: Session) -> dict[str, Any]:
-        play = Play(session)
+        play = Position(session)
         last, undone = play.history.last, play.history.just_undone
         return {
             "move": play.history.move,

@@ -7,8 +7,8 @@ from django.contrib import admin
 from django.utils.html import format_html_join
 
 from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
+from salvo.queries.position import Position
 from salvo.rules import list_cells
-from salvo.state import State
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
 
@@ -54,7 +54,7 @@ class PublicationAdmin(_Admin):
         return str(publication.by or "The clock")
 
     def results(self, publication: Publication) -> str:
-        state = State.of(publication.session)
+        state = Position.of(publication.session)
         lines = [
             (
                 ", ".join(map(str, wave.composite)),
@@ -99,7 +99,7 @@ class EliminationAdmin(_Admin):
     def ships(self, elimination: Elimination) -> str:
         if not elimination.session.is_closed:
             return _SECRET
-        state = State.of(elimination.session)
+        state = Position.of(elimination.session)
         game = dict(state.positions())[elimination.publication]
         lines = [
             (list_cells(sinking.ship.cells), result.number, ", ".join(state.named(sinking.by)))

@@ -4,16 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from accounts.models import User
+from common.errors import Refused
 from salvo import options, rules
 from salvo.options import Resolves
-from salvo.record import add_to_record
+from salvo.queries.position import Position, name_move
+from salvo.records.export import add_to_record
 from salvo.services import deadlines, rounds
-from salvo.state import State, name_move
 from salvo.views import board, dashboard, moderating, public
 from sessions_app import games
-from sessions_app.errors import Refused
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.verdict import Verdict
+from sessions_app.rules.verdict import Verdict
 
 
 class Salvo(games.Game):
@@ -51,7 +51,7 @@ class Salvo(games.Game):
         return {"lacking": lacking, "setup": rules.setup_for(players + lacking)}
 
     def watch_context(self, session: Session) -> dict[str, Any]:
-        return public.watch_context(State.of(session))
+        return public.watch_context(Position.of(session))
 
     def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
         commitment = rules.key_commitment(bytes(session.game_key))
@@ -64,7 +64,7 @@ class Salvo(games.Game):
         deadlines.resume_clock(session, by)
 
     def check_status_change(self, session: Session, entry: Entry, kind: str) -> None:
-        state = State.of(session)
+        state = Position.of(session)
         player = state.numbers[entry.pk]
         if kind == StatusChange.Kind.RESIGNED and state.verdict:
             raise Refused("The game is over, so there is nothing to resign from.")
@@ -78,7 +78,7 @@ class Salvo(games.Game):
             )
 
     def foresee_departure(self, session: Session, entry: Entry) -> str:
-        state = State.of(session)
+        state = Position.of(session)
         is_awaited = state.waiting_for == [state.numbers[entry.pk]]
         is_running = not (session.is_paused or state.is_frozen)
         if is_awaited and is_running and options.resolves(session) is Resolves.ALL_IN:
@@ -107,7 +107,7 @@ class Salvo(games.Game):
         return dict(standing.values_list("entry_id", "publication__round__number"))
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
-        state = State.of(session)
+        state = Position.of(session)
         game = state.game.without(state.numbers[entry] for entry in out_of_play)
         verdict = rules.judge(game, draw_declared=state.draw_declared)
         if verdict is None:

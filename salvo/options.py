@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 from django.db import models
 
+from common.english import count_of, list_words
 from salvo.rules.deadlines import Cadence, Duration, FixedTime
 from sessions_app.models import Session
-from sessions_app.text import count_of, list_words
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LONGEST_ROUND = timedelta(days=60)

@@ -7,7 +7,7 @@ class SessionsConfig(AppConfig):
     verbose_name = "Game sessions"
 
     def ready(self) -> None:
-        from sessions_app import triggers
+        from sessions_app.models import triggers
 
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.after_migrating, sender=self)

@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 
-from sessions_app.errors import Refused
+from common.errors import Refused
 
 # No 0/O and no 1/I/L.
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"

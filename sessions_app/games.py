@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from accounts.models import User
     from sessions_app.models import Entry, Session
-    from sessions_app.verdict import Verdict
+    from sessions_app.rules.verdict import Verdict
 
 
 @dataclass(frozen=True)

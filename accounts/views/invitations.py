@@ -9,11 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import services
-from accounts.access import signed_in_admin
-from accounts.addresses import absolute_url, reach
 from accounts.forms import InvitationForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
-from accounts.views.status import form_status
+from accounts.views.access import signed_in_admin
+from common.web.addresses import absolute_url, reach
+from common.web.status import form_status
 
 
 @never_cache

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 from accounts import services, throttle
 from accounts.forms import NewHostForm, NewPasswordForm
 from accounts.models import Invitation, User
-from accounts.views.status import form_status
+from common.web.status import form_status
 
 _SCOPE = "account-link"
 _Args = ParamSpec("_Args")

@@ -11,10 +11,10 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import services
-from accounts.access import signed_in_host
 from accounts.forms import ChangePasswordForm, ProfileForm, SignInForm
 from accounts.models import User
-from accounts.views.status import form_status
+from accounts.views.access import signed_in_host
+from common.web.status import form_status
 
 
 @never_cache

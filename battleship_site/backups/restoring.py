@@ -12,10 +12,9 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 
 from accounts.models import User
-from battleship_site import schema
-from battleship_site.backups import rows, saving, seal
-from sessions_app import feed, triggers
-from sessions_app.models import Session
+from battleship_site.backups import rows, saving, schema, seal
+from sessions_app.models import Session, triggers
+from sessions_app.queries import feed
 
 
 @contextmanager

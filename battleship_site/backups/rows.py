@@ -13,8 +13,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.models import Model
 
-from battleship_site import environment
-from sessions_app import triggers
+from battleship_site.config import environment
+from sessions_app.models import triggers
 
 _ALIAS = "backup"
 _BATCH = 2000

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from battleship_site import __version__
 from battleship_site.cli import backup, manage, restore, serve, tick, verify
-from battleship_site.environment import SetupProblem
+from battleship_site.config.environment import SetupProblem
 
 _COMMANDS = {
     "serve": serve,

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from django.db import connection
 
-from battleship_site import schema
-from battleship_site.backups import seal
+from battleship_site.backups import schema, seal
 from battleship_site.cli import startup
-from battleship_site.environment import SetupProblem
+from battleship_site.config.environment import SetupProblem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

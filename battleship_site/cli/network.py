@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import ifaddr
 
-from battleship_site.environment import SetupProblem
+from battleship_site.config.environment import SetupProblem
 
 # Containers, virtual machines and VPNs have addresses too, which no phone in the room can reach.
 _VIRTUAL = re.compile(

@@ -10,10 +10,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from accounts import services as accounts
-from battleship_site import data_folder, locks, schema
-from battleship_site.backups import saving, seal
+from battleship_site.backups import locks, saving, schema, seal
 from battleship_site.cli import startup
-from battleship_site.environment import SetupProblem
+from battleship_site.config import data_folder
+from battleship_site.config.environment import SetupProblem
 
 
 def provision() -> str | None:

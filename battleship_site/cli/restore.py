@@ -5,7 +5,7 @@ from pathlib import Path
 
 from battleship_site.backups import seal
 from battleship_site.cli import startup
-from battleship_site.environment import SetupProblem
+from battleship_site.config.environment import SetupProblem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _restore(file: Path, *, force: bool) -> None:
-    from battleship_site import locks
-    from battleship_site.backups import restoring
+    from battleship_site.backups import locks, restoring
 
     with restoring.unpacked(file) as draft:
         if restoring.is_another_sites():

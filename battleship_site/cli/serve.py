@@ -11,7 +11,7 @@ import segno
 from django.conf import settings
 
 from battleship_site.cli import network, startup
-from battleship_site.environment import SetupProblem
+from battleship_site.config.environment import SetupProblem
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _WHITE_ON_BLACK, _USUAL_COLOURS = "\033[97;40m", "\033[0m"
@@ -47,13 +47,14 @@ def run(arguments: argparse.Namespace) -> int:
     lan_urls = _answer_on_lan(port) if arguments.lan else []
     startup.load_site()
     startup.prepare_data_folder()
-    from battleship_site import locks, server
+    from battleship_site.backups import locks
     from battleship_site.cli import provision
+    from battleship_site.server import launch
 
     with locks.serving():
         setup_path = provision.provision()
         greeting = _greeting(_local_url(host, port), lan_urls, setup_path)
-        server.run(listener, arguments.workers, on_ready=lambda: print(greeting, flush=True))
+        launch.run(listener, arguments.workers, on_ready=lambda: print(greeting, flush=True))
     return 0
 
 

@@ -10,9 +10,10 @@ import django
 from django.conf import settings
 from django.db import Error, connection
 
-from battleship_site import data_folder, schema
-from battleship_site.environment import SetupProblem
-from battleship_site.logs import first_line
+from battleship_site.backups import schema
+from battleship_site.config import data_folder
+from battleship_site.config.environment import SetupProblem
+from battleship_site.config.logs import first_line
 
 
 def load_settings() -> None:

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     startup.load_site()
     startup.require_current_database()
-    from salvo.clock import tick
+    from salvo.services.clock import tick
 
     with startup.explaining_database_errors():
         for sentence in tick():

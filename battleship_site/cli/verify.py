@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from battleship_site.record_files import SIZE_LIMIT, Unreadable, read_record
-from calls import verify as radio
-from salvo import verify as salvo
-from sessions_app.proof import Fields, Findings, RecordError, check_envelope, show
+from battleship_site.cli.record_files import SIZE_LIMIT, Unreadable, read_record
+from calls.records import verify as radio
+from salvo.records import verify as salvo
+from sessions_app.records.reader import Fields, Findings, RecordError, check_envelope, show
 
 _VERIFIERS = {"radio": radio.verify, "salvo": salvo.verify}
 _FAULT, _NOT_CHECKED = 1, 2

@@ -15,8 +15,8 @@ from pathlib import Path
 import psycopg
 from gunicorn.app.base import BaseApplication
 
-from battleship_site import gunicorn_config
-from battleship_site.front.messages import Receive, Scope, Send
+from battleship_site.server import gunicorn_config
+from battleship_site.server.longpoll.messages import Receive, Scope, Send
 from benchmarks.live.wire import LOOPBACK
 
 

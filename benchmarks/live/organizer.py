@@ -1,4 +1,4 @@
-"""The organizer's laptop: static/js/desk.js and radio/dashboard.js, and the hand on the keys."""
+"""The organizer's laptop: the dashboard's scripts, and the hand on the keys."""
 
 import asyncio
 import re
@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from benchmarks.live.pages import LivePage, State, Updates, find, hidden_fields
+from benchmarks.live.pages import LivePage, Position, Updates, find, hidden_fields
 from benchmarks.live.polling import Crowd, back_off, until
 from benchmarks.live.wire import Browser, Reply
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER
@@ -40,7 +40,7 @@ class Organizer:
         self._shown = self._revision = self._advised_at = 0
 
     @property
-    def state(self) -> State:
+    def state(self) -> Position:
         assert self._page
         return self._page.state
 

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from benchmarks.live.polling import Crowd, Poller
 from benchmarks.live.wire import Browser, Reply, WrongAnswer
 
-State = dict[str, Any]
+Position = dict[str, Any]
 
 _LINKED = re.compile(r'(?:href|src)="(/static/[^"]+)"')
 _IMPORTED = re.compile(r'(?:\bfrom |\bimport |url\()"([./][^"]+)"')
@@ -33,12 +33,12 @@ def hidden_fields(text: str) -> dict[str, str]:
 
 
 @lru_cache(maxsize=8)
-def _parse_state(text: str) -> State:
-    state: State = json.loads(text)
+def _parse_state(text: str) -> Position:
+    state: Position = json.loads(text)
     return state
 
 
-def _state_in(text: str) -> State:
+def _state_in(text: str) -> Position:
     return _parse_state(find(r'data-state="([^"]*)"', text))
 
 
@@ -70,9 +70,9 @@ class Updates:
         self.largest = 0  # On the wire, headers included.
         self.body_sizes: list[int] = []
         self._body = b""
-        self._state: State = {}
+        self._state: Position = {}
 
-    def read(self, reply: Reply) -> State:
+    def read(self, reply: Reply) -> Position:
         if reply.body != self._body:
             self._body, self._state = reply.body, _state_in(reply.text)
             self.largest = max(self.largest, reply.size)
@@ -90,7 +90,7 @@ class LivePage:
         text: str,
         crowd: Crowd,
         updates: Updates,
-        on_state: Callable[[State, int], None],
+        on_state: Callable[[Position, int], None],
     ) -> None:
         self.state = _state_in(text)
         self._url = browser.origin + path

@@ -5,7 +5,7 @@ import random
 import time
 from typing import NamedTuple
 
-from benchmarks.live.pages import Files, LivePage, State, Updates, find, hidden_fields
+from benchmarks.live.pages import Files, LivePage, Position, Updates, find, hidden_fields
 from benchmarks.live.polling import Crowd
 from benchmarks.live.wire import Browser
 
@@ -93,7 +93,7 @@ class Phone:
         self._page = LivePage(self.browser, path, text, players, players.updates, self._react)
         return text
 
-    def _react(self, state: State, seen: int) -> None:
+    def _react(self, state: Position, seen: int) -> None:
         changed = state["changed"]
         if changed and changed[-1][0] > seen and self._is_named(changed, seen):
             self._refresh(0)

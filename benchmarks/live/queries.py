@@ -6,7 +6,7 @@ from typing import Any
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
-from battleship_site.middleware import Handler
+from battleship_site.web.middleware import Handler
 
 
 def count_queries(get_response: Handler) -> Handler:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from accounts.models import User
 from fleets.coordinates import Coordinate
+from salvo.queries.position import Position
 from salvo.reports.picture import draw_round
 from salvo.rules import MAX_PLAYERS, Ocean
 from salvo.services.orders import enter_orders
 from salvo.services.rounds import publish
-from salvo.state import State
 from sessions_app.models import Session
 from sessions_app.services import roster, sessions
 
@@ -27,7 +27,7 @@ def timed_game(seed: int, shots: int, rounds: int) -> Iterator[dict[str, Timing]
     """The seconds that each round took. The first has three shots, as in every game."""
     chance = random.Random(seed)
     session = _locked_session(chance.randbytes(32))
-    host, ocean = session.organizer, State.of(session).game.ocean
+    host, ocean = session.organizer, Position.of(session).game.ocean
     targets = _all_but_one_cell_of_each_fleet(ocean)
     for number in range(1, rounds + 1):
         allowed = session.rounds.get(number=number).shots
@@ -55,7 +55,7 @@ def _all_but_one_cell_of_each_fleet(ocean: Ocean) -> list[Coordinate]:
 
 
 def _draw(session: Session, number: int) -> bytes:
-    return draw_round(State.of(session).bulletin(number), session.code)
+    return draw_round(Position.of(session).bulletin(number), session.code)
 
 
 def _timed(step: Callable[[], object]) -> Timing:

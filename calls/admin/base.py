@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.formats import date_format
 
-from calls.review import review_grid
-from calls.state import Play
+from calls.queries.position import Position
+from calls.reports.review import review_grid
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.models import Entry
 
@@ -56,7 +56,7 @@ class FleetAdmin(ReadOnlyAdmin):
         form_url: str = "",
         obj: Any = None,
     ) -> HttpResponse:
-        entry, play = self.entry_of(obj), Play(obj.session)
+        entry, play = self.entry_of(obj), Position(obj.session)
         if sunk_at := play.results.sunk_at(entry.pk):
             context |= {
                 "sunk_by": play.history.calls[sunk_at - 1],

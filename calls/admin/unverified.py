@@ -11,9 +11,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from calls.admin.base import PLAYER_HELP, FleetAdmin, in_words
-from calls.index import Results
 from calls.models import Call, Claim, Elimination, UnverifiedFleet
-from calls.state import fleet_index
+from calls.queries.position import fleet_index
+from calls.rules.fleet_index import Results
 from fleets.coordinates import parse_coordinate
 from fleets.ships import SHIP_LENGTHS
 from sessions_app.admin.base import BY_SESSION

@@ -1,19 +1,19 @@
 """Calls and their reversals (R6, R12)."""
 
 from accounts.models import User
-from calls import vouchers
 from calls.models import Action, Call, Reversal
-from calls.state import History, MadeCall, fleet_index, read_history
+from calls.queries.position import History, MadeCall, fleet_index, read_history
+from calls.services import vouchers
+from common.english import count_of
+from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
-from sessions_app.errors import Refused
 from sessions_app.models import Outcome, Session
 from sessions_app.services.change import changing, log, raise_revision, require_locked
 from sessions_app.services.outcomes import judge_again
-from sessions_app.text import count_of
 
 
 def make_call(session: Session, by: User, text: str, move: str = "", voucher: str = "") -> Call:
-    """`move` is the latest that the caller's screen showed; `voucher` is from `calls.vouchers`."""
+    """`move` is the latest that the caller's screen showed; `voucher` is from `vouchers.py`."""
     fleet_index(session)
     with changing(session) as session:
         history = read_history(session)

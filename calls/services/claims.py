@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from calls.models import Action, AfloatCheck, Claim, Disclosure, Elimination
-from calls.state import Play, fleet_index, waiting_claims
+from calls.queries.position import Position, fleet_index, waiting_claims
+from common.english import SAYABLE, list_words
+from common.errors import Refused
 from fleets.seeds import parse_seed
-from sessions_app.errors import Refused
 from sessions_app.models import Entry, Session
-from sessions_app.names import fold_name
-from sessions_app.roster_pages import search
+from sessions_app.queries.search import search
+from sessions_app.rules.names import fold_name
 from sessions_app.services.change import changing, log, raise_revision, require_locked
-from sessions_app.text import SAYABLE, list_words
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def queue_claim(session: Session, entry: Entry) -> None:
     """The player says that they are sunk. Only dashboards hear of it."""
     with changing(session) as session:
         require_locked(session)
-        play = Play(session)
+        play = Position(session)
         if entry.pk in play.verified or waiting_claims(session).filter(entry=entry).exists():
             return
         Claim.objects.create(session=session, entry=entry, **_moment(play))
@@ -37,7 +37,7 @@ def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> 
     fleet_index(session)
     with changing(session) as session:
         require_locked(session)
-        entry, play = find_entry(session, name, seed), Play(session)
+        entry, play = find_entry(session, name, seed), Position(session)
         if standing := session.eliminations.standing().filter(entry=entry).first():
             return Finding(entry, standing, f"{entry} is verified already: {_sunk_by(standing)}.")
         claim = waiting_claims(session).filter(entry=entry).first()
@@ -95,7 +95,7 @@ def find_entry(session: Session, name: str, seed: str) -> Entry:
     return found[0]
 
 
-def _moment(play: Play) -> dict[str, int]:
+def _moment(play: Position) -> dict[str, int]:
     return {"after_move": play.history.move, "history_length": len(play.history)}
 
 

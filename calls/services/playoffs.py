@@ -1,14 +1,14 @@
 """A playoff among the fleets that went down together."""
 
 from accounts.models import User
-from calls.state import Play, fleet_index
-from sessions_app.errors import Refused
+from calls.queries.position import Position, fleet_index
+from common.errors import Refused
 from sessions_app.models import Outcome, Session
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.change import changing, require_move
 
 
-def contenders(play: Play, outcome: Outcome | None) -> list[int]:
+def contenders(play: Position, outcome: Outcome | None) -> list[int]:
     """The entries that a playoff would be among; none if there can be no playoff."""
     session = play.session
     if not (outcome and outcome.kind == Outcome.Kind.NO_WINNER and session.options["playoff"]):
@@ -26,11 +26,11 @@ def start_playoff(session: Session, by: User, move: str = "") -> Session:
         require_move(session, move)
         if not session.options["playoff"]:
             raise Refused("This session's announcement says that there is no playoff.")
-        chosen = set(contenders(Play(session), session.outcome()))
+        chosen = set(contenders(Position(session), session.outcome()))
         if not chosen:
             raise Refused("A playoff needs a game whose final call sank all of two or more fleets.")
         if not session.is_closed:
-            lifecycle.finish_held(session, by)
+            lifecycle.finish_in_change(session, by)
         players = (entry for entry in session.entries.all() if entry.pk in chosen)
         playoff = lifecycle.start_successor(session, by, Session.Origin.PLAYOFF, players)
         roster.lock(playoff, by)

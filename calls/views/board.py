@@ -7,23 +7,23 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
-from calls import script
-from calls.record import proof_of
-from calls.review import fleet_of, shots_on
+from calls.queries.position import History, Position, waiting_claims
+from calls.records.export import proof_of
+from calls.reports import on_air
+from calls.reports.review import fleet_of, shots_on
 from calls.services import claims
-from calls.state import History, Play, waiting_claims
 from calls.views.access import player_page
+from common.errors import Refused
 from fleets.ships import Fleet
-from sessions_app.errors import Refused
-from sessions_app.grid import render_grid
 from sessions_app.models import Entry, Session
+from sessions_app.reports.grid import render_grid
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
 from sessions_app.views.joining import board_url, seat_context
 
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
-    play, fleet = Play(session), _visible_fleet(session, entry)
+    play, fleet = Position(session), _visible_fleet(session, entry)
     damage = _damage(fleet, play.history) if fleet else {}
     context = {
         **seat_context(request, session, entry),
@@ -36,7 +36,7 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
         ),
         "last": play.history.last,
         "check": play.check if session.is_locked else "",
-        "claim_words": script.claim(entry),
+        "claim_words": on_air.claim(entry),
         "claimed": session.is_locked and waiting_claims(session).filter(entry=entry).exists(),
         "elimination": damage.get("eliminated")
         and entry.eliminations.standing().select_related("call").first(),
@@ -70,7 +70,7 @@ def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
         "entry": entry,
         "ships": fleet.ships,
         "grid": render_grid("Your fleet", ships=fleet.ships),
-        "claim_words": script.claim(entry),
+        "claim_words": on_air.claim(entry),
     }
     return render(request, "calls/card.html", context)
 

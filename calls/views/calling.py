@@ -7,14 +7,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from calls import advice, rules, script, vouchers
 from calls.models import Call
-from calls.services import calling, playoffs
-from calls.state import Play
+from calls.queries import advice
+from calls.queries.position import Position
+from calls.reports import on_air
+from calls.rules import outcome
+from calls.services import calling, playoffs, vouchers
 from calls.views.access import host_page
 from calls.views.dashboard import answer, answer_with_update, call_totals
+from common.errors import Refused
 from fleets.coordinates import Coordinate
-from sessions_app.errors import Refused
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import Question, confirm, get_or_post
@@ -41,11 +43,11 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         if request.method == "POST":
             calling.undo_call(session, host, request.POST.get("move", ""))
             return _moved(request, session)
-        play = Play(session)
+        play = Position(session)
         last = calling.check_undo(session, play.history)
     except Refused as refusal:
         return answer_with_update(request, session, "ready", refused=True, error=refusal)
-    undoing = {"call": last, "move": play.history.move, "words": script.correction(play, last)}
+    undoing = {"call": last, "move": play.history.move, "words": on_air.correction(play, last)}
     return answer(request, session, "ready", undoing=undoing)
 
 
@@ -56,7 +58,7 @@ def recommendation(request: HttpRequest, session: Session, host: User) -> HttpRe
         calling.require_calling(session)
     except Refused:
         return answer(request, session, "advice")
-    play = Play(session)
+    play = Position(session)
     if not play.active:  # The call that ended the game landed just now.
         return answer(request, session, "advice")
     recommended = advice.recommendation_for(play)
@@ -71,7 +73,7 @@ def recommendation(request: HttpRequest, session: Session, host: User) -> HttpRe
 @require_safe
 @host_page
 def history(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    play = Play(session)
+    play = Position(session)
     context = {"session": session, "recent": call_totals(play, play.history.calls)}
     return render(request, "calls/history.html", context)
 
@@ -79,12 +81,12 @@ def history(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @require_safe
 @host_page
 def recap(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    play, typed = Play(session), request.GET.get("from", "").strip() or "1"
+    play, typed = Position(session), request.GET.get("from", "").strip() or "1"
     calls = len(play.history)
     if not (typed.isdecimal() and len(typed) <= 3 and 1 <= int(typed) <= calls):
         error = f"Give a call number from 1 to {calls}." if calls else "No call has been made yet."
         return answer(request, session, "ready", refused=True, error=error)
-    return answer(request, session, "ready", recap=script.recap(play, int(typed)))
+    return answer(request, session, "ready", recap=on_air.recap(play, int(typed)))
 
 
 @get_or_post
@@ -101,11 +103,11 @@ def playoff(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 
 
 def _preview_call(request: HttpRequest, session: Session) -> HttpResponse:
-    play, typed = Play(session), request.GET.get("coordinate", "")
+    play, typed = Position(session), request.GET.get("coordinate", "")
     try:
         if "draw" in request.GET:
             calling.require_calling(session)
-            drawn = rules.draw_at_random(bytes(session.game_key), play.history.called)
+            drawn = outcome.draw_at_random(bytes(session.game_key), play.history.called)
             ready = _proposal(play, drawn, Call.Source.RANDOM)
         else:
             chosen = calling.check_call(session, play.history, typed)
@@ -115,14 +117,14 @@ def _preview_call(request: HttpRequest, session: Session) -> HttpResponse:
     return answer(request, session, "ready", ready=ready, typed=typed)
 
 
-def _proposal(play: Play, coordinate: Coordinate, source: Call.Source) -> dict[str, Any]:
+def _proposal(play: Position, coordinate: Coordinate, source: Call.Source) -> dict[str, Any]:
     move = play.history.move
     return {
         "coordinate": coordinate,
         "move": move,
         "source": source,
         "voucher": vouchers.issue(play.session, move, coordinate, source),
-        "words": script.call(len(play.history) + 1, coordinate),
+        "words": on_air.call(len(play.history) + 1, coordinate),
     }
 
 

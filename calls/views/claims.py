@@ -7,12 +7,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from calls.forms import VerifyForm
-from calls.review import review_grid
+from calls.queries.position import Position
+from calls.reports.review import review_grid
 from calls.services.claims import verify_claim
-from calls.state import Play
 from calls.views.access import host_page
 from calls.views.dashboard import answer_with_update
-from sessions_app.errors import Refused
+from common.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.confirming import get_or_post
@@ -39,13 +39,15 @@ def verify(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @require_safe
 @host_page
 def review(request: HttpRequest, session: Session, host: User, seed: int) -> HttpResponse:
-    entry, play = get_object_or_404(session.entries, seed=seed), Play(session)
+    entry, play = get_object_or_404(session.entries, seed=seed), Position(session)
     if not (session.is_locked and play.results.sunk_at(entry.pk)):
         return refusal_page(request, "That fleet is afloat, so only its player may see it.", 403)
     return review_page(request, play, entry, for_hosts=True)
 
 
-def review_page(request: HttpRequest, play: Play, entry: Entry, *, for_hosts: bool) -> HttpResponse:
+def review_page(
+    request: HttpRequest, play: Position, entry: Entry, *, for_hosts: bool
+) -> HttpResponse:
     """For a fleet that the viewer has been found to have a right to see."""
     sunk_at = play.results.sunk_at(entry.pk)
     context = {

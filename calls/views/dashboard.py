@@ -6,13 +6,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from calls import script
 from calls.forms import VerifyForm
-from calls.review import calls_grid
+from calls.queries.position import MadeCall, Position, waiting_claims
+from calls.reports import on_air
+from calls.reports.review import calls_grid
 from calls.services.playoffs import contenders
-from calls.state import MadeCall, Play, waiting_claims
 from sessions_app.models import Entry, Session
-from sessions_app.roster_pages import page_of
+from sessions_app.queries.search import page_of
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.confirming import REFUSED
 
@@ -42,7 +42,7 @@ class CallTotals:
 
 
 def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpResponse:
-    play = Play(session)
+    play = Position(session)
     context = {
         **_live_context(request, play),
         "grid": calls_grid(play.history.calls, interactive=True),
@@ -52,7 +52,7 @@ def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpRespo
 
 
 def update(request: HttpRequest, session: Session) -> HttpResponse:
-    return render(request, f"{_TEMPLATE}#update", _live_context(request, Play(session)))
+    return render(request, f"{_TEMPLATE}#update", _live_context(request, Position(session)))
 
 
 def answer(
@@ -81,7 +81,7 @@ def answer_with_update(
     return response
 
 
-def call_totals(play: Play, calls: tuple[MadeCall, ...]) -> list[CallTotals]:
+def call_totals(play: Position, calls: tuple[MadeCall, ...]) -> list[CallTotals]:
     """Newest first."""
     is_solo = play.results.roster_size == 1
     rows = []
@@ -91,7 +91,7 @@ def call_totals(play: Play, calls: tuple[MadeCall, ...]) -> list[CallTotals]:
     return rows
 
 
-def _live_context(request: HttpRequest, play: Play) -> dict[str, Any]:
+def _live_context(request: HttpRequest, play: Position) -> dict[str, Any]:
     session, history = play.session, play.history
     outcome = session.outcome()
     asked = request.POST if request.method == "POST" else request.GET
@@ -104,9 +104,9 @@ def _live_context(request: HttpRequest, play: Play) -> dict[str, Any]:
         "check": play.check,
         "afloat": len(play.active),
         "fleet_count": play.results.roster_size,
-        "words": script.latest_move(play),
+        "words": on_air.latest_move(play),
         "outcome": outcome,
-        "outcome_words": outcome and script.outcome(play, outcome),
+        "outcome_words": outcome and on_air.outcome(play, outcome),
         "contenders": playoff and play.name_some(playoff),
         "latest_change": playoff and play.latest_change,
         "successor": session.next_session(),
@@ -118,7 +118,7 @@ def _live_context(request: HttpRequest, play: Play) -> dict[str, Any]:
     }
 
 
-def _to_verify(play: Play) -> dict[str, Any]:
+def _to_verify(play: Position) -> dict[str, Any]:
     """Those who pressed the button, in turn, then the other sunk fleets that nobody verified."""
     claimed = list(waiting_claims(play.session).values_list("entry_id", flat=True))
     silent = play.results.latest_eliminated(leaving_out={*play.verified, *claimed})
@@ -130,7 +130,7 @@ def _to_verify(play: Play) -> dict[str, Any]:
     }
 
 
-def _status(play: Play, entry: Entry) -> FleetStatus:
+def _status(play: Position, entry: Entry) -> FleetStatus:
     return FleetStatus(
         entry,
         play.results.ships_afloat(entry.pk),

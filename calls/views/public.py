@@ -7,22 +7,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url
-from calls import standings
-from calls.review import calls_grid, disclosed_entries
-from calls.state import Play
+from calls.queries import standings
+from calls.queries.position import Position
+from calls.reports.review import calls_grid, disclosed_entries
 from calls.views.access import public_page
 from calls.views.claims import review_page
-from sessions_app import devices
+from common.web.addresses import absolute_url
+from common.web.spreadsheets import csv_response, xlsx_response
 from sessions_app.models import Session
-from sessions_app.roster_pages import PAGE_SIZE
-from sessions_app.spreadsheets import csv_response, xlsx_response
-from sessions_app.standing import out_of_play
+from sessions_app.queries import devices
+from sessions_app.queries.search import PAGE_SIZE
+from sessions_app.queries.statuses import out_of_play
 from sessions_app.views.access import is_htmx, refusal_page
 
 
 def watch_context(session: Session) -> dict[str, Any]:
-    play = Play(session)
+    play = Position(session)
     return {
         "grid": calls_grid(play.history.calls),
         "last": play.history.last,
@@ -41,7 +41,7 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
-        play, chain = Play(session), standings.playoff_chain(session)
+        play, chain = Position(session), standings.playoff_chain(session)
         rows = standings.standings(play)
         champion = standings.champion_of(chain)
         url = absolute_url(request, request.path)
@@ -60,7 +60,7 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @public_page
 def replay(request: HttpRequest, session: Session) -> HttpResponse:
-    play = Play(session)
+    play = Position(session)
     context: dict[str, Any] = {"session": session}
     if play.history.calls:
         page = Paginator(play.history.calls, 1).get_page(request.GET.get("call"))
@@ -80,7 +80,7 @@ def replay(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @public_page
 def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
-    entry, play = get_object_or_404(session.entries, seed=seed), Play(session)
+    entry, play = get_object_or_404(session.entries, seed=seed), Position(session)
     if entry.pk not in disclosed_entries(play):
         sentence = (
             "A fleet is shown only after the close, if it was sunk or its player published it."
@@ -92,14 +92,16 @@ def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
 @require_safe
 @public_page
 def results_csv(request: HttpRequest, session: Session) -> HttpResponse:
-    return csv_response(f"battleship-{session.code}.csv", standings.standings_sheet(Play(session)))
+    return csv_response(
+        f"battleship-{session.code}.csv", standings.standings_sheet(Position(session))
+    )
 
 
 @require_safe
 @public_page
 def results_xlsx(request: HttpRequest, session: Session) -> HttpResponse:
     sheets = {
-        "Standings": standings.standings_sheet(Play(session)),
+        "Standings": standings.standings_sheet(Position(session)),
         "Calls": standings.calls_sheet(session),
     }
     return xlsx_response(f"battleship-{session.code}.xlsx", sheets)

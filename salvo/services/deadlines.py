@@ -6,18 +6,18 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from common.errors import Refused
+from common.times import format_time
 from salvo import options
 from salvo.models import Round
 from salvo.options import Resolves
+from salvo.queries.position import Position
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
-from salvo.services.rounds import move_deadline, publish_held, state_in_play
-from salvo.state import State
-from sessions_app.errors import Refused
+from salvo.services.rounds import move_deadline, publish_in_change, state_in_play
 from sessions_app.models import Session
 from sessions_app.services.change import changing
-from sessions_app.services.lifecycle import pause_held
+from sessions_app.services.lifecycle import pause_in_change
 from sessions_app.services.sessions import add_notice
-from sessions_app.times import format_time
 
 
 def extend(session: Session, by: User, deadline: datetime, move: str = "") -> None:
@@ -53,15 +53,15 @@ def resume_clock(session: Session, by: User | None) -> None:
 def run_clock(session: Session) -> str:
     """Do what is due, and say what that was. Of several callers at once, one does it."""
     with changing(session, even_closed=True) as session:
-        return run_clock_held(session)
+        return run_clock_in_change(session)
 
 
-def run_clock_held(session: Session) -> str:
+def run_clock_in_change(session: Session) -> str:
     """`run_clock` for a service that already holds the session."""
     resolves = options.resolves(session)
     if resolves is Resolves.MODERATOR or session.is_paused:
         return ""
-    state = State.of(session)
+    state = Position.of(session)
     current = state.round
     if current is None or not current.is_open:
         return ""
@@ -79,13 +79,13 @@ def run_clock_held(session: Session) -> str:
 
 def resolve_if_all_in(session: Session) -> None:
     """After a change that may have left nobody to wait for, in the service that made it."""
-    if options.resolves(session) is Resolves.ALL_IN and not State.of(session).waiting_for:
-        run_clock_held(session)
+    if options.resolves(session) is Resolves.ALL_IN and not Position.of(session).waiting_for:
+        run_clock_in_change(session)
 
 
 def start_clock(session: Session) -> None:
     """A host has just let the game resolve by itself, or in another way than before."""
-    state = State.of(session)
+    state = Position.of(session)
     if state.deadline_has_passed and not state.is_frozen:
         raise Refused(
             f"The deadline of round {state.round_number} has passed. Publish or extend the round "
@@ -103,11 +103,13 @@ def _give_grace(session: Session, current: Round) -> str:
     return f"round {current.number} got one more hour after an outage"
 
 
-def _resolve(state: State) -> str:
+def _resolve(state: Position) -> str:
     session, done = state.session, f"round {state.round_number} was resolved"
-    publish_held(state, None)
-    after = State.of(session)
+    publish_in_change(state, None)
+    after = Position.of(session)
     if after.round and after.game.silent_rounds >= SILENT_ROUNDS_TO_PAUSE:
-        pause_held(session, None, f"Nobody has sent orders for {after.game.silent_rounds} rounds.")
+        pause_in_change(
+            session, None, f"Nobody has sent orders for {after.game.silent_rounds} rounds."
+        )
         return f"{done}, and the game paused for lack of orders"
     return done

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from accounts.models import User
+from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError
-from salvo.inbox import read_shots
 from salvo.models import Action, Orders, Round
+from salvo.queries.position import Position
 from salvo.rules import IllegalOrders, check_orders
+from salvo.rules.pasted_orders import read_shots
 from salvo.services.deadlines import resolve_if_all_in
 from salvo.services.rounds import state_in_play
-from salvo.state import State
-from sessions_app.errors import Refused
 from sessions_app.models import Entry, Session
+from sessions_app.queries.statuses import ACTIVE
 from sessions_app.services.change import changing, log, raise_revision
-from sessions_app.standing import ACTIVE
 
 
 def save_orders(
@@ -70,12 +70,12 @@ def withdraw_orders(session: Session, by: User, player: int, move: str = "") -> 
         _log_entry(state, current, [player], by, verb="withdrawn")
 
 
-def _hosts_source(state: State) -> Orders.Source:
+def _hosts_source(state: Position) -> Orders.Source:
     return Orders.Source.CORRECTION if state.is_frozen else Orders.Source.MODERATOR
 
 
 def _add(
-    state: State,
+    state: Position,
     current: Round,
     player: int,
     cells: Sequence[Coordinate],
@@ -96,7 +96,7 @@ def _add(
 
 
 def _log_entry(
-    state: State, current: Round, players: Sequence[int], by: User, verb: str = "entered"
+    state: Position, current: Round, players: Sequence[int], by: User, verb: str = "entered"
 ) -> None:
     session, names = state.session, ", ".join(state.named(players))
     if state.is_frozen:
@@ -108,12 +108,12 @@ def _log_entry(
         log(session, Action.ORDERS_ENTERED, text, by, public=False)
 
 
-def _require_active(state: State, player: int) -> None:
+def _require_active(state: Position, player: int) -> None:
     if (status := state.status(player)) != ACTIVE:
         raise Refused(f"{state.name(player)} is out of the game ({status}), so fires no shots.")
 
 
-def _require_open(state: State, current: Round, round_number: int | None) -> None:
+def _require_open(state: Position, current: Round, round_number: int | None) -> None:
     if round_number not in (None, current.number):
         raise Refused(
             f"Those orders were meant for round {round_number}, and it is now round "

@@ -5,8 +5,12 @@ from datetime import datetime
 from django.utils import timezone
 
 from accounts.models import User
-from salvo import options, practice
+from common.english import count_of, list_words
+from common.errors import Refused
+from common.times import format_time
+from salvo import options
 from salvo.models import Action, DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
+from salvo.queries.position import Position
 from salvo.rules import (
     MAX_SHOTS,
     QUIET_ROUNDS_FOR_DRAW,
@@ -14,14 +18,11 @@ from salvo.rules import (
     RoundResult,
     may_declare_draw,
 )
-from salvo.state import State
-from sessions_app.errors import Refused
+from salvo.services import practice
 from sessions_app.models import Outcome, Session
 from sessions_app.services.change import changing, log, raise_revision, require_locked
 from sessions_app.services.outcomes import judge_again
 from sessions_app.services.sessions import take_down_servers_notice
-from sessions_app.text import count_of, list_words
-from sessions_app.times import format_time
 
 
 class Stale(Refused):
@@ -34,11 +35,11 @@ def publish(session: Session, by: User, *, next_shots: int | None = None, move: 
         state, current = state_in_play(session, move)
         if session.is_paused:
             raise Refused("The game is paused. Resume it first.")
-        publish_held(state, by, next_shots)
+        publish_in_change(state, by, next_shots)
         return current.number
 
 
-def publish_held(state: State, by: User | None, next_shots: int | None = None) -> None:
+def publish_in_change(state: Position, by: User | None, next_shots: int | None = None) -> None:
     """`publish` for a service that already holds the session."""
     session, current = state.session, state.round
     assert current is not None
@@ -65,7 +66,7 @@ def open_round(session: Session, by: User | None, shots: int = STANDARD_SHOTS) -
 
     After an undo the round may exist already, and keeps the orders that were saved for it.
     """
-    state = State.of(session)
+    state = Position.of(session)
     if state.is_frozen:
         return
     opens = max(timezone.now(), session.starts_at or timezone.now())
@@ -81,7 +82,7 @@ def open_round(session: Session, by: User | None, shots: int = STANDARD_SHOTS) -
 
 def follow_outcome(session: Session) -> None:
     """Stop the open round's clock, or start it again, after a change other than a publication."""
-    state = State.of(session)
+    state = Position.of(session)
     current = None if state.is_frozen else state.round
     if current is None:
         session.rounds.filter(is_open=True).update(is_open=False)
@@ -156,7 +157,7 @@ def plan_shots(session: Session, by: User, next_shots: int, move: str = "") -> N
         log(session, Action.SHOTS_PLANNED, text, by, public=False)
 
 
-def next_shots_range(state: State) -> range:
+def next_shots_range(state: Position) -> range:
     """What the next round may allow. Only an undo narrows it: no saved shot may be cut off."""
     following = state.session.rounds.filter(number=state.round_number + 1).first()
     if following is None:
@@ -167,14 +168,14 @@ def next_shots_range(state: State) -> range:
     return range(max([STANDARD_SHOTS, *(len(shots.split()) for shots in saved)]), MAX_SHOTS + 1)
 
 
-def planned_shots(state: State) -> int:
+def planned_shots(state: Position) -> int:
     """The next round's shots unless a host says otherwise. After an undo, what was announced."""
     assert state.round is not None
     following = state.session.rounds.filter(number=state.round_number + 1).first()
     return following.shots if following and state.is_frozen else state.round.next_shots
 
 
-def state_in_play(session: Session, move: str = "") -> tuple[State, Round]:
+def state_in_play(session: Session, move: str = "") -> tuple[Position, Round]:
     """The game and its current round, for a service that holds the session."""
     state = _state_at(session, move)
     if state.round is None:
@@ -182,7 +183,7 @@ def state_in_play(session: Session, move: str = "") -> tuple[State, Round]:
     return state, state.round
 
 
-def news(state: State) -> str:
+def news(state: Position) -> str:
     if state.history and not state.history[-1].stands:
         news = f"Round {state.round_number} has been undone"
     else:
@@ -192,15 +193,15 @@ def news(state: State) -> str:
     return f"{news} since that page was loaded, so nothing more was changed."
 
 
-def _state_at(session: Session, move: str) -> State:
+def _state_at(session: Session, move: str) -> Position:
     require_locked(session)
-    state = State.of(session)
+    state = Position.of(session)
     if move and move != state.move:
         raise Stale(news(state))
     return state
 
 
-def _checked_next_shots(state: State, shots: int | None) -> int:
+def _checked_next_shots(state: Position, shots: int | None) -> int:
     shots = planned_shots(state) if shots is None else shots
     allowed = next_shots_range(state)
     if shots in allowed:
@@ -210,7 +211,7 @@ def _checked_next_shots(state: State, shots: int | None) -> int:
     raise Refused(f"The next round can have {allowed[0]} to {allowed[-1]} shots each.")
 
 
-def _record_eliminations(state: State, publication: Publication, result: RoundResult) -> None:
+def _record_eliminations(state: Position, publication: Publication, result: RoundResult) -> None:
     Elimination.objects.bulk_create(
         Elimination(
             session=state.session,
@@ -224,7 +225,7 @@ def _record_eliminations(state: State, publication: Publication, result: RoundRe
     )
 
 
-def _summary(state: State, result: RoundResult) -> str:
+def _summary(state: Position, result: RoundResult) -> str:
     again = " again" if state.is_frozen else ""
     hits = count_of(sum(shot.struck is not None for shot in result.shots), "hit")
     shots = count_of(len(result.shots), "shot")
@@ -234,7 +235,7 @@ def _summary(state: State, result: RoundResult) -> str:
     return text
 
 
-def _send_computers_orders(state: State, opened: Round) -> None:
+def _send_computers_orders(state: Position, opened: Round) -> None:
     # The first of them never sends any, so that a moderator can rehearse pasting orders in.
     for entry in [entry for entry in state.entries if entry.computer][1:]:
         player = state.numbers[entry.pk]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from salvo.state import State
+from salvo.queries.position import Position
 from sessions_app.models import Session
 from sessions_app.views.access import View, host_page, public_page, refusal_page
 
@@ -27,6 +27,6 @@ def _with_state(view: View, too_early: str, status: int) -> View:
     def load(request: HttpRequest, session: Session, *args: Any, **kwargs: Any) -> HttpResponse:
         if not session.is_locked:
             return refusal_page(request, too_early, status)
-        return view(request, State.of(session), *args, **kwargs)
+        return view(request, Position.of(session), *args, **kwargs)
 
     return load

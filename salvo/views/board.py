@@ -8,17 +8,17 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.views.status import form_status
+from common.errors import Refused
+from common.web.status import form_status
 from salvo import options
-from salvo.charts import player_chart
 from salvo.forms import OrdersForm
 from salvo.models import Orders
+from salvo.queries.position import Position
+from salvo.reports.charts import player_chart
 from salvo.rules import RoundResult, list_cells, warnings_for
 from salvo.services.orders import save_orders
-from salvo.state import State
 from salvo.views.access import MODE
 from salvo.views.summaries import round_status, standing_of
-from sessions_app.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, player_page
 from sessions_app.views.confirming import get_or_post
@@ -64,7 +64,7 @@ def _page(request: HttpRequest, session: Session, entry: Entry, form: OrdersForm
     context = seat_context(request, session, entry)
     context["errors"] = [error for errors in form.errors.values() for error in errors]
     if session.is_locked:
-        state = State.of(session)
+        state = Position.of(session)
         context |= _game_context(state, state.numbers[entry.pk])
     if form.is_bound:
         context["typed"] = form.data.get("shots", "").replace("\0", "")
@@ -72,7 +72,7 @@ def _page(request: HttpRequest, session: Session, entry: Entry, form: OrdersForm
     return render(request, template, context, status=form_status(form))
 
 
-def _game_context(state: State, player: int) -> dict[str, Any]:
+def _game_context(state: Position, player: int) -> dict[str, Any]:
     game, status = state.game, round_status(state)
     in_play = status is not None and player in game.active
     may_order = in_play and not state.is_frozen and not state.deadline_has_passed
@@ -106,7 +106,7 @@ def _game_context(state: State, player: int) -> dict[str, Any]:
     return context
 
 
-def _saved_context(state: State, player: int, allowed: int) -> dict[str, Any]:
+def _saved_context(state: Position, player: int, allowed: int) -> dict[str, Any]:
     saved = state.orders.get(player)
     if saved is None:
         return {}
@@ -123,7 +123,7 @@ def _saved_context(state: State, player: int, allowed: int) -> dict[str, Any]:
     }
 
 
-def _past_orders(state: State, result: RoundResult, player: int) -> PastOrders:
+def _past_orders(state: Position, result: RoundResult, player: int) -> PastOrders:
     volley = result.volleys[player]
     results = ["hit" if shot.struck else "miss" for shot in result.fired_by(player)]
     results += ["not fired"] * (len(volley.cells) - len(results))

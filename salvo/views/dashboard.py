@@ -7,10 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url, reach
 from accounts.models import User
+from common.web.addresses import absolute_url, reach
 from salvo import options
-from salvo.charts import public_chart, revealed_chart
+from salvo.queries.position import Position
+from salvo.reports.charts import public_chart, revealed_chart
 from salvo.reports.posts import (
     write_opening,
     write_private_message,
@@ -19,7 +20,6 @@ from salvo.reports.posts import (
     write_undo,
 )
 from salvo.rules import list_cells, may_declare_draw
-from salvo.state import State
 from salvo.views.access import moderator_page
 from salvo.views.entering import paste_form
 from salvo.views.summaries import (
@@ -36,18 +36,18 @@ from sessions_app.views.links import seat_link_url
 
 
 def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
-    state = State.of(session)
+    state = Position.of(session)
     context = {**_context(request, state), **_reach(request), "form": paste_form(state)}
     return render(request, "salvo/dashboard.html", context)
 
 
 def dashboard_update(request: HttpRequest, session: Session) -> HttpResponse:
-    return render(request, "salvo/dashboard.html#update", _context(request, State.of(session)))
+    return render(request, "salvo/dashboard.html#update", _context(request, Position.of(session)))
 
 
 @require_safe
 @moderator_page
-def ocean(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     game = state.game
     players = [
         {
@@ -70,7 +70,7 @@ def ocean(request: HttpRequest, state: State, host: User) -> HttpResponse:
 
 @require_safe
 @moderator_page
-def private_messages(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def private_messages(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     session, ocean, current = state.session, state.game.ocean, announcement_of(state)
     links = SeatLink.objects.filter(ended_at=None, seat__entries__session=session)
     urls = {link.seat_id: seat_link_url(request, session, link.token) for link in links}
@@ -93,7 +93,7 @@ def private_messages(request: HttpRequest, state: State, host: User) -> HttpResp
     return render(request, "salvo/messages.html", context)
 
 
-def _context(request: HttpRequest, state: State) -> dict[str, Any]:
+def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
     game, waiting = state.game, state.waiting_for
     post_label, post = _latest_post(request, state)
     rows = [
@@ -126,7 +126,7 @@ def _context(request: HttpRequest, state: State) -> dict[str, Any]:
     }
 
 
-def _latest_post(request: HttpRequest, state: State) -> tuple[str, list[Paste]]:
+def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[Paste]]:
     """What the forum should hear next, and its label."""
     session, status = state.session, round_status(state)
     url = absolute_url(request, session.get_absolute_url())
@@ -143,7 +143,7 @@ def _latest_post(request: HttpRequest, state: State) -> tuple[str, list[Paste]]:
     return "", []
 
 
-def _reminder(request: HttpRequest, state: State) -> list[Paste]:
+def _reminder(request: HttpRequest, state: Position) -> list[Paste]:
     current = announcement_of(state)
     if current is None or state.is_frozen or state.deadline_has_passed or not state.waiting_for:
         return []

@@ -12,28 +12,28 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from accounts.models import User
+from common.english import list_words
+from common.errors import Refused
 from salvo.forms import PasteForm
-from salvo.inbox import Reading, read_lines, read_message
+from salvo.queries.position import Position
 from salvo.rules import list_cells, warnings_for
+from salvo.rules.pasted_orders import Reading, read_lines, read_message
 from salvo.services.orders import enter_orders, withdraw_orders
 from salvo.services.rounds import news
-from salvo.state import State
 from salvo.views.access import moderator_page
 from salvo.views.summaries import RoundStatus, round_status
-from sessions_app.errors import Refused
-from sessions_app.text import list_words
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
 
-def paste_form(state: State, data: QueryDict | None = None, chosen: str = "") -> PasteForm:
+def paste_form(state: Position, data: QueryDict | None = None, chosen: str = "") -> PasteForm:
     by_name = sorted(state.game.ocean.players, key=lambda player: state.entry(player).folded_name)
     return PasteForm(data, {player: state.name(player) for player in by_name}, chosen)
 
 
 @get_or_post
 @moderator_page
-def enter(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def enter(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     session, status = state.session, round_status(state)
     if status is None:
         return refusal_page(request, "The game is over, so it takes no orders.", 409)
@@ -69,7 +69,7 @@ def enter(request: HttpRequest, state: State, host: User) -> HttpResponse:
 
 @get_or_post
 @moderator_page
-def withdraw(request: HttpRequest, state: State, host: User, player: int) -> HttpResponse:
+def withdraw(request: HttpRequest, state: Position, host: User, player: int) -> HttpResponse:
     if player not in state.game.ocean.players:
         raise Http404
     question = Question(
@@ -84,14 +84,14 @@ def withdraw(request: HttpRequest, state: State, host: User, player: int) -> Htt
     )
 
 
-def _read(state: State, status: RoundStatus, data: dict[str, Any]) -> Sequence[Reading]:
+def _read(state: Position, status: RoundStatus, data: dict[str, Any]) -> Sequence[Reading]:
     size = state.game.ocean.size
     if data["player"]:
         return [read_message(data["message"], data["player"], allowed=status.shots, size=size)]
     return read_lines(data["message"], state.names, allowed=status.shots, size=size)
 
 
-def _row(state: State, status: RoundStatus, reading: Reading) -> dict[str, Any]:
+def _row(state: Position, status: RoundStatus, reading: Reading) -> dict[str, Any]:
     row: dict[str, Any] = {"line": reading.line, "text": reading.text, "problem": reading.problem}
     player, game = reading.player, state.game
     if player is None:

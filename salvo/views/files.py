@@ -13,16 +13,16 @@ from django.utils.html import escape
 from django.views.decorators.http import require_safe
 from icalendar import Event
 
-from accounts.addresses import absolute_url
 from accounts.models import User
-from salvo import tracking
+from common.web.addresses import absolute_url
+from common.web.spreadsheets import csv_response, xlsx_response
 from salvo.models import Round
-from salvo.state import State
+from salvo.queries.position import Position
+from salvo.reports import spreadsheet as tracking
 from salvo.views.access import MODE, moderator_page
 from salvo.views.summaries import post_of
 from sessions_app.models import Session
-from sessions_app.sharing.calendar import reminder, write_calendar
-from sessions_app.spreadsheets import csv_response, xlsx_response
+from sessions_app.reports.calendar import reminder, write_calendar
 from sessions_app.views.access import public_page
 
 _ROUNDS_IN_FEED = 20
@@ -31,13 +31,13 @@ _REMIND_BEFORE = timedelta(hours=2)
 
 @require_safe
 @moderator_page
-def workbook(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def workbook(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     return xlsx_response(f"salvo-{state.session.code}.xlsx", tracking.sheets(state))
 
 
 @require_safe
 @moderator_page
-def shots_csv(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def shots_csv(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     return csv_response(f"salvo-{state.session.code}-shots.csv", tracking.every_shot(state))
 
 
@@ -53,7 +53,7 @@ def atom(request: HttpRequest, session: Session) -> HttpResponse:
         author_name=str(session.organizer),
     )
     if session.is_locked:
-        _add_rounds(request, feed, State.of(session))
+        _add_rounds(request, feed, Position.of(session))
     return HttpResponse(feed.writeString("utf-8"), feed.content_type)
 
 
@@ -70,7 +70,7 @@ def calendar(request: HttpRequest, session: Session) -> HttpResponse:
     return HttpResponse(write_calendar(session, events), "text/calendar; charset=utf-8")
 
 
-def _add_rounds(request: HttpRequest, feed: Atom1Feed, state: State) -> None:
+def _add_rounds(request: HttpRequest, feed: Atom1Feed, state: Position) -> None:
     session = state.session
     for publication in reversed(state.history[-_ROUNDS_IN_FEED:]):
         number = publication.round.number

@@ -10,17 +10,17 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from accounts.models import User
+from common.english import list_words
 from salvo import options
 from salvo.forms import DeadlineForm, NextShotsForm
+from salvo.queries.position import Position
 from salvo.reports.bulletin import bulletin_for
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW, judge
 from salvo.services import deadlines, rounds
-from salvo.state import State
 from salvo.views.access import moderator_page
 from salvo.views.summaries import round_status
 from sessions_app.forms.actions import ReasonForm
 from sessions_app.models import Session
-from sessions_app.text import list_words
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 _DAY = timedelta(days=1)
@@ -34,7 +34,7 @@ class _Detailed(Question):
 
 @get_or_post
 @moderator_page
-def resolve(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def resolve(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
     session = state.session
@@ -76,7 +76,7 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 
 @get_or_post
 @moderator_page
-def extend(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
     session, start = state.session, max(state.round.deadline, timezone.now())
@@ -102,7 +102,7 @@ def extend(request: HttpRequest, state: State, host: User) -> HttpResponse:
 
 @get_or_post
 @moderator_page
-def plan_shots(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def plan_shots(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
     question = Question(
@@ -123,7 +123,7 @@ def plan_shots(request: HttpRequest, state: State, host: User) -> HttpResponse:
 
 @get_or_post
 @moderator_page
-def declare_draw(request: HttpRequest, state: State, host: User) -> HttpResponse:
+def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
     survivors = list_words(state.named(state.game.active), most=len(state.entries))
@@ -140,13 +140,13 @@ def declare_draw(request: HttpRequest, state: State, host: User) -> HttpResponse
     )
 
 
-def _next_shots_form(request: HttpRequest, state: State) -> NextShotsForm:
+def _next_shots_form(request: HttpRequest, state: Position) -> NextShotsForm:
     return NextShotsForm(
         posted(request), rounds.planned_shots(state), rounds.next_shots_range(state)
     )
 
 
-def _preview(state: State) -> dict[str, Any]:
+def _preview(state: Position) -> dict[str, Any]:
     after = state.foresee()
     result, verdict = after.rounds[-1], judge(after)
     return {
@@ -163,6 +163,6 @@ def _preview(state: State) -> dict[str, Any]:
     }
 
 
-def _over(request: HttpRequest, state: State) -> HttpResponse:
+def _over(request: HttpRequest, state: Position) -> HttpResponse:
     messages.warning(request, "The game is over, so nothing was changed.")
     return redirect(state.session.dashboard_url)

@@ -9,24 +9,24 @@ from django.shortcuts import render
 from django.utils.cache import get_conditional_response, set_response_etag
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url
-from salvo.charts import public_chart, revealed_chart
+from common.cache import BoundedCache
+from common.web.addresses import absolute_url
 from salvo.models import Publication
+from salvo.queries.position import Position
+from salvo.reports.charts import public_chart, revealed_chart
 from salvo.reports.picture import draw_round
 from salvo.reports.posts import write_results
+from salvo.reports.spreadsheet import shots_of
 from salvo.rules import list_cells
-from salvo.state import State
-from salvo.tracking import shots_of
 from salvo.views.access import spectator_page
 from salvo.views.summaries import in_each_style, post_of, round_status, standing_of, standings
-from sessions_app.cache import BoundedCache
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
 
 _pictures: BoundedCache[tuple[str, int, datetime], bytes] = BoundedCache(size=64)
 
 
-def watch_context(state: State) -> dict[str, Any]:
+def watch_context(state: Position) -> dict[str, Any]:
     published = len(state.publications)
     return {
         "session": state.session,
@@ -40,13 +40,13 @@ def watch_context(state: State) -> dict[str, Any]:
 
 @require_safe
 @spectator_page
-def chart(request: HttpRequest, state: State) -> HttpResponse:
+def chart(request: HttpRequest, state: Position) -> HttpResponse:
     """The announcement page's part that follows the game."""
     return render(request, "salvo/parts/watch.html#chart", watch_context(state))
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    game = watch_context(State.of(session)) if session.is_locked else {}
+    game = watch_context(Position.of(session)) if session.is_locked else {}
     context = {**game, "session": session, "url": absolute_url(request, session.get_absolute_url())}
     template = "salvo/display.html#screen" if is_htmx(request) else "salvo/display.html"
     return render(request, template, context)
@@ -55,7 +55,7 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
-        state = State.of(session)
+        state = Position.of(session)
         context |= {
             "round": round_status(state),
             "standings": standings(state),
@@ -69,7 +69,7 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
 
 @require_safe
 @spectator_page
-def round_page(request: HttpRequest, state: State, number: int) -> HttpResponse:
+def round_page(request: HttpRequest, state: Position, number: int) -> HttpResponse:
     publication = _publication(state, number)
     post = post_of(request, state, number)
     context = {
@@ -86,7 +86,7 @@ def round_page(request: HttpRequest, state: State, number: int) -> HttpResponse:
 
 @require_safe
 @spectator_page
-def picture(request: HttpRequest, state: State, number: int) -> HttpResponse:
+def picture(request: HttpRequest, state: Position, number: int) -> HttpResponse:
     publication, code = _publication(state, number), state.session.code
     png = _pictures.get(
         (code, publication.pk, publication.created_at),
@@ -100,7 +100,7 @@ def picture(request: HttpRequest, state: State, number: int) -> HttpResponse:
 
 @require_safe
 @spectator_page
-def replay(request: HttpRequest, state: State) -> HttpResponse:
+def replay(request: HttpRequest, state: Position) -> HttpResponse:
     if not state.session.is_closed:
         raise Http404("The ocean stays hidden until the moderator closes the session.")
     game = state.game
@@ -133,7 +133,7 @@ def replay(request: HttpRequest, state: State) -> HttpResponse:
     return render(request, "salvo/replay.html", context)
 
 
-def _publication(state: State, number: int) -> Publication:
+def _publication(state: Position, number: int) -> Publication:
     if 1 <= number <= len(state.publications):
         return state.publications[number - 1]
     if any(each.round.number == number for each in state.history):

@@ -1,4 +1,4 @@
-"""The public facts that several pages show, taken out of a `State` that also holds secrets."""
+"""The public facts that several pages show, taken out of a `Position` that also holds secrets."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.addresses import absolute_url
+from common.web.addresses import absolute_url
+from salvo.queries.position import Position
 from salvo.reports.markup import STYLES, PlainText
 from salvo.reports.posts import NextRound, Post
-from salvo.state import State
-from sessions_app.standing import ACTIVE, ELIMINATED
+from sessions_app.queries.statuses import ACTIVE, ELIMINATED
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Paste:
     text: str
 
 
-def round_status(state: State) -> RoundStatus | None:
+def round_status(state: Position) -> RoundStatus | None:
     current = state.round
     if current is None:
         return None
@@ -59,7 +59,7 @@ def round_status(state: State) -> RoundStatus | None:
     )
 
 
-def announcement_of(state: State) -> NextRound | None:
+def announcement_of(state: Position) -> NextRound | None:
     """The round that is being played, for a post."""
     status = round_status(state)
     if status is None:
@@ -68,7 +68,7 @@ def announcement_of(state: State) -> NextRound | None:
     return NextRound(status.number, status.shots, status.deadline, zone, status.one_at_a_time)
 
 
-def standings(state: State) -> list[Standing]:
+def standings(state: Position) -> list[Standing]:
     """Survivors first, then the eliminated from the latest back, then those who left."""
     sunk = [player for result in state.game.rounds for player in result.eliminated]
     order = dict.fromkeys([*state.game.active, *reversed(sunk), *state.game.ocean.players])
@@ -76,7 +76,7 @@ def standings(state: State) -> list[Standing]:
     return [standing_of(state, player) for player in ranked]
 
 
-def standing_of(state: State, player: int) -> Standing:
+def standing_of(state: Position, player: int) -> Standing:
     status = state.status(player)
     words = status.capitalize()
     if state.verdict and player in state.verdict.players:
@@ -88,7 +88,7 @@ def standing_of(state: State, player: int) -> Standing:
     return Standing(player, state.name(player), status, words)
 
 
-def post_of(request: HttpRequest, state: State, number: int) -> Post:
+def post_of(request: HttpRequest, state: Position, number: int) -> Post:
     session, attempt = state.session, state.publications[number - 1].attempt
     picture = reverse("salvo:picture", args=[session.code, number])
     # Forums keep their own copy of a picture, so a corrected one needs an address that is new.
@@ -110,7 +110,7 @@ def in_each_style(write: Callable[[PlainText], str]) -> list[Paste]:
     return [Paste(name, style.label, write(style)) for name, style in STYLES.items()]
 
 
-def _sequel(state: State, number: int) -> NextRound | str:
+def _sequel(state: Position, number: int) -> NextRound | str:
     if number < len(state.publications):
         following, result = state.publications[number], state.game.rounds[number]
         deadline, zone = following.round.deadline, state.session.zone

@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
-from accounts.access import signed_in_admin
-from accounts.fields import LineField
+from accounts.views.access import signed_in_admin
+from common.web.fields import LineField
 from sessions_app.forms.fields import ParagraphsField
 from sessions_app.models import Community, CommunityRules
 from sessions_app.services.community import describe_community, publish_rules

@@ -11,7 +11,7 @@ from django.utils.text import Truncator, capfirst
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
 from sessions_app.models import Announcement, Entry, LogEntry, Notice, Outcome, StatusChange
-from sessions_app.standing import Statuses
+from sessions_app.queries.statuses import Statuses
 
 
 def _shortened(text: str) -> str:

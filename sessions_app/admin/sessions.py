@@ -12,10 +12,10 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 
-from accounts.access import signed_in_admin
+from accounts.views.access import signed_in_admin
+from common.errors import Refused
 from sessions_app.admin.base import ReadOnlyAdmin
 from sessions_app.admin.filters import GameFilter, StageFilter
-from sessions_app.errors import Refused
 from sessions_app.models import Entry, Outcome, Session, Stage
 from sessions_app.services.cohosts import add_cohost
 from sessions_app.services.lifecycle import delete_session

@@ -4,9 +4,9 @@ from typing import Any
 
 from django import forms
 
-from accounts.fields import LineField
+from common.web.fields import LineField
 from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, MoveField, SwitchField
-from sessions_app.names import NAME_LIMIT
+from sessions_app.rules.names import NAME_LIMIT
 
 AS_TYPED = {"autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from accounts.text import clean_line
+from common.text import clean_line
 from sessions_app import roster_files
 from sessions_app.roster_files import Cell, NameList, RosterFileError
 

@@ -7,8 +7,8 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from accounts.fields import TEXT_LIMIT, LineField
-from sessions_app.text import clean_paragraphs
+from common.text import clean_paragraphs
+from common.web.fields import TEXT_LIMIT, LineField
 
 # Short enough to say on the air, and to travel in the feed.
 SENTENCE_LIMIT = 280

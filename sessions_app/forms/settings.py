@@ -8,9 +8,9 @@ from zoneinfo import available_timezones
 from django import forms
 from django.utils import timezone
 
-from accounts.fields import TEXT_LIMIT, LineField
+from common.errors import Refused
+from common.web.fields import TEXT_LIMIT, LineField
 from sessions_app import codes, games
-from sessions_app.errors import Refused
 from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, ParagraphsField, SwitchField
 from sessions_app.models import Announcement, Session
 

@@ -9,7 +9,7 @@ from sessions_app.models.session import Session
 
 
 class HistoryRow(models.Model):
-    """Base of every append-only table: `sessions_app.triggers` guards each subclass.
+    """Base of every append-only table: `sessions_app.models.triggers` guards each subclass.
 
     A subclass must have a foreign key called `session`.
     """

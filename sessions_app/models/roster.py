@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from sessions_app import codes
 from sessions_app.models.session import Session
-from sessions_app.names import FOLDED_LIMIT, NAME_LIMIT
+from sessions_app.rules.names import FOLDED_LIMIT, NAME_LIMIT
 
 
 def new_link_token() -> str:

@@ -101,7 +101,7 @@ class Session(models.Model):
     ending_reason = models.TextField(blank=True)
     marked_for_deletion = models.BooleanField(default=False)
 
-    # The feed: see sessions_app.feed.
+    # The feed: see sessions_app.queries.feed.
     epoch = models.CharField(max_length=8, default=new_epoch)
     revision = models.PositiveIntegerField(default=1)
     dashboard_revision = models.PositiveIntegerField(default=1)

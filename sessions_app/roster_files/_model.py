@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sessions_app.errors import Refused
+from common.errors import Refused
 
 SIZE_LIMIT = 2 * 1024 * 1024
 NAMES_LIMIT = 9_000

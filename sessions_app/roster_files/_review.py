@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from sessions_app.errors import Refused
-from sessions_app.names import clean_name, fold_name
+from common.errors import Refused
 from sessions_app.roster_files._model import Cell
+from sessions_app.rules.names import clean_name, fold_name
 
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|NAME\?)")
 

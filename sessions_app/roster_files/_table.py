@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from openpyxl.utils import get_column_letter
 
-from accounts.text import clean_line
+from common.english import list_words
+from common.text import clean_line
 from sessions_app.roster_files import _headings as headings
 from sessions_app.roster_files._model import Cell, Reading, Row
-from sessions_app.text import list_words
 
 WIDEST_TABLE = 52
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.models import User
-from sessions_app.errors import Refused
-from sessions_app.feed import revision_raised
+from common.errors import Refused
 from sessions_app.models import LogEntry, Session
+from sessions_app.queries.feed import revision_raised
 
 _CHANGES_IN_FEED = 16
 

@@ -4,7 +4,7 @@ The log of it is public: a co-host chooses calls and hands out seats, so players
 """
 
 from accounts.models import User
-from sessions_app.errors import Refused
+from common.errors import Refused
 from sessions_app.models import Action, Session
 from sessions_app.services.change import changing, log
 

@@ -7,23 +7,23 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from common.errors import Refused
 from sessions_app import games
-from sessions_app.errors import Refused
 from sessions_app.models import Action, Entry, Seat, Session, StatusChange
+from sessions_app.queries.statuses import out_of_play
 from sessions_app.services import roster
 from sessions_app.services.change import changing, log, raise_revision, require_locked, require_move
 from sessions_app.services.sessions import carried_over, create_session
-from sessions_app.standing import out_of_play
 
 _COMPUTER_NAMES = "Albatross Barnacle Cormorant Dolphin Eider Fulmar Gannet Halibut".split()  # noqa: SIM905
 
 
 def pause(session: Session, by: User | None, reason: str) -> None:
     with changing(session) as session:
-        pause_held(session, by, reason)
+        pause_in_change(session, by, reason)
 
 
-def pause_held(session: Session, by: User | None, reason: str) -> None:
+def pause_in_change(session: Session, by: User | None, reason: str) -> None:
     """`pause` for a service that already holds the session."""
     require_locked(session)
     if session.is_paused:
@@ -46,10 +46,10 @@ def resume(session: Session, by: User | None, reason: str = "") -> None:
 def close(session: Session, by: User, reason: str = "", move: str = "") -> None:
     with changing(session) as session:
         require_move(session, move)
-        finish_held(session, by, reason)
+        finish_in_change(session, by, reason)
 
 
-def finish_held(session: Session, by: User, reason: str = "") -> None:
+def finish_in_change(session: Session, by: User, reason: str = "") -> None:
     """`close` for a service that already holds the session."""
     if not session.outcome():
         raise Refused("The game has no outcome yet. To end it without one, cancel it.")
@@ -86,7 +86,7 @@ def rematch(session: Session, by: User, move: str = "") -> Session:
     with changing(session, even_closed=True) as session:
         if not session.is_closed:
             require_move(session, move)
-            finish_held(session, by)
+            finish_in_change(session, by)
         computers = session.entries.filter(computer=True)
         return start_successor(session, by, Session.Origin.REMATCH, computers)
 

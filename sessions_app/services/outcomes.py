@@ -1,11 +1,11 @@
 """Judging the outcome, and taking players out of play (R11, R13, S6)."""
 
 from accounts.models import User
-from sessions_app.errors import Refused
+from common.errors import Refused
 from sessions_app.models import Action, Entry, Outcome, Session, StatusChange
+from sessions_app.queries.statuses import out_of_play
+from sessions_app.rules.verdict import Verdict
 from sessions_app.services.change import changing, log, raise_revision, require_locked, require_move
-from sessions_app.standing import out_of_play
-from sessions_app.verdict import Verdict
 
 Kind = StatusChange.Kind
 

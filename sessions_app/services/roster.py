@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from sessions_app import devices
-from sessions_app.errors import Refused
+from common.english import count_of, list_words
+from common.errors import Refused
 from sessions_app.models import (
     Action,
     CommunityRules,
@@ -19,10 +19,10 @@ from sessions_app.models import (
     Session,
 )
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.names import clean_name, fold_name
+from sessions_app.queries import devices
+from sessions_app.rules.names import clean_name, fold_name
 from sessions_app.services.change import changing, log, raise_revision, require_unlocked
 from sessions_app.services.seats import give_hold
-from sessions_app.text import count_of, list_words
 
 
 class NameTaken(Refused):

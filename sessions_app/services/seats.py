@@ -6,10 +6,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from common.errors import Refused
 from sessions_app import codes
-from sessions_app.errors import Refused
 from sessions_app.models import Action, Entry, Hold, Pairing, Seat, SeatLink, Session
-from sessions_app.names import clean_name, fold_name
+from sessions_app.rules.names import clean_name, fold_name
 from sessions_app.services.change import changing, log, raise_revision
 
 PAIRING_LIFETIME = timedelta(minutes=30)

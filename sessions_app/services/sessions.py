@@ -6,12 +6,12 @@ from typing import Any
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
+from common.english import list_words
+from common.errors import Refused
+from common.times import format_time
 from sessions_app import codes, games
-from sessions_app.errors import Refused
 from sessions_app.models import Action, Announcement, IssuedCode, Notice, Session
 from sessions_app.services.change import changing, log, raise_revision
-from sessions_app.text import list_words
-from sessions_app.times import format_time
 
 # What players agreed to by registering, and what each is called in the log.
 _TERMS = {

@@ -4,10 +4,10 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
-from sessions_app import feed
+from common.times import format_time
 from sessions_app.models import Session
+from sessions_app.queries import feed
 from sessions_app.services.seats import waiting_pairings
-from sessions_app.times import format_time
 
 register = template.Library()
 

@@ -13,8 +13,9 @@ from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
-from sessions_app import codes, devices, lookups
+from sessions_app import codes
 from sessions_app.models import Session
+from sessions_app.queries import devices, lookups
 
 View = Callable[..., HttpResponse]
 

@@ -13,7 +13,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.models import User
-from sessions_app.errors import Refused
+from common.english import list_words
+from common.errors import Refused
 from sessions_app.forms.adding import (
     EditedListForm,
     ListFileForm,
@@ -23,10 +24,9 @@ from sessions_app.forms.adding import (
     unpack,
 )
 from sessions_app.models import Session
-from sessions_app.names import fold_name
 from sessions_app.roster_files import Cell, Line, NameList, Reading, review
+from sessions_app.rules.names import fold_name
 from sessions_app.services import roster
-from sessions_app.text import list_words
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import REFUSED, get_or_post
 

@@ -5,10 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from accounts.addresses import absolute_url
 from accounts.models import User
-from accounts.views.status import form_status
-from sessions_app.errors import Refused
+from common.errors import Refused
+from common.web.addresses import absolute_url
+from common.web.status import form_status
 from sessions_app.forms.cohosts import CohostForm
 from sessions_app.models import Session
 from sessions_app.services.cohosts import add_cohost, remove_cohost

@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from accounts.views.status import form_status
-from sessions_app.errors import Refused
+from common.errors import Refused
+from common.web.status import form_status
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Session
 from sessions_app.views.access import go_to

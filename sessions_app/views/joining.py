@@ -7,13 +7,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from accounts.views.status import form_status
-from sessions_app import devices
-from sessions_app.errors import Refused
+from common.errors import Refused
+from common.web.status import form_status
 from sessions_app.forms.actions import JoinForm, MoveForm, NameForm
 from sessions_app.models import Entry, Session, StatusChange
+from sessions_app.queries import devices
+from sessions_app.queries.statuses import standing_change
 from sessions_app.services import outcomes, roster
-from sessions_app.standing import standing_change
 from sessions_app.views.access import is_htmx, player_page, public_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 

@@ -8,13 +8,13 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.models import User
-from accounts.views.status import form_status
-from sessions_app.errors import Refused
+from common.english import count_of
+from common.errors import Refused
+from common.web.status import form_status
 from sessions_app.forms.actions import NoticeForm, OptionalReasonForm, ReasonForm, RestartForm
 from sessions_app.forms.settings import RescheduleForm
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster, sessions
-from sessions_app.text import count_of
 from sessions_app.views.access import go_to, host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 from sessions_app.views.organizing import READ_IT_OUT

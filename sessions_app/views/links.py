@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url, reach
 from accounts.models import User
+from common.web.addresses import absolute_url, reach
+from common.web.spreadsheets import csv_response
 from sessions_app.models import SeatLink, Session
-from sessions_app.roster_pages import PAGE_SIZE
+from sessions_app.queries.search import PAGE_SIZE
 from sessions_app.services import seats
-from sessions_app.spreadsheets import csv_response
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post
 

@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from accounts.views.status import form_status
+from common.errors import Refused
+from common.web.status import form_status
 from sessions_app import codes, games
-from sessions_app.errors import Refused
 from sessions_app.forms.settings import (
     CauseForm,
     ChangeSettingsForm,

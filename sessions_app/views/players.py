@@ -11,12 +11,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from common.english import count_of
+from common.times import format_time
 from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
 from sessions_app.models import Session, StatusChange
-from sessions_app.roster_pages import roster_page
+from sessions_app.queries.search import roster_page
 from sessions_app.services import outcomes, roster
-from sessions_app.text import count_of
-from sessions_app.times import format_time
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 

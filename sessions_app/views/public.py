@@ -6,13 +6,14 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from accounts.views.status import form_status
-from sessions_app import devices, games
+from common.web.status import form_status
+from sessions_app import games
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.record import build_record
-from sessions_app.roster_pages import roster_page
+from sessions_app.queries import devices
+from sessions_app.queries.search import roster_page
+from sessions_app.records.export import build_record
 from sessions_app.views.access import find_session, public_page
 
 

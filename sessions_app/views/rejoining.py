@@ -7,12 +7,13 @@ from django.shortcuts import redirect, render
 
 from accounts import throttle
 from accounts.models import User
-from accounts.views.status import form_status
-from sessions_app import codes, devices
-from sessions_app.errors import Refused
+from common.errors import Refused
+from common.web.status import form_status
+from sessions_app import codes
 from sessions_app.forms.actions import NameForm, PairingNumberForm, RejoinForm
 from sessions_app.models import Session
-from sessions_app.names import NAME_LIMIT, fold_name
+from sessions_app.queries import devices
+from sessions_app.rules.names import NAME_LIMIT, fold_name
 from sessions_app.services import seats
 from sessions_app.views.access import go_to, host_page, is_htmx, public_page, remembers_device
 from sessions_app.views.confirming import REFUSED, get_or_post, posted

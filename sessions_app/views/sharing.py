@@ -8,12 +8,12 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from accounts.addresses import absolute_url, reach
 from accounts.models import User
+from common.web.addresses import absolute_url, reach
 from sessions_app.models import Session, Stage
-from sessions_app.sharing.calendar import session_calendar
-from sessions_app.sharing.qr import qr_svg
-from sessions_app.sharing.words import announcement_text, invitation_verb, stated_times
+from sessions_app.reports.announcement import announcement_text, invitation_verb, stated_times
+from sessions_app.reports.calendar import session_calendar
+from sessions_app.reports.qr import qr_svg
 from sessions_app.views.access import host_page, public_page
 
 

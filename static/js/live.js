@@ -3,7 +3,7 @@
 import { announce } from "./announce.js";
 import { poll } from "./poll.js";
 import { refreshStale, spreadOut } from "./refresh.js";
-import { takeTurn } from "./turns.js";
+import { takeTurn } from "./poll-slots.js";
 
 const WITHOUT_A_TURN_MS = 1500;
 

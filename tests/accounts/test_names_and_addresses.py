@@ -4,9 +4,9 @@ from django.db import IntegrityError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounts.addresses import absolute_url, is_local_only, is_this_computer_only
 from accounts.models import User
-from accounts.text import clean_line
+from common.text import clean_line
+from common.web.addresses import absolute_url, is_local_only, is_this_computer_only
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import threading
 
 from django.db import OperationalError
 
-from battleship_site import clock
+from battleship_site.server import jobs
 
 
 def test_the_clock_outlasts_an_outage_and_reports_it_once(monkeypatch, caplog):
@@ -15,8 +15,8 @@ def test_the_clock_outlasts_an_outage_and_reports_it_once(monkeypatch, caplog):
         stop.set()
         return ["Resolved round 2."]
 
-    monkeypatch.setattr("salvo.clock.tick", tick)
-    thread = threading.Thread(target=clock.run, args=[stop, 0])
+    monkeypatch.setattr("salvo.services.clock.tick", tick)
+    thread = threading.Thread(target=jobs.run, args=[stop, 0])
     thread.start()
     thread.join()
     assert caplog.messages == [

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battleship_site import data_folder, environment, release
-from battleship_site.environment import SetupProblem
+from battleship_site.config import data_folder, environment, release
+from battleship_site.config.environment import SetupProblem
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from django.db import IntegrityError, OperationalError
 
 from battleship_site import urls
-from battleship_site.logs import Formatter
+from battleship_site.config.logs import Formatter
 
 
 def line(message, error=None):

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import User
-from battleship_site import record_files
-from battleship_site.cli import main
-from battleship_site.record_files import Unreadable, read_record
+from battleship_site.cli import main, record_files
+from battleship_site.cli.record_files import Unreadable, read_record
 from tests.support.radio import radio
 from tests.support.records import closed_radio, damaged, record_of
 from tests.support.salvo import closed_salvo

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from calls.caller import FleetReport, recommend
-from calls.review import fleet_of
-from calls.state import read_history
+from calls.queries.position import read_history
+from calls.reports.review import fleet_of
 from fleets.coordinates import parse_coordinate
 from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh, phone_of

@@ -1,6 +1,6 @@
 """The worked examples of docs/placement.md, on which published records depend."""
 
-from calls import rules
+from calls.rules import outcome
 from fleets.coordinates import parse_shots
 from fleets.placement import commitment, fingerprint, fleet_key
 
@@ -16,15 +16,15 @@ def test_the_fingerprint():
 
 
 def test_the_history_check():
-    assert rules.history_check(FINGERPRINT, CALLED) == "GCRN"
+    assert outcome.history_check(FINGERPRINT, CALLED) == "GCRN"
 
 
 def test_the_random_draw():
-    assert str(rules.draw_at_random(GAME_KEY, CALLED)) == "J6"
+    assert str(outcome.draw_at_random(GAME_KEY, CALLED)) == "J6"
 
 
 def test_random_draws_call_every_cell_once():
     called = []
-    for _ in rules.CELLS:
-        called.append(rules.draw_at_random(GAME_KEY, called))
-    assert set(called) == set(rules.CELLS)
+    for _ in outcome.CELLS:
+        called.append(outcome.draw_at_random(GAME_KEY, called))
+    assert set(called) == set(outcome.CELLS)

@@ -8,8 +8,8 @@ import pytest
 from django.db import connection
 
 from calls.services import calling, claims, playoffs
+from common.errors import Refused
 from fleets import placement
-from sessions_app.errors import Refused
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster, seats
 from tests.support.games import device_of, fresh

@@ -15,11 +15,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from calls.queries.position import waiting_claims
+from calls.records.verify import verify
 from calls.services import calling, claims
-from calls.state import waiting_claims
-from calls.verify import verify
+from common.errors import Refused
 from fleets.placement import place_fleet
-from sessions_app.errors import Refused
 from sessions_app.models import StatusChange
 from sessions_app.services import lifecycle, outcomes, roster
 from tests.support.games import device_of, fresh

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
-from calls import rules
+from calls.queries.position import read_history
+from calls.records.verify import verify
+from calls.rules import outcome
 from calls.services import calling, claims
-from calls.state import read_history
-from calls.verify import verify
+from common.errors import Refused
 from fleets import placement
 from fleets.coordinates import parse_coordinate
-from sessions_app.errors import Refused
-from sessions_app.proof import RecordError
+from sessions_app.records.reader import RecordError
 from sessions_app.services import lifecycle, outcomes
 from sessions_app.services.outcomes import Kind
 from tests.support.games import phone_of
@@ -148,11 +148,11 @@ def with_first_calls(record, cells):
         record = damaged(record, ["calls", index], cell)
         record["moves"][index]["coordinate"] = cell
     called = [parse_coordinate(cell) for cell in record["calls"]]
-    return record | {"history_check": rules.history_check(record["fingerprint"], called)}
+    return record | {"history_check": outcome.history_check(record["fingerprint"], called)}
 
 
 def test_a_call_changed_throughout_no_longer_sinks_the_fleet(record):
-    spare = next(str(cell) for cell in rules.CELLS if str(cell) not in record["calls"])
+    spare = next(str(cell) for cell in outcome.CELLS if str(cell) not in record["calls"])
     with pytest.raises(RecordError, match=f"Bjørn .* its cell {record['calls'][0]} was uncalled"):
         verify(with_first_calls(record, [spare]))
     with pytest.raises(RecordError, match=r"Call 2, .* repeats call 1"):

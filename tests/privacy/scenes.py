@@ -11,12 +11,12 @@ from unittest import mock
 from accounts import services as accounts
 from accounts.models import User
 from calls.services import calling, claims
+from common.cache import BoundedCache
 from fleets import placement
 from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
 from salvo.rules import DealtShip, Ocean
 from salvo.services import rounds
-from sessions_app.cache import BoundedCache
 from sessions_app.services import cohosts, community, lifecycle, outcomes, roster, seats, sessions
 from sessions_app.services.outcomes import Kind
 from tests.support.games import device_of, fresh

@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from accounts import throttle
 from accounts.services import setup_path
-from battleship_site import environment
-from sessions_app import devices
+from battleship_site.config import environment
+from sessions_app.queries import devices
 from sessions_app.services import seats
 from tests.support.games import device_of
 from tests.support.radio import entry_of, radio

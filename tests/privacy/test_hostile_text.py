@@ -15,10 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
 
-from accounts.text import clean_line
-from sessions_app.errors import Refused
-from sessions_app.names import NAME_LIMIT, clean_name, fold_name
-from sessions_app.text import clean_paragraphs
+from common.errors import Refused
+from common.text import clean_line, clean_paragraphs
+from sessions_app.rules.names import NAME_LIMIT, clean_name, fold_name
 from tests.privacy.routes import ADMIN_SITE, ROUTES
 from tests.privacy.scenes import Scene, Words
 from tests.privacy.visits import FIELDS, Visitor, is_of_other_game

@@ -7,11 +7,11 @@ from django.http import HttpResponse
 from django.urls import path, resolve
 
 from battleship_site import urls
-from calls.review import fleet_of
+from calls.reports.review import fleet_of
+from common.web.spreadsheets import xlsx_response
 from fleets.placement import fleet_key
-from salvo.state import State
+from salvo.queries.position import Position
 from sessions_app.models import Notice, Session
-from sessions_app.spreadsheets import xlsx_response
 from tests.privacy import checks
 from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import BO, DI, Scene
@@ -33,7 +33,7 @@ def seat_of_bo(session):
 
 
 def bo_in_salvo(session):
-    return State.of(session).game.ocean.ships_of(BO + 1)
+    return Position.of(session).game.ocean.ships_of(BO + 1)
 
 
 PLANTED = {
@@ -56,9 +56,12 @@ PLANTED = {
     ],
     "salvo": [
         (lambda s: bo_in_salvo(s)[-1].cells[0], "depends on what is hidden"),
-        (lambda s: sum(map(State.of(s).game.is_sunk, bo_in_salvo(s))), "is hidden"),
+        (lambda s: sum(map(Position.of(s).game.is_sunk, bo_in_salvo(s))), "is hidden"),
         (lambda s: len(s.orders.last().cells), "depends on what is hidden"),
-        (lambda s: State.of(s).game.rounds[0].volleys[BO + 1].cells, "depends on what is hidden"),
+        (
+            lambda s: Position.of(s).game.rounds[0].volleys[BO + 1].cells,
+            "depends on what is hidden",
+        ),
         (lambda s: seat_of_bo(s).links.get().token, "gave away the link of Bo"),
     ],
 }

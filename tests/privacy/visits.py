@@ -16,9 +16,9 @@ from django.http import HttpResponse
 from django.test import Client
 
 from accounts.services import password_path
-from battleship_site import logs
-from sessions_app import devices
+from battleship_site.config import logs
 from sessions_app.models import Entry
+from sessions_app.queries import devices
 from tests.privacy.routes import ADMIN_SITE, PLAYER, ROLES, ROUTES, url_table
 from tests.privacy.scenes import ADA, BO, DI
 from tests.support.games import cookie_of

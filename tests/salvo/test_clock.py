@@ -9,11 +9,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from salvo import clock
-from salvo.clock import tick
+from common.errors import Refused
 from salvo.models import Publication
-from salvo.services import deadlines, rounds
-from sessions_app.errors import Refused
+from salvo.services import clock, deadlines, rounds
+from salvo.services.clock import tick
 from sessions_app.services import lifecycle, outcomes, sessions
 from tests.support.games import fresh
 from tests.support.salvo import enter, locked_salvo, play_round, send, state_of, water

@@ -8,8 +8,8 @@ import pytest
 from django.test import Client
 
 from salvo.models import Orders, Publication
+from salvo.records.verify import verify
 from salvo.services import rounds
-from salvo.verify import verify
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster, seats
 from tests.support.games import device_of, fresh, phone_of

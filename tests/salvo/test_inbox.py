@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from salvo.inbox import read_lines, read_message
 from salvo.rules import list_cells
+from salvo.rules.pasted_orders import read_lines, read_message
 
 NAMES = ["Ada", "K1ABC", "Dr: No", "Dr", "Zoë"]
 MESSAGES = json.loads((Path(__file__).parents[1] / "data/shot-messages.json").read_text())

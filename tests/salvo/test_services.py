@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.db import IntegrityError, connection, transaction
 
+from common.errors import Refused
 from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
 from salvo.services import rounds
-from sessions_app.errors import Refused
 from sessions_app.models import Session
-from sessions_app.record import build_record
+from sessions_app.records.export import build_record
 from sessions_app.services import lifecycle, outcomes, roster
 from sessions_app.services.outcomes import Kind
 from tests.support.games import device_of, fresh

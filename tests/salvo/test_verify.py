@@ -8,10 +8,10 @@ from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from common.errors import Refused
+from salvo.records.verify import verify
 from salvo.services import rounds
-from salvo.verify import verify
-from sessions_app.errors import Refused
-from sessions_app.proof import RecordError
+from sessions_app.records.reader import RecordError
 from sessions_app.services import lifecycle, outcomes
 from sessions_app.services.outcomes import Kind
 from tests.support.salvo import (

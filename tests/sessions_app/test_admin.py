@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from sessions_app.errors import Refused
+from common.errors import Refused
 from sessions_app.models import (
     Announcement,
     Community,

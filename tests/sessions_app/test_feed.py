@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from calls.services import calling, claims
-from sessions_app import feed
+from sessions_app.queries import feed
 from sessions_app.services import lifecycle, roster, seats, sessions
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import (

@@ -7,11 +7,11 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
+from common.errors import Refused
 from fleets.seeds import SEEDS
-from sessions_app import devices
-from sessions_app.errors import Refused
 from sessions_app.models import RetiredSeed
 from sessions_app.models.community import GAME_RULES_VERSION
+from sessions_app.queries import devices
 from sessions_app.services import lifecycle, roster, sessions
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import cells_of, entry_of, radio

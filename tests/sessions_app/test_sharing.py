@@ -6,9 +6,9 @@ import segno
 from icalendar import Calendar
 
 from sessions_app.models import StatusChange
+from sessions_app.reports.announcement import announcement_text
 from sessions_app.services import lifecycle, outcomes, roster
 from sessions_app.services.sessions import change_settings, create_session
-from sessions_app.sharing.words import announcement_text
 from tests.support.games import fresh
 
 pytestmark = pytest.mark.django_db

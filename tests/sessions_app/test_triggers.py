@@ -6,8 +6,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from calls.services.claims import publish_fleet
 from salvo.services import rounds
-from sessions_app import triggers
-from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session
+from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session, triggers
 from sessions_app.services import community, lifecycle, sessions
 from tests.support.radio import entry_of, radio
 from tests.support.records import eventful_radio

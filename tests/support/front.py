@@ -6,8 +6,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from battleship_site.front.application import Front
-from battleship_site.front.feed import Timings
+from battleship_site.server.longpoll.application import Front
+from battleship_site.server.longpoll.feed import Timings
 
 BODY_LIMIT = 100_000
 

@@ -1,8 +1,8 @@
 """Radio games in known states, for tests."""
 
-from calls.review import fleet_of
+from calls.queries.position import read_history
+from calls.reports.review import fleet_of
 from calls.services.calling import make_call
-from calls.state import read_history
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
 from sessions_app.models import StatusChange

@@ -5,7 +5,7 @@ import json
 from hypothesis import strategies as st
 
 from calls.services import calling, claims
-from sessions_app.record import build_record
+from sessions_app.records.export import build_record
 from sessions_app.services import lifecycle, outcomes
 from sessions_app.services.outcomes import Kind
 from sessions_app.services.roster import lock

@@ -8,8 +8,8 @@ from html import unescape
 from itertools import product
 
 from fleets.coordinates import Coordinate, parse_shots
+from salvo.queries.position import Position
 from salvo.services import orders, rounds
-from salvo.state import State
 from sessions_app.services import lifecycle, roster, sessions
 from tests.support.games import device_of, fresh
 
@@ -55,7 +55,7 @@ def closed_salvo(host, players=5, **settings):
 
 
 def state_of(session):
-    return State.of(fresh(session))
+    return Position.of(fresh(session))
 
 
 def ship_cells(session, player):

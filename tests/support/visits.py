@@ -10,7 +10,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from sessions_app.models import Hold, Session
-from sessions_app.record import build_record
+from sessions_app.records.export import build_record
 
 HTMX = {"HX-Request": "true"}
 

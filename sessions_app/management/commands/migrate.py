@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import Error, connections
 
-from sessions_app import triggers
+from sessions_app.models import triggers
 
 
 class Command(migrate.Command):

@@ -1,7 +1,7 @@
 // The organizer's dashboard: the grid, the keys and the recommendation.
 
 import { announce } from "../announce.js";
-import { reloadDesk } from "../desk.js";
+import { reloadDesk } from "../dashboard-updates.js";
 import { onCell, setData } from "../grid.js";
 import { backOff, onOwn } from "../poll.js";
 import { keepAwake, offerSwitches, speak } from "../signals.js";

@@ -1,0 +1,1 @@
+"""What `battleship serve` runs: gunicorn, the long-poll front and the background jobs."""

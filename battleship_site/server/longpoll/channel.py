@@ -1,0 +1,97 @@
+"""One game's present answer, and the polls that wait for its next."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from battleship_site.server.longpoll.messages import Response, refusal
+from battleship_site.server.longpoll.waiting import WaitingRoom
+
+logger = logging.getLogger(__name__)
+
+POLL_WAIT = b"x-poll-wait"
+UNAVAILABLE = refusal(
+    HTTPStatus.SERVICE_UNAVAILABLE,
+    "The game cannot be reached",
+    "The server cannot read the game just now. Your page will keep trying.",
+)
+# A restore can change the epoch and leave the revision, so no answer is trusted for ever.
+_TRUST_SECONDS = 60
+_BODY_HEADERS = (b"content-length", b"content-type", b"content-encoding")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What the view said, in the forms that polls are given."""
+
+    revision: int | None  # None when the view failed or refused.
+    original: Response
+    changed: Response
+    unchanged: Response
+
+    @classmethod
+    def of(cls, response: Response) -> "Answer":
+        revision = response.header(b"x-revision")
+        if response.status != HTTPStatus.OK or revision is None:
+            return cls(None, response, response, response)
+        changed = response.with_header(POLL_WAIT, b"0")
+        headers = tuple(header for header in changed.headers if header[0] not in _BODY_HEADERS)
+        return cls(int(revision), response, changed, Response(204, headers))
+
+
+class Channel:
+    def __init__(self, call_view: Callable[[], Awaitable[Response]]) -> None:
+        self.answer = Answer.of(UNAVAILABLE)
+        self.room = WaitingRoom()
+        self.last_used = time.monotonic()
+        self._call_view = call_view
+        self._wanted: int | None = None
+        self._trusted_until = 0.0
+        self._settling = 0
+        self._refreshing: asyncio.Task[None] | None = None
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self.room or self._refreshing or self._settling)
+
+    def move_to(self, revision: int) -> None:
+        """Note the stored revision, and call the view if the answer in hand is for another."""
+        self._wanted = revision
+        stale = revision != self.answer.revision or time.monotonic() > self._trusted_until
+        if stale and not self._refreshing:
+            self._refreshing = asyncio.create_task(self._refresh())
+
+    async def settle(self) -> None:
+        """Wait for the view, if it is being called."""
+        if self._refreshing:
+            self._settling += 1
+            try:
+                await asyncio.shield(self._refreshing)
+            finally:
+                self._settling -= 1
+
+    def publish(self, answer: Answer) -> None:
+        previous, self.answer = self.answer, answer
+        self._trusted_until = time.monotonic() + _TRUST_SECONDS
+        if answer.revision == previous.revision or not self.room:
+            return
+        self.last_used = time.monotonic()
+        # All who wait are at the previous revision, so one response suits them all.
+        advanced = (answer.revision or 0) > (previous.revision or 0)
+        self.room.release(answer.changed if advanced else None)
+
+    async def _refresh(self) -> None:
+        try:
+            while True:
+                wanted = self._wanted
+                self.publish(Answer.of(await self._call_view()))
+                if self._wanted in (wanted, self.answer.revision):
+                    return
+        except Exception:
+            logger.exception("The feed could not be rendered.")
+            self.publish(Answer.of(UNAVAILABLE))
+        finally:
+            self._refreshing = None

@@ -1,0 +1,172 @@
+"""Decides what each poll is told, and when."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
+from typing import NamedTuple
+
+from battleship_site.server.longpoll.channel import POLL_WAIT, UNAVAILABLE, Answer, Channel
+from battleship_site.server.longpoll.messages import Receive, Response, Scope, Send
+from battleship_site.server.longpoll.polls import Audience, Poll, request_for_all
+from battleship_site.server.longpoll.watcher import ReadRevisions, Revisions, Watcher
+
+# After a stop, pages come back over a millisecond each, and never within less than this window.
+_RETURN_AFTER_MS = 1000
+_MIN_RETURN_WINDOW_MS = 3000
+# Up to about here, telling every page takes no longer than a host can be kept waiting.
+SMALL_CROWD = 2000
+
+
+class Timings(NamedTuple):
+    """In seconds."""
+
+    hold: float = 25  # Under the page's timeout, and most proxies'.
+    watch: float = 0.05  # Between reads of the revisions.
+    linger: float = 5  # How long a game's answer outlives its last poll.
+    give_way: float = (
+        0.1  # The longest that the feed waits for a host's answer, or it for the feed.
+    )
+
+
+class HeldFeed:
+    def __init__(
+        self,
+        call_view: Callable[[Scope], Awaitable[Response]],
+        read_revisions: ReadRevisions,
+        *,
+        capacity: int,
+        timings: Timings,
+    ) -> None:
+        self.held = 0
+        self._call_view = call_view
+        self._capacity = capacity
+        self._timings = timings
+        self._channels: dict[Audience, Channel] = {}
+        self._watcher = Watcher(read_revisions, self._awaited_codes, self._move_on, timings.watch)
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._return_window_ms: int | None = None  # Set once the server is stopping.
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.held > SMALL_CROWD
+
+    def notice_commit(self, code: str, revision: int, **_: object) -> None:
+        """A signal receiver, for the thread that committed. It waits while a small crowd is told.
+
+        Every write to a socket hands Python's interpreter lock to any thread that wants it, so a
+        thread that went on to render its own page would hold up all the polls until it was done.
+        """
+        if not (self.held and self._loop):
+            self._watcher.hurry()
+            return
+        with suppress(TimeoutError, RuntimeError):  # The latter if the loop has closed.
+            told = asyncio.run_coroutine_threadsafe(self._tell(code, revision), self._loop)
+            told.result(0 if self.is_crowded else self._timings.give_way)
+
+    async def settle(self) -> None:
+        """Wait, briefly, until any news that is on its way has gone out."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._timings.give_way):
+                for channel in list(self._channels.values()):
+                    await channel.settle()
+
+    def stop(self) -> None:
+        """Answer every held poll now, and hold no more."""
+        if self._return_window_ms is None:
+            self._return_window_ms = max(_MIN_RETURN_WINDOW_MS, self.held)
+        for channel in self._channels.values():
+            channel.room.release()
+
+    async def serve(self, poll: Poll, receive: Receive, send: Send) -> bool:
+        """Answer a poll, now or when the feed moves. False if Django must answer it instead."""
+        channel = self._channels.get(poll.audience)
+        if channel is None or channel.answer.revision != poll.after:
+            # The page may have heard from another process: only the database knows who is behind.
+            revisions = await self._watcher.next_read(poll.audience.code)
+            if revisions is None:
+                return await self._reply(UNAVAILABLE, send)
+            if poll.audience.code not in revisions:
+                return False
+            channel = self._channel_for(poll, revisions[poll.audience.code])
+            await channel.settle()
+        if channel.answer.revision == poll.after and self._return_window_ms is None:
+            if self.held >= self._capacity:
+                return await self._reply(_poll_at_intervals(channel.answer), send)
+            self.held += 1
+            try:
+                # Polls that one call brought together would otherwise all expire together.
+                seconds = self._timings.hold * (1 - random.random() / 5)
+                if await channel.room.wait(receive, send, seconds):
+                    return True
+            finally:
+                self.held -= 1
+                channel.last_used = time.monotonic()
+        response = self._choose(channel.answer, poll.after)
+        return response is not None and await self._reply(response, send)
+
+    async def _tell(self, code: str, revision: int) -> None:
+        channels = [each for audience, each in self._channels.items() if audience.code == code]
+        for channel in channels:
+            channel.move_to(revision)
+        for channel in channels:
+            await channel.settle()
+
+    async def _reply(self, response: Response, send: Send) -> bool:
+        if self._return_window_ms:
+            wait = _RETURN_AFTER_MS + random.randrange(self._return_window_ms)
+            response = response.with_header(POLL_WAIT, b"%d" % wait)
+        await response.send_to(send)
+        return True
+
+    def _choose(self, answer: Answer, after: int) -> Response | None:
+        if answer.revision is None:
+            # A failure is shared, to spare the server; a refusal or a redirect may be personal.
+            failed = answer.original.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+            return answer.original if failed else None
+        if answer.revision > after:
+            return answer.changed
+        if answer.revision < after:
+            # With the view's own wait: a page that will not go back must not ask without pause.
+            return answer.original
+        return UNAVAILABLE if self._watcher.failing else answer.unchanged
+
+    def _channel_for(self, poll: Poll, revision: int) -> Channel:
+        channel = self._channels.get(poll.audience)
+        if channel is None:
+            channel = Channel(partial(self._call_view, request_for_all(poll)))
+            self._channels[poll.audience] = channel
+            self._loop = asyncio.get_running_loop()
+            self._watcher.start()
+        channel.last_used = time.monotonic()
+        channel.move_to(revision)
+        return channel
+
+    def _awaited_codes(self) -> set[str]:
+        """Forget the games that nobody has asked about lately, and name the rest."""
+        recently = time.monotonic() - self._timings.linger
+        self._channels = {
+            audience: channel
+            for audience, channel in self._channels.items()
+            if channel.in_use or channel.last_used > recently
+        }
+        return {audience.code for audience in self._channels}
+
+    def _move_on(self, codes: Collection[str], revisions: Revisions) -> None:
+        for audience, channel in list(self._channels.items()):
+            if audience.code in revisions:
+                # A view that is failing is tried again when a poll asks, not at every read.
+                if channel.answer.revision is not None:
+                    channel.move_to(revisions[audience.code])
+            elif audience.code in codes:
+                channel.publish(Answer.of(Response(HTTPStatus.NOT_FOUND, ())))
+                del self._channels[audience]
+
+
+def _poll_at_intervals(answer: Answer) -> Response:
+    """With no open files to spare, send the page away for the view's own interval."""
+    wait = answer.original.header(POLL_WAIT) or b"2000"
+    return answer.unchanged.with_header(POLL_WAIT, wait).with_header(b"connection", b"close")

@@ -1,0 +1,64 @@
+"""Recognises the requests that may share one answer."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from battleship_site.server.longpoll.messages import Scope
+
+_PATH = re.compile(r"/g/([A-Z0-9]{4,12})/live/")
+_QUERY = re.compile(rb"after=([0-9]{1,18})")
+_GZIP = re.compile(rb"\bgzip\b(?!\s*;\s*q=0(?![.0]*[1-9]))")
+
+
+class Audience(NamedTuple):
+    """Everything about a poll that can change the bytes of its answer."""
+
+    code: str
+    scheme: str
+    forwarded_https: bool
+    gzip: bool
+
+
+class Poll(NamedTuple):
+    audience: Audience
+    after: int
+    host: bytes
+
+
+def recognise_poll(scope: Scope, serves_host: Callable[[bytes], bool]) -> Poll | None:
+    """The poll, if it is spelled as pages spell it. Django deals with any other request."""
+    path = _PATH.fullmatch(scope["path"])
+    query = path and _QUERY.fullmatch(scope["query_string"])
+    if not path or not query or scope["method"] != "GET":
+        return None
+    headers = dict(scope["headers"])
+    host = headers.get(b"host", b"")
+    if b"content-length" in headers or b"transfer-encoding" in headers or not serves_host(host):
+        return None
+    audience = Audience(
+        path[1],
+        scope["scheme"],
+        headers.get(b"x-forwarded-proto") == b"https",
+        _GZIP.search(headers.get(b"accept-encoding", b"")) is not None,
+    )
+    return Poll(audience, int(query[1]), host)
+
+
+def request_for_all(poll: Poll) -> Scope:
+    """A request for the present state that carries nothing personal, since all get its answer."""
+    audience = poll.audience
+    headers = [(b"host", poll.host)]
+    if audience.gzip:
+        headers.append((b"accept-encoding", b"gzip"))
+    if audience.forwarded_https:
+        headers.append((b"x-forwarded-proto", b"https"))
+    return {
+        "type": "http",
+        "http_version": "1.1",
+        "method": "GET",
+        "scheme": audience.scheme,
+        "path": f"/g/{audience.code}/live/",
+        "query_string": b"",
+        "headers": headers,
+    }

@@ -1,0 +1,1 @@
+"""What every request passes through, the error pages and the health check."""

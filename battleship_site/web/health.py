@@ -1,0 +1,51 @@
+"""/healthz: whether the site could record a call at this moment."""
+
+import logging
+import os
+import tempfile
+from pathlib import Path
+
+from django.contrib.sessions.models import Session
+from django.db import Error, connection, transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from battleship_site.config.logs import first_line
+
+_SQLITE_HEADROOM = 256 * 1024
+_POSTGRESQL_HEADROOM = 8 * 1024
+_log = logging.getLogger("battleship.health")
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        Session.objects.exists()
+        if connection.vendor == "sqlite":
+            _try_growing(Path(connection.settings_dict["NAME"]))
+        else:
+            _try_inserting()
+    except (Error, OSError) as error:
+        _log.error("The database cannot be read or has no room: %s", first_line(error))
+        return HttpResponse("unavailable\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def _try_growing(database: Path) -> None:
+    """Write where the database would next grow, but in a scratch file: no lock is taken."""
+    files = (database, database.with_name(database.name + "-wal"))
+    with tempfile.TemporaryFile(dir=database.parent) as scratch:
+        scratch.seek(max((file.stat().st_size for file in files if file.exists()), default=0))
+        scratch.write(bytes(_SQLITE_HEADROOM))
+
+
+def _try_inserting() -> None:
+    """PostgreSQL's disk is out of sight, so add a row that needs fresh pages, and take it back."""
+    with transaction.atomic():
+        Session.objects.create(
+            session_key=os.urandom(16).hex(),
+            session_data=os.urandom(_POSTGRESQL_HEADROOM // 2).hex(),
+            expire_date=timezone.now(),
+        )
+        transaction.set_rollback(True)

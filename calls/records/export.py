@@ -1,0 +1,91 @@
+"""The radio game's part of record.json. docs/records.md gives the format."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from calls.models import AfloatCheck, Call, Claim, Elimination, Reversal
+from calls.queries.position import Position, fleet_index
+from calls.reports.review import disclosed_entries
+from calls.rules.fleet_index import Results
+from fleets.coordinates import Coordinate, parse_coordinate
+from fleets.placement import ALGORITHM, commitment, fleet_key
+from sessions_app.models import Entry, Session
+from sessions_app.records.export import build_record, stamp
+
+
+def extend_record(session: Session, record: dict[str, Any], entries: Sequence[Entry]) -> None:
+    play = Position(session)
+    disclosed = disclosed_entries(play)
+    for entry, line in zip(entries, record["roster"], strict=True):
+        key = _key_of(session, entry)
+        line["verified"] = entry.pk in play.verified
+        line["commitment"] = commitment(key) if session.is_locked else None
+        line["fleet_key"] = key.hex() if entry.pk in disclosed else None
+    record["algorithm"] = ALGORITHM
+    record["calls"] = [str(coordinate) for coordinate in play.history.called]
+    record["history_check"] = play.check if session.is_locked else None
+    record["moves"] = _moves(session, entries)
+    record["claims"] = [_check(row) for row in session.claims.select_related("entry")]
+    record["afloat_checks"] = [
+        _check(row) for row in session.afloat_checks.select_related("entry", "by")
+    ]
+    record["eliminations"] = [
+        {
+            **_check(row),
+            "call": row.call.number,
+            "call_move": row.call.move,
+            "reversed": hasattr(row.call, "reversal"),
+        }
+        for row in session.eliminations.select_related("entry", "by", "call__reversal")
+    ]
+
+
+def proof_of(session: Session, entry: Entry) -> dict[str, Any]:
+    """The public record with one fleet key filled in. It is for that fleet's player alone."""
+    record = build_record(session)
+    record["proof_of"] = entry.seed
+    for line in record["roster"]:
+        if line["seed"] == entry.seed:
+            line["fleet_key"] = _key_of(session, entry).hex()
+    return record
+
+
+def _key_of(session: Session, entry: Entry) -> bytes:
+    assert entry.seed is not None
+    return fleet_key(bytes(session.game_key), entry.seed)
+
+
+def _moves(session: Session, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """Each call names the fleets it sank, or a game with a secret fleet could not be replayed."""
+    index, seeds = fleet_index(session), {entry.pk: entry.seed or 0 for entry in entries}
+    called: list[Coordinate] = []
+    moves: list[dict[str, Any]] = []
+    for call in session.calls.select_related("by", "reversal__by"):
+        called[call.number - 1 :] = [parse_coordinate(call.coordinate)]
+        sunk = sorted(seeds[pk] for pk in Results(index, called).eliminated_by(call.number))
+        moves.append({**_move("call", call, call), "source": call.source, "eliminated": sunk})
+        if reversal := getattr(call, "reversal", None):
+            moves.append(_move("reversal", reversal, call))
+    return sorted(moves, key=lambda move: move["move"])
+
+
+def _move(kind: str, row: Call | Reversal, call: Call) -> dict[str, Any]:
+    return {
+        "move": row.move,
+        "kind": kind,
+        "number": call.number,
+        "coordinate": call.coordinate,
+        "status_changes": row.status_changes,
+        **stamp(row),
+    }
+
+
+def _check(row: Claim | AfloatCheck | Elimination) -> dict[str, Any]:
+    entry = row.entry
+    return {
+        "name": entry.name,
+        "seed": entry.seed,
+        "after_move": row.after_move,
+        "history_length": row.history_length,
+        **stamp(row),
+    }

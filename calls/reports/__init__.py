@@ -1,0 +1,1 @@
+"""Words, pictures and files, made from what a query gave."""

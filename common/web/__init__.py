@@ -1,0 +1,1 @@
+"""Helpers for requests, forms and downloads."""

@@ -1,0 +1,1 @@
+"""Writing record.json, and reading and checking one without Django."""

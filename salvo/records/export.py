@@ -1,0 +1,88 @@
+"""Salvo's part of record.json. docs/salvo-algorithm.md gives the format."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from salvo.models import Move, Orders, Publication
+from salvo.queries.position import Position
+from salvo.records.transcript import write_ocean, write_volleys, write_waves
+from salvo.rules import ALGORITHM, RoundResult, key_commitment
+from sessions_app.models import Session
+from sessions_app.records.export import stamp
+
+
+def add_to_record(session: Session, record: dict[str, Any]) -> None:
+    record.update(algorithm=ALGORITHM, rounds=[], undone_rounds=[], current_round=None)
+    if not session.is_locked:
+        return
+    state = Position.of(session)
+    record["size"] = state.game.ocean.size
+    record["key_commitment"] = key_commitment(state.game.game_key)
+    _add_rounds(state, record)
+    if current := state.round:
+        deadline = None if state.is_frozen or session.is_paused else current.deadline.isoformat()
+        record["current_round"] = {
+            "number": current.number,
+            "shots": current.shots,
+            "deadline": deadline,
+        }
+    if record["outcome"]:
+        record["outcome"]["drawn"] = state.named(state.verdict.drawn if state.verdict else ())
+    if session.is_closed:
+        _add_secrets(state, record)
+
+
+def _add_rounds(state: Position, record: dict[str, Any]) -> None:
+    for serial, (publication, game) in enumerate(state.positions(), start=1):
+        written = _round(state, publication, game.rounds[-1])
+        record["rounds" if publication.stands else "undone_rounds"].append(
+            {"serial": serial, **written}
+        )
+
+
+def _round(state: Position, publication: Publication, result: RoundResult) -> dict[str, Any]:
+    orders = {p: row for p, row in state.orders_behind(publication).items() if p in result.volleys}
+    written = {
+        "number": result.number,
+        "attempt": publication.attempt,
+        "shots": publication.shots,
+        "one_at_a_time": result.one_at_a_time,
+        "waves": write_waves(result, state.names),
+        "entered_by_moderator": _names_with(state, orders, Orders.Source.MODERATOR),
+        "corrected": _names_with(state, orders, Orders.Source.CORRECTION),
+        **_move(publication),
+        "draw_declared": None,
+        "undone": None,
+    }
+    if hasattr(publication, "declared_draw"):
+        written["draw_declared"] = _move(publication.declared_draw)
+    if not publication.stands:
+        retraction = publication.retraction
+        written["undone"] = {"reason": retraction.reason, **_move(retraction)}
+    if state.session.is_closed:
+        written["volleys"] = write_volleys(result, state.names)
+    return written
+
+
+def _add_secrets(state: Position, record: dict[str, Any]) -> None:
+    record["game_key"] = state.game.game_key.hex()
+    record["ocean"] = write_ocean(state.game.ocean, state.names)
+    record["orders"] = [
+        {
+            "round": row.round.number,
+            "attempt": row.attempt,
+            "name": row.entry.name,
+            "shots": row.shots.split(),
+            "source": row.source,
+            **stamp(row),
+        }
+        for row in state.session.orders.select_related("round", "entry", "by")
+    ]
+
+
+def _names_with(state: Position, orders: Mapping[int, Orders], source: Orders.Source) -> list[str]:
+    return state.named(sorted(player for player, row in orders.items() if row.source == source))
+
+
+def _move(move: Move) -> dict[str, Any]:
+    return {"status_changes": move.status_changes, **stamp(move)}

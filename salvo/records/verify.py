@@ -1,0 +1,97 @@
+"""Checking a Salvo record by playing its game again, with no database."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from common.english import count_of
+from salvo import rules
+from salvo.records.replay import Replay, expect_all
+from salvo.records.transcript import write_ocean
+from sessions_app.records.reader import (
+    Fields,
+    Findings,
+    RecordError,
+    check_envelope,
+    check_outcomes,
+    describe_outcome,
+)
+
+
+def verify(record: Mapping[str, Any]) -> Findings:
+    """Check a locked game's record.json. Raises `RecordError` at the first fault."""
+    fields = Fields(record)
+    check_envelope(fields)
+    fields.choice("algorithm", [rules.ALGORITHM])
+    names = _read_roster(fields)
+    roster = f"The roster of {len(names)} players and the key's commitment give the fingerprint."
+    if not fields.has("game_key") and not fields.has("closed_at"):
+        hidden = "The ocean, the rounds and the outcome: the game key is published at the close."
+        return Findings([roster], [hidden])
+    replay = Replay(fields, names, _start(fields, names))
+    _play(fields, replay)
+    check_outcomes(fields, replay.outcomes)
+    _check_standings(fields, replay, names)
+    return Findings(
+        [roster, *_confirmed(fields, replay)],
+        ["That the orders are the ones that the players sent: each can check their own."],
+    )
+
+
+def _read_roster(record: Fields) -> list[str]:
+    names = [line.text("name") for line in record.objects("roster")]
+    commitment = record.digest("key_commitment")
+    if rules.fingerprint(record.text("code"), commitment, names) != record.digest("fingerprint"):
+        raise RecordError(
+            "The roster does not give the fingerprint: the game code, a name, the players' order, "
+            "the key's commitment or the fingerprint has changed."
+        )
+    return names
+
+
+def _start(record: Fields, names: Sequence[str]) -> rules.Game:
+    game_key = bytes.fromhex(record.digest("game_key"))
+    if rules.key_commitment(game_key) != record.digest("key_commitment"):
+        raise RecordError("The game key is not the one that the fingerprint committed to.")
+    try:
+        game = rules.Game.start(game_key, len(names))
+    except ValueError as error:
+        raise RecordError(str(error)) from None
+    expect_all(record, "The ocean", size=game.ocean.size, ocean=write_ocean(game.ocean, names))
+    return game
+
+
+def _play(record: Fields, replay: Replay) -> None:
+    rounds = record.objects("rounds")
+    every = sorted(rounds + record.objects("undone_rounds"), key=lambda each: each.number("serial"))
+    for serial, written in enumerate(every, start=1):
+        if written.number("serial") != serial:
+            raise RecordError(f"Publication {serial} is missing from the rounds.")
+    replay.play(every)
+    if replay.standing != rounds or any(written.has("undone") for written in rounds):
+        raise RecordError("The list of rounds is not the one that the undos leave standing.")
+
+
+def _check_standings(record: Fields, replay: Replay, names: Sequence[str]) -> None:
+    if verdict := replay.verdict:
+        drawn = [names[player - 1] for player in verdict.drawn]
+        record.child("outcome").expect("The outcome", drawn=drawn)
+    sunk = {player: each.number for each in replay.game.rounds for player in each.eliminated}
+    for player, line in enumerate(record.objects("roster"), start=1):
+        line.expect(
+            f"The standing of {names[player - 1]}",
+            status=replay.departed.get(player) or ("eliminated" if player in sunk else "active"),
+            eliminated_at=sunk.get(player),
+        )
+
+
+def _confirmed(record: Fields, replay: Replay) -> Iterator[str]:
+    rounds, undone = replay.game.rounds, len(record.objects("undone_rounds"))
+    volleys = (volley for each in rounds for volley in each.volleys.values())
+    drawn = sum(len(volley.cells) for volley in volleys if volley.random)
+    yield "The game key is the one committed to, and gives this ocean."
+    yield (
+        f"{count_of(len(rounds), 'round')} and {undone} undone give the published results "
+        f"again, with {count_of(drawn, 'random shot')}."
+    )
+    outcome = describe_outcome(replay.outcomes[-1]) if replay.verdict else "none"
+    yield f"Every player's status follows from the rounds, and so does the outcome: {outcome}."

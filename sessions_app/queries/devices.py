@@ -1,0 +1,64 @@
+"""Which seats a browser holds.
+
+A browser keeps one random cookie for all its seats. The database has only the cookie's digest,
+which owes nothing to the site's secret key, so seats outlive a restore on another machine.
+"""
+
+import hashlib
+import re
+import secrets
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from sessions_app.models import Entry, Hold, Session
+from sessions_app.queries import lookups
+
+COOKIE = "battleship_device"
+_COOKIE_AGE = 400 * 24 * 60 * 60  # The most that browsers allow.
+
+
+def device_of(request: HttpRequest) -> str:
+    """The browser's identity. A browser without one gets it, if `remember` sees the response."""
+    return hashlib.sha256(_token(request).encode()).hexdigest()
+
+
+def is_newcomer(request: HttpRequest) -> bool:
+    """Whether the browser came with no identity, and so can hold no seat."""
+    return _token(request) not in request.headers.get("Cookie", "")
+
+
+def remember(request: HttpRequest, response: HttpResponse) -> None:
+    response.set_cookie(
+        COOKIE,
+        _token(request),
+        max_age=_COOKIE_AGE,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+
+
+def held_entries(session: Session, device: str) -> list[Entry]:
+    """The device's entries on this roster, the one it took last first."""
+    return lookups.entries_held(session, device)
+
+
+def lost_entry(session: Session, device: str) -> Entry | None:
+    """An entry whose seat this device held until it was signed out."""
+    holds = Hold.objects.filter(device=device, ended_at__isnull=False)
+    seats = list(holds.values_list("seat_id", flat=True))
+    return session.entries.filter(seat__in=seats).first() if seats else None
+
+
+def last_name_used(device: str) -> str:
+    holds = Hold.objects.filter(device=device, ended_at=None).order_by("-taken_at")
+    seat = holds.values_list("seat_id", flat=True).first()
+    entry = seat and Entry.objects.filter(seat=seat).last()
+    return entry.name if entry else ""
+
+
+def _token(request: HttpRequest) -> str:
+    if not re.fullmatch(r"[\w-]{43}", request.COOKIES.get(COOKIE, ""), re.ASCII):
+        request.COOKIES[COOKIE] = secrets.token_urlsafe(32)
+    return request.COOKIES[COOKIE]

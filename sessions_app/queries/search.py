@@ -1,0 +1,39 @@
+"""The roster as it may be shown to anyone (R15): searched, paged, and without secrets."""
+
+from dataclasses import dataclass
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Q, QuerySet
+
+from common.text import clean_line
+from sessions_app.models import Entry, Session
+from sessions_app.queries.statuses import Statuses
+from sessions_app.rules.names import fold_name
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class RosterPage:
+    query: str
+    page: Page[Entry]
+    rows: list[tuple[Entry, str]]  # Each entry with its status.
+
+
+def search(session: Session, query: str) -> QuerySet[Entry]:
+    """Entries with that seed, or with that text in their name. An empty query finds them all."""
+    folded = fold_name(query)
+    matches = Q(folded_name__contains=folded)
+    if len(folded) == 4 and folded.isdecimal():
+        matches |= Q(seed=int(folded))
+    return session.entries.filter(matches) if folded else session.entries.all()
+
+
+def page_of(session: Session, query: str, number: str | None, size: int = PAGE_SIZE) -> Page[Entry]:
+    return Paginator(search(session, query).order_by("folded_name"), size).get_page(number)
+
+
+def roster_page(session: Session, query: str, number: str | None) -> RosterPage:
+    page = page_of(session, query, number)
+    statuses = Statuses.of(session)
+    return RosterPage(clean_line(query), page, [(entry, statuses[entry.pk]) for entry in page])

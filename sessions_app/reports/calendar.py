@@ -1,0 +1,65 @@
+"""A session's start as an iCalendar file, to import once or to subscribe to."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+from icalendar import Alarm, Calendar, Event, vDuration, vText
+
+from sessions_app.models import Session
+from sessions_app.reports.announcement import announcement_text
+
+_LENGTH = timedelta(hours=1)
+_REMINDER = timedelta(minutes=15)
+_REFRESH = timedelta(hours=1)
+
+
+def session_calendar(session: Session, url: str) -> bytes:
+    """Empty while there is no start, so that a subscription picks one up when it is set."""
+    events = [_event(session, session.starts_at, url)] if session.starts_at else []
+    return write_calendar(session, events)
+
+
+def write_calendar(session: Session, events: Iterable[Event]) -> bytes:
+    calendar = Calendar()
+    calendar.add("prodid", "-//Radio Battleship//Sessions//EN")
+    calendar.add("version", "2.0")
+    # The library escapes only properties that it knows to be text.
+    calendar.add("x-wr-calname", vText(session.title))
+    calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
+    # Outlook's name for the same thing.
+    calendar.add("x-published-ttl", vDuration(_REFRESH))
+    for event in events:
+        calendar.add_component(event)
+    return bytes(calendar.to_ical())
+
+
+def reminder(text: str, before: timedelta) -> Alarm:
+    alarm = Alarm()
+    alarm.add("action", "DISPLAY")
+    alarm.add("description", text)
+    alarm.add("trigger", -before)
+    return alarm
+
+
+def _event(session: Session, start: datetime, url: str) -> Event:
+    cancelled = session.ending == Session.Ending.CANCELLED
+    event = Event()
+    # A calendar replaces its copy when the same UID comes with a higher SEQUENCE. The UID names
+    # no host, because a site can be reached at more than one.
+    event.add("uid", f"{session.code}-{session.created_at:%Y%m%dT%H%M%S}@radio-battleship")
+    event.add("sequence", session.announcement_version + session.is_closed)
+    event.add("dtstamp", _last_change(session))
+    event.add("dtstart", start.astimezone(UTC))
+    event.add("dtend", start.astimezone(UTC) + _LENGTH)
+    event.add("status", "CANCELLED" if cancelled else "CONFIRMED")
+    # Some calendars show a cancelled event like any other.
+    event.add("summary", f"Cancelled: {session.title}" if cancelled else session.title)
+    event.add("description", announcement_text(session, url))
+    event.add("url", url)
+    if not session.is_closed:
+        event.add_component(reminder(session.title, _REMINDER))
+    return event
+
+
+def _last_change(session: Session) -> datetime:
+    return session.closed_at or session.announcements.latest("version").created_at

@@ -1,0 +1,94 @@
+import asyncio
+
+import pytest
+
+from battleship_site.server.longpoll.bodies import BodyBuffer
+from tests.support.front import BODY_LIMIT, FakeSite, in_event_loop, until
+
+
+@in_event_loop
+async def test_django_gets_a_body_whole_even_without_a_declared_length():
+    post = FakeSite().request("/join/", method="POST", body=b"name=", more=True)
+    post.write(b"Ada")
+    reply = await post
+    assert (reply.body, reply.headers["content-length"]) == (b"name=Ada", "8")
+
+
+@in_event_loop
+async def test_half_sent_bodies_occupy_no_thread():
+    site = FakeSite()
+    halves = [site.request("/join/", method="POST", body=b"na", more=True) for _ in range(200)]
+    assert (await site.request("/")).body == b"page"
+    assert not any(half.sent for half in halves)
+
+
+@in_event_loop
+async def test_a_crowd_of_slow_pages_delays_neither_a_call_nor_the_feed():
+    site = FakeSite()
+    (poll,) = await site.hold(1)
+    slow = [site.request(path) for path in ("/slow/", "/organize/GAME/slow/") for _ in range(20)]
+    try:
+        assert (await site.request("/organize/GAME/call/", method="POST")).status == 200
+        await asyncio.to_thread(site.commit)
+        assert (await poll).body == b"GAME at 2"
+        assert not any(page.sent for page in slow)
+    finally:
+        site.gate.set()
+    assert {reply.status for reply in await asyncio.gather(*slow)} == {200}
+
+
+@in_event_loop
+async def test_a_body_at_the_limit_is_accepted():
+    body = b"x" * BODY_LIMIT
+    assert (await FakeSite().request("/", method="POST", body=body)).body == body
+
+
+@pytest.mark.parametrize(
+    ("headers", "body"),
+    [({"content-length": str(BODY_LIMIT + 1)}, b""), ({}, b"x" * (BODY_LIMIT + 1))],
+    ids=["declared", "chunked"],
+)
+@in_event_loop
+async def test_a_large_body_is_refused_before_it_ends_and_may_then_end(headers, body):
+    post = FakeSite().request("/", method="POST", headers=headers, body=body, more=True)
+    await until(lambda: len(post.sent) == 2)
+    assert not post.task.done()
+    post.write(b"the rest")
+    reply = await post
+    assert (reply.status, reply.headers["connection"]) == (413, "close")
+
+
+@in_event_loop
+async def test_a_body_that_never_ends_is_refused():
+    site = FakeSite()
+    site.front._bodies = BodyBuffer(BODY_LIMIT, seconds=0.01)
+    reply = await site.request("/", method="POST", body=b"na", more=True)
+    assert reply.status == 408
+    assert b"nothing was changed" in reply.body
+
+
+@in_event_loop
+async def test_uploads_share_a_budget_that_small_forms_do_not_need():
+    site = FakeSite()
+    site.front._bodies = BodyBuffer(BODY_LIMIT, budget_bytes=BODY_LIMIT)
+    upload = {"method": "POST", "body": b"x" * BODY_LIMIT}
+    first = site.request("/", **upload, more=True)
+    second = site.request("/", **upload, more=True)
+    second.leave()
+    assert (await second).status == 503
+    assert (await site.request("/", method="POST", body=b"coordinate=E4")).status == 200
+    first.leave()
+    await first
+    for _ in range(3):
+        assert (await site.request("/", **upload)).status == 200
+
+
+@in_event_loop
+async def test_head_gets_no_body():
+    assert (await FakeSite().request("/", method="HEAD")).body == b""
+
+
+@in_event_loop
+async def test_a_query_may_hold_raw_utf8():
+    reply = await FakeSite().request("/?name=Zoë&code=a%20b")
+    assert reply.headers["x-query"] == "name=Zo%C3%AB&code=a%20b"
