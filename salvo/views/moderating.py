@@ -19,6 +19,7 @@ from salvo.rules import QUIET_ROUNDS_FOR_DRAW, judge
 from salvo.services import deadlines, rounds
 from salvo.views.access import moderator_page
 from salvo.views.summaries import round_status
+from sessions_app.engines import engine_for
 from sessions_app.forms.actions import ReasonForm
 from sessions_app.models import Session
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
@@ -55,7 +56,7 @@ def resolve(request: HttpRequest, state: Position, host: User) -> HttpResponse:
 
 
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    latest = session.game.position(session)
+    latest = engine_for(session.mode).position(session)
     question = Question(
         f"Undo round {latest}?" if latest else "Undo the latest round?",
         "Everybody has seen its results, so its orders stay frozen. You can correct named players’ "

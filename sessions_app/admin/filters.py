@@ -7,8 +7,7 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from sessions_app import games
-from sessions_app.models import Session, Stage
+from sessions_app.models import Session, Stage, games
 
 _RECENT = 8
 
@@ -41,7 +40,7 @@ class GameFilter(admin.SimpleListFilter):
     parameter_name = "game"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(game.mode, game.label) for game in games.registered()]
+        return [(game.mode, str(game.label)) for game in games.registered()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         known = self.value() in dict(self.lookup_choices)

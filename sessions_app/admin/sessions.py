@@ -64,7 +64,7 @@ class SessionAdmin(ReadOnlyAdmin):
 
     @admin.display(ordering="mode")
     def game(self, session: Session) -> str:
-        return session.game.label
+        return str(session.game.label)
 
     @admin.display(ordering="stage_now")
     def stage(self, session: Any) -> str:

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from common.errors import Refused
 from common.web.fields import TEXT_LIMIT, LineField
-from sessions_app import codes, games
+from sessions_app import codes
 from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, ParagraphsField, SwitchField
-from sessions_app.models import Announcement, Session
+from sessions_app.models import Announcement, Session, games
 
 _PROSE = ("eligibility", "prize", "details")
 _BEFORE_THE_LOCK = ("registration_deadline", "capacity", "sealed")

@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from sessions_app import games
+from sessions_app.models import games
 
 if TYPE_CHECKING:
     from accounts.models import User

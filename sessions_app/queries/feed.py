@@ -20,6 +20,7 @@ from django.utils.safestring import SafeString
 
 from common.cache import BoundedCache
 from common.snapshot import snapshot
+from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.models.session import new_epoch
 
@@ -77,7 +78,7 @@ def _render(session: Session) -> SafeString:
         "winner": outcome.winner_id if outcome and not session.was_called_off else None,
         "successor": successor and {"code": successor.code, "origin": successor.origin},
         "fingerprint": session.fingerprint,
-        "game": session.game.public_state(session),
+        "game": engine_for(session.mode).public_state(session),
     }
     context = {
         "session": session,

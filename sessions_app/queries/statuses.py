@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Session, StatusChange
 
 ACTIVE = "active"
@@ -36,7 +37,7 @@ class Statuses:
     def of(cls, session: Session) -> "Statuses":
         if not session.is_locked:
             return cls({}, {})
-        return cls(out_of_play(session), session.game.eliminated(session))
+        return cls(out_of_play(session), engine_for(session.mode).eliminated(session))
 
     def __getitem__(self, entry_id: int) -> str:
         """'active', 'eliminated', 'disqualified' or 'resigned'."""

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from common.snapshot import snapshot
+from sessions_app.engines import engine_for
 from sessions_app.models import Entry, HistoryRow, Outcome, Session
 from sessions_app.queries.statuses import Statuses
 from sessions_app.records.reader import RECORD_FORMAT, RECORD_VERSION
@@ -58,7 +59,7 @@ def _record(session: Session) -> dict[str, Any]:
             for row in session.log.filter(public=True).select_related("by")
         ],
     }
-    session.game.extend_record(session, record, entries)
+    engine_for(session.mode).extend_record(session, record, entries)
     return record
 
 

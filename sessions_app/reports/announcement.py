@@ -1,6 +1,7 @@
 """The announcement as plain text."""
 
 from common.times import format_time
+from sessions_app.engines import engine_for
 from sessions_app.models import Session
 
 
@@ -40,7 +41,7 @@ def _heading(session: Session) -> list[str]:
 
 
 def _way_in(session: Session, url: str) -> list[str]:
-    spelled = session.game.spell(session.code)
+    spelled = engine_for(session.mode).spell(session.code)
     return [
         f"{invitation_verb(session)}: {url}",
         f"Game code: {session.code} ({spelled})" if spelled else f"Game code: {session.code}",
@@ -49,4 +50,4 @@ def _way_in(session: Session, url: str) -> list[str]:
 
 def _terms(session: Session) -> list[tuple[str, str]]:
     stated = [("Who may play", session.eligibility), ("Prize", session.prize)]
-    return [*stated, *session.game.describe_options(session)]
+    return [*stated, *engine_for(session.mode).describe_options(session)]

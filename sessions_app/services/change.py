@@ -7,6 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from common.errors import Refused
+from sessions_app.engines import engine_for
 from sessions_app.models import LogEntry, Session
 from sessions_app.queries.feed import revision_raised
 
@@ -77,5 +78,5 @@ def require_unlocked(session: Session) -> None:
 
 def require_move(session: Session, seen: str) -> None:
     """Refuse a form that was filled in before the latest move. One that names none is let by."""
-    if seen and seen != session.game.move(session):
+    if seen and seen != engine_for(session.mode).move(session):
         raise Refused("The game has moved on since this page was loaded. Look again, then repeat.")

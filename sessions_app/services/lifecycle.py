@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from common.errors import Refused
-from sessions_app import games
-from sessions_app.models import Action, Entry, Seat, Session, StatusChange
+from sessions_app.engines import engine_for
+from sessions_app.models import Action, Entry, Seat, Session, StatusChange, games
 from sessions_app.queries.statuses import out_of_play
 from sessions_app.services import roster
 from sessions_app.services.change import changing, log, raise_revision, require_locked, require_move
@@ -37,7 +37,7 @@ def resume(session: Session, by: User | None, reason: str = "") -> None:
     with changing(session) as session:
         if not session.is_paused:
             raise Refused("Play is not stopped.")
-        session.game.on_resume(session, by)
+        engine_for(session.mode).on_resume(session, by)
         session.paused_at, session.pause_reason = None, ""
         log(session, Action.RESUMED, f"Play was resumed. {reason}".strip(), by)
         raise_revision(session)

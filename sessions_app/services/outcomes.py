@@ -2,6 +2,7 @@
 
 from accounts.models import User
 from common.errors import Refused
+from sessions_app.engines import engine_for
 from sessions_app.models import Action, Entry, Outcome, Session, StatusChange
 from sessions_app.queries.statuses import out_of_play
 from sessions_app.rules.verdict import Verdict
@@ -27,7 +28,7 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
     Adds a row if the outcome is not what it was, and returns the one that stands.
     """
     standing = session.outcome()
-    verdict = session.game.judge(session, out_of_play(session))
+    verdict = engine_for(session.mode).judge(session, out_of_play(session))
     if verdict == (standing and Verdict(standing.kind, standing.winner_id)):
         return standing
     outcome = Outcome.objects.create(
@@ -35,7 +36,7 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
         kind=verdict.kind if verdict else Outcome.Kind.REOPENED,
         winner_id=verdict.winner_id if verdict else None,
         cause=cause,
-        position=session.game.position(session),
+        position=engine_for(session.mode).position(session),
         by=by,
     )
     log(session, Action.OUTCOME, str(outcome), by)
@@ -45,11 +46,11 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
 def foresee(session: Session, entry: Entry, kind: Kind) -> str:
     """What a change of status would do to the outcome, for its confirmation."""
     out = set(out_of_play(session))
-    before = session.game.judge(session, out)
+    before = engine_for(session.mode).judge(session, out)
     out = out - {entry.pk} if kind == Kind.REINSTATED else out | {entry.pk}
-    after = session.game.judge(session, out)
+    after = engine_for(session.mode).judge(session, out)
     if after is None and kind != Kind.REINSTATED:
-        return session.game.foresee_departure(session, entry) or "Play goes on."
+        return engine_for(session.mode).foresee_departure(session, entry) or "Play goes on."
     if after == before:
         return "The outcome stays as it is." if after else "Play goes on."
     if after is None:
@@ -62,18 +63,18 @@ def change_status(
     session: Session, entry: Entry, kind: Kind, by: User | None, reason: str = "", move: str = ""
 ) -> None:
     """Disqualify, resign or reinstate. Only a resignation can do without a reason or a host."""
-    session.game.prepare(session)
+    engine_for(session.mode).prepare(session)
     with changing(session) as session:
         require_locked(session)
         _check(session, entry, kind, reason)
         require_move(session, move)
-        position = session.game.position(session)
+        position = engine_for(session.mode).position(session)
         StatusChange.objects.create(
             session=session, entry=entry, kind=kind, reason=reason, position=position, by=by
         )
         log(session, Action.STATUS, _SENTENCES[kind].format(entry.name), by, private_note=reason)
         judge_again(session, _CAUSES[kind], by)
-        session.game.on_status_change(session, by)
+        engine_for(session.mode).on_status_change(session, by)
         raise_revision(session, [entry.pk])
 
 
@@ -87,4 +88,4 @@ def _check(session: Session, entry: Entry, kind: Kind, reason: str) -> None:
         raise Refused(f"Nobody can resign from {session.game.label}.")
     if kind != Kind.RESIGNED and not reason:
         raise Refused("Give a reason.")
-    session.game.check_status_change(session, entry, kind)
+    engine_for(session.mode).check_status_change(session, entry, kind)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from common.english import count_of, list_words
 from common.errors import Refused
+from sessions_app.engines import engine_for
 from sessions_app.models import (
     Action,
     CommunityRules,
@@ -87,7 +88,9 @@ def add_players(
 def enter(session: Session, entries: list[Entry]) -> list[Entry]:
     """Save new entries to a session that the caller holds, drawing seeds for those with none."""
     unseeded = [entry for entry in entries if entry.seed is None]
-    for entry, seed in zip(unseeded, session.game.draw_seeds(session, len(unseeded)), strict=True):
+    for entry, seed in zip(
+        unseeded, engine_for(session.mode).draw_seeds(session, len(unseeded)), strict=True
+    ):
         entry.seed = seed
     community_rules_version = CommunityRules.current_version()
     for entry in entries:
@@ -158,14 +161,14 @@ def lock(session: Session, by: User) -> None:
                 f"and the roster has {len(entries) or 'none'}."
             )
         session.locked_at = timezone.now()
-        session.fingerprint = game.fingerprint(session, entries)
+        session.fingerprint = engine_for(session.mode).fingerprint(session, entries)
         session.registration_open = False
         session.crowd = len(entries)
         raise_revision(session, everyone=session.sealed or not game.has_seeds)
         session.save()
         text = f"The roster was locked with {count_of(len(entries), 'player')}."
         log(session, Action.LOCKED, f"{text} Fingerprint: {session.fingerprint}", by)
-        game.on_lock(session, by)
+        engine_for(session.mode).on_lock(session, by)
 
 
 def _require_registration(session: Session) -> None:

@@ -9,7 +9,8 @@ from accounts.models import User
 from common.english import list_words
 from common.errors import Refused
 from common.times import format_time
-from sessions_app import codes, games
+from sessions_app import codes
+from sessions_app.engines import engine_for
 from sessions_app.models import Action, Announcement, IssuedCode, Notice, Session
 from sessions_app.services.change import changing, log, raise_revision
 
@@ -31,9 +32,8 @@ def create_session(
     by: User, *, mode: str, title: str, code: str = "", cohosts: Iterable[User] = (), **fields: Any
 ) -> Session:
     """`fields` are those of `Session`. Unless they say otherwise, a prize seals the fleets (R3)."""
-    game = games.get(mode)
     fields.setdefault("organizer", by)
-    fields["options"] = {**game.default_options(), **fields.get("options", {})}
+    fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
     if fields.get("sealed") is None:
         fields["sealed"] = bool(fields.get("prize"))
     with transaction.atomic():
@@ -88,7 +88,7 @@ def change_settings(
             return None
         notice = _announce_change(session, by, changed, cause, note)
         if "options" in changed and session.is_locked:
-            session.game.on_options_change(session, options_before)
+            engine_for(session.mode).on_options_change(session, options_before)
         return notice
 
 

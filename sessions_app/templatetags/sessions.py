@@ -5,6 +5,7 @@ from django import template
 from django.utils.html import format_html
 
 from common.times import format_time
+from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries import feed
 from sessions_app.services.seats import waiting_pairings
@@ -48,4 +49,4 @@ def dashboard_alerts(session: Session) -> dict[str, Any]:
 
 @register.filter
 def spelled(text: object, session: Session) -> str:
-    return session.game.spell(str(text))
+    return engine_for(session.mode).spell(str(text))

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from common.errors import Refused
 from common.web.status import form_status
+from sessions_app.engines import engine_for
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Session
 from sessions_app.views.access import go_to
@@ -71,7 +72,7 @@ def confirm(
 
 def _carry_latest_move(form: forms.Form, session: Session) -> None:
     """The page shows the game as it is now, so a second try is not stale."""
-    move = session.game.move(session)
+    move = engine_for(session.mode).move(session)
     form.initial["move"] = move
     if form.is_bound:
         form.data = {**dict(form.data.items()), "move": move}

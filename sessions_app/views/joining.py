@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
+from sessions_app.engines import engine_for
 from sessions_app.forms.actions import JoinForm, MoveForm, NameForm
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.queries import devices
@@ -16,6 +17,7 @@ from sessions_app.queries.statuses import standing_change
 from sessions_app.services import outcomes, roster
 from sessions_app.views.access import is_htmx, player_page, public_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
+from sessions_app.views.game_pages import pages_for
 
 
 @require_safe
@@ -51,7 +53,7 @@ def join(request: HttpRequest, session: Session) -> HttpResponse:
 @remembers_device
 @player_page
 def board(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    return session.game.pages.board(request, session, entry)
+    return pages_for(session.mode).board(request, session, entry)
 
 
 @require_POST
@@ -145,10 +147,11 @@ def _announcement_page(
         "form": form,
         "taken_name": taken_name,
         "held": held,
+        "watch_template": pages_for(session.mode).watch_template,
         "lost": devices.lost_entry(session, device) if is_known and not held else None,
         "is_host": isinstance(request.user, User) and session.is_hosted_by(request.user),
         "players": session.entries.count(),
-        "options": session.game.describe_options(session),
-        **(session.game.watch_context(session) if session.is_locked else {}),
+        "options": engine_for(session.mode).describe_options(session),
+        **(pages_for(session.mode).watch_context(session) if session.is_locked else {}),
     }
     return render(request, "sessions/announcement.html", context, status=form_status(form))

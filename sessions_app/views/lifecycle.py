@@ -64,7 +64,7 @@ def notice(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @get_or_post
 @host_page
 def pause(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    words = session.game.pause_label
+    words = str(session.game.pause_label)
     return confirm(
         request,
         session,
@@ -77,7 +77,7 @@ def pause(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @get_or_post
 @host_page
 def resume(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    words = session.game.resume_label
+    words = str(session.game.resume_label)
     return confirm(
         request,
         session,

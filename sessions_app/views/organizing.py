@@ -15,17 +15,18 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
-from sessions_app import codes, games
+from sessions_app import codes
 from sessions_app.forms.settings import (
     CauseForm,
     ChangeSettingsForm,
     NewSessionForm,
     initial_settings,
 )
-from sessions_app.models import Session
+from sessions_app.models import Session, games
 from sessions_app.services import lifecycle, sessions
 from sessions_app.views.access import host_page, refusal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
+from sessions_app.views.game_pages import pages_for
 
 _WEEK = timedelta(weeks=1)
 READ_IT_OUT = "The change is saved. Read it out, and paste it where you announced the game."
@@ -74,7 +75,9 @@ def new_practice(request: HttpRequest) -> HttpResponse:
 def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     data = posted(request)
     form = ChangeSettingsForm(data, session)
-    options = session.game.options_form(data, initial=dict(session.options), prefix="options")
+    options = pages_for(session.mode).options_form(
+        data, initial=dict(session.options), prefix="options"
+    )
     cause = CauseForm(data)
     if all([form.is_valid(), options.is_valid(), cause.is_valid()]):
         values = {**form.cleaned_data, "options": options.cleaned_data}

@@ -7,14 +7,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from common.web.status import form_status
-from sessions_app import games
 from sessions_app.forms.actions import GameCodeForm
-from sessions_app.models import CommunityRules, Session
+from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import devices
 from sessions_app.queries.search import roster_page
 from sessions_app.records.export import build_record
 from sessions_app.views.access import find_session, public_page
+from sessions_app.views.game_pages import pages_for
 
 
 @require_safe
@@ -38,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     context = {
-        "games": games.registered(),
+        "games": [(game, pages_for(game.mode).rules_template) for game in games.registered()],
         "version": GAME_RULES_VERSION,
         "community_rules": CommunityRules.objects.first(),
     }
@@ -63,10 +63,10 @@ def record(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @public_page
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    return session.game.pages.display(request, session)
+    return pages_for(session.mode).display(request, session)
 
 
 @require_safe
 @public_page
 def results(request: HttpRequest, session: Session) -> HttpResponse:
-    return session.game.pages.results(request, session)
+    return pages_for(session.mode).results(request, session)

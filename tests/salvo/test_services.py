@@ -8,6 +8,7 @@ from django.db import IntegrityError, connection, transaction
 from common.errors import Refused
 from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
 from salvo.services import rounds
+from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.records.export import build_record
 from sessions_app.services import lifecycle, outcomes, roster
@@ -241,7 +242,9 @@ class TestUndo:
         rows = Publication.objects.count(), Elimination.objects.count()
         rounds.undo(game, host, "Wrong orders.")
         assert game.outcome() is None
-        assert len(game.game.eliminated(game)) == 5 - len(state_of(game).game.active) < 4
+        assert (
+            len(engine_for(game.mode).eliminated(game)) == 5 - len(state_of(game).game.active) < 4
+        )
         assert (Publication.objects.count(), Elimination.objects.count()) == rows
 
     def test_orders_already_saved_for_the_next_round_are_kept_whole(self, game, host):

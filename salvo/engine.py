@@ -10,48 +10,17 @@ from salvo.options import Resolves
 from salvo.queries.position import Position, name_move
 from salvo.records.export import add_to_record
 from salvo.services import deadlines, rounds
-from salvo.views import board, dashboard, moderating, public
-from sessions_app import games
+from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.rules.verdict import Verdict
 
 
-class Salvo(games.Game):
-    mode = "salvo"
-    label = "Salvo"
-    summary = "a slow game for a forum, with secret shots at one shared ocean"
-    host_noun = "moderator"
-    min_players = rules.MIN_PLAYERS
-    max_players = rules.MAX_PLAYERS
-    practice_players = 6
-    has_lasting_links = True
-    allows_resigning = True
-    hosts_may_play = False
-    pause_label = "Pause"
-    resume_label = "Resume"
-
-    options_form = options.OptionsForm
-    pages = games.Pages(
-        dashboard=dashboard.dashboard,
-        dashboard_update=dashboard.dashboard_update,
-        undo=moderating.undo,
-        board=board.board,
-        display=public.display,
-        results=public.results,
-    )
-    lobby_template = "salvo/parts/lobby.html"
-    watch_template = "salvo/parts/watch.html"
-    rules_template = "salvo/parts/rules.html"
+class SalvoEngine(Engine):
+    def default_options(self) -> dict[str, Any]:
+        return {name: field.initial for name, field in options.OptionsForm.base_fields.items()}
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         return options.describe(session)
-
-    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
-        lacking = max(0, self.min_players - players)
-        return {"lacking": lacking, "setup": rules.setup_for(players + lacking)}
-
-    def watch_context(self, session: Session) -> dict[str, Any]:
-        return public.watch_context(Position.of(session))
 
     def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
         commitment = rules.key_commitment(bytes(session.game_key))

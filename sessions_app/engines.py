@@ -1,68 +1,22 @@
-"""The interface through which the shared code reaches a game.
+"""What the shared services and queries ask of a game.
 
-Each game's app registers one `Game` when Django starts. Methods that write are called inside the
-transaction that holds the session's row.
+Each game's app registers one `Engine` when Django starts. Methods that write are called inside the
+transaction that holds the lock on the session's row.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
-if TYPE_CHECKING:
-    from django.forms import Form
-    from django.http import HttpRequest, HttpResponse
-
-    from accounts.models import User
-    from sessions_app.models import Entry, Session
-    from sessions_app.rules.verdict import Verdict
+from accounts.models import User
+from sessions_app.models import Entry, Session
+from sessions_app.rules.verdict import Verdict
 
 
-@dataclass(frozen=True)
-class Pages:
-    """The game's views for the addresses that both games have. The viewer is already let in."""
-
-    # After the lock. `dashboard_update` answers the dashboard's poll with out-of-band fragments.
-    dashboard: Callable[[HttpRequest, Session], HttpResponse]
-    dashboard_update: Callable[[HttpRequest, Session], HttpResponse]
-    undo: Callable[[HttpRequest, Session, User], HttpResponse]
-    # At every stage.
-    board: Callable[[HttpRequest, Session, Entry], HttpResponse]
-    display: Callable[[HttpRequest, Session], HttpResponse]
-    results: Callable[[HttpRequest, Session], HttpResponse]
-
-
-class Game(ABC):
-    mode: str
-    label: str
-    summary: str
-    host_noun: str
-    min_players: int
-    max_players: int
-    practice_players: int
-    # Whether players have a Fleet Seed, and so a fleet that can be sealed until the lock.
-    has_seeds: bool = False
-    # Every player has a link, good until revoked; otherwise only added players do, good once.
-    has_lasting_links: bool = False
-    allows_resigning: bool = False
-    hosts_may_play: bool = True
-    pause_label: str
-    resume_label: str
-
-    # Its cleaned data must fit in JSON, and becomes `Session.options`. Its fields' initial
-    # values are the defaults.
-    options_form: type[Form]
-    pages: Pages
-    # Included by shared pages: on the dashboard before the lock, and on the announcement page
-    # after it. They get `session`, and whatever `lobby_context` or `watch_context` returns.
-    lobby_template: str
-    watch_template: str
-    rules_template: str
-
+class Engine(ABC):
+    @abstractmethod
     def default_options(self) -> dict[str, Any]:
-        return {name: field.initial for name, field in self.options_form.base_fields.items()}
+        """The `Session.options` of a session whose host chose nothing."""
 
     @abstractmethod
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
@@ -71,12 +25,6 @@ class Game(ABC):
     def spell(self, text: str) -> str:
         """A code or name as it is said on the air; empty for a game that is not spoken."""
         return ""
-
-    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
-        return {}
-
-    def watch_context(self, session: Session) -> dict[str, Any]:
-        return {}
 
     def draw_seeds(self, session: Session, count: int) -> Sequence[int | None]:
         """Seeds for that many new entries."""
@@ -119,6 +67,17 @@ class Game(ABC):
     def eliminated(self, session: Session) -> Mapping[int, int]:
         """For each entry whose ships are all sunk, by id: the position that sank them."""
 
+    def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
+        """When each entry of these locked sessions went out, by id. Later exits compare greater.
+
+        An entry that is still in play is left out.
+        """
+        return {
+            entry_id: (position,)
+            for session in sessions
+            for entry_id, position in self.eliminated(session).items()
+        }
+
     @abstractmethod
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         """The outcome, if the entries with these ids are disqualified or have resigned."""
@@ -134,16 +93,12 @@ class Game(ABC):
         """Add the game's part to record.json. `record["roster"]` is in the order of `entries`."""
 
 
-_registry: dict[str, Game] = {}
+_engines: dict[str, Engine] = {}
 
 
-def register(game: Game) -> None:
-    _registry[game.mode] = game
+def register(mode: str, engine: Engine) -> None:
+    _engines[mode] = engine
 
 
-def get(mode: str) -> Game:
-    return _registry[mode]
-
-
-def registered() -> list[Game]:
-    return list(_registry.values())
+def engine_for(mode: str) -> Engine:
+    return _engines[mode]

@@ -4,46 +4,23 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from calls.forms import OptionsForm
-from calls.queries.forecast import forecast
 from calls.queries.position import Position, fleet_index
 from calls.records.export import extend_record
 from calls.rules import outcome
-from calls.views import board, calling, dashboard, public
 from common.errors import Refused
-from fleets import placement, seeds
+from fleets import placement
 from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
-from sessions_app.games import Game, Pages
+from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session
 from sessions_app.rules.verdict import Verdict
 
 _SEEDS_TRIED = 6
 
 
-class RadioGame(Game):
-    mode = "radio"
-    label = "Radio Battleship"
-    summary = "you call coordinates live, and every player has a private board"
-    host_noun = "organizer"
-    min_players = 1
-    max_players = len(seeds.SEEDS)
-    practice_players = 6
-    has_seeds = True
-    pause_label = "Stop calls"
-    resume_label = "Resume calls"
-
-    options_form = OptionsForm
-    pages = Pages(
-        dashboard=dashboard.dashboard,
-        dashboard_update=dashboard.update,
-        undo=calling.undo,
-        board=board.board,
-        display=public.display,
-        results=public.results,
-    )
-    lobby_template = "calls/parts/forecast.html"
-    watch_template = "calls/parts/watch.html"
-    rules_template = "calls/parts/rules.html"
+class RadioEngine(Engine):
+    def default_options(self) -> dict[str, Any]:
+        return {name: field.initial for name, field in OptionsForm.base_fields.items()}
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         if session.options["playoff"]:
@@ -52,20 +29,6 @@ class RadioGame(Game):
 
     def spell(self, text: str) -> str:
         return spell(text)
-
-    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
-        if not players:
-            return {}
-        expected = forecast(players)
-        return {
-            "outlooks": [
-                ("Logical caller", expected.with_caller),
-                ("At random", expected.at_random),
-            ]
-        }
-
-    def watch_context(self, session: Session) -> dict[str, Any]:
-        return public.watch_context(session)
 
     def draw_seeds(self, session: Session, count: int) -> Sequence[int]:
         if not count:

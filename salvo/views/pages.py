@@ -1,0 +1,31 @@
+"""Salvo's side of the pages that both games have."""
+
+from typing import Any
+
+from salvo import rules
+from salvo.options import OptionsForm
+from salvo.queries.position import Position
+from salvo.views import board, dashboard, moderating, public
+from sessions_app.models import Session
+from sessions_app.views.game_pages import GamePages
+
+
+def _lobby_context(session: Session, players: int) -> dict[str, Any]:
+    lacking = max(0, rules.MIN_PLAYERS - players)
+    return {"lacking": lacking, "setup": rules.setup_for(players + lacking)}
+
+
+PAGES = GamePages(
+    dashboard=dashboard.dashboard,
+    dashboard_update=dashboard.dashboard_update,
+    undo=moderating.undo,
+    board=board.board,
+    display=public.display,
+    results=public.results,
+    options_form=OptionsForm,
+    lobby_template="salvo/parts/lobby.html",
+    lobby_context=_lobby_context,
+    watch_template="salvo/parts/watch.html",
+    watch_context=lambda session: public.watch_context(Position.of(session)),
+    rules_template="salvo/parts/rules.html",
+)
