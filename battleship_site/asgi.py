@@ -10,8 +10,8 @@ from django.http.request import split_domain_port, validate_host
 from battleship_site.server.longpoll.application import Front
 from battleship_site.server.longpoll.open_files import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
+from sessions_app import signals
 from sessions_app.queries import (
-    feed,  # After the line above, which loads Django's apps.
     lookups,  # After the line above, which loads Django's apps.
 )
 
@@ -38,4 +38,4 @@ application = Front(
     capacity=poll_capacity(raise_open_files_limit()),
     body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
 )
-feed.revision_raised.connect(application.feed.notice_commit)
+signals.revision_raised.connect(application.feed.notice_commit)

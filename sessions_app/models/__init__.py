@@ -1,6 +1,5 @@
 from sessions_app.models.community import Community, CommunityRules
 from sessions_app.models.history import (
-    Action,
     Announcement,
     HistoryRow,
     LogEntry,
@@ -12,7 +11,6 @@ from sessions_app.models.roster import Entry, Hold, Pairing, RetiredSeed, Seat, 
 from sessions_app.models.session import IssuedCode, Session, Stage
 
 __all__ = [
-    "Action",
     "Announcement",
     "Community",
     "CommunityRules",

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from sessions_app.models.roster import Entry
 from sessions_app.models.session import Session
@@ -108,53 +109,50 @@ class Outcome(HistoryRow):
     position = models.PositiveIntegerField(help_text="Calls or rounds that stood at the time.")
 
     def __str__(self) -> str:
-        sentence = self.describe(self.kind, self.winner)
-        if self.cause in (self.Cause.DISQUALIFICATION, self.Cause.RESIGNATION):
-            return f"{sentence} A {self.cause} brought this about."
-        if self.cause == self.Cause.UNDO and self.kind != self.Kind.REOPENED:
-            # An undo goes back to a game that was still going, but for those taken out since.
-            or_resignation = " or resignation" if self.session.game.allows_resigning else ""
-            return f"{sentence} A disqualification{or_resignation} and an undo brought this about."
-        return sentence
+        winner = self.winner.name if self.winner else None
+        allows_resigning = self.cause == self.Cause.UNDO and self.session.game.allows_resigning
+        return self.explain(self.kind, winner, self.cause, allows_resigning)
+
+    @classmethod
+    def explain(cls, kind: str, winner: str | None, cause: str, allows_resigning: bool) -> str:
+        """The outcome, and what brought it about unless that was play."""
+        sentences = [cls._in_words(kind, winner)]
+        if cause == cls.Cause.DISQUALIFICATION:
+            sentences.append(_("A disqualification brought this about."))
+        elif cause == cls.Cause.RESIGNATION:
+            sentences.append(_("A resignation brought this about."))
+        elif cause == cls.Cause.UNDO and kind != cls.Kind.REOPENED:
+            # An undo goes back to a game that was still going. It can only have an outcome
+            # because a player has been taken out of play since.
+            sentences.append(
+                _("A disqualification or resignation and an undo brought this about.")
+                if allows_resigning
+                else _("A disqualification and an undo brought this about.")
+            )
+        return " ".join(sentences)
 
     @classmethod
     def describe(cls, kind: str, winner: Entry | None) -> str:
+        return cls._in_words(kind, winner.name if winner else None)
+
+    @classmethod
+    def _in_words(cls, kind: str, winner: str | None) -> str:
         if winner:
-            return f"{winner.name} wins, with the last fleet afloat."
+            return _("%(name)s wins, with the last fleet afloat.") % {"name": winner}
         return {
-            cls.Kind.NO_WINNER: "No fleet is left, so there is no winner.",
-            cls.Kind.SOLO_COMPLETE: "The solo game is complete.",
-            cls.Kind.DRAW: "The game is a draw.",
-            cls.Kind.REOPENED: "The outcome is reversed, and play goes on.",
+            cls.Kind.NO_WINNER: _("No fleet is left, so there is no winner."),
+            cls.Kind.SOLO_COMPLETE: _("The solo game is complete."),
+            cls.Kind.DRAW: _("The game is a draw."),
+            cls.Kind.REOPENED: _("The outcome is reversed, and play goes on."),
         }[cls.Kind(kind)]
 
 
-class Action(models.TextChoices):
-    """What both games log. Each game has an enum of its own for the rest."""
-
-    CREATED = "created"
-    SETTINGS = "settings"
-    ANNOUNCEMENT = "announcement"
-    REGISTRATION = "registration"
-    COHOSTS = "cohosts"
-    ADDED = "added"
-    RENAMED = "renamed"
-    REMOVED = "removed"
-    SEAT_MOVED = "seat_moved"
-    LINK_REPLACED = "link_replaced"
-    LOCKED = "locked"
-    NOTICE = "notice"
-    PAUSED = "paused"
-    RESUMED = "resumed"
-    STATUS = "status"
-    OUTCOME = "outcome"
-    CLOSED = "closed"
-    SUCCESSOR = "successor"
-
-
 class LogEntry(HistoryRow):
+    """One event. `text` is its sentence in English, which the record carries."""
+
     session = models.ForeignKey(Session, models.CASCADE, related_name="log")
     action = models.CharField(max_length=24)
+    data = models.JSONField(null=True, blank=True, help_text="Empty in rows from release 1.0.0.")
     text = models.TextField()
     public = models.BooleanField(default=True)
     private_note = models.TextField(blank=True, help_text="For the hosts and the admin.")

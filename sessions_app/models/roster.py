@@ -38,6 +38,7 @@ class Entry(models.Model):
     seed = models.PositiveSmallIntegerField("Fleet Seed", null=True, blank=True)
     added_by_organizer = models.BooleanField(default=False)
     computer = models.BooleanField(default=False)
+    paper = models.BooleanField("paper seat", default=False)
     joined_at = models.DateTimeField(default=timezone.now)
     opened_board = models.BooleanField(default=False)
     # What registering accepted, at `joined_at` (R3).

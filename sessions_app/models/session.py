@@ -74,6 +74,9 @@ class Session(models.Model):
     title = models.CharField(max_length=100)
     starts_at = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
+    language = models.CharField(
+        max_length=8, default="en", help_text="Of the words on the air, posts and deliveries."
+    )
     registration_deadline = models.DateTimeField(null=True, blank=True)
     eligibility = models.TextField(blank=True)
     prize = models.TextField(blank=True)
@@ -110,6 +113,10 @@ class Session(models.Model):
     crowd = models.PositiveIntegerField(
         default=0, help_text="The size of the roster at this revision; final after the lock."
     )
+
+    # Not a column. While a service is changing this session, it holds the values that `revision`
+    # and `dashboard_revision` take if an event raises them.
+    counters_after_change: tuple[int, int] | None = None
 
     objects = SessionQuerySet.as_manager()
 

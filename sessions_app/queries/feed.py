@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.dispatch import Signal
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
@@ -23,9 +22,6 @@ from common.snapshot import snapshot
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.models.session import new_epoch
-
-# Sent after the commit, with `code` and `revision`.
-revision_raised = Signal()
 
 # About what one worker on a slow machine can answer while it holds a full roster's polls.
 _FETCHES_A_SECOND = 50

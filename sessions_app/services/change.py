@@ -2,33 +2,35 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 from django.db import transaction
+from django.utils import translation
 
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.engines import engine_for
+from sessions_app.events.base import Event
 from sessions_app.models import LogEntry, Session
-from sessions_app.queries.feed import revision_raised
+from sessions_app.signals import revision_raised
 
 _CHANGES_IN_FEED = 16
 
 
 @contextmanager
 def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
-    """Lock the session's row and yield a fresh copy, which is saved at the end.
-
-    Dashboards hear of every change. Other pages hear only if `raise_revision` is called.
-    """
+    """Lock the session's row and yield a fresh copy, which is saved at the end."""
     with transaction.atomic():
         fresh = Session.objects.select_for_update().filter(pk=session.pk).first()
         if fresh is None:
             raise Refused("This session has been deleted.")
         if fresh.is_closed and not even_closed:
             raise Refused("This session is closed, so nothing in it can change.")
-        revision = fresh.revision
+        revision, dashboard_revision = fresh.revision, fresh.dashboard_revision
+        fresh.counters_after_change = (revision + 1, dashboard_revision + 1)
         yield fresh
-        fresh.dashboard_revision += 1
+        fresh.counters_after_change = None
+        fresh.dashboard_revision = dashboard_revision + 1
         if fresh.revision != revision:
             if not fresh.is_locked:
                 fresh.crowd = fresh.entries.count()
@@ -39,11 +41,45 @@ def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session
         fresh.save()
 
 
+def emit(
+    session: Session,
+    event: Event,
+    by: User | None = None,
+    *,
+    entries: Iterable[int] = (),
+    everyone: bool = False,
+    private_note: str = "",
+) -> None:
+    """Add the event to the log, and wake the pages that must hear of it. Call it in `changing`.
+
+    `entries` are the ids of the players whose own boards have changed, and `everyone` says that
+    all have. Either wakes the phones, whatever the kind of event. However many events one change
+    emits, each counter rises by one.
+    """
+    assert session.counters_after_change, "An event must be emitted inside `changing`."
+    with translation.override("en"):
+        text = event.sentence()
+    LogEntry.objects.create(
+        session=session,
+        action=event.action,
+        data=asdict(event),
+        text=text,
+        by=by,
+        public=event.is_public,
+        private_note=private_note,
+    )
+    session.dashboard_revision = session.counters_after_change[1]
+    entries = list(entries)
+    if event.wakes_phones or entries or everyone:
+        raise_revision(session, entries, everyone=everyone)
+
+
 def raise_revision(
     session: Session, entries: Iterable[int] = (), *, everyone: bool = False
 ) -> None:
     """Tell all pages that the public state changed, and whose private state did too."""
-    session.revision += 1
+    assert session.counters_after_change
+    session.revision = session.counters_after_change[0]
     changed = [*session.changed_entries, *([session.revision, entry] for entry in entries)]
     dropped, session.changed_entries = changed[:-_CHANGES_IN_FEED], changed[-_CHANGES_IN_FEED:]
     if everyone:

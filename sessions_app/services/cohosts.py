@@ -5,8 +5,9 @@ The log of it is public: a co-host chooses calls and hands out seats, so players
 
 from accounts.models import User
 from common.errors import Refused
-from sessions_app.models import Action, Session
-from sessions_app.services.change import changing, log
+from sessions_app.events.seats import CohostsChanged
+from sessions_app.models import Session
+from sessions_app.services.change import changing, emit
 
 
 def add_cohost(session: Session, by: User, host: User) -> None:
@@ -19,7 +20,7 @@ def add_cohost(session: Session, by: User, host: User) -> None:
         if session.is_hosted_by(host):
             raise Refused(f"{host} already hosts this session.")
         session.cohosts.add(host)
-        log(session, Action.COHOSTS, f"{host} became a co-host.", by)
+        emit(session, CohostsChanged(str(host), added=True), by)
 
 
 def remove_cohost(session: Session, by: User, host: User) -> None:
@@ -30,4 +31,4 @@ def remove_cohost(session: Session, by: User, host: User) -> None:
         if not session.cohosts.filter(pk=host.pk).exists():
             raise Refused(f"{host} is not a co-host of this session.")
         session.cohosts.remove(host)
-        log(session, Action.COHOSTS, f"{host} is no longer a co-host.", by)
+        emit(session, CohostsChanged(str(host), added=False), by)

@@ -9,11 +9,25 @@ from django.utils import timezone
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.engines import engine_for
-from sessions_app.models import Action, Entry, Seat, Session, StatusChange, games
+from sessions_app.events.lifecycle import (
+    Closed,
+    Paused,
+    PredecessorNamed,
+    Resumed,
+    SuccessorDeleted,
+    SuccessorStarted,
+)
+from sessions_app.models import Entry, Seat, Session, StatusChange, games
 from sessions_app.queries.statuses import out_of_play
 from sessions_app.services import roster
-from sessions_app.services.change import changing, log, raise_revision, require_locked, require_move
+from sessions_app.services.change import (
+    changing,
+    emit,
+    require_locked,
+    require_move,
+)
 from sessions_app.services.sessions import carried_over, create_session
+from sessions_app.signals import successor_started
 
 _COMPUTER_NAMES = "Albatross Barnacle Cormorant Dolphin Eider Fulmar Gannet Halibut".split()  # noqa: SIM905
 
@@ -29,8 +43,7 @@ def pause_in_change(session: Session, by: User | None, reason: str) -> None:
     if session.is_paused:
         raise Refused("Play is already stopped.")
     session.paused_at, session.pause_reason = timezone.now(), reason
-    log(session, Action.PAUSED, f"Play was stopped. {reason}".strip(), by)
-    raise_revision(session)
+    emit(session, Paused(reason), by)
 
 
 def resume(session: Session, by: User | None, reason: str = "") -> None:
@@ -39,8 +52,7 @@ def resume(session: Session, by: User | None, reason: str = "") -> None:
             raise Refused("Play is not stopped.")
         engine_for(session.mode).on_resume(session, by)
         session.paused_at, session.pause_reason = None, ""
-        log(session, Action.RESUMED, f"Play was resumed. {reason}".strip(), by)
-        raise_revision(session)
+        emit(session, Resumed(reason), by)
 
 
 def close(session: Session, by: User, reason: str = "", move: str = "") -> None:
@@ -53,13 +65,13 @@ def finish_in_change(session: Session, by: User, reason: str = "") -> None:
     """`close` for a service that already holds the session."""
     if not session.outcome():
         raise Refused("The game has no outcome yet. To end it without one, cancel it.")
-    _end(session, by, Session.Ending.FINISHED, "The session was closed.", reason)
+    _end(session, by, Session.Ending.FINISHED, reason)
 
 
 def cancel(session: Session, by: User, reason: str, move: str = "") -> None:
     with changing(session) as session:
         require_move(session, move)
-        _end(session, by, Session.Ending.CANCELLED, "The session was cancelled.", reason)
+        _end(session, by, Session.Ending.CANCELLED, reason)
 
 
 def restart(
@@ -69,7 +81,7 @@ def restart(
     with changing(session) as session:
         require_locked(session)
         require_move(session, move)
-        _end(session, by, Session.Ending.RESTARTED, "The session was restarted.", reason)
+        _end(session, by, Session.Ending.RESTARTED, reason)
         out = out_of_play(session)
         players = (
             entry
@@ -106,11 +118,11 @@ def start_successor(
         origin=origin,
         **{**carried_over(session), **fields},
     )
-    successor.crowd = len(roster.enter(successor, [_carry(entry) for entry in players]))
-    successor.save(update_fields=["crowd"])
-    log(session, Action.SUCCESSOR, f"The {origin} is game {successor.code}.", by)
-    log(successor, Action.SUCCESSOR, f"This is the {origin} of game {session.code}.", by)
-    raise_revision(session)
+    with changing(successor) as successor:
+        roster.enter(successor, [_carry(entry) for entry in players])
+        emit(successor, PredecessorNamed(origin, session.code), by)
+    emit(session, SuccessorStarted(origin, successor.code), by)
+    successor_started.send(Session, predecessor=session, successor=successor, by=by)
     return successor
 
 
@@ -131,7 +143,7 @@ def delete_session(session: Session) -> None:
             raise Refused(f"{session} is not closed, so it cannot be deleted.")
         if predecessor := session.predecessor:
             with changing(predecessor, even_closed=True) as predecessor:
-                raise_revision(predecessor)
+                emit(predecessor, SuccessorDeleted(session.code))
         session.marked_for_deletion = True
         session.save()
         seats = list(session.entries.values_list("seat_id", flat=True))
@@ -148,12 +160,11 @@ def _delete_history(session: Session) -> None:
             model._base_manager.filter(**{relation.field.name: session}).delete()
 
 
-def _end(session: Session, by: User, ending: Session.Ending, text: str, reason: str) -> None:
+def _end(session: Session, by: User, ending: Session.Ending, reason: str) -> None:
     session.closed_at, session.ending, session.ending_reason = timezone.now(), ending, reason
     session.registration_open = False
     session.pairings.all().delete()
-    log(session, Action.CLOSED, f"{text} {reason}".strip(), by)
-    raise_revision(session)
+    emit(session, Closed(ending, reason), by)
 
 
 def _carry(entry: Entry) -> Entry:

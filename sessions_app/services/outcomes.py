@@ -3,10 +3,17 @@
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.engines import engine_for
-from sessions_app.models import Action, Entry, Outcome, Session, StatusChange
+from sessions_app.events.lifecycle import OutcomeChanged
+from sessions_app.events.roster import StatusChanged
+from sessions_app.models import Entry, Outcome, Session, StatusChange
 from sessions_app.queries.statuses import out_of_play
 from sessions_app.rules.verdict import Verdict
-from sessions_app.services.change import changing, log, raise_revision, require_locked, require_move
+from sessions_app.services.change import (
+    changing,
+    emit,
+    require_locked,
+    require_move,
+)
 
 Kind = StatusChange.Kind
 
@@ -14,11 +21,6 @@ _CAUSES = {
     Kind.DISQUALIFIED: Outcome.Cause.DISQUALIFICATION,
     Kind.RESIGNED: Outcome.Cause.RESIGNATION,
     Kind.REINSTATED: Outcome.Cause.REINSTATEMENT,
-}
-_SENTENCES = {
-    Kind.DISQUALIFIED: "{} was disqualified.",
-    Kind.RESIGNED: "{} resigned.",
-    Kind.REINSTATED: "{} was reinstated.",
 }
 
 
@@ -39,7 +41,8 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
         position=engine_for(session.mode).position(session),
         by=by,
     )
-    log(session, Action.OUTCOME, str(outcome), by)
+    winner = outcome.winner.name if outcome.winner else None
+    emit(session, OutcomeChanged(outcome.kind, winner, cause, session.game.allows_resigning), by)
     return outcome if verdict else None
 
 
@@ -72,10 +75,9 @@ def change_status(
         StatusChange.objects.create(
             session=session, entry=entry, kind=kind, reason=reason, position=position, by=by
         )
-        log(session, Action.STATUS, _SENTENCES[kind].format(entry.name), by, private_note=reason)
+        emit(session, StatusChanged(entry.name, kind), by, entries=[entry.pk], private_note=reason)
         judge_again(session, _CAUSES[kind], by)
         engine_for(session.mode).on_status_change(session, by)
-        raise_revision(session, [entry.pk])
 
 
 def _check(session: Session, entry: Entry, kind: Kind, reason: str) -> None:

@@ -7,11 +7,20 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from common.english import count_of, list_words
+from common.english import count_of
 from common.errors import Refused
+from common.words import SAYABLE
 from sessions_app.engines import engine_for
+from sessions_app.events.roster import (
+    Added,
+    BoardOpened,
+    FloodCleared,
+    Joined,
+    Locked,
+    Removed,
+    Renamed,
+)
 from sessions_app.models import (
-    Action,
     CommunityRules,
     Entry,
     RetiredSeed,
@@ -22,7 +31,7 @@ from sessions_app.models import (
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import devices
 from sessions_app.rules.names import clean_name, fold_name
-from sessions_app.services.change import changing, log, raise_revision, require_unlocked
+from sessions_app.services.change import changing, emit, require_unlocked
 from sessions_app.services.seats import give_hold
 
 
@@ -60,6 +69,7 @@ def join(
         seat = _seat_from_predecessor(session, device, name) or _new_seats(session, 1)[0]
         give_hold(seat, device)
         [entry] = enter(session, [Entry(name=name, seat=seat, opened_board=True)])
+        emit(session, Joined(name))
         return entry
 
 
@@ -81,7 +91,7 @@ def add_players(
             Entry(name=name, seat=seat, added_by_organizer=True, computer=computer)
             for name, seat in zip(names, seats, strict=True)
         ]
-        log(session, Action.ADDED, f"Added to the roster: {list_words(names)}.", by)
+        emit(session, Added(names[: SAYABLE + 1], len(names)), by)
         return enter(session, entries)
 
 
@@ -104,8 +114,9 @@ def enter(session: Session, entries: list[Entry]) -> list[Entry]:
 
 def note_board_opened(session: Session, entry: Entry) -> None:
     with changing(session, even_closed=True) as session:
-        if not session.is_locked:
-            session.entries.filter(pk=entry.pk).update(opened_board=True)
+        unopened = session.entries.filter(pk=entry.pk, opened_board=False)
+        if not session.is_locked and unopened.update(opened_board=True):
+            emit(session, BoardOpened(entry.name))
 
 
 def rename(session: Session, entry: Entry, name: str, by: User | None = None) -> None:
@@ -118,20 +129,16 @@ def rename(session: Session, entry: Entry, name: str, by: User | None = None) ->
             raise NameTaken(taken.name)
         if name == entry.name:
             return
-        log(session, Action.RENAMED, f"{entry.name} is now {name}.", by, public=False)
+        emit(session, Renamed(entry.name, name), by, entries=[entry.pk] if by else [])
         entry.name, entry.folded_name = name, fold_name(name)
         entry.save()
-        if by:
-            raise_revision(session, [entry.pk])
 
 
 def remove(session: Session, entry: Entry, by: User | None = None) -> None:
     """By a host or, without `by`, by the player. They may join again."""
     with changing(session) as session:
         entry = _still_on_roster(session, entry)
-        text = f"{entry.name} was removed." if by else f"{entry.name} withdrew."
-        log(session, Action.REMOVED, text, by, public=False)
-        raise_revision(session, [entry.pk])
+        emit(session, Removed(entry.name, withdrew=by is None), by, entries=[entry.pk])
         _delete_entries(session, session.entries.filter(pk=entry.pk))
 
 
@@ -144,9 +151,7 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
         if not removed and not session.registration_open:
             return 0
         session.registration_open = False
-        text = f"Registration was closed, and {count_of(removed, 'registration')} removed."
-        log(session, Action.REMOVED, text, by)
-        raise_revision(session, everyone=True)
+        emit(session, FloodCleared(removed), by, everyone=True)
         return removed
 
 
@@ -164,10 +169,9 @@ def lock(session: Session, by: User) -> None:
         session.fingerprint = engine_for(session.mode).fingerprint(session, entries)
         session.registration_open = False
         session.crowd = len(entries)
-        raise_revision(session, everyone=session.sealed or not game.has_seeds)
+        is_dealt = session.sealed or not game.has_seeds
+        emit(session, Locked(len(entries), session.fingerprint), by, everyone=is_dealt)
         session.save()
-        text = f"The roster was locked with {count_of(len(entries), 'player')}."
-        log(session, Action.LOCKED, f"{text} Fingerprint: {session.fingerprint}", by)
         engine_for(session.mode).on_lock(session, by)
 
 

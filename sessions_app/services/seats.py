@@ -8,9 +8,10 @@ from django.utils import timezone
 from accounts.models import User
 from common.errors import Refused
 from sessions_app import codes
-from sessions_app.models import Action, Entry, Hold, Pairing, Seat, SeatLink, Session
+from sessions_app.events.seats import LinkReplaced, PairingRequested, SeatMoved
+from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session
 from sessions_app.rules.names import clean_name, fold_name
-from sessions_app.services.change import changing, log, raise_revision
+from sessions_app.services.change import changing, emit
 
 PAIRING_LIFETIME = timedelta(minutes=30)
 
@@ -45,12 +46,11 @@ def redeem_link(device: str, token: str) -> Entry:
         link = entry.seat.links.filter(token=token, ended_at=None).first()
         if link is None:
             raise Refused(_DEAD_LINK)
-        text = f"The seat of {entry.name} was taken with a private link from the host."
         if session.game.has_lasting_links:
             give_hold(entry.seat, device, link)
-            log(session, Action.SEAT_MOVED, text)
+            emit(session, SeatMoved(entry.name, "link"))
         else:
-            _hand_over(session, entry, device, text, by=None)
+            _hand_over(session, entry, device, "link", by=None)
         return entry
 
 
@@ -63,11 +63,11 @@ def replace_link(session: Session, entry: Entry, by: User) -> None:
         now = timezone.now()
         SeatLink.objects.filter(pk=link.pk).update(ended_at=now)
         SeatLink.objects.create(seat=entry.seat)
-        if link.holds.exists():
+        was_used = link.holds.exists()
+        if was_used:
             # Whoever came by the link has seen the rejoin code, and may have used it elsewhere.
             _sign_out(entry.seat, entry.seat.holds.all())
-            raise_revision(session, [entry.pk])
-        log(session, Action.LINK_REPLACED, f"The private link of {entry.name} was replaced.", by)
+        emit(session, LinkReplaced(entry.name), by, entries=[entry.pk] if was_used else [])
 
 
 def request_pairing(session: Session, device: str, name: str) -> Pairing:
@@ -82,6 +82,7 @@ def request_pairing(session: Session, device: str, name: str) -> Pairing:
         session.pairings.filter(device=device).delete()
         while session.pairings.filter(number=(number := codes.new_pairing_number())).exists():
             pass
+        emit(session, PairingRequested(entry.name))
         return session.pairings.create(
             entry=entry, device=device, number=number, expires_at=timezone.now() + PAIRING_LIFETIME
         )
@@ -101,12 +102,11 @@ def find_pairing(session: Session, number: str) -> Pairing:
 def approve_pairing(session: Session, by: User, number: str) -> Entry:
     with changing(session) as session:
         pairing = find_pairing(session, number)
-        text = f"The seat of {pairing.entry.name} was moved to a new device by pairing."
-        _hand_over(session, pairing.entry, pairing.device, text, by)
+        _hand_over(session, pairing.entry, pairing.device, "pairing", by)
         return pairing.entry
 
 
-def _hand_over(session: Session, entry: Entry, device: str, text: str, by: User | None) -> None:
+def _hand_over(session: Session, entry: Entry, device: str, way: str, by: User | None) -> None:
     """A host could hand a seat to themselves, so it is public and its holder finds out."""
     seat = entry.seat
     _sign_out(seat, seat.holds.exclude(device=device))
@@ -114,8 +114,7 @@ def _hand_over(session: Session, entry: Entry, device: str, text: str, by: User 
         seat.links.filter(ended_at=None).update(ended_at=timezone.now())
     give_hold(seat, device)
     entry.pairings.all().delete()
-    log(session, Action.SEAT_MOVED, text, by)
-    raise_revision(session, [entry.pk])
+    emit(session, SeatMoved(entry.name, way), by, entries=[entry.pk])
 
 
 def _sign_out(seat: Seat, holds: QuerySet[Hold]) -> None:

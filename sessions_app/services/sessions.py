@@ -4,28 +4,36 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.utils import translation
 
 from accounts.models import User
-from common.english import list_words
 from common.errors import Refused
-from common.times import format_time
 from sessions_app import codes
 from sessions_app.engines import engine_for
-from sessions_app.models import Action, Announcement, IssuedCode, Notice, Session
-from sessions_app.services.change import changing, log, raise_revision
+from sessions_app.events.announcing import (
+    AnnouncementChanged,
+    NoticePosted,
+    RegistrationChanged,
+    SettingsChanged,
+)
+from sessions_app.events.lifecycle import Created
+from sessions_app.models import Announcement, IssuedCode, Notice, Session
+from sessions_app.services.change import changing, emit
 
-# What players agreed to by registering, and what each is called in the log.
-_TERMS = {
-    "title": "the title",
-    "starts_at": "the start",
-    "eligibility": "who may play",
-    "prize": "the prize",
-    "details": "the details",
-    "options": "how the game is played",
-}
-_ANNOUNCED = {**_TERMS, "time_zone": "the time zone", "registration_deadline": "the deadline"}
+# What players agreed to by registering.
+_TERMS = ("title", "starts_at", "eligibility", "prize", "details", "options")
+_ANNOUNCED = (*_TERMS, "time_zone", "registration_deadline")
 _REGISTRATION = ("listed", "capacity", "sealed", "shared_devices")
-_CARRIED_OVER = ("title", "time_zone", "eligibility", "prize", "details", "options", *_REGISTRATION)
+_CARRIED_OVER = (
+    "title",
+    "time_zone",
+    "language",
+    "eligibility",
+    "prize",
+    "details",
+    "options",
+    *_REGISTRATION,
+)
 
 
 def create_session(
@@ -43,7 +51,9 @@ def create_session(
         session.save()
         session.cohosts.set(host for host in cohosts if host != session.organizer)
         _keep_announcement(session, by)
-        log(session, Action.CREATED, "The session was created.", by)
+        session.counters_after_change = (session.revision, session.dashboard_revision)
+        emit(session, Created(), by)
+        session.counters_after_change = None
     return session
 
 
@@ -72,7 +82,7 @@ def change_settings(
             _require_cap_holds_roster(session, values["capacity"])
         # Until the lock the deadline may move freely, since that is how registration reopens.
         binding = _ANNOUNCED if session.is_locked else _TERMS
-        if changed & binding.keys() and needs_cause(session) and not (cause and note):
+        if changed.intersection(binding) and needs_cause(session) and not (cause and note):
             raise Refused(
                 "Registration is over, so a change to the announcement needs a cause and a few "
                 "words for the players."
@@ -81,10 +91,9 @@ def change_settings(
         for name in changed:
             setattr(session, name, values[name])
         session.ever_unsealed |= not session.sealed
-        raise_revision(session, everyone="sealed" in changed)
-        if changed.intersection(_REGISTRATION):
-            log(session, Action.SETTINGS, "The registration settings changed.", by)
-        if not changed & _ANNOUNCED.keys():
+        if changed.difference(_ANNOUNCED):
+            emit(session, SettingsChanged(), by, everyone="sealed" in changed)
+        if not changed.intersection(_ANNOUNCED):
             return None
         notice = _announce_change(session, by, changed, cause, note)
         if "options" in changed and session.is_locked:
@@ -100,9 +109,7 @@ def set_registration(session: Session, by: User, *, is_open: bool) -> None:
             raise Refused("The registration deadline has passed. Move it in the settings first.")
         if session.registration_open != is_open:
             session.registration_open = is_open
-            text = "Registration was opened." if is_open else "Registration was closed."
-            log(session, Action.REGISTRATION, text, by)
-            raise_revision(session)
+            emit(session, RegistrationChanged(is_open), by)
 
 
 def post_notice(session: Session, by: User | None, text: str) -> None:
@@ -115,8 +122,7 @@ def post_notice(session: Session, by: User | None, text: str) -> None:
 
 def add_notice(session: Session, by: User | None, text: str) -> Notice:
     """`post_notice` for a service that already holds the session."""
-    log(session, Action.NOTICE, f"Notice: {text}" if text else "The notice was taken down.", by)
-    raise_revision(session)
+    emit(session, NoticePosted(text), by)
     return Notice.objects.create(session=session, by=by, text=text)
 
 
@@ -127,8 +133,7 @@ def take_down_servers_notice(session: Session) -> None:
         return
     replaced = session.notices.filter(by__isnull=False).last()
     if replaced and replaced.text:
-        log(session, Action.NOTICE, f"The earlier notice is shown again: {replaced.text}")
-        raise_revision(session)
+        emit(session, NoticePosted(replaced.text, is_repeat=True))
         Notice.objects.create(session=session, by=replaced.by, text=replaced.text)
     else:
         add_notice(session, None, "")
@@ -145,17 +150,20 @@ def _announce_change(
 ) -> Notice | None:
     session.announcement_version += 1
     _keep_announcement(session, by, cause, note)
-    what = list_words([words for name, words in _ANNOUNCED.items() if name in changed], most=8)
-    text = f"The announcement of game {session.code} has changed: {what}."
-    if "starts_at" in changed and session.starts_at:
-        text += f" It now starts on {format_time(session.starts_at, session.zone)}."
-    if cause:
-        text += f" The cause is {Announcement.Cause(cause).label}."
-    text = f"{text} {note}".strip()
-    log(session, Action.ANNOUNCEMENT, text, by)
+    start = session.starts_at if "starts_at" in changed else None
+    event = AnnouncementChanged(
+        code=session.code,
+        changed=[name for name in _ANNOUNCED if name in changed],
+        starts_at=start.isoformat() if start else None,
+        time_zone=session.time_zone,
+        cause=cause,
+        note=note,
+    )
+    emit(session, event, by)
     if not session.entries.exists():
         return None
-    return Notice.objects.create(session=session, by=by, text=text)
+    with translation.override(session.language):
+        return Notice.objects.create(session=session, by=by, text=event.sentence())
 
 
 def _keep_announcement(session: Session, by: User, cause: str = "", note: str = "") -> None:

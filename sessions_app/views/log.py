@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from sessions_app.events.base import sentence_of
 from sessions_app.models import LogEntry, Session
 from sessions_app.views.access import host_page, public_page
 
@@ -33,7 +34,7 @@ def _log_page(
     lines = [
         {
             "at": entry.created_at,
-            "text": entry.text,
+            "text": sentence_of(entry),
             "by": entry.by,
             "public": entry.public,
             "note": entry.private_note if for_hosts else "",

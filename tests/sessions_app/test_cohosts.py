@@ -2,7 +2,6 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
-from sessions_app.models import Action
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.sessions import create_session
 from tests.support.games import fresh
@@ -34,7 +33,7 @@ def device(user):
 
 
 def logged(session):
-    return [(line.text, line.by) for line in session.log.filter(action=Action.COHOSTS, public=True)]
+    return [(line.text, line.by) for line in session.log.filter(action="cohosts", public=True)]
 
 
 def test_a_cohost_can_take_over_and_loses_access_at_once(host_client, host, session, cora):

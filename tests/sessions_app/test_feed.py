@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from calls.services import calling, claims
+from sessions_app import signals
 from sessions_app.queries import feed
 from sessions_app.services import lifecycle, roster, seats, sessions
 from tests.support.games import device_of, fresh, phone_of
@@ -173,14 +174,14 @@ def test_waiters_are_told_only_after_the_commit(host, django_capture_on_commit_c
     def listen(code, revision, **kwargs):
         heard.append((code, revision))
 
-    feed.revision_raised.connect(listen)
+    signals.revision_raised.connect(listen)
     try:
         with django_capture_on_commit_callbacks(execute=True):
             claims.queue_claim(session, entry_of(session, "Ada"))
             calling.make_call(session, host, "E4")
             assert heard == []
     finally:
-        feed.revision_raised.disconnect(listen)
+        signals.revision_raised.disconnect(listen)
     assert heard == [(session.code, fresh(session).revision)]
 
 

@@ -1,0 +1,26 @@
+"""Lists and numbers inside a sentence, in the active language."""
+
+from collections.abc import Sequence
+
+from django.utils.formats import number_format
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+# How many names a sentence lists before it counts the rest.
+SAYABLE = 6
+
+
+def number(value: int) -> str:
+    """With its thousands marked: '9,000'."""
+    return number_format(value, force_grouping=True)
+
+
+def list_words(words: Sequence[str], most: int = SAYABLE, total: int = 0) -> str:
+    """'A, B and C', cut short after `most`. Give `total` if `words` are only the first of them."""
+    total = total or len(words)
+    if total > most + 1:
+        rest = total - most
+        others = ngettext("%(count)s other", "%(count)s others", rest) % {"count": number(rest)}
+        words = [*words[:most], others]
+    return get_text_list(list(words), _("and"))

@@ -1,0 +1,1 @@
+"""Every kind of change that both games have. `services.change.emit` stores one."""
