@@ -1,0 +1,13 @@
+"""Places (R19)."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+K = TypeVar("K")
+
+
+def places_by(lasted: Mapping[K, Any]) -> dict[K, int]:
+    """One more than the number that lasted longer, so ties share a place. The best come first."""
+    first_with: dict[Any, int] = {}
+    ranked = sorted(lasted, key=lasted.__getitem__, reverse=True)
+    return {key: first_with.setdefault(lasted[key], rank) for rank, key in enumerate(ranked, 1)}
