@@ -81,6 +81,8 @@ INSTALLED_APPS = [
     "sessions_app",
     "calls",
     "salvo",
+    "series",
+    "outbox",
     "accounts.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -121,7 +123,7 @@ TEMPLATES = [
         "DIRS": [release.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials"],
+            "builtins": ["django.templatetags.i18n", "template_partials.templatetags.partials"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -140,6 +142,8 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Español"), ("de", "Deutsch")]
 USE_TZ = True
 TIME_ZONE = "UTC"
 

@@ -10,6 +10,8 @@ urlpatterns = [
     path("", include("sessions_app.urls")),
     path("", include("calls.urls")),
     path("", include("salvo.urls")),
+    path("", include("series.urls")),
+    path("", include("outbox.urls")),
 ]
 
 handler400 = errors.bad_request

@@ -6,7 +6,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_APPS = ("accounts", "battleship_site", "calls", "common", "fleets", "salvo", "sessions_app")
+_APPS = (
+    "accounts",
+    "battleship_site",
+    "calls",
+    "common",
+    "fleets",
+    "outbox",
+    "salvo",
+    "series",
+    "sessions_app",
+)
 
 # A checkout keeps templates/ and static/ beside the apps; the wheel puts them in this package.
 IN_CHECKOUT = not (_PACKAGE / "static").is_dir()

@@ -1,0 +1,1 @@
+"""Delivery of public events to Discord, Discourse and webhooks."""

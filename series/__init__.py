@@ -1,0 +1,1 @@
+"""Series of games: schedules, seasons, standings and prizes."""
