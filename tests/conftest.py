@@ -20,19 +20,22 @@ ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+    parser.addoption("--slow", action="store_true", help="add the tests that are marked slow")
     parser.addoption("--installs", action="store_true", help="add the tests that run pip install")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "both_databases: scripts/test repeats it on PostgreSQL")
+    config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
 
 
 def pytest_collection_modifyitems(config, items):
     def wanted(item):
-        if ON_POSTGRESQL:
-            return item.get_closest_marker("both_databases")
-        return config.getoption("--installs") or not item.get_closest_marker("installs")
+        if ON_POSTGRESQL and not item.get_closest_marker("both_databases"):
+            return False
+        marks = [mark for mark in ("slow", "installs") if item.get_closest_marker(mark)]
+        return all(config.getoption(mark) for mark in marks)
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
     items[:] = filter(wanted, items)

@@ -12,20 +12,14 @@ from django.conf import settings
 
 from fleets.placement import fleet_key
 from sessions_app.models import Hold
-from tests.privacy.routes import ADMIN_SITE, ANYONE, PLAYER, ROUTES
+from tests.privacy.routes import ROUTES
 from tests.privacy.scenes import ADA, DI, ED, PRIVATE_REASON, STAGES
 from tests.privacy.visits import is_of_other_game
+from tests.support.route_lists import ADMIN_SITE, ANYONE, PLAYER
 
-# The only thing that a browser or proxy may keep: a published round's picture.
-_CACHEABLE = {"salvo:picture"}
 # Salvo's moderator may see everything (S1), but the dashboard is meant for a shared screen.
 _MODERATORS_OWN = {
     f"salvo:{name}" for name in ("ocean", "messages", "workbook", "shots_csv", "resolve", "enter")
-}
-# They lead straight on to another page, or the scene has no live link for them.
-_WITHOUT_A_PAGE = {
-    *("sessions:join", "sessions:organizer", "sessions:pair"),
-    *("accounts:setup", "calls:verify", "salvo:orders"),
 }
 _REVIEWS = {"calls:review", "admin:calls_elimination_change", "admin:calls_unverifiedfleet_change"}
 
@@ -94,7 +88,7 @@ def _status_of_page(request, scene):
         case "salvo:replay":
             return 200 if is_closed else 404
     is_plain = scene.stage == "playing" and not request.route.startswith("admin")
-    return 200 if is_plain and request.route not in _WITHOUT_A_PAGE else None
+    return 200 if is_plain and ROUTES[request.route].has_page else None
 
 
 def _is_turned_away(visit, scene):
@@ -122,7 +116,7 @@ def headers(visit):
     directives = {each.strip() for each in policy.split(";")}
     if not directives >= {"default-src 'none'", "script-src 'self'", "style-src 'self'"}:
         yield f"has the policy {policy!r}"
-    private = visit.request.route not in _CACHEABLE or response.cookies
+    private = not ROUTES[visit.request.route].may_be_kept or response.cookies
     if private and "no-store" not in response.get("Cache-Control", ""):
         yield "may be cached"
     if response.get("Referrer-Policy") != "same-origin":
@@ -195,6 +189,8 @@ def _secrets_of(scene):
     yield _Secret("a password", tuple(user.password for user in scene.users.values()))
     yield _Secret("a device", tuple(Hold.objects.values_list("device", flat=True)))
     yield _Secret("a pairing number", (scene.pairing.number,))
+    for name, (text, roles) in scene.secrets.items():
+        yield _Secret(name, (text,), roles)
     for player, entry in enumerate(scene.entries):
         seat, own = entry.seat, ("player",) * (player == ADA)
         codes = (seat.rejoin_code, seat.grouped_rejoin_code)

@@ -19,6 +19,7 @@ from salvo.rules import DealtShip, Ocean
 from salvo.services import rounds
 from sessions_app.services import cohosts, community, lifecycle, outcomes, roster, seats, sessions
 from sessions_app.services.outcomes import Kind
+from tests.privacy.routes import furnish
 from tests.support.games import device_of, fresh
 from tests.support.radio import call_all
 from tests.support.salvo import enter, send
@@ -69,6 +70,9 @@ class Scene:
         self.pairing.number = "QZ7XJ"
         self.pairing.save()
         sessions.post_notice(session, self.host, words.sentence)
+        # By name, each further secret that an app adds, with the roles that may be shown it.
+        self.secrets = {}
+        furnish(self)
 
     @contextmanager
     def at(self, stage, *, twin=False):

@@ -18,9 +18,10 @@ from icalendar import Calendar
 from common.errors import Refused
 from common.text import clean_line, clean_paragraphs
 from sessions_app.rules.names import NAME_LIMIT, clean_name, fold_name
-from tests.privacy.routes import ADMIN_SITE, ROUTES
+from tests.privacy.routes import ROUTES
 from tests.privacy.scenes import Scene, Words
 from tests.privacy.visits import FIELDS, Visitor, is_of_other_game
+from tests.support.route_lists import ADMIN_SITE
 
 both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
 

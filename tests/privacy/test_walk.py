@@ -14,7 +14,7 @@ both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
 
 
 def test_every_route_is_known():
-    assert url_table().keys() ^ ROUTES.keys() == set(), "Bring tests/privacy/routes.py up to date."
+    assert url_table().keys() ^ ROUTES.keys() == set(), "Bring tests/APP/routes.py up to date."
 
 
 @pytest.mark.parametrize("stage", STAGES)

@@ -10,33 +10,21 @@ from http.cookies import SimpleCookie
 
 from django.apps import apps
 from django.conf import settings
-from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 from django.http import HttpResponse
 from django.test import Client
 
-from accounts.services import password_path
 from battleship_site.config import logs
 from sessions_app.models import Entry
 from sessions_app.queries import devices
-from tests.privacy.routes import ADMIN_SITE, PLAYER, ROLES, ROUTES, url_table
+from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import ADA, BO, DI
 from tests.support.games import cookie_of
+from tests.support.route_lists import ADMIN_SITE, PLAYER, ROLES
 from tests.support.scratch import rolled_back
 
 _CSRF = "c" * 32
 _APPS = {"calls": "radio", "salvo": "salvo"}
-_QUERIES = {
-    "calls:call": ["?coordinate=J10", "?draw"],
-    "calls:replay": ["?call=25"],
-    "salvo:replay": ["?round=1"],
-    "admin:autocomplete": ["?app_label=sessions_app&model_name=entry&field_name=session"],
-}
-_HAVE_FRAGMENTS = {
-    *(f"sessions:{name}" for name in ("board", "display", "results", "undo")),
-    *(f"calls:{name}" for name in ("call", "claim", "recap", "recommendation", "replay", "verify")),
-    "salvo:orders",
-}
 # Enough for most actions to go through, if whoever sends them is let in.
 FIELDS = {
     "name": "Bo",
@@ -118,7 +106,7 @@ class Visitor:
         self._client.cookies = SimpleCookie(self._cookies[request.role])
         headers = {"HX-Request": "true"} if request.htmx else {}
         if request.method == "POST":
-            send, fields = self._client.post, fields or FIELDS
+            send, fields = self._client.post, fields or FIELDS | ROUTES[request.route].fields
             headers |= {"X-CSRFToken": _CSRF} if request.with_token else {}
         else:
             send = self._client.get
@@ -146,7 +134,7 @@ class Visitor:
             for about, values in self._subjects(name, pattern):
                 path = re.sub(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", r"{\1\2}", pattern)
                 path = "/" + re.sub("[$^]", "", path).format(**values)
-                for query in _QUERIES.get(name, [""]):
+                for query in ROUTES[name].queries:
                     yield Request(name, path + query, role, about=about)
 
     def views(self):
@@ -162,7 +150,7 @@ class Visitor:
             if route.gate is PLAYER:
                 path = f"{first.path}?player={self.scene.entries[BO].pk}"
                 yield replace(first, path=path, method=route.methods[0], about=BO)
-            if first.route in _HAVE_FRAGMENTS:
+            if route.has_fragment:
                 yield from (replace(first, method=method, htmx=True) for method in route.methods)
 
     def attempts(self):
@@ -188,21 +176,12 @@ class Visitor:
         scene, entries = self.scene, self.scene.entries
         values = {
             "code": scene.session.code,
-            "slug": (scene.cohost if "host" in name else scene.host).slug,
-            "token": scene.invitation.token,
-            "pk": scene.invitation.pk if name.startswith("accounts") else entries[BO].pk,
+            "slug": scene.host.slug,
+            "pk": entries[BO].pk,
             "number": 1,
             "player": 2,
-            "id": scene.host.pk,
-            "app_label": "sessions_app",
-            "url": "no-such-page/",
-            "content_type_id": ContentType.objects.get_for_model(scene.session).pk,
-            "object_id": scene.session.pk,
+            **ROUTES[name].parameters(scene),
         }
-        if name == "accounts:new_password":
-            values["token"] = password_path(scene.host).split("/")[-2]
-        if name == "sessions:seat_link":
-            values["token"] = entries[-1].seat.links.get().token
         if "<int:seed>" in pattern:
             return [(player, values | {"seed": entries[player].seed}) for player in (BO, DI)]
         if model := re.match(r"admin/(\w+)/(\w+)/<path:object_id>", pattern):

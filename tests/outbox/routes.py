@@ -1,0 +1,7 @@
+"""Who may use each route of the outbox app. tests/privacy visits them all, in every role."""
+
+ROUTES = {}
+
+
+def furnish(scene):
+    """Add what these routes need to a scene of tests/privacy, before its roster is locked."""

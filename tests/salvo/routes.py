@@ -1,0 +1,18 @@
+"""Who may use each route of Salvo. tests/privacy visits them all, in every role."""
+
+from tests.support.route_lists import ANYONE, HOST, PLAYER, amend, in_the_admin, listed
+
+ROUTES = {
+    **listed("salvo", ANYONE, pages="chart round picture atom calendar replay"),
+    **listed("salvo", PLAYER, forms="orders"),
+    **listed(
+        "salvo",
+        HOST,
+        pages="ocean messages workbook shots_csv",
+        forms="enter withdraw_orders resolve extend plan_shots declare_draw",
+    ),
+    **in_the_admin("salvo", "declareddraw elimination orders publication retraction round"),
+}
+amend(ROUTES, "orders", has_fragment=True, has_page=False)
+amend(ROUTES, "picture", may_be_kept=True)
+amend(ROUTES, "replay", queries=("?round=1",))
