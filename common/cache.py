@@ -14,6 +14,7 @@ V = TypeVar("V")
 class _Slot(Generic[V]):
     lock: threading.Lock = field(default_factory=threading.Lock)
     value: V | None = None
+    version: object = None
 
 
 class BoundedCache(Generic[K, V]):
@@ -27,13 +28,14 @@ class BoundedCache(Generic[K, V]):
         self._slots: OrderedDict[K, _Slot[V]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: K, build: Callable[[], V]) -> V:
+    def get(self, key: K, build: Callable[[], V], version: object = None) -> V:
+        """A key keeps one value, which is built again when it is asked for in another version."""
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
             self._slots.move_to_end(key)
             if len(self._slots) > self._size:
                 self._slots.popitem(last=False)
         with slot.lock:
-            if slot.value is None:
-                slot.value = build()
+            if slot.value is None or slot.version != version:
+                slot.value, slot.version = build(), version
             return slot.value

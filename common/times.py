@@ -8,5 +8,18 @@ from django.utils.translation import gettext as _
 
 def format_time(moment: datetime, zone: tzinfo) -> str:
     """'Fri 25 Dec 2026, 19:00 EST', in the active language."""
+    local = moment.astimezone(zone)
     # Translators: a date and time, in the letters of Django's `date` filter.
-    return format_date(moment.astimezone(zone), _("D j M Y, H:i T"))
+    when = format_date(local, _("D j M Y, H:i"))
+    return f"{when} {_zone_name(local)}"
+
+
+def _zone_name(local: datetime) -> str:
+    """Many zones have no abbreviation, and the zone database then gives only "-03" or "+0545"."""
+    abbreviation = local.tzname() or ""
+    if abbreviation[:1].isalpha():
+        return abbreviation
+    offset = f"{local:%z}"
+    from_utc = f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00")
+    region, _slash, city = str(local.tzinfo).rpartition("/")
+    return from_utc if region in ("", "Etc") else f"{city.replace('_', ' ')} ({from_utc})"

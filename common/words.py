@@ -16,6 +16,14 @@ def number(value: int) -> str:
     return number_format(value, force_grouping=True)
 
 
+def without_pings(text: str) -> str:
+    """For text that a person pastes into a chat or forum, where "@everyone" would call everyone.
+
+    A backslash does not stop every forum from making a mention, but a full-width at sign does.
+    """
+    return text.replace("@", "＠")
+
+
 def list_words(words: Sequence[str], most: int = SAYABLE, total: int = 0) -> str:
     """'A, B and C', cut short after `most`. Give `total` if `words` are only the first of them."""
     total = total or len(words)

@@ -16,6 +16,7 @@ from typing import Any
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from common.cache import BoundedCache
 from common.snapshot import snapshot
@@ -23,8 +24,8 @@ from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.models.session import new_epoch
 
-# About what one worker on a slow machine can answer while it holds a full roster's polls.
-_FETCHES_A_SECOND = 50
+# About how many boards one worker can draw in a second, while it keeps a full roster's polls open.
+_FETCHES_A_SECOND = 250
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Feed:
     gzipped: bytes
 
 
-_feeds: BoundedCache[tuple[str, str, int], Feed] = BoundedCache(size=256)
+_feeds: BoundedCache[tuple[str, str, int, str], Feed] = BoundedCache(size=256)
 
 
 def epoch_of(session_epoch: str) -> str:
@@ -48,8 +49,8 @@ def renew_epochs() -> None:
 
 
 def feed_for(code: str, epoch: str, revision: int) -> Feed:
-    """The feed at that revision or, if the session has moved on meanwhile, a later one."""
-    return _feeds.get((code, epoch, revision), lambda: _present_feed(code))
+    """In the active language, at that revision or, if the session has moved on, a later one."""
+    return _feeds.get((code, epoch, revision, get_language()), lambda: _present_feed(code))
 
 
 def _present_feed(code: str) -> Feed:

@@ -1,8 +1,10 @@
-"""The address that every page polls. It reads no cookie and writes nothing."""
+"""The address that every page polls. It reads no cookie, so `lang` names its language."""
 
 import re
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from sessions_app import codes
@@ -23,7 +25,9 @@ def live(request: HttpRequest, code: str) -> HttpResponse:
     if request.GET.get("after") == str(revision):
         response = HttpResponse(status=204)
     else:
-        feed = feed_for(code, epoch, revision)
+        language = request.GET.get("lang", "")
+        with translation.override(language if language in dict(settings.LANGUAGES) else "en"):
+            feed = feed_for(code, epoch, revision)
         revision = feed.revision
         if re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", "")):
             response = HttpResponse(feed.gzipped, headers={"Content-Encoding": "gzip"})

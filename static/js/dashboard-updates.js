@@ -3,25 +3,29 @@
 import { onState } from "./live.js";
 import { poll } from "./poll.js";
 
-const desk = document.getElementById("desk");
-const revisionOf = (xhr) => Number(xhr.getResponseHeader("X-Revision"));
+const poller = document.getElementById("dashboard-updates");
+const NO_LONGER_A_HOST = [403, 404];
 
-let shown = Number(desk.dataset.revision);
 let wantsAll = false;
+
+// Every update carries its revision in its markup. Reading it from the page, and not from the
+// answers, means that an answer which was never shown cannot pass for one that was.
+const shown = () => Number(document.getElementById("shown-revision").dataset.revision);
 
 function filters() {
   const inputs = [...document.querySelectorAll(".desk-filter")];
   return Object.fromEntries(inputs.map((input) => [input.name, input.value]));
 }
 
-const ask = poll(desk, {
-  parameters: () => ({ after: wantsAll ? "" : shown, layout: desk.dataset.layout, ...filters() }),
+const ask = poll(poller, {
+  parameters: () => ({ after: wantsAll ? "" : shown(), layout: poller.dataset.layout, ...filters() }),
   // A slow poll must not paint over the newer answer to a POST.
-  accept: (xhr) => revisionOf(xhr) >= shown,
-  answered(xhr) {
-    shown = Math.max(shown, revisionOf(xhr));
+  accept: (xhr) => Number(xhr.getResponseHeader("X-Revision")) >= shown(),
+  answered() {
     wantsAll = false;
   },
+  // The page that loads instead says why.
+  failed: (xhr) => NO_LONGER_A_HOST.includes(xhr.status) && location.reload(),
 });
 
 // Loads the dashboard's fragments again, as when a filter has changed.
@@ -30,9 +34,5 @@ export function reloadDesk() {
   ask();
 }
 
-// An action that answers with the dashboard's fragments says in X-Revision how new they are.
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.requestConfig.verb === "post") shown = revisionOf(detail.xhr) || shown;
-});
-
 onState((state, previous) => state !== previous && ask());
+document.addEventListener("reconnected", ask);

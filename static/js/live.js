@@ -3,9 +3,11 @@
 import { announce } from "./announce.js";
 import { poll } from "./poll.js";
 import { refreshStale, spreadOut } from "./refresh.js";
-import { takeTurn } from "./poll-slots.js";
+import { takePollSlot } from "./poll-slots.js";
+import { refreshRegions, watchRegions } from "./regions.js";
+import { gettext, readersLocale } from "./words.js";
 
-const WITHOUT_A_TURN_MS = 1500;
+const WITHOUT_A_SLOT_MS = 1500;
 
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
@@ -42,6 +44,7 @@ function advance() {
 }
 
 function tell(previous) {
+  dropPassingWords(previous);
   for (const element of document.querySelectorAll("[data-stages]")) {
     element.hidden = !element.dataset.stages.split(" ").includes(state.stage);
   }
@@ -57,13 +60,24 @@ function react(seenRevision) {
     leave(follow.replace(`/${code}/`, `/${successor.code}/`));
   } else if (reload && state.edition !== edition && !isBeingTypedOn()) {
     leave(reload);
-  } else {
+  } else if (state.revision > seenRevision) {
     refreshStale(state, seenRevision);
+    refreshRegions(state);
+  }
+}
+
+// Words such as "Ada is verified" may be false once the game has moved on. data-passing holds the
+// revision at which they were true; left empty, they last until the next move or stage.
+function dropPassingWords(previous) {
+  const hasMoved = state.game.move !== previous.game.move || state.stage !== previous.stage;
+  for (const element of document.querySelectorAll("[data-passing]")) {
+    const { passing } = element.dataset;
+    if (passing ? Number(passing) < state.revision : hasMoved) element.remove();
   }
 }
 
 function isBeingTypedOn() {
-  const inputs = document.querySelectorAll("input[type=text]");
+  const inputs = document.querySelectorAll("input[type=text], input[type=search], textarea");
   return [...inputs].some((input) => input.value !== input.defaultValue);
 }
 
@@ -75,27 +89,30 @@ function leave(url) {
 
 function goOffline() {
   if (!offline.hidden) return;
-  const since = new Date().toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+  const since = new Date().toLocaleTimeString(readersLocale(), { hour: "numeric", minute: "2-digit" });
   offline.hidden = false;
-  offline.textContent = `Offline since ${since}. This page will catch up by itself.`;
+  offline.textContent = gettext("Offline since %(time)s. This page will catch up by itself.", { time: since });
 }
 
 const isSameEpoch = (xhr) => [null, state.epoch].includes(xhr.getResponseHeader("X-Epoch"));
 
 poll(live, {
   parameters() {
-    holding = takeTurn();
+    // The server would hold an up-to-date poll, and the page would say "Offline" all that time.
+    holding = offline.hidden && takePollSlot();
     return holding ? { after: state.revision } : {};
   },
   accept: (xhr) => isSameEpoch(xhr) && Number(xhr.getResponseHeader("X-Revision")) > state.revision,
   answered(xhr) {
+    const wasOffline = !offline.hidden;
     offline.hidden = true;
+    if (wasOffline) document.dispatchEvent(new Event("reconnected"));
     if (!isSameEpoch(xhr)) {
       leave(live.dataset.reload || location.pathname + location.search);
-      return state.spread + WITHOUT_A_TURN_MS;
+      return state.spread + WITHOUT_A_SLOT_MS;
     }
     if (readState().revision > state.revision) advance();
-    return holding ? 0 : WITHOUT_A_TURN_MS;
+    return holding || wasOffline ? 0 : WITHOUT_A_SLOT_MS;
   },
   failed: goOffline,
 });
@@ -103,6 +120,10 @@ poll(live, {
 window.addEventListener("offline", goOffline);
 document.addEventListener("htmx:afterSettle", ({ target }) => target !== live && tell(state));
 htmx.process(document.body);
+for (const message of document.querySelectorAll("#messages > :not(.error)")) {
+  message.dataset.passing = live.dataset.revision;
+}
+watchRegions(state, () => isBeingTypedOn() || leave(live.dataset.reload || location.pathname + location.search));
 // The feed on the page may be newer than the rest of it.
 react(Number(live.dataset.revision));
 tell(state);

@@ -1,25 +1,25 @@
-// A browser gives one site six connections, and a held poll takes one up. So its tabs share a few
-// turns at holding, and the others ask at intervals.
+// A browser gives one site six connections, and a long poll keeps one busy. So its tabs share three
+// slots for long polls, and a tab without a slot asks at intervals.
 
 import { load, save } from "./storage.js";
 
-const TURNS = ["turn:1", "turn:2", "turn:3"];
-const TURN_MS = 40000;
+const SLOTS = ["slot:1", "slot:2", "slot:3"];
+const SLOT_MS = 40000;
 const tab = Math.random();
 
-export function takeTurn() {
-  const held = (key) => load(key, { until: 0 });
-  const turn =
-    TURNS.find((key) => held(key).tab === tab) ?? TURNS.find((key) => held(key).until < Date.now());
-  if (turn) save(turn, { tab, until: Date.now() + TURN_MS });
-  return Boolean(turn);
+export function takePollSlot() {
+  const holder = (key) => load(key, { until: 0 });
+  const slot =
+    SLOTS.find((key) => holder(key).tab === tab) ?? SLOTS.find((key) => holder(key).until < Date.now());
+  if (slot) save(slot, { tab, until: Date.now() + SLOT_MS });
+  return Boolean(slot);
 }
 
-function giveUpTurn() {
-  for (const key of TURNS) {
+function freeSlot() {
+  for (const key of SLOTS) {
     if (load(key, {}).tab === tab) save(key, { until: 0 });
   }
 }
 
-window.addEventListener("pagehide", giveUpTurn);
-document.addEventListener("visibilitychange", () => document.hidden && giveUpTurn());
+window.addEventListener("pagehide", freeSlot);
+document.addEventListener("visibilitychange", () => document.hidden && freeSlot());

@@ -1,7 +1,7 @@
 // Polling with htmx, which by itself neither backs off nor notices that a page is hidden.
 
 const FIRST_RETRY_MS = 1000;
-const LAST_RETRY_MS = 15000;
+const LAST_RETRY_MS = 6000;
 
 // How long to wait after that many failures in a row. The jitter keeps a crowd apart.
 export function backOff(failures) {

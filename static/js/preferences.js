@@ -3,6 +3,8 @@
 
 import { load, save } from "./storage.js";
 
+let notYetWorking = [];
+
 export function prefers(name) {
   return load(`prefers:${name}`, false);
 }
@@ -11,9 +13,16 @@ export function onPreference(name, listener) {
   document.addEventListener(`preference:${name}`, () => listener(prefers(name)));
 }
 
+// These switches are on, but the browser will not let them work yet.
+export function showAsOff(names) {
+  const hasChanged = names.join() !== notYetWorking.join();
+  notYetWorking = names;
+  if (hasChanged) showPreferences();
+}
+
 export function showPreferences() {
   for (const box of document.querySelectorAll("[data-preference]")) {
-    box.checked = prefers(box.dataset.preference);
+    box.checked = prefers(box.dataset.preference) && !notYetWorking.includes(box.dataset.preference);
     document.documentElement.classList.toggle(`prefers-${box.dataset.preference}`, box.checked);
   }
 }

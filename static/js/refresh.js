@@ -4,7 +4,8 @@
 
 import { backOff, onOwn } from "./poll.js";
 
-const pending = new WeakMap();
+// For each fragment that has been asked for: the timer of its next request, and when that is due.
+const appointments = new WeakMap();
 
 // Milliseconds to wait, so that a crowd that must all fetch does not arrive together.
 export function spreadOut(state) {
@@ -12,7 +13,6 @@ export function spreadOut(state) {
 }
 
 export function refreshStale(state, seenRevision) {
-  if (state.revision <= seenRevision) return;
   for (const element of document.querySelectorAll("[data-refresh]")) {
     const id = Number(element.dataset.entry);
     if (state.changed.some(([revision, entry]) => revision > seenRevision && entry === id)) {
@@ -23,10 +23,17 @@ export function refreshStale(state, seenRevision) {
   }
 }
 
+// An earlier appointment is kept, or a fast game would put the request off for ever.
 function refresh(element, wait) {
-  if (!pending.has(element)) retryUntilLoaded(element);
-  clearTimeout(pending.get(element));
-  pending.set(element, setTimeout(() => htmx.trigger(element, "refresh"), wait));
+  if (!appointments.has(element)) retryUntilLoaded(element);
+  const { timer, dueAt = Infinity } = appointments.get(element) ?? {};
+  if (Date.now() + wait >= dueAt) return;
+  clearTimeout(timer);
+  const ask = () => {
+    appointments.set(element, {});
+    htmx.trigger(element, "refresh");
+  };
+  appointments.set(element, { timer: setTimeout(ask, wait), dueAt: Date.now() + wait });
 }
 
 function retryUntilLoaded(element) {
@@ -35,4 +42,5 @@ function retryUntilLoaded(element) {
     failures = xhr.status === 200 ? 0 : failures + 1;
     if (failures) refresh(element, backOff(failures));
   });
+  document.addEventListener("reconnected", () => failures && refresh(element, 0));
 }

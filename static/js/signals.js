@@ -1,6 +1,10 @@
 // Sound, speech, vibration and a screen that stays on, where the browser has them.
+//
+// Browsers start sound and speech only after a tap, and Safari on iOS wants one for the wake lock
+// too. Until then those switches show as off, and a button asks for the tap.
 
-import { onPreference, prefers } from "./preferences.js";
+import { onPreference, prefers, showAsOff } from "./preferences.js";
+import { gettext } from "./words.js";
 
 // Pitches in hertz, and the vibration pattern in milliseconds.
 const SIGNALS = {
@@ -10,34 +14,67 @@ const SIGNALS = {
   sunk: { tones: [220, 165, 110, 82], buzz: [500, 100, 500] },
 };
 const TONE_SECONDS = 0.16;
+const NEED_A_TAP = ["sound", "speak", "vibrate"];
 
 let audio;
 let wakeLock;
+let isAskingForWakeLock = false;
 let wantsAwake = false;
+let wakeLockNeedsTap = false;
+let wasTapped = false;
 
 export function signal(name) {
+  if (!wasTapped) return;
   if (prefers("vibrate")) navigator.vibrate?.(SIGNALS[name].buzz);
   if (prefers("sound") && audio) SIGNALS[name].tones.forEach(playTone);
 }
 
-export function speak(text) {
-  if (!prefers("speak") || !window.speechSynthesis) return;
+// Speaks if this device's switch is on. `language` is that of the text: by default, the page's.
+export function speak(text, language) {
+  if (prefers("speak") && wasTapped) speakNow(text, language);
+}
+
+// Speaks whatever the switch says. Call it from a tap.
+export function speakNow(text, language = document.documentElement.lang) {
+  if (!window.speechSynthesis) return;
   speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en", rate: 0.9 }));
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: language, rate: 0.9 }));
 }
 
 // Shows the switches for what this browser can do.
 export function offerSwitches() {
   document.getElementById("can-vibrate")?.toggleAttribute("hidden", !navigator.vibrate);
   document.getElementById("can-speak")?.toggleAttribute("hidden", !window.speechSynthesis);
+  askForTap();
 }
 
-export async function keepAwake(wanted) {
+export async function keepAwake(wanted, isInTap = false) {
   wantsAwake = wanted;
-  if (!wanted) return wakeLock?.release();
-  if (document.hidden || (wakeLock && !wakeLock.released)) return;
-  // A phone that is saving its battery may refuse.
-  wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+  if (!wanted) {
+    wakeLockNeedsTap = false;
+    wakeLock?.release();
+  } else if (navigator.wakeLock && !document.hidden && !isAskingForWakeLock && wakeLock?.released !== false) {
+    if (wakeLockNeedsTap && !isInTap) return;
+    isAskingForWakeLock = true;
+    wakeLock = await navigator.wakeLock.request("screen").catch(() => undefined);
+    isAskingForWakeLock = false;
+    // A refusal inside a tap means that the phone is saving its battery, so another would not help.
+    wakeLockNeedsTap = !wakeLock && !isInTap;
+  }
+  askForTap();
+}
+
+function askForTap() {
+  const isSilenced = (name) => !wasTapped && prefers(name) && document.querySelector(`[data-preference="${name}"]`);
+  const silenced = NEED_A_TAP.filter(isSilenced);
+  showAsOff(silenced);
+  let button = document.getElementById("needs-tap");
+  if (!silenced.length && !wakeLockNeedsTap) return button?.remove();
+  if (!button) {
+    button = Object.assign(document.createElement("button"), { id: "needs-tap", type: "button", className: "button primary" });
+    document.getElementById("main").append(button);
+  }
+  button.textContent = silenced.length ? gettext("Tap to turn the sound back on") : gettext("Tap to keep the screen on");
 }
 
 function playTone(pitch, position) {
@@ -53,19 +90,31 @@ function playTone(pitch, position) {
   tone.stop(start + TONE_SECONDS);
 }
 
-// Browsers allow sound only after a touch or a key.
-function wakeAudio() {
+function startAudio() {
   const Context = window.AudioContext || window.webkitAudioContext;
   if (!prefers("sound") || !Context) return;
+  // Without this, an iPhone's mute switch silences the tones although the player asked for them.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
   audio = audio || new Context();
   audio.resume();
 }
 
-document.addEventListener("click", wakeAudio);
+function useTap() {
+  // Once Safari has spoken inside a tap, even an empty sentence, it will speak at any time.
+  if (!wasTapped && prefers("speak")) speakNow("");
+  wasTapped = true;
+  startAudio();
+  keepAwake(wantsAwake, true);
+  askForTap();
+}
+
+document.addEventListener("click", useTap);
+document.addEventListener("keydown", ({ key }) => key === "Enter" && useTap());
 document.addEventListener("visibilitychange", () => keepAwake(wantsAwake));
 onPreference("sound", () => {
-  wakeAudio();
+  startAudio();
   signal("call");
 });
 onPreference("vibrate", () => signal("call"));
-onPreference("speak", () => speak("Calls will be spoken."));
+onPreference("speak", () => speak(gettext("Calls will be spoken.")));
+askForTap();

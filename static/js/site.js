@@ -2,8 +2,9 @@
 
 import { announce } from "./announce.js";
 import { showPreferences } from "./preferences.js";
+import { gettext, readersLocale } from "./words.js";
 
-const TIME_FORMAT = new Intl.DateTimeFormat(undefined, {
+const TIME_FORMAT = new Intl.DateTimeFormat(readersLocale(), {
   weekday: "short",
   day: "numeric",
   month: "short",
@@ -32,10 +33,10 @@ function copy(button) {
   field.select();
   field.setSelectionRange(0, field.value.length);
   // The newer clipboard interface does not exist on plain http.
-  const words = document.execCommand("copy") ? "Copied" : "Copy it by hand";
+  const words = document.execCommand("copy") ? gettext("Copied") : gettext("Copy it by hand");
   button.firstChild.textContent = words;
   announce(words);
-  setTimeout(() => (button.firstChild.textContent = "Copy"), 2000);
+  setTimeout(() => (button.firstChild.textContent = gettext("Copy")), 2000);
 }
 
 // Polls and refreshes try again by themselves. What a person asked for must not fail in silence.
@@ -46,8 +47,8 @@ function reportFailure({ detail: { requestConfig, xhr } }) {
   const line = Object.assign(document.createElement("p"), { id: "failure", className: "notice error" });
   line.textContent =
     xhr.status === 403
-      ? "That was refused. Reload the page and try again."
-      : "The server did not answer. Check whether it went through, and try again if not.";
+      ? gettext("That was refused. Reload the page and try again.")
+      : gettext("The server did not answer. Check whether it went through, and try again if not.");
   document.getElementById("messages").append(line);
 }
 

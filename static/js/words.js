@@ -1,4 +1,5 @@
-// Sentences in the page's language. A page that is not in English loads Django's catalogue first.
+// Sentences in the page's language. A page that is not in English first loads its file from
+// catalogues/, which sets window.catalogue.
 
 function fill(sentence, places) {
   return sentence.replace(/%\((\w+)\)s/g, (_, name) => places[name]);
@@ -6,11 +7,18 @@ function fill(sentence, places) {
 
 // gettext("Offline since %(time)s.", { time })
 export function gettext(sentence, places = {}) {
-  return fill(window.django?.gettext(sentence) ?? sentence, places);
+  return fill(window.catalogue?.[sentence] ?? sentence, places);
 }
 
 // ngettext("%(count)s fleet left", "%(count)s fleets left", count). `count` is filled in for you.
 export function ngettext(one, many, count, places = {}) {
-  const sentence = window.django?.ngettext(one, many, count) ?? (count === 1 ? one : many);
-  return fill(sentence, { count: count.toLocaleString(document.documentElement.lang), ...places });
+  const forms = window.catalogue?.[one] ?? [one, many];
+  const sentence = forms[window.pluralForm?.(count) ?? Number(count !== 1)];
+  return fill(sentence, { count: count.toLocaleString(readersLocale()), ...places });
+}
+
+// The page's language, with the reader's own region if they have one for it, such as "en-GB".
+export function readersLocale() {
+  const { lang } = document.documentElement;
+  return navigator.languages.find((locale) => locale.split("-")[0] === lang) ?? lang;
 }

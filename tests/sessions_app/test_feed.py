@@ -80,7 +80,7 @@ def test_its_size_does_not_grow_with_the_roster_or_the_announcement(client, host
     small, large = crowd(host, 2), crowd(host, 400, details="Words. " * 1000)
     sizes = [len(visit(client, call_all(s, ["E4"]), "live").content) for s in (small, large)]
     assert 0 <= sizes[1] - sizes[0] <= 10  # The figures have more digits.
-    assert feed_state(large)["spread"] == 8000
+    assert feed_state(large)["spread"] == 1600
 
 
 def test_the_revision_rises_exactly_when_a_page_would_have_to_know(client, host):
