@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from sessions_app.records.reader import RECORD_FORMAT, RECORD_VERSION, show
+from sessions_app.records.reader import NEWEST_RECORD_VERSION, RECORD_FORMAT, show
 
 # A full roster, with every fleet claimed and verified, comes to about 12 MB.
 SIZE_LIMIT = 100 * 2**20
@@ -23,9 +23,10 @@ def read_record(content: bytes) -> dict[str, Any]:
     if not isinstance(record, dict) or record.get("format") != RECORD_FORMAT:
         raise Unreadable(f"is JSON, but not the record of a game. {_SAVE_IT}")
     version = record.get("version")
-    if type(version) is not int or version != RECORD_VERSION:
+    if type(version) is not int or not 1 <= version <= NEWEST_RECORD_VERSION:
         raise Unreadable(
-            f"has format version {show(version)}, and this release reads version {RECORD_VERSION}."
+            f"has format version {show(version)}, and this release reads versions 1 to "
+            f"{NEWEST_RECORD_VERSION}."
         )
     return record
 

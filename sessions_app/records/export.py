@@ -3,17 +3,32 @@
 from datetime import datetime
 from typing import Any
 
+from django.utils import translation
+
+from common.cache import BoundedCache
 from common.snapshot import snapshot
 from sessions_app.engines import engine_for
 from sessions_app.models import Entry, HistoryRow, Outcome, Session
 from sessions_app.queries.statuses import Statuses
+from sessions_app.records.closing import closing_fingerprint
 from sessions_app.records.reader import RECORD_FORMAT, RECORD_VERSION
+
+_closing_fingerprints: BoundedCache[tuple[int, str], str] = BoundedCache(size=256)
 
 
 def build_record(session: Session) -> dict[str, Any]:
     """Everything public about a session, as it stood at one moment."""
-    with snapshot():
+    with snapshot(), translation.override("en"):
         return _record(Session.objects.get(pk=session.pk))
+
+
+def closing_fingerprint_of(session: Session) -> str | None:
+    """None until a locked session is closed. The first call builds the whole record."""
+    if not (session.is_closed and session.is_locked):
+        return None
+    return _closing_fingerprints.get(
+        (session.pk, session.epoch), lambda: build_record(session)["closing_fingerprint"]
+    )
 
 
 def stamp(row: HistoryRow) -> dict[str, str | None]:
@@ -60,6 +75,8 @@ def _record(session: Session) -> dict[str, Any]:
         ],
     }
     engine_for(session.mode).extend_record(session, record, entries)
+    is_final = session.is_closed and session.is_locked
+    record["closing_fingerprint"] = closing_fingerprint(record) if is_final else None
     return record
 
 
@@ -72,6 +89,7 @@ def _entry(entry: Entry, statuses: Statuses) -> dict[str, Any]:
         "verified": False,
         "added_by_organizer": entry.added_by_organizer,
         "computer": entry.computer,
+        "paper": entry.paper,
     }
 
 

@@ -11,7 +11,9 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, TypeVar
 
 RECORD_FORMAT = "radio-battleship-record"
+# A record is version 1 unless release 1.0.0 would replay it wrongly. Its game then makes it 2.
 RECORD_VERSION = 1
+NEWEST_RECORD_VERSION = 2
 
 _LOCKED_STAGES = ("playing", "paused", "finished", "closed")
 _ENDINGS = ("finished", "cancelled", "restarted")

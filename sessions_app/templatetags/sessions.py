@@ -3,11 +3,13 @@ from typing import Any
 
 from django import template
 from django.utils.html import format_html
+from django.utils.translation import get_language
 
 from common.times import format_time
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries import feed
+from sessions_app.records.export import closing_fingerprint_of
 from sessions_app.services.seats import waiting_pairings
 
 register = template.Library()
@@ -33,6 +35,7 @@ def live(
     current = feed.feed_for(session.code, session.epoch, session.revision)
     return {
         "session": session,
+        "language": get_language(),
         "feed": current.html,
         "edition": feed.edition_of(session),
         "follow": follow,
@@ -44,7 +47,17 @@ def live(
 @register.inclusion_tag("sessions/parts/alerts.html")
 def dashboard_alerts(session: Session) -> dict[str, Any]:
     """What a host must attend to in either game. Put it in each update of the dashboard too."""
-    return {"session": session, "pairings": waiting_pairings(session).count()}
+    return {
+        "session": session,
+        "pairings": waiting_pairings(session).count(),
+        "successor": session.next_session(),
+    }
+
+
+@register.filter
+def closing_fingerprint(session: Session) -> str:
+    """Empty until a locked session is closed."""
+    return closing_fingerprint_of(session) or ""
 
 
 @register.filter
