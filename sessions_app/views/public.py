@@ -15,6 +15,7 @@ from sessions_app.queries.search import roster_page
 from sessions_app.records.export import build_record
 from sessions_app.views.access import find_session, public_page
 from sessions_app.views.game_pages import pages_for
+from sessions_app.views.page_cache import shared_file, shared_page
 
 
 @require_safe
@@ -47,6 +48,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @public_page
+@shared_page
 def roster(request: HttpRequest, session: Session) -> HttpResponse:
     page = roster_page(session, request.GET.get("q", ""), request.GET.get("page"))
     return render(request, "sessions/roster.html", {"session": session, "roster": page})
@@ -54,6 +56,7 @@ def roster(request: HttpRequest, session: Session) -> HttpResponse:
 
 @require_safe
 @public_page
+@shared_file
 def record(request: HttpRequest, session: Session) -> HttpResponse:
     return JsonResponse(
         build_record(session), json_dumps_params={"ensure_ascii": False, "indent": 1}
@@ -68,5 +71,6 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
 
 @require_safe
 @public_page
+@shared_page
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     return pages_for(session.mode).results(request, session)

@@ -1,0 +1,91 @@
+"""Public pages that are built once for each language and state of a session, and then shared.
+
+Everybody opens Results at the same moment. A page that is shared is built from a request with no
+cookies and no user, so nothing personal can get into it.
+"""
+
+import gzip
+import re
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.messages.storage.cookie import CookieStorage
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import get_language
+
+from common.cache import BoundedCache
+from sessions_app.models import Session
+from sessions_app.queries.nights import night_of
+
+View = Callable[..., HttpResponse]
+
+
+@dataclass(frozen=True)
+class _Page:
+    status: int
+    headers: dict[str, str]
+    content: bytes
+    gzipped: bytes
+
+
+_pages: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=256)
+# A full roster's record takes about 12 MB.
+_files: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=8)
+
+
+def shared_page(view: View) -> View:
+    """For `view(request, session)`. A signed-in host has their own menu, and gets a fresh page."""
+
+    @wraps(view)
+    def serve(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+        if request.COOKIES.keys() & {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}:
+            return view(request, session, **kwargs)
+        key = (request.build_absolute_uri(), get_language(), "HX-Request" in request.headers)
+        page = _pages.get(key, lambda: _build(view, request, session, kwargs), _state_of(session))
+        return _answer(request, page)
+
+    return serve
+
+
+def shared_file(view: View) -> View:
+    """For a download that is the same for everybody, hosts included."""
+
+    @wraps(view)
+    def serve(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+        key = (view, session.pk, *kwargs.values(), get_language())
+        page = _files.get(key, lambda: _build(view, request, session, kwargs), _state_of(session))
+        return _answer(request, page)
+
+    return serve
+
+
+def _state_of(session: Session) -> list[tuple[object, ...]]:
+    """Every event raises `dashboard_revision`. Results also tell of the night's other games."""
+    return [
+        (game.pk, game.epoch, game.dashboard_revision, game.deadline_has_passed)
+        for game in night_of(session)
+    ]
+
+
+def _build(view: View, request: HttpRequest, session: Session, kwargs: dict[str, Any]) -> _Page:
+    anonymous = copy(request)
+    anonymous.COOKIES, anonymous.user = {}, AnonymousUser()
+    anonymous.META = {k: v for k, v in request.META.items() if "COOKIE" not in k}
+    vars(anonymous).pop("headers", None)
+    response = view(anonymous, session, **kwargs)
+    assert "CSRF_COOKIE" not in anonymous.META, "A page with a form cannot be shared."
+    content = response.content
+    return _Page(response.status_code, dict(response.items()), content, gzip.compress(content, 6))
+
+
+def _answer(request: HttpRequest, page: _Page) -> HttpResponse:
+    headers = {**page.headers, "Vary": "Accept-Encoding"}
+    if re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", "")):
+        headers["Content-Encoding"] = "gzip"
+        return HttpResponse(page.gzipped, status=page.status, headers=headers)
+    return HttpResponse(page.content, status=page.status, headers=headers)
