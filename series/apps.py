@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class SeriesConfig(AppConfig):
+    name = "series"
+
+    def ready(self) -> None:
+        from series import events  # noqa: F401  (importing a kind of event registers it)
+        from series.queries.lookups import Directory
+        from sessions_app import extensions
+
+        extensions.register(Directory())

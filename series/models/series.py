@@ -1,0 +1,164 @@
+"""A series (R22), and the log of what its hosts did."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from series.rules.schedule import Schedule
+from sessions_app.models import Session, games
+from sessions_app.models.session import new_epoch
+
+if TYPE_CHECKING:
+    from accounts.models import User
+
+# The fields that each new game copies from its series. `Session` has them under the same names.
+GAME_SETTINGS = (
+    "title",
+    "time_zone",
+    "language",
+    "eligibility",
+    "prize",
+    "details",
+    "options",
+    "listed",
+    "capacity",
+    "sealed",
+    "shared_devices",
+)
+
+
+class SeriesQuerySet(models.QuerySet["Series"]):
+    def hosted_by(self, user: User) -> SeriesQuerySet:
+        return self.filter(models.Q(organizer=user) | models.Q(cohosts=user)).distinct()
+
+    def with_active_host(self) -> SeriesQuerySet:
+        active = models.Q(organizer__is_active=True) | models.Q(cohosts__is_active=True)
+        return self.filter(active).distinct()
+
+    def on_offer(self) -> SeriesQuerySet:
+        """Those that anyone may find without knowing the code."""
+        return self.with_active_host().filter(listed=True)
+
+
+class Series(models.Model):
+    """Its row is the lock that puts all changes to the series in order."""
+
+    code = models.CharField(max_length=12, unique=True, editable=False)
+    mode = models.CharField(max_length=12, editable=False)
+    organizer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="organized_series"
+    )
+    cohosts = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="cohosted_series"
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    season_prize = models.TextField(blank=True)
+
+    # What its games start from: see GAME_SETTINGS.
+    title = models.CharField(max_length=100)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    language = models.CharField(
+        max_length=8, default="en", help_text="Of the words on the air, posts and deliveries."
+    )
+    eligibility = models.TextField(blank=True)
+    prize = models.TextField("prize of each game", blank=True)
+    details = models.TextField(blank=True)
+    options = models.JSONField(default=dict, blank=True, help_text="The game's own settings.")
+    listed = models.BooleanField(default=True)
+    capacity = models.PositiveIntegerField(null=True, blank=True)
+    sealed = models.BooleanField(default=False)
+    shared_devices = models.BooleanField(default=False)
+    deadline_minutes = models.PositiveIntegerField(
+        null=True, blank=True, help_text="How long before a game's start its registration closes."
+    )
+
+    # The schedule, which `Schedule` explains. A series without a `start_time` has none.
+    start_time = models.TimeField(null=True, blank=True)
+    first_day = models.DateField(null=True, blank=True)
+    weekdays = models.JSONField(default=list, blank=True)
+    every_weeks = models.PositiveSmallIntegerField(default=1)
+    weeks_of_month = models.JSONField(default=list, blank=True)
+    opening_minutes = models.PositiveIntegerField(
+        null=True, blank=True, help_text="How long before its start a game opens by itself."
+    )
+
+    # Cached tables and pages are kept under these two. Every event raises the revision.
+    epoch = models.CharField(max_length=8, default=new_epoch)
+    revision = models.PositiveIntegerField(default=0)
+
+    objects = SeriesQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        verbose_name_plural = "series"
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.code})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("series:public", args=[self.code])
+
+    @property
+    def link_url(self) -> str:
+        """The permanent link, which leads on to the game that is open or running."""
+        return reverse("series:play", args=[self.code])
+
+    @property
+    def hosts_url(self) -> str:
+        return reverse("series:overview", args=[self.code])
+
+    @property
+    def game(self) -> games.Game:
+        return games.get(self.mode)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def schedule(self) -> Schedule | None:
+        if self.start_time is None or self.first_day is None:
+            return None
+        return Schedule(
+            self.first_day,
+            self.start_time,
+            self.zone,
+            tuple(self.weekdays),
+            self.every_weeks,
+            tuple(self.weeks_of_month),
+        )
+
+    def sessions(self) -> models.QuerySet[Session]:
+        """All its games, with their restarts and playoffs, the oldest first."""
+        return Session.objects.filter(membership__night__series=self).order_by("pk")
+
+    def is_hosted_by(self, user: User) -> bool:
+        return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()
+
+
+class SeriesLogEntry(models.Model):
+    """One event of a series. Rows are only added, under the series' lock, so they are in order."""
+
+    series = models.ForeignKey(Series, models.CASCADE, related_name="log")
+    created_at = models.DateTimeField("when", default=timezone.now)
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    action = models.CharField(max_length=24)
+    data = models.JSONField()
+    text = models.TextField(help_text="The event's sentence in English.")
+    public = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = "log entry"
+        verbose_name_plural = "log entries"
+
+    def __str__(self) -> str:
+        return self.text

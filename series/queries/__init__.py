@@ -1,0 +1,1 @@
+"""Reads: the present state of a series, as frozen data."""

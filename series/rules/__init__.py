@@ -1,0 +1,1 @@
+"""Plain Python, with no Django, clock or unseeded chance."""

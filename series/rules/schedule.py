@@ -1,0 +1,45 @@
+"""The days on which a series plays, and the moment at which each starts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, tzinfo
+
+from dateutil import rrule
+
+LAST_WEEK = -1
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Either every so many weeks, counted from `first_day`, or in certain weeks of the month."""
+
+    first_day: date
+    start_time: time
+    zone: tzinfo
+    weekdays: tuple[int, ...]  # Monday is 0.
+    every_weeks: int = 1
+    weeks_of_month: tuple[int, ...] = ()  # 1 to 4, or LAST_WEEK.
+
+    def days_from(self, earliest: date) -> Iterator[date]:
+        """The scheduled days from that one on, without end."""
+        moments = self._rule().xafter(datetime.combine(earliest, time()), inc=True)
+        return (moment.date() for moment in moments)
+
+    def includes(self, day: date) -> bool:
+        return next(self.days_from(day), None) == day
+
+    def start_on(self, day: date) -> datetime:
+        """In UTC. A time that the clocks skip comes an hour later, and one they repeat, first."""
+        return datetime.combine(day, self.start_time, self.zone).astimezone(UTC)
+
+    def _rule(self) -> rrule.rrule:
+        # The rule deals in days alone, so no change of clocks can shift it.
+        first = datetime.combine(self.first_day, time())
+        if self.weeks_of_month:
+            days = [
+                rrule.weekday(day, week) for day in self.weekdays for week in self.weeks_of_month
+            ]
+            return rrule.rrule(rrule.MONTHLY, first, byweekday=days)
+        return rrule.rrule(
+            rrule.WEEKLY, first, self.every_weeks, wkst=rrule.MO, byweekday=self.weekdays
+        )
