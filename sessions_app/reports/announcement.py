@@ -1,4 +1,6 @@
-"""The announcement as plain text."""
+"""The announcement as plain text, in the active language."""
+
+from django.utils.translation import gettext as _
 
 from common.times import format_time
 from sessions_app.engines import engine_for
@@ -12,42 +14,44 @@ def announcement_text(session: Session, url: str) -> str:
         _way_in(session, url),
         [session.details],
         [f"{label}: {text}" for label, text in _terms(session) if text],
-        ["Play is free. You need no account and no app."],
+        [_("Play is free. You need no account and no app.")],
     ]
     joined = ("\n".join(filter(None, lines)) for lines in paragraphs)
     return "\n\n".join(filter(None, joined))
 
 
-def invitation_verb(session: Session) -> str:
-    """What someone who follows the link can still do."""
+def invitation(session: Session) -> str:
+    """A label for the game's link, which says what someone who follows it can still do."""
     if session.is_closed:
-        return "See the record"
-    return "Watch" if session.is_locked else "Join"
+        return _("See the record")
+    return _("Watch") if session.is_locked else _("Join")
 
 
 def stated_times(session: Session) -> list[tuple[str, str]]:
     """In the session's zone: paper and pasted text cannot know the reader's."""
-    moments = {"Starts": session.starts_at, "Registration closes": session.registration_deadline}
+    moments = {
+        _("Starts"): session.starts_at,
+        _("Registration closes"): session.registration_deadline,
+    }
     return [(label, format_time(at, session.zone)) for label, at in moments.items() if at]
 
 
 def _heading(session: Session) -> list[str]:
-    lines = [session.title, f"{session.game.label}, hosted by {session.organizer}"]
+    hosted = {"game": session.game.label, "organizer": session.organizer}
+    lines = [session.title, _("%(game)s, hosted by %(organizer)s") % hosted]
     if session.practice:
-        lines.append("This is a practice session.")
+        lines.append(_("This is a practice session."))
     if session.ending == Session.Ending.CANCELLED:
-        lines.append(f"This session was cancelled. {session.ending_reason}".strip())
+        lines.append(" ".join([_("This session was cancelled."), session.ending_reason]).strip())
     return lines
 
 
 def _way_in(session: Session, url: str) -> list[str]:
     spelled = engine_for(session.mode).spell(session.code)
-    return [
-        f"{invitation_verb(session)}: {url}",
-        f"Game code: {session.code} ({spelled})" if spelled else f"Game code: {session.code}",
-    ]
+    code = f"{session.code} ({spelled})" if spelled else session.code
+    return [f"{invitation(session)}: {url}", _("Game code: %(code)s") % {"code": code}]
 
 
 def _terms(session: Session) -> list[tuple[str, str]]:
-    stated = [("Who may play", session.eligibility), ("Prize", session.prize)]
+    stated = [(_("Who may play"), session.eligibility), (_("Prize"), session.prize)]
     return [*stated, *engine_for(session.mode).describe_options(session)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
+from django.utils.translation import gettext as _
 from icalendar import Alarm, Calendar, Event, vDuration, vText
 
 from sessions_app.models import Session
@@ -14,9 +15,9 @@ _REFRESH = timedelta(hours=1)
 
 
 def session_calendar(session: Session, url: str) -> bytes:
-    """Empty while there is no start, so that a subscription picks one up when it is set."""
-    events = [_event(session, session.starts_at, url)] if session.starts_at else []
-    return write_calendar(session, events)
+    start = session.starts_at
+    event = _event(session, start, url) if start else _placeholder(session, url)
+    return write_calendar(session, [event])
 
 
 def write_calendar(session: Session, events: Iterable[Event]) -> bytes:
@@ -52,12 +53,25 @@ def _event(session: Session, start: datetime, url: str) -> Event:
     event.add("dtstart", start.astimezone(UTC))
     event.add("dtend", start.astimezone(UTC) + _LENGTH)
     event.add("status", "CANCELLED" if cancelled else "CONFIRMED")
+    called_off = _("Cancelled: %(title)s") % {"title": session.title}
     # Some calendars show a cancelled event like any other.
-    event.add("summary", f"Cancelled: {session.title}" if cancelled else session.title)
+    event.add("summary", called_off if cancelled else session.title)
     event.add("description", announcement_text(session, url))
     event.add("url", url)
     if not session.is_closed:
         event.add_component(reminder(session.title, _REMINDER))
+    return event
+
+
+def _placeholder(session: Session, url: str) -> Event:
+    """Some apps refuse to subscribe to an empty calendar, so this stands in for the start."""
+    event = Event()
+    event.add("uid", f"{session.code}-{session.created_at:%Y%m%dT%H%M%S}-no-start@radio-battleship")
+    event.add("dtstamp", session.created_at)
+    event.add("dtstart", session.created_at.astimezone(session.zone).date())
+    event.add("transp", "TRANSPARENT")
+    event.add("summary", _("%(title)s: no start time yet") % {"title": session.title})
+    event.add("url", url)
     return event
 
 

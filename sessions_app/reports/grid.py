@@ -11,6 +11,8 @@ from typing import Protocol
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 
 class ShipLike(Protocol):
@@ -57,6 +59,25 @@ _SILHOUETTES = {
 _PLAIN_SHIP = _SILHOUETTES["Cruiser"]
 
 
+_RESULTS = {
+    "hit": gettext_lazy("hit"),
+    "miss": gettext_lazy("miss"),
+    "called": gettext_lazy("called"),
+}
+_SHIP_NAMES = {
+    "Carrier": gettext_lazy("Carrier"),
+    "Battleship": gettext_lazy("Battleship"),
+    "Cruiser": gettext_lazy("Cruiser"),
+    "Submarine": gettext_lazy("Submarine"),
+    "Destroyer": gettext_lazy("Destroyer"),
+}
+
+
+def ship_name(name: str) -> str:
+    """In the active language. Any name but those of the five kinds of ship stays as it is."""
+    return str(_SHIP_NAMES.get(name, name))
+
+
 def render_grid(
     label: str,
     size: int = 10,
@@ -70,7 +91,8 @@ def render_grid(
     ship_names = {str(cell): ship.name for ship in ships for cell in ship.cells}
     numbers = range(1, size + 1)
     heading = "".join(f'<b role="columnheader">{number}</b>' for number in numbers)
-    rows = [f'<b role="columnheader"><span class="unseen">Row</span></b>{heading}']
+    row_word = _("Row")
+    rows = [f'<b role="columnheader"><span class="unseen">{row_word}</span></b>{heading}']
     for letter in ascii_uppercase[:size]:
         cells = (f"{letter}{number}" for number in numbers)
         drawn = (_cell(cell, ship_names.get(cell), shots.get(cell), interactive) for cell in cells)
@@ -92,12 +114,12 @@ def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool) -> 
     attributes = f'role="{"gridcell" if interactive else "cell"}" data-cell="{cell}"'
     words = [cell]
     if ship:
-        attributes += f' data-ship="{escape(ship)}"'
-        words.append(ship)
+        attributes += f' data-ship="{escape(ship)}" data-ship-name="{escape(ship_name(ship))}"'
+        words.append(ship_name(ship))
     if shot:
         attributes += f' data-shot="{shot.result}"{" data-latest" if shot.latest else ""}'
         attributes += f' data-text="{escape(shot.text)}"' if shot.text else ""
-        words += [shot.result, shot.text, "latest" if shot.latest else ""]
+        words += [str(_RESULTS[shot.result]), shot.text, _("latest") if shot.latest else ""]
     description = escape(", ".join(filter(None, words))) if ship or shot else cell
     return f'<div {attributes}><span class="unseen">{description}</span></div>'
 

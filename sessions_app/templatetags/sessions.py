@@ -6,10 +6,13 @@ from django.utils.html import format_html
 from django.utils.translation import get_language
 
 from common.times import format_time
+from common.web.addresses import absolute_url
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries import feed
+from sessions_app.queries.nights import result_of_night
 from sessions_app.records.export import closing_fingerprint_of
+from sessions_app.reports import link_preview as preview
 from sessions_app.services.seats import waiting_pairings
 
 register = template.Library()
@@ -51,6 +54,21 @@ def dashboard_alerts(session: Session) -> dict[str, Any]:
         "session": session,
         "pairings": waiting_pairings(session).count(),
         "successor": session.next_session(),
+    }
+
+
+@register.inclusion_tag("sessions/parts/preview.html", takes_context=True)
+def link_preview(context: template.RequestContext, session: Session) -> dict[str, Any]:
+    request = context.request
+    is_results = request.resolver_match and request.resolver_match.url_name == "results"
+    champion = result_of_night(session).champion if is_results and session.is_locked else None
+    return {
+        "session": session,
+        "words": preview.preview_words(session, champion.name if champion else ""),
+        "url": absolute_url(request, request.path),
+        "picture": absolute_url(request, f"{session.get_absolute_url()}preview.png"),
+        "width": preview.WIDTH,
+        "height": preview.HEIGHT,
     }
 
 

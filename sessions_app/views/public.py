@@ -4,6 +4,7 @@ from itertools import groupby
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.web.status import form_status
@@ -25,7 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
         if session := find_session(form.cleaned_data["code"]):
             is_player = devices.held_entries(session, devices.device_of(request))
             return redirect(session.board_url if is_player else session)
-        form.add_error("code", "No game has that code. Check it and try again.")
+        form.add_error("code", _("No game has that code. Check it and try again."))
     sessions = Session.objects.on_offer().select_related("organizer")
     by_organizer = groupby(sessions.order_by("organizer", "-pk"), key=lambda s: s.organizer)
     organizers = sorted(

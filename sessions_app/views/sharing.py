@@ -5,14 +5,17 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import translation
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.web.addresses import absolute_url, reach
+from common.web.addresses import absolute_url, reach, webcal_url
 from sessions_app.models import Session, Stage
-from sessions_app.reports.announcement import announcement_text, invitation_verb, stated_times
+from sessions_app.reports.announcement import announcement_text, invitation, stated_times
 from sessions_app.reports.calendar import session_calendar
+from sessions_app.reports.link_preview import preview_picture
 from sessions_app.reports.qr import qr_svg
 from sessions_app.views.access import host_page, public_page
 
@@ -21,9 +24,13 @@ from sessions_app.views.access import host_page, public_page
 @host_page
 def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     context = _addresses(request, session)
+    calendar_url = absolute_url(request, reverse("sessions:calendar", args=[session.code]))
+    with translation.override(session.language):
+        announcement = announcement_text(session, context["url"])
     context |= {
-        "announcement": announcement_text(session, context["url"]),
-        "calendar_url": absolute_url(request, reverse("sessions:calendar", args=[session.code])),
+        "announcement": announcement,
+        "calendar_url": calendar_url,
+        "subscription_url": webcal_url(calendar_url),
         "organizer_url": _permanent_url(request, session.organizer),
         "is_on_offer": Session.objects.on_offer().filter(pk=session.pk).exists(),
     }
@@ -34,7 +41,7 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @public_page
 def poster(request: HttpRequest, session: Session) -> HttpResponse:
     context = _addresses(request, session) | {
-        "verb": invitation_verb(session),
+        "invitation": invitation(session),
         "times": stated_times(session),
     }
     return render(request, "sessions/poster.html", context)
@@ -48,9 +55,18 @@ def qr(request: HttpRequest, session: Session) -> HttpResponse:
 
 @require_safe
 @public_page
+def preview(request: HttpRequest, session: Session) -> HttpResponse:
+    picture = preview_picture(session.code, str(session.game.label))
+    return HttpResponse(picture, "image/png", headers={"Cache-Control": "max-age=86400"})
+
+
+@require_safe
+@public_page
 def calendar(request: HttpRequest, session: Session) -> HttpResponse:
+    with translation.override(session.language):
+        content = session_calendar(session, _session_url(request, session))
     return HttpResponse(
-        session_calendar(session, _session_url(request, session)),
+        content,
         content_type="text/calendar; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(False, f"{session.code}.ics")},
     )
@@ -76,7 +92,7 @@ def organizer_qr(request: HttpRequest, slug: str) -> HttpResponse:
 def _find_organizer(slug: str) -> User:
     host = User.objects.filter(slug=slug.lower()).first()
     if host is None:
-        raise Http404("No organizer has that link. Check it and try again.")
+        raise Http404(_("No organizer has that link. Check it and try again."))
     return host
 
 

@@ -21,7 +21,7 @@ export function setData(cell, name, value) {
 
 // Sets what a screen reader says of a cell, after its coordinate and ship.
 export function describe(cell, ...words) {
-  const text = [cell.dataset.cell, cell.dataset.ship, ...words].filter(Boolean).join(", ");
+  const text = [cell.dataset.cell, cell.dataset.shipName, ...words].filter(Boolean).join(", ");
   if (cell.firstChild.textContent !== text) cell.firstChild.textContent = text;
 }
 

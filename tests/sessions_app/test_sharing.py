@@ -152,9 +152,11 @@ def test_a_game_that_was_played_is_not_cancelled(client, session, host):
     assert event_of(client, session)["status"] == "CONFIRMED"
 
 
-def test_the_calendar_is_empty_until_there_is_a_start(client, host):
+def test_a_calendar_with_no_start_has_a_note_that_takes_up_no_time(client, host):
     session = create_session(host, mode="radio", title="Some day")
-    assert Calendar.from_ical(client.get(f"/g/{session.code}/calendar.ics").content).events == []
+    note = event_of(client, session)
+    assert (note["summary"], note["transp"]) == ("Some day: no start time yet", "TRANSPARENT")
+    assert not note.walk("VALARM")
 
 
 def test_hostile_text_stays_text_in_the_calendar_and_its_headers(client, host):
