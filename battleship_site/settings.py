@@ -18,6 +18,7 @@ _env = environ.Env()
 
 DEBUG = _env.bool("BATTLESHIP_DEBUG", default=False)
 DATA_DIR = data_folder.location()
+BACKUP_DIR = data_folder.backup_location(DATA_DIR)
 RELEASE = release.release_digest()
 # Lazy, so that merely importing the settings writes no file.
 _stored_secret = lazy(cache(data_folder.secret), str)
@@ -57,6 +58,8 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 SILENCED_SYSTEM_CHECKS = ["security.W021"] if _https else []
 CSRF_FAILURE_VIEW = "battleship_site.web.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+# Lets hosts send a game's news to plain http and to addresses on this machine's own network.
+PRIVATE_DESTINATIONS = _env.bool("BATTLESHIP_PRIVATE_DESTINATIONS", default=False)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -107,6 +110,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "battleship_site.web.middleware.cookieless_feed",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "battleship_site.web.language.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -144,6 +148,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español"), ("de", "Deutsch")]
+LOCALE_PATHS = [Path(__file__).with_name("locale")]
 USE_TZ = True
 TIME_ZONE = "UTC"
 

@@ -16,6 +16,11 @@ def location() -> Path:
     return Path(os.environ.get("BATTLESHIP_DATA_DIR") or default).expanduser().absolute()
 
 
+def backup_location(data_folder: Path) -> Path:
+    chosen = os.environ.get("BATTLESHIP_BACKUP_DIR")
+    return Path(chosen).expanduser().absolute() if chosen else data_folder / "backups"
+
+
 def prepare(folder: Path) -> None:
     """Make the folder, private to this user, and make sure that files can be written in it."""
     try:

@@ -94,7 +94,7 @@ class Organizer:
     async def _open_dashboard(self) -> None:
         text = (await self.browser.get(self.path)).expect(200).text
         self._layout = find(r'data-layout="(\d+)"', text)
-        self._shown = int(find(r'id="desk"[^>]*data-revision="(\d+)"', text))
+        self._shown = int(find(r'id="shown-revision"[^>]*data-revision="(\d+)"', text))
         self._page = LivePage(
             self.browser, self.path, text, self.crowd, Updates(), lambda *_: self._ask_desk()
         )
