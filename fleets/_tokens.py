@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fleets._vocabulary import COMPOUNDS, NUMBERS
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+(?:'(?![^\W\d_]\d)[^\W\d_]+)*")
 _LONGEST_NUMBER = 9
+_MOST_SYLLABLES = 4
+_BETWEEN_SYLLABLES = ("-", " ", "·", " - ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +18,7 @@ class Token:
     """A run of letters or of figures."""
 
     text: str
-    word: str  # The text in lower case.
+    word: str  # The text in lower case, or the English word that `respell` found it to mean.
     gap: str  # The spaces and punctuation before it.
 
     @property
@@ -34,7 +37,7 @@ class Token:
 def plain(text: str) -> str:
     """Text with one kind of space, line break, dash, apostrophe, letter width and digit."""
     lines = unicodedata.normalize("NFC", text).splitlines()
-    return "\n".join("".join(map(_plain_character, line)) for line in lines)
+    return "\n".join("".join(map(plain_character, line)) for line in lines)
 
 
 def tokenize(text: str) -> list[Token]:
@@ -51,7 +54,25 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
-def _plain_character(character: str) -> str:
+def respell(tokens: Sequence[Token], words: Mapping[str, str]) -> list[Token]:
+    """Give tokens the meaning that `words` has for them, alone or as syllables: "fow-er"."""
+    respelled, start = [], 0
+    while start < len(tokens):
+        token, length = tokens[start], 1
+        text, joined = "", ""
+        for count, part in enumerate(tokens[start : start + _MOST_SYLLABLES], 1):
+            if count > 1 and part.gap not in _BETWEEN_SYLLABLES:
+                break
+            text += part.gap + part.text if text else part.text
+            joined += part.word
+            if joined in words:
+                token, length = Token(text, words[joined], tokens[start].gap), count
+        respelled.append(token)
+        start += length
+    return respelled
+
+
+def plain_character(character: str) -> str:
     category = unicodedata.category(character)
     if category in ("Cf", "Mn", "Me"):
         return ""

@@ -1,5 +1,6 @@
 """The words that people, and their phones' dictation, use for letters and numbers."""
 
+import unicodedata
 from string import ascii_lowercase
 
 from fleets.spelling import LETTER_WORDS, number_word
@@ -109,3 +110,80 @@ NUMBERS = (
     | {"nought": 0, "wun": 1, "fower": 4, "fife": 5, "fiver": 5, "ait": 8, "niner": 9}
     | NUMBER_SOUNDS
 )
+
+# How radio manuals print the pronunciations, with the hyphens taken out.
+_PRONOUNCED = {
+    "alfa": "alfah",
+    "bravo": "brahvoh brahvo",
+    "charlie": "charlee sharlee",
+    "delta": "delltah deltah",
+    "echo": "eckoh ekoh",
+    "foxtrot": "fokstrot",
+    "hotel": "hohtell hohtel hotell",
+    "india": "indeeah",
+    "juliett": "jewleeett jewleeet",
+    "kilo": "keyloh",
+    "lima": "leemah",
+    "oscar": "osscah osscar",
+    "papa": "pahpah",
+    "quebec": "kehbeck",
+    "romeo": "rowmeoh",
+    "sierra": "seeairrah seeairah",
+    "tango": "tanggo",
+    "uniform": "youneeform ooneeform",
+    "victor": "viktah",
+    "whiskey": "wisskey",
+    "xray": "ecksray",
+    "yankee": "yangkey",
+    "zulu": "zooloo",
+    "zero": "zeero zeeroh nahdahzayroh",
+    "one": "oonahwun",
+    "two": "beessohtoo",
+    "three": "thuhree tayrahtree",
+    "four": "kartayfower",
+    "five": "fiyiv pantahfive",
+    "six": "sokseesix",
+    "seven": "sevven saytayseven",
+    "eight": "oktohait",
+    "nine": "novayniner",
+}
+# Spanish names of the letters, the German spelling alphabet, and both languages' row and column.
+_FOREIGN_WORDS = {
+    "a": "anton",
+    "b": "berta",
+    "c": "ce cäsar caesar",
+    "d": "de dora",
+    "e": "emil",
+    "f": "efe friedrich",
+    "g": "ge gustav",
+    "h": "hache heinrich",
+    "j": "jota julieta julius",
+    "row": "fila reihe zeile",
+    "column": "columna spalte",
+}
+
+
+def _meanings(spellings: dict[str, str]) -> dict[str, str]:
+    return {each: word for word, text in spellings.items() for each in text.split()}
+
+
+def _ways_to_type(word: str) -> set[str]:
+    """With its accents, without them, and as German is typed where there are no umlauts."""
+    bare = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
+    return {word, bare, word.replace("ü", "ue").replace("ö", "oe")}
+
+
+# The words of the international alphabet and the numbers, however they are pronounced or
+# translated, each with the word in ROWS or NUMBERS that it means.
+RADIO_WORDS = (
+    {word: word for word in (*ICAO_WORDS, *NUMBERS)}
+    | _meanings(_PRONOUNCED)
+    | {
+        typed: number_word(number).lower().replace("-", "")
+        for language in ("es", "de")
+        for number in range(27)
+        for typed in _ways_to_type(number_word(number, language))
+    }
+    | {"zwei": "two"}
+)
+RESPELLINGS = {word: word for word in ALPHABET_WORDS} | RADIO_WORDS | _meanings(_FOREIGN_WORDS)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from fleets._tokens import Token, plain, tokenize
+from fleets._tokens import Token, plain, respell, tokenize
+from fleets._vocabulary import RADIO_WORDS
 
 SEEDS = range(1000, 10000)
 
 _LONGEST_TEXT = 200
 _LABELS = ("fleet", "seed", "number", "figures")
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
+_LETTERS_FOR_ZEROS = re.compile(r"(?<![^\W\d])[oø]+(?![^\W\d])", re.I)
 _IN_FULL = re.compile(r"(\d)thousand(?:(\d)hundred)?(?:and)?(\d\d?)?")
 
 
@@ -17,7 +19,12 @@ def parse_seed(text: str) -> int | None:
     """The seed in "4821", "4 8 2 1" or "four eight two one"; None if the text is anything else."""
     if len(text) > _LONGEST_TEXT:
         return None
-    digits = _as_digits([token for token in tokenize(plain(text)) if token.word not in _LABELS])
+    tokens = tokenize(plain(_LETTERS_FOR_ZEROS.sub(lambda run: "0" * len(run[0]), text)))
+    return _read(tokens) or _read(respell(tokens, RADIO_WORDS))
+
+
+def _read(tokens: Sequence[Token]) -> int | None:
+    digits = _as_digits([token for token in tokens if token.word not in _LABELS])
     if in_full := _IN_FULL.fullmatch(digits):
         thousands, hundreds, rest = in_full.groups("0")
         digits = thousands + hundreds + rest.zfill(2)

@@ -1,4 +1,4 @@
-"""One cell of a grid, and the error for text that names none."""
+"""One cell of a grid."""
 
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -7,10 +7,6 @@ from typing import Self
 from fleets.spelling import LETTER_WORDS, number_word
 
 ROW_LETTERS = ascii_uppercase
-
-
-class CoordinateError(ValueError):
-    """Text that does not name cells beyond doubt. The message is a sentence for its writer."""
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -26,7 +22,11 @@ class Coordinate:
     @property
     def spoken(self) -> str:
         """The words to say on the air: "Echo Four"."""
-        return f"{LETTER_WORDS[ROW_LETTERS[self.row]]} {number_word(self.column + 1)}"
+        return self.spoken_in("en")
+
+    def spoken_in(self, language: str) -> str:
+        """The international word for the row, and the number in a language: "Echo cuatro"."""
+        return f"{LETTER_WORDS[ROW_LETTERS[self.row]]} {number_word(self.column + 1, language)}"
 
     def index(self, size: int = 10) -> int:
         """The cell's place when a grid of this size is read row by row."""

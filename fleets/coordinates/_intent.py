@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from fleets.coordinates import _prose as prose
-from fleets.coordinates._cell import CoordinateError
+from fleets.coordinates._errors import Cause, CoordinateError, refusal
 from fleets.coordinates._phrases import Kind, Phrase
 from fleets.coordinates._reading import quote
 
@@ -13,7 +13,6 @@ _SENTENCE_END = re.compile(r"[.!?\n]")
 _CLAUSE_END = re.compile(r"[.!?\n,;:)]| - ")
 _ARROW = re.compile(r"[-=]>|→")
 _RANGE = re.compile(r"-|\.{2,}|:|~")
-_ONLY_SHOTS = "leave only the shots to fire"
 
 
 def check_intent(phrases: Sequence[Phrase], places: Sequence[int]) -> None:
@@ -33,9 +32,7 @@ def _check_lead_in(phrases: Sequence[Phrase]) -> None:
     shot = phrases[-1]
     clause = _words_before(phrases, _CLAUSE_END)[-4:]
     if prose.NEGATIONS.intersection(clause) and clause[-2:] != ["why", "not"]:
-        raise CoordinateError(
-            f"It is not clear whether to fire on {quote(shot.tokens)}: {_ONLY_SHOTS}."
-        )
+        raise refusal(Cause.NEGATED, text=quote(shot.tokens))
     sentence = _words_before(phrases, _SENTENCE_END)
     if prose.PAST.intersection(sentence) or prose.PAST_PHRASES.intersection(pairwise(sentence)):
         raise _not_an_order(shot)
@@ -57,24 +54,24 @@ def _check_follow_up(shot: Phrase, after: Sequence[Phrase]) -> None:
         return
     words = [phrase.word for phrase in after[:3]]
     if prose.REPEATS.intersection(words[:2]):
-        raise CoordinateError(f"{quote(shot.tokens)} is to be repeated: write out every shot.")
+        raise refusal(Cause.REPEATED, text=quote(shot.tokens))
     result = words[0] in prose.RESULTS or words in (["is", "a", "hit"], ["is", "a", "miss"])
     if result or (tuple(words[:2]) in prose.PAST_PHRASES and not after[0].gap.strip(" ")):
         raise _not_an_order(shot)
 
 
 def _check_link(first: Phrase, between: Sequence[Phrase], second: Phrase) -> None:
-    pair = f"{quote(first.tokens)} and {quote(second.tokens)}"
+    pair = {"first": quote(first.tokens), "second": quote(second.tokens)}
     words = [phrase.word for phrase in between]
     if words[-2:] == ["why", "not"]:
         words.pop()
     linked = len(words) == 1 and words[0] in prose.LINKS
     if linked or prose.SECOND_THOUGHTS.intersection(words) or _ARROW.search(second.gap):
-        raise CoordinateError(f"It is not clear whether {pair} are both meant: {_ONLY_SHOTS}.")
+        raise refusal(Cause.ALTERNATIVES, **pair)
     rows, columns = abs(first.row - second.row), abs(first.number - second.number)
     in_line = min(rows, columns) == 0 and rows + columns > 1
     if in_line and not between and _RANGE.fullmatch(second.gap.strip(" ")):
-        raise CoordinateError(f"{pair} may be the ends of a range: list each shot, with commas.")
+        raise refusal(Cause.RANGE, **pair)
 
 
 def _check_look_alikes(phrases: Sequence[Phrase], places: Sequence[int]) -> None:
@@ -86,9 +83,7 @@ def _check_look_alikes(phrases: Sequence[Phrase], places: Sequence[int]) -> None
         odd_case = capitals and (letter == "x" or (letter, shot.number) == ("o", 7))
         heading = at == places[0] and len(places) > 1 and _is_heading(shot, phrases[at + 1])
         if odd_case or heading or ("\n" in shot.gap and shot.gap.endswith("@")):
-            raise CoordinateError(
-                f"It is not clear whether {quote(shot.tokens)} is a shot: {_ONLY_SHOTS}."
-            )
+            raise refusal(Cause.LOOK_ALIKE, text=quote(shot.tokens))
 
 
 def _is_heading(shot: Phrase, after: Phrase) -> bool:
@@ -116,6 +111,4 @@ def _sentences(phrases: Sequence[Phrase]) -> Iterator[range]:
 
 
 def _not_an_order(shot: Phrase) -> CoordinateError:
-    return CoordinateError(
-        f"{quote(shot.tokens)} reads as a remark, not as an order: {_ONLY_SHOTS}."
-    )
+    return refusal(Cause.REMARK, text=quote(shot.tokens))

@@ -4,7 +4,7 @@ import html
 import re
 
 from fleets._tokens import plain
-from fleets.coordinates._cell import CoordinateError
+from fleets.coordinates._errors import Cause, refusal
 
 # Every pattern here is bounded, or can start only once in a run, so that the work stays linear.
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -52,7 +52,7 @@ def own_words(message: str) -> str:
     text = plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), message))
     text = _QUOTED_LINE.sub("", _without_quote_blocks(text))
     if any(re.search(r"\d", struck) for struck in _STRUCK_OUT.findall(text)):
-        raise CoordinateError("Part of the message is struck out: leave only the shots to fire.")
+        raise refusal(Cause.STRUCK_OUT)
     text = _NOISE.sub(" ", _LIST_LETTER.sub("", _without_tags(text)))
     return _TIME_OR_DATE.sub(" time ", text)
 
@@ -68,9 +68,7 @@ def _without_quote_blocks(text: str) -> str:
         if depth < 0:
             break
     if depth:
-        raise CoordinateError(
-            "A quote tag has no partner, so it is not clear which shots are only quoted."
-        )
+        raise refusal(Cause.UNPAIRED_QUOTE)
     return "\n".join([*kept, text[position:]])
 
 

@@ -7,7 +7,8 @@ from enum import Enum, auto
 
 from fleets._tokens import Token
 from fleets._vocabulary import ALPHABET_WORDS, LETTER_SOUNDS, ROWS
-from fleets.coordinates._cell import ROW_LETTERS, CoordinateError
+from fleets.coordinates._cell import ROW_LETTERS
+from fleets.coordinates._errors import Cause, refusal
 from fleets.coordinates._prose import CLOSERS, LABELS, RESULTS, UNITS
 from fleets.coordinates._reading import (
     COLUMN_WORDS,
@@ -87,7 +88,7 @@ def _run_together(run: Sequence[Token]) -> Iterator[Phrase]:
     elif len(first.text) == 1 and first.text.isalpha() and not first.text.isascii():
         raise unknown_word(first)
     else:
-        raise CoordinateError(f"{quote(run)} may be a mistyped shot: correct it or take it out.")
+        raise refusal(Cause.MISTYPED, text=quote(run))
 
 
 def _is_row(token: Token) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from fleets._tokens import Token
 from fleets._vocabulary import NUMBER_SOUNDS, ROWS, word_set
-from fleets.coordinates._cell import ROW_LETTERS, Coordinate, CoordinateError
+from fleets.coordinates._cell import ROW_LETTERS, Coordinate
+from fleets.coordinates._errors import Cause, CoordinateError, refusal
 
 MESSAGE_LIMIT = 10_000
 
@@ -19,7 +20,7 @@ def check_request(text: str, size: int) -> None:
     if not 1 <= size <= len(ROW_LETTERS):
         raise ValueError(f"A grid has 1 to {len(ROW_LETTERS)} rows, not {size}.")
     if len(text) > MESSAGE_LIMIT:
-        raise CoordinateError(f"That is longer than the limit of {MESSAGE_LIMIT:,} characters.")
+        raise refusal(Cause.TOO_LONG, limit=MESSAGE_LIMIT)
 
 
 def quote(tokens: Sequence[Token]) -> str:
@@ -67,17 +68,13 @@ def is_sound(token: Token) -> bool:
 def on_board(row: int, number: int, size: int, written: Sequence[Token]) -> Coordinate:
     """The cell in this row and column number, or an error that says which is off the board."""
     if row >= size:
-        cause = f"rows run from A to {ROW_LETTERS[size - 1]}"
-    elif not 1 <= number <= size:
-        cause = f"columns run from 1 to {size}"
-    else:
-        return Coordinate(row, number - 1)
-    raise CoordinateError(f"{quote(written)} is off the board: {cause}.")
+        raise refusal(Cause.ROW_OFF_BOARD, text=quote(written), last=ROW_LETTERS[size - 1])
+    if not 1 <= number <= size:
+        raise refusal(Cause.COLUMN_OFF_BOARD, text=quote(written), last=size)
+    return Coordinate(row, number - 1)
 
 
 def unknown_word(token: Token) -> CoordinateError:
     if len(token.text) == 1 and token.text.isalpha():
-        return CoordinateError(f"{quote([token])} is not one of the plain Latin letters A to Z.")
-    return CoordinateError(
-        f"{quote([token])} is not a row letter, a phonetic word or a number: write it like E4."
-    )
+        return refusal(Cause.NOT_LATIN, text=quote([token]))
+    return refusal(Cause.UNKNOWN_WORD, text=quote([token]))

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from fleets._tokens import plain, tokenize
 from fleets._vocabulary import ALPHABET_WORDS, ICAO_WORDS, LETTER_SOUNDS
-from fleets.coordinates._cell import ROW_LETTERS, Coordinate, CoordinateError
+from fleets.coordinates._cell import ROW_LETTERS, Coordinate
+from fleets.coordinates._errors import Cause, refusal
 from fleets.coordinates._intent import check_intent
 from fleets.coordinates._markup import own_words
 from fleets.coordinates._phrases import Kind, Phrase, phrases
@@ -35,8 +36,7 @@ def parse_shots(message: str, size: int) -> list[Coordinate]:
     cells = [on_board(shot.row, shot.number, size, shot.tokens) for shot in shots]
     if not cells:
         quoted = ">" in plain(message) or "[quote" in message.lower()
-        where = "outside the quoted text" if quoted else "in that message"
-        raise CoordinateError(f"No shots were found {where}: write them like D4, E7.")
+        raise refusal(Cause.ONLY_QUOTED_SHOTS if quoted else Cause.NO_SHOTS)
     check_intent(reader.phrases, places)
     return cells
 
@@ -54,15 +54,9 @@ class _Reader:
         self._shots = {at for at in range(len(self.phrases)) if self._is_shot(at)}
         for at, phrase in enumerate(self.phrases):
             if phrase.kind is Kind.NUMBER and self._is_lost_column(at):
-                raise CoordinateError(
-                    f"{quote(phrase.tokens)} has no row letter before it: "
-                    "write each shot in full, like D4."
-                )
+                raise refusal(Cause.LONE_NUMBER, text=quote(phrase.tokens))
             if phrase.kind is Kind.WORD and self._is_lost_row(at):
-                raise CoordinateError(
-                    f"{quote(phrase.tokens)} has no column number after it: "
-                    "write each shot in full, like D4."
-                )
+                raise refusal(Cause.LONE_LETTER, text=quote(phrase.tokens))
         return sorted(self._shots)
 
     def _find_list_numbers(self) -> None:
@@ -88,10 +82,7 @@ class _Reader:
         else:
             return phrase.kind is Kind.TYPED
         if verdict is None:
-            raise CoordinateError(
-                f"It is not clear whether {quote(phrase.tokens)} is a shot: "
-                "write it letter first with no space, like D4, or take it out."
-            )
+            raise refusal(Cause.UNUSUAL_FORM, text=quote(phrase.tokens))
         return verdict
 
     def _is_usual_form(self, at: int) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from fleets._tokens import Token, plain, tokenize
-from fleets._vocabulary import ROWS
-from fleets.coordinates._cell import Coordinate, CoordinateError
+from fleets._tokens import Token, plain, respell, tokenize
+from fleets._vocabulary import RESPELLINGS, ROWS
+from fleets.coordinates._cell import Coordinate
+from fleets.coordinates._errors import Cause, CoordinateError, refusal
 from fleets.coordinates._reading import (
     COLUMN_WORDS,
     check_request,
@@ -19,17 +20,28 @@ _FILLERS = COLUMN_WORDS | {"row", "letter", "call", "calling"}
 
 
 def parse_coordinate(text: str, size: int = 10) -> Coordinate:
-    """Read one coordinate, typed ("E4"), spoken ("Echo Four") or dictated ("echo for")."""
+    """Read one coordinate, typed ("E4"), spoken ("Echo Four") or dictated ("echo for").
+
+    The number may be in Spanish or German, and words may have their syllables apart.
+    """
     check_request(text, size)
     written = tokenize(plain(text))
+    try:
+        return _read(written, size)
+    except CoordinateError:
+        # Only as a second try, so that joining syllables never changes what plain words mean.
+        return _read(respell(written, RESPELLINGS), size)
+
+
+def _read(written: Sequence[Token], size: int) -> Coordinate:
     tokens = [token for token in written if token.word not in _FILLERS]
     if not tokens:
-        raise CoordinateError("Give a row letter and a column number, such as E4 or Echo Four.")
+        raise refusal(Cause.EMPTY)
     row, column = _split(tokens)
     if row is None:
-        raise CoordinateError(f"{quote(written)} has no row: give a letter too, as in E4.")
+        raise refusal(Cause.NO_ROW, text=quote(written))
     if not column:
-        raise CoordinateError(f"{quote(written)} has no column: give a number too, as in E4.")
+        raise refusal(Cause.NO_COLUMN, text=quote(written))
     return on_board(row, _number(column, written), size, written)
 
 
@@ -45,9 +57,7 @@ def _split(tokens: Sequence[Token]) -> tuple[int | None, Sequence[Token]]:
         if token.value is None and token.word not in ROWS and token.word not in ("as", "in"):
             raise unknown_word(token)
     if any(token.value is None for token in rest):
-        raise CoordinateError(
-            f"{quote(tokens)} is not one row and one column: give a single coordinate, such as E4."
-        )
+        raise refusal(Cause.SEVERAL_CELLS, text=quote(tokens))
     return row, rest
 
 
@@ -56,5 +66,5 @@ def _number(column: Sequence[Token], written: Sequence[Token]) -> int:
     if len(column) == 2:
         number = join_digits(*column)
     if number is None:
-        raise CoordinateError(f"{quote(written)} has more than one number: give a single column.")
+        raise refusal(Cause.SEVERAL_NUMBERS, text=quote(written))
     return number

@@ -35,6 +35,14 @@ def test_every_cell_is_read_back_from_both_of_its_forms():
         assert parse_coordinate(str(cell), 25) == parse_coordinate(cell.spoken, 25) == cell
 
 
+@pytest.mark.parametrize(("language", "e4"), [("es", "Echo cuatro"), ("de", "Echo vier")])
+def test_every_cell_is_read_back_from_another_language(language, e4):
+    assert Coordinate(4, 3).spoken_in(language) == e4
+    for index in range(26 * 26):
+        cell = Coordinate.from_index(index, 26)
+        assert parse_coordinate(cell.spoken_in(language), 26) == cell
+
+
 @pytest.mark.parametrize(
     "alphabet",
     [
@@ -70,6 +78,19 @@ def test_other_alphabets(alphabet):
         ("New York 3", "N3"),
         ("x ray twenty one", "X21"),
         ("Tango two zero", "T20"),
+        ("Echo fow-er", "E4"),
+        ("Ho-tel nin-er", "H9"),
+        ("Del-ta sev-en", "D7"),
+        ("ECK-OH FOW ER", "E4"),
+        ("JEW-LEE-ETT WUN ZE-RO", "J10"),
+        ("ROW-ME-OH TOO", "R2"),
+        ("In-di-a kar-tay-fower", "I4"),
+        ("Delta zwei", "D2"),
+        ("Golf fuenf", "G5"),
+        ("Papa dieciseis", "P16"),
+        ("Juliett uno cero", "J10"),
+        ("fila efe, columna tres", "F3"),
+        ("Emil zwölf", "E12"),
     ],
 )
 def test_other_ways_to_say_it(text, expected):

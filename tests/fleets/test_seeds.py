@@ -54,3 +54,10 @@ def test_a_spelled_seed_is_read_back():
 @given(st.text())
 def test_any_text_gives_a_seed_or_none(text):
     assert parse_seed(text) in (None, *SEEDS)
+
+
+@pytest.mark.parametrize(
+    "text", ["48O2", "48ø2", "cuatro ocho cero dos", "vier acht null zwo", "fow-er ait ze-ro too"]
+)
+def test_a_seed_in_other_languages_in_syllables_or_with_a_letter_for_zero(text):
+    assert parse_seed(text) == 4802
