@@ -6,9 +6,10 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 
 from common.text import clean_line
+from fleets.seeds import parse_seed
 from sessions_app.models import Entry, Session
 from sessions_app.queries.statuses import Statuses
-from sessions_app.rules.names import fold_name
+from sessions_app.rules.names import best_match, fold_name
 
 PAGE_SIZE = 50
 
@@ -24,13 +25,20 @@ def search(session: Session, query: str) -> QuerySet[Entry]:
     """Entries with that seed, or with that text in their name. An empty query finds them all."""
     folded = fold_name(query)
     matches = Q(folded_name__contains=folded)
-    if len(folded) == 4 and folded.isdecimal():
-        matches |= Q(seed=int(folded))
+    if seed := parse_seed(query):
+        matches |= Q(seed=seed)
     return session.entries.filter(matches) if folded else session.entries.all()
 
 
+def entry_named(entries: QuerySet[Entry], name: str) -> Entry | None:
+    """The one of these entries that has this whole name. Among twins an exact match wins."""
+    twins = entries.filter(folded_name=fold_name(name))
+    return best_match(name, twins, lambda entry: entry.name)
+
+
 def page_of(session: Session, query: str, number: str | None, size: int = PAGE_SIZE) -> Page[Entry]:
-    return Paginator(search(session, query).order_by("folded_name"), size).get_page(number)
+    found = search(session, query).order_by("folded_name", "pk")
+    return Paginator(found, size).get_page(number)
 
 
 def roster_page(session: Session, query: str, number: str | None) -> RosterPage:
