@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 
 from fleets._tokens import plain
 from fleets.coordinates._errors import Cause, refusal
@@ -57,6 +58,33 @@ def own_words(message: str) -> str:
     return _TIME_OR_DATE.sub(" time ", text)
 
 
+def blank_markup(text: str) -> str:
+    """Plain text with spaces over its tags, links, times and smileys, so that nothing moves."""
+
+    def blank(found: re.Match[str]) -> str:
+        return " " * len(found[0])
+
+    text = _without_tags(_QUOTE_TAG.sub(blank, _ENTITY.sub(blank, text)), keep_length=True)
+    return _TIME_OR_DATE.sub(blank, _NOISE.sub(blank, _LIST_LETTER.sub(blank, text)))
+
+
+def withdrawn_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where plain text is quoted or struck out. A quote with no partner runs to the text's edge."""
+    for pattern in (_QUOTED_LINE, _STRUCK_OUT):
+        yield from (found.span() for found in pattern.finditer(text))
+    depth = start = 0
+    for tag in _QUOTE_TAG.finditer(text):
+        closes = tag[1] or tag[2]
+        if not closes and depth == 0:
+            start = tag.start()
+        depth = max(depth - 1, 0) if closes else depth + 1
+        if depth == 0:
+            yield start, tag.end()
+            start = tag.end()
+    if depth:
+        yield start, len(text)
+
+
 def _without_quote_blocks(text: str) -> str:
     kept: list[str] = []
     depth = position = 0
@@ -72,13 +100,14 @@ def _without_quote_blocks(text: str) -> str:
     return "\n".join([*kept, text[position:]])
 
 
-def _without_tags(text: str) -> str:
+def _without_tags(text: str, *, keep_length: bool = False) -> str:
     closed = set(re.findall(r"[\[<]/([a-z])[\]>]", text.lower()))
 
     def replace(tag: re.Match[str]) -> str:
         name = (tag[1] or tag[2]).lower()
         if len(name) == 1 and name not in closed and _NUMBER_NEXT.match(text, tag.end()):
             return tag[0]  # "[B] 4" is a shot, not the start of bold type.
-        return "\n" if name in _LINE_TAGS else " "
+        gap = "\n" if name in _LINE_TAGS else " "
+        return gap.ljust(len(tag[0])) if keep_length else gap
 
     return _TAG.sub(replace, text)

@@ -8,15 +8,12 @@ from enum import Enum, auto
 from fleets._tokens import Token
 from fleets._vocabulary import ALPHABET_WORDS, LETTER_SOUNDS, ROWS
 from fleets.coordinates._cell import ROW_LETTERS
-from fleets.coordinates._errors import Cause, refusal
 from fleets.coordinates._prose import CLOSERS, LABELS, RESULTS, UNITS
 from fleets.coordinates._reading import (
     COLUMN_WORDS,
     is_sound,
     join_digits,
-    quote,
     read_row,
-    unknown_word,
 )
 
 _ROW_TO_COLUMN = re.compile(r" *[-,.:/_=]? *|[ *_]*|\]?,? ?[\[(#]|\] ?")
@@ -28,6 +25,7 @@ class Kind(Enum):
     TYPED = auto()  # "D4"
     REVERSED = auto()  # "4D"
     SPACED = auto()  # "D 4" and "Delta four", but also "a 2" and "you too"
+    MISTYPED = auto()  # "HH12" and "D4and"
     NUMBER = auto()
     WORD = auto()
 
@@ -85,10 +83,8 @@ def _run_together(run: Sequence[Token]) -> Iterator[Phrase]:
         yield Phrase(Kind.REVERSED, run, ROWS[second.word], first.value or 0)
     elif _is_chatter(run):
         yield Phrase(Kind.WORD, run)
-    elif len(first.text) == 1 and first.text.isalpha() and not first.text.isascii():
-        raise unknown_word(first)
     else:
-        raise refusal(Cause.MISTYPED, text=quote(run))
+        yield Phrase(Kind.MISTYPED, run)
 
 
 def _is_row(token: Token) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from fleets._tokens import plain, tokenize
 from fleets._vocabulary import ALPHABET_WORDS, ICAO_WORDS, LETTER_SOUNDS
 from fleets.coordinates._cell import ROW_LETTERS, Coordinate
-from fleets.coordinates._errors import Cause, refusal
+from fleets.coordinates._errors import Cause, CoordinateError, refusal
 from fleets.coordinates._intent import check_intent
 from fleets.coordinates._markup import own_words
 from fleets.coordinates._phrases import Kind, Phrase, phrases
@@ -22,7 +22,7 @@ from fleets.coordinates._prose import (
     PLAIN_ORDERS,
     UNITS,
 )
-from fleets.coordinates._reading import check_request, is_sound, on_board, quote
+from fleets.coordinates._reading import check_request, is_sound, on_board, quote, unknown_word
 
 _BEST_REGARDS = 73  # How radio amateurs sign off.
 
@@ -30,7 +30,7 @@ _BEST_REGARDS = 73  # How radio amateurs sign off.
 def parse_shots(message: str, size: int) -> list[Coordinate]:
     """The shots in a message, in its order and with its repeats, leaving out what it quotes."""
     check_request(message, size)
-    reader = _Reader(list(phrases(tokenize(own_words(message)))), size)
+    reader = Reader(list(phrases(tokenize(own_words(message)))), size)
     places = reader.find_shots()
     shots = [reader.phrases[place] for place in places]
     cells = [on_board(shot.row, shot.number, size, shot.tokens) for shot in shots]
@@ -41,16 +41,28 @@ def parse_shots(message: str, size: int) -> list[Coordinate]:
     return cells
 
 
-class _Reader:
+def _mistyped(phrase: Phrase) -> CoordinateError:
+    first = phrase.tokens[0]
+    if len(first.text) == 1 and first.text.isalpha() and not first.text.isascii():
+        return unknown_word(first)
+    return refusal(Cause.MISTYPED, text=quote(phrase.tokens))
+
+
+class Reader:
+    """Tells the phrases that are shots from those that only look like them."""
+
     def __init__(self, found: Sequence[Phrase], size: int) -> None:
         self.phrases = found
         self._size = size
         self._shots: set[int] = set()
         self._list_numbers: set[int] = set()
+        self._find_list_numbers()
 
     def find_shots(self) -> list[int]:
-        """The places of the phrases that are shots."""
-        self._find_list_numbers()
+        """The places of the phrases that are shots. Raises CoordinateError at any doubt."""
+        for phrase in self.phrases:
+            if phrase.kind is Kind.MISTYPED:
+                raise _mistyped(phrase)
         self._shots = {at for at in range(len(self.phrases)) if self._is_shot(at)}
         for at, phrase in enumerate(self.phrases):
             if phrase.kind is Kind.NUMBER and self._is_lost_column(at):
@@ -74,16 +86,19 @@ class _Reader:
                 expected = phrase.number + 1
 
     def _is_shot(self, at: int) -> bool:
-        phrase = self.phrases[at]
-        if phrase.kind is Kind.SPACED:
-            verdict = self._judge_spaced(at)
-        elif phrase.kind is Kind.REVERSED:  # Among shots written letter first, "2d" is two days.
-            verdict = (self._stands_apart(at) and self._is_usual_form(at)) or None
-        else:
-            return phrase.kind is Kind.TYPED
+        verdict = self.judge(at)
         if verdict is None:
-            raise refusal(Cause.UNUSUAL_FORM, text=quote(phrase.tokens))
+            raise refusal(Cause.UNUSUAL_FORM, text=quote(self.phrases[at].tokens))
         return verdict
+
+    def judge(self, at: int) -> bool | None:
+        """True if the phrase is written as a shot, False for chatter and None for a doubt."""
+        kind = self.phrases[at].kind
+        if kind is Kind.SPACED:
+            return self._judge_spaced(at)
+        if kind is Kind.REVERSED:  # Among shots written letter first, "2d" is two days.
+            return (self._stands_apart(at) and self._is_usual_form(at)) or None
+        return kind is Kind.TYPED
 
     def _is_usual_form(self, at: int) -> bool:
         row = self.phrases[at].tokens[-1]
@@ -91,7 +106,6 @@ class _Reader:
         return row.text.isupper() or not any(other.kind is Kind.TYPED for other in beside)
 
     def _judge_spaced(self, at: int) -> bool | None:
-        """True for a shot, False for chatter and None for a doubt."""
         phrase = self.phrases[at]
         row, column = phrase.word, phrase.tokens[-1]
         opens, closes = self._opens(at), self._closes(at)

@@ -1,0 +1,81 @@
+"""The words around a list of cells that hint whether it is an order.
+
+They only decide which boxes start ticked, so a missing or mistaken one costs a tap. Each pattern
+is used on a short stretch of text.
+"""
+
+import re
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.I | re.X | re.M)
+
+
+# Everything from here on is an earlier message, or a signature.
+TRAILER = _pattern(r"""
+    ^[ ]{0,9}(?: -{2,}+[ ]?(?:original|forwarded|mensaje|ursprüngliche) | --[ ]?$ | _{8}
+    | (?:from|von|de):.{1,200}\n(?:sent|date|to|gesendet|enviado): | on\b.{6,200}\bwrote:[ ]*+$ )
+""")
+DEVICE = _pattern(r"\b(?:sent[ ](?:from|with|via)|enviado[ ]desde|von[ ]meinem)\b.*")
+# A forum's quotation, copied as text, runs to "Click to expand" or else to a blank line.
+ATTRIBUTION = _pattern(r"\b(?:wrote|said|escribió|dijo|schrieb[^:\n]{0,40}):|^quote\b")
+END_OF_QUOTATION = _pattern(r"click[ ]to[ ]expand")
+
+SENTENCE_END = _pattern(r"[.!?](?!\w)|\n")
+CLAUSE_END = _pattern(r"""
+    [,;()] | [ ]-[ ] | \b(?:so|but|now|anyway|this[ ](?:round|time|turn)|pero|ahora|aber|jetzt)\b
+""")
+# What may stand between two cells of one list.
+JOINER = _pattern(r"""
+    \b(?:and|n|plus|then|also|finally|y|e|und|et|shot|row|\d\d?(?:st|nd|rd|th)?)\b
+    | \[x\] | \([^()]{0,40}\)
+""")
+
+# In the clause before a list.
+ORDERS = _pattern(r"""
+    \b(?:shots?|orders?|fir(?:e|ing)|shoot(?:ing)?|targets?|salvo|mine|make[ ](?:that|it)
+    | disparos?|tiros|schüsse|schieße)\b
+""")
+RULED_OUT = _pattern(r"""
+    \b(?: (?<!why[ ])not(?![ ]sure) | don'?t(?![ ](?:know|forget|mind)) | never | avoid\w* | skip
+    | cancel | scratch | ignore | (?<!n't[ ])forget | remove | drop | except | won't
+    | instead[ ]of | rather[ ]than | in[ ]place[ ]of | away[ ]from | clear[ ]of
+    | nicht | statt | en[ ](?:vez|lugar)[ ]de | no[ ](?:a|en|dispares)
+    )\b(?:\W+\w+){0,3}[^\w:]*\Z
+  | \b(?: (?:last|previous|next)[ ](?:round|turn|time|week) | previously | earlier | already
+    | my[ ](?:own[ ])?(?:ship|boat)s? | mis?[ ]barcos? | meine?[ ]schiffe? | results?
+    | (?:ronda|turno)[ ](?:anterior|pasad[ao]) | (?:letzte|vorige)n?[ ]runde
+    | back-?up | reserve | fallback | otherwise | old[ ](?:shots|orders) )\b
+  | \b(?:hits|misses|(?:hit|miss|sunk|treffer|aciertos)(?=[ ]?:)|was|were)\W*\Z
+  | \b(?:galaxy|samsung|moto|nokia|oppo|pixel|redmi|vitamin|room|gate|flight)[ ]\Z
+""")
+REMARK_BEFORE = _pattern(r"""
+    \b(?: next[ ]to | near | around | beside | between | adjacent[ ]to | hit(?:[ ](?:on|at))?
+    | missed(?:[ ](?:on|at))? | sank | tried | (?:work|job|shot|one|congrats)[ ]on
+    | if | is | junto[ ]a | cerca[ ]de | neben )[ ]\Z
+""")
+
+# Straight after a list.
+RESULT = _pattern(r"""
+    [ ]*+(?:[-:=(][ ]*+)?
+    (?: (?:(?:is|are)[ ](?:an?[ ])?|(?:both|all)[ ])?(?:hits?|miss(?:es|ed)?|sunk|sank)
+        (?![ ]or[ ]miss|[ ](?:them|it|me|you|something)|[ ]?:)
+      | was | were | war(?:en)? | fue(?:ron)? | (?:is|are)[ ](?:mine|my[ ](?:own|ship))
+      | (?:last|next)[ ](?:round|turn|time|week)(?![ ]?(?::|i\b|was))
+      | as[ ](?:a[ ])?(?:back-?up|reserve)
+    )\b
+""")
+# "b4 the deadline" is "before", and "x3" after a shot is "three times".
+TEXT_SPEAK = re.compile(r"b4 +(?!and\b|please\b)[A-Za-z]+\b(?! ?\d)|o7(?!\d)|x ?\d(?!\d)")
+
+# The whole text between two lists, when the second takes the place of the first.
+REPLACED_BY = _pattern(r"[ ]*+(?:-+>|=+>|→|becomes|should[ ](?:be|read|have[ ]been))[ ]*+")
+CHANGE = _pattern(r"\b(?:change|swap|replace|switch|move|cambia|ändere)\b(?:[ ]\w+){0,3}[ ]\Z")
+CHANGED_TO = _pattern(r"[ ](?:to|for|with|by|por|a|zu|auf|in)[ ]")
+INSTEAD_OF = _pattern(r",?[ ](?:instead[ ]of|rather[ ]than|not|statt|en[ ](?:vez|lugar)[ ]de)[ ]")
+OR = _pattern(r"[ ,(]*+(?:or|oder|o)(?:[ ]maybe)?[ ]")
+# Before a list that corrects what came earlier.
+CORRECTION = _pattern(r"""
+    \b(?:actually|wait|oops|correction|edit|i[ ]meant?|make[ ](?:that|it)|scratch[ ]that
+    | second[ ]thoughts?|changed[ ]my[ ]mind|perdón|mejor|korrektur)\b | ^\*\Z
+""")
