@@ -3,6 +3,11 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import migrated  # noqa: E402
+from tests.support.browser import NO_BROWSER, uses_browser  # noqa: E402
+
 pytest_plugins = [
     "tests.support.postgres",
     "tests.support.server",
@@ -30,6 +35,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     def wanted(item):
         if ON_POSTGRESQL and not item.get_closest_marker("both_databases"):
@@ -38,7 +44,17 @@ def pytest_collection_modifyitems(config, items):
         return all(config.getoption(mark) for mark in marks)
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
-    items[:] = filter(wanted, items)
+    # Browser tests go together, so that they share one Chromium, and first, since they are long.
+    items[:] = sorted(filter(wanted, items), key=lambda item: not uses_browser(item))
+
+
+def pytest_unconfigure(config):
+    """If the browser tests were skipped, the very last line says so."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    count = sum(NO_BROWSER in str(report.longrepr) for report in skipped)
+    if count and not hasattr(config, "workerinput"):
+        reporter.write_line(f"Browser tests were SKIPPED ({count}): {NO_BROWSER}.", yellow=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -60,7 +76,15 @@ def _forbid_skip(report, config):
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
-    if ON_POSTGRESQL:
-        from django.db import connection
+    from django.db import connection
 
+    if ON_POSTGRESQL:
         connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port
+    else:
+        migrated.copy_to(connection.settings_dict["TEST"]["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Use the copy that has just been put in place. The run's folder is removed at its end."""
+    return not ON_POSTGRESQL

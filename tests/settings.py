@@ -28,4 +28,6 @@ if os.environ.pop("DATABASE_URL", None) is None:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 SECRET_KEY = "only-for-tests"
+# Otherwise every test client would begin by listing all the static files.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -8,10 +8,12 @@ import socket
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from tests.support import migrated
 from tests.support.client import Client
 from tests.support.ports import free_port
 
@@ -36,10 +38,24 @@ class Server:
 
     `url` is its address on loopback. `public_url` is its address under a made-up host name, which
     only the tests' browser knows. In `env`, None unsets a variable.
+
+    Under pytest it takes shortcuts: it starts from a copy of a migrated database, hashes passwords
+    cheaply, and has a clock that `move_clock` moves. With `as_shipped`, and in benchmarks, it
+    takes none.
     """
 
+    under_pytest = False
+
     def __init__(
-        self, folder, *, database_url=None, env=None, arguments=(), port=None, program=None
+        self,
+        folder,
+        *,
+        database_url=None,
+        env=None,
+        arguments=(),
+        port=None,
+        program=None,
+        as_shipped=False,
     ):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -50,10 +66,14 @@ class Server:
         self.arguments = list(arguments)
         self.program = program or [sys.executable, "-m", "battleship_site"]
         self.process = None
+        # Another program, such as an installed one, may not be able to import these tests.
+        path = (env or {}).get("PYTHONPATH", None if program else str(ROOT))
+        self._takes_shortcuts = self.under_pytest and not as_shipped and path == str(ROOT)
+        self._clock_file, self._clock_offset = self.folder / "clock", timedelta()
         ours = ("BATTLESHIP_", "DJANGO_")
         self.env = {
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
-            "PYTHONPATH": None if program else str(ROOT),
+            "PYTHONPATH": path,
             "DATABASE_URL": database_url,
             "BATTLESHIP_DATA_DIR": str(self.data_dir),
             "BATTLESHIP_PUBLIC_URL": self.public_url,
@@ -61,8 +81,11 @@ class Server:
             "BATTLESHIP_ADMIN_PASSWORD": ADMIN_PASSWORD,
             # Shared, so that the static files are compressed once and not for every server.
             "BATTLESHIP_STATIC_DIR": str(ROOT / ".pytest_cache" / "static"),
-            **(env or {}),
         }
+        if self._takes_shortcuts:
+            self.env["TEST_CLOCK_FILE"] = str(self._clock_file)
+            self.env["DJANGO_SETTINGS_MODULE"] = "tests.support.server_settings"
+        self.env |= env or {}
 
     def __enter__(self):
         return self.start()
@@ -75,7 +98,23 @@ class Server:
         """All that it has printed, over all its starts."""
         return (self.folder / "server.log").read_text()
 
+    def now(self):
+        """The time on the server's clock."""
+        return datetime.now(UTC) + self._clock_offset
+
+    def move_clock(self, to):
+        """Move `timezone.now()` to a datetime or by a timedelta, from where it goes on ticking."""
+        assert self._takes_shortcuts, "The clock of a server as shipped cannot be moved."
+        self._clock_offset += to if isinstance(to, timedelta) else to - self.now()
+        draft = self._clock_file.with_suffix(".part")
+        draft.write_text(str(self._clock_offset.total_seconds()))
+        draft.replace(self._clock_file)
+
     def start(self):
+        is_usual = self.env["BATTLESHIP_DATA_DIR"] == str(self.data_dir)
+        is_new = is_usual and not self.env["DATABASE_URL"] and not self.data_dir.exists()
+        if self._takes_shortcuts and is_new:
+            migrated.copy_to(self.data_dir / "battleship.sqlite3")
         return self.launch([*self.program, "serve", "--port", str(self.port), *self.arguments])
 
     def launch(self, command):
@@ -156,6 +195,10 @@ class Server:
             return probe.connect_ex(("127.0.0.1", self.port)) != 0
 
 
+def pytest_configure():
+    Server.under_pytest = True
+
+
 @pytest.fixture
 def make_server(tmp_path_factory):
     """Makes servers, not yet started, that are stopped and show their logs when the test ends."""
@@ -180,6 +223,6 @@ def server(make_server):
 
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
-    """One site for all the tests that only add sessions of their own, and never stop it."""
+    """One site for all the tests that only add sessions of their own, and leave it as it runs."""
     with Server(tmp_path_factory.mktemp("shared-site")) as running:
         yield running
