@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar
-
-from sessions_app.models import LogEntry
+from typing import Any, ClassVar, Protocol
 
 _kinds: dict[str, type["Event"]] = {}
 
@@ -34,12 +32,25 @@ class Event(ABC):
         """What happened, in the active language."""
 
 
-def event_of(row: LogEntry) -> Event | None:
+class StoredEvent(Protocol):
+    """A row of a session's log, or of a series'."""
+
+    @property
+    def action(self) -> str: ...
+
+    @property
+    def data(self) -> Any: ...
+
+    @property
+    def text(self) -> str: ...
+
+
+def event_of(row: StoredEvent) -> Event | None:
     """None for a row from release 1.0.0, which stored only the English sentence."""
     return None if row.data is None else _kinds[row.action](**row.data)
 
 
-def sentence_of(row: LogEntry) -> str:
+def sentence_of(row: StoredEvent) -> str:
     """A row of the log in the active language, or else as it was stored."""
     event = event_of(row)
     return event.sentence() if event else row.text

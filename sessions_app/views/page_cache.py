@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.conf import settings
@@ -23,6 +23,7 @@ from sessions_app.models import Session
 from sessions_app.queries.nights import night_of
 
 View = Callable[..., HttpResponse]
+Draw = Callable[[HttpRequest], HttpResponse]
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,24 @@ _files: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=8)
 
 
 def shared_page(view: View) -> View:
-    """For `view(request, session)`. A signed-in host has their own menu, and gets a fresh page."""
+    """For `view(request, session)`, if it shows only the session's night and not the clock."""
 
     @wraps(view)
     def serve(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
-        if request.COOKIES.keys() & {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}:
-            return view(request, session, **kwargs)
-        key = (request.build_absolute_uri(), get_language(), "HX-Request" in request.headers)
-        page = _pages.get(key, lambda: _build(view, request, session, kwargs), _state_of(session))
-        return _answer(request, page)
+        return shared_answer(request, _state_of(session), lambda r: view(r, session, **kwargs))
 
     return serve
+
+
+def shared_answer(request: HttpRequest, state: object, draw: Draw) -> HttpResponse:
+    """The page at this address, which is drawn again only when `state` has changed.
+
+    A signed-in host has a menu of their own, so gets a fresh page. So does a reader with a message.
+    """
+    if request.COOKIES.keys() & {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}:
+        return draw(request)
+    key = (request.build_absolute_uri(), get_language(), "HX-Request" in request.headers)
+    return _answer(request, _pages.get(key, lambda: _build(request, draw), state))
 
 
 def shared_file(view: View) -> View:
@@ -58,8 +66,8 @@ def shared_file(view: View) -> View:
     @wraps(view)
     def serve(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
         key = (view, session.pk, *kwargs.values(), get_language())
-        page = _files.get(key, lambda: _build(view, request, session, kwargs), _state_of(session))
-        return _answer(request, page)
+        draw = partial(view, session=session, **kwargs)
+        return _answer(request, _files.get(key, lambda: _build(request, draw), _state_of(session)))
 
     return serve
 
@@ -72,12 +80,12 @@ def _state_of(session: Session) -> list[tuple[object, ...]]:
     ]
 
 
-def _build(view: View, request: HttpRequest, session: Session, kwargs: dict[str, Any]) -> _Page:
+def _build(request: HttpRequest, draw: Draw) -> _Page:
     anonymous = copy(request)
     anonymous.COOKIES, anonymous.user = {}, AnonymousUser()
     anonymous.META = {k: v for k, v in request.META.items() if "COOKIE" not in k}
     vars(anonymous).pop("headers", None)
-    response = view(anonymous, session, **kwargs)
+    response = draw(anonymous)
     assert "CSRF_COOKIE" not in anonymous.META, "A page with a form cannot be shared."
     content = response.content
     return _Page(response.status_code, dict(response.items()), content, gzip.compress(content, 6))

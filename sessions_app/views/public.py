@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.web.status import form_status
+from sessions_app import extensions
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
@@ -23,6 +24,8 @@ from sessions_app.views.page_cache import shared_file, shared_page
 def home(request: HttpRequest) -> HttpResponse:
     form = GameCodeForm(request.GET if "code" in request.GET else None)
     if form.is_valid():
+        if series := extensions.series_with_code(form.cleaned_data["code"]):
+            return redirect(series.link_url)
         if session := find_session(form.cleaned_data["code"]):
             is_player = devices.held_entries(session, devices.device_of(request))
             return redirect(session.board_url if is_player else session)
