@@ -145,9 +145,10 @@ def _summary(record: dict[str, Any], has_closing: bool) -> str:
             f"NOT CHECKED: {secret}, the disqualifications, and so the outcome, because the "
             "session is not closed and its keys are secret. No fault was found in the rest."
         )
+    rest = "what is listed below as not confirmed"
     if has_closing:
-        return "the record holds together, and has not changed since the close."
-    return "the record holds together. Not checked: that it has not changed since the close."
+        return f"the record holds together, and is unchanged since the close. Not checked: {rest}."
+    return f"the record holds together. Not checked: changes since the close, and {rest}."
 
 
 def _say(line: str, stream: TextIO | None = None) -> None:

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support.radio import radio
+from tests.support.visits import visit
+
+pytestmark = pytest.mark.django_db
+
+GERMAN = {"Accept-Language": "de-AT,de;q=0.9,en;q=0.5"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"), [("de-AT,en;q=0.5", "de"), ("es-MX", "es"), ("fi", "en")]
+)
+def test_the_browser_chooses_at_first(client, asked, given):
+    assert f'<html lang="{given}">' in client.get("/", headers={"Accept-Language": asked}).text
+
+
+def test_the_switch_is_a_plain_link_whose_choice_lasts(client):
+    assert 'href="?q=1&amp;lang=es"' in client.get("/rules/?q=1", headers=GERMAN).text
+    assert '<html lang="es">' in client.get("/rules/?q=1&lang=es", headers=GERMAN).text
+    assert '<html lang="es">' in client.get("/", headers=GERMAN).text
+    assert '<html lang="es">' in client.get("/?lang=xx", headers=GERMAN).text
+
+
+def test_the_feed_takes_its_language_from_its_address_alone(client, host):
+    session = radio(host)
+    english = visit(client, session, "live").content
+    assert f"/g/{session.code}/live/?lang=de" in client.get(f"/g/{session.code}/?lang=de").text
+    assert visit(client, session, "live", GERMAN).content == english
+    german = visit(client, session, "live", lang="de")
+    assert (not german.cookies, german["Vary"]) == (True, "Accept-Encoding")
+
+
+def test_the_admin_stays_in_english(admin_client):
+    assert '<html lang="en"' in admin_client.get("/admin/", headers=GERMAN).text

@@ -1,0 +1,99 @@
+"""What the shared scripts do for any open page."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import sign_in
+from tests.support.whole_games import Game
+
+# As Safari on iOS: the wake lock and speech are refused outside a tap, until one has happened.
+IOS = """
+window.asked = [];
+const inTap = () => window.event?.type === "click";
+Object.defineProperty(navigator, "wakeLock", { value: { request() {
+  asked.push(`wake lock ${inTap()}`);
+  return inTap() ? Promise.resolve({ released: false, release() {} }) : Promise.reject();
+} } });
+speechSynthesis.speak = () => asked.push(`speech ${inTap()}`);
+localStorage.setItem("prefers:speak", "true");
+"""
+
+
+def board_of(devices, server, game, name):
+    page = devices.phone(server)
+    cookies = game.players[name].cookies.items()
+    page.context.add_cookies(
+        [{"name": k, "value": v, "url": server.public_url} for k, v in cookies]
+    )
+    return page
+
+
+def test_the_log_follows_the_game_and_a_flash_message_does_not_outlive_it(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
+    log, host = devices.phone(shared_server), sign_in(devices.laptop(shared_server))
+    log.goto(f"/g/{game.code}/log/")
+    host.goto(f"/organize/{game.code}/notice/")
+    host.press("[name=text]", "Enter")
+    expect(host.locator("#messages")).to_contain_text("No notice is showing.")
+
+    game.act("notice", text="Tea break.")
+
+    expect(log.locator("#log")).to_contain_text("Notice: Tea break.")
+    expect(host.locator("#messages")).to_be_empty()
+
+
+def test_offline_goes_as_soon_as_the_server_answers(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
+    page = devices.phone(shared_server)
+    page.goto(f"/g/{game.code}/roster/")
+    page.context.set_offline(True)
+    expect(page.locator("#offline")).to_be_visible()
+
+    with page.expect_response("**/live/*") as first:
+        page.context.set_offline(False)
+
+    # The server would have held a poll that named the present revision.
+    assert "after=" not in first.value.url
+    expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_a_dashboard_that_is_no_longer_ones_own_says_so(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
+    slug = shared_server.python(
+        "from accounts.models import User;"
+        "print(User.objects.create_user('stand-in', password='second watch').slug)"
+    )
+    game.act("cohosts", host=slug)
+    page = sign_in(devices.laptop(shared_server), "stand-in", "second watch")
+    page.goto(f"/organize/{game.code}/")
+
+    game.act(f"cohosts/{slug}/remove")
+
+    expect(page.locator("main")).to_contain_text("another organizer")
+
+
+def test_a_hosts_banner_leads_to_the_next_dashboard(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
+    page = sign_in(devices.laptop(shared_server))
+    page.goto(f"/organize/{game.code}/")
+
+    successor = game.attempt("restart", reason="Static.").headers["Location"]
+
+    expect(page.get_by_role("link", name="Go to the restart, game")).to_have_attribute(
+        "href", successor
+    )
+
+
+def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
+    page = board_of(devices, shared_server, game, "Ada")
+    page.add_init_script(IOS)
+    page.goto(f"/g/{game.code}/board/")
+    speech = page.locator("[data-preference=speak]")
+    expect(page.locator("#needs-tap")).to_be_visible()
+    expect(speech).not_to_be_checked()
+
+    page.tap("#needs-tap")
+
+    expect(speech).to_be_checked()
+    expect(page.locator("#needs-tap")).to_have_count(0)
+    assert page.evaluate("asked") == ["wake lock false", "speech true", "wake lock true"]
