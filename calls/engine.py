@@ -1,12 +1,16 @@
 """Radio Battleship, as the shared code sees it."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
-from calls.forms import OptionsForm
-from calls.queries.position import Position, fleet_index
+from calls.queries.exits import exits
+from calls.queries.position import Position
+from calls.queries.roster import locked_roster
 from calls.records.export import extend_record
+from calls.reports import commentary
 from calls.rules import outcome
+from calls.rules.formats import Format
 from common.errors import Refused
 from fleets import placement
 from fleets.seed_draw import draw_seeds
@@ -20,7 +24,7 @@ _SEEDS_TRIED = 6
 
 class RadioEngine(Engine):
     def default_options(self) -> dict[str, Any]:
-        return {name: field.initial for name, field in OptionsForm.base_fields.items()}
+        return asdict(Format())
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         if session.options["playoff"]:
@@ -33,16 +37,16 @@ class RadioEngine(Engine):
     def draw_seeds(self, session: Session, count: int) -> Sequence[int]:
         if not count:
             return []
-        held = session.entries.order_by().values_list("seed", flat=True)
+        in_use = session.entries.order_by().values_list("seed", flat=True)
         retired = session.retired_seeds.values_list("seed", flat=True)
         if count == 1:
             # One of a few tries is usually free, which spares a join reading the roster.
             tries = draw_seeds((), _SEEDS_TRIED)
-            taken = {*held.filter(seed__in=tries), *retired.filter(seed__in=tries)}
+            taken = {*in_use.filter(seed__in=tries), *retired.filter(seed__in=tries)}
             if free := [seed for seed in tries if seed not in taken]:
                 return free[:1]
         try:
-            return draw_seeds({*filter(None, held), *retired}, count)
+            return draw_seeds({*filter(None, in_use), *retired}, count)
         except ValueError as error:
             raise Refused(f"{error} A seed whose fleet was shown is not issued again.") from None
 
@@ -56,7 +60,7 @@ class RadioEngine(Engine):
         return placement.fingerprint(session.code, lines)
 
     def prepare(self, session: Session) -> None:
-        fleet_index(session)
+        locked_roster(session)
 
     def move(self, session: Session) -> str:
         return Position(session).latest_change
@@ -67,13 +71,16 @@ class RadioEngine(Engine):
     def eliminated(self, session: Session) -> Mapping[int, int]:
         return Position(session).results.eliminated()
 
+    def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
+        return exits(sessions)
+
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         results = Position(session).results
         return outcome.judge(results.roster_size, results.active(out_of_play))
 
     def public_state(self, session: Session) -> dict[str, Any]:
         play = Position(session)
-        last, undone = play.history.last, play.history.just_undone
+        last, undone, said = play.history.last, play.history.just_undone, play.commentary
         return {
             "move": play.history.move,
             "calls": [str(coordinate) for coordinate in play.history.called],
@@ -82,6 +89,12 @@ class RadioEngine(Engine):
             "fleets": play.results.roster_size,
             "afloat": len(play.active),
             "check": play.check if session.is_locked else "",
+            "lives": play.format.lives,
+            # A phone works out its own fate and place from these two and its own fleet.
+            "spared": list(play.results.spared),
+            "left": play.left_after_each_call,
+            "commentary": commentary.in_words(said) if said else "",
+            "moment": commentary.moment_label(said) if said else "",
         }
 
     def extend_record(

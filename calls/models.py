@@ -1,21 +1,17 @@
 """The radio game's record. Every table here is append-only."""
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from sessions_app.models import Entry, HistoryRow, Session
 
 
-class Action(models.TextChoices):
-    CALLED = "called"
-    UNDONE = "undone"
-    CLAIMED = "claimed"
-    VERIFIED = "verified"
-    STILL_AFLOAT = "still_afloat"
-    PUBLISHED = "published"
-
-
 class Move(HistoryRow):
-    """A call or a reversal, placed among the status changes by count, since clocks can disagree."""
+    """A call or the undoing of one.
+
+    It matters whether a disqualification came before or after a move. Their times cannot settle
+    that, because a clock can be set back, so a move stores how many status changes came before it.
+    """
 
     move = models.PositiveIntegerField(help_text="Its place among all calls and reversals.")
     status_changes = models.PositiveIntegerField(
@@ -30,9 +26,9 @@ class Call(Move):
     """It stands in the official history unless it has a reversal (R6)."""
 
     class Source(models.TextChoices):
-        CHOSEN = "chosen", "chosen"
-        RECOMMENDED = "recommended", "recommended"
-        RANDOM = "random", "drawn at random"
+        CHOSEN = "chosen", _("chosen")
+        RECOMMENDED = "recommended", _("recommended")
+        RANDOM = "random", _("drawn at random")
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="calls")
     number = models.PositiveSmallIntegerField(help_text="Its place in the official history.")

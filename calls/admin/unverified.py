@@ -1,21 +1,19 @@
 """Fleets that are sunk and that nobody has verified. They count all the same (R9)."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from calls.admin.base import PLAYER_HELP, FleetAdmin, in_words
 from calls.models import Call, Claim, Elimination, UnverifiedFleet
-from calls.queries.position import fleet_index
-from calls.rules.fleet_index import Results
-from fleets.coordinates import parse_coordinate
-from fleets.ships import SHIP_LENGTHS
+from calls.queries.history import read_histories
+from calls.queries.roster import locked_roster, results_of
+from calls.rules.formats import LIVES, OFFICIAL
 from sessions_app.admin.base import BY_SESSION
 from sessions_app.admin.filters import SessionFilter
 from sessions_app.models import Entry, Session
@@ -24,20 +22,16 @@ from sessions_app.models import Entry, Session
 MOST_SESSIONS = 20
 MOST_FLEETS = 18_000
 
-_FEWEST_CALLS = sum(SHIP_LENGTHS.values())
-
 
 class _SunkFleets(ChangeList):
     """Cuts what the search and the filters found down to the fleets that are sunk."""
 
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet[Any]:
         found: QuerySet[Any] = super().get_queryset(request, exclude_parameters)
-        could_sink = Call.objects.filter(
-            session=OuterRef("pk"), number=_FEWEST_CALLS, reversal=None
-        )
-        sessions = Session.objects.filter(
-            Exists(could_sink), Exists(found.filter(session=OuterRef("pk")))
-        )
+        calls = Call.objects.filter(session=OuterRef("pk"), reversal=None)
+        is_short = Q(options__lives__in=[lives for lives in LIVES if lives < OFFICIAL])
+        could_sink = Exists(calls.filter(number=OFFICIAL)) | (is_short & Exists(calls))
+        sessions = Session.objects.filter(could_sink, Exists(found.filter(session=OuterRef("pk"))))
         latest = list(sessions.order_by("-pk")[: MOST_SESSIONS + 1])
         self.searched = _within_limits(latest)
         self.has_older = len(self.searched) < len(latest)
@@ -108,13 +102,16 @@ def _within_limits(latest: Sequence[Session]) -> list[Session]:
 
 def _sinking_calls(sessions: Sequence[Session]) -> dict[int, Call]:
     """The call that sank each sunk fleet of these sessions, by the id of its entry."""
-    histories = defaultdict(list)
-    for call in Call.objects.filter(session__in=sessions, reversal=None):
-        histories[call.session_id].append(call)
+    calls = Call.objects.filter(session__in=sessions, reversal=None)
+    numbered = {(call.session_id, call.number): call for call in calls}
+    histories = read_histories(sessions)
     sinking: dict[int, Call] = {}
     for session in sessions:
-        if calls := histories[session.pk]:
-            called = [parse_coordinate(call.coordinate) for call in calls]
-            eliminated = Results(fleet_index(session), called).eliminated()
-            sinking |= {entry_id: calls[number - 1] for entry_id, number in eliminated.items()}
+        history = histories[session.pk]
+        eliminated = results_of(session, locked_roster(session), history.calls).eliminated()
+        sinking |= {
+            entry_id: numbered[session.pk, number]
+            for entry_id, number in eliminated.items()
+            if entry_id not in history.disqualified and (session.pk, number) in numbered
+        }
     return sinking

@@ -1,79 +1,20 @@
-"""Reading where a radio game stands: its history, and all that follows from it."""
+"""Where a radio game stands: its history, and all that follows from it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from django.db.models import QuerySet
 
-from calls.models import Call, Claim
-from calls.rules import outcome
-from calls.rules.fleet_index import FleetIndex, Results
-from common.cache import BoundedCache
-from common.english import SAYABLE, list_words
-from fleets.coordinates import Coordinate
-from sessions_app.models import Session
-from sessions_app.queries.statuses import out_of_play
-
-_COORDINATES = {str(cell): cell for cell in outcome.CELLS}
-
-# A full roster's index takes about a megabyte.
-_indexes: BoundedCache[tuple[int, str, str], FleetIndex] = BoundedCache(size=32)
-
-
-@dataclass(frozen=True)
-class MadeCall:
-    id: int
-    number: int
-    coordinate: Coordinate
-    source: Call.Source
-
-
-@dataclass(frozen=True)
-class History:
-    """The official history. `move` counts calls and reversals alike."""
-
-    calls: tuple[MadeCall, ...]
-    move: int
-    just_undone: MadeCall | None  # If the latest move was an undo.
-
-    def __len__(self) -> int:
-        return len(self.calls)
-
-    @property
-    def called(self) -> list[Coordinate]:
-        return [call.coordinate for call in self.calls]
-
-    @property
-    def last(self) -> MadeCall | None:
-        return self.calls[-1] if self.calls else None
-
-
-def read_history(session: Session) -> History:
-    standing: list[MadeCall] = []
-    move, just_undone = 0, None
-    rows = session.calls.values_list(
-        "pk", "number", "coordinate", "source", "move", "reversal__move"
-    )
-    for pk, number, coordinate, source, made_at, undone_at in rows:
-        call = MadeCall(pk, number, _COORDINATES[coordinate], Call.Source(source))
-        if undone_at is None:
-            standing.append(call)
-        if (undone_at or made_at) > move:
-            move, just_undone = undone_at or made_at, call if undone_at else None
-    return History(tuple(standing), move, just_undone)
-
-
-def fleet_index(session: Session) -> FleetIndex:
-    """Empty before the lock. Ask for it before a write transaction, as the first time is slow."""
-    key = bytes(session.game_key)
-    if not session.is_locked:
-        return FleetIndex(key, {})
-    return _indexes.get(
-        (session.pk, session.epoch, session.fingerprint),
-        lambda: FleetIndex(
-            key, {pk: s for pk, s in session.entries.values_list("pk", "seed") if s}
-        ),
-    )
+from calls.models import Claim
+from calls.queries.history import History, MadeCall, read_history
+from calls.queries.roster import LockedRoster, locked_roster, results_of
+from calls.rules.commentary import Commentary, Moment, comment_on
+from calls.rules.formats import Format
+from calls.rules.history_check import history_check
+from calls.rules.results import Results
+from common.words import SAYABLE, list_words
+from sessions_app.models import Session, StatusChange
 
 
 def waiting_claims(session: Session) -> QuerySet[Claim]:
@@ -85,38 +26,94 @@ class Position:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.format = Format.of(session.options)
 
     @cached_property
     def history(self) -> History:
-        return read_history(self.session) if self.session.is_locked else History((), 0, None)
+        return read_history(self.session) if self.session.is_locked else History()
+
+    @cached_property
+    def roster(self) -> LockedRoster:
+        return locked_roster(self.session)
 
     @cached_property
     def results(self) -> Results:
-        return Results(fleet_index(self.session), self.history.called)
+        return self.results_after(self.history.calls)
+
+    def results_after(self, calls: Sequence[MadeCall]) -> Results:
+        """The results as they would be if these calls were the official history."""
+        return results_of(self.session, self.roster, calls)
 
     @cached_property
     def out_of_play(self) -> dict[int, str]:
-        return out_of_play(self.session) if self.session.is_locked else {}
+        return dict.fromkeys(self.history.disqualified, StatusChange.Kind.DISQUALIFIED.value)
 
     @cached_property
     def active(self) -> list[int]:
         return self.results.active(self.out_of_play)
 
     @cached_property
+    def public_lives(self) -> dict[int, int]:
+        """Each fleet's lives by entry id. Empty in the official game, where they are secret."""
+        return self.results.lives_left() if self.format.is_short else {}
+
+    @cached_property
+    def left_after_each_call(self) -> list[int]:
+        return self.results.left_after_each_call(self.out_of_play)
+
+    def place_of(self, entry_id: int) -> int | None:
+        """Its place in this game (R19). None while it is afloat, or if it is disqualified."""
+        number = self.results.sunk_at(entry_id)
+        if number is None or entry_id in self.out_of_play:
+            return None
+        return self.left_after_each_call[number - 1] + 1
+
+    def sparings_missed(self, entry_id: int) -> list[int]:
+        """The calls that spared others while this fleet was disqualified (R18)."""
+        calls = self.history.calls
+        return [n for n in self.results.spared if entry_id in calls[n - 1].disqualified]
+
+    @cached_property
+    def commentary(self) -> Commentary | None:
+        """On the last call that stands. It counts the fleets that are left now."""
+        if not self.history.calls:
+            return None
+        said = self.commentary_on(len(self.history))
+        if said.left == len(self.active):
+            return said
+        # A disqualification or reinstatement came after the call.
+        still_true = [m for m in said.moments if m not in (Moment.FINAL_FIVE, Moment.FINAL_TWO)]
+        return replace(said, left=len(self.active), moments=still_true)
+
+    def commentary_on(self, number: int) -> Commentary:
+        """As things stood when that call was made."""
+        return comment_on(self.results, number, self.roster.names)
+
+    @property
+    def allows_choosing(self) -> bool:
+        """Whether a host may choose a call, rather than draw it or take advice (R18, R21)."""
+        return not (self.format.is_short or self.roster.has_paper_seats)
+
+    @cached_property
     def verified(self) -> set[int]:
         return set(self.session.eliminations.standing().values_list("entry_id", flat=True))
 
     @cached_property
+    def unverified(self) -> list[int]:
+        """The entries that are out and neither verified nor disqualified, the latest first."""
+        return self.results.latest_eliminated(leaving_out={*self.verified, *self.out_of_play})
+
+    @cached_property
     def latest_change(self) -> str:
         """Names the state that a confirmation showed. A status change can alter the outcome too."""
-        changes = self.session.status_changes.count()
-        return f"{self.history.move}+{changes}" if changes else str(self.history.move)
+        move, changes = self.history.move, self.history.status_changes
+        return f"{move}+{changes}" if changes else str(move)
 
     @cached_property
     def check(self) -> str:
-        return outcome.history_check(self.session.fingerprint, self.history.called)
+        return history_check(self.session.fingerprint, self.history.called)
 
-    def name_some(self, entry_ids: list[int]) -> str:
+    def name_some(self, entry_ids: Sequence[int]) -> str:
         """'A, B and C', cut short if there are too many to say."""
-        named = self.session.entries.filter(pk__in=entry_ids[: SAYABLE + 1])
-        return list_words(list(named.values_list("name", flat=True)), total=len(entry_ids))
+        names = [self.roster.names[entry_id] for entry_id in entry_ids[: SAYABLE + 1]]
+        return list_words(names, total=len(entry_ids))

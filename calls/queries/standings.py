@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from calls.queries.position import MadeCall, Position
+from calls.queries.history import MadeCall
+from calls.queries.position import Position
 from common.english import count_of
 from common.web.spreadsheets import Row
 from sessions_app.models import Outcome, Session

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from calls.models import AfloatCheck, Call, Claim, Elimination, Reversal
-from calls.queries.position import Position, fleet_index
-from calls.reports.review import disclosed_entries
-from calls.rules.fleet_index import Results
-from fleets.coordinates import Coordinate, parse_coordinate
+from calls.queries.fleets import disclosed_entries
+from calls.queries.history import read_disqualified
+from calls.queries.position import Position
+from calls.rules.board import CELL_NAMED
+from calls.rules.results import Results
+from fleets.coordinates import Coordinate
 from fleets.placement import ALGORITHM, commitment, fleet_key
 from sessions_app.models import Entry, Session
 from sessions_app.records.export import build_record, stamp
@@ -24,7 +26,7 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
     record["algorithm"] = ALGORITHM
     record["calls"] = [str(coordinate) for coordinate in play.history.called]
     record["history_check"] = play.check if session.is_locked else None
-    record["moves"] = _moves(session, entries)
+    record["moves"] = _moves(play, entries)
     record["claims"] = [_check(row) for row in session.claims.select_related("entry")]
     record["afloat_checks"] = [
         _check(row) for row in session.afloat_checks.select_related("entry", "by")
@@ -55,14 +57,18 @@ def _key_of(session: Session, entry: Entry) -> bytes:
     return fleet_key(bytes(session.game_key), entry.seed)
 
 
-def _moves(session: Session, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def _moves(play: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     """Each call names the fleets it sank, or a game with a secret fleet could not be replayed."""
-    index, seeds = fleet_index(session), {entry.pk: entry.seed or 0 for entry in entries}
+    session, seeds = play.session, {entry.pk: entry.seed or 0 for entry in entries}
+    after_changes = read_disqualified([session])[session.pk]
     called: list[Coordinate] = []
+    disqualified: list[frozenset[int]] = []
     moves: list[dict[str, Any]] = []
     for call in session.calls.select_related("by", "reversal__by"):
-        called[call.number - 1 :] = [parse_coordinate(call.coordinate)]
-        sunk = sorted(seeds[pk] for pk in Results(index, called).eliminated_by(call.number))
+        called[call.number - 1 :] = [CELL_NAMED[call.coordinate]]
+        disqualified[call.number - 1 :] = [after_changes[call.status_changes]]
+        results = Results(play.roster.index, called, play.format.lives, disqualified)
+        sunk = sorted(seeds[pk] for pk in results.eliminated_by(call.number))
         moves.append({**_move("call", call, call), "source": call.source, "eliminated": sunk})
         if reversal := getattr(call, "reversal", None):
             moves.append(_move("reversal", reversal, call))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from calls.rules import outcome as rules
+from calls.rules import outcome
+from calls.rules.board import CELL_NAMED, CELLS
 from fleets.coordinates import Coordinate
 from fleets.placement import cell_indexes
 from fleets.ships import SHIP_LENGTHS
 from sessions_app.records.reader import Fields, Judged, RecordError, describe_outcome
 from sessions_app.rules.verdict import Verdict
 
-_CELLS = {str(cell): cell for cell in rules.CELLS}
-_WHOLE_BOARD = 2 ** len(_CELLS) - 1
+_WHOLE_BOARD = 2 ** len(CELLS) - 1
 _FLEET_CELLS = sum(SHIP_LENGTHS.values())
 _SOURCES = ("chosen", "recommended", "random")
 
@@ -87,11 +87,11 @@ class Replay:
     def _call(self, line: Fields) -> None:
         number = len(self.calls) + 1
         line.expect(f"Move {self.move}", number=number)
-        cell = _CELLS[line.matching("coordinate", "[A-J]([1-9]|10)", "a cell from A1 to J10")]
+        cell = CELL_NAMED[line.matching("coordinate", "[A-J]([1-9]|10)", "a cell from A1 to J10")]
         subject = f"call {number}, {cell}"
         if self._verdict:
-            outcome = describe_outcome(self.outcomes[-1])
-            raise RecordError(f"Call {number}, {cell}, was made after the game ended in {outcome}.")
+            ending = describe_outcome(self.outcomes[-1])
+            raise RecordError(f"Call {number}, {cell}, was made after the game ended in {ending}.")
         for earlier in self.calls:
             if earlier.coordinate == cell:
                 raise RecordError(f"Call {number}, {cell}, repeats call {earlier.number}.")
@@ -122,7 +122,7 @@ class Replay:
         if earlier := self.sunk_by.get(player.seed):
             return f"call {earlier.number} had sunk it already"
         if player.key and player.mask & uncalled:
-            return f"its cell {rules.CELLS[(player.mask & uncalled).bit_length() - 1]} was uncalled"
+            return f"its cell {CELLS[(player.mask & uncalled).bit_length() - 1]} was uncalled"
         if (self._lies_within[player.seed] & ~uncalled).bit_count() < _FLEET_CELLS:
             return f"fewer than {_FLEET_CELLS} of its cells can have been called"
         return ""
@@ -146,7 +146,7 @@ class Replay:
                 self._active.add(seed)
 
     def _judge(self, cause: str) -> None:
-        verdict = rules.judge(len(self.players), list(self._active))
+        verdict = outcome.judge(len(self.players), list(self._active))
         if verdict != self._verdict:
             winner = self.players[verdict.winner_id].name if verdict and verdict.winner_id else None
             kind = verdict.kind if verdict else "reopened"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from calls.records.replay import Player, Replay
-from calls.rules import outcome
+from calls.rules.history_check import history_check
 from common.english import count_of, list_words
 from fleets import placement
 from fleets.seeds import SEEDS
@@ -135,7 +135,7 @@ def _check_calls(record: Fields, replay: Replay) -> None:
         raise RecordError(
             f"The record lists {count_of(len(listed), 'call')}, but its moves leave {len(called)}."
         )
-    check = outcome.history_check(record.text("fingerprint"), called)
+    check = history_check(record.text("fingerprint"), called)
     record.expect("The history check of the calls", history_check=check)
 
 

@@ -1,7 +1,7 @@
 """The words to say on the air."""
 
-from calls.queries.position import MadeCall, Position, fleet_index
-from calls.rules.fleet_index import Results
+from calls.queries.history import MadeCall
+from calls.queries.position import Position
 from common.english import count_of
 from fleets.coordinates import Coordinate
 from fleets.spelling import spell
@@ -25,8 +25,7 @@ def latest_move(play: Position) -> str:
 def correction(play: Position, undone: MadeCall) -> str:
     """For the undo of that call, whether it has been made or is about to be."""
     earlier = play.history.calls[: undone.number - 1]
-    with_it = [*(call.coordinate for call in earlier), undone.coordinate]
-    results = Results(fleet_index(play.session), with_it)
+    results = play.results_after([*earlier, undone])
     refloated = results.eliminated_by(undone.number, leaving_out=play.out_of_play)
     words = f"Correction. Call {undone.number}, {undone.coordinate.spoken}, is withdrawn."
     if refloated:

@@ -3,25 +3,14 @@
 from collections.abc import Sequence
 
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
-from calls.queries.position import MadeCall, Position
-from fleets.placement import place_fleet
+from calls.queries.fleets import fleet_of
+from calls.queries.history import MadeCall
+from calls.queries.position import Position
 from fleets.ships import Fleet
-from sessions_app.models import Entry, Session
+from sessions_app.models import Entry
 from sessions_app.reports.grid import Shot, render_grid
-
-
-def fleet_of(session: Session, entry: Entry) -> Fleet:
-    assert entry.seed is not None
-    return place_fleet(bytes(session.game_key), entry.seed)
-
-
-def disclosed_entries(play: Position) -> set[int]:
-    """The fleets that the public may see: none before the close, as an undo could refloat them."""
-    if not play.session.is_closed:
-        return set()
-    published = play.session.disclosures.values_list("entry_id", flat=True)
-    return {*play.results.eliminated(), *published}
 
 
 def shots_on(fleet: Fleet, calls: Sequence[MadeCall], *, numbered: bool = False) -> dict[str, Shot]:
@@ -41,7 +30,15 @@ def review_grid(play: Position, entry: Entry) -> SafeString:
     fleet = fleet_of(play.session, entry)
     calls = play.history.calls[: play.results.sunk_at(entry.pk)]
     shots = shots_on(fleet, calls, numbered=True)
-    return render_grid(f"Fleet of {entry.name}", ships=fleet.ships, shots=shots)
+    label = _("Fleet of %(name)s") % {"name": entry.name}
+    if shows_only_hits(play):
+        return render_grid(label, shots={cell: s for cell, s in shots.items() if s.text})
+    return render_grid(label, ships=fleet.ships, shots=shots)
+
+
+def shows_only_hits(play: Position) -> bool:
+    """In a short game a fleet that is out has uncalled cells, and an undo could refloat it."""
+    return play.format.is_short and not play.session.is_closed
 
 
 def calls_grid(calls: Sequence[MadeCall], *, interactive: bool = False) -> SafeString:
@@ -50,4 +47,4 @@ def calls_grid(calls: Sequence[MadeCall], *, interactive: bool = False) -> SafeS
         str(call.coordinate): Shot("called", latest=call is calls[-1], text=str(call.number))
         for call in calls
     }
-    return render_grid("Calls", shots=shots, interactive=interactive)
+    return render_grid(_("Calls"), shots=shots, interactive=interactive)

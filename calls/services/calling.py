@@ -1,102 +1,158 @@
 """Calls and their reversals (R6, R12)."""
 
+from django.utils.translation import gettext as _
+
 from accounts.models import User
-from calls.models import Action, Call, Reversal
-from calls.queries.position import History, MadeCall, fleet_index, read_history
+from calls.events import Called, Undone
+from calls.models import Call, Reversal
+from calls.queries.history import History, MadeCall
+from calls.queries.position import Position
+from calls.queries.roster import locked_roster
+from calls.rules.random_draw import draw_at_random
 from calls.services import vouchers
-from common.english import count_of
 from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 from sessions_app.models import Outcome, Session
-from sessions_app.services.change import changing, log, raise_revision, require_locked
+from sessions_app.services.change import changing, emit, require_locked
 from sessions_app.services.outcomes import judge_again
 
 
+class Overtaken(Refused):
+    """Another call or undo came first, so the screen that asked for this one was out of date."""
+
+
 def make_call(session: Session, by: User, text: str, move: str = "", voucher: str = "") -> Call:
-    """`move` is the latest that the caller's screen showed; `voucher` is from `vouchers.py`."""
-    fleet_index(session)
+    """Call the coordinate in `text`.
+
+    `move` is the latest move that the host's screen showed. `voucher` shows that the server itself
+    proposed this coordinate, and without one the call counts as chosen.
+    """
+    locked_roster(session)
     with changing(session) as session:
-        history = read_history(session)
-        coordinate = check_call(session, history, text, move)
-        call = Call.objects.create(
-            session=session,
-            move=history.move + 1,
-            status_changes=session.status_changes.count(),
-            number=len(history) + 1,
-            coordinate=str(coordinate),
-            source=vouchers.source_of(voucher, session, history.move, coordinate),
-            by=by,
-        )
-        log(session, Action.CALLED, f"{call}, {call.get_source_display()}.", by)
-        judge_again(session, Outcome.Cause.PLAY, by)
-        raise_revision(session)
-        return call
+        play = Position(session)
+        coordinate = check_call(play, text, move)
+        source = vouchers.source_of(voucher, session, play.history.move, coordinate)
+        if source == Call.Source.CHOSEN:
+            require_choosing(play)
+        return _add_call(play, by, coordinate, source)
+
+
+def draw_call(session: Session, by: User, move: str = "") -> Call:
+    """Call the cell that is drawn at random."""
+    locked_roster(session)
+    with changing(session) as session:
+        play = Position(session)
+        return _add_call(play, by, check_draw(play, move), Call.Source.RANDOM)
 
 
 def undo_call(session: Session, by: User, move: str = "") -> Reversal:
-    fleet_index(session)
+    locked_roster(session)
     with changing(session) as session:
-        history = read_history(session)
+        history = Position(session).history
         last = check_undo(session, history, move)
         reversal = Reversal.objects.create(
             session=session,
             move=history.move + 1,
-            status_changes=session.status_changes.count(),
+            status_changes=history.status_changes,
             call_id=last.id,
             by=by,
         )
         untrue = list(session.eliminations.filter(call=last.id).values_list("entry_id", flat=True))
-        text = f"Call {last.number}, {last.coordinate}, was undone."
-        if untrue:
-            text += f" That reverses {count_of(len(untrue), 'verified elimination')}."
-        log(session, Action.UNDONE, text, by)
+        # The board of a player who was reinstated knows which calls could not spare them.
+        reinstated = last.disqualified - history.disqualified
+        event = Undone(last.number, str(last.coordinate), len(untrue))
+        emit(session, event, by, entries=[*untrue, *reinstated])
         judge_again(session, Outcome.Cause.UNDO, by)
-        raise_revision(session, untrue)
         return reversal
 
 
-def check_call(session: Session, history: History, text: str, move: str = "") -> Coordinate:
+def check_call(play: Position, text: str, move: str = "") -> Coordinate:
     """The coordinate that would be called. Raises `Refused` if it may not be."""
+    if play.format.is_short:
+        require_choosing(play)
     try:
         coordinate = parse_coordinate(text)
     except CoordinateError as error:
         raise Refused(str(error)) from None
-    for call in history.calls:
+    for call in play.history.calls:
         if call.coordinate == coordinate:
-            raise Refused(f"{coordinate} has been called already: it is call {call.number}.")
-    require_calling(session)
-    _require_fresh(history, move, f"{coordinate} was not called")
+            refusal = Overtaken if _is_stale(play.history, move) else Refused
+            raise refusal(
+                _("%(coordinate)s has been called already: it is call %(number)s.") % vars(call)
+            )
+    require_calling(play.session)
+    if _is_stale(play.history, move):
+        lead = _("%(coordinate)s was not called.") % {"coordinate": coordinate}
+        raise Overtaken(f"{lead} {_news(play.history)}")
     return coordinate
+
+
+def check_draw(play: Position, move: str = "") -> Coordinate:
+    """The coordinate that would be drawn. Raises `Refused` if no call may be made."""
+    if _is_stale(play.history, move):
+        raise Overtaken(" ".join([_("No new call was drawn."), _news(play.history)]))
+    require_calling(play.session)
+    return draw_at_random(bytes(play.session.game_key), play.history.called)
 
 
 def check_undo(session: Session, history: History, move: str = "") -> MadeCall:
     """The call that would be undone. Raises `Refused` if none may be."""
     require_locked(session)
     if session.is_closed:
-        raise Refused("This session is closed, so nothing can be undone.")
-    _require_fresh(history, move, "Nothing more was undone")
+        raise Refused(_("This session is closed, so nothing can be undone."))
+    if _is_stale(history, move):
+        raise Overtaken(" ".join([_("Nothing more was undone."), _news(history)]))
     if history.last is None:
-        raise Refused("There is no call to undo.")
+        raise Refused(_("There is no call to undo."))
     return history.last
 
 
 def require_calling(session: Session) -> None:
     require_locked(session)
     if outcome := session.outcome():
-        raise Refused(f"The game is over. {outcome}")
+        raise Refused(" ".join([_("The game is over."), str(outcome)]))
     if session.is_closed:
-        raise Refused("This session is closed.")
+        raise Refused(_("This session is closed."))
     if session.is_paused:
-        raise Refused("Calls are stopped. Resume them first.")
+        raise Refused(_("Calls are stopped. Resume them first."))
 
 
-def _require_fresh(history: History, move: str, consequence: str) -> None:
-    if move in ("", str(history.move)):
-        return
+def require_choosing(play: Position) -> None:
+    if play.format.is_short:
+        raise Refused(_("In a short game nobody chooses a call: every call is drawn at random."))
+    if not play.allows_choosing:
+        raise Refused(
+            _(
+                "This game has a paper seat, whose fleet a host may have seen, so nobody chooses "
+                "a call. Draw one at random, or take the recommendation."
+            )
+        )
+
+
+def _add_call(play: Position, by: User, coordinate: Coordinate, source: Call.Source) -> Call:
+    session, history = play.session, play.history
+    call = Call.objects.create(
+        session=session,
+        move=history.move + 1,
+        status_changes=history.status_changes,
+        number=len(history) + 1,
+        coordinate=str(coordinate),
+        source=source,
+        by=by,
+    )
+    said = Position(session).commentary_on(call.number)
+    emit(session, Called(call.number, call.coordinate, source.value, **vars(said)), by)
+    judge_again(session, Outcome.Cause.PLAY, by)
+    return call
+
+
+def _is_stale(history: History, move: str) -> bool:
+    return move not in ("", str(history.move))
+
+
+def _news(history: History) -> str:
     if undone := history.just_undone:
-        news = f"call {undone.number}, {undone.coordinate}, has just been undone"
-    elif last := history.last:
-        news = f"{last.coordinate} has just been made call {last.number}"
-    else:
-        news = "this screen is out of date"
-    raise Refused(f"{consequence}, because {news}.")
+        return _("Call %(number)s, %(coordinate)s, has just been undone.") % vars(undone)
+    if last := history.last:
+        return _("%(coordinate)s has just been made call %(number)s.") % vars(last)
+    return _("This screen is out of date.")

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 
 from accounts.models import User
-from calls.models import Action, AfloatCheck, Claim, Disclosure, Elimination
-from calls.queries.position import Position, fleet_index, waiting_claims
+from calls.events import Claimed, FleetPublished, FoundAfloat, Verified
+from calls.models import AfloatCheck, Claim, Disclosure, Elimination
+from calls.queries.position import Position, waiting_claims
+from calls.queries.roster import locked_roster
 from common.english import SAYABLE, list_words
 from common.errors import Refused
 from fleets.seeds import parse_seed
 from sessions_app.models import Entry, Session
 from sessions_app.queries.search import search
 from sessions_app.rules.names import fold_name
-from sessions_app.services.change import changing, log, raise_revision, require_locked
+from sessions_app.services.change import changing, emit, require_locked
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,12 @@ def queue_claim(session: Session, entry: Entry) -> None:
         if entry.pk in play.verified or waiting_claims(session).filter(entry=entry).exists():
             return
         Claim.objects.create(session=session, entry=entry, **_moment(play))
-        log(session, Action.CLAIMED, f"{entry} claimed to be sunk.")
+        emit(session, Claimed(entry.name, entry.seed))
 
 
 def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> Finding:
     """Rebuild the fleet that a name, a seed or both point to, and compare it with the history."""
-    fleet_index(session)
+    locked_roster(session)
     with changing(session) as session:
         require_locked(session)
         entry, play = find_entry(session, name, seed), Position(session)
@@ -45,15 +47,15 @@ def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> 
         if sunk_at := play.results.sunk_at(entry.pk):
             call_id = play.history.calls[sunk_at - 1].id
             elimination = Elimination.objects.create(session=session, call_id=call_id, **record)
-            finding = Finding(entry, elimination, f"{entry} is verified: {_sunk_by(elimination)}.")
-            log(session, Action.VERIFIED, finding.sentence, by)
+            event = Verified(entry.name, entry.seed, sunk_at, elimination.call.coordinate)
+            finding = Finding(entry, elimination, event.sentence())
+            emit(session, event, by, entries=[entry.pk])
         else:
             finding = Finding(entry, None, f"{entry} was checked: still afloat.")
             if claim or not entry.afloat_checks.filter(after_move=play.history.move).exists():
                 AfloatCheck.objects.create(session=session, **record)
-                log(session, Action.STILL_AFLOAT, finding.sentence, by)
-        if sunk_at or claim:
-            raise_revision(session, [entry.pk])
+                afloat = FoundAfloat(entry.name, entry.seed)
+                emit(session, afloat, by, entries=[entry.pk] if claim else [])
         return finding
 
 
@@ -66,7 +68,7 @@ def publish_fleet(session: Session, entry: Entry) -> None:
             raise Refused("This session ended before the lock, so there is no fleet to publish.")
         if not session.disclosures.filter(entry=entry).exists():
             Disclosure.objects.create(session=session, entry=entry)
-            log(session, Action.PUBLISHED, f"{entry} published their fleet.")
+            emit(session, FleetPublished(entry.name, entry.seed))
 
 
 def find_entry(session: Session, name: str, seed: str) -> Entry:

@@ -1,7 +1,9 @@
 """A playoff among the fleets that went down together."""
 
 from accounts.models import User
-from calls.queries.position import Position, fleet_index
+from calls.queries.position import Position
+from calls.queries.roster import locked_roster
+from calls.rules.formats import Format
 from common.errors import Refused
 from sessions_app.models import Outcome, Session
 from sessions_app.services import lifecycle, roster
@@ -21,7 +23,7 @@ def contenders(play: Position, outcome: Outcome | None) -> list[int]:
 
 def start_playoff(session: Session, by: User, move: str = "") -> Session:
     """Close the session, whose outcome stays no winner, and lock a successor with new fleets."""
-    fleet_index(session)
+    locked_roster(session)
     with changing(session, even_closed=True) as session:
         require_move(session, move)
         if not session.options["playoff"]:
@@ -32,7 +34,10 @@ def start_playoff(session: Session, by: User, move: str = "") -> Session:
         if not session.is_closed:
             lifecycle.finish_in_change(session, by)
         players = (entry for entry in session.entries.all() if entry.pk in chosen)
-        playoff = lifecycle.start_successor(session, by, Session.Origin.PLAYOFF, players)
+        options = {**session.options, "lives": Format.of(session.options).playoff_lives}
+        playoff = lifecycle.start_successor(
+            session, by, Session.Origin.PLAYOFF, players, options=options
+        )
         roster.lock(playoff, by)
     playoff.refresh_from_db()
     return playoff

@@ -7,10 +7,12 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
-from calls.queries.position import History, Position, waiting_claims
+from calls.queries.fleets import fleet_of
+from calls.queries.history import History
+from calls.queries.position import Position, waiting_claims
 from calls.records.export import proof_of
 from calls.reports import on_air
-from calls.reports.review import fleet_of, shots_on
+from calls.reports.review import shots_on
 from calls.services import claims
 from calls.views.access import player_page
 from common.errors import Refused

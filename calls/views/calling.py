@@ -11,7 +11,6 @@ from calls.models import Call
 from calls.queries import advice
 from calls.queries.position import Position
 from calls.reports import on_air
-from calls.rules import outcome
 from calls.services import calling, playoffs, vouchers
 from calls.views.access import host_page
 from calls.views.dashboard import answer, answer_with_update, call_totals
@@ -31,7 +30,10 @@ def call(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         request.POST.get(name, "") for name in ("coordinate", "move", "voucher")
     )
     try:
-        calling.make_call(session, host, typed, move, voucher)
+        if request.POST.get("draw") and not typed:
+            calling.draw_call(session, host, move)
+        else:
+            calling.make_call(session, host, typed, move, voucher)
     except Refused as refusal:
         context = {"error": refusal, "typed": typed}
         return answer_with_update(request, session, "ready", refused=True, **context)
@@ -106,11 +108,10 @@ def _preview_call(request: HttpRequest, session: Session) -> HttpResponse:
     play, typed = Position(session), request.GET.get("coordinate", "")
     try:
         if "draw" in request.GET:
-            calling.require_calling(session)
-            drawn = outcome.draw_at_random(bytes(session.game_key), play.history.called)
+            drawn = calling.check_draw(play)
             ready = _proposal(play, drawn, Call.Source.RANDOM)
         else:
-            chosen = calling.check_call(session, play.history, typed)
+            chosen = calling.check_call(play, typed)
             ready = _proposal(play, chosen, Call.Source.CHOSEN)
     except Refused as refusal:
         return answer(request, session, "ready", refused=True, error=refusal, typed=typed)

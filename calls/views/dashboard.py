@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from calls.forms import VerifyForm
-from calls.queries.position import MadeCall, Position, waiting_claims
+from calls.queries.history import MadeCall
+from calls.queries.position import Position, waiting_claims
 from calls.reports import on_air
 from calls.reports.review import calls_grid
 from calls.services.playoffs import contenders
@@ -86,7 +87,8 @@ def call_totals(play: Position, calls: tuple[MadeCall, ...]) -> list[CallTotals]
     is_solo = play.results.roster_size == 1
     rows = []
     for call in reversed(calls):
-        hit, ships, fleets = play.results.totals(call.number)
+        effect = play.results.effect_of(call.number)
+        hit, ships, fleets = effect.fleets_hit, sum(effect.ships_sunk.values()), len(effect.out)
         rows.append(CallTotals(call, None if is_solo else hit, ships, fleets))
     return rows
 
@@ -122,7 +124,7 @@ def _to_verify(play: Position) -> dict[str, Any]:
     """Those who pressed the button, in turn, then the other sunk fleets that nobody verified."""
     claimed = list(waiting_claims(play.session).values_list("entry_id", flat=True))
     silent = play.results.latest_eliminated(leaving_out={*play.verified, *claimed})
-    shown = [*claimed, *silent[:_SUNK_SHOWN].tolist()][:_SUNK_SHOWN]
+    shown = [*claimed, *silent[:_SUNK_SHOWN]][:_SUNK_SHOWN]
     entries = play.session.entries.in_bulk(shown)
     return {
         "to_verify": [(entries[pk], pk in claimed) for pk in shown],

@@ -8,8 +8,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from calls.queries import standings
+from calls.queries.fleets import disclosed_entries
 from calls.queries.position import Position
-from calls.reports.review import calls_grid, disclosed_entries
+from calls.reports.review import calls_grid
 from calls.views.access import public_page
 from calls.views.claims import review_page
 from common.web.addresses import absolute_url

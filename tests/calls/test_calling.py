@@ -5,7 +5,7 @@ import re
 import pytest
 
 from calls.caller import FleetReport, recommend
-from calls.queries.position import read_history
+from calls.queries.history import read_history
 from calls.reports.review import fleet_of
 from fleets.coordinates import parse_coordinate
 from sessions_app.services import lifecycle, roster

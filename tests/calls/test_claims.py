@@ -104,7 +104,7 @@ class TestTheAdmin:
             f"/admin/calls/elimination/{verify_claim(session, host, 'Ada').elimination.pk}/change/"
         )
         before = admin_client.get(page)
-        assert before.text.count("data-ship") == len(cells_of(session, "Ada"))
+        assert before.text.count("data-ship=") == len(cells_of(session, "Ada"))
         assert "Net Control" in words_of(before)
 
         last = record_of(session)["calls"][-1]

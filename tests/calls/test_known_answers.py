@@ -1,6 +1,8 @@
 """The worked examples of docs/placement.md, on which published records depend."""
 
-from calls.rules import outcome
+from calls.rules.board import CELLS
+from calls.rules.history_check import history_check
+from calls.rules.random_draw import draw_at_random
 from fleets.coordinates import parse_shots
 from fleets.placement import commitment, fingerprint, fleet_key
 
@@ -16,15 +18,15 @@ def test_the_fingerprint():
 
 
 def test_the_history_check():
-    assert outcome.history_check(FINGERPRINT, CALLED) == "GCRN"
+    assert history_check(FINGERPRINT, CALLED) == "GCRN"
 
 
 def test_the_random_draw():
-    assert str(outcome.draw_at_random(GAME_KEY, CALLED)) == "J6"
+    assert str(draw_at_random(GAME_KEY, CALLED)) == "J6"
 
 
 def test_random_draws_call_every_cell_once():
     called = []
-    for _ in outcome.CELLS:
-        called.append(outcome.draw_at_random(GAME_KEY, called))
-    assert set(called) == set(outcome.CELLS)
+    for _ in CELLS:
+        called.append(draw_at_random(GAME_KEY, called))
+    assert set(called) == set(CELLS)

@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
-from calls.queries.position import read_history
+from calls.queries.history import read_history
 from calls.records.verify import verify
-from calls.rules import outcome
+from calls.rules.board import CELLS
+from calls.rules.history_check import history_check
 from calls.services import calling, claims
 from common.errors import Refused
 from fleets import placement
@@ -148,11 +149,11 @@ def with_first_calls(record, cells):
         record = damaged(record, ["calls", index], cell)
         record["moves"][index]["coordinate"] = cell
     called = [parse_coordinate(cell) for cell in record["calls"]]
-    return record | {"history_check": outcome.history_check(record["fingerprint"], called)}
+    return record | {"history_check": history_check(record["fingerprint"], called)}
 
 
 def test_a_call_changed_throughout_no_longer_sinks_the_fleet(record):
-    spare = next(str(cell) for cell in outcome.CELLS if str(cell) not in record["calls"])
+    spare = next(str(cell) for cell in CELLS if str(cell) not in record["calls"])
     with pytest.raises(RecordError, match=f"Bjørn .* its cell {record['calls'][0]} was uncalled"):
         verify(with_first_calls(record, [spare]))
     with pytest.raises(RecordError, match=r"Call 2, .* repeats call 1"):

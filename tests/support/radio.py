@@ -1,7 +1,7 @@
 """Radio games in known states, for tests."""
 
-from calls.queries.position import read_history
-from calls.reports.review import fleet_of
+from calls.queries.fleets import fleet_of
+from calls.queries.history import read_history
 from calls.services.calling import make_call
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
