@@ -7,13 +7,14 @@ from django.conf import settings
 from django.db import Error, connection
 from django.http.request import split_domain_port, validate_host
 
-from battleship_site.server.longpoll.application import Front
-from battleship_site.server.longpoll.open_files import poll_capacity, raise_open_files_limit
+from battleship_site.server.application import Front
+from battleship_site.server.open_files import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
+
+# isort: split
+# These need Django's apps, which importing the WSGI application has just loaded.
 from sessions_app import signals
-from sessions_app.queries import (
-    lookups,  # After the line above, which loads Django's apps.
-)
+from sessions_app.queries import lookups
 
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:
@@ -35,6 +36,7 @@ application = Front(
     django_application,
     _read_revisions,
     _serves_host,
+    languages=[code for code, _ in settings.LANGUAGES],
     capacity=poll_capacity(raise_open_files_limit()),
     body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
 )

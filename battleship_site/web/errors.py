@@ -2,6 +2,8 @@
 
 import logging
 import sys
+import traceback
+from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
@@ -9,34 +11,56 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 _log = logging.getLogger("battleship.request")
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, TooManyFieldsSent | TooManyFilesSent):
-        advice = "That form held more fields than any form here has. Go back and reload the page."
+        advice = _(
+            "That form held more fields than any form here has. Go back and reload the page."
+        )
     else:
-        advice = "The request arrived damaged. Go back, reload the page and try again."
-    return _plain(400, "That did not come through", advice)
+        advice = _("The request arrived damaged. Go back, reload the page and try again.")
+    return _plain(400, _("That did not come through"), advice)
 
 
 def unknown_host(request: HttpRequest) -> HttpResponse:
     host = request.META.get("HTTP_HOST", "")[:100]
-    advice = "set BATTLESHIP_PUBLIC_URL to the address that players use, and restart."
-    _log.warning("Refused a request for the host name %r: if it is yours, %s", host, advice)
-    sentence = f"This site does not answer to the name {host}: if you run it, {advice}"
-    return _plain(400, "Unknown address", sentence, home=settings.PUBLIC_URL)
+    _log.warning(
+        "Refused a request for the host name %r: if it is yours, set BATTLESHIP_PUBLIC_URL to the "
+        "address that players use, and restart.",
+        host,
+    )
+    advice = _(
+        "This site does not answer to the name %(host)s: if you run it, set BATTLESHIP_PUBLIC_URL "
+        "to the address that players use, and restart."
+    )
+    return _plain(400, _("Unknown address"), advice % {"host": host}, home=settings.PUBLIC_URL)
 
 
-def too_large(request: HttpRequest) -> HttpResponse:
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
-    advice = f"A form or an upload can hold {limit} MB at most. Go back and send less."
-    return _plain(413, "That is too large", advice)
+def refused_body(status: int) -> HttpResponse:
+    """For a form that was too large, too slow, or one upload too many."""
+    if status == HTTPStatus.REQUEST_TIMEOUT:
+        advice = _(
+            "The form took too long to arrive, so nothing was changed. Go back and send it again."
+        )
+        return _plain(status, _("That did not all arrive"), advice)
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        advice = _(
+            "Too many uploads are arriving at once, so nothing was changed. Try again in a minute."
+        )
+        response = _plain(status, _("The server is busy"), advice)
+        response["Retry-After"] = "60"
+        return response
+    advice = _("A form or an upload can hold %(size)d MB at most. Go back and send less.")
+    size = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+    return _plain(status, _("That is too large"), advice % {"size": size})
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return render(request, "403.html", {"reason": str(exception)}, status=403)
+    return render(request, "403.html", {"reason": _our_reason(exception)}, status=403)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -45,30 +69,34 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    # Our views raise Http404 with a sentence; Django's own reasons are for developers.
-    reason = exception.args[0] if exception.args else ""
-    ours = isinstance(reason, str) and reason.endswith(".") and "given query" not in reason
-    return render(request, "404.html", {"reason": reason if ours else ""}, status=404)
+    return render(request, "404.html", {"reason": _our_reason(exception)}, status=404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OperationalError | InterfaceError):
-        return unavailable()
-    advice = "The fault is ours, and it is in the server's log. Go back and try again."
-    return _plain(500, "Something went wrong", advice)
+        return _unavailable()
+    advice = _("The fault is ours, and it is in the server's log. Go back and try again.")
+    return _plain(500, _("Something went wrong"), advice)
 
 
-def unavailable() -> HttpResponse:
-    advice = (
+def _our_reason(exception: Exception) -> str:
+    """Our views refuse with a sentence for the visitor. Django's own reasons are for developers."""
+    frames = [frame for frame, _line in traceback.walk_tb(exception.__traceback__)]
+    raised_by_django = frames and frames[-1].f_globals["__name__"].startswith("django.")
+    return "" if raised_by_django else str(exception)
+
+
+def _unavailable() -> HttpResponse:
+    advice = _(
         "The site cannot reach its records, or has no room to add to them. Nothing that it "
         "has already confirmed is lost. Try again in a moment."
     )
-    response = _plain(503, "Stand by", advice)
+    response = _plain(503, _("Stand by"), advice)
     response["Retry-After"] = "5"
     return response
 
 
 def _plain(status: int, heading: str, advice: str, home: str = "/") -> HttpResponse:
-    """A page that needs no database, session or host name: any of them may be the trouble."""
-    context = {"status": status, "heading": heading, "advice": advice, "home": home}
+    """A page that needs no database, session or host name, as any of them may be the trouble."""
+    context = {"status": int(status), "heading": heading, "advice": advice, "home": home}
     return HttpResponse(render_to_string("error.html", context), status=status)

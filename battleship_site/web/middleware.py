@@ -5,12 +5,16 @@ import logging
 import re
 import time
 from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.utils.encoding import escape_uri_path
 
+from battleship_site.server.pages.wsgi import REFUSAL
 from battleship_site.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -49,18 +53,28 @@ def _is_trusted(peer: str) -> bool:
 
 
 def refuse_early(get_response: Handler) -> Handler:
-    """Turn away an unknown host name or an oversized body before anything reads them."""
+    """Turn away an unknown host name or an unwanted body before anything reads them."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        try:
-            request.get_host()
-        except DisallowedHost:
-            return errors.unknown_host(request)
-        if _declared_length(request) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            return errors.too_large(request)
+        if refuse := _refusal(request):
+            # The middleware that chooses the language comes later, and will not be reached.
+            with translation.override(translation.get_language_from_request(request)):
+                return refuse()
         return get_response(request)
 
     return middleware
+
+
+def _refusal(request: HttpRequest) -> Callable[[], HttpResponse] | None:
+    try:
+        request.get_host()
+    except DisallowedHost:
+        return partial(errors.unknown_host, request)
+    if status := request.META.get(REFUSAL):
+        return partial(errors.refused_body, status)
+    if _declared_length(request) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        return partial(errors.refused_body, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    return None
 
 
 def _declared_length(request: HttpRequest) -> int:
@@ -71,7 +85,7 @@ def _declared_length(request: HttpRequest) -> int:
 
 
 def log_actions(get_response: Handler) -> Handler:
-    """One line for each POST. Pages and polls would drown them."""
+    """Log one line for each POST. Pages and polls are too many to log."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method != "POST":

@@ -12,7 +12,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from battleship_site.server.longpoll.open_files import poll_capacity, raise_open_files_limit
+from battleship_site.server.open_files import poll_capacity, raise_open_files_limit
 from benchmarks.live import report
 from benchmarks.live.figures import Figures
 from benchmarks.live.game import RUSH, Game, measure_floor

@@ -16,7 +16,7 @@ import psycopg
 from gunicorn.app.base import BaseApplication
 
 from battleship_site.server import gunicorn_config
-from battleship_site.server.longpoll.messages import Receive, Scope, Send
+from battleship_site.server.messages import Receive, Scope, Send
 from benchmarks.live.wire import LOOPBACK
 
 

@@ -8,6 +8,7 @@ from django.urls import path
 
 from accounts.models import User
 from battleship_site import urls
+from battleship_site.server.pages.wsgi import REFUSAL
 
 FAULTS = {
     "bad": BadRequest("internals"),
@@ -85,6 +86,18 @@ def test_an_unknown_host_is_told_which_setting_to_change(client, caplog):
     response = client.get("/", headers={"Host": "<i>.example"})
     assert_ours(response, 400, "&lt;i&gt;.example: if you run it, set BATTLESHIP_PUBLIC_URL")
     assert ["BATTLESHIP_PUBLIC_URL" in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize(
+    ("status", "sentence"), [(408, "took too long"), (413, "2 MB"), (503, "Too many uploads")]
+)
+def test_a_body_that_the_front_refused_is_explained(client, status, sentence):
+    assert_ours(client.post("/accounts/login/", **{REFUSAL: status}), status, sentence)
+
+
+def test_a_page_that_comes_before_the_language_is_chosen_still_follows_the_browser(client):
+    response = client.get("/", headers={"Host": "elsewhere.test", "Accept-Language": "de"})
+    assert '<html lang="de">' in response.text
 
 
 def test_a_body_over_the_limit_is_refused_unread(client):

@@ -6,8 +6,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from battleship_site.server.longpoll.application import Front
+from battleship_site.server.application import Front
 from battleship_site.server.longpoll.feed import Timings
+from battleship_site.server.messages import DIRECT_LINE
+from battleship_site.server.pages.wsgi import REFUSAL
 
 BODY_LIMIT = 100_000
 
@@ -35,6 +37,7 @@ class FakeSite:
         self.revisions = {"GAME": 1}
         self.feed_calls = []
         self.file_calls = []
+        self.page_calls = []
         self.reads = []
         self.feed_status = "200 OK"
         self.database_is_up = True
@@ -44,6 +47,7 @@ class FakeSite:
             self._django,
             self._read,
             lambda host: host == b"club.test",
+            languages=["en", "es", "de"],
             capacity=capacity,
             body_limit=BODY_LIMIT,
             timings=Timings(**{"hold": 600, "watch": 0.005, **timings}),
@@ -55,9 +59,9 @@ class FakeSite:
         self.revisions[code] += 1
         self.feed.notice_commit(code=code, revision=self.revisions[code])
 
-    def request(self, path, *, method="GET", headers=None, body=b"", more=False):
+    def request(self, path, *, method="GET", headers=None, body=b"", more=False, line=None):
         return Exchange(
-            self.front, method, path, {"host": "club.test", **(headers or {})}, body, more
+            self.front, method, path, {"host": "club.test", **(headers or {})}, body, more, line
         )
 
     def poll(self, after, code="GAME", **options):
@@ -88,18 +92,19 @@ class FakeSite:
         path = environ["PATH_INFO"]
         if environ.get("HTTP_HOST") != "club.test":
             return "400 Bad Request", [], b"unknown host"
-        if int(environ["CONTENT_LENGTH"]) > BODY_LIMIT:
-            return "413 Too Large", [], b"too large"
+        if status := environ[REFUSAL]:
+            return f"{status} Refused", [], b"refused"
         if path.endswith("/live/"):
             return self._live(path.split("/")[2].upper(), environ)
         if path.startswith("/static/"):
             return self._file(path, environ)
+        self.page_calls.append(environ)
         if "/commit/" in path:
             self.commit()
-        if path.endswith("/slow/"):
+        if path.endswith("/slow/") or environ["QUERY_STRING"] == "slow":
             self.gate.wait(30)
         body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
-        return "200 OK", [("X-Query", environ["QUERY_STRING"])], body or b"page"
+        return "200 OK", [], body or b"page"
 
     def _file(self, path, environ):
         """Only names with a hash in them are promised never to change."""
@@ -120,7 +125,8 @@ class FakeSite:
         headers = [("X-Revision", str(revision)), ("X-Epoch", "e1"), ("X-Poll-Wait", "2000")]
         if "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""):
             headers.append(("Content-Encoding", "gzip"))
-        return self.feed_status, headers, f"{code} at {revision}".encode()
+        body = f"{code} at {revision} {environ['QUERY_STRING']}".strip()
+        return self.feed_status, headers, body.encode()
 
 
 @dataclass
@@ -133,7 +139,7 @@ class Reply:
 class Exchange:
     """One request in progress. Await it for the reply. While `reading` is clear, writes stall."""
 
-    def __init__(self, application, method, target, headers, body, more):
+    def __init__(self, application, method, target, headers, body, more, line):
         path, _, query = target.partition("?")
         scope = {
             "type": "http",
@@ -142,6 +148,7 @@ class Exchange:
             "scheme": "http",
             "path": path,
             "query_string": query.encode(),
+            DIRECT_LINE: line,
             "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
         }
         self.sent = []
@@ -159,9 +166,11 @@ class Exchange:
 
     def __await__(self):
         yield from self.task.__await__()
-        start, end = self.sent
+        if not self.sent:
+            return None
+        start, *parts = self.sent
         headers = {name.decode(): value.decode() for name, value in start["headers"]}
-        return Reply(start["status"], headers, end["body"])
+        return Reply(start["status"], headers, b"".join(part.get("body", b"") for part in parts))
 
     async def _send(self, message):
         await self.reading.wait()

@@ -5,8 +5,8 @@ import json
 import sys
 
 from battleship_site.cli import main
-from battleship_site.server.longpoll.application import Front
-from battleship_site.server.longpoll.messages import Response
+from battleship_site.server.application import Front
+from battleship_site.server.messages import Response
 
 _serve = Front.__call__
 

@@ -2,24 +2,28 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from battleship_site.server.longpoll.messages import Response, refusal
 from battleship_site.server.longpoll.waiting import WaitingRoom
+from battleship_site.server.messages import Response
 
 logger = logging.getLogger(__name__)
 
 POLL_WAIT = b"x-poll-wait"
-UNAVAILABLE = refusal(
-    HTTPStatus.SERVICE_UNAVAILABLE,
-    "The game cannot be reached",
-    "The server cannot read the game just now. Your page will keep trying.",
+# Only a page's script reads this. It shows that it is offline, and tries again.
+UNAVAILABLE = Response(
+    HTTPStatus.SERVICE_UNAVAILABLE, ((b"content-length", b"0"), (b"cache-control", b"no-store"))
 )
-# A restore can change the epoch and leave the revision, so no answer is trusted for ever.
+# A restore can change what a game shows and leave its revision as it was. So the view is called
+# again after this long, even if the revision has not moved.
 _TRUST_SECONDS = 60
+# Phones that ask again at once take processor time from those that have yet to be told. So each
+# is asked to wait a millisecond for every so many polls that were held, which is enough for all.
+TOLD_IN_A_MILLISECOND = 10
 _BODY_HEADERS = (b"content-length", b"content-type", b"content-encoding")
 
 
@@ -28,9 +32,9 @@ class Answer:
     """What the view said, in the forms that polls are given."""
 
     revision: int | None  # None when the view failed or refused.
-    original: Response
-    changed: Response
-    unchanged: Response
+    original: Response  # With the view's own wait before the next poll.
+    changed: Response  # For a page that is behind, with no wait.
+    unchanged: Response  # For a page that is up to date, with no body and no wait.
 
     @classmethod
     def of(cls, response: Response) -> "Answer":
@@ -43,11 +47,14 @@ class Answer:
 
 
 class Channel:
-    def __init__(self, call_view: Callable[[], Awaitable[Response]]) -> None:
+    def __init__(
+        self, call_view: Callable[[], Awaitable[Response]], count_held: Callable[[], int]
+    ) -> None:
         self.answer = Answer.of(UNAVAILABLE)
         self.room = WaitingRoom()
         self.last_used = time.monotonic()
         self._call_view = call_view
+        self._count_held = count_held
         self._wanted: int | None = None
         self._trusted_until = 0.0
         self._settling = 0
@@ -81,7 +88,8 @@ class Channel:
         self.last_used = time.monotonic()
         # All who wait are at the previous revision, so one response suits them all.
         advanced = (answer.revision or 0) > (previous.revision or 0)
-        self.room.release(answer.changed if advanced else None)
+        wait = b"%d" % math.ceil(self._count_held() / TOLD_IN_A_MILLISECOND)
+        self.room.release(answer.changed.with_header(POLL_WAIT, wait) if advanced else None)
 
     async def _refresh(self) -> None:
         try:

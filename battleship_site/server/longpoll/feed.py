@@ -10,26 +10,24 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from battleship_site.server.longpoll.channel import POLL_WAIT, UNAVAILABLE, Answer, Channel
-from battleship_site.server.longpoll.messages import Receive, Response, Scope, Send
 from battleship_site.server.longpoll.polls import Audience, Poll, request_for_all
 from battleship_site.server.longpoll.watcher import ReadRevisions, Revisions, Watcher
+from battleship_site.server.messages import Receive, Response, Scope, Send
 
-# After a stop, pages come back over a millisecond each, and never within less than this window.
+# When the server stops, each page is told to wait before it asks again, so that they do not all
+# reach the new server together. The wait is one second, plus a random share of a window. The window
+# is a millisecond for each held poll, and three seconds at least.
 _RETURN_AFTER_MS = 1000
 _MIN_RETURN_WINDOW_MS = 3000
-# Up to about here, telling every page takes no longer than a host can be kept waiting.
-SMALL_CROWD = 2000
 
 
 class Timings(NamedTuple):
     """In seconds."""
 
-    hold: float = 25  # Under the page's timeout, and most proxies'.
-    watch: float = 0.05  # Between reads of the revisions.
-    linger: float = 5  # How long a game's answer outlives its last poll.
-    give_way: float = (
-        0.1  # The longest that the feed waits for a host's answer, or it for the feed.
-    )
+    hold: float = 25  # How long a poll is held. Pages and most proxies give up only later.
+    watch: float = 0.05  # The pause between two reads of the revisions.
+    linger: float = 5  # How long a game's answer is kept after its last poll.
+    give_way: float = 0.1  # The longest that a host's request waits for the phones to be told.
 
 
 class HeldFeed:
@@ -50,29 +48,18 @@ class HeldFeed:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._return_window_ms: int | None = None  # Set once the server is stopping.
 
-    @property
-    def is_crowded(self) -> bool:
-        return self.held > SMALL_CROWD
-
     def notice_commit(self, code: str, revision: int, **_: object) -> None:
-        """A signal receiver, for the thread that committed. It waits while a small crowd is told.
+        """A signal receiver, run by the thread that committed. It waits until the polls are told.
 
-        Every write to a socket hands Python's interpreter lock to any thread that wants it, so a
-        thread that went on to render its own page would hold up all the polls until it was done.
+        That thread's next work is the host's own page. Done now, it would share the processor
+        with the rendering of the feed, and every phone would hear later.
         """
         if not (self.held and self._loop):
             self._watcher.hurry()
             return
-        with suppress(TimeoutError, RuntimeError):  # The latter if the loop has closed.
+        with suppress(TimeoutError, RuntimeError):  # RuntimeError means that the loop has closed.
             told = asyncio.run_coroutine_threadsafe(self._tell(code, revision), self._loop)
-            told.result(0 if self.is_crowded else self._timings.give_way)
-
-    async def settle(self) -> None:
-        """Wait, briefly, until any news that is on its way has gone out."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._timings.give_way):
-                for channel in list(self._channels.values()):
-                    await channel.settle()
+            told.result(self._timings.give_way)
 
     def stop(self) -> None:
         """Answer every held poll now, and hold no more."""
@@ -85,7 +72,8 @@ class HeldFeed:
         """Answer a poll, now or when the feed moves. False if Django must answer it instead."""
         channel = self._channels.get(poll.audience)
         if channel is None or channel.answer.revision != poll.after:
-            # The page may have heard from another process: only the database knows who is behind.
+            # Either the page is behind, or it has heard from another process and this one is
+            # behind. Only the database can say which.
             revisions = await self._watcher.next_read(poll.audience.code)
             if revisions is None:
                 return await self._reply(UNAVAILABLE, send)
@@ -98,9 +86,9 @@ class HeldFeed:
                 return await self._reply(_poll_at_intervals(channel.answer), send)
             self.held += 1
             try:
-                # Polls that one call brought together would otherwise all expire together.
+                # Polls that arrived together, after a call, must not all run out together.
                 seconds = self._timings.hold * (1 - random.random() / 5)
-                if await channel.room.wait(receive, send, seconds):
+                if await channel.room.wait(receive, poll.line, seconds):
                     return True
             finally:
                 self.held -= 1
@@ -124,20 +112,22 @@ class HeldFeed:
 
     def _choose(self, answer: Answer, after: int) -> Response | None:
         if answer.revision is None:
-            # A failure is shared, to spare the server; a refusal or a redirect may be personal.
+            # All polls are given the view's one failure, which spares a struggling server. A
+            # refusal or a redirect may depend on who asks, so Django answers those one by one.
             failed = answer.original.status >= HTTPStatus.INTERNAL_SERVER_ERROR
             return answer.original if failed else None
         if answer.revision > after:
             return answer.changed
         if answer.revision < after:
-            # With the view's own wait: a page that will not go back must not ask without pause.
+            # The page is ahead of the database, as after a restore. It may keep asking about its
+            # own revision, so it gets the answer that makes it pause between polls.
             return answer.original
         return UNAVAILABLE if self._watcher.failing else answer.unchanged
 
     def _channel_for(self, poll: Poll, revision: int) -> Channel:
         channel = self._channels.get(poll.audience)
         if channel is None:
-            channel = Channel(partial(self._call_view, request_for_all(poll)))
+            channel = Channel(partial(self._call_view, request_for_all(poll)), lambda: self.held)
             self._channels[poll.audience] = channel
             self._loop = asyncio.get_running_loop()
             self._watcher.start()

@@ -1,13 +1,13 @@
 """Recognises the requests that may share one answer."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from battleship_site.server.longpoll.messages import Scope
+from battleship_site.server.messages import DIRECT_LINE, DirectLine, Scope
 
 _PATH = re.compile(r"/g/([A-Z0-9]{4,12})/live/")
-_QUERY = re.compile(rb"after=([0-9]{1,18})")
+_QUERY = re.compile(rb"(?:lang=([a-z-]+)&)?after=([0-9]{1,18})(?:&lang=([a-z-]+))?")
 _GZIP = re.compile(rb"\bgzip\b(?!\s*;\s*q=0(?![.0]*[1-9]))")
 
 
@@ -15,6 +15,7 @@ class Audience(NamedTuple):
     """Everything about a poll that can change the bytes of its answer."""
 
     code: str
+    language: str  # Empty if the poll names none.
     scheme: str
     forwarded_https: bool
     gzip: bool
@@ -24,13 +25,19 @@ class Poll(NamedTuple):
     audience: Audience
     after: int
     host: bytes
+    line: DirectLine | None
 
 
-def recognise_poll(scope: Scope, serves_host: Callable[[bytes], bool]) -> Poll | None:
+def recognise_poll(
+    scope: Scope, serves_host: Callable[[bytes], bool], languages: Collection[str]
+) -> Poll | None:
     """The poll, if it is spelled as pages spell it. Django deals with any other request."""
     path = _PATH.fullmatch(scope["path"])
     query = path and _QUERY.fullmatch(scope["query_string"])
     if not path or not query or scope["method"] != "GET":
+        return None
+    language = (query[3] or query[1] or b"").decode()
+    if language and language not in languages:
         return None
     headers = dict(scope["headers"])
     host = headers.get(b"host", b"")
@@ -38,11 +45,12 @@ def recognise_poll(scope: Scope, serves_host: Callable[[bytes], bool]) -> Poll |
         return None
     audience = Audience(
         path[1],
+        language,
         scope["scheme"],
         headers.get(b"x-forwarded-proto") == b"https",
         _GZIP.search(headers.get(b"accept-encoding", b"")) is not None,
     )
-    return Poll(audience, int(query[1]), host)
+    return Poll(audience, int(query[2]), host, scope.get(DIRECT_LINE))
 
 
 def request_for_all(poll: Poll) -> Scope:
@@ -59,6 +67,6 @@ def request_for_all(poll: Poll) -> Scope:
         "method": "GET",
         "scheme": audience.scheme,
         "path": f"/g/{audience.code}/live/",
-        "query_string": b"",
+        "query_string": f"lang={audience.language}".encode() if audience.language else b"",
         "headers": headers,
     }

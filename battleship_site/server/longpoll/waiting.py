@@ -1,82 +1,73 @@
 """Where held polls wait, and how thousands of them are answered at once."""
 
 import asyncio
-import sys
-from collections.abc import Collection
 
-from battleship_site.server.longpoll.messages import Receive, Response, Send
+from battleship_site.server.messages import DirectLine, Receive, Response, client_leaves
 
-# Each write to a socket lets go of the interpreter lock, and a thread that is busy with a page
-# then keeps it for one switch interval. Thousands of writes cannot wait the usual 5 ms each.
-_USUAL_SWITCH_SECONDS = sys.getswitchinterval()
-_TELLING_SWITCH_SECONDS = 0.00001
+# Between two batches the event loop serves other requests, such as the host's call.
+_WOKEN_AT_ONCE = 100
 
 
 class _Waiter:
-    __slots__ = ("answered", "deadline", "send", "teller", "waiting")
+    __slots__ = ("answered", "deadline", "line", "waiting")
 
-    def __init__(self, send: Send, seconds: float) -> None:
-        self.send = send
-        self.waiting = True
+    def __init__(self, line: DirectLine | None, seconds: float) -> None:
+        self.line = line
         self.deadline = asyncio.timeout(seconds)
-        self.teller: asyncio.Task[None] | None = None  # Set while it is writing to this client.
+        self.waiting = True
         self.answered = False
 
 
 class WaitingRoom:
     def __init__(self) -> None:
-        self._waiters: dict[_Waiter, None] = {}  # An ordered set: first come, first told.
-        self._tellers: set[asyncio.Task[None]] = set()
+        self._waiters: dict[_Waiter, None] = {}  # A set that keeps the order of arrival.
 
     def __len__(self) -> int:
         return len(self._waiters)
 
-    async def wait(self, receive: Receive, send: Send, seconds: float) -> bool:
-        """Wait until released, out of time or deserted. True if the poll has been answered."""
-        # The request's own task listens for the disconnect, and is woken by bringing its deadline
-        # forward. A second task for each poll would cost more than all the rest of the front.
-        waiter = _Waiter(send, seconds)
+    async def wait(self, receive: Receive, line: DirectLine | None, seconds: float) -> bool:
+        """Wait for a release, for the time to run out or for the client to leave.
+
+        Returns True if the release has already sent this poll its answer.
+        """
+        # A release wakes this task by moving its deadline to now. Waiting for an event as well as
+        # for the client would need a second task for each poll, which doubles what a poll costs.
+        waiter = _Waiter(line, seconds)
         try:
             async with waiter.deadline:
                 self._waiters[waiter] = None
-                while (await receive())["type"] != "http.disconnect":
-                    pass
+                await client_leaves(receive)
         except TimeoutError:
             pass
         finally:
             self._waiters.pop(waiter, None)
             waiter.waiting = False
-        if waiter.teller:
-            await waiter.teller
+        if line and waiter.answered:
+            line.finish()
         return waiter.answered
 
     def release(self, response: Response | None = None) -> None:
-        """End every wait, having first sent `response` to all, if there is one.
+        """End every wait. If there is a response, first write it to all who have a direct line.
 
-        Waking a request's task costs more than writing its answer, so one task writes them all and
-        the waking comes after. If a client that is not reading stalls that task, the rest wake all
-        the same, unanswered, and answer for themselves.
+        Waking a poll's task costs several times as much as writing its answer, so no task is woken
+        until every answer is on its way. A poll with no direct line answers itself when it wakes.
         """
-        waiters, self._waiters = self._waiters, {}
+        waiters, self._waiters = list(self._waiters), {}
         if response:
-            teller = asyncio.create_task(_tell(waiters, response))
-            self._tellers.add(teller)
-            teller.add_done_callback(self._tellers.discard)
+            encoded = response.encode()
+            for waiter in waiters:
+                if waiter.line:
+                    waiter.answered = waiter.line.write(encoded)
+        # Sorted so that the polls which still need an answer are woken first.
+        waiters.sort(key=lambda waiter: not waiter.answered)
         asyncio.get_running_loop().call_soon(_wake, waiters)
 
 
-async def _tell(waiters: Collection[_Waiter], response: Response) -> None:
-    teller = asyncio.current_task()
-    sys.setswitchinterval(_TELLING_SWITCH_SECONDS)
-    for waiter in waiters:
-        if waiter.waiting:
-            waiter.teller = teller
-            await response.send_to(waiter.send)
-            waiter.answered, waiter.teller = True, None
-
-
-def _wake(waiters: Collection[_Waiter]) -> None:
-    sys.setswitchinterval(_USUAL_SWITCH_SECONDS)  # The teller has finished or stalled.
-    for waiter in waiters:
+def _wake(waiters: list[_Waiter]) -> None:
+    """Wake the last few of the list now, and the rest on later turns of the event loop."""
+    for waiter in waiters[-_WOKEN_AT_ONCE:]:
         if waiter.waiting and not waiter.deadline.expired():
             waiter.deadline.reschedule(0)
+    del waiters[-_WOKEN_AT_ONCE:]
+    if waiters:
+        asyncio.get_running_loop().call_later(0.001, _wake, waiters)

@@ -1,4 +1,4 @@
-"""Reads the revisions of all awaited games, in one query, often."""
+"""Notices changes that other processes commit, by reading the games' revisions again and again."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ _RETRY_SECONDS = 0.25
 
 
 class Watcher:
-    """Runs only while some game is awaited. It is how commits in other processes are noticed."""
+    """One query reads every game that has polls waiting. With no such game, nothing runs."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Watcher:
     def hurry(self) -> None:
         """Read now. Safe to call from any thread."""
         if task := self._task:
-            with suppress(RuntimeError):  # The loop has closed: nobody is waiting.
+            with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
                 task.get_loop().call_soon_threadsafe(self._hurry.set)
 
     async def next_read(self, code: str) -> Revisions | None:

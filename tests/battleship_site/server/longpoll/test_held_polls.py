@@ -1,13 +1,21 @@
 import asyncio
-import sys
 import threading
 
 import pytest
 
-from battleship_site.server.longpoll import feed
 from tests.support.front import FakeSite, in_event_loop, until
 
-USUAL_SWITCH_INTERVAL = sys.getswitchinterval()
+
+class Line:
+    def __init__(self, *, works=True):
+        self.works, self.written, self.finished = works, [], False
+
+    def write(self, response):
+        self.written += [response] * self.works
+        return self.works
+
+    def finish(self):
+        self.finished = True
 
 
 @in_event_loop
@@ -39,55 +47,63 @@ async def test_a_local_commit_does_not_wait_for_the_next_read():
 
 
 @in_event_loop
-async def test_a_small_crowd_is_told_before_the_committing_thread_goes_on():
-    site = FakeSite(watch=600, give_way=600)
-    polls = await site.hold(20)
+async def test_a_crowd_is_told_before_the_committing_thread_goes_on():
+    site, lines = FakeSite(watch=600, give_way=600), [Line() for _ in range(250)]
+    polls = [site.poll(1, line=line) for line in lines]
+    await until(lambda: site.feed.held == 250)
 
     def commit_and_look():
         site.commit()
-        return [len(poll.sent) for poll in polls]
+        return {tuple(line.written) for line in lines}
 
-    assert await asyncio.to_thread(commit_and_look) == [2] * 20
-
-
-@in_event_loop
-async def test_a_large_crowd_is_told_after_the_host(monkeypatch):
-    monkeypatch.setattr(feed, "SMALL_CROWD", 2)
-    site = FakeSite(give_way=600)
-    polls = await site.hold(3)
-    call = site.request("/organize/GAME/commit/slow/", method="POST")
-    await until(lambda: len(site.feed_calls) == 2)
-    await site.read_again()
-    assert not any(poll.sent for poll in polls)
-    site.gate.set()
-    assert (await polls[0]).body == b"GAME at 2"
-    assert call.sent
+    ((written,),) = await asyncio.to_thread(commit_and_look)
+    assert written.startswith(b"HTTP/1.1 200 OK\r\n")
+    assert written.endswith(b"\r\n\r\nGAME at 2")
+    assert await asyncio.gather(*polls) == [None] * 250, "nothing more goes through ASGI"
+    assert all(line.finished for line in lines)
 
 
 @in_event_loop
-async def test_a_slow_host_holds_a_large_crowd_up_only_briefly(monkeypatch):
-    monkeypatch.setattr(feed, "SMALL_CROWD", 2)
+async def test_a_poll_whose_line_cannot_be_used_is_answered_through_asgi():
+    site, line = FakeSite(), Line(works=False)
+    (poll,) = await site.hold(1, line=line)
+    await asyncio.to_thread(site.commit)
+    assert (await poll).body == b"GAME at 2"
+    assert not line.finished
+
+
+@pytest.mark.parametrize(("crowd", "wait"), [(5, 1), (300, 30)])
+@in_event_loop
+async def test_a_larger_crowd_waits_longer_before_asking_again(crowd, wait):
+    site, line = FakeSite(), Line()
+    polls = await site.hold(crowd, line=line)
+    await asyncio.to_thread(site.commit)
+    await asyncio.gather(*polls)
+    assert all(b"\r\nx-poll-wait: %d\r\n" % wait in written for written in line.written)
+    assert len(line.written) == crowd
+
+
+@in_event_loop
+async def test_a_slow_feed_holds_the_host_up_only_briefly():
     site = FakeSite(give_way=0.01)
-    polls = await site.hold(3)
-    call = site.request("/organize/GAME/commit/slow/", method="POST")
-    assert (await polls[0]).body == b"GAME at 2"
-    assert not call.sent
-    site.gate.set()
-
-
-@in_event_loop
-async def test_a_dashboards_page_waits_for_news_that_is_on_its_way():
-    site = FakeSite(give_way=600)
     (poll,) = await site.hold(1)
     site.feed_is_slow = True
-    site.revisions["GAME"] = 2
-    await until(lambda: len(site.feed_calls) == 2)
-    page = site.request("/organize/GAME/recommendation/")
-    await site.read_again()
-    assert not page.sent
+    assert (await site.request("/organize/GAME/commit/", method="POST")).status == 200
+    assert not poll.sent
     site.gate.set()
-    assert (await page).status == 200
-    assert poll.sent
+    assert (await poll).body == b"GAME at 2"
+
+
+@in_event_loop
+async def test_the_feed_is_built_once_for_each_language():
+    site = FakeSite()
+    queries = ["after=1", "after=1&lang=es", "lang=es&after=1", "after=1&lang=de"] * 5
+    polls = [site.request(f"/g/GAME/live/?{query}") for query in queries]
+    await until(lambda: site.feed.held == 20)
+    await asyncio.to_thread(site.commit)
+    bodies = [reply.body for reply in await asyncio.gather(*polls)]
+    assert bodies == [b"GAME at 2", *[b"GAME at 2 lang=es"] * 2, b"GAME at 2 lang=de"] * 5
+    assert len(site.feed_calls) == 2 * 3
 
 
 @in_event_loop
@@ -173,6 +189,7 @@ async def test_an_unknown_host_shares_nothing(after):
         "/g/game/live/?after=1",
         "/g/GAME/live/",
         "/g/GAME/live/?after=x",
+        "/g/GAME/live/?after=1&lang=xx",
         f"/g/GAME/live/?after={'9' * 99}",
     ],
 )
@@ -218,7 +235,6 @@ async def test_a_client_that_is_not_reading_holds_up_nobody():
     stalled.reading.clear()
     await asyncio.to_thread(site.commit)
     assert (await first).body == (await last).body == b"GAME at 2"
-    assert sys.getswitchinterval() == USUAL_SWITCH_INTERVAL
     stalled.reading.set()
     assert (await stalled).body == b"GAME at 2"
     assert len(last.sent) == 2
@@ -234,7 +250,7 @@ async def test_a_stop_releases_everybody_with_spread_out_waits():
     assert {reply.status for reply in replies} == {204}
     assert 1000 <= min(waits) < 2000
     assert 3000 < max(waits) < 4000
-    assert not site.front.busy
+    assert site.feed.held == 0
 
 
 @in_event_loop

@@ -8,11 +8,12 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
-from battleship_site.server.longpoll.messages import Response, Scope
+from battleship_site.server.messages import Response, Scope
 
 _PREFIX = "/static/"
-_MOST_FILES = 128
+_MOST_FILES = 256
 _LARGEST_BYTES = 128 * 1024
+# The request headers that can change what Django answers for a file.
 _CHOOSING_HEADERS = (b"accept-encoding", b"x-forwarded-proto")
 
 

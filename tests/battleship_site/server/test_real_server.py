@@ -7,6 +7,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+from battleship_site.server.protocol import HEAD_BYTES
 from tests.support.live_game import (
     Follower,
     LiveGame,
@@ -139,12 +140,41 @@ def test_a_stop_or_restart_releases_polls_and_spreads_their_return(make_server, 
     assert histories(polls) == [["E4"]] * 3
 
 
+def test_a_connection_serves_poll_after_poll_and_then_a_page(site, game):
+    (connection,) = game.hold(site, 1)
+    for calls in (["A1"], ["A1", "B2"]):
+        game.call(calls[-1])
+        reply = connection.getresponse()
+        assert history_in(reply.read().decode()) == calls
+        assert int(reply.headers["X-Poll-Wait"]) > 0
+        connection.request("GET", f"{game.feed_path}?after={reply.headers['X-Revision']}")
+        wait_for_held(site, 1)
+    game.undo()
+    connection.getresponse().read()
+    connection.request("GET", "/rules/")
+    assert connection.getresponse().status == 200
+
+
+def test_a_poll_that_asks_to_close_its_connection_gets_its_answer_first(site, game):
+    request = f"GET {game.feed_path}?after={game.revision()} HTTP/1.0\r\nHost: localhost\r\n\r\n"
+    with half_send(site, request.encode()) as connection:
+        wait_for_held(site, 1)
+        game.call("A1")
+        assert history_in(connection.makefile().read()) == ["A1"]
+
+
+def test_headers_that_never_end_are_cut_off(site):
+    head = b"GET / HTTP/1.1\r\nX-Long: "
+    with half_send(site, head.ljust(HEAD_BYTES + 1, b"x")) as connection:
+        assert "too long" in connection.makefile().read()
+
+
 def test_a_stop_does_not_wait_for_idle_connections(make_server):
     server = make_server().start()
     with half_send(server, b"GET / HT"):
         server.client().get("/healthz")
         assert server.stop() == 0
-    assert "Forcing close" not in server.log
+    assert " ERROR " not in server.log
     assert "SIGKILL" not in server.log
 
 

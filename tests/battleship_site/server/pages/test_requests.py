@@ -1,8 +1,7 @@
-import asyncio
-
 import pytest
+from django.core.handlers.wsgi import WSGIRequest
 
-from battleship_site.server.longpoll.bodies import BodyBuffer
+from battleship_site.server.pages.bodies import BodyBuffer
 from tests.support.front import BODY_LIMIT, FakeSite, in_event_loop, until
 
 
@@ -20,21 +19,6 @@ async def test_half_sent_bodies_occupy_no_thread():
     halves = [site.request("/join/", method="POST", body=b"na", more=True) for _ in range(200)]
     assert (await site.request("/")).body == b"page"
     assert not any(half.sent for half in halves)
-
-
-@in_event_loop
-async def test_a_crowd_of_slow_pages_delays_neither_a_call_nor_the_feed():
-    site = FakeSite()
-    (poll,) = await site.hold(1)
-    slow = [site.request(path) for path in ("/slow/", "/organize/GAME/slow/") for _ in range(20)]
-    try:
-        assert (await site.request("/organize/GAME/call/", method="POST")).status == 200
-        await asyncio.to_thread(site.commit)
-        assert (await poll).body == b"GAME at 2"
-        assert not any(page.sent for page in slow)
-    finally:
-        site.gate.set()
-    assert {reply.status for reply in await asyncio.gather(*slow)} == {200}
 
 
 @in_event_loop
@@ -64,7 +48,16 @@ async def test_a_body_that_never_ends_is_refused():
     site.front._bodies = BodyBuffer(BODY_LIMIT, seconds=0.01)
     reply = await site.request("/", method="POST", body=b"na", more=True)
     assert reply.status == 408
-    assert b"nothing was changed" in reply.body
+    assert not site.page_calls
+
+
+@in_event_loop
+async def test_half_a_form_is_never_acted_on():
+    site = FakeSite()
+    post = site.request("/", method="POST", body=b"coordinate=E1", more=True)
+    post.leave()
+    assert await post is None
+    assert not site.page_calls
 
 
 @in_event_loop
@@ -90,5 +83,13 @@ async def test_head_gets_no_body():
 
 @in_event_loop
 async def test_a_query_may_hold_raw_utf8():
-    reply = await FakeSite().request("/?name=Zoë&code=a%20b")
-    assert reply.headers["x-query"] == "name=Zo%C3%AB&code=a%20b"
+    site = FakeSite()
+    await site.request("/?name=Zoë&code=a%20b")
+    assert WSGIRequest(site.page_calls[0]).GET.dict() == {"name": "Zoë", "code": "a b"}
+
+
+@in_event_loop
+async def test_a_header_with_underscores_cannot_pass_for_the_proxys():
+    site = FakeSite()
+    await site.request("/", headers={"x-forwarded-for": "proxy's", "x_forwarded_for": "forged"})
+    assert site.page_calls[0]["HTTP_X_FORWARDED_FOR"] == "proxy's"

@@ -47,7 +47,7 @@ async def test_a_request_for_less_than_the_whole_file_goes_to_django(header):
 @in_event_loop
 async def test_only_the_files_in_recent_use_are_kept():
     site = FakeSite()
-    for number in [*range(200), 0]:
+    for number in [*range(300), 0]:
         await site.request(f"/static/{number}.hash.css")
         await site.request(FILE)
     assert site.file_calls.count(FILE) == 1

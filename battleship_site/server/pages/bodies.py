@@ -5,31 +5,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 
-from battleship_site.server.longpoll.messages import Receive, Response, Scope, refusal
+from battleship_site.server.messages import Receive, Scope
 
-# This much of each body is outside the shared budget: uploads cannot crowd out a call or a join.
+# This much of each body is outside the shared budget, so uploads cannot crowd out a call or a join.
 _SMALL_FORM_BYTES = 16 * 1024
 _DISCARD_SECONDS = 30
 
-_TOO_SLOW = refusal(
-    HTTPStatus.REQUEST_TIMEOUT,
-    "That did not all arrive",
-    "The form took too long to arrive, so nothing was changed. Go back and send it again.",
-)
-_TOO_MANY = refusal(
-    HTTPStatus.SERVICE_UNAVAILABLE,
-    "The server is busy",
-    "Too many uploads are arriving at once, so nothing was changed. Try again in a minute.",
-).with_header(b"retry-after", b"60")
 
-
-class BodyTooLarge(Exception):
-    pass
+class ClientGone(Exception):
+    """The sender left before the whole body had arrived."""
 
 
 class BodyRefused(Exception):
-    def __init__(self, response: Response, *, still_arriving: bool = True) -> None:
-        self.response = response
+    def __init__(self, status: HTTPStatus, *, still_arriving: bool = True) -> None:
+        self.status = status
         self.still_arriving = still_arriving
 
 
@@ -37,15 +26,15 @@ class BodyBuffer:
     """Bounds each body in size and time, and all of them together in memory."""
 
     def __init__(self, limit: int, *, budget_bytes: int = 64 * 2**20, seconds: float = 180) -> None:
-        self.limit = limit
+        self._limit = limit
         self._free_bytes = budget_bytes
         self._seconds = seconds
 
     @asynccontextmanager
     async def whole_body(self, scope: Scope, receive: Receive) -> AsyncIterator[bytes]:
         """The body, which counts against the budget until the block ends."""
-        if _declared_length(scope) > self.limit:
-            raise BodyTooLarge
+        if _declared_length(scope) > self._limit:
+            raise BodyRefused(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         body = bytearray()
         try:
             await self._fill(body, receive)
@@ -61,22 +50,22 @@ class BodyBuffer:
                     self._append(body, message.get("body", b""))
                     if not message.get("more_body"):
                         return
-        # gunicorn reports a sender that stalls as one that left, so both get an answer.
-        raise BodyRefused(_TOO_SLOW, still_arriving=False)
+                raise ClientGone
+        raise BodyRefused(HTTPStatus.REQUEST_TIMEOUT, still_arriving=False)
 
     def _append(self, body: bytearray, chunk: bytes) -> None:
         length = len(body) + len(chunk)
-        if length > self.limit:
-            raise BodyTooLarge
+        if length > self._limit:
+            raise BodyRefused(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         cost = _charge(length) - _charge(len(body))
         if cost > self._free_bytes:
-            raise BodyRefused(_TOO_MANY)
+            raise BodyRefused(HTTPStatus.SERVICE_UNAVAILABLE)
         self._free_bytes -= cost
         body += chunk
 
 
 async def discard_body(receive: Receive) -> None:
-    """Let a refused sender finish: a browser cut off in mid-upload never shows the refusal."""
+    """Read the rest of a refused body, for a limited time, and keep none of it."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_DISCARD_SECONDS):
             while (await receive()).get("more_body"):

@@ -1,0 +1,89 @@
+"""Threads that the games share fairly."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+from battleship_site.server.messages import Receive, Response, client_leaves
+from battleship_site.server.pages.routing import Page
+
+Job = Callable[[], Response]
+
+
+class _Request(NamedTuple):
+    job: Job
+    result: asyncio.Future[Response]
+
+
+class Lane:
+    """A few threads, and a queue for each page. The pages that have a queue take turns.
+
+    A page runs on one thread at a time, since Python would only make a second thread share the
+    same core. One game never has all the threads. So when a hundred people reload one game's
+    Results, a board in that game or any other starts at once.
+    """
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._size = threads
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        self._queues: dict[Page, OrderedDict[_Request, None]] = {}
+        self._running: set[Page] = set()
+
+    def run(self, page: Page, job: Job) -> asyncio.Future[Response]:
+        """Run the job in its turn. Cancelling the result before then gives up that turn."""
+        request = _Request(job, asyncio.get_running_loop().create_future())
+        if self._may_start(page):
+            self._start(page, request)
+        else:
+            self._queues.setdefault(page, OrderedDict())[request] = None
+            request.result.add_done_callback(lambda _: self._leave_queue(page, request))
+        return request.result
+
+    async def run_unless_client_leaves(
+        self, page: Page, job: Job, receive: Receive
+    ) -> Response | None:
+        if self._may_start(page):
+            return await self.run(page, job)
+        result, left = self.run(page, job), asyncio.create_task(client_leaves(receive))
+        try:
+            await asyncio.wait([result, left], return_when=asyncio.FIRST_COMPLETED)
+            return result.result() if result.done() else None
+        finally:
+            left.cancel()
+            result.cancel()
+
+    def _may_start(self, page: Page) -> bool:
+        if page in self._running or len(self._running) == self._size:
+            return False
+        return sum(other.game == page.game for other in self._running) < self._size - 1
+
+    def _start(self, page: Page, request: _Request) -> None:
+        self._running.add(page)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, request.job)
+        running.add_done_callback(partial(self._finish, page, request.result))
+
+    def _finish(
+        self, page: Page, result: asyncio.Future[Response], ran: asyncio.Future[Response]
+    ) -> None:
+        self._running.remove(page)
+        if not result.done():
+            if error := ran.exception():
+                result.set_exception(error)
+            else:
+                result.set_result(ran.result())
+        if page in self._queues:
+            self._queues[page] = self._queues.pop(page)  # It has had its turn, so it goes last.
+        while waiting := next(filter(self._may_start, self._queues), None):
+            request = next(iter(self._queues[waiting]))
+            self._leave_queue(waiting, request)
+            if not request.result.done():
+                self._start(waiting, request)
+
+    def _leave_queue(self, page: Page, request: _Request) -> None:
+        if queue := self._queues.get(page):
+            queue.pop(request, None)
+            if not queue:
+                del self._queues[page]
