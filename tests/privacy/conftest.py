@@ -1,8 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-
-from sessions_app.forms import settings as settings_forms
+from django.forms import Select
 
 
 @pytest.fixture
@@ -13,7 +12,11 @@ def still_clock(time_machine):
 @pytest.fixture(autouse=True)
 def _few_time_zones(monkeypatch):
     """Drawing the list of all 600 would take a third of a walk's time."""
-    monkeypatch.setattr(settings_forms, "available_timezones", lambda: {"Europe/Oslo"})
-    settings_forms._zone_choices.cache_clear()
-    yield
-    settings_forms._zone_choices.cache_clear()
+    every_option = Select.optgroups
+
+    def some_options(widget, name, value, attrs=None):
+        if name.endswith("time_zone"):
+            widget.choices = [("UTC", "UTC")]
+        return every_option(widget, name, value, attrs)
+
+    monkeypatch.setattr(Select, "optgroups", some_options)

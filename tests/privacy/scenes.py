@@ -100,7 +100,11 @@ class Scene:
 def _caches_of_its_own():
     """Twins have the same cache keys, so one would be served the other's pages."""
     get, mark = BoundedCache.get, object()
-    with mock.patch.object(BoundedCache, "get", lambda c, key, build: get(c, (mark, key), build)):
+
+    def get_own(cache, key, *rest, **options):
+        return get(cache, (mark, key), *rest, **options)
+
+    with mock.patch.object(BoundedCache, "get", get_own):
         yield
 
 
