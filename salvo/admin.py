@@ -6,7 +6,15 @@ The admin may be one of the players, so sees no more of a running game than they
 from django.contrib import admin
 from django.utils.html import format_html_join
 
-from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
+from salvo.models import (
+    DeclaredDraw,
+    Elimination,
+    Orders,
+    OrdersAhead,
+    Publication,
+    Retraction,
+    Round,
+)
 from salvo.queries.position import Position
 from salvo.rules import list_cells
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
@@ -27,7 +35,15 @@ class RoundAdmin(_Admin):
     list_display = ["__str__", "session", "shots", "deadline", "is_open"]
     list_select_related = ["session"]
     list_filter = [SessionFilter, "is_open", "deadline"]
-    fields = ["session", "number", "shots", "deadline", "is_open", "grace_given"]
+    fields = [
+        "session",
+        "number",
+        "shots",
+        "deadline",
+        "unextended_deadline",
+        "is_open",
+        "grace_given",
+    ]
 
 
 @admin.register(Publication)
@@ -76,6 +92,19 @@ class OrdersAdmin(_Admin):
 
     @admin.display(description="shots")
     def shots_named(self, orders: Orders) -> str:
+        return list_cells(orders.cells) if orders.session.is_closed else _SECRET
+
+
+@admin.register(OrdersAhead)
+class OrdersAheadAdmin(_Admin):
+    list_display = ["entry", "round_number", "session", "shots_named", "created_at"]
+    list_select_related = ["entry", "session"]
+    search_fields = ["entry__name", *BY_SESSION]
+    search_help_text = "A name or a game code."
+    fields = ["entry", "session", "round_number", "shots_named", "created_at"]
+
+    @admin.display(description="shots")
+    def shots_named(self, orders: OrdersAhead) -> str:
         return list_cells(orders.cells) if orders.session.is_closed else _SECRET
 
 

@@ -3,13 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from accounts.models import User
 from common.errors import Refused
-from salvo import options, rules
-from salvo.options import Resolves
-from salvo.queries.position import Position, name_move
+from salvo import rules
+from salvo.queries.exits import exits_of
+from salvo.queries.orders import awaited, would_resolve
+from salvo.queries.position import Position, move_token, options_of
 from salvo.records.export import add_to_record
-from salvo.services import deadlines, rounds
+from salvo.reports.options import describe_options
+from salvo.rules.options import Resolves, default_options
+from salvo.services import deadlines, opening
 from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.rules.verdict import Verdict
@@ -17,17 +22,17 @@ from sessions_app.rules.verdict import Verdict
 
 class SalvoEngine(Engine):
     def default_options(self) -> dict[str, Any]:
-        return {name: field.initial for name, field in options.OptionsForm.base_fields.items()}
+        return default_options()
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
-        return options.describe(session)
+        return describe_options(session)
 
     def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
         commitment = rules.key_commitment(bytes(session.game_key))
         return rules.fingerprint(session.code, commitment, [entry.name for entry in entries])
 
     def on_lock(self, session: Session, by: User) -> None:
-        rounds.open_round(session, by)
+        opening.open_round(session, by)
 
     def on_resume(self, session: Session, by: User | None) -> None:
         deadlines.resume_clock(session, by)
@@ -36,37 +41,51 @@ class SalvoEngine(Engine):
         state = Position.of(session)
         player = state.numbers[entry.pk]
         if kind == StatusChange.Kind.RESIGNED and state.verdict:
-            raise Refused("The game is over, so there is nothing to resign from.")
+            raise Refused(_("The game is over, so there is nothing to resign from."))
         if kind == StatusChange.Kind.RESIGNED and player not in state.game.active:
-            raise Refused(f"{entry.name} is already eliminated.")
+            raise Refused(_("%(name)s is already eliminated.") % {"name": entry.name})
         played_without = [each.number for each in state.game.rounds if player in each.departed]
         if kind == StatusChange.Kind.REINSTATED and played_without:
-            raise Refused(
-                f"Round {played_without[0]} was resolved with the ships of {entry.name} as open "
-                "water, so it is too late to take this back."
+            words = _(
+                "Round %(round)s was resolved with the ships of %(name)s as open water, so it is "
+                "too late to take this back."
             )
+            raise Refused(words % {"round": played_without[0], "name": entry.name})
 
     def foresee_departure(self, session: Session, entry: Entry) -> str:
         state = Position.of(session)
-        is_awaited = state.waiting_for == [state.numbers[entry.pk]]
-        is_running = not (session.is_paused or state.is_frozen)
-        if is_awaited and is_running and options.resolves(session) is Resolves.ALL_IN:
-            return (
-                f"All other orders are in, so round {state.round_number} is resolved at once, and "
-                "this cannot be taken back."
-            )
-        return ""
+        if not would_resolve(state, [state.numbers[entry.pk]]):
+            return ""
+        return _(
+            "All other orders are in, so round %(round)s is resolved at once, and this cannot be "
+            "taken back."
+        ) % {"round": state.round_number}
+
+    def foresee_resuming(self, session: Session) -> str:
+        state = Position.of(session)
+        resolves = state.options.resolves
+        if resolves is Resolves.MODERATOR or state.round is None or state.is_frozen:
+            return ""
+        if state.deadline_has_passed:
+            words = _("The deadline has passed, so round %(round)s then resolves by itself.")
+        elif resolves is Resolves.ALL_IN and not awaited(state):
+            words = _("All orders are in, so round %(round)s is resolved at once.")
+        else:
+            return ""
+        return words % {"round": state.round_number}
 
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
-        if options.resolves(session) not in (Resolves.MODERATOR, before["resolves"]):
+        if options_of(session).resolves not in (Resolves.MODERATOR, before["resolves"]):
             deadlines.start_clock(session)
 
     def on_status_change(self, session: Session, by: User | None) -> None:
-        rounds.follow_outcome(session)
-        deadlines.resolve_if_all_in(session)
+        opening.follow_outcome(session)
+        # Whoever reinstates a player has not asked for the round to be published.
+        if session.status_changes.latest("pk").kind != StatusChange.Kind.REINSTATED:
+            deadlines.resolve_if_all_in(session)
 
     def move(self, session: Session) -> str:
-        return name_move(self.position(session), session.publications.count())
+        return move_token(self.position(session), session.publications.count())
 
     def position(self, session: Session) -> int:
         return session.publications.filter(retraction=None).count()
@@ -74,6 +93,9 @@ class SalvoEngine(Engine):
     def eliminated(self, session: Session) -> Mapping[int, int]:
         standing = session.salvo_eliminations.filter(publication__retraction=None)
         return dict(standing.values_list("entry_id", "publication__round__number"))
+
+    def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
+        return exits_of(sessions)
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         state = Position.of(session)

@@ -1,12 +1,15 @@
 """What a game of Salvo stores. The ocean and every result are rebuilt from these and the key."""
 
+from collections.abc import Iterable
 from itertools import product, starmap
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from fleets.coordinates import Coordinate
 from salvo.rules import MAX_PLAYERS, setup_for
+from salvo.rules.departures import Playing
 from sessions_app.models import Entry, HistoryRow, Session
 
 _SIDE = setup_for(MAX_PLAYERS).size
@@ -14,17 +17,9 @@ _SIDE = setup_for(MAX_PLAYERS).size
 _CELLS = {str(cell): cell for cell in starmap(Coordinate, product(range(_SIDE), repeat=2))}
 
 
-class Action(models.TextChoices):
-    """What Salvo adds to the log."""
-
-    ROUND_OPENED = "round_opened"
-    ROUND_PUBLISHED = "round_published"
-    ROUND_UNDONE = "round_undone"
-    ORDERS_ENTERED = "orders_entered"
-    ORDERS_CORRECTED = "orders_corrected"
-    DEADLINE_MOVED = "deadline_moved"
-    SHOTS_PLANNED = "shots_planned"
-    DRAW_DECLARED = "draw_declared"
+def write_cells(cells: Iterable[Coordinate]) -> str:
+    """Shots as they are stored."""
+    return " ".join(map(str, cells))
 
 
 class Round(models.Model):
@@ -35,6 +30,9 @@ class Round(models.Model):
     shots = models.PositiveSmallIntegerField("shots each")
     next_shots = models.PositiveSmallIntegerField("shots planned for the next round")
     deadline = models.DateTimeField()
+    unextended_deadline = models.DateTimeField(
+        null=True, blank=True, help_text="What the deadline was before a host extended it."
+    )
     is_open = models.BooleanField(
         default=True, help_text="Its turn has come, it was never published, and play goes on."
     )
@@ -56,38 +54,73 @@ class Round(models.Model):
         return reverse("salvo:round", args=[self.session.code, self.number])
 
 
-class Orders(HistoryRow):
-    """One saving of a player's shots. The last one for a round counts (S4).
-
-    One with no shots withdraws what a host entered by mistake.
-    """
-
-    class Source(models.TextChoices):
-        PLAYER = "player", "sent by the player"
-        MODERATOR = "moderator", "entered by the moderator"
-        CORRECTION = "correction", "corrected by the moderator"
-        COMPUTER = "computer", "chosen by the computer"
-
-    session = models.ForeignKey(Session, models.CASCADE, related_name="orders")
-    round = models.ForeignKey(Round, models.CASCADE, related_name="orders")
-    attempt = models.PositiveIntegerField(help_text="The first publication that they count for.")
-    entry = models.ForeignKey(Entry, models.CASCADE, related_name="orders")
+class ShotsRow(HistoryRow):
     shots = models.CharField(max_length=100, help_text="In order, with spaces between.")
-    source = models.CharField(max_length=12, choices=Source)
 
     class Meta(HistoryRow.Meta):
-        verbose_name = verbose_name_plural = "orders"
-
-    def __str__(self) -> str:
-        return f"Orders of {self.entry.name} for round {self.round.number}"
+        abstract = True
 
     @property
     def cells(self) -> tuple[Coordinate, ...]:
         return tuple(_CELLS[shot] for shot in self.shots.split())
 
 
+class Orders(ShotsRow):
+    """One saving of a player's shots. The last one for a round counts (S4).
+
+    A row with no shots leaves the player with no orders.
+    """
+
+    class Source(models.TextChoices):
+        PLAYER = "player", _("sent by the player")
+        MODERATOR = "moderator", _("entered by the moderator")
+        CORRECTION = "correction", _("corrected by the moderator")
+        COMPUTER = "computer", _("chosen by the computer")
+        AHEAD = "ahead", _("left ahead")
+        # This row has no shots. It also ends the run of missed deadlines (S11).
+        SUBSTITUTION = "substitution", _("dropped for a substitute")
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="orders")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="orders")
+    attempt = models.PositiveIntegerField(help_text="The first publication that they count for.")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="orders")
+    source = models.CharField(max_length=12, choices=Source)
+    is_withdrawal = models.BooleanField(
+        default=False, help_text="A host took back an entry, and these are the shots from before."
+    )
+
+    class Meta(ShotsRow.Meta):
+        verbose_name = verbose_name_plural = "orders"
+
+    def __str__(self) -> str:
+        return f"Orders of {self.entry.name} for round {self.round.number}"
+
+    @property
+    def is_from_host(self) -> bool:
+        return self.source in (self.Source.MODERATOR, self.Source.CORRECTION)
+
+
+class OrdersAhead(ShotsRow):
+    """Shots left for a later round (S11). The last row counts, even one with no shots."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="orders_ahead")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="orders_ahead")
+    round_number = models.PositiveIntegerField("round")
+
+    class Meta(ShotsRow.Meta):
+        verbose_name = verbose_name_plural = "orders ahead"
+
+    def __str__(self) -> str:
+        return f"Orders of {self.entry.name} ahead of round {self.round_number}"
+
+
 class Move(HistoryRow):
-    """A step of the game, placed among the status changes by count, since clocks can disagree."""
+    """A round published or undone, or a draw declared.
+
+    A replay must know which resignations, disqualifications and reinstatements came before each
+    move. Their times cannot say, since a server's clock can be set back. So a move stores how many
+    of them there had been.
+    """
 
     status_changes = models.PositiveIntegerField(
         "status changes before it", help_text="Resignations, disqualifications and reinstatements."
@@ -104,6 +137,10 @@ class Publication(Move):
     round = models.ForeignKey(Round, models.CASCADE, related_name="publications")
     attempt = models.PositiveIntegerField(help_text="1, unless the round was undone before.")
     shots = models.PositiveSmallIntegerField("shots each")
+    keeps_departures = models.BooleanField(
+        default=False, help_text="It was published again, with the players that it had before."
+    )
+    announces_sinkings = models.BooleanField(default=False)
 
     class Meta(Move.Meta):
         verbose_name = "published round"
@@ -117,6 +154,11 @@ class Publication(Move):
     @property
     def stands(self) -> bool:
         return not hasattr(self, "retraction")
+
+    @property
+    def playing(self) -> Playing:
+        undone_after = None if self.stands else self.retraction.status_changes
+        return Playing(self.round.number, self.status_changes, undone_after, self.keeps_departures)
 
 
 class Retraction(Move):

@@ -12,16 +12,28 @@ from typing import Self
 from django.utils import timezone
 
 from common.cache import BoundedCache
-from common.english import list_words
 from salvo.models import Orders, Publication, Round
-from salvo.reports.bulletin import Bulletin, bulletin_for
 from salvo.rules import Game, Verdict, judge
-from sessions_app.models import Entry, Outcome, Session, StatusChange
+from salvo.rules.bulletin import Bulletin, bulletin_for
+from salvo.rules.departures import Change, Playing, departures, out_of_play
+from salvo.rules.options import Options
+from sessions_app.models import Entry, Session
 from sessions_app.queries.statuses import ACTIVE, ELIMINATED
 
-_WITH_PUBLICATIONS = ("round", "by", "retraction__by", "declared_draw__by")
-
 _replays: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)
+
+
+def options_of(session: Session) -> Options:
+    return Options.read(session.options, session.zone)
+
+
+def move_token(standing: int, published: int) -> str:
+    """A short text that changes whenever a round is published or undone, such as '4.1'.
+
+    A form carries it, so that a service can tell that the page was out of date. It is the number
+    of the round being played and the number of undos so far, a pair that never comes twice.
+    """
+    return f"{standing + 1}.{published - standing}"
 
 
 @dataclass(frozen=True)
@@ -30,16 +42,22 @@ class Position:
 
     session: Session
     entries: Sequence[Entry]
-    history: Sequence[Publication]
-    status_changes: Sequence[tuple[int, str]]
+    history: Sequence[Publication]  # Undone ones included.
+    status_changes: Sequence[Change]
 
     @classmethod
     def of(cls, session: Session) -> Self:
-        # Publications first: a page reads outside a transaction, and whatever a publication
-        # depends on was there before it.
-        history = list(session.publications.select_related(*_WITH_PUBLICATIONS))
+        # A page reads outside a transaction. Publications are read first, because every row that
+        # one of them depends on was stored before it, and so the later queries will find it.
+        history = list(session.publications.select_related("round", "retraction", "declared_draw"))
         changes = list(session.status_changes.values_list("entry_id", "kind"))
-        return cls(session, list(session.entries.all()), history, changes)
+        entries = list(session.entries.all())
+        numbers = {entry.pk: number for number, entry in enumerate(entries, start=1)}
+        return cls(session, entries, history, [(numbers[pk], kind) for pk, kind in changes])
+
+    @cached_property
+    def options(self) -> Options:
+        return options_of(self.session)
 
     @cached_property
     def publications(self) -> list[Publication]:
@@ -52,9 +70,20 @@ class Position:
         return latest.without(self.departed)
 
     @cached_property
+    def playing(self) -> Game:
+        """The game as this round will be played.
+
+        In a round that was undone, this still has the players who left after it was first played.
+        """
+        upcoming = Playing(self.round_number, len(self.status_changes), None, self.is_frozen)
+        playings = [*(each.playing for each in self.history), upcoming]
+        departed = departures(playings, self.status_changes)[-1]
+        return self.game.without(departed).with_substitutes(self._substituted(self.saved))
+
+    @cached_property
     def departed(self) -> dict[int, str]:
         """Players who are out of play now, with 'disqualified' or 'resigned'."""
-        return self._departed_after(len(self.status_changes))
+        return out_of_play(self.status_changes)
 
     @cached_property
     def verdict(self) -> Verdict | None:
@@ -75,14 +104,19 @@ class Position:
     def round_number(self) -> int:
         return len(self.publications) + 1
 
+    @cached_property
+    def undone(self) -> list[Publication]:
+        """The earlier publications of the round that is being played."""
+        return [each for each in self.history if each.round.number == self.round_number]
+
     @property
     def attempt(self) -> int:
-        return 1 + sum(each.round.number == self.round_number for each in self.history)
+        return 1 + len(self.undone)
 
     @property
     def is_frozen(self) -> bool:
         """Whether this round's results have been seen, so that only a host can change orders."""
-        return self.attempt > 1
+        return bool(self.undone)
 
     @property
     def deadline_has_passed(self) -> bool:
@@ -90,23 +124,30 @@ class Position:
         return self.round is not None and self.round.deadline <= now
 
     @property
+    def announces_sinkings(self) -> bool:
+        """Whether this round's results will say which ships sank."""
+        if self.undone:
+            return self.undone[-1].announces_sinkings
+        return self.options.announced_sinkings
+
+    @property
     def move(self) -> str:
-        return name_move(len(self.publications), len(self.history))
+        return move_token(len(self.publications), len(self.history))
+
+    @cached_property
+    def saved(self) -> list[Orders]:
+        """Every saving of orders for this round, oldest first."""
+        return list(self.round.orders.all()) if self.round else []
 
     @cached_property
     def orders(self) -> dict[int, Orders]:
-        """The orders that count so far in this round, for each active player who has any."""
-        rows = self.round.orders.all() if self.round else ()
-        latest = self._latest(rows)
-        return {player: latest[player] for player in self.game.active if player in latest}
-
-    @property
-    def entered_by_host(self) -> list[int]:
-        return [player for player, row in self.orders.items() if row.by_id is not None]
+        """The orders that count so far in this round, for each of its players who has any."""
+        latest = self._latest(self.saved)
+        return {player: latest[player] for player in self.playing.active if player in latest}
 
     @property
     def waiting_for(self) -> list[int]:
-        return [player for player in self.game.active if player not in self.orders]
+        return [player for player in self.playing.active if player not in self.orders]
 
     @cached_property
     def numbers(self) -> Mapping[int, int]:
@@ -130,33 +171,30 @@ class Position:
         return self.departed.get(player) or (ACTIVE if player in self.game.active else ELIMINATED)
 
     def eliminated_in(self, player: int) -> int | None:
-        return next((each.number for each in self.game.rounds if player in each.eliminated), None)
+        return self._sunk_in.get(player)
 
     def bulletin(self, number: int) -> Bulletin:
-        return bulletin_for(self.game, self.names, number)
-
-    def describe(self, verdict: Verdict) -> str:
-        if names := self.named(verdict.drawn):
-            return f"The game is a draw between {list_words(names, most=len(names))}."
-        winner = self.entry(verdict.winner) if verdict.winner else None
-        return Outcome.describe(verdict.kind, winner)
+        announced = self.publications[number - 1].announces_sinkings
+        return bulletin_for(self.game, self.names, number, sinkings=announced)
 
     def foresee(self) -> Game:
         """The position if this round were resolved now."""
         assert self.round is not None
         orders = {player: row.cells for player, row in self.orders.items()}
-        return self.game.resolve(orders, self.round.shots)
+        return self.playing.resolve(orders, self.round.shots)
 
     def orders_behind(self, publication: Publication) -> dict[int, Orders]:
         """The last orders that each player had saved when the round was published."""
-        return self._last_saved(self._orders_by_round.get(publication.round_id, ()), publication)
+        rows = self._orders_by_round.get(publication.round_id, ())
+        return self._latest(row for row in rows if row.attempt <= publication.attempt)
 
     def positions(self) -> Iterator[tuple[Publication, Game]]:
         """The position after each publication, undone ones included, as it stood at the time."""
         line = [self._start()]
         for publication in self.history:
             del line[publication.round.number :]
-            line.append(self._apply(line[-1], publication, self.orders_behind(publication)))
+            rows = self._orders_by_round.get(publication.round_id, ())
+            line.append(self._apply(line[-1], publication, rows))
             yield publication, line[-1]
 
     def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
@@ -170,28 +208,38 @@ class Position:
             return self._start()
         *earlier, latest = self.publications
         before = _replays.get(self._key(earlier), lambda: self._replay(earlier))
-        return self._apply(before, latest, self._last_saved(latest.round.orders.all(), latest))
+        return self._apply(before, latest, latest.round.orders.all())
 
     def _replay(self, publications: Iterable[Publication]) -> Game:
         game = self._start()
-        for publication in publications:
-            game = self._apply(game, publication, self.orders_behind(publication))
+        for each in publications:
+            game = self._apply(game, each, self._orders_by_round.get(each.round_id, ()))
         return game
 
     def _start(self) -> Game:
         return Game.start(bytes(self.session.game_key), len(self.entries))
 
-    def _apply(self, game: Game, publication: Publication, saved: Mapping[int, Orders]) -> Game:
-        orders = {player: row.cells for player, row in saved.items()}
-        departed = self._departed_after(publication.status_changes)
-        return game.without(departed).resolve(orders, publication.shots)
-
-    def _last_saved(self, rows: Iterable[Orders], publication: Publication) -> dict[int, Orders]:
-        return self._latest(row for row in rows if row.attempt <= publication.attempt)
+    def _apply(self, game: Game, publication: Publication, saved: Iterable[Orders]) -> Game:
+        rows = [row for row in saved if row.attempt <= publication.attempt]
+        orders = {player: row.cells for player, row in self._latest(rows).items()}
+        game = game.without(self._left_out[publication.pk])
+        return game.with_substitutes(self._substituted(rows)).resolve(orders, publication.shots)
 
     def _latest(self, rows: Iterable[Orders]) -> dict[int, Orders]:
         latest = {self.numbers[row.entry_id]: row for row in rows}
         return {player: row for player, row in latest.items() if row.shots}
+
+    def _substituted(self, rows: Iterable[Orders]) -> list[int]:
+        return [self.numbers[r.entry_id] for r in rows if r.source == Orders.Source.SUBSTITUTION]
+
+    @cached_property
+    def _left_out(self) -> dict[int, frozenset[int]]:
+        found = departures((each.playing for each in self.history), self.status_changes)
+        return {each.pk: players for each, players in zip(self.history, found, strict=True)}
+
+    @cached_property
+    def _sunk_in(self) -> dict[int, int]:
+        return {player: each.number for each in self.game.rounds for player in each.eliminated}
 
     @cached_property
     def _orders_by_round(self) -> dict[int, list[Orders]]:
@@ -199,15 +247,3 @@ class Position:
         for row in self.session.orders.all():
             grouped.setdefault(row.round_id, []).append(row)
         return grouped
-
-    def _departed_after(self, changes: int) -> dict[int, str]:
-        return {
-            self.numbers[entry]: kind
-            for entry, kind in dict(self.status_changes[:changes]).items()
-            if kind != StatusChange.Kind.REINSTATED
-        }
-
-
-def name_move(standing: int, published: int) -> str:
-    """The round and the undos so far: no two moments of a game share both."""
-    return f"{standing + 1}.{published - standing}"

@@ -1,18 +1,24 @@
 """Salvo's part of record.json. docs/salvo-algorithm.md gives the format."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from salvo.models import Move, Orders, Publication
-from salvo.queries.position import Position
+from salvo.queries.position import Position, options_of
 from salvo.records.transcript import write_ocean, write_volleys, write_waves
-from salvo.rules import ALGORITHM, RoundResult, key_commitment
+from salvo.rules import ALGORITHM, Game, RoundResult, key_commitment
+from salvo.rules.departures import out_of_play
 from sessions_app.models import Session
 from sessions_app.records.export import stamp
 
 
 def add_to_record(session: Session, record: dict[str, Any]) -> None:
     record.update(algorithm=ALGORITHM, rounds=[], undone_rounds=[], current_round=None)
+    if house_rules := options_of(session).house_rules:
+        record["house_rules"] = house_rules
     if not session.is_locked:
         return
     state = Position.of(session)
@@ -33,11 +39,27 @@ def add_to_record(session: Session, record: dict[str, Any]) -> None:
 
 
 def _add_rounds(state: Position, record: dict[str, Any]) -> None:
+    prefetch_related_objects(state.history, "by", "retraction__by", "declared_draw__by")
     for serial, (publication, game) in enumerate(state.positions(), start=1):
+        if _needs_version_2(state, publication, game):
+            record["version"] = 2
         written = _round(state, publication, game.rounds[-1])
         record["rounds" if publication.stands else "undone_rounds"].append(
             {"serial": serial, **written}
         )
+
+
+def _needs_version_2(state: Position, publication: Publication, game: Game) -> bool:
+    """Whether release 1.0.0 would replay this round wrongly."""
+    *earlier, result = game.rounds
+    if result.departed != set(out_of_play(state.status_changes[: publication.status_changes])):
+        return True
+    # It knows no substitutes, and would count a substitute's first miss as one more in a run.
+    before = replace(game, rounds=tuple(earlier))
+    return any(
+        volley.random and player in result.substituted and before.misses_in_a_row(player)
+        for player, volley in result.volleys.items()
+    )
 
 
 def _round(state: Position, publication: Publication, result: RoundResult) -> dict[str, Any]:
@@ -47,13 +69,18 @@ def _round(state: Position, publication: Publication, result: RoundResult) -> di
         "attempt": publication.attempt,
         "shots": publication.shots,
         "one_at_a_time": result.one_at_a_time,
-        "waves": write_waves(result, state.names),
+        "waves": write_waves(result, state.names, sinkings=publication.announces_sinkings),
         "entered_by_moderator": _names_with(state, orders, Orders.Source.MODERATOR),
         "corrected": _names_with(state, orders, Orders.Source.CORRECTION),
         **_move(publication),
         "draw_declared": None,
         "undone": None,
     }
+    # Fields that release 1.0.0 lacked appear only where they apply, so its records stay the same.
+    if publication.keeps_departures:
+        written["keeps_departures"] = True
+    if publication.announces_sinkings:
+        written["announces_sinkings"] = True
     if hasattr(publication, "declared_draw"):
         written["draw_declared"] = _move(publication.declared_draw)
     if not publication.stands:
@@ -74,6 +101,7 @@ def _add_secrets(state: Position, record: dict[str, Any]) -> None:
             "name": row.entry.name,
             "shots": row.shots.split(),
             "source": row.source,
+            **({"withdrawal": True} if row.is_withdrawal else {}),
             **stamp(row),
         }
         for row in state.session.orders.select_related("round", "entry", "by")

@@ -7,13 +7,21 @@ from typing import Any
 from fleets.coordinates import CoordinateError, parse_coordinate
 from salvo import rules
 from salvo.records.transcript import write_volleys, write_waves
-from salvo.rules import Game, IllegalOrders, RoundResult
+from salvo.rules import Fault, Game, IllegalOrders, RoundResult
+from salvo.rules.departures import Playing, departures
 from sessions_app.records.reader import Fields, Judged, RecordError, show
 
 _CAUSES = {
     "disqualified": "disqualification",
     "resigned": "resignation",
     "reinstated": "reinstatement",
+}
+_FAULTS = {
+    Fault.NO_SHOTS: "Orders need at least one shot.",
+    Fault.TOO_MANY: "That is too many shots, since this round allows {allowed}.",
+    Fault.OFF_THE_GRID: "{cell} is off the grid.",
+    Fault.NAMED_TWICE: "{cell} is named twice, and each shot needs its own cell.",
+    Fault.GAME_OVER: "The game is over, so no round can be played.",
 }
 _NO_OUTCOME = ("reopened", None)
 
@@ -45,15 +53,17 @@ class Replay:
 
     def play(self, publications: Sequence[Fields]) -> None:
         """Takes every publication, undone or not, in the order in which they were made."""
-        for written in publications:
+        changes = [(self._player(line), line.choice("kind", _CAUSES)) for line in self._changes]
+        left_out = departures(map(_playing, publications), changes)
+        for written, departed in zip(publications, left_out, strict=True):
             while self.standing and len(self.standing) >= written.number("number"):
                 self._undo()
-            self._publish(written)
+            self._publish(written, departed)
         while self.standing and self.standing[-1].has("undone"):
             self._undo()
         self._change_statuses(len(self._changes))
 
-    def _publish(self, written: Fields) -> None:
+    def _publish(self, written: Fields, departed: frozenset[int]) -> None:
         number, allowed = written.number("number"), written.number("shots")
         if number != len(self.standing) + 1:
             raise RecordError(f"Round {len(self.standing) + 1} is missing.")
@@ -64,8 +74,9 @@ class Replay:
         self._catch_up(written)
         if self.verdict:
             raise RecordError(f"Round {number} was played after the game was over.")
-        orders = self._orders_behind(number)
-        after = self._resolve(orders, allowed)
+        game = self.game.without(departed).with_substitutes(self._substituted(number))
+        orders = self._orders_behind(number, game)
+        after = self._resolve(game, orders, allowed)
         self._compare(written, after.rounds[-1], orders)
         self._positions.append(after)
         self.standing.append(written)
@@ -73,7 +84,11 @@ class Replay:
         if written.has("draw_declared"):
             self._declare_draw(written.child("draw_declared"))
 
-    def _orders_behind(self, number: int) -> dict[int, Fields]:
+    def _substituted(self, number: int) -> list[int]:
+        lines = (line for line in self._orders[number] if line.text("source") == "substitution")
+        return [self._player(line) for line in lines]
+
+    def _orders_behind(self, number: int, game: Game) -> dict[int, Fields]:
         latest = {}
         for line in self._orders[number]:
             if line.number("attempt") > 1:
@@ -81,19 +96,21 @@ class Replay:
             if line.number("attempt") <= self._attempts[number]:
                 latest[self._player(line)] = line
         standing = {player: line for player, line in latest.items() if line.texts("shots")}
-        return {player: standing[player] for player in self.game.active if player in standing}
+        return {player: standing[player] for player in game.active if player in standing}
 
-    def _resolve(self, orders: Mapping[int, Fields], allowed: int) -> Game:
-        size = self.game.ocean.size
+    def _resolve(self, game: Game, orders: Mapping[int, Fields], allowed: int) -> Game:
+        size = game.ocean.size
         try:
             cells = {
                 player: [parse_coordinate(shot, size) for shot in line.texts("shots")]
                 for player, line in orders.items()
             }
-            return self.game.resolve(cells, allowed)
-        except (CoordinateError, IllegalOrders) as error:
-            number = len(self.standing) + 1
-            raise RecordError(f"Round {number} has orders against the rules: {error}") from None
+            return game.resolve(cells, allowed)
+        except CoordinateError as error:
+            fault = str(error)
+        except IllegalOrders as error:
+            fault = _FAULTS[error.fault].format(cell=error.cell, allowed=allowed)
+        raise RecordError(f"Round {len(self.standing) + 1} has orders against the rules: {fault}")
 
     def _compare(self, written: Fields, result: RoundResult, orders: Mapping[int, Fields]) -> None:
         def named(source: str) -> list[str]:
@@ -105,7 +122,7 @@ class Replay:
             f"Round {result.number}",
             volleys=write_volleys(result, self._names),
             one_at_a_time=result.one_at_a_time,
-            waves=write_waves(result, self._names),
+            waves=write_waves(result, self._names, sinkings=_is_set(written, "announces_sinkings")),
             entered_by_moderator=named("moderator"),
             corrected=named("correction"),
         )
@@ -157,6 +174,16 @@ class Replay:
         if (name := line.text("name")) not in self._names:
             raise RecordError(f"The name {show(name)} is not on the roster.")
         return self._names.index(name) + 1
+
+
+def _is_set(written: Fields, flag: str) -> bool:
+    return written.has(flag) and written.flag(flag)
+
+
+def _playing(written: Fields) -> Playing:
+    undone = written.child("undone").number("status_changes") if written.has("undone") else None
+    keeps = _is_set(written, "keeps_departures")
+    return Playing(written.number("number"), written.number("status_changes"), undone, keeps)
 
 
 def expect_all(written: Fields, subject: str, /, **replayed: Any) -> None:

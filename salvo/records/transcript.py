@@ -13,7 +13,10 @@ def write_ocean(ocean: Ocean, names: Sequence[str]) -> list[dict[str, Any]]:
     ]
 
 
-def write_waves(result: RoundResult, names: Sequence[str]) -> list[dict[str, Any]]:
+def write_waves(
+    result: RoundResult, names: Sequence[str], *, sinkings: bool
+) -> list[dict[str, Any]]:
+    """`sinkings` says whether the round announced them (S11)."""
     return [
         {
             "composite": [
@@ -21,6 +24,7 @@ def write_waves(result: RoundResult, names: Sequence[str]) -> list[dict[str, Any
                 for splash in wave.composite
             ],
             "eliminated": [names[player - 1] for player in wave.eliminated],
+            **({"sunk": [list(map(str, ship)) for ship in wave.sunk]} if sinkings else {}),
         }
         for wave in result.waves
     ]

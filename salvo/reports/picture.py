@@ -10,7 +10,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from fleets.coordinates import ROW_LETTERS, Coordinate
-from salvo.reports.bulletin import Bulletin
+from salvo.rules.bulletin import Bulletin
 
 _PAPER, _WATER, _BAND, _RULE = "#f7f3e8", "#ffffff", "#eef4f7", "#b9c8d2"
 _INK, _FADED, _RED = "#12293f", "#66778a", "#a3200f"

@@ -1,149 +1,170 @@
-"""Words for the moderator to paste: a round's results, a reminder, a player's private message."""
+"""The wording of posts: a round's results, the opening, a reminder, a private message."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from zoneinfo import ZoneInfo
+from datetime import tzinfo
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from fleets.coordinates import ROW_LETTERS
-from salvo.reports.bulletin import Bulletin, PublicWave
+from salvo.queries.summaries import RoundReport, RoundStatus
 from salvo.reports.markup import PlainText
 from salvo.rules import DealtShip, Splash, list_cells
+from salvo.rules.bulletin import PublicWave
 
-_IN_ORDER = "Shots land one at a time, in the order in which you list them."
+
+def describe_splash(splash: Splash) -> str:
+    """'D4 hit x3'."""
+    words = (_("%(cell)s hit") if splash.hit else _("%(cell)s miss")) % {"cell": splash.cell}
+    return words + _times(splash)
 
 
-@dataclass(frozen=True)
-class NextRound:
-    """`deadline` is None when no clock runs: the game is paused, or the orders are frozen."""
-
-    number: int
-    shots: int
-    deadline: datetime | None
-    zone: ZoneInfo
-    one_at_a_time: bool
-
-    def __str__(self) -> str:
-        words = f"Round {self.number}: {self.shots} shots each"
-        if self.deadline is None:
-            words += ". No deadline is running."
-        else:
-            words += f", due {write_time(self.deadline, self.zone)}."
-        return f"{words} {_IN_ORDER}" if self.one_at_a_time else words
+def describe_sinkings(wave: PublicWave) -> str:
+    """The words before the list of a wave's sunk ships."""
+    count = len(wave.sunk or ())
+    if not count:
+        return _("No ship sank.")
+    return ngettext("%(count)s ship sank:", "%(count)s ships sank:", count) % {"count": count}
 
 
 @dataclass(frozen=True)
-class Post:
-    """A round's results and what follows them: the next round, or the outcome in a sentence."""
+class PostWriter:
+    """Writes one game's posts in one style, in the active language."""
 
     title: str
-    bulletin: Bulletin
-    sequel: NextRound | str
-    page_url: str
-    image_url: str
-    corrected: bool = False
-    left_since: Sequence[str] = ()  # Survivors of the round who are no longer in the game.
+    zone: tzinfo
+    style: PlainText
 
-    @property
-    def heading(self) -> str:
-        return f"Round {self.bulletin.number} results" + (" (corrected)" if self.corrected else "")
+    def results(self, report: RoundReport, page_url: str, picture_url: str) -> str:
+        """With no `picture_url`, the picture is left out."""
+        style, bulletin = self.style, report.bulletin
+        paragraphs = [
+            self._heading(report.heading),
+            self._named(_("Left the game:"), bulletin.left),
+        ]
+        for place, wave in enumerate(bulletin.waves, start=1):
+            heading = style.strong(_("Wave %(wave)s") % {"wave": place})
+            paragraphs.append([heading] * bulletin.one_at_a_time + self._wave(wave))
+        if picture_url:
+            label = _("Chart of round %(round)s") % {"round": bulletin.number}
+            paragraphs.append([style.image(label, picture_url)])
+        paragraphs.append(self._named(_("Left the game since:"), report.left_since))
+        if report.next_round:
+            afloat = [name for name in bulletin.survivors if name not in report.left_since]
+            label = _("Still afloat (%(count)s):") % {"count": len(afloat)}
+            paragraphs.append([*self._named(label, afloat), self._round(report.next_round)])
+        else:
+            paragraphs.append([style.strong(_("Game over.")), style.text(report.ending)])
+        return style.join([*paragraphs, [style.link(_("Full results"), page_url)]])
+
+    def opening(
+        self,
+        names: Sequence[str],
+        size: int,
+        house_rules: Sequence[str],
+        first: RoundStatus,
+        url: str,
+    ) -> str:
+        players = self._named(_("Players (%(count)s):") % {"count": len(names)}, names)
+        closing = [self._round(first), self.style.link(_("Follow the game"), url)]
+        heading = self._heading(_("The game begins"))
+        return self.style.join([heading, [*players, _grid(size)], house_rules, closing])
+
+    def undo(self, number: int, reason: str, url: str) -> str:
+        heading = self._heading(_("Round %(round)s was undone") % {"round": number})
+        lines = [
+            _("The reason: %(reason)s") % {"reason": self.style.prose(reason)},
+            _("Its orders are frozen, and corrected results will follow."),
+        ]
+        return self.style.join([heading, lines, [self.style.link(_("Follow the game"), url)]])
+
+    def reminder(self, current: RoundStatus, waiting: Sequence[str] | int, url: str) -> str:
+        """`waiting` holds the names of those who have sent no orders, or only their number."""
+        if not isinstance(waiting, int):
+            missing = self._named(_("Still waiting for orders from:"), waiting)
+        elif waiting:
+            words = ngettext(
+                "Orders are still missing from %(count)s player.",
+                "Orders are still missing from %(count)s players.",
+                waiting,
+            )
+            missing = [words % {"count": waiting}]
+        else:
+            missing = [_("All orders are in.")]
+        warning = _("A missed deadline means random shots, which can hit your own ships.")
+        link = self.style.link(_("Send your orders"), url)
+        return self.style.join([[self._round(current), *missing, warning, link]])
+
+    def private_message(
+        self,
+        name: str,
+        ships: Sequence[DealtShip],
+        size: int,
+        current: RoundStatus | None,
+        url: str,
+    ) -> str:
+        names = {"title": self.style.text(self.title), "name": self.style.text(name)}
+        greeting = [_("Your ships in %(title)s, %(name)s. Keep them secret.") % names]
+        fleet = [
+            _("Ship %(number)s: %(cells)s") % {"number": place, "cells": list_cells(ship.cells)}
+            for place, ship in enumerate(ships, start=1)
+        ]
+        orders = [_grid(size)]
+        if current:
+            orders += [self._round(current), _("Reply to this message with your shots.")]
+        if url:
+            orders.append(self.style.link(_("Your private page (do not share the link)"), url))
+        return self.style.join([greeting, fleet, orders])
+
+    def _heading(self, markup: str) -> list[str]:
+        return [self.style.strong(f"{markup}: {self.style.text(self.title)}")]
+
+    def _named(self, label: str, names: Sequence[str]) -> list[str]:
+        return [f"{label} {self.style.listing(map(self.style.text, names))}"] if names else []
+
+    def _round(self, current: RoundStatus) -> str:
+        return self.style.strong(describe_round(current, self.style, self.zone))
+
+    def _wave(self, wave: PublicWave) -> list[str]:
+        lines = self._composite(wave.composite) or [_("No shots were fired.")]
+        if wave.sunk is not None:
+            ships = self.style.listing(f"{ship[0]}–{ship[-1]}" for ship in wave.sunk)
+            lines.append(f"{describe_sinkings(wave)} {ships}".strip())
+        return lines + self._named(self.style.strong(_("Eliminated:")), wave.eliminated)
+
+    def _composite(self, splashes: Sequence[Splash]) -> list[str]:
+        style = self.style
+        if style.limit:
+            # Where a message is short, "hit" and "miss" are written once each.
+            hits = self._cells(style.strong(_("Hits:")), (each for each in splashes if each.hit))
+            return hits + self._cells(_("Misses:"), (each for each in splashes if not each.hit))
+        marked = [
+            style.strong(describe_splash(each)) if each.hit else describe_splash(each)
+            for each in splashes
+        ]
+        return [style.listing(marked)] if marked else []
+
+    def _cells(self, label: str, splashes: Iterable[Splash]) -> list[str]:
+        cells = self.style.listing(f"{splash.cell}{_times(splash)}" for splash in splashes)
+        return [f"{label} {cells}"] if cells else []
 
 
-def write_time(moment: datetime, zone: ZoneInfo) -> str:
-    """A forum's readers live anywhere, so the session's time comes with UTC beside it."""
-    local, utc = moment.astimezone(zone), moment.astimezone(UTC)
-    words = f"{local:%A} {local.day} {local:%B %Y, %H:%M %Z}"
-    if not local.utcoffset():
-        return words
-    day = "" if utc.date() == local.date() else f"{utc:%A} "
-    return f"{words} ({day}{utc:%H:%M} UTC)"
-
-
-def write_results(post: Post, style: PlainText) -> str:
-    bulletin = post.bulletin
-    blocks = [[style.strong(f"{post.heading}: {style.text(post.title)}")]]
-    if bulletin.left:
-        blocks.append([f"Left the game: {_names(bulletin.left, style)}"])
-    for place, wave in enumerate(bulletin.waves, start=1):
-        heading = [style.strong(f"Wave {place}")] if bulletin.one_at_a_time else []
-        blocks.append(heading + _wave_lines(wave, style))
-    blocks.append([style.image(f"Chart of round {bulletin.number}", post.image_url)])
-    if post.left_since:
-        blocks.append([f"Left the game since: {_names(post.left_since, style)}"])
-    if isinstance(post.sequel, NextRound):
-        afloat = [name for name in bulletin.survivors if name not in post.left_since]
-        survivors = f"Still afloat ({len(afloat)}): {_names(afloat, style)}"
-        blocks.append([survivors, style.strong(str(post.sequel))])
+def describe_round(current: RoundStatus, style: PlainText, zone: tzinfo) -> str:
+    if current.deadline:
+        words = _("Round %(number)s: %(shots)s shots each, due %(due)s.")
     else:
-        blocks.append([style.strong(f"Game over. {style.text(post.sequel)}")])
-    blocks.append([style.link("Full results", post.page_url)])
-    return _join(blocks, style)
+        words = _("Round %(number)s: %(shots)s shots each. No deadline is running.")
+    words %= {**vars(current), "due": current.deadline and style.time(current.deadline, zone)}
+    if current.one_at_a_time:
+        words += " " + _("Shots land one at a time, in the order in which you list them.")
+    return words
 
 
-def write_opening(
-    title: str, names: Sequence[str], size: int, first: NextRound, url: str, style: PlainText
-) -> str:
-    lines = [f"Players ({len(names)}): {_names(names, style)}", _grid_sentence(size)]
-    heading = style.strong(f"The game begins: {style.text(title)}")
-    closing = [style.strong(str(first)), style.link("Follow the game", url)]
-    return _join([[heading], lines, closing], style)
+def _times(splash: Splash) -> str:
+    return f" x{splash.times}" if splash.times > 1 else ""
 
 
-def write_undo(title: str, number: int, reason: str, url: str, style: PlainText) -> str:
-    heading = style.strong(f"Round {number} was undone: {style.text(title)}")
-    lines = [
-        f"The reason: {style.text(reason)}",
-        "Its orders are frozen, and corrected results will follow.",
-    ]
-    return _join([[heading], lines, [style.link("Follow the game", url)]], style)
-
-
-def write_reminder(waiting: Sequence[str], current: NextRound, url: str, style: PlainText) -> str:
-    lines = [
-        style.strong(str(current)),
-        f"Still waiting for orders from: {_names(waiting, style)}",
-        "A missed deadline means random shots, which can hit your own ships.",
-        style.link("Send your orders", url),
-    ]
-    return _join([lines], style)
-
-
-def write_private_message(
-    title: str,
-    name: str,
-    ships: Sequence[DealtShip],
-    size: int,
-    current: NextRound | None,
-    url: str | None,
-    style: PlainText,
-) -> str:
-    greeting = [f"Your ships in {style.text(title)}, {style.text(name)}. Keep them secret."]
-    fleet = [f"Ship {place}: {list_cells(ship.cells)}" for place, ship in enumerate(ships, start=1)]
-    orders = [_grid_sentence(size)]
-    if current:
-        orders += [style.strong(str(current)), "Reply to this message with your shots."]
-    if url:
-        orders.append(style.link("Your private page (do not share the link)", url))
-    return _join([greeting, fleet, orders], style)
-
-
-def _grid_sentence(size: int) -> str:
-    return f"The ocean runs from A1 to {ROW_LETTERS[size - 1]}{size}. The letter is the row."
-
-
-def _wave_lines(wave: PublicWave, style: PlainText) -> list[str]:
-    def marked(splash: Splash) -> str:
-        return style.strong(str(splash)) if splash.hit else str(splash)
-
-    lines = [", ".join(map(marked, wave.composite)) or "No shots were fired."]
-    if wave.eliminated:
-        lines.append(f"{style.strong('Eliminated')}: {_names(wave.eliminated, style)}")
-    return lines
-
-
-def _names(names: Iterable[str], style: PlainText) -> str:
-    return ", ".join(map(style.text, names))
-
-
-def _join(blocks: Iterable[Sequence[str]], style: PlainText) -> str:
-    return "\n\n".join(style.line_break.join(lines) for lines in blocks) + "\n"
+def _grid(size: int) -> str:
+    corner = f"{ROW_LETTERS[size - 1]}{size}"
+    return _("The ocean runs from A1 to %(cell)s. The letter is the row.") % {"cell": corner}

@@ -142,6 +142,6 @@ def _rounds(state: Position) -> Iterator[Row]:
             local(publication.created_at),
             str(publication.by or "the clock"),
             publication.attempt,
-            result.new_hits,
+            len(result.new_hits),
             ", ".join(state.named(result.eliminated)),
         ]

@@ -1,4 +1,4 @@
-"""The rules of Salvo, S2 to S10, in plain Python: no Django, no clock, no global randomness."""
+"""The rules of Salvo, S2 to S11, in plain Python: no Django, no clock, no global randomness."""
 
 from salvo.rules.chance import (
     ALGORITHM,
@@ -13,10 +13,11 @@ from salvo.rules.game import Game
 from salvo.rules.orders import (
     MAX_SHOTS,
     STANDARD_SHOTS,
+    Fault,
     IllegalOrders,
     check_orders,
+    doubts_about,
     list_cells,
-    warnings_for,
 )
 from salvo.rules.outcome import QUIET_ROUNDS_FOR_DRAW, Ending, Verdict, judge, may_declare_draw
 from salvo.rules.results import RoundResult, Shot, Sinking, Splash, Volley, Wave
@@ -31,6 +32,7 @@ __all__ = [
     "STANDARD_SHOTS",
     "DealtShip",
     "Ending",
+    "Fault",
     "Game",
     "IllegalOrders",
     "Ocean",
@@ -43,6 +45,7 @@ __all__ = [
     "Volley",
     "Wave",
     "check_orders",
+    "doubts_about",
     "fingerprint",
     "judge",
     "key_commitment",
@@ -51,5 +54,4 @@ __all__ = [
     "may_declare_draw",
     "random_shots",
     "setup_for",
-    "warnings_for",
 ]

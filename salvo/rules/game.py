@@ -9,7 +9,7 @@ from typing import Self
 
 from fleets.coordinates import Coordinate
 from salvo.rules.chance import DealtShip, Ocean, lay_ocean, random_shots
-from salvo.rules.orders import IllegalOrders, check_orders
+from salvo.rules.orders import Fault, IllegalOrders, check_orders
 from salvo.rules.results import RoundResult, Shot, Sinking, Volley, Wave
 
 _ONE_AT_A_TIME_UP_TO = 3
@@ -19,15 +19,18 @@ _ONE_AT_A_TIME_UP_TO = 3
 class Game:
     """A position. Every move returns a new one, so a preview is a move that nobody keeps.
 
-    `departed` holds the players who resigned or were disqualified, and `damage` every ship's
-    cell that was ever hit.
+    `fired` holds every cell that was ever fired on, and `damage` those where a ship was hit.
+    `departed` holds the players who resigned or were disqualified, and `substituted` those whose
+    place has gone to a substitute since the last round.
     """
 
     game_key: bytes = field(repr=False)
     ocean: Ocean = field(repr=False)
     rounds: tuple[RoundResult, ...] = field(default=(), repr=False)
     damage: frozenset[Coordinate] = frozenset()
+    fired: frozenset[Coordinate] = field(default=frozenset(), repr=False)
     departed: frozenset[int] = frozenset()
+    substituted: frozenset[int] = frozenset()
 
     @classmethod
     def start(cls, game_key: bytes, players: int) -> Self:
@@ -42,10 +45,6 @@ class Game:
     def one_at_a_time(self) -> bool:
         """Whether a round resolved now would play out in waves (S8)."""
         return 2 <= len(self.active) <= _ONE_AT_A_TIME_UP_TO
-
-    @cached_property
-    def fired(self) -> frozenset[Coordinate]:
-        return frozenset(shot.cell for result in self.rounds for shot in result.shots)
 
     @property
     def quiet_rounds(self) -> int:
@@ -68,12 +67,18 @@ class Game:
 
     def newly_hit(self, player: int) -> list[Coordinate]:
         """The cells of this player's ships that were whole until the latest round."""
-        earlier = {shot.cell for result in self.rounds[:-1] for shot in result.shots}
-        return sorted((self.damage & self.cells_of(player)) - earlier)
+        return sorted(self.rounds[-1].new_hits & self.cells_of(player)) if self.rounds else []
 
     def misses_in_a_row(self, player: int) -> int:
-        volleys = (each.volleys[player] for each in reversed(self.rounds) if player in each.volleys)
-        return len(list(takewhile(lambda volley: volley.random, volleys)))
+        """A substitute does not inherit the misses of the player before them (S11)."""
+        misses = 0
+        for result in () if player in self.substituted else reversed(self.rounds):
+            if player in result.volleys and not result.volleys[player].random:
+                break
+            misses += player in result.volleys
+            if player in result.substituted:
+                break
+        return misses
 
     def shots_if_missed(self, player: int, allowed: int) -> int:
         """How many random shots a missed deadline would now fire for this player (S7)."""
@@ -83,10 +88,13 @@ class Game:
         """This position with exactly these players resigned or disqualified."""
         return replace(self, departed=frozenset(departed))
 
+    def with_substitutes(self, players: Iterable[int]) -> Self:
+        return replace(self, substituted=frozenset(players))
+
     def resolve(self, orders: Mapping[int, Sequence[Coordinate]], allowed: int) -> Self:
         """Play the next round. Orders from players who are out are not fired."""
         if len(self.active) < 2:
-            raise IllegalOrders("The game is over, so no round can be played.")
+            raise IllegalOrders(Fault.GAME_OVER)
         volleys = {
             player: self._volley(player, orders.get(player), allowed) for player in self.active
         }
@@ -102,13 +110,17 @@ class Game:
             number=len(self.rounds) + 1,
             allowed=allowed,
             departed=self.departed,
+            substituted=self.substituted,
             volleys=volleys,
             one_at_a_time=self.one_at_a_time,
             waves=tuple(waves),
-            new_hits=len(after.damage - self.damage),
+            new_hits=after.damage - self.damage,
+            fired_before=self.fired,
+            damage_before=self.damage,
             survivors=after.active,
         )
-        return replace(after, rounds=(*self.rounds, result))
+        fired = self.fired.union(shot.cell for shot in result.shots)
+        return replace(after, rounds=(*self.rounds, result), fired=fired, substituted=frozenset())
 
     def _volley(self, player: int, cells: Sequence[Coordinate] | None, allowed: int) -> Volley:
         size = self.ocean.size

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 
 from fleets.coordinates import Coordinate
 
@@ -9,38 +11,55 @@ STANDARD_SHOTS = 3
 MAX_SHOTS = 20
 
 
+class Fault(StrEnum):
+    NO_SHOTS = "no shots"
+    TOO_MANY = "too many shots"
+    OFF_THE_GRID = "off the grid"
+    NAMED_TWICE = "named twice"
+    GAME_OVER = "game over"
+
+
 class IllegalOrders(ValueError):
     """Well-formed cells that the rules do not allow as a round's orders."""
+
+    def __init__(self, fault: Fault, cell: Coordinate | None = None) -> None:
+        super().__init__(f"{cell} {fault}" if cell else fault.value)
+        self.fault, self.cell = fault, cell
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """What is legal about some orders but probably not meant."""
+
+    is_short: bool
+    already_fired: list[Coordinate]
+    own_ships: list[Coordinate]
 
 
 def check_orders(cells: Sequence[Coordinate], *, allowed: int, size: int) -> None:
     """Refuse no shots, too many, one off the grid, or one cell twice."""
     if not cells:
-        raise IllegalOrders("Orders need at least one shot.")
+        raise IllegalOrders(Fault.NO_SHOTS)
     if len(cells) > allowed:
-        raise IllegalOrders(f"That is {len(cells)} shots, and this round allows {allowed}.")
+        raise IllegalOrders(Fault.TOO_MANY)
     if outside := [cell for cell in cells if max(cell.row, cell.column) >= size]:
-        raise IllegalOrders(f"{outside[0]} is off the {size} by {size} grid.")
+        raise IllegalOrders(Fault.OFF_THE_GRID, outside[0])
     if repeated := [cell for cell, times in Counter(cells).items() if times > 1]:
-        raise IllegalOrders(f"{repeated[0]} is named twice, and each shot needs its own cell.")
+        raise IllegalOrders(Fault.NAMED_TWICE, repeated[0])
 
 
-def warnings_for(
+def doubts_about(
     cells: Sequence[Coordinate],
     *,
     allowed: int,
     fired: Collection[Coordinate],
     own: Collection[Coordinate],
-) -> list[str]:
-    """What is legal about these orders but probably not meant."""
-    warnings = []
-    if len(cells) < allowed:
-        warnings.append(f"Only {len(cells)} of {allowed} shots used.")
-    if used := [cell for cell in cells if cell in fired]:
-        warnings.append(f"Already fired on: {list_cells(used)}.")
-    if friendly := [cell for cell in cells if cell in own]:
-        warnings.append(f"Aimed at own ship: {list_cells(friendly)}.")
-    return warnings
+) -> Doubts:
+    return Doubts(
+        is_short=len(cells) < allowed,
+        already_fired=[cell for cell in cells if cell in fired],
+        own_ships=[cell for cell in cells if cell in own],
+    )
 
 
 def list_cells(cells: Iterable[Coordinate]) -> str:

@@ -54,7 +54,7 @@ def read_lines(text: str, names: Sequence[str], *, allowed: int, size: int) -> l
     """One reading for every line that is not blank. `names` are in the players' order."""
     try:
         _check_length(text)
-    except IllegalOrders as error:
+    except CoordinateError as error:
         return [Reading(0, "", None, problem=str(error))]
     players = {fold_name(name): number for number, name in enumerate(names, start=1)}
     readings = [
@@ -102,4 +102,4 @@ def _doubt(name: str, message: str, players: Mapping[str, int], listed_as: str) 
 
 def _check_length(text: str) -> None:
     if len(text) > MAX_MESSAGE:
-        raise IllegalOrders(f"A pasted message may be {MAX_MESSAGE:,} characters long at most.")
+        raise CoordinateError(f"A pasted message may be {MAX_MESSAGE:,} characters long at most.")

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from fleets.coordinates import Coordinate
 from salvo.rules.chance import DealtShip
@@ -63,19 +64,32 @@ class Wave:
         tally = Counter((shot.cell, shot.struck is not None) for shot in self.shots)
         return tuple(Splash(cell, hit, times) for (cell, hit), times in sorted(tally.items()))
 
+    @property
+    def sunk(self) -> tuple[tuple[Coordinate, ...], ...]:
+        """The sunk ships' cells, sorted so that the order says nothing about whose they were."""
+        return tuple(sorted(sinking.ship.cells for sinking in self.sinkings))
+
 
 @dataclass(frozen=True)
 class RoundResult:
     number: int
     allowed: int
     departed: frozenset[int]
+    substituted: frozenset[int]
     volleys: Mapping[int, Volley]
     one_at_a_time: bool
     waves: tuple[Wave, ...]
-    new_hits: int
+    new_hits: frozenset[Coordinate]
     survivors: tuple[int, ...]
+    # The ocean as the round found it, so that telling of a round needs no walk through the others.
+    fired_before: frozenset[Coordinate] = field(repr=False)
+    damage_before: frozenset[Coordinate] = field(repr=False)
 
-    @property
+    @cached_property
+    def hits(self) -> int:
+        return sum(shot.struck is not None for shot in self.shots)
+
+    @cached_property
     def shots(self) -> tuple[Shot, ...]:
         return tuple(shot for wave in self.waves for shot in wave.shots)
 

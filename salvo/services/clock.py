@@ -5,7 +5,7 @@ import logging
 from django.db import DatabaseError
 from django.utils import timezone
 
-from salvo.options import Resolves
+from salvo.rules.options import Resolves
 from salvo.services.deadlines import run_clock
 from sessions_app.models import Session
 

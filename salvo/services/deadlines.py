@@ -3,49 +3,70 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
 from common.times import format_time
-from salvo import options
 from salvo.models import Round
-from salvo.options import Resolves
-from salvo.queries.position import Position
+from salvo.queries.orders import awaited
+from salvo.queries.position import Position, options_of
+from salvo.queries.timetable import earliest_deadline
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
-from salvo.services.rounds import move_deadline, publish_in_change, state_in_play
+from salvo.rules.options import Resolves
+from salvo.services.opening import move_deadline
+from salvo.services.preconditions import state_in_play
+from salvo.services.rounds import publish_in_change
 from sessions_app.models import Session
 from sessions_app.services.change import changing
 from sessions_app.services.lifecycle import pause_in_change
-from sessions_app.services.sessions import add_notice
+from sessions_app.services.sessions import add_notice, take_down_servers_notice
 
 
-def extend(session: Session, by: User, deadline: datetime, move: str = "") -> None:
-    """Put the deadline later. Until the round is published, one that has passed can move too."""
+def change_deadline(session: Session, by: User, deadline: datetime, move: str = "") -> None:
+    """Extend the deadline, even once it has passed, or undo an extension or a clock's error."""
     with changing(session) as session:
         state, current = state_in_play(session, move)
         if state.is_frozen:
-            raise Refused(f"{current} was undone, so its orders are frozen and it has no deadline.")
+            words = _(
+                "Round %(round)s was undone, so its orders are frozen and it has no deadline."
+            )
+            raise Refused(words % {"round": current.number})
         if session.is_paused:
-            raise Refused("The game is paused, so no deadline is running. Resume it first.")
+            raise Refused(_("The game is paused, so no deadline is running. Resume it first."))
         if deadline <= current.deadline:
-            standing = format_time(current.deadline, session.zone)
-            raise Refused(f"The deadline is already {standing}. Give a later one.")
+            _require_reason_to_bring_forward(session, current, deadline)
         if deadline <= timezone.now():
-            raise Refused("That time has passed. Give one that is still to come.")
+            raise Refused(_("That time has passed. Give one that is still to come."))
+        is_earlier = deadline < current.deadline
+        unextended = current.unextended_deadline or current.deadline
+        current.unextended_deadline = unextended if unextended < deadline else None
         move_deadline(session, current, deadline, by)
+        if is_earlier:
+            with translation.override(session.language):
+                words = _("The deadline of round %(round)s was brought forward, to %(due)s.")
+                _add_deadline_notice(session, current, words)
+        else:
+            # A notice from the server names the deadline that has just been replaced.
+            take_down_servers_notice(session)
 
 
 def resume_clock(session: Session, by: User | None) -> None:
     """Make up for a pause, in the service that is ending it."""
-    assert session.paused_at is not None
+    paused, now, options = session.paused_at, timezone.now(), options_of(session)
+    assert paused is not None
     current = session.rounds.filter(is_open=True).first()
     if current is None:
         return
-    deadline = options.cadence(session).resumed(current.deadline, session.paused_at, timezone.now())
+    deadline = options.cadence.resumed(current.deadline, paused, now)
     if deadline != current.deadline:
+        if unextended := current.unextended_deadline:
+            unextended = options.cadence.resumed(unextended, paused, now)
+            current.unextended_deadline = unextended if unextended < deadline else None
         move_deadline(session, current, deadline, by)
-    if options.resolves(session) is Resolves.ALL_IN:
+        take_down_servers_notice(session)
+    if options.resolves is Resolves.ALL_IN:
         # The last orders may have come in during the pause.
         transaction.on_commit(lambda: run_clock(session), robust=True)
 
@@ -57,8 +78,8 @@ def run_clock(session: Session) -> str:
 
 
 def run_clock_in_change(session: Session) -> str:
-    """`run_clock` for a service that already holds the session."""
-    resolves = options.resolves(session)
+    """`run_clock` for a service that is already inside `changing`."""
+    resolves = options_of(session).resolves
     if resolves is Resolves.MODERATOR or session.is_paused:
         return ""
     state = Position.of(session)
@@ -69,7 +90,7 @@ def run_clock_in_change(session: Session) -> str:
         timezone.now(),
         current.deadline,
         all_in=not state.waiting_for,
-        early=resolves is Resolves.ALL_IN,
+        early=resolves is Resolves.ALL_IN and not awaited(state),
         grace_given=current.grace_given,
     )
     if step is ClockStep.GIVE_GRACE:
@@ -79,7 +100,7 @@ def run_clock_in_change(session: Session) -> str:
 
 def resolve_if_all_in(session: Session) -> None:
     """After a change that may have left nobody to wait for, in the service that made it."""
-    if options.resolves(session) is Resolves.ALL_IN and not Position.of(session).waiting_for:
+    if options_of(session).resolves is Resolves.ALL_IN and not awaited(Position.of(session)):
         run_clock_in_change(session)
 
 
@@ -87,20 +108,38 @@ def start_clock(session: Session) -> None:
     """A host has just let the game resolve by itself, or in another way than before."""
     state = Position.of(session)
     if state.deadline_has_passed and not state.is_frozen:
-        raise Refused(
-            f"The deadline of round {state.round_number} has passed. Publish or extend the round "
-            "before you let rounds resolve by themselves."
+        words = _(
+            "The deadline of round %(round)s has passed. Publish or extend the round before you "
+            "let rounds resolve by themselves."
         )
+        raise Refused(words % {"round": state.round_number})
     resolve_if_all_in(session)
 
 
+def _require_reason_to_bring_forward(session: Session, current: Round, deadline: datetime) -> None:
+    earliest = earliest_deadline(session, current)
+    if earliest is None or deadline == current.deadline:
+        standing = format_time(current.deadline, session.zone)
+        raise Refused(_("The deadline is already %(due)s. Give a later one.") % {"due": standing})
+    # The form takes whole minutes.
+    if timezone.now() < deadline < earliest.replace(second=0, microsecond=0):
+        words = _("A deadline can go back no further than it was before its extension: %(due)s.")
+        raise Refused(words % {"due": format_time(earliest, session.zone)})
+
+
 def _give_grace(session: Session, current: Round) -> str:
-    current.grace_given = True
+    current.grace_given, current.unextended_deadline = True, None
     move_deadline(session, current, timezone.now() + GRACE, None)
-    due = format_time(current.deadline, session.zone)
-    text = f"The server was down at the deadline of round {current.number}, so it now ends {due}."
-    add_notice(session, None, text)
+    with translation.override(session.language):
+        words = _("The server was down at the deadline of round %(round)s, so it now ends %(due)s.")
+        _add_deadline_notice(session, current, words)
     return f"round {current.number} got one more hour after an outage"
+
+
+def _add_deadline_notice(session: Session, current: Round, words: str) -> None:
+    """It is the server's own notice, so it comes down when the round is published."""
+    due = format_time(current.deadline, session.zone)
+    add_notice(session, None, words % {"round": current.number, "due": due})
 
 
 def _resolve(state: Position) -> str:
@@ -108,8 +147,8 @@ def _resolve(state: Position) -> str:
     publish_in_change(state, None)
     after = Position.of(session)
     if after.round and after.game.silent_rounds >= SILENT_ROUNDS_TO_PAUSE:
-        pause_in_change(
-            session, None, f"Nobody has sent orders for {after.game.silent_rounds} rounds."
-        )
+        with translation.override(session.language):
+            reason = _("Nobody has sent orders for %(count)s rounds.")
+        pause_in_change(session, None, reason % {"count": after.game.silent_rounds})
         return f"{done}, and the game paused for lack of orders"
     return done

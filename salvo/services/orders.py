@@ -1,125 +1,225 @@
-"""Saving orders, from a player or through the moderator (S4, S10)."""
+"""Saving orders, from a player or through the moderator (S4, S10, S11)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from fleets.coordinates import Coordinate, CoordinateError
-from salvo.models import Action, Orders, Round
+from fleets.coordinates import Coordinate, CoordinateError, parse_shots
+from salvo.events import OrdersCorrected, OrdersEntered, OrdersLeftAhead, OrdersSaved
+from salvo.models import Orders, Round, write_cells
+from salvo.queries.orders import (
+    can_be_withdrawn,
+    fault_ahead,
+    fault_in,
+    layers_of,
+    orders_ahead,
+    why_not_firing,
+    would_resolve,
+)
 from salvo.queries.position import Position
-from salvo.rules import IllegalOrders, check_orders
-from salvo.rules.pasted_orders import read_shots
 from salvo.services.deadlines import resolve_if_all_in
-from salvo.services.rounds import state_in_play
+from salvo.services.preconditions import state_in_play
 from sessions_app.models import Entry, Session
-from sessions_app.queries.statuses import ACTIVE
-from sessions_app.services.change import changing, log, raise_revision
+from sessions_app.services.change import changing, emit
+
+
+class WouldResolve(Refused):
+    """These are the last orders that the round awaits, and their sender has not been told so."""
+
+    def __init__(self, number: int) -> None:
+        words = _("These are the last orders, so saving them publishes round %(round)s at once.")
+        super().__init__(words % {"round": number})
 
 
 def save_orders(
-    session: Session, entry: Entry, message: str, round_number: int | None = None
+    session: Session,
+    entry: Entry,
+    message: str,
+    round_number: int | None = None,
+    *,
+    may_resolve: bool = True,
 ) -> Orders:
     """A player's own orders. `round_number` is the round that their page was showing."""
     with changing(session) as session:
         if not session.is_locked:
-            raise Refused("The game has not started, so there is no round to give orders for.")
-        state, current = state_in_play(session)
+            raise Refused(_("The game has not started, so there is no round to give orders for."))
+        state = Position.of(session)
         player = state.numbers[entry.pk]
-        _require_active(state, player)
-        _require_open(state, current, round_number)
-        try:
-            cells = read_shots(message, allowed=current.shots, size=state.game.ocean.size)
-        except (CoordinateError, IllegalOrders) as error:
-            raise Refused(str(error)) from None
-        saved = _add(state, current, player, cells, Orders.Source.PLAYER, by=None)
+        if repeated := _already_fired(state, player, message, round_number):
+            return repeated
+        current = require_open_round(state, player, round_number)
+        cells = _read(state, message)
+        _refuse(fault_in(state, cells, current.shots))
+        if would_resolve(state, [player]) and not may_resolve:
+            raise WouldResolve(current.number)
+        saved = state.orders.get(player)
+        if not (saved and saved.cells == cells and saved.source == Orders.Source.PLAYER):
+            saved = _add(state, player, cells, Orders.Source.PLAYER, by=None)
+            emit(session, OrdersSaved(current.number, entry.name))
         resolve_if_all_in(session)
         return saved
 
 
 def enter_orders(
-    session: Session, by: User, orders: Mapping[int, Sequence[Coordinate]], move: str = ""
-) -> None:
+    session: Session,
+    by: User,
+    orders: Mapping[int, Sequence[Coordinate]],
+    move: str = "",
+    *,
+    may_resolve: bool = True,
+) -> bool:
     """Orders that players sent by message, by player number: all of them or none.
 
     The deadline does not stop a host. In an undone round these are corrections, and public.
+    Returns whether they made the round resolve.
     """
     with changing(session) as session:
         state, current = state_in_play(session, move)
-        source = _hosts_source(state)
-        changed = []
         for player, cells in orders.items():
-            _require_active(state, player)
-            try:
-                check_orders(cells, allowed=current.shots, size=state.game.ocean.size)
-            except IllegalOrders as error:
-                raise Refused(f"{state.name(player)}: {error}") from None
-            if _add(state, current, player, cells, source, by) != state.orders.get(player):
-                changed.append(player)
+            _refuse(why_not_firing(state, player))
+            if fault := fault_in(state, cells, current.shots):
+                raise Refused(f"{state.name(player)}: {fault}")
+        if would_resolve(state, orders) and not may_resolve:
+            raise WouldResolve(current.number)
+        changed = [player for player, cells in orders.items() if _is_news(state, player, cells)]
+        for player in changed:
+            _add(state, player, orders[player], _hosts_source(state), by)
         if changed:
-            _log_entry(state, current, changed, by)
-            resolve_if_all_in(session)
+            _tell_of_entry(state, changed, by, withdrawn=False)
+        resolve_if_all_in(session)
+        return current.publications.filter(retraction=None).exists()
 
 
 def withdraw_orders(session: Session, by: User, player: int, move: str = "") -> None:
-    """Take back orders that a host entered, as for the wrong player. A player's own stay."""
+    """Take back orders that a host entered, and bring back those that they replaced."""
     with changing(session) as session:
         state, current = state_in_play(session, move)
-        if player not in state.entered_by_host:
-            raise Refused(f"{state.name(player)} has no orders that a host entered.")
-        _add(state, current, player, (), _hosts_source(state), by)
-        _log_entry(state, current, [player], by, verb="withdrawn")
+        if not can_be_withdrawn(state, player):
+            words = _("%(name)s has no orders that a host entered.")
+            raise Refused(words % {"name": state.name(player)})
+        below = layers_of(state, player)[-2:-1]
+        cells = below[0].cells[: current.shots] if below else ()
+        source = below[0].source if below and not state.is_frozen else _hosts_source(state)
+        _add(state, player, cells, source, by, is_withdrawal=True)
+        _tell_of_entry(state, [player], by, withdrawn=True)
 
 
-def _hosts_source(state: Position) -> Orders.Source:
+def leave_orders_ahead(
+    session: Session, entry: Entry, orders: Mapping[int, Sequence[Coordinate]]
+) -> None:
+    """Orders for later rounds, by round number. No cells take back what was left for a round."""
+    with changing(session) as session:
+        state = state_in_play(session)[0]
+        player = state.numbers[entry.pk]
+        _refuse(why_no_orders_ahead(state, player))
+        left = orders_ahead(state, player)
+        for number, cells in orders.items():
+            if number not in left:
+                words = _("Orders ahead are now for rounds %(first)s to %(last)s. None were saved.")
+                raise Refused(words % {"first": min(left), "last": max(left)})
+            _refuse(fault_ahead(state, cells))
+        changed = [number for number, cells in orders.items() if tuple(cells) != left[number]]
+        for number in changed:
+            shots = write_cells(orders[number])
+            session.orders_ahead.create(entry=entry, round_number=number, shots=shots)
+        if changed:
+            emit(session, OrdersLeftAhead(entry.name))
+
+
+def why_no_orders_ahead(state: Position, player: int) -> str:
+    """Empty if this player may leave orders for later rounds now."""
+    if not state.options.orders_ahead:
+        return _("This game does not take orders ahead.")
+    if state.round is None:
+        return _("The game is over.")
+    return _why_frozen(state) or why_not_firing(state, player)
+
+
+def require_open_round(state: Position, player: int, round_number: int | None) -> Round:
+    """The round for which this player may send their own orders now."""
+    current = state.round
+    if current is None:
+        raise Refused(_("The game is over."))
+    _refuse(why_not_firing(state, player))
+    if round_number not in (None, current.number):
+        words = _(
+            "Those orders were meant for round %(meant)s, and it is now round %(round)s. They "
+            "were not saved."
+        )
+        raise Refused(words % {"meant": round_number, "round": current.number})
+    _refuse(_why_frozen(state))
+    if state.deadline_has_passed:
+        words = _("The deadline of round %(round)s has passed, so nothing was saved.")
+        raise Refused(words % {"round": current.number})
+    return current
+
+
+def _already_fired(
+    state: Position, player: int, message: str, round_number: int | None
+) -> Orders | None:
+    """The same orders, if they were sent twice and the round was published in between."""
+    if not state.publications or round_number != len(state.publications):
+        return None
+    fired = state.publications[-1].round.orders.filter(entry=state.entry(player)).last()
+    is_same = (
+        fired and fired.source == Orders.Source.PLAYER and fired.cells == _read(state, message)
+    )
+    return fired if is_same else None
+
+
+def _read(state: Position, message: str) -> tuple[Coordinate, ...]:
+    try:
+        return tuple(parse_shots(message, state.game.ocean.size))
+    except CoordinateError as error:
+        raise Refused(str(error)) from None
+
+
+def _refuse(reason: str) -> None:
+    if reason:
+        raise Refused(reason)
+
+
+def _why_frozen(state: Position) -> str:
+    words = _("Round %(round)s was undone, so only the moderator can change its orders.")
+    return words % {"round": state.round_number} if state.is_frozen else ""
+
+
+def _is_news(state: Position, player: int, cells: Sequence[Coordinate]) -> bool:
+    """Entering what a player left ahead is news too, since it lets the round resolve early."""
+    saved = state.orders.get(player)
+    if saved is None or saved.cells != tuple(cells):
+        return True
+    return saved.source == Orders.Source.AHEAD and not state.is_frozen
+
+
+def _hosts_source(state: Position) -> str:
     return Orders.Source.CORRECTION if state.is_frozen else Orders.Source.MODERATOR
 
 
 def _add(
     state: Position,
-    current: Round,
     player: int,
     cells: Sequence[Coordinate],
-    source: Orders.Source,
+    source: str,
     by: User | None,
+    *,
+    is_withdrawal: bool = False,
 ) -> Orders:
-    standing = state.orders.get(player)
-    if standing and standing.cells == tuple(cells):
-        return standing
+    assert state.round is not None
     return state.session.orders.create(
-        round=current,
+        round=state.round,
         attempt=state.attempt,
         entry=state.entry(player),
-        shots=" ".join(map(str, cells)),
+        shots=write_cells(cells),
         source=source,
+        is_withdrawal=is_withdrawal,
         by=by,
     )
 
 
-def _log_entry(
-    state: Position, current: Round, players: Sequence[int], by: User, verb: str = "entered"
-) -> None:
-    session, names = state.session, ", ".join(state.named(players))
-    if state.is_frozen:
-        text = f"Orders for round {current.number} were corrected for: {names}."
-        log(session, Action.ORDERS_CORRECTED, text, by)
-        raise_revision(session)
-    else:
-        text = f"Orders for round {current.number} were {verb} for: {names}."
-        log(session, Action.ORDERS_ENTERED, text, by, public=False)
-
-
-def _require_active(state: Position, player: int) -> None:
-    if (status := state.status(player)) != ACTIVE:
-        raise Refused(f"{state.name(player)} is out of the game ({status}), so fires no shots.")
-
-
-def _require_open(state: Position, current: Round, round_number: int | None) -> None:
-    if round_number not in (None, current.number):
-        raise Refused(
-            f"Those orders were meant for round {round_number}, and it is now round "
-            f"{current.number}. They were not saved."
-        )
-    if state.is_frozen:
-        raise Refused(f"{current} was undone, so only the moderator can change its orders.")
-    if state.deadline_has_passed:
-        raise Refused(f"The deadline of round {current.number} has passed, so nothing was saved.")
+def _tell_of_entry(state: Position, players: Collection[int], by: User, *, withdrawn: bool) -> None:
+    number, names = state.round_number, state.named(players)
+    correction, entry = OrdersCorrected(number, names), OrdersEntered(number, names, withdrawn)
+    emit(state.session, correction if state.is_frozen else entry, by)

@@ -10,15 +10,15 @@ from django.shortcuts import redirect, render
 
 from common.errors import Refused
 from common.web.status import form_status
-from salvo import options
-from salvo.forms import OrdersForm
+from salvo.forms.orders import OrdersForm
 from salvo.models import Orders
+from salvo.queries.orders import warnings_for
 from salvo.queries.position import Position
+from salvo.queries.summaries import round_status, standing_of
 from salvo.reports.charts import player_chart
-from salvo.rules import RoundResult, list_cells, warnings_for
+from salvo.rules import RoundResult, list_cells
 from salvo.services.orders import save_orders
 from salvo.views.access import MODE
-from salvo.views.summaries import round_status, standing_of
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, player_page
 from sessions_app.views.confirming import get_or_post
@@ -98,7 +98,7 @@ def _game_context(state: Position, player: int) -> dict[str, Any]:
             for result in reversed(game.rounds)
             if player in result.volleys
         ],
-        "resolves": options.resolves(state.session),
+        "resolves": state.options.resolves,
     }
     if status and in_play:
         context["missed_last"] = game.misses_in_a_row(player) > 0
@@ -110,14 +110,13 @@ def _saved_context(state: Position, player: int, allowed: int) -> dict[str, Any]
     saved = state.orders.get(player)
     if saved is None:
         return {}
-    fired, own = state.game.fired, state.game.cells_of(player)
     return {
         "saved": {
             "id": saved.pk,
             "shots": list_cells(saved.cells),
             "at": saved.created_at,
             "source": _note(saved),
-            "warnings": warnings_for(saved.cells, allowed=allowed, fired=fired, own=own),
+            "warnings": warnings_for(state, player, saved.cells),
         },
         "typed": saved.shots,
     }

@@ -5,32 +5,20 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
-from salvo import options
+from salvo.queries.orders import can_be_withdrawn
 from salvo.queries.position import Position
+from salvo.queries.summaries import describe_ending, report_of, round_status, standing_of, standings
 from salvo.reports.charts import public_chart, revealed_chart
-from salvo.reports.posts import (
-    write_opening,
-    write_private_message,
-    write_reminder,
-    write_results,
-    write_undo,
-)
 from salvo.rules import list_cells, may_declare_draw
 from salvo.views.access import moderator_page
 from salvo.views.entering import paste_form
-from salvo.views.summaries import (
-    Paste,
-    announcement_of,
-    in_each_style,
-    post_of,
-    round_status,
-    standing_of,
-    standings,
-)
+from salvo.views.pastes import Paste, forum_of, in_each_style
 from sessions_app.models import SeatLink, Session
 from sessions_app.views.links import seat_link_url
 
@@ -71,16 +59,13 @@ def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
 @require_safe
 @moderator_page
 def private_messages(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    session, ocean, current = state.session, state.game.ocean, announcement_of(state)
+    session, forum = state.session, forum_of(request, state)
     links = SeatLink.objects.filter(ended_at=None, seat__entries__session=session)
     urls = {link.seat_id: seat_link_url(request, session, link.token) for link in links}
     players = []
-    for player, entry in enumerate(state.entries, start=1):
-        url, ships = urls.get(entry.seat_id), ocean.ships_of(player)
-        due = current if player in state.game.active else None
-        write = partial(
-            write_private_message, session.title, entry.name, ships, ocean.size, due, url
-        )
+    for entry in state.entries:
+        url = urls.get(entry.seat_id, "")
+        write = partial(forum.private_message, entry.pk, seat_url=url)
         players.append(
             {
                 "id": entry.pk,
@@ -102,9 +87,9 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
             "source": state.orders[standing.number].get_source_display()
             if standing.number in state.orders
             else "",
-            "by_host": standing.number in state.entered_by_host,
+            "by_host": can_be_withdrawn(state, standing.number),
             "waiting": state.round and standing.number in waiting,
-            "misses": game.misses_in_a_row(standing.number),
+            "misses": state.playing.misses_in_a_row(standing.number),
         }
         for standing in standings(state)
     ]
@@ -112,11 +97,11 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
         "session": state.session,
         "round": round_status(state),
         "move": state.move,
-        "outcome": state.verdict and state.describe(state.verdict),
+        "outcome": describe_ending(state),
         "rows": sorted(rows, key=lambda row: not row["waiting"]),
         "sent": len(state.orders),
-        "active": len(game.active),
-        "resolves": options.resolves(state.session),
+        "active": len(state.playing.active),
+        "resolves": state.options.resolves,
         "next_shots": state.round and state.round.next_shots,
         "may_draw": state.round and may_declare_draw(game),
         "chart": public_chart(game),
@@ -128,27 +113,24 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
 
 def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[Paste]]:
     """What the forum should hear next, and its label."""
-    session, status = state.session, round_status(state)
-    url = absolute_url(request, session.get_absolute_url())
+    forum, status = forum_of(request, state), round_status(state)
     if status and status.undone_because:
-        write = partial(write_undo, session.title, status.number, status.undone_because, url)
-        return f"Round {status.number} undone", in_each_style(write)
+        write = partial(forum.undo, status.number, status.undone_because)
+        return _("Round %(round)s undone") % {"round": status.number}, in_each_style(write)
     if state.publications:
-        post = post_of(request, state, len(state.publications))
-        return post.heading, in_each_style(partial(write_results, post))
-    if first := announcement_of(state):
-        size = state.game.ocean.size
-        write = partial(write_opening, session.title, state.names, size, first, url)
-        return "Opening post", in_each_style(write)
+        with translation.override(state.session.language):
+            report = report_of(state, len(state.publications))
+        return report.heading, in_each_style(partial(forum.results, report))
+    if status:
+        return _("Opening post"), in_each_style(partial(forum.opening, status))
     return "", []
 
 
 def _reminder(request: HttpRequest, state: Position) -> list[Paste]:
-    current = announcement_of(state)
-    if current is None or state.is_frozen or state.deadline_has_passed or not state.waiting_for:
+    forum = forum_of(request, state)
+    if not (forum.open_round and forum.missing_orders):
         return []
-    url = absolute_url(request, state.session.board_url)
-    return in_each_style(partial(write_reminder, state.named(state.waiting_for), current, url))
+    return in_each_style(partial(forum.reminder, forum.open_round, with_names=True))
 
 
 def _reach(request: HttpRequest) -> dict[str, bool]:

@@ -14,14 +14,15 @@ from django.shortcuts import redirect, render
 from accounts.models import User
 from common.english import list_words
 from common.errors import Refused
-from salvo.forms import PasteForm
+from salvo.forms.orders import PasteForm
+from salvo.queries.orders import warnings_for
 from salvo.queries.position import Position
-from salvo.rules import list_cells, warnings_for
+from salvo.queries.summaries import RoundStatus, round_status
+from salvo.rules import list_cells
 from salvo.rules.pasted_orders import Reading, read_lines, read_message
 from salvo.services.orders import enter_orders, withdraw_orders
-from salvo.services.rounds import news
+from salvo.services.preconditions import what_has_changed as news
 from salvo.views.access import moderator_page
-from salvo.views.summaries import RoundStatus, round_status
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
@@ -101,9 +102,8 @@ def _row(state: Position, status: RoundStatus, reading: Reading) -> dict[str, An
         row["problem"] = f"This player is out of the game ({state.status(player)})."
     if row["problem"]:
         return row
-    own = game.cells_of(player)
     row["shots"] = list_cells(reading.cells)
-    row["warnings"] = warnings_for(reading.cells, allowed=status.shots, fired=game.fired, own=own)
+    row["warnings"] = warnings_for(state, player, reading.cells)
     if (saved := state.orders.get(player)) and saved.cells != reading.cells:
         row["warnings"].append(f"Replaces {list_cells(saved.cells)}, {saved.get_source_display()}.")
     return row

@@ -18,9 +18,10 @@ from common.web.addresses import absolute_url
 from common.web.spreadsheets import csv_response, xlsx_response
 from salvo.models import Round
 from salvo.queries.position import Position
+from salvo.queries.summaries import report_of
 from salvo.reports import spreadsheet as tracking
 from salvo.views.access import MODE, moderator_page
-from salvo.views.summaries import post_of
+from salvo.views.pastes import forum_of
 from sessions_app.models import Session
 from sessions_app.reports.calendar import reminder, write_calendar
 from sessions_app.views.access import public_page
@@ -75,9 +76,12 @@ def _add_rounds(request: HttpRequest, feed: Atom1Feed, state: Position) -> None:
     for publication in reversed(state.history[-_ROUNDS_IN_FEED:]):
         number = publication.round.number
         if publication.stands:
-            post = post_of(request, state, number)
-            title, link, moment = post.heading, post.page_url, publication.created_at
-            html: str = render_to_string("salvo/parts/feed_entry.html", {"post": post})
+            post, forum = report_of(state, number), forum_of(request, state)
+            title, link, moment = post.heading, forum.page_url(post), publication.created_at
+            html: str = render_to_string(
+                "salvo/parts/feed_entry.html",
+                {"post": post, "picture_url": forum.picture_url(post)},
+            )
         else:
             title, moment = f"Round {number} was undone", publication.retraction.created_at
             link = absolute_url(request, reverse("sessions:log", args=[session.code]))

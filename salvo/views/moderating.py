@@ -11,14 +11,15 @@ from django.utils import timezone
 
 from accounts.models import User
 from common.english import list_words
-from salvo import options
-from salvo.forms import DeadlineForm, NextShotsForm
+from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm
+from salvo.queries import timetable
 from salvo.queries.position import Position
-from salvo.reports.bulletin import bulletin_for
+from salvo.queries.summaries import describe_verdict, round_status
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW, judge
+from salvo.rules.bulletin import bulletin_for
 from salvo.services import deadlines, rounds
+from salvo.services.preconditions import Stale
 from salvo.views.access import moderator_page
-from salvo.views.summaries import round_status
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import ReasonForm
 from sessions_app.models import Session
@@ -43,7 +44,7 @@ def resolve(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     def publish(data: dict[str, Any]) -> None:
         try:
             number = rounds.publish(session, host, **data)
-        except rounds.Stale as refusal:
+        except Stale as refusal:
             # A second click must not land on the next round's preview, a click from publishing it.
             messages.warning(request, str(refusal))
         else:
@@ -95,8 +96,8 @@ def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
         request,
         session,
         question,
-        lambda data: deadlines.extend(session, host, data["deadline"], data["move"]),
-        DeadlineForm(posted(request), session.zone, options.cadence(session).deadline_after(start)),
+        lambda data: deadlines.change_deadline(session, host, data["deadline"], data["move"]),
+        DeadlineForm(posted(request), session.zone, state.options.cadence.deadline_after(start)),
         template="salvo/extend.html",
     )
 
@@ -117,7 +118,7 @@ def plan_shots(request: HttpRequest, state: Position, host: User) -> HttpRespons
         request,
         state.session,
         question,
-        lambda data: rounds.plan_shots(state.session, host, **data),
+        lambda data: rounds.plan_shots(state.session, host, data["next_shots"], data["move"]),
         form,
     )
 
@@ -142,8 +143,8 @@ def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpRespo
 
 
 def _next_shots_form(request: HttpRequest, state: Position) -> NextShotsForm:
-    return NextShotsForm(
-        posted(request), rounds.planned_shots(state), rounds.next_shots_range(state)
+    return PublishForm(
+        posted(request), timetable.planned_shots(state), timetable.next_shots_range(state)
     )
 
 
@@ -159,8 +160,8 @@ def _preview(state: Position) -> dict[str, Any]:
             for player, volley in result.volleys.items()
             if volley.random
         ],
-        "outcome": verdict and state.describe(verdict),
-        "next_deadline": options.cadence(state.session).deadline_after(timezone.now()),
+        "outcome": verdict and describe_verdict(state, verdict),
+        "next_deadline": timetable.next_deadline(state),
     }
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from salvo import rules
-from salvo.options import OptionsForm
+from salvo.forms.options import OptionsForm
 from salvo.queries.position import Position
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Session

@@ -13,13 +13,13 @@ from common.cache import BoundedCache
 from common.web.addresses import absolute_url
 from salvo.models import Publication
 from salvo.queries.position import Position
+from salvo.queries.summaries import describe_ending, report_of, round_status, standing_of, standings
 from salvo.reports.charts import public_chart, revealed_chart
 from salvo.reports.picture import draw_round
-from salvo.reports.posts import write_results
 from salvo.reports.spreadsheet import shots_of
 from salvo.rules import list_cells
 from salvo.views.access import spectator_page
-from salvo.views.summaries import in_each_style, post_of, round_status, standing_of, standings
+from salvo.views.pastes import forum_of, in_each_style
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
 
@@ -34,7 +34,7 @@ def watch_context(state: Position) -> dict[str, Any]:
         "chart": public_chart(state.game),
         "latest": state.bulletin(published) if published else None,
         "survivors": state.named(state.game.active),
-        "outcome": state.verdict and state.describe(state.verdict),
+        "outcome": describe_ending(state),
     }
 
 
@@ -71,13 +71,14 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
 @spectator_page
 def round_page(request: HttpRequest, state: Position, number: int) -> HttpResponse:
     publication = _publication(state, number)
-    post = post_of(request, state, number)
+    post, forum = report_of(state, number), forum_of(request, state)
     context = {
         "session": state.session,
         "post": post,
         "attempt": publication.attempt,
         "published_at": publication.created_at,
-        "pastes": in_each_style(partial(write_results, post)),
+        "pastes": in_each_style(partial(forum.results, post)),
+        "picture_url": forum.picture_url(post),
         "previous": number - 1,
         "following": number + 1 if number < len(state.publications) else None,
     }

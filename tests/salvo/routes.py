@@ -11,7 +11,9 @@ ROUTES = {
         pages="ocean messages workbook shots_csv",
         forms="enter withdraw_orders resolve extend plan_shots declare_draw",
     ),
-    **in_the_admin("salvo", "declareddraw elimination orders publication retraction round"),
+    **in_the_admin(
+        "salvo", "declareddraw elimination orders ordersahead publication retraction round"
+    ),
 }
 amend(ROUTES, "orders", has_fragment=True, has_page=False)
 amend(ROUTES, "picture", may_be_kept=True)

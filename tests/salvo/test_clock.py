@@ -85,9 +85,9 @@ class TestByDefault:
         travel(START + 2 * DAY)
         for too_early, cause in [(START + DAY, "already"), (START + DAY + HOUR, "has passed")]:
             with pytest.raises(Refused, match=cause):
-                deadlines.extend(game, host, too_early)
+                deadlines.change_deadline(game, host, too_early)
         revision = game.revision
-        deadlines.extend(game, host, START + 3 * DAY)
+        deadlines.change_deadline(game, host, START + 3 * DAY)
         assert fresh(game).revision > revision
         assert send(game, 1, ["A1"])
 
@@ -261,7 +261,7 @@ class TestRaces:
             game, move = self.due_game(host, travel)
             later = timezone.now() + 99 * DAY
             _, extension = race(
-                tick, lambda g=game, m=move, t=later: deadlines.extend(g, host, t, m)
+                tick, lambda g=game, m=move, t=later: deadlines.change_deadline(g, host, t, m)
             )
             resolved = game.publications.exists()
             assert isinstance(extension, Refused) == resolved

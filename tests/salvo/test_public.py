@@ -165,7 +165,7 @@ class TestFeeds:
         game = locked_salvo(host, title="A; B, C")
         (before,) = events(game)
         later = state_of(game).round.deadline.replace(microsecond=0) + timedelta(days=1)
-        deadlines.extend(game, host, later)
+        deadlines.change_deadline(game, host, later)
         (after,) = events(game)
         assert (after["uid"], after.start) == (before["uid"], later)
         assert after["sequence"] > before["sequence"]

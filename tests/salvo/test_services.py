@@ -91,8 +91,17 @@ class TestOrders:
     def test_saving_tells_the_dashboard_and_not_the_feed(self, game):
         revision, dashboard = game.revision, game.dashboard_revision
         send(game, 1, ["A1"])
+        assert (fresh(game).revision, game.dashboard_revision) == (revision, dashboard + 1)
+
+    def test_a_moderators_entry_wakes_the_boards_without_saying_whose_it_is(self, game):
+        revision, named = game.revision, game.changed_entries
         enter(game, {2: ["A1"]})
-        assert (fresh(game).revision, game.dashboard_revision) == (revision, dashboard + 2)
+        assert (fresh(game).revision, game.changed_entries) == (revision + 1, named)
+
+    def test_no_event_holds_saved_shots(self, game):
+        send(game, 1, ["K13"])
+        enter(game, {2: ["K14"]})
+        assert "K1" not in repr(list(game.log.filter(action__startswith="orders").values()))
 
     def test_saving_twice_makes_one_row(self, game):
         assert send(game, 1, ["A1"]) == send(game, 1, ["a-1"])

@@ -1,16 +1,12 @@
 """The forms of players and moderators. The services check what the rules allow."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django import forms
-from django.utils import timezone
 
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.actions import AS_TYPED, MoveForm
-from sessions_app.forms.fields import MomentField
 
 Data = Mapping[str, Any] | None
 
@@ -49,26 +45,3 @@ class PasteForm(MoveForm):
         super().__init__(data, initial={"player": chosen})
         choices = [("", "Several players, a line each"), *players.items()]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]
-
-
-class NextShotsForm(MoveForm):
-    next_shots = forms.IntegerField(label="Shots each in the next round", required=False)
-
-    def __init__(self, data: Data, planned: int, allowed: range) -> None:
-        super().__init__(data, initial={"next_shots": planned})
-        self.fields["next_shots"].widget.attrs.update(min=allowed[0], max=allowed[-1])
-
-
-class DeadlineForm(MoveForm):
-    """Reads and shows its time in the session's zone."""
-
-    deadline = MomentField(label="New deadline")
-
-    def __init__(self, data: Data, zone: ZoneInfo, suggested: datetime) -> None:
-        super().__init__(data, initial={"deadline": timezone.make_naive(suggested, zone)})
-        self.zone = zone
-        self.fields["deadline"].help_text = f"In {zone.key.replace('_', ' ')} time."
-
-    def full_clean(self) -> None:
-        with timezone.override(self.zone):
-            super().full_clean()

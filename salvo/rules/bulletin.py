@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from fleets.coordinates import Coordinate
-from salvo.rules import Game, Splash
+from salvo.rules.game import Game
+from salvo.rules.results import Splash
 
 
 @dataclass(frozen=True)
 class PublicWave:
     composite: tuple[Splash, ...]
     eliminated: tuple[str, ...]
+    # The cells of each ship that sank. None unless sinkings are announced (S11).
+    sunk: tuple[tuple[Coordinate, ...], ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -51,22 +54,25 @@ class Bulletin:
         return tuple(name for wave in self.waves for name in wave.eliminated)
 
 
-def bulletin_for(game: Game, names: Sequence[str], number: int) -> Bulletin:
+def bulletin_for(
+    game: Game, names: Sequence[str], number: int, *, sinkings: bool = False
+) -> Bulletin:
     """The bulletin of a resolved round. `names` are in the players' order."""
 
     def named(players: Iterable[int]) -> tuple[str, ...]:
         return tuple(names[player - 1] for player in sorted(players))
 
-    *before, result = game.rounds[:number]
-    old_shots = [shot for each in before for shot in each.shots]
-    old_hits = {shot.cell for shot in old_shots if shot.struck}
-    was_active = before[-1].survivors if before else game.ocean.players
+    result = game.rounds[number - 1]
+    was_active = game.rounds[number - 2].survivors if number > 1 else game.ocean.players
     return Bulletin(
         number=number,
         size=game.ocean.size,
         one_at_a_time=result.one_at_a_time,
-        waves=tuple(PublicWave(wave.composite, named(wave.eliminated)) for wave in result.waves),
-        earlier={cell: cell in old_hits for cell in sorted({shot.cell for shot in old_shots})},
+        waves=tuple(
+            PublicWave(wave.composite, named(wave.eliminated), wave.sunk if sinkings else None)
+            for wave in result.waves
+        ),
+        earlier={cell: cell in result.damage_before for cell in sorted(result.fired_before)},
         left=named(result.departed.intersection(was_active)),
         survivors=named(result.survivors),
     )

@@ -1,0 +1,114 @@
+"""Questions about the orders of the round that is being played, and the words for the answers."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+
+from django.utils.translation import gettext as _
+
+from fleets.coordinates import Coordinate
+from salvo.models import Orders
+from salvo.queries.position import Position
+from salvo.rules import MAX_SHOTS, Fault, IllegalOrders, check_orders, doubts_about, list_cells
+from salvo.rules.options import ROUNDS_AHEAD, Resolves
+from sessions_app.queries.statuses import ELIMINATED
+
+
+def fault_in(state: Position, cells: Sequence[Coordinate], allowed: int) -> str:
+    """Why these cells cannot be a round's orders. Empty if they can."""
+    size = state.game.ocean.size
+    try:
+        check_orders(cells, allowed=allowed, size=size)
+    except IllegalOrders as error:
+        return {
+            Fault.NO_SHOTS: _("Orders need at least one shot."),
+            Fault.TOO_MANY: _("That is %(count)s shots, and this round allows %(allowed)s."),
+            Fault.OFF_THE_GRID: _("%(cell)s is off the %(size)s by %(size)s grid."),
+            Fault.NAMED_TWICE: _("%(cell)s is named twice, and each shot needs its own cell."),
+        }[error.fault] % {"count": len(cells), "allowed": allowed, "cell": error.cell, "size": size}
+    return ""
+
+
+def why_not_firing(state: Position, player: int) -> str:
+    """Why this player can have no orders in this round. Empty if they can."""
+    if player in state.playing.active:
+        return ""
+    return {
+        ELIMINATED: _("%(name)s is out of the game (eliminated), so fires no shots."),
+        "resigned": _("%(name)s is out of the game (resigned), so fires no shots."),
+        "disqualified": _("%(name)s is out of the game (disqualified), so fires no shots."),
+    }[state.status(player)] % {"name": state.name(player)}
+
+
+def warnings_for(state: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
+    """What is legal about these orders but probably not meant."""
+    assert state.round is not None
+    allowed, game, warnings = state.round.shots, state.game, []
+    doubts = doubts_about(cells, allowed=allowed, fired=game.fired, own=game.cells_of(player))
+    if doubts.is_short:
+        counts = {"count": len(cells), "allowed": allowed}
+        warnings.append(_("Only %(count)s of %(allowed)s shots used.") % counts)
+    if used := list_cells(doubts.already_fired):
+        warnings.append(_("Already fired on: %(cells)s.") % {"cells": used})
+    if own := list_cells(doubts.own_ships):
+        warnings.append(_("Aimed at own ship: %(cells)s.") % {"cells": own})
+    return warnings
+
+
+def layers_of(state: Position, player: int) -> list[Orders]:
+    """The orders that count, last, and before them those that withdrawing would bring back.
+
+    A player's own orders replace all before them. A host's lie on top of the player's, and a
+    correction on top of the orders with which the round was published.
+    """
+    layers: list[Orders] = []
+    for row in state.saved:
+        if row.entry_id != state.entry(player).pk:
+            continue
+        if not row.shots:
+            layers = []
+        elif row.is_withdrawal:
+            layers = layers[:-1]
+        elif not row.is_from_host:
+            layers = [row]
+        else:
+            layers = [old for old in layers if not old.is_from_host or old.attempt < row.attempt]
+            layers.append(row)
+    return layers
+
+
+def can_be_withdrawn(state: Position, player: int) -> bool:
+    return player in state.orders and layers_of(state, player)[-1].is_from_host
+
+
+def awaited(state: Position) -> set[int]:
+    """The players who keep a round from resolving early. Orders left ahead never hurry it (S11)."""
+    ahead = (player for player, row in state.orders.items() if row.source == Orders.Source.AHEAD)
+    return {*state.waiting_for, *ahead}
+
+
+def would_resolve(state: Position, players: Collection[int]) -> bool:
+    """Whether the round would resolve at once, if it no longer had to wait for these players."""
+    if state.options.resolves is not Resolves.ALL_IN or state.round is None:
+        return False
+    return not (state.session.is_paused or state.is_frozen) and awaited(state) <= set(players)
+
+
+def orders_ahead(state: Position, player: int) -> dict[int, tuple[Coordinate, ...]]:
+    """What a player has left for each round for which they may leave orders now."""
+    numbers = range(state.round_number + 1, state.round_number + 1 + ROUNDS_AHEAD)
+    rows = state.entry(player).orders_ahead.filter(round_number__in=numbers)
+    return dict.fromkeys(numbers, ()) | {row.round_number: row.cells for row in rows}
+
+
+def fault_ahead(state: Position, cells: Sequence[Coordinate]) -> str:
+    """A later round's number of shots is not known yet, so only the highest one is a limit."""
+    if len(cells) > MAX_SHOTS:
+        return _("No round has more than %(most)s shots.") % {"most": MAX_SHOTS}
+    return fault_in(state, cells, MAX_SHOTS) if cells else ""
+
+
+def preview_token(state: Position) -> str:
+    """Changes with anything that a round's preview depends on. It tells nothing of the shots."""
+    rows = [row.pk for row in state.saved]
+    basis = (state.move, rows, len(state.status_changes), state.session.announcement_version)
+    return hashlib.sha256(repr(basis).encode()).hexdigest()[:16]

@@ -1,0 +1,71 @@
+"""The deadline and the number of shots that a round has, or will get."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from salvo.models import Orders, Round
+from salvo.queries.position import Position, options_of
+from salvo.rules import MAX_SHOTS, STANDARD_SHOTS
+from salvo.rules.deadlines import GRACE
+from sessions_app.models import Session
+
+
+def usual_deadline(session: Session) -> datetime:
+    """The deadline of a round that opened now. No round's time runs before the announced start."""
+    now = timezone.now()
+    return options_of(session).cadence.deadline_after(max(now, session.starts_at or now))
+
+
+def deadline_on_opening(session: Session, interrupted: Round | None) -> datetime:
+    """`interrupted` is the round itself, if it was open before and an undo took its turn away.
+
+    An extension then stands, unless it is about to run out. Otherwise players get a whole round
+    to answer the corrected results, and never less than they had been promised.
+    """
+    if interrupted is None:
+        return usual_deadline(session)
+    if interrupted.unextended_deadline and interrupted.deadline >= timezone.now() + GRACE:
+        return interrupted.deadline
+    return max(interrupted.deadline, usual_deadline(session))
+
+
+def next_deadline(state: Position) -> datetime | None:
+    """The next round's, if this one were published now. A round that was undone has none."""
+    following = _following(state)
+    if following and any(each.round_id == following.pk for each in state.history):
+        return None
+    return deadline_on_opening(state.session, following)
+
+
+def earliest_deadline(session: Session, current: Round) -> datetime | None:
+    """How far the deadline may be brought forward (S10). None if it may not be."""
+    unextended = current.unextended_deadline or current.deadline
+    if unextended > usual_deadline(session):
+        # It is further off than a whole round. The server's clock was ahead when it was set, and
+        # what it should have been is no longer known.
+        return timezone.now()
+    return unextended if unextended < current.deadline else None
+
+
+def next_shots_range(state: Position) -> range:
+    """What the next round may allow. Only an undo narrows it: no saved shot may be cut off."""
+    following = _following(state)
+    if following is None:
+        return range(STANDARD_SHOTS, MAX_SHOTS + 1)
+    if following.publications.exists():
+        return range(following.shots, following.shots + 1)
+    latest = {row.entry_id: row for row in following.orders.all()}.values()
+    saved = [len(row.cells) for row in latest if row.source != Orders.Source.AHEAD]
+    return range(max([STANDARD_SHOTS, *saved]), MAX_SHOTS + 1)
+
+
+def planned_shots(state: Position) -> int:
+    """The next round's shots unless a host says otherwise. After an undo, what was announced."""
+    assert state.round is not None
+    following = _following(state)
+    return following.shots if following and state.is_frozen else state.round.next_shots
+
+
+def _following(state: Position) -> Round | None:
+    return state.session.rounds.filter(number=state.round_number + 1).first()

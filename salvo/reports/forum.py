@@ -1,0 +1,103 @@
+"""Everything that a game tells its forum or chat, ready to paste or to deliver."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils import translation
+
+from salvo.events import RoundPublished
+from salvo.queries.position import Position
+from salvo.queries.summaries import RoundReport, RoundStatus, report_as_published, round_status
+from salvo.reports.markup import PlainText
+from salvo.reports.options import describe_house_rules
+from salvo.reports.picture import draw_round
+from salvo.reports.posts import PostWriter
+from sessions_app.models import Session
+
+
+@dataclass(frozen=True)
+class Forum:
+    """Posts about a locked game, in the session's language. `origin` is the site's address."""
+
+    state: Position
+    origin: str
+
+    @classmethod
+    def of(cls, session: Session, origin: str) -> "Forum":
+        return cls(Position.of(session), origin)
+
+    @property
+    def open_round(self) -> RoundStatus | None:
+        """The round that takes orders now. None if the game is over, paused or past a deadline."""
+        current = round_status(self.state)
+        return current if current and current.deadline and not current.passed else None
+
+    @property
+    def missing_orders(self) -> int:
+        return len(self.state.waiting_for)
+
+    def report(self, event: RoundPublished) -> RoundReport:
+        """For `results` and `picture`: the round as it was published, even if undone since."""
+        with self._language():
+            return report_as_published(self.state, event)
+
+    def results(self, report: RoundReport, style: PlainText, picture_url: str | None = None) -> str:
+        """Unless `picture_url` is given, the site's own is used. An empty one leaves it out."""
+        if picture_url is None:
+            picture_url = self.picture_url(report)
+        with self._language():
+            return self._writer(style).results(report, self.page_url(report), picture_url)
+
+    def picture(self, report: RoundReport) -> bytes:
+        """A PNG."""
+        with self._language():
+            code = self.state.session.code
+            return draw_round(report.bulletin, code, corrected=report.attempt > 1)
+
+    def page_url(self, report: RoundReport) -> str:
+        return self._url("salvo:round", report.bulletin.number)
+
+    def picture_url(self, report: RoundReport) -> str:
+        # Forums keep their own copy of a picture, so a corrected one needs an address that is new.
+        query = f"?attempt={report.attempt}" if report.attempt > 1 else ""
+        return self._url("salvo:picture", report.bulletin.number) + query
+
+    def opening(self, first: RoundStatus, style: PlainText) -> str:
+        """It names those who play round 1, so nobody who left before it."""
+        game = self.state.game
+        names = self.state.named(game.rounds[0].volleys if game.rounds else game.active)
+        with self._language():
+            rules, url = (
+                describe_house_rules(self.state.session),
+                self._url("sessions:announcement"),
+            )
+            return self._writer(style).opening(names, game.ocean.size, rules, first, url)
+
+    def undo(self, number: int, reason: str, style: PlainText) -> str:
+        with self._language():
+            return self._writer(style).undo(number, reason, self._url("sessions:announcement"))
+
+    def reminder(self, current: RoundStatus, style: PlainText, *, with_names: bool = False) -> str:
+        """Who has sent no orders is not public, so only a host's own paste may name them."""
+        waiting = self.state.named(self.state.waiting_for) if with_names else self.missing_orders
+        with self._language():
+            return self._writer(style).reminder(current, waiting, self._url("sessions:board"))
+
+    def private_message(
+        self, entry_id: int, style: PlainText, seat_url: str, name: str = ""
+    ) -> str:
+        """A player's ships. `seat_url` is their link, if any. `name` is a substitute's."""
+        player, ocean = self.state.numbers[entry_id], self.state.game.ocean
+        current = round_status(self.state) if player in self.state.game.active else None
+        name, ships = name or self.state.name(player), ocean.ships_of(player)
+        with self._language():
+            return self._writer(style).private_message(name, ships, ocean.size, current, seat_url)
+
+    def _writer(self, style: PlainText) -> PostWriter:
+        return PostWriter(self.state.session.title, self.state.session.zone, style)
+
+    def _language(self) -> translation.override:
+        return translation.override(self.state.session.language)
+
+    def _url(self, route: str, *args: int) -> str:
+        return self.origin.rstrip("/") + reverse(route, args=[self.state.session.code, *args])

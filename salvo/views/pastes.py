@@ -1,0 +1,30 @@
+"""Texts for the moderator to copy, each in every style."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+
+from common.web.addresses import absolute_url
+from salvo.queries.position import Position
+from salvo.reports.forum import Forum
+from salvo.reports.markup import STYLES, PlainText
+
+
+@dataclass(frozen=True)
+class Paste:
+    """A text in one style. It has several `parts` if it is too long for one message there."""
+
+    style: str
+    label: str
+    parts: list[str]
+
+
+def forum_of(request: HttpRequest, state: Position) -> Forum:
+    return Forum(state, absolute_url(request, "/"))
+
+
+def in_each_style(write: Callable[[PlainText], str]) -> list[Paste]:
+    return [
+        Paste(name, str(style.label), style.split(write(style))) for name, style in STYLES.items()
+    ]
