@@ -42,7 +42,7 @@ def walk(visitor, stage, requests, *, with_twin=True):
     if with_twin and (scene.mode, stage) != ("salvo", "closed"):
         with scene.at(stage, twin=True):
             for visit in distinct:
-                if is_meant_for(request := visit.request) and not may_differ(request):
+                if is_meant_for(request := visit.request) and not may_differ(request, scene):
                     found = difference(visit, visitor.visit(request))
                     faults += [f"{request} {fault}" for fault in found]
     return faults
@@ -208,10 +208,11 @@ def _spell(key):
     return (key.hex(), key.hex().upper(), repr(key)[2:20], *encoded)
 
 
-def may_differ(request):
+def may_differ(request, scene):
     """Whether the rules let this viewer see something that differs between twins."""
     is_review = request.route in _REVIEWS and request.about in (DI, ED)
-    return is_review or request.route in _MODERATORS_OWN
+    # In a short game a review shows only the calls that hit, and those are the same (R18).
+    return (is_review and scene.kind != "short") or request.route in _MODERATORS_OWN
 
 
 def difference(visit, twin):

@@ -44,8 +44,10 @@ class Words:
 class Scene:
     """A session before the lock, the people around it, and the way on to any later stage."""
 
-    def __init__(self, mode, words=None, **settings):
-        self.mode, self.words = mode, (words := words or Words())
+    def __init__(self, kind, words=None, **settings):
+        self.kind, self.words = kind, (words := words or Words())
+        self.mode = mode = _KINDS[kind].mode
+        settings = {"options": dict(_KINDS[kind].options), **settings}
         self.users = {
             "host": User.objects.create_user("host", password="a", display_name=words.host),
             "organizer": User.objects.create_user("other", password="b"),
@@ -77,7 +79,7 @@ class Scene:
     @contextmanager
     def at(self, stage, *, twin=False):
         """Play on to that stage, and take it all back afterwards."""
-        game = {"radio": _Radio, "salvo": _Salvo}[self.mode](self, stage, twin)
+        game = _KINDS[self.kind](self, stage, twin)
         self.stage, steps = stage, STAGES[: STAGES.index(stage) + 1]
         with rolled_back(), _caches_of_its_own(), game.laid_by_hand():
             if "playing" in steps:
@@ -118,17 +120,20 @@ class _Game:
 class _Radio(_Game):
     """Twins differ in who was hit (R15), in every uncalled cell, and in whose wreck is whose."""
 
+    mode, options = "radio", {}
+
     def laid_by_hand(self):
         # The first cell of each ship, longest first. All lie along their row.
         wrecks = ["A1 B1 C1 D1 E1", "A1 B2 C3 D3 E4"]
         afloat = ["A4 G6 H6 I6 J6", "B6 G7 H7 I7 J7"]
         if self.twin:
-            afloat = ["C6 D7 E7 G8 H9", "A4 I2 J2 B6 C7"]
+            afloat = ["C6 D7 E7 G8 F4", "A4 I2 J1 B6 C7"]
             wrecks = wrecks if self.stage == "closed" else wrecks[::-1]
+        return self._lay(["F1 B1 C1 D1 E1", *afloat, *wrecks])
+
+    def _lay(self, fleets):
         key, streams = bytes(self.scene.session.game_key), {}
-        for entry, bows in zip(
-            self.scene.entries, ["F1 B1 C1 D1 E1", *afloat, *wrecks], strict=True
-        ):
+        for entry, bows in zip(self.scene.entries, fleets, strict=True):
             ships = zip(parse_shots(bows, 10), SHIP_LENGTHS.values(), strict=True)
             places = [(*divmod(bow.index(), 10), 11 - length) for bow, length in ships]
             streams[placement.fleet_key(key, entry.seed)] = [r * span + c for r, c, span in places]
@@ -140,7 +145,8 @@ class _Radio(_Game):
     def play(self, session):
         host, entries = self.scene.host, self.scene.entries
         call_all(session, [f"{row}{column}" for row in "EDCBA" for column in range(1, 6)])
-        call_all(session, ["J1"])
+        # With three fleets left, even a total would tell who was hit (R20), so the totals differ.
+        call_all(session, ["G6", "J1"])
         calling.undo_call(session, host)
         claims.queue_claim(session, entries[CY])
         for player in (BO, DI):
@@ -150,8 +156,43 @@ class _Radio(_Game):
         call_all(session, [f"F{column}" for column in range(1, 6)])
 
 
+class _ShortRadio(_Radio):
+    """Five lives. Lives are public (R18), so twins differ only in what has not been called.
+
+    That goes for the fleets that are out as well, until the close. Column 5 is called from the
+    top: E5 puts Di and Ed out, and F5 would put out all the rest, so it spares them.
+    """
+
+    options = {"lives": 5}
+
+    def laid_by_hand(self):
+        afloat, wrecks = ["F5 B5 C5 D5 E5", "B5 C5 D5 E5 F5"], ["A5 B5 C5 D5 E5", "A1 B2 C3 D3 E4"]
+        if self.twin:
+            afloat = ["E1 D2 C3 B3 F5", "C2 F5 E4 B4 D4"]
+            wrecks = wrecks if self.stage == "closed" else ["E2 D3 A4 B4 C4", "C3 A4 E5 D5 B5"]
+        return self._lay(["F1 B2 C3 D3 E4", *afloat, *wrecks])
+
+    def play(self, session):
+        host, entries = self.scene.host, self.scene.entries
+        self._draw(session, "A5 B5 C5 D5 E5 F5 J1")
+        calling.undo_call(session, host)
+        claims.queue_claim(session, entries[CY])
+        for player in (BO, DI):
+            claims.verify_claim(session, host, seed=str(entries[player].seed))
+
+    def sink_ada(self, session):
+        self._draw(session, "F4")
+
+    def _draw(self, session, cells):
+        for cell in parse_shots(cells, 10):
+            with mock.patch.object(calling, "draw_at_random", return_value=cell):
+                calling.draw_call(session, self.scene.host)
+
+
 class _Salvo(_Game):
     """Twins differ in whose ship was hit, whether it sank, who fired (S5) and waiting orders."""
+
+    mode, options = "salvo", {}
 
     def laid_by_hand(self):
         afloat = [["B1 B2 B3", "K1 K2 K3", "L1 L2 L3"], ["I1 I2 I3", "I5 I6 I7", "J1 J2 J3"]]
@@ -181,3 +222,6 @@ class _Salvo(_Game):
         shooter, other = (3, 2) if self.twin else (2, 3)
         enter(session, dict(sorted([(shooter, ["A1", "A2", "A3"]), (other, ["O3"])])))
         rounds.publish(session, self.scene.host)
+
+
+_KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo}

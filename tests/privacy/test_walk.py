@@ -18,7 +18,7 @@ def test_every_route_is_known():
 
 
 @pytest.mark.parametrize("stage", STAGES)
-@both_games
+@pytest.mark.parametrize("mode", ["radio", "short", "salvo"])
 def test_each_viewer_is_shown_only_what_the_rules_give_them(mode, stage):
     visitor = Visitor(Scene(mode))
     faults = checks.walk(visitor, stage, visitor.views)

@@ -110,10 +110,10 @@ def _closed_salvo(server, host):
     game = Game.start(server, host, "salvo")
     game.play("Ada", "orders", shots="A1 A2 A3")
     game.play("Ada", "orders", shots="B1 B2")
-    _enter_orders(game, "Cy: C1 C2 C3")
+    game.enter_orders("Cy: C1 C2 C3")
     game.act("resolve")
     game.act("undo", reason="Cy's message was misread")
-    _enter_orders(game, "Cy: D1 D2 D3")
+    game.enter_orders("Cy: D1 D2 D3")
     game.act("resolve")
     _change_status(server, game, "Eve", "resign")
     game.play_out()
@@ -160,11 +160,6 @@ def _sink(game, player):
 
 def _change_status(server, game, player, action):
     game.act(f"players/{_entries(server, game)[player][0]}/{action}", reason=_PRIVATE_REASON)
-
-
-def _enter_orders(game, message):
-    understood = game.attempt("orders", message=message).form("orders/")
-    game.act("orders", **{**understood, "message": message})
 
 
 def _add_cohost(server, game):

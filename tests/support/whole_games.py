@@ -13,17 +13,17 @@ class Game:
         self.host, self.code, self.players = host, code, players or {}
 
     @classmethod
-    def announce(cls, server, host, mode, names=NAMES):
-        dashboard = host.post("/organize/new/", {"title": f"Friday {mode}", "mode": mode})
-        game = cls(host, dashboard.path.split("/")[2])
+    def announce(cls, server, host, mode, names=NAMES, **fields):
+        fields = {"title": f"Friday {mode}", "mode": mode, **fields}
+        game = cls(host, host.post("/organize/new/", fields).path.split("/")[2])
         for name in names:
             game.players[name] = server.client()
             game.play(name, "join", name=name)
         return game
 
     @classmethod
-    def start(cls, server, host, mode, names=NAMES):
-        game = cls.announce(server, host, mode, names)
+    def start(cls, server, host, mode, names=NAMES, **fields):
+        game = cls.announce(server, host, mode, names, **fields)
         game.act("lock")
         return game
 
@@ -38,6 +38,11 @@ class Game:
     def play(self, player, action, **fields):
         response = self.players[player].post(f"/g/{self.code}/{action}/", fields, follow=False)
         assert response.status == 302, f"{action}: {response.status}"
+
+    def enter_orders(self, message):
+        """The moderator pastes a message, and confirms what was understood."""
+        understood = self.attempt("orders", message=message).form("orders/")
+        self.act("orders", **{**understood, "message": message})
 
     def record(self):
         return self.host.get(f"/g/{self.code}/record.json").json()
@@ -62,7 +67,9 @@ class Game:
         # Cells that the first player shares come last, and may sink them too.
         targets = sorted({cell for fleet in others for cell in fleet}, key=lambda c: (c in own, c))
         while not (record := self.record())["outcome"]:
-            if record["mode"] == "radio":
+            if record["mode"] == "radio" and record["lives"] < 17:
+                self.act("call", draw=1)
+            elif record["mode"] == "radio":
                 self.act("call", coordinate=next(c for c in targets if c not in record["calls"]))
             else:
                 shots = record["current_round"]["shots"]

@@ -1,0 +1,58 @@
+"""Every sort of page, left open through a random night, shows what a fresh load of it shows."""
+
+import random
+
+import pytest
+
+from sessions_app.queries.devices import COOKIE
+from tests.support.games import cookie_of
+from tests.support.open_pages import OpenPage
+from tests.support.random_games import OfficialNight, SalvoNight, ShortNight
+from tests.support.slow_line import SlowLine
+
+# Longer than a page waits between looks at what does not move the revision, such as a join.
+PATIENCE = 12
+
+
+def open_pages(devices, line, game):
+    def device(cookies, kind=devices.phone):
+        page = kind(line, reduced_motion="reduce")
+        jar = [{"name": name, "value": value, "url": line.public_url} for name, value in cookies]
+        page.context.add_cookies(jar)
+        return page
+
+    public, desk = f"/g/{game.code}/", f"/organize/{game.code}/"
+    host = [("sessionid", game.host.cookies["sessionid"])]
+    return [
+        OpenPage("the announcement", device([]), public),
+        OpenPage("the roster", device([]), f"{public}roster/"),
+        OpenPage("the log", device([]), f"{public}log/"),
+        OpenPage("the results", device([]), f"{public}results/"),
+        OpenPage("the big screen", device([], devices.laptop), f"{public}display/"),
+        OpenPage("Ada's board", device([(COOKIE, cookie_of("Ada"))]), f"{public}board/"),
+        OpenPage("Bo's board", device([(COOKIE, cookie_of("Bo"))]), f"{public}board/"),
+        OpenPage("the dashboard", device(host, devices.laptop), desk),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "seed"), [(OfficialNight, 1), (ShortNight, 2), (SalvoNight, 3)])
+def test_an_open_page_keeps_up_with_a_fresh_load(devices, shared_server, kind, seed):
+    night, faults = kind(shared_server, seed), []
+    with SlowLine(shared_server, random.Random(seed)) as line:
+        pages = open_pages(devices, line, night.game)
+        for number, (name, take) in enumerate(night.steps(), start=1):
+            with line.lagging():
+                take()
+                # Long enough for each page to hear of it, and to ask for more.
+                pages[0].page.wait_for_timeout(300)
+            found = filter(None, (page.difference(PATIENCE) for page in pages))
+            faults += [f"After step {number}, {name}: {fault}" for fault in found]
+    assert not faults, "\n\n".join(faults)
+
+
+def test_the_comparison_notices_a_stale_page(devices, shared_server):
+    opened = OpenPage("the rules", devices.phone(shared_server), "/rules/")
+    assert opened.difference(PATIENCE) == ""
+    opened.page.eval_on_selector("h1", "h1 => h1.textContent = 'Old news'")
+    assert "\n-Old news\n" in opened.difference(0)

@@ -1,0 +1,246 @@
+"""A night of either game, in an order that a seed decides, through the routes of a real server.
+
+`steps()` yields the name of each step, and a function that takes it.
+"""
+
+import random
+
+from accounts.models import User
+from fleets.placement import place_fleet
+from fleets.seeds import SEEDS
+from sessions_app.queries.devices import COOKIE
+from sessions_app.services import roster, sessions
+from tests.support.games import cookie_of, device_of
+from tests.support.server import ADMIN_USER
+from tests.support.sql import query
+from tests.support.whole_games import CELLS, Game
+
+NAMES = ("Ada", "Bo", "Cy", "Di", "Ed")
+# Of the radio fleets only Bo's and Cy's cover it, so it can sink the last two together.
+_SHARED_CELL = "E5"
+
+
+def announce(code, mode, options, seed):
+    """Runs inside the server, since no route lets anybody choose the key and the seeds."""
+    rng, host = random.Random(seed), User.objects.get(username=ADMIN_USER)
+    key = rng.randbytes(32)
+    fields = {"title": "Open pages", "code": code, "game_key": key, "options": options}
+    session = sessions.create_session(host, mode=mode, **fields)
+    seeds = iter(rng.sample(SEEDS, 500))
+    for name in NAMES:
+        entry = roster.join(session, device_of(name), name)
+        if entry.seed:
+            wanted = name in ("Bo", "Cy")
+            fits = (s for s in seeds if _covers_shared_cell(key, s) == wanted)
+            session.entries.filter(pk=entry.pk).update(seed=next(fits))
+
+
+def _covers_shared_cell(key, seed):
+    return _SHARED_CELL in map(str, place_fleet(key, seed).cells)
+
+
+class RandomNight:
+    mode, options = "", {}
+
+    def __init__(self, server, seed):
+        self.server, self.rng = server, random.Random(seed)
+        code = f"{type(self).__name__[:6]}{seed}".upper()
+        arguments = (code, self.mode, self.options, seed)
+        server.python(f"from tests.support.random_games import announce; announce{arguments!r}")
+        self.game = Game(server.admin(), code, {name: server.client() for name in NAMES})
+        for name, phone in self.game.players.items():
+            phone.cookies[COOKIE] = cookie_of(name)
+
+    def steps(self):
+        lobby = [[self.late_join, self.late_withdrawal], [self.rename], [self.notice]]
+        shared = [[self.pause_and_resume], [self.disqualify, self.reinstate]]
+        for step in (
+            *self._mixed(lobby),
+            self.lock,
+            self.advance,
+            *self._mixed(shared + self.incidents()),
+            self.finish,
+            self.undo,
+            *self.ending(),
+        ):
+            yield step.__name__.replace("_", " "), step
+
+    def _mixed(self, threads):
+        """Every step of every thread, in random order but for the order within each thread."""
+        while threads := [thread for thread in threads if thread]:
+            yield self.rng.choice(threads).pop(0)
+
+    def late_join(self):
+        self.game.players["Late"] = self.server.client()
+        self.game.play("Late", "join", name="Late")
+
+    def late_withdrawal(self):
+        self.game.play("Late", "withdraw")
+        del self.game.players["Late"]
+
+    def rename(self):
+        """On her second device."""
+        self.game.play("Ada", "rename", name="Ada Lovelace")
+
+    def notice(self):
+        self.game.act("notice", text="We start on the hour.")
+
+    def lock(self):
+        self.game.act("lock")
+        self.fleets = self.game.fleets()
+
+    def pause_and_resume(self):
+        self.game.act("pause", reason="Priority traffic.")
+        self.game.act("resume")
+
+    def pause(self):
+        self.game.act("pause", reason="The repeater is down.")
+
+    def disqualify(self):
+        self._change_status("Bo", "disqualify")
+
+    def reinstate(self):
+        self._change_status("Bo", "reinstate")
+
+    def undo(self):
+        self.game.act("undo", reason="Misheard.")
+
+    def restart(self):
+        self._follow("restart", reason="It stayed down.")
+
+    def close(self):
+        self.game.act("close", reason="Out of time.")
+
+    def rematch(self):
+        self.game.act("rematch")
+
+    def _follow(self, action, **fields):
+        self.game.act(action, **fields)
+        self.game.code = self.game.record()["successor"]
+
+    def _change_status(self, name, action):
+        ((entry,),) = query(
+            self.server,
+            "SELECT entry.id FROM sessions_app_entry AS entry JOIN sessions_app_session AS game "
+            f"ON game.id = session_id WHERE code = '{self.game.code}' AND name = '{name}'",
+        )
+        self.game.act(f"players/{entry}/{action}", reason="Two fleets.")
+
+
+class ShortNight(RandomNight):
+    mode, options = "radio", {"lives": 5}
+
+    def incidents(self):
+        return [[self.advance, self.undo], [self.call_undo_and_call]]
+
+    def ending(self):
+        return [self.pause, self.restart, self.lock, self.finish, self.verify_all, self.close]
+
+    def advance(self):
+        for _ in range(self.rng.randint(2, 4)):
+            self.game.act("call", draw=1)
+
+    def call_undo_and_call(self):
+        self.advance()
+        self.undo()
+        self.game.act("call", draw=1)
+
+    def finish(self):
+        while not self.game.record()["outcome"]:
+            self.game.act("call", draw=1)
+
+    def verify_all(self):
+        self.game.act("verify-all")
+
+
+class OfficialNight(RandomNight):
+    """Ada goes out early, and Bo and Cy go down together and play again."""
+
+    mode, options = "radio", {"playoff": True, "playoff_lives": 1}
+
+    def incidents(self):
+        ada = [self.sink_ada, self.claim, self.verify_and_undo]
+        return [[self.advance_and_undo], ada]
+
+    def ending(self):
+        playoff = [self.playoff, self.lock, self.finish_playoff]
+        return [self.finish, *playoff, self.close, self.rematch]
+
+    def advance(self):
+        ships = {cell for name in ("Bo", "Cy") for cell in self.fleets[name]}
+        self._call(self.rng.sample([c for c in CELLS if c not in {*self.fleets["Ada"], *ships}], 3))
+
+    def advance_and_undo(self):
+        self.advance()
+        self._call([self._uncalled(self.fleets["Bo"])[0]])
+        self.undo()
+
+    def sink_ada(self):
+        self._call(self.fleets["Ada"])
+
+    def claim(self):
+        self.game.play("Ada", "claim")
+
+    def verify_and_undo(self):
+        self.game.act("verify", name="Ada Lovelace")
+        while not self._uncalled(self.fleets["Ada"]):
+            self.undo()
+
+    def finish(self):
+        self._call(sorted({cell for fleet in self.fleets.values() for cell in fleet}))
+        self.game.act("call", coordinate=_SHARED_CELL)
+
+    def playoff(self):
+        self._follow("playoff")
+        self.game.players = {name: self.game.players[name] for name in ("Bo", "Cy")}
+
+    finish_playoff = ShortNight.finish
+
+    def _uncalled(self, cells):
+        called = {*self.game.record()["calls"], _SHARED_CELL}
+        return [cell for cell in cells if cell not in called]
+
+    def _call(self, cells):
+        for cell in self._uncalled(cells):
+            self.game.act("call", coordinate=cell)
+
+
+class SalvoNight(RandomNight):
+    mode = "salvo"
+
+    def incidents(self):
+        return [[self.save_orders, self.replace_orders, self.withdraw_orders], [self.extend]]
+
+    def ending(self):
+        return [self.correct_orders, self.finish, self.close, self.rematch]
+
+    def advance(self):
+        self.game.play("Ada", "orders", shots=" ".join(self.rng.sample(self.fleets["Bo"], 3)))
+        self.game.act("resolve")
+
+    def save_orders(self):
+        self.game.play("Ada", "orders", shots=" ".join(self.rng.sample(CELLS, 3)))
+
+    def replace_orders(self):
+        self.game.enter_orders(f"Ada Lovelace: {' '.join(self.rng.sample(CELLS, 3))}")
+
+    correct_orders = replace_orders
+
+    def withdraw_orders(self):
+        self.game.act("orders/1/withdraw")
+
+    def extend(self):
+        self.game.act("extend", hours=2)
+
+    def finish(self):
+        """Everybody fires at all but Bo, so that no random shot changes the story."""
+        if self.game.record()["undone_rounds"]:
+            self.game.act("resolve")
+        targets = [cell for name in NAMES if name != "Bo" for cell in self.fleets[name]]
+        while not self.game.record()["outcome"]:
+            for phone in self.game.players.values():
+                shots = " ".join(targets[:3])
+                sent = phone.post(f"/g/{self.game.code}/orders/", {"shots": shots}, follow=False)
+                if sent.status == 302:
+                    targets = targets[3:] + targets[:3]
+            self.game.act("resolve")
