@@ -13,7 +13,7 @@ from django.conf import settings
 from fleets.placement import fleet_key
 from sessions_app.models import Hold
 from tests.privacy.routes import ROUTES
-from tests.privacy.scenes import ADA, DI, ED, PRIVATE_REASON, STAGES
+from tests.privacy.scenes import ADA, DI, ED, OTHER_TOTALS, PRIVATE_REASON, STAGES
 from tests.privacy.visits import is_of_other_game
 from tests.support.route_lists import ADMIN_SITE, ANYONE, PLAYER
 
@@ -38,14 +38,23 @@ def walk(visitor, stage, requests, *, with_twin=True):
     for visit in distinct:
         if visit.is_html:
             faults += [f"{visit.request} {fault}" for fault in _Markup(visit.body).faults]
+    compared = [v for v in distinct if is_meant_for(v.request) and not may_differ(v.request, scene)]
     # Closing Salvo makes everything public.
     if with_twin and (scene.mode, stage) != ("salvo", "closed"):
-        with scene.at(stage, twin=True):
-            for visit in distinct:
-                if is_meant_for(request := visit.request) and not may_differ(request, scene):
-                    found = difference(visit, visitor.visit(request))
-                    faults += [f"{request} {fault}" for fault in found]
+        faults += _against_twin(visitor, compared, stage, twin=True)
+    if with_twin and scene.kind == "radio" and stage in ("playing", "finished"):
+        public = [v for v in compared if ROUTES[v.request.route].gate in (ANYONE, PLAYER)]
+        faults += _against_twin(visitor, public, stage, twin=OTHER_TOTALS)
     return faults
+
+
+def _against_twin(visitor, visits, stage, twin):
+    with visitor.scene.at(stage, twin=twin):
+        return [
+            f"{visit.request} {fault}"
+            for visit in visits
+            for fault in difference(visit, visitor.visit(visit.request))
+        ]
 
 
 def is_meant_for(request):

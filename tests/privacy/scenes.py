@@ -27,6 +27,8 @@ from tests.support.scratch import rolled_back
 
 STAGES = ("registration", "playing", "paused", "finished", "closed")
 ADA, BO, CY, DI, ED = range(5)
+# A second twin of the official game, for all but hosts, who alone see every call's totals (R20).
+OTHER_TOTALS = "other totals"
 PRIVATE_REASON = "Caught listening at the door"
 
 
@@ -114,7 +116,7 @@ def _caches_of_its_own():
 class _Game:
     scene: Scene
     stage: str
-    twin: bool
+    twin: bool | str
 
 
 class _Radio(_Game):
@@ -127,8 +129,11 @@ class _Radio(_Game):
         wrecks = ["A1 B1 C1 D1 E1", "A1 B2 C3 D3 E4"]
         afloat = ["A4 G6 H6 I6 J6", "B6 G7 H7 I7 J7"]
         if self.twin:
-            afloat = ["C6 D7 E7 G8 F4", "A4 I2 J1 B6 C7"]
+            afloat = ["C6 D7 E7 G8 H9", "A4 I2 J2 B6 C7"]
             wrecks = wrecks if self.stage == "closed" else wrecks[::-1]
+        if self.twin == OTHER_TOTALS:
+            # J1 and F4 hit them, and F5 sinks a ship, at a time when only three fleets are left.
+            afloat = ["C6 D7 E7 G8 F4", "A4 I2 J1 B6 C7"]
         return self._lay(["F1 B1 C1 D1 E1", *afloat, *wrecks])
 
     def _lay(self, fleets):
@@ -145,8 +150,7 @@ class _Radio(_Game):
     def play(self, session):
         host, entries = self.scene.host, self.scene.entries
         call_all(session, [f"{row}{column}" for row in "EDCBA" for column in range(1, 6)])
-        # With three fleets left, even a total would tell who was hit (R20), so the totals differ.
-        call_all(session, ["G6", "J1"])
+        call_all(session, ["J1"])
         calling.undo_call(session, host)
         claims.queue_claim(session, entries[CY])
         for player in (BO, DI):

@@ -4,6 +4,7 @@
 """
 
 import random
+from datetime import timedelta
 
 from accounts.models import User
 from fleets.placement import place_fleet
@@ -230,7 +231,7 @@ class SalvoNight(RandomNight):
         self.game.act("orders/1/withdraw")
 
     def extend(self):
-        self.game.act("extend", hours=2)
+        self.game.act("extend", deadline=f"{self.server.now() + timedelta(days=9):%Y-%m-%dT%H:%M}")
 
     def finish(self):
         """Everybody fires at all but Bo, so that no random shot changes the story."""
