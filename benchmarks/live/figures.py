@@ -15,16 +15,12 @@ class Move:
     post: Timed
     delays: list[float]  # From the start of the POST to each phone.
     fetches: list[Fetch]
-    sunk: int
     decided: bool
 
 
 @dataclass
 class Figures:
     phones: int
-    rushed: int = 0
-    rush_seconds: float = 0
-    first_load: int = 0
     moves: list[Move] = field(default_factory=list)
     pages: defaultdict[str, list[Timed]] = field(default_factory=lambda: defaultdict(list))
     advice_seconds: list[float] = field(default_factory=list)

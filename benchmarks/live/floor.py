@@ -1,78 +1,71 @@
-"""The floor: the least that any server must do. One durable commit, then wake every held request.
-
-`POST /?size=N` commits and answers all held requests with N bytes. It has no Django, no deadlines
-and no care for clients that leave. gunicorn runs it with the site's own worker and options.
-"""
+"""The floor: a bare Socket.IO broadcast on Node, over WebSockets, with nothing saved to disk."""
 
 import asyncio
-import os
-import sqlite3
-import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import shutil
+import subprocess
+import time
 from pathlib import Path
+from typing import Any, cast
 
-import psycopg
-from gunicorn.app.base import BaseApplication
+from benchmarks.crowd.polling import until
+from benchmarks.crowd.wire import LOOPBACK, Browser, WrongAnswer
 
-from battleship_site.server import gunicorn_config
-from battleship_site.server.messages import Receive, Scope, Send
-from benchmarks.live.wire import LOOPBACK
-
-
-def _connect() -> Callable[[str], object]:
-    """A function that runs one statement in a durable transaction of its own."""
-    if url := os.environ.get("DATABASE_URL"):
-        return psycopg.connect(url, autocommit=True).execute
-    path = Path(os.environ["BATTLESHIP_DATA_DIR"], "floor.sqlite3")
-    database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-    database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
-    return database.execute
+_PACKAGE = "socket.io@4.8.4"
+_UPGRADE = (
+    b"GET /socket.io/?EIO=4&transport=websocket HTTP/1.1\r\nHost: localhost\r\n"
+    b"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
+_CONNECT = b"\x81\x82\0\0\0\x0040"  # A text frame, masked with zeros, holding Socket.IO's "40".
+_WARM_UPS = 3
 
 
-class Floor:
-    def __init__(self) -> None:
-        self._execute = _connect()
-        self._execute("CREATE TABLE IF NOT EXISTS floor_calls (revision integer)")
-        self._thread = ThreadPoolExecutor(1)
-        self._revision = 0
-        self._body = b""
-        self._moved = asyncio.Event()
+class _Client(asyncio.Protocol):
+    def __init__(self, arrivals: list[float]) -> None:
+        self.connected = asyncio.Event()
+        self._arrivals = arrivals
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return
-        number = int(scope["query_string"].partition(b"=")[2] or -1)
-        if scope["method"] == "POST":
-            await self._commit(number)
-        elif number == self._revision:
-            await self._moved.wait()
-        headers = [
-            (b"content-length", b"%d" % len(self._body)),
-            (b"x-revision", b"%d" % self._revision),
-            (b"x-poll-wait", b"0"),
-        ]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await send({"type": "http.response.body", "body": self._body})
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.write(_UPGRADE)
 
-    async def _commit(self, size: int) -> None:
-        statement = f"INSERT INTO floor_calls VALUES ({self._revision + 1})"
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._execute, statement)
-        self._revision += 1
-        self._body = os.urandom(size)
-        self._moved.set()
-        self._moved.clear()
+    def data_received(self, data: bytes) -> None:
+        if data.endswith(b'x"]'):
+            self._arrivals.append(time.perf_counter())
+        elif b"pingInterval" in data:
+            self.transport.write(_CONNECT)
+        elif b'40{"sid"' in data:
+            self.connected.set()
 
 
-class _Gunicorn(BaseApplication):  # type: ignore[misc]
-    def load_config(self) -> None:
-        options = {"bind": f"{LOOPBACK}:{sys.argv[1]}", **gunicorn_config.options()}
-        for name, value in options.items():
-            self.cfg.set(name, value)
+def install(folder: Path) -> list[str]:
+    """Install Socket.IO in that folder, and return the command that runs the floor."""
+    if not shutil.which("npm"):
+        raise WrongAnswer("The floor needs Node and npm: apt install nodejs npm")
+    folder.mkdir()
+    subprocess.run(["npm", "install", "--silent", "--prefix", folder, _PACKAGE], check=True)
+    return ["node", shutil.copy(Path(__file__).with_suffix(".js"), folder / "floor.cjs").as_posix()]
 
-    def load(self) -> Floor:
-        return Floor()
 
-
-if __name__ == "__main__":
-    _Gunicorn().run()
+async def delays(server: Any, phones: int, calls: int, size: int) -> list[float]:
+    """For each call and phone, the time from the start of the POST until the phone has it."""
+    arrivals: list[float] = []
+    clients, host, found = [], Browser(server.port), []
+    for _ in range(phones):
+        _, client = await asyncio.get_running_loop().create_connection(
+            lambda: _Client(arrivals), LOOPBACK, server.port
+        )
+        clients.append(client)
+    await asyncio.gather(*(client.connected.wait() for client in clients))
+    for call in range(_WARM_UPS + calls):
+        await asyncio.sleep(0.2)
+        arrivals.clear()
+        started = time.perf_counter()
+        (await host.post(f"/?size={size}", {})).expect(200)
+        await until(lambda: len(arrivals) == phones, "the floor's phones")
+        if call >= _WARM_UPS:
+            found += [arrived - started for arrived in arrivals]
+    for client in clients:
+        client.transport.abort()
+    host.close_idle()
+    return found

@@ -1,4 +1,4 @@
-"""One game from its announcement to its outcome, and then the floor for the same crowd."""
+"""One game, from its announcement through its lock to its calls."""
 
 import asyncio
 import json
@@ -7,17 +7,17 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from benchmarks.live import processes
+from benchmarks.crowd import processes
+from benchmarks.crowd.polling import until
+from benchmarks.crowd.sites import add_players
 from benchmarks.live.figures import Figures, Move
 from benchmarks.live.organizer import Organizer, Timed, timed
-from benchmarks.live.pages import htmx_headers
 from benchmarks.live.phones import Players
-from benchmarks.live.polling import Crowd, Poller, until
-from benchmarks.live.wire import Browser
 
-RUSH = 1000
+# Up to this many phones really join. The rest of the roster is added by the host, and has as many
+# phones following the same feed as listeners.
+SEATED = 1000
 _UNDO_EVERY = 10
-_VERIFICATIONS = 3
 
 
 class Game:
@@ -41,12 +41,11 @@ class Game:
         figures.usual_body = statistics.median_low(updates.body_sizes or [0])
 
     async def register(self) -> None:
-        figures, started = self.figures, time.perf_counter()
-        figures.rushed = min(figures.phones, RUSH)
-        await self._players.rush(figures.rushed)
-        figures.rush_seconds = time.perf_counter() - started
-        figures.first_load = max(phone.first_load for phone in self._players.phones)
-        await self._players.trickle(figures.phones - figures.rushed)
+        seated = min(self.figures.phones, SEATED)
+        if listeners := self.figures.phones - seated:
+            await add_players(self._server, self._organizer.code, listeners)
+        await self._players.join(seated)
+        await self._players.listen(listeners)
 
     async def lock(self) -> None:
         await self._move("lock", self._organizer.lock)
@@ -61,16 +60,12 @@ class Game:
             await self._load_pages(number)
             if move.decided:
                 break
-            if move.sunk and len(self.figures.moves_of("verify")) < _VERIFICATIONS:
-                await self._move("verify", organizer.verify)
 
     async def wait(self, seconds: float) -> None:
-        pids = processes.processes_of(self._server)
-        before, started = processes.processor_seconds(pids), time.perf_counter()
-        await asyncio.sleep(seconds)
-        used = sum(now - before[pid] for pid, now in processes.processor_seconds(pids).items())
-        self.figures.idle_share = used / (time.perf_counter() - started)
-        self.figures.memory = processes.memory_bytes(pids)
+        with processes.ProcessorTime(self._server) as used:
+            await asyncio.sleep(seconds)
+        self.figures.idle_share = used.seconds / seconds
+        self.figures.memory = processes.memory_bytes(processes.processes_of(self._server))
 
     async def restart(self) -> None:
         """Take the last call back, restart the server, and make that call again."""
@@ -95,10 +90,11 @@ class Game:
     async def _move(self, kind: str, act: Callable[[], Awaitable[Timed]]) -> Move:
         players, organizer = self._players, self._organizer
         await self._settle()
-        before, fetched = organizer.state, len(players.fetches)
+        arrivals, fetched = players.arrivals, len(players.fetches)
+        arrivals.clear()
         post = await act()
-        arrivals = players.arrivals[before["revision"] + 1]
-        await until(lambda: len(arrivals) == len(players.phones), f"every phone to hear the {kind}")
+        await until(lambda: len(arrivals) >= len(players.phones), f"every phone to hear the {kind}")
+        await self._settle()
         await until(lambda: not players.fetches_due, "the private fragments")
         await organizer.catch_up()
         after = organizer.state
@@ -107,7 +103,6 @@ class Game:
             post,
             [arrived - post.started for arrived in arrivals],
             players.fetches[fetched:],
-            sunk=max(0, before["game"]["afloat"] - after["game"]["afloat"]),
             decided=bool(after["outcome"]),
         )
         self.figures.moves.append(move)
@@ -115,7 +110,7 @@ class Game:
 
     async def _load_pages(self, number: int) -> None:
         await self._settle()
-        phone = self._players.phones[number % len(self._players.phones)]
+        phone = self._players.phones[number % min(self.figures.phones, SEATED)]
         for name, browser, path in (
             ("dashboard", self._organizer.browser, self._organizer.path),
             ("board", phone.browser, phone.board_path),
@@ -125,35 +120,7 @@ class Game:
         phone.browser.close_idle()
 
     async def _settle(self) -> None:
-        feed = f"/g/{self._organizer.code}/live/"
-        await _settle(self._players, self.figures.phones, self._organizer.browser, feed)
-
-
-async def _settle(crowd: Crowd, phones: int, browser: Browser, feed: str) -> None:
-    """Wait until every phone has asked again, and the server has taken all their polls in."""
-    await until(lambda: crowd.asking == phones, "every phone to ask again")
-    for _ in range(3):  # Each answer shows that the server's event loop has gone round.
-        (await browser.get(feed)).expect(200)
-
-
-async def measure_floor(port: int, figures: Figures) -> None:
-    crowd, organizer, feed = Crowd(), Browser(port), "/g/ABCDEF/live/"
-    headers = htmx_headers(f"{organizer.origin}/g/ABCDEF/board/", "live")
-    pollers = []
-    for _ in range(figures.phones):
-        browser = Browser(port)
-        browser.cookies = {"csrftoken": "c" * 32, "battleship_device": "d" * 43}
-        pollers.append(Poller(browser, crowd, feed, headers, 0, lambda reply: None))
-        await asyncio.sleep(0)
-    calls = len(figures.moves_of("call", "undo"))
-    for revision in range(1, calls + 2):
-        await _settle(crowd, figures.phones, organizer, feed)
-        started, arrivals = time.perf_counter(), crowd.arrivals[revision]
-        (await organizer.post(f"/?size={figures.usual_body}", {})).expect(200)
-        await until(lambda: len(arrivals) == figures.phones, "the floor's phones")  # noqa: B023
-        if revision > 1:  # The first warms the process.
-            figures.floor_delays += [arrived - started for arrived in arrivals]
-    for poller in pollers:
-        poller.stop()
-    organizer.close_idle()
-    figures.errors += crowd.errors
+        """Wait until every phone has asked again, and the server has taken all their polls in."""
+        await until(lambda: self._players.asking == self.figures.phones, "every phone to ask again")
+        for _ in range(3):  # Each answer shows that the server's event loop has gone round.
+            (await self._organizer.browser.get(f"/g/{self._organizer.code}/live/")).expect(200)

@@ -7,10 +7,10 @@ from collections.abc import Awaitable
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from benchmarks.live.pages import LivePage, Position, Updates, find, hidden_fields
-from benchmarks.live.polling import Crowd, back_off, until
-from benchmarks.live.wire import Browser, Reply
-from tests.support.server import ADMIN_PASSWORD, ADMIN_USER
+from benchmarks.crowd.pages import LivePage, Position, Updates, find, hidden_fields
+from benchmarks.crowd.polling import Crowd, back_off, until
+from benchmarks.crowd.sites import announce, sign_in
+from benchmarks.crowd.wire import Browser, Reply
 
 _FILTERS = {"q": "", "page": "1"}
 
@@ -36,7 +36,7 @@ class Organizer:
         self._page: LivePage | None = None
         self._desk: asyncio.Task[None] | None = None
         self._advising: asyncio.Task[None] | None = None
-        self._layout = self._fragments = self._advice = ""
+        self._layout = self._advice = ""
         self._shown = self._revision = self._advised_at = 0
 
     @property
@@ -46,12 +46,7 @@ class Organizer:
 
     async def announce(self) -> None:
         """Sign in and make a session. Its fleets are sealed, so every phone fetches at the lock."""
-        await self.browser.get("/accounts/login/")
-        account = {"username": ADMIN_USER, "password": ADMIN_PASSWORD}
-        (await self.browser.post("/accounts/login/", account)).expect(302)
-        form = {"title": "Friday net", "mode": "radio", "sealed": "true"}
-        reply = (await self.browser.post("/organize/new/", form)).expect(302)
-        self.code = reply.header(b"location").decode().split("/")[2]
+        self.code = await announce(await sign_in(self.browser), sealed="true")
         self.path = f"/organize/{self.code}/"
         await self._open_dashboard()
 
@@ -71,11 +66,6 @@ class Organizer:
     async def undo(self) -> Timed:
         preview = await self._get("undo/", "undo")
         return await self._post("undo/", hidden_fields(preview.text), "ready")
-
-    async def verify(self) -> Timed:
-        """Verify the first sunk fleet that the dashboard offers."""
-        seed = find(r'id="verify-(\d+)"', self._fragments)
-        return await self._post("verify/", {"seed": seed}, "finding")
 
     async def catch_up(self) -> None:
         """Wait until the dashboard has heard the feed, and has its recommendation."""
@@ -139,7 +129,6 @@ class Organizer:
             self._show(reply.text)
 
     def _show(self, text: str) -> None:
-        self._fragments = text
         if position := re.search(r'id="position"[^>]*data-revision="(\d+)"', text):
             self._revision = int(position[1])
             if not self._advising or self._advising.done():

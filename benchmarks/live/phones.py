@@ -1,13 +1,13 @@
-"""Players' phones: the announcement, the join form, the board, and static/js/refresh.js."""
+"""Players' phones, which follow the feed and fetch their fleets as static/js/refresh.js does."""
 
 import asyncio
 import random
 import time
 from typing import NamedTuple
 
-from benchmarks.live.pages import Files, LivePage, Position, Updates, find, hidden_fields
-from benchmarks.live.polling import Crowd
-from benchmarks.live.wire import Browser
+from benchmarks.crowd.pages import LivePage, Position, Updates, find
+from benchmarks.crowd.polling import Crowd
+from benchmarks.crowd.wire import Browser
 
 
 class Fetch(NamedTuple):
@@ -26,19 +26,17 @@ class Players(Crowd):
         self.fetches: list[Fetch] = []
         self.fetches_due = 0
 
-    async def rush(self, count: int) -> None:
-        """That many join at the same moment, none of whom has seen the site before."""
-        await asyncio.gather(*(self._new_phone().join(Files()) for _ in range(count)))
+    async def join(self, count: int) -> None:
+        for _ in range(count):
+            await self._new_phone().join()
 
-    async def trickle(self, count: int) -> None:
-        """That many join a few at a time. To save time they share a join form and a cache."""
-        files, turns, first = Files(), asyncio.Semaphore(4), self.phones[0]
-
-        async def join() -> None:
-            async with turns:
-                await self._new_phone().join(files, like=first)
-
-        await asyncio.gather(*(join() for _ in range(count)))
+    async def listen(self, count: int) -> None:
+        """That many open the announcement. To save time, only one of them fetches it."""
+        path = f"/g/{self.code}/"
+        page = (await Browser(self.port).get(path)).expect(200).text
+        for _ in range(count):
+            self._new_phone().follow(path, page)
+            await asyncio.sleep(0)
 
     def leave(self) -> None:
         for phone in self.phones:
@@ -53,10 +51,8 @@ class Phone:
     def __init__(self, players: Players, name: str) -> None:
         self.browser = Browser(players.port)
         self.board_path = f"/g/{players.code}/board/"
-        self.first_load = 0  # Bytes received, from the announcement to the board's last file.
         self._players = players
         self._name = name
-        self._form: dict[str, str] = {}
         self._entry = 0
         self._page: LivePage | None = None
         self._refreshing: asyncio.Task[None] | None = None
@@ -65,17 +61,17 @@ class Phone:
     def history(self) -> list[str]:
         return self._page.state["game"]["calls"] if self._page else []
 
-    async def join(self, files: Files, like: "Phone | None" = None) -> None:
-        path = f"/g/{self._players.code}/"
-        if like:
-            self.browser.cookies["csrftoken"] = like.browser.cookies["csrftoken"]
-        self._form = like._form if like else hidden_fields(await self._open(path, files))
-        form = {**self._form, "name": self._name}
-        (await self.browser.post(f"{path}join/", form)).expect(302)
-        board = await self._open(self.board_path, files)
+    async def join(self) -> None:
+        self.browser.cookies["csrftoken"] = "c" * 32
+        path = f"/g/{self._players.code}/join/"
+        (await self.browser.post(path, {"name": self._name})).expect(302)
+        board = (await self.browser.get(self.board_path)).expect(200).text
         self._entry = int(find(r'data-entry="(\d+)"', board))
-        self.first_load = self.browser.received
-        self.browser.close_idle()
+        self.follow(self.board_path, board)
+
+    def follow(self, path: str, page: str) -> None:
+        players = self._players
+        self._page = LivePage(self.browser, path, page, players, players.updates, self._react)
 
     def close(self) -> None:
         if self._page:
@@ -84,16 +80,9 @@ class Phone:
             self._refreshing.cancel()
         self.browser.close_idle()
 
-    async def _open(self, path: str, files: Files) -> str:
-        text = (await self.browser.get(path)).expect(200).text
-        if self._page:
-            self._page.close()
-        await files.load_for(self.browser, text)
-        players = self._players
-        self._page = LivePage(self.browser, path, text, players, players.updates, self._react)
-        return text
-
     def _react(self, state: Position, seen: int) -> None:
+        if not self._entry:
+            return
         changed = state["changed"]
         if changed and changed[-1][0] > seen and self._is_named(changed, seen):
             self._refresh(0)

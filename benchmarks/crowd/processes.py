@@ -10,6 +10,22 @@ from tests.support.sql import query
 _PARENT, _USER_TICKS, _SYSTEM_TICKS = 1, 11, 12
 
 
+class ProcessorTime:
+    """After the `with` block, `seconds` is what the site's processes used during it."""
+
+    def __init__(self, server: Any) -> None:
+        self.seconds = 0.0
+        self._pids = processes_of(server)
+
+    def __enter__(self) -> "ProcessorTime":
+        self._before = _processor_seconds(self._pids)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        after = _processor_seconds(self._pids)
+        self.seconds = sum(now - self._before[pid] for pid, now in after.items())
+
+
 def processes_of(server: Any) -> list[int]:
     """gunicorn and its workers, and all of PostgreSQL if the site uses it."""
     parents = {server.process.pid}
@@ -26,7 +42,7 @@ def processes_of(server: Any) -> list[int]:
     return found
 
 
-def processor_seconds(pids: list[int]) -> dict[int, float]:
+def _processor_seconds(pids: list[int]) -> dict[int, float]:
     seconds = {}
     for pid in pids:
         with suppress(OSError):

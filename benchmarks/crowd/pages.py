@@ -9,12 +9,12 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
-from benchmarks.live.polling import Crowd, Poller
-from benchmarks.live.wire import Browser, Reply, WrongAnswer
+from benchmarks.crowd.polling import Crowd, Poller
+from benchmarks.crowd.wire import Browser, Reply, WrongAnswer
 
 Position = dict[str, Any]
 
-_LINKED = re.compile(r'(?:href|src)="(/static/[^"]+)"')
+_LINKED = re.compile(r'<(?:link|script|img)\b[^>]*(?:href|src)="(/static/[^"]+)"')
 _IMPORTED = re.compile(r'(?:\bfrom |\bimport |url\()"([./][^"]+)"')
 
 # Every phone gets the same bytes, so each file and each update is read only once.
@@ -48,6 +48,9 @@ class Files:
     def __init__(self) -> None:
         self._paths: set[str] = set()
 
+    def __len__(self) -> int:
+        return len(self._paths)
+
     async def load_for(self, browser: Browser, page: str) -> None:
         await self._load_all(browser, _LINKED.findall(page))
 
@@ -59,7 +62,8 @@ class Files:
     async def _load(self, browser: Browser, path: str) -> None:
         reply = (await browser.get(path)).expect(200)
         if path not in _imports:
-            _imports[path] = [urljoin(path, name) for name in _IMPORTED.findall(reply.text)]
+            text = reply.text if path.endswith((".js", ".css")) else ""
+            _imports[path] = [urljoin(path, name) for name in _IMPORTED.findall(text)]
         await self._load_all(browser, _imports[path])
 
 

@@ -3,11 +3,11 @@
 import asyncio
 import random
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from benchmarks.live.wire import Browser, Connection, Reply, WrongAnswer
+from benchmarks.crowd.wire import Browser, Connection, Reply, WrongAnswer
 
 _PATIENCE_SECONDS = 400
 
@@ -28,7 +28,7 @@ class Crowd:
     """What a set of pages have heard, and what has gone wrong for them."""
 
     def __init__(self) -> None:
-        self.arrivals: defaultdict[int, list[float]] = defaultdict(list)  # By revision.
+        self.arrivals: list[float] = []  # When each answer with news came.
         self.asking = 0  # Polls that have been sent and not answered.
         self.errors: Counter[str] = Counter()
         self.expects_outage = False
@@ -70,7 +70,8 @@ class Poller:
         self._connection = browser.take_idle()
         self._is_asking = False
         self._failures = 0
-        self._waiting = crowd.spawn(self._ask_after(0))
+        self._waiting: asyncio.Task[None] | asyncio.TimerHandle = crowd.spawn(self._ask_after(0))
+        self._loop = asyncio.get_running_loop()
 
     def stop(self) -> None:
         self._waiting.cancel()
@@ -100,16 +101,23 @@ class Poller:
             return self._fail("a poll was cut off")
         if reply.status >= 300:
             return self._fail(f"a poll got {reply.status}")
+        if reply.body:
+            self._crowd.arrivals.append(reply.arrived)
+        # A real phone reads its answer on its own processor. Here the reading is put off until the
+        # wait is over, or it would be counted against the phones that have yet to hear.
+        wait = int(reply.header(b"x-poll-wait")) / 1000
+        self._waiting = self._loop.call_later(wait, self._go_on, reply)
+        return None
+
+    def _go_on(self, reply: Reply) -> None:
         self._failures = 0
         if reply.body and (revision := int(reply.header(b"x-revision"))) > self._revision:
             self._revision = revision
-            self._crowd.arrivals[revision].append(reply.arrived)
             self._on_news(reply)
-        wait = int(reply.header(b"x-poll-wait"))
-        if not wait and self._connection and self._connection.is_open:
-            return self._ask(self._connection)
-        self._waiting = self._crowd.spawn(self._ask_after(wait / 1000))
-        return None
+        if self._connection and self._connection.is_open:
+            self._ask(self._connection)
+        else:
+            self._waiting = self._crowd.spawn(self._ask_after(0))
 
     def _fail(self, what: str) -> None:
         self._crowd.note_error(what)

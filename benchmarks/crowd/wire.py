@@ -16,7 +16,6 @@ _USER_AGENT = (
     "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/140.0.0.0 Mobile Safari/537.36"
 )
-_SHARED_BUFFER = memoryview(bytearray(256 * 1024))
 
 
 class WrongAnswer(Exception):
@@ -56,7 +55,7 @@ def _header(head: bytes, name: bytes) -> bytes:
     return b"" if start < 0 else head[start + len(name) + 3 : head.index(b"\r", start)]
 
 
-class Connection(asyncio.BufferedProtocol):
+class Connection(asyncio.Protocol):
     """One request at a time. The callback gets the reply, or None if the connection is lost."""
 
     def __init__(self) -> None:
@@ -92,11 +91,8 @@ class Connection(asyncio.BufferedProtocol):
         self.is_open = False
         self._deliver(None)
 
-    def get_buffer(self, sizehint: int) -> memoryview:
-        return _SHARED_BUFFER
-
-    def buffer_updated(self, nbytes: int) -> None:
-        data = self._pending = self._pending + _SHARED_BUFFER[:nbytes]
+    def data_received(self, data: bytes) -> None:
+        data = self._pending = self._pending + data
         end = data.find(b"\r\n\r\n") + 4
         if end >= 4:
             head = data[:end]
@@ -150,6 +146,16 @@ class Browser:
             **(headers or {}),
         }
         return await self._exchange(self.request("POST", path, fields, body.encode()))
+
+    async def upload(self, path: str, name: str, content: bytes) -> Reply:
+        part = b'--boundary\r\nContent-Disposition: form-data; name="file"; filename="%b"\r\n\r\n'
+        body = part % name.encode() + content + b"\r\n--boundary--\r\n"
+        fields = {
+            "X-CSRFToken": self.cookies["csrftoken"],
+            "Content-Type": "multipart/form-data; boundary=boundary",
+            "Content-Length": str(len(body)),
+        }
+        return await self._exchange(self.request("POST", path, fields, body))
 
     def take_idle(self) -> Connection | None:
         while self._idle:

@@ -1,0 +1,43 @@
+"""The `battleship` command with one of the server's tricks switched off, to show what it is worth.
+
+python -m benchmarks.crowd.without TRICK serve ...
+"""
+
+import gc
+import sys
+from collections.abc import Callable
+from typing import Any
+from unittest.mock import patch
+
+_SERVER = "battleship_site.server"
+
+
+async def _no_file(*arguments: object) -> None:
+    return None
+
+
+# Each makes a patch, which is never taken off again.
+TRICKS: dict[str, Callable[[], Any]] = {
+    "direct-line": lambda: patch(f"{_SERVER}.protocol._DirectLine", lambda cycle: None),
+    "poll-wait": lambda: patch(f"{_SERVER}.longpoll.channel.TOLD_IN_A_MILLISECOND", float("inf")),
+    "give-way": lambda: patch(
+        f"{_SERVER}.application.Front.__init__.__kwdefaults__", _timings(give_way=0)
+    ),
+    "kept-files": lambda: patch(f"{_SERVER}.pages.files.KeptFiles.find", _no_file),
+    "switch-interval": lambda: patch(f"{_SERVER}.worker.SWITCH_SECONDS", sys.getswitchinterval()),
+    "collector": lambda: patch.multiple(gc, freeze=lambda: None, set_threshold=lambda *_: None),
+    "uvloop": lambda: patch.dict(f"{_SERVER}.worker.Worker.CONFIG_KWARGS", loop="asyncio"),
+}
+
+
+def _timings(**changes: float) -> dict[str, Any]:
+    from battleship_site.server.longpoll.feed import Timings
+
+    return {"timings": Timings(**changes)}
+
+
+if __name__ == "__main__":
+    from battleship_site.cli import main
+
+    TRICKS[sys.argv[1]]().start()
+    sys.exit(main(sys.argv[2:]))
