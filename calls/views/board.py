@@ -1,50 +1,60 @@
 """A player's own pages. Only these show a fleet that is afloat."""
 
+import json
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from calls.queries.fleets import fleet_of
-from calls.queries.history import History
+from calls.queries.damage import damage_to
 from calls.queries.position import Position, waiting_claims
 from calls.records.export import proof_of
-from calls.reports import on_air
+from calls.reports import commentary, on_air
+from calls.reports.fleet_words import fleet_in_words, phrases_to_speak
 from calls.reports.review import shots_on
 from calls.services import claims
 from calls.views.access import player_page
 from common.errors import Refused
-from fleets.ships import Fleet
 from sessions_app.models import Entry, Session
-from sessions_app.reports.grid import render_grid
+from sessions_app.reports.grid import render_grid, ship_name
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
 from sessions_app.views.joining import board_url, seat_context
 
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
-    play, fleet = Position(session), _visible_fleet(session, entry)
-    damage = _damage(fleet, play.history) if fleet else {}
+    play = Position(session)
+    damage, last = damage_to(play, entry), play.history.last
     context = {
         **seat_context(request, session, entry),
-        **damage,
+        **_public_part(play),
+        "damage": damage,
         "grid": render_grid(
-            "Your board",
-            ships=fleet.ships if fleet else (),
-            shots=shots_on(fleet, play.history.calls) if fleet else {},
+            _("Your board"),
+            ships=damage.fleet.ships if damage else (),
+            shots=shots_on(damage.fleet, play.history.calls) if damage else {},
             interactive=True,
         ),
-        "last": play.history.last,
-        "check": play.check if session.is_locked else "",
-        "claim_words": on_air.claim(entry),
+        "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships] if damage else [],
+        "last": last,
         "claimed": session.is_locked and waiting_claims(session).filter(entry=entry).exists(),
-        "elimination": damage.get("eliminated")
+        "elimination": damage
+        and damage.is_out
         and entry.eliminations.standing().select_related("call").first(),
         "published": session.is_closed and session.disclosures.filter(entry=entry).exists(),
         "error": error,
     }
+    with translation.override(session.language):
+        context |= {
+            "spoken": last and last.coordinate.spoken_in(session.language),
+            "claim_words": on_air.claim(entry),
+            "fleet_words": fleet_in_words(damage.fleet) if damage else [],
+            "phrases": json.dumps(phrases_to_speak(), ensure_ascii=False),
+        }
     template = "calls/board.html#private" if is_htmx(request) else "calls/board.html"
     return render(request, template, context, status=REFUSED if error else 200)
 
@@ -64,15 +74,19 @@ def claim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 @require_safe
 @player_page
 def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    fleet = _visible_fleet(session, entry)
-    if fleet is None:
-        return refusal_page(request, "Your fleet is sealed until the roster is locked.", 403)
+    play = Position(session)
+    damage = damage_to(play, entry)
+    if damage is None:
+        return refusal_page(request, _("Your fleet is sealed until the roster is locked."), 403)
+    with translation.override(session.language):
+        claim_words = on_air.claim(entry)
     context = {
         "session": session,
         "entry": entry,
-        "ships": fleet.ships,
-        "grid": render_grid("Your fleet", ships=fleet.ships),
-        "claim_words": on_air.claim(entry),
+        "format": play.format,
+        "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships],
+        "grid": render_grid(_("Your fleet"), ships=damage.fleet.ships),
+        "claim_words": claim_words,
     }
     return render(request, "calls/card.html", context)
 
@@ -81,7 +95,9 @@ def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 @player_page
 def proof(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if not session.is_locked:
-        return refusal_page(request, "There is nothing to prove until the roster is locked.", 403)
+        return refusal_page(
+            request, _("There is nothing to prove until the roster is locked."), 403
+        )
     filename = f"battleship-{session.code}-fleet-{entry.seed}.json"
     return JsonResponse(
         proof_of(session, entry),
@@ -94,28 +110,30 @@ def proof(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 @player_page
 def publish(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     question = Question(
-        "Publish your fleet?",
-        "Anyone can then see where your ships lay, and check that they were not all sunk. "
-        "This cannot be taken back.",
-        "Publish",
-        done="Your fleet is now in the public record.",
+        _("Publish your fleet?"),
+        _(
+            "Anyone can then see where your ships lay, and check that they were not all sunk. "
+            "This cannot be taken back."
+        ),
+        _("Publish"),
+        done=_("Your fleet is now in the public record."),
     )
     back = f"{session.board_url}?player={entry.pk}&stay"
     return confirm(
-        request, session, question, lambda _: claims.publish_fleet(session, entry), back=back
+        request, session, question, lambda data: claims.publish_fleet(session, entry), back=back
     )
 
 
-def _visible_fleet(session: Session, entry: Entry) -> Fleet | None:
-    return None if session.sealed and not session.is_locked else fleet_of(session, entry)
-
-
-def _damage(fleet: Fleet, history: History) -> dict[str, Any]:
-    """The page as it stands without scripts. radio/board.js keeps the same things up to date."""
-    called = set(history.called)
-    ships = [(ship.name, called.issuperset(ship.cells)) for ship in fleet.ships]
-    result = "miss" if history.last else ""
-    for ship, (_, is_sunk) in zip(fleet.ships, ships, strict=True):
-        if history.last and history.last.coordinate in ship.cells:
-            result = "sunk" if is_sunk else "hit"
-    return {"ships": ships, "result": result, "eliminated": called >= fleet.cells}
+def _public_part(play: Position) -> dict[str, Any]:
+    """What a board shows of the feed, for a phone that runs no scripts."""
+    session = play.session
+    if not session.is_locked:
+        return {"format": play.format}
+    return {
+        "format": play.format,
+        "check": play.check,
+        "afloat": len(play.active),
+        "fleets": play.results.roster_size,
+        "commentary": play.commentary and commentary.in_words(play.commentary),
+        "outcome": None if session.was_called_off else session.outcome(),
+    }

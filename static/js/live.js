@@ -38,7 +38,7 @@ function advance() {
   state = readState();
   const said = banners;
   banners = readBanners();
-  react(previous.revision);
+  react(previous.revision, previous.edition);
   tell(previous);
   banners.filter((banner) => !said.includes(banner)).forEach(announce);
 }
@@ -53,7 +53,8 @@ function tell(previous) {
   for (const listener of listeners) listener(state, previous);
 }
 
-function react(seenRevision) {
+// An edition starts with the version of the announcement.
+function react(seenRevision, seenEdition) {
   const { code, edition, follow, reload } = live.dataset;
   const { successor } = state;
   if (follow && successor && (successor.origin !== "rematch" || "rematches" in live.dataset)) {
@@ -61,7 +62,7 @@ function react(seenRevision) {
   } else if (reload && state.edition !== edition && !isBeingTypedOn()) {
     leave(reload);
   } else if (state.revision > seenRevision) {
-    refreshStale(state, seenRevision);
+    refreshStale(state, seenRevision, parseInt(state.edition) !== parseInt(seenEdition));
     refreshRegions(state);
   }
 }
@@ -125,5 +126,5 @@ for (const message of document.querySelectorAll("#messages > :not(.error)")) {
 }
 watchRegions(state, () => isBeingTypedOn() || leave(live.dataset.reload || location.pathname + location.search));
 // The feed on the page may be newer than the rest of it.
-react(Number(live.dataset.revision));
+react(Number(live.dataset.revision), live.dataset.edition);
 tell(state);

@@ -1,5 +1,5 @@
 // Fragments that load again when the feed says so. Each has hx-get and hx-trigger="refresh", and:
-//   data-refresh="entry" data-entry="ID"   when that player's private state has changed
+//   data-refresh="entry" data-entry="ID"   when that player's private state, or the announcement, has changed
 //   data-refresh="revision"                whenever anything public has
 
 import { backOff, onOwn } from "./poll.js";
@@ -12,12 +12,12 @@ export function spreadOut(state) {
   return Math.random() * state.spread;
 }
 
-export function refreshStale(state, seenRevision) {
+export function refreshStale(state, seenRevision, isNewlyAnnounced) {
   for (const element of document.querySelectorAll("[data-refresh]")) {
     const id = Number(element.dataset.entry);
     if (state.changed.some(([revision, entry]) => revision > seenRevision && entry === id)) {
       refresh(element, 0);
-    } else if (element.dataset.refresh === "revision" || state.allChanged > seenRevision) {
+    } else if (element.dataset.refresh === "revision" || state.allChanged > seenRevision || isNewlyAnnounced) {
       refresh(element, spreadOut(state));
     }
   }

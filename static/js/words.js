@@ -1,7 +1,7 @@
 // Sentences in the page's language. A page that is not in English first loads its file from
 // catalogues/, which sets window.catalogue.
 
-function fill(sentence, places) {
+export function fill(sentence, places) {
   return sentence.replace(/%\((\w+)\)s/g, (_, name) => places[name]);
 }
 
@@ -14,7 +14,21 @@ export function gettext(sentence, places = {}) {
 export function ngettext(one, many, count, places = {}) {
   const forms = window.catalogue?.[one] ?? [one, many];
   const sentence = forms[window.pluralForm?.(count) ?? Number(count !== 1)];
-  return fill(sentence, { count: count.toLocaleString(readersLocale()), ...places });
+  return fill(sentence, { count: figure(count), ...places });
+}
+
+// 12 is "12th". Each language's catalogue gives its own ending for each of the English ones.
+export function ordinal(number) {
+  const places = { number };
+  const lastDigit = Math.floor(number / 10) % 10 === 1 ? 0 : number % 10;
+  if (lastDigit === 1) return gettext("%(number)sst", places);
+  if (lastDigit === 2) return gettext("%(number)snd", places);
+  return lastDigit === 3 ? gettext("%(number)srd", places) : gettext("%(number)sth", places);
+}
+
+// 9000 is "9,000" in English.
+export function figure(number) {
+  return number.toLocaleString(readersLocale());
 }
 
 // The page's language, with the reader's own region if they have one for it, such as "en-GB".

@@ -4,13 +4,18 @@ import { announce } from "../announce.js";
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
 import { onPreference, prefers } from "../preferences.js";
-import { keepAwake, offerSwitches, signal, speak } from "../signals.js";
+import { keepAwake, offerSwitches, signal, speak, speakNow } from "../signals.js";
 import { load, save } from "../storage.js";
+import { figure, fill, gettext, ngettext, ordinal } from "../words.js";
+import { isShort, livesLeft, outAt, placeAfter } from "./fate.js";
 import { news, showGame } from "./readout.js";
 
 const byId = (id) => document.getElementById(id);
 const { code, entry } = byId("private").dataset;
 const marksKey = `marks:${code}:${entry}`;
+
+const LOUD = { hit: gettext("HIT"), miss: gettext("MISS"), sunk: gettext("SUNK") };
+const QUIET = { hit: gettext("hit"), miss: gettext("miss"), sunk: gettext("sunk") };
 
 let marks = new Set(load(marksKey, []));
 let state;
@@ -22,10 +27,13 @@ function isSunk(ship, struck) {
   return shipCells().every(({ dataset }) => dataset.ship !== ship || struck.has(dataset.cell));
 }
 
-function isEliminated() {
-  const cells = shipCells();
-  return cells.length > 0 && cells.every((cell) => state.game.calls.includes(cell.dataset.cell));
+// The number of the call that put this fleet out, or 0.
+function myExit() {
+  const cells = new Set(shipCells().map(({ dataset }) => dataset.cell));
+  return outAt(state.game, cells, byId("status").dataset.sparingsMissed.split(" ").map(Number));
 }
+
+const hasWon = () => state.winner === Number(entry);
 
 // The calls whose results are drawn: all of them, or for those who like to listen, the ones tapped.
 function shownCalls() {
@@ -37,9 +45,9 @@ function lastResult() {
   const shown = shownCalls();
   const last = state.game.calls[state.game.calls.length - 1];
   if (!shown.has(last)) return { result: "", ship: "" };
-  const { ship } = document.querySelector(`[data-cell="${last}"]`).dataset;
+  const { ship, shipName } = document.querySelector(`[data-cell="${last}"]`).dataset;
   if (!ship) return { result: "miss", ship: "" };
-  return { result: isSunk(ship, shown) ? "sunk" : "hit", ship };
+  return { result: isSunk(ship, shown) ? "sunk" : "hit", ship, shipName };
 }
 
 function paintCells(shown) {
@@ -51,7 +59,7 @@ function paintCells(shown) {
     setData(cell, "shot", official);
     setData(cell, "mark", mark);
     setData(cell, "latest", Boolean(official) && name === calls[calls.length - 1]);
-    describe(cell, official, mark && `your mark: ${mark}, not called`);
+    describe(cell, QUIET[official], mark && gettext("your mark: %(result)s, not called", { result: QUIET[mark] }));
   }
 }
 
@@ -59,19 +67,40 @@ function paintShips(shown) {
   for (const line of document.querySelectorAll(".ships li")) {
     const sunk = isSunk(line.dataset.name, shown);
     line.classList.toggle("sunk", sunk);
-    line.lastChild.textContent = sunk ? ", sunk" : "";
+    line.lastChild.textContent = sunk ? `, ${QUIET.sunk}` : "";
     document.querySelector(`[data-hull="${line.dataset.name}"]`).classList.toggle("sunk", sunk);
   }
 }
 
 function paintReadout() {
-  const { result, ship } = lastResult();
+  const { result, shipName } = lastResult();
   const isUntapped = !result && shipCells().length > 0;
   byId("readout").hidden = !state.game.calls.length;
   byId("waiting").hidden = state.game.calls.length > 0 || ["finished", "closed"].includes(state.stage);
   byId("readout").dataset.result = result;
-  byId("result").textContent = result.toUpperCase();
-  byId("result-ship").textContent = isUntapped ? "Tap it on your board" : ship;
+  byId("result").textContent = LOUD[result] ?? "";
+  byId("result-ship").textContent = isUntapped ? gettext("Tap it on your board") : (shipName ?? "");
+}
+
+function paintLives(shown) {
+  const count = livesLeft(state.game, shipCells().filter(({ dataset }) => shown.has(dataset.cell)).length);
+  const words = isShort(state.game)
+    ? ngettext("%(count)s life left", "%(count)s lives left", count)
+    : ngettext("%(count)s cell left", "%(count)s cells left", count);
+  byId("lives").textContent = shipCells().length && !myExit() ? words : "";
+  byId("lives").classList.toggle("last", count === 1);
+}
+
+function paintFate() {
+  const { dataset } = byId("status");
+  const place = myExit() && !("disqualified" in dataset) && placeAfter(state.game, myExit());
+  const goesToPlayoff = place === 1 && state.outcome === "no_winner" && "playoff" in dataset && state.stage !== "closed";
+  byId("won").hidden = !hasWon();
+  byId("out").hidden = !place;
+  byId("status").classList.toggle("is-over", hasWon() || Boolean(place));
+  if (!place) return;
+  byId("place").textContent = gettext("%(place)s of %(fleets)s", { place: ordinal(place), fleets: figure(state.game.fleets) });
+  byId("out-words").textContent = goesToPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("You’re out.");
 }
 
 function paint() {
@@ -80,12 +109,14 @@ function paint() {
   paintCells(shown);
   paintShips(shown);
   paintReadout();
+  paintLives(shown);
+  paintFate();
   byId("catch-up").hidden = !behind;
-  byId("catch-up").textContent = `Catch up (${behind})`;
+  byId("catch-up").textContent = gettext("Catch up (%(calls)s)", { calls: behind });
   byId("clear-marks").hidden = !marks.size;
-  byId("sunk").hidden = !isEliminated();
-  byId("won").hidden = state.winner !== Number(entry);
-  byId("publish")?.toggleAttribute("hidden", state.stage !== "closed" || isEliminated());
+  byId("sunk").hidden = !myExit();
+  byId("speak-fleet")?.toggleAttribute("hidden", !window.speechSynthesis);
+  byId("publish")?.toggleAttribute("hidden", state.stage !== "closed" || myExit() > 0);
 }
 
 function setMarks(cells, words) {
@@ -95,30 +126,40 @@ function setMarks(cells, words) {
   paint();
 }
 
+// A screen reader gets the page's language. The phone's own voice speaks the session's.
 function tellOfMove() {
-  const { result, ship } = state.game.undone ? {} : lastResult();
-  const fate = isEliminated() ? "Your fleet is sunk." : "";
-  const words = [news(state.game), result && `${result} ${ship}.`, fate].filter(Boolean).join(" ");
-  announce(words);
-  speak(words);
+  const { game } = state;
+  const { result, ship, shipName } = game.undone ? {} : lastResult();
+  const isJustOut = !game.undone && myExit() === game.calls.length;
+  const written = [news(game), result && `${QUIET[result]} ${shipName ?? ""}.`, isJustOut && gettext("Your fleet is sunk.")];
+  announce([...written, !game.undone && game.commentary].filter(Boolean).join(" "));
+
+  const { phrases, language } = byId("status").dataset;
+  const say = JSON.parse(phrases);
+  const number = game.calls.length + Boolean(game.undone);
+  const places = { number, spoken: game.spoken, coordinate: game.undone, ship: say[ship] };
+  const spoken = [game.undone ? say.correction : say.call, say[result], isJustOut && say.out, hasWon() && say.won];
+  speak(fill(spoken.filter(Boolean).join(" "), places), language);
   signal(result || "call");
 }
 
 onCell((cell) => {
   const name = cell.dataset.cell;
   if (!shipCells().length) {
-    byId("tapped").textContent = "Your fleet is still sealed.";
+    byId("tapped").textContent = gettext("Your fleet is still sealed.");
   } else if (marks.has(name)) {
-    setMarks([...marks].filter((other) => other !== name), `${name}: mark removed`);
+    setMarks([...marks].filter((other) => other !== name), gettext("%(cell)s: mark removed", { cell: name }));
   } else {
-    const note = state.game.calls.includes(name) ? "" : " (not called)";
-    setMarks([...marks, name], `${name}: ${hitOrMiss(cell).toUpperCase()}${note}`);
+    const places = { cell: name, result: LOUD[hitOrMiss(cell)] };
+    const isCalled = state.game.calls.includes(name);
+    setMarks([...marks, name], isCalled ? `${name}: ${places.result}` : gettext("%(cell)s: %(result)s (not called)", places));
   }
 });
 
 document.addEventListener("click", ({ target }) => {
-  if (target.id === "clear-marks") setMarks([], "Marks cleared.");
-  if (target.id === "catch-up") setMarks([...marks, ...state.game.calls], "You have every call.");
+  if (target.id === "clear-marks") setMarks([], gettext("Marks cleared."));
+  if (target.id === "catch-up") setMarks([...marks, ...state.game.calls], gettext("You have every call."));
+  if (target.id === "speak-fleet") speakNow(byId("fleet-words").textContent, byId("fleet-words").lang);
   if (target.hash === "#help") byId("help").open = true;
 });
 

@@ -1,4 +1,4 @@
-// The game as a spectator or a hall sees it.
+// The game as a spectator sees it.
 
 import { announce } from "../announce.js";
 import { onState } from "../live.js";
@@ -9,5 +9,5 @@ onState(({ game, stage }, previous) => {
   showGame(game);
   paintCalls(game.calls);
   keepAwake(stage !== "closed");
-  if (game.move !== previous.game.move) announce(news(game));
+  if (game.move !== previous.game.move) announce(`${news(game)} ${game.undone ? "" : game.commentary}`);
 });

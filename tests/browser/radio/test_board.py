@@ -1,8 +1,11 @@
 """The player's board."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.night import night
+from fleets.coordinates import parse_coordinate
+from tests.support.night import Phone, night
+from tests.support.whole_games import Game
 
 
 def test_taps_need_no_request_and_marks_survive_a_reload(devices, shared_server):
@@ -131,3 +134,54 @@ def test_sound_speech_and_vibration_follow_their_switches(devices, shared_server
 
     ada.has_call(2)
     assert set(ada.page.evaluate("[...heard]")) == {"sound", "vibration", "Call 2: Bravo Two"}
+
+
+def test_a_short_game_is_followed_on_the_phones_and_the_big_screen(devices, shared_server):
+    host = shared_server.admin()
+    fields = {"title": "Short", "mode": "radio", "lives": 5}
+    game = Game(host, host.post("/organize/new/", fields).path.split("/")[2])
+    hall = devices.laptop(shared_server)
+    hall.goto(f"/g/{game.code}/display/")
+    phones = {
+        name: Phone.joining(devices, shared_server, game.code, name) for name in ("Ada", "Bo")
+    }
+    expect(hall.locator(".names li")).to_have_text(["Bo", "Ada"])
+    game.act("lock")
+    phones["Ada"].sees("5 lives left")
+    expect(hall.locator(".wall i")).to_have_count(10)
+
+    while not (outcome := game.record()["outcome"]):
+        game.act("call", draw=1)
+
+    winner, loser = phones.pop(outcome["winner"]), *phones.values()
+    winner.sees("You win!")
+    loser.sees("2nd of 2")
+    expect(hall.locator(".crowning")).to_contain_text(outcome["winner"])
+    assert hall.locator(".crowning").bounding_box()["height"] == hall.viewport_size["height"]
+    size = "element => parseFloat(getComputedStyle(element).fontSize)"
+    place, result = (loser.page.locator(part).evaluate(size) for part in ("#place", "#result"))
+    assert place > 2 * result
+
+
+def test_the_phone_reads_its_fleet_aloud(devices, shared_server):
+    _, ada = night(devices, shared_server, ("Ada",))
+    ada.page.evaluate("() => { speechSynthesis.speak = ({ text }) => (window.heard = text); }")
+
+    ada.page.get_by_text("Read my fleet").tap()
+    ada.page.get_by_role("button", name="Speak it").tap()
+
+    heard = ada.page.evaluate("heard")
+    assert all(parse_coordinate(cell).spoken in heard for cell in ada.fleet)
+
+
+def test_ships_stay_on_their_cells_with_big_text(devices, shared_server):
+    _, ada = night(devices, shared_server, ("Ada",))
+    ada.page.evaluate("""() => {
+        for (const label of document.querySelectorAll(".grid b")) {
+            Object.assign(label.style, { fontSize: "32px", lineHeight: "48px" });
+        }
+    }""")
+
+    sea, last = ada.page.locator(".grid > svg").bounding_box(), ada.cell("J10").bounding_box()
+    assert ada.cell("A1").bounding_box()["y"] == pytest.approx(sea["y"], abs=1)
+    assert last["y"] + last["height"] == pytest.approx(sea["y"] + sea["height"], abs=1)

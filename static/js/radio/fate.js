@@ -1,0 +1,31 @@
+// What the calls have done to a player's own fleet. The server works out the same for its record.
+
+const FLEET_CELLS = 17;
+
+// The number of the call that put the fleet out, or 0.
+// `missed` are the sparing calls that were made while this fleet was disqualified.
+export function outAt(game, cells, missed) {
+  let hits = 0;
+  for (const [index, cell] of game.calls.entries()) {
+    if (!cells.has(cell)) continue;
+    hits += 1;
+    const number = index + 1;
+    const isSpared = game.spared.includes(number) && !missed.includes(number) && hits < FLEET_CELLS;
+    if (hits >= game.lives && !isSpared) return number;
+  }
+  return 0;
+}
+
+// One more than the number of fleets that outlasted that call.
+export function placeAfter(game, number) {
+  return game.left[number - 1] + 1;
+}
+
+// For a fleet that is still afloat. One that was spared has one life, whatever its hits.
+export function livesLeft(game, hits) {
+  return Math.max(game.lives - hits, 1);
+}
+
+export function isShort(game) {
+  return game.lives < FLEET_CELLS;
+}
