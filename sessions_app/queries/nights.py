@@ -33,6 +33,7 @@ class NightResult:
     has_outcome: bool
     champion: Placed | None
     players: Sequence[Placed]  # The best first, and then by name.
+    is_in_playoff: bool  # Whether a playoff has begun that has no outcome yet.
 
 
 class _Line(NamedTuple):
@@ -115,4 +116,5 @@ def _result(night: Sequence[Session], facts: _Facts) -> NightResult:
     ]
     winner = facts.outcomes[games[-1].pk] if games[-1] in decided else None
     champion = next((player for player in players if player.entry_id == winner), None)
-    return NightResult(games, games[0] in decided, champion, players)
+    is_in_playoff = len(games) > 1 and games[-1] not in decided and not games[-1].is_closed
+    return NightResult(games, games[0] in decided, champion, players, is_in_playoff)

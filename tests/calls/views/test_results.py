@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 
 import openpyxl
 import pytest
 
+from calls.services.playoffs import start_playoff
 from sessions_app.services import lifecycle
 from tests.support.games import fresh
 from tests.support.radio import (
@@ -16,6 +18,7 @@ from tests.support.radio import (
     sink,
     sink_together,
 )
+from tests.support.records import seeded_radio
 from tests.support.visits import (
     act,
     assert_refused,
@@ -99,6 +102,30 @@ def test_fleets_sunk_together_share_a_place_in_both_exports(client, tied):
 def test_the_replay_counts_who_was_in_play_at_each_call(client, host):
     session = sink(disqualify(call_all(radio(host), ["A1"]), "Cy"), "Ada")
     last = len(record_of(session)["calls"])
-    assert "It sank no fleet. 3 afloat." in words_of(visit(client, session, "calls", call=1))
-    assert "It sank no fleet. 2 afloat." in words_of(visit(client, session, "calls", call=2))
-    assert "<strong>Ada</strong>. 1 afloat." in words_of(visit(client, session, "calls", call=last))
+    assert "3 left." in words_of(visit(client, session, "calls", call=1))
+    assert "2 left." in words_of(visit(client, session, "calls", call=2))
+    assert "Ada is out; 1 left." in words_of(visit(client, session, "calls", call=last))
+
+
+def test_one_table_gives_the_places_across_the_playoff(client, host, tied):
+    sink(start_playoff(tied, host), "Ada")
+    page = visit(client, tied, "results").text
+    assert page.index("Champion</span> <bdi>Ben") < page.index("<table")
+    rows = re.findall(r"<td>(\S+)</td>\s*<th[^>]*>(?:<a[^>]*>)?<bdi>(\w+)", page)
+    assert rows == [("1", "Ben"), ("2", "Ada"), ("–", "Cy")]
+
+
+def test_the_summary_of_a_cancelled_win_names_no_winner(client, host):
+    session = sink(seeded_radio(host, ("Ada", "Cy")), "Cy")
+    lifecycle.cancel(session, host, "Interference.")
+    page = words_of(visit(client, session, "results"))
+    assert "The session was cancelled." in page
+    assert " wins" not in page
+
+
+def test_the_summary_has_the_closing_fingerprint_and_pings_nobody(client, host):
+    session = disqualify(radio(host, ["@everyone", "Cy"]), "Cy")
+    lifecycle.close(session, host)
+    [summary] = re.findall(r"<textarea[^>]*>([^<]*)", visit(client, session, "results").text)
+    assert f"Closing fingerprint: {record_of(session)['closing_fingerprint']}" in summary
+    assert "@" not in summary

@@ -1,0 +1,89 @@
+"""A radio game's results as text to paste, and as spreadsheets."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from calls.queries.position import Position
+from calls.queries.standings import Standing, game_alone, standings_of
+from common.web.spreadsheets import Row
+from common.words import number, without_pings
+from sessions_app.models import Session
+from sessions_app.queries.nights import NightResult
+from sessions_app.records.export import closing_fingerprint_of
+
+_PLACES_IN_SUMMARY = 10
+
+
+def summary(session: Session, night: NightResult, url: str) -> str:
+    """To paste wherever the session was announced."""
+    leaders = [player for player in night.players[:_PLACES_IN_SUMMARY] if player.place]
+    lines = [
+        _("%(title)s (game %(code)s)") % {"title": session.title, "code": session.code},
+        *_result(session, night),
+        "",
+        *map(_place, standings_of(leaders)),
+        "",
+        _("Fingerprint: %(digest)s") % {"digest": session.fingerprint},
+    ]
+    if closing := closing_fingerprint_of(session):
+        lines.append(_("Closing fingerprint: %(digest)s") % {"digest": closing})
+    return without_pings("\n".join(lines)) + "\n" + _("All results: %(url)s") % {"url": url}
+
+
+def standings_sheet(session: Session) -> Iterator[Row]:
+    statuses = {
+        "active": _("active"),
+        "eliminated": _("eliminated"),
+        "disqualified": _("disqualified"),
+    }
+    yield [
+        *(_("Place"), _("Name"), _("Fleet Seed"), _("Status")),
+        *(_("Sunk by call"), _("Coordinate"), _("Verified")),
+    ]
+    for row in standings_of(game_alone(session).players):
+        call = row.sunk_by
+        sinking = [call.number, str(call.coordinate)] if call else [None, None]
+        yield [row.place, row.name, row.seed, statuses[row.status], *sinking, _yes(row.verified)]
+
+
+def calls_sheet(session: Session) -> Iterator[Row]:
+    sources = {"chosen": _("chosen"), "recommended": _("recommended"), "random": _("random")}
+    yield [_("Call"), _("Coordinate"), _("Source"), _("Made by"), _("Time (UTC)"), _("Undone")]
+    for call in session.calls.select_related("by", "reversal"):
+        time, undone = f"{call.created_at:%Y-%m-%d %H:%M:%S}", _yes(hasattr(call, "reversal"))
+        yield [call.number, call.coordinate, sources[call.source], str(call.by), time, undone]
+
+
+def _result(session: Session, night: NightResult) -> Iterator[str]:
+    calls = len(Position(session).history)
+    fleets = ngettext("%(count)s fleet", "%(count)s fleets", session.crowd)
+    made = ngettext("%(count)s call", "%(count)s calls", calls)
+    yield f"{fleets % {'count': number(session.crowd)}}, {made % {'count': calls}}."
+    if session.ending == Session.Ending.CANCELLED:
+        yield _("The session was cancelled.")
+    elif session.ending == Session.Ending.RESTARTED:
+        yield _("The session was restarted.")
+    elif night.champion and len(night.games) > 1:
+        yield _("Champion after the playoff: %(name)s.") % {"name": night.champion.name}
+    else:
+        yield str(session.outcome() or _("There is no outcome."))
+
+
+def _place(row: Standing) -> str:
+    if row.sunk_by is None:
+        words = _("Place %(place)s: %(name)s, afloat")
+    elif row.game.origin == Session.Origin.PLAYOFF:
+        words = _("Place %(place)s: %(name)s, sunk by call %(call)s of a playoff")
+    else:
+        words = _("Place %(place)s: %(name)s, sunk by call %(call)s")
+    return words % {
+        "place": row.place,
+        "name": row.name,
+        "call": row.sunk_by and row.sunk_by.number,
+    }
+
+
+def _yes(is_so: bool) -> str:
+    return _("yes") if is_so else _("no")

@@ -1,0 +1,53 @@
+"""A radio game's results, as a page and as spreadsheets."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from calls.queries.standings import night_shown_for, standings_of
+from calls.reports.results import calls_sheet, standings_sheet, summary
+from calls.views.access import public_page
+from common.web.addresses import absolute_url
+from common.web.spreadsheets import csv_response, xlsx_response
+from sessions_app.models import Session
+from sessions_app.queries.nights import night_of
+from sessions_app.queries.search import PAGE_SIZE
+from sessions_app.views.page_cache import shared_file
+
+
+def results(request: HttpRequest, session: Session) -> HttpResponse:
+    context: dict[str, Any] = {"session": session}
+    if session.is_locked:
+        night = night_shown_for(session)
+        page = Paginator(night.players, PAGE_SIZE).get_page(request.GET.get("page"))
+        with translation.override(session.language):
+            words = summary(session, night, absolute_url(request, request.path))
+        context |= {
+            "night": night,
+            "games": [(game, game.outcome()) for game in night_of(session)],
+            "deciding_outcome": night.games[-1].outcome(),
+            "page": page,
+            "rows": standings_of(list(page)),
+            "summary": words,
+        }
+    return render(request, "calls/results.html", context)
+
+
+@require_safe
+@public_page
+@shared_file
+def results_csv(request: HttpRequest, session: Session) -> HttpResponse:
+    return csv_response(f"battleship-{session.code}.csv", standings_sheet(session))
+
+
+@require_safe
+@public_page
+@shared_file
+def results_xlsx(request: HttpRequest, session: Session) -> HttpResponse:
+    sheets = {_("Standings"): standings_sheet(session), _("Calls"): calls_sheet(session)}
+    return xlsx_response(f"battleship-{session.code}.xlsx", sheets)

@@ -1,0 +1,61 @@
+"""The big screen, for a hall or a video stream."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from calls.queries.position import Position
+from calls.queries.standings import night_shown_for
+from calls.queries.wall import podium_of, wall_of
+from calls.reports import commentary
+from calls.reports.review import calls_grid
+from common.web.addresses import absolute_url
+from sessions_app.models import Session
+
+_NEWEST_NAMES = 44
+
+
+def display(request: HttpRequest, session: Session) -> HttpResponse:
+    play, outcome = Position(session), session.outcome()
+    context: dict[str, Any] = {"session": session, "format": play.format}
+    if not session.is_locked:
+        context |= {"scene": "lobby", **_lobby(request, session)}
+    elif outcome and outcome.winner and not session.was_called_off:
+        context |= {"scene": "champion", "outcome": outcome, **_ending(play)}
+    else:
+        context |= {"scene": "play", "outcome": outcome, **_in_play(play)}
+    return render(request, "calls/display.html", context)
+
+
+def _lobby(request: HttpRequest, session: Session) -> dict[str, Any]:
+    names = session.entries.order_by("-pk").values_list("name", flat=True)
+    players = session.entries.count()
+    return {
+        "address": absolute_url(request, "").partition("://")[2],
+        "players": players,
+        "newest": list(names[:_NEWEST_NAMES]),
+        "earlier": max(0, players - _NEWEST_NAMES),
+    }
+
+
+def _in_play(play: Position) -> dict[str, Any]:
+    last, said = play.history.last, play.commentary
+    return {
+        "last": last,
+        "spoken": last and last.coordinate.spoken_in(play.session.language),
+        "undone": play.history.just_undone,
+        "commentary": said and commentary.in_words(said),
+        "moment": said and commentary.moment_label(said),
+        "grid": calls_grid(play.history.calls),
+        "check": play.check,
+        "afloat": len(play.active),
+        "fleets": play.results.roster_size,
+        "wall": wall_of(play),
+        "lives": range(play.format.lives),
+    }
+
+
+def _ending(play: Position) -> dict[str, Any]:
+    night = night_shown_for(play.session)
+    return {"podium": podium_of(night), "fleets": len(night.players)}

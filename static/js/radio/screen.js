@@ -1,0 +1,29 @@
+// The big screen. The server draws it; this adds the countdown and words for screen readers.
+
+import { announce } from "../announce.js";
+import { onState } from "../live.js";
+import { keepAwake } from "../signals.js";
+import { gettext } from "../words.js";
+import { news } from "./readout.js";
+
+const DAY_SECONDS = 24 * 60 * 60;
+
+// Until the last day, the start stays as the server wrote it.
+function countDown() {
+  const timer = document.querySelector("[data-countdown]");
+  if (!timer) return;
+  const seconds = Math.ceil((Date.parse(timer.dataset.countdown) - Date.now()) / 1000);
+  if (seconds <= 0) {
+    timer.textContent = gettext("Starting soon");
+  } else if (seconds < DAY_SECONDS) {
+    const time = new Date(seconds * 1000).toISOString().slice(11, 19).replace(/^00:0?|^0/, "");
+    timer.textContent = gettext("Starts in %(time)s", { time });
+  }
+}
+
+onState(({ game, stage }, previous) => {
+  countDown();
+  keepAwake(stage !== "closed");
+  if (game.move !== previous.game.move) announce(`${news(game)} ${game.undone ? "" : game.commentary}`);
+});
+setInterval(countDown, 250);

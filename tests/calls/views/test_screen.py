@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from calls.queries.position import Position
+from calls.queries.wall import MOST_NAMES, wall_of
+from sessions_app.services import lifecycle, roster
+from tests.support.games import fresh
+from tests.support.radio import call_all, cells_of, radio, sink
+from tests.support.records import seeded_radio
+from tests.support.visits import act, visit, words_of
+
+pytestmark = pytest.mark.django_db
+
+
+def tiles(client, session):
+    page = visit(client, session, "display").text
+    return re.findall(r'<li class="([\w-]+)"><bdi>([^<]+)', page)
+
+
+def test_the_lobby_shows_the_way_in_and_the_newest_name_first(client, host):
+    session = radio(host, locked=False)
+    page = visit(client, session, "display").text
+    assert re.findall(r"<li><bdi>(\w+)", page) == ["Cy", "Ben", "Ada"]
+    assert f"/g/{session.code}/qr.svg" in page
+    assert "<b>3</b> players" in page
+
+
+def test_in_the_official_game_a_hit_changes_nothing_on_the_wall(client, host):
+    session = seeded_radio(host)
+    before = wall_of(Position(session))
+    call_all(session, sorted(cells_of(session, "Cy"))[:16])
+    assert wall_of(Position(session)) == before
+    sink(session, "Cy")
+    assert tiles(client, session)[1:] == [
+        ("afloat", "Bjørn"),
+        ("just-out", "Cy"),
+        ("afloat", "Dee"),
+    ]
+
+
+def test_in_a_short_game_each_name_shows_its_lives(client, host, host_client):
+    session = seeded_radio(host, options={"lives": 9})
+    for _ in range(15):
+        act(host_client, session, "call", draw=1)
+    called = {str(cell) for cell in Position(session).history.called}
+    lives = re.findall(r'(\w+)</bdi><span[^>]*"(\d) li', visit(client, session, "display").text)
+    assert len(lives) == 4
+    assert lives == [(name, str(9 - len(called & cells_of(session, name)))) for name, _ in lives]
+
+
+def test_a_large_roster_shows_those_afloat_and_counts_the_rest(host):
+    session = radio(host, (), locked=False)
+    roster.add_players(session, host, [f"Player {number}" for number in range(MOST_NAMES + 30)])
+    roster.lock(session, host)
+    sink(fresh(session), "Player 0")
+    wall = wall_of(Position(session))
+    assert (len(wall.tiles), wall.more_afloat) == (MOST_NAMES, 29)
+    assert {tile.state for tile in wall.tiles} == {"afloat"}
+
+
+def test_the_champion_and_the_podium_go_if_the_game_is_cancelled(client, host):
+    session = sink(sink(seeded_radio(host, ("Ada", "Bjørn", "Cy")), "Bjørn"), "Cy")
+    page = visit(client, session, "display").text
+    steps = re.findall(r'class="place-(\d)">.*?<bdi>(\w+)', page, re.S)
+    assert steps == [("1", "Ada"), ("2", "Cy"), ("3", "Bjørn")]
+    lifecycle.cancel(session, host, "Interference.")
+    assert "Champion" not in words_of(visit(client, session, "display"))
