@@ -61,7 +61,8 @@ def _present_feed(code: str) -> Feed:
 
 
 def _render(session: Session) -> SafeString:
-    outcome, successor = session.outcome(), session.next_session()
+    outcome = session.outcome() if session.is_locked else None
+    successor = session.next_session()
     state: dict[str, Any] = {
         "revision": session.revision,
         "epoch": epoch_of(session.epoch),

@@ -6,13 +6,14 @@ It is built here and not in a template because a page may hold 625 cells. Script
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Protocol
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 
 class ShipLike(Protocol):
@@ -89,13 +90,17 @@ def render_grid(
     """`shots` is keyed by cell label. An interactive grid takes taps and keys: see grid.js."""
     ships, shots = list(ships), shots or {}
     ship_names = {str(cell): ship.name for ship in ships for cell in ship.cells}
+    language = get_language()
     numbers = range(1, size + 1)
     heading = "".join(f'<b role="columnheader">{number}</b>' for number in numbers)
     row_word = _("Row")
     rows = [f'<b role="columnheader"><span class="unseen">{row_word}</span></b>{heading}']
     for letter in ascii_uppercase[:size]:
         cells = (f"{letter}{number}" for number in numbers)
-        drawn = (_cell(cell, ship_names.get(cell), shots.get(cell), interactive) for cell in cells)
+        drawn = (
+            _cell(cell, ship_names.get(cell), shots.get(cell), interactive, language)
+            for cell in cells
+        )
         rows.append(f'<b role="rowheader">{letter}</b>{"".join(drawn)}')
     return format_html(
         '<div class="grid" data-size="{}"><svg viewBox="0 0 {} {}" aria-hidden="true">{}</svg>'
@@ -110,7 +115,9 @@ def render_grid(
     )
 
 
-def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool) -> str:
+@lru_cache(maxsize=8192)
+def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool, language: str) -> str:
+    """`language` is the active one. It is an argument so that the cache tells languages apart."""
     attributes = f'role="{"gridcell" if interactive else "cell"}" data-cell="{cell}"'
     words = [cell]
     if ship:

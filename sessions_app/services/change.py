@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import asdict
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import translation
 
 from accounts.models import User
@@ -21,24 +22,24 @@ _CHANGES_IN_FEED = 16
 def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
     """Lock the session's row and yield a fresh copy, which is saved at the end."""
     with transaction.atomic():
-        fresh = Session.objects.select_for_update().filter(pk=session.pk).first()
+        fresh = _read_with_lock(session.pk)
         if fresh is None:
             raise Refused("This session has been deleted.")
         if fresh.is_closed and not even_closed:
             raise Refused("This session is closed, so nothing in it can change.")
-        revision, dashboard_revision = fresh.revision, fresh.dashboard_revision
-        fresh.counters_after_change = (revision + 1, dashboard_revision + 1)
+        before = _columns_of(fresh)
+        fresh.counters_after_change = (fresh.revision + 1, fresh.dashboard_revision + 1)
         yield fresh
         fresh.counters_after_change = None
-        fresh.dashboard_revision = dashboard_revision + 1
-        if fresh.revision != revision:
+        if fresh.revision != before["revision"]:
             if not fresh.is_locked:
                 fresh.crowd = fresh.entries.count()
             transaction.on_commit(
                 lambda: revision_raised.send(Session, code=fresh.code, revision=fresh.revision),
                 robust=True,
             )
-        fresh.save()
+        after = _columns_of(fresh)
+        fresh.save(update_fields=[name for name in after if after[name] != before[name]])
 
 
 def emit(
@@ -71,12 +72,10 @@ def emit(
     session.dashboard_revision = session.counters_after_change[1]
     entries = list(entries)
     if event.wakes_phones or entries or everyone:
-        raise_revision(session, entries, everyone=everyone)
+        _raise_revision(session, entries, everyone=everyone)
 
 
-def raise_revision(
-    session: Session, entries: Iterable[int] = (), *, everyone: bool = False
-) -> None:
+def _raise_revision(session: Session, entries: Iterable[int], *, everyone: bool) -> None:
     """Tell all pages that the public state changed, and whose private state did too."""
     assert session.counters_after_change
     session.revision = session.counters_after_change[0]
@@ -88,18 +87,20 @@ def raise_revision(
         session.all_changed_at = dropped[-1][0]
 
 
-def log(
-    session: Session,
-    action: str,
-    text: str,
-    by: User | None = None,
-    *,
-    public: bool = True,
-    private_note: str = "",
-) -> None:
-    LogEntry.objects.create(
-        session=session, action=action, text=text, by=by, public=public, private_note=private_note
-    )
+def _read_with_lock(pk: int) -> Session | None:
+    """In SQL, since the ORM takes longer to build this query than the database takes to run it."""
+    # SQLite has no row locks. There the transaction already holds the lock on the whole database.
+    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    rows = Session.objects.raw(f"SELECT * FROM sessions_app_session WHERE id = %s{lock}", [pk])
+    return next(iter(rows), None)
+
+
+def _columns_of(session: Session) -> dict[str, object]:
+    columns = {
+        field.attname: getattr(session, field.attname) for field in Session._meta.concrete_fields
+    }
+    # A copy, or a service that changed the options in place would seem to have changed nothing.
+    return {**columns, "options": deepcopy(session.options)}
 
 
 def require_locked(session: Session) -> None:
