@@ -1,4 +1,4 @@
-"""Hosts, the links that let new ones in, and recent failed guesses."""
+"""Hosts, their invitations, recent failed guesses, and recently sent forms."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -128,10 +128,22 @@ class Invitation(models.Model):
 
 
 class FailedGuess(models.Model):
-    """One wrong password, link or code, held against one key until it expires."""
+    """One wrong password, link or code, counted against one key until it expires."""
 
     key = models.CharField(max_length=64, db_index=True)
     expires_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:
         return f"Failed guess {self.pk}"
+
+
+class SentForm(models.Model):
+    """A form that was posted lately, and where it led, so that a repeat can lead there too."""
+
+    key = models.CharField(max_length=64, unique=True)
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+    location = models.TextField(blank=True, help_text="Empty while the first POST is at work.")
+    messages = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Sent form {self.pk}"
