@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 
 from accounts import services
 from accounts.models import Invitation, InvitationQuerySet, User
+from accounts.signals import access_changed
 
 # A host's rights come from the sessions they host, never from a group.
 admin.site.unregister(Group)
@@ -41,6 +42,11 @@ class HostAdmin(auth_admin.UserAdmin[User]):
         # Admins cannot shut themselves out, so the site always keeps one.
         own_access = ["is_active", "is_superuser"] if obj == request.user else []
         return ["slug", "last_login", "date_joined", *own_access]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if change and "is_active" in form.changed_data:
+            access_changed.send(User, host=obj, by=request.user)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return obj != request.user and super().has_delete_permission(request, obj)

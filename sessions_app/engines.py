@@ -1,7 +1,7 @@
 """What the shared services and queries ask of a game.
 
 Each game's app registers one `Engine` when Django starts. Methods that write are called inside the
-transaction that holds the lock on the session's row.
+transaction that has locked the session's row.
 """
 
 from abc import ABC, abstractmethod
@@ -47,6 +47,10 @@ class Engine(ABC):
 
     def foresee_departure(self, session: Session, entry: Entry) -> str:
         """A warning of what taking this player out would set off, if the game then goes on."""
+        return ""
+
+    def foresee_resuming(self, session: Session) -> str:
+        """A warning of what resuming play would set off."""
         return ""
 
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:  # noqa: B027

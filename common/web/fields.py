@@ -3,8 +3,10 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 
 from common.text import clean_line
+from common.words import number
 
 TEXT_LIMIT = 10_000
 
@@ -16,8 +18,8 @@ class LineField(forms.CharField):
         text = str(value or "")
         # Cleaning takes time, so what cannot possibly fit is refused as it comes.
         if len(text) > 2 * TEXT_LIMIT:
-            limit = self.max_length or TEXT_LIMIT
-            usual = f"That is far too long: {limit:,} characters at most."
+            limit = number(self.max_length or TEXT_LIMIT)
+            usual = _("That is far too long: %(limit)s characters at most.") % {"limit": limit}
             raise forms.ValidationError(self.error_messages.get("too_long", usual))
         return self.tidy(text)
 

@@ -22,10 +22,17 @@ class _CommunityForm(forms.ModelForm[Community]):
     independence = ParagraphsField(
         label="Statement of independence",
         max_length=1000,
+        required=False,
         rows=5,
         help_text="Shown at the foot of every page. Name the services that the community relies "
-        "on, and say that they have no part in the game.",
+        "on, and deny that they sponsor, endorse or administer the game, are associated with it, "
+        "or judge or verify results. The default is shown in each reader's language, and your own "
+        "words as you wrote them. Empty the box to go back to the default.",
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["independence"] = self.instance.disclaimer
 
 
 @admin.register(Community)

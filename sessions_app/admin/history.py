@@ -10,7 +10,15 @@ from django.utils.text import Truncator, capfirst
 
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
-from sessions_app.models import Announcement, Entry, LogEntry, Notice, Outcome, StatusChange
+from sessions_app.models import (
+    Announcement,
+    Entry,
+    LogEntry,
+    Notice,
+    Outcome,
+    StatusChange,
+    Substitution,
+)
 from sessions_app.queries.statuses import Statuses
 
 
@@ -22,12 +30,25 @@ def _shortened(text: str) -> str:
 class EntryAdmin(ReadOnlyAdmin):
     list_display = ["name", "seed", "session", "joined_at", "added_by_organizer"]
     list_select_related = ["session"]
-    list_filter = [SessionFilter, "added_by_organizer", "computer", "joined_at"]
+    list_filter = [SessionFilter, "added_by_organizer", "computer", "paper", "joined_at"]
     search_fields = ["name", "folded_name", "seed__exact", *BY_SESSION]
     search_help_text = "A name, a Fleet Seed or a game code."
     ordering = ["-pk"]
     fieldsets = [
-        (None, {"fields": ["name", "seed", "session", "status", "added_by_organizer", "computer"]}),
+        (
+            None,
+            {
+                "fields": [
+                    "name",
+                    "seed",
+                    "session",
+                    "status",
+                    "added_by_organizer",
+                    "computer",
+                    "paper",
+                ]
+            },
+        ),
         (
             "What registering accepted",
             {
@@ -58,6 +79,16 @@ class StatusChangeAdmin(ReadOnlyAdmin):
     @admin.display(description="reason")
     def why(self, change: StatusChange) -> str:
         return _shortened(change.reason)
+
+
+@admin.register(Substitution)
+class SubstitutionAdmin(ReadOnlyAdmin):
+    list_display = ["name", "entry", "session", "by", "created_at"]
+    list_select_related = ["entry", "session", "by"]
+    list_filter = [SessionFilter, "created_at"]
+    search_fields = ["name", "entry__name", *BY_SESSION]
+    ordering = ["-pk"]
+    fields = ["name", "entry", "session", "position", "by", "created_at"]
 
 
 @admin.register(Outcome)

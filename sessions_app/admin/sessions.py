@@ -4,8 +4,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib import admin, messages
-from django.db.models import Case, Count, Model, OuterRef, QuerySet, Subquery, Value, When
-from django.db.models.functions import Coalesce
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -16,9 +15,9 @@ from accounts.views.access import signed_in_admin
 from common.errors import Refused
 from sessions_app.admin.base import ReadOnlyAdmin
 from sessions_app.admin.filters import GameFilter, StageFilter
-from sessions_app.models import Entry, Outcome, Session, Stage
+from sessions_app.models import Session, Stage
 from sessions_app.services.cohosts import add_cohost
-from sessions_app.services.lifecycle import delete_session
+from sessions_app.services.deletion import erase_marked_sessions, mark_for_deletion
 
 _PUBLIC_PAGES = {"announcement": "Announcement", "results": "Results", "record": "record.json"}
 
@@ -46,21 +45,7 @@ class SessionAdmin(ReadOnlyAdmin):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Session]:
-        """With `Session.stage` and the roster's size worked out for all rows in one query."""
-        outcomes = Outcome.objects.filter(session=OuterRef("pk")).order_by("-pk")
-        rosters = Entry.objects.filter(session=OuterRef("pk")).order_by().values("session")
-        standing = [kind for kind in Outcome.Kind if kind != Outcome.Kind.REOPENED]
-        sessions: QuerySet[Session] = super().get_queryset(request).defer("game_key")
-        return sessions.alias(last_outcome=Subquery(outcomes.values("kind")[:1])).annotate(
-            roster_size=Coalesce(Subquery(rosters.annotate(size=Count("pk")).values("size")), 0),
-            stage_now=Case(
-                When(closed_at__isnull=False, then=Value(Stage.CLOSED)),
-                When(locked_at=None, then=Value(Stage.REGISTRATION)),
-                When(last_outcome__in=standing, then=Value(Stage.FINISHED)),
-                When(paused_at__isnull=False, then=Value(Stage.PAUSED)),
-                default=Value(Stage.PLAYING),
-            ),
-        )
+        return Session.objects.defer("game_key").with_status()
 
     @admin.display(ordering="mode")
     def game(self, session: Session) -> str:
@@ -119,7 +104,16 @@ class SessionAdmin(ReadOnlyAdmin):
         return [], {name: count for name, count, _ in self._records(session)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Session) -> None:
-        delete_session(obj)
+        mark_for_deletion(obj)
+
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        """Django's view is one transaction, so the slow part of a deletion comes after it."""
+        response = super().delete_view(request, object_id, extra_context)
+        if request.method == "POST":
+            erase_marked_sessions()
+        return response
 
     def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> HttpResponse:
         self.message_user(request, f"{obj_display} was deleted.", messages.SUCCESS)

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from common.times import format_time
 from common.words import list_words
 from sessions_app.events.base import Event
-from sessions_app.models import Announcement
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,16 @@ class SettingsChanged(Event):
 
     def sentence(self) -> str:
         return _("The registration settings changed.")
+
+
+@dataclass(frozen=True)
+class LanguageChanged(Event):
+    action = "language"
+
+    language: str
+
+    def sentence(self) -> str:
+        return _("The language of the words on the air and of posts changed.")
 
 
 @dataclass(frozen=True)
@@ -61,8 +70,14 @@ class AnnouncementChanged(Event):
             start = format_time(datetime.fromisoformat(self.starts_at), ZoneInfo(self.time_zone))
             sentences.append(_("It now starts on %(start)s.") % {"start": start})
         if self.cause:
-            cause = Announcement.Cause(self.cause).label
-            sentences.append(_("The cause is %(cause)s.") % {"cause": cause})
+            causes = {
+                "technical": _("The cause is a technical failure."),
+                "fraud": _("The cause is fraud."),
+                "safety": _("The cause is safety."),
+                "legal": _("The cause is a legal requirement."),
+                "beyond_control": _("The cause is events beyond control."),
+            }
+            sentences.append(causes[self.cause])
         return " ".join([*sentences, self.note]).strip()
 
 

@@ -44,9 +44,11 @@ class OutcomeChanged(Event):
     winner: str | None
     cause: str  # An `Outcome.Cause`.
     allows_resigning: bool
+    rests_on: str = ""  # See `Outcome.rests_on`.
 
     def sentence(self) -> str:
-        return Outcome.explain(self.kind, self.winner, self.cause, self.allows_resigning)
+        cause = self.rests_on or self.cause
+        return Outcome.explain(self.kind, self.winner, cause, self.allows_resigning)
 
 
 @dataclass(frozen=True)

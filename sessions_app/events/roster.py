@@ -38,16 +38,19 @@ class Added(Event):
 
     names: list[str]  # The first few.
     count: int
+    paper: bool = False
 
     def sentence(self) -> str:
         names = list_words(self.names, total=self.count)
+        if self.paper:
+            return _("Added to the roster, to play on paper: %(names)s.") % {"names": names}
         return _("Added to the roster: %(names)s.") % {"names": names}
 
 
 @dataclass(frozen=True)
 class Renamed(Event):
     action = "renamed"
-    is_public = wakes_phones = False
+    is_public = False
 
     old_name: str
     name: str
@@ -111,3 +114,14 @@ class StatusChanged(Event):
             "resigned": _("%(name)s resigned."),
             "reinstated": _("%(name)s was reinstated."),
         }[self.kind] % {"name": self.name}
+
+
+@dataclass(frozen=True)
+class Substituted(Event):
+    action = "substituted"
+
+    name: str  # As on the roster.
+    substitute: str
+
+    def sentence(self) -> str:
+        return _("%(substitute)s now plays in place of %(name)s.") % vars(self)

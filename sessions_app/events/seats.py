@@ -56,3 +56,46 @@ class LinkReplaced(Event):
 
     def sentence(self) -> str:
         return _("The private link of %(name)s was replaced.") % {"name": self.name}
+
+
+@dataclass(frozen=True)
+class LinksReplaced(Event):
+    action = "links_replaced"
+    wakes_phones = False
+
+    host: str
+
+    def sentence(self) -> str:
+        return _("The private links that %(host)s could have seen were replaced.") % vars(self)
+
+
+@dataclass(frozen=True)
+class HostAccessChanged(Event):
+    action = "host_access"
+    is_public = False
+
+    host: str
+    is_active: bool
+
+    def sentence(self) -> str:
+        if self.is_active:
+            return _("The account of %(host)s is active again.") % vars(self)
+        return _("The account of %(host)s was deactivated.") % vars(self)
+
+
+@dataclass(frozen=True)
+class DevicesChanged(Event):
+    """A player's own doing, so it is not public as a host's hand-over is."""
+
+    action = "devices"
+    is_public = False
+
+    name: str
+    change: str  # "rejoined", "signed_out" or "others_signed_out"
+
+    def sentence(self) -> str:
+        return {
+            "rejoined": _("%(name)s used their rejoin code on a new device."),
+            "signed_out": _("%(name)s signed out on one device."),
+            "others_signed_out": _("%(name)s signed out their other devices."),
+        }[self.change] % {"name": self.name}

@@ -3,9 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from common.web.fields import LineField
 from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, MoveField, SwitchField
+from sessions_app.models import Session
 from sessions_app.rules.names import NAME_LIMIT
 
 AS_TYPED = {"autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
@@ -16,48 +19,77 @@ class MoveForm(forms.Form):
 
 
 class ReasonForm(MoveForm):
-    reason = LineField(max_length=SENTENCE_LIMIT, help_text="Everybody sees this.")
+    reason = LineField(
+        label=gettext_lazy("Reason"),
+        max_length=SENTENCE_LIMIT,
+        help_text=gettext_lazy("Everybody sees this."),
+    )
 
 
 class OptionalReasonForm(MoveForm):
     reason = LineField(
-        label="Reason (optional)",
+        label=gettext_lazy("Reason (optional)"),
         required=False,
         max_length=SENTENCE_LIMIT,
-        help_text="Everybody sees this.",
+        help_text=gettext_lazy("Everybody sees this."),
     )
 
 
 class PrivateReasonForm(MoveForm):
     reason = LineField(
-        max_length=SENTENCE_LIMIT, help_text="Only the hosts, the admin and this player see it."
+        label=gettext_lazy("Reason"),
+        max_length=SENTENCE_LIMIT,
+        help_text=gettext_lazy("Only the hosts, the admin and this player see it."),
     )
 
 
 class RestartForm(ReasonForm):
-    reopen = SwitchField(initial=False, label="Open registration again, for latecomers")
+    reopen = SwitchField(
+        initial=False, label=gettext_lazy("Open registration again, for latecomers")
+    )
+
+    def __init__(self, data: Any, session: Session) -> None:
+        super().__init__(data)
+        if session.is_playoff:
+            del self.fields["reopen"]
+
+
+class RematchForm(MoveForm):
+    carry_roster = SwitchField(
+        initial=False,
+        label=gettext_lazy("Carry over the roster"),
+        help_text=gettext_lazy(
+            "Everybody who was not disqualified is on it at once. They can withdraw, and others "
+            "can join."
+        ),
+    )
 
 
 class NoticeForm(forms.Form):
     text = LineField(
-        label="Notice",
+        label=gettext_lazy("Notice"),
         required=False,
         max_length=SENTENCE_LIMIT,
-        help_text="It replaces the last one on every page. Send it empty to take that one down.",
+        help_text=gettext_lazy(
+            "It replaces the last one on every page. Send it empty to take that one down."
+        ),
     )
 
 
 class NameForm(forms.Form):
     """The services check the name itself, so that every way in has the same rules."""
 
-    name = LineField(
-        label="Radio name or nickname",
-        widget=forms.TextInput(AS_TYPED),
-        error_messages={
-            "required": "Give a radio name or nickname.",
-            "too_long": f"A name has {NAME_LIMIT} characters at most.",
-        },
-    )
+    name = LineField(widget=forms.TextInput(AS_TYPED))
+
+    def __init__(self, data: Any, session: Session, initial: dict[str, str] | None = None) -> None:
+        super().__init__(data, initial=initial)
+        field = self.fields["name"]
+        if session.game.has_seeds:
+            field.label, missing = _("Radio name or nickname"), _("Give a radio name or nickname.")
+        else:
+            field.label, missing = _("Forum name or nickname"), _("Give a forum name or nickname.")
+        too_long = _("A name has %(limit)s characters at most.") % {"limit": NAME_LIMIT}
+        field.error_messages |= {"required": missing, "too_long": too_long}
 
 
 class JoinForm(NameForm):
@@ -67,28 +99,33 @@ class JoinForm(NameForm):
 
 class GameCodeForm(forms.Form):
     code = LineField(
-        label="Game code",
+        label=gettext_lazy("Game code"),
         widget=forms.TextInput({**AS_TYPED, "autocapitalize": "characters", "class": "code"}),
-        error_messages={"required": "Type the game code that the organizer gave out."},
+        error_messages={
+            "required": gettext_lazy("Type the game code that the organizer gave out.")
+        },
     )
 
 
 class RejoinForm(forms.Form):
     rejoin_code = LineField(
+        label=gettext_lazy("Rejoin code"),
         widget=forms.TextInput({**AS_TYPED, "autocapitalize": "characters", "class": "code"}),
-        help_text="Twelve letters and digits, under Help on your board. It is not your Fleet Seed.",
+        help_text=gettext_lazy(
+            "Twelve letters and digits, under Help on your board. It is not your Fleet Seed."
+        ),
     )
 
 
 class PairingNumberForm(forms.Form):
     number = LineField(
-        label="Pairing number",
+        label=gettext_lazy("Pairing number"),
         widget=forms.TextInput({**AS_TYPED, "inputmode": "numeric", "class": "code"}),
     )
 
 
 class FloodForm(forms.Form):
-    since = MomentField(label="Remove everybody who joined from", widget=forms.Select)
+    since = MomentField(label=gettext_lazy("Remove everybody who joined from"), widget=forms.Select)
 
     def __init__(self, data: Any, moments: list[tuple[str, str]]) -> None:
         super().__init__(data)

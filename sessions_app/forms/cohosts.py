@@ -1,6 +1,8 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from sessions_app.models import Session
@@ -10,8 +12,9 @@ class CohostForm(forms.Form):
     # Any active host is valid, listed or not, so a repeated form gets the service's own sentence.
     host = forms.ModelChoiceField(
         User.objects.filter(is_active=True),
+        label=gettext_lazy("Host"),
         to_field_name="slug",
-        error_messages={"invalid_choice": "That host has no active account here."},
+        error_messages={"invalid_choice": gettext_lazy("That host has no active account here.")},
     )
 
     def __init__(self, data: Any, session: Session) -> None:
@@ -19,4 +22,4 @@ class CohostForm(forms.Form):
         others = User.objects.filter(is_active=True).exclude(pk=session.organizer_id)
         others = others.exclude(cohosted_sessions=session).order_by("folded_username")
         self.candidates = [(host.slug, host.both_names) for host in others]
-        self.fields["host"].widget.choices = [("", "Choose a host"), *self.candidates]
+        self.fields["host"].widget.choices = [("", _("Choose a host")), *self.candidates]

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from common.text import clean_paragraphs
 from common.web.fields import TEXT_LIMIT, LineField
@@ -54,7 +57,31 @@ class MomentField(forms.DateTimeField):
     def validate(self, value: Any) -> None:
         super().validate(value)
         if value and not 2000 <= value.year <= 2200:
-            raise forms.ValidationError("Give a year between 2000 and 2200.")
+            raise forms.ValidationError(_("Give a year between 2000 and 2200."))
+
+
+class ZoneSelect(forms.Select):
+    """Django's own includes two templates for each option, which is slow for 600 time zones."""
+
+    template_name = "sessions/parts/zone_select.html"
+
+
+class LanguageField(forms.ChoiceField):
+    """A session's language. It is empty when a POST leaves it out."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=gettext_lazy("Language on the air and in posts"),
+            choices=settings.LANGUAGES,
+            required=False,
+            help_text=gettext_lazy("Each player still reads the pages in their own language."),
+        )
+
+    def validate(self, value: str) -> None:
+        if value and not self.valid_value(value):
+            sentence = _("%(language)s is not a language of this site. Choose one of: %(codes)s.")
+            codes = ", ".join(code for code, _name in settings.LANGUAGES)
+            raise forms.ValidationError(sentence % {"language": value[:20], "codes": codes})
 
 
 class MoveField(forms.CharField):

@@ -6,8 +6,9 @@ from sessions_app.models.history import (
     Notice,
     Outcome,
     StatusChange,
+    Substitution,
 )
-from sessions_app.models.roster import Entry, Hold, Pairing, RetiredSeed, Seat, SeatLink
+from sessions_app.models.roster import Entry, Hold, Pairing, Removal, RetiredSeed, Seat, SeatLink
 from sessions_app.models.session import IssuedCode, Session, Stage
 
 __all__ = [
@@ -22,10 +23,12 @@ __all__ = [
     "Notice",
     "Outcome",
     "Pairing",
+    "Removal",
     "RetiredSeed",
     "Seat",
     "SeatLink",
     "Session",
     "Stage",
     "StatusChange",
+    "Substitution",
 ]

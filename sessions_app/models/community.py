@@ -3,27 +3,45 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 # Raise this when the built-in rules change: each entry stores the version that it accepted.
-GAME_RULES_VERSION = 1
+GAME_RULES_VERSION = 2
 
-_INDEPENDENCE = (
+# Release 1.0.0 stored its default whenever the admin saved the community's name.
+_FORMER_DEFAULT = (
     "This community is independent and run by its members. Poclink, Meta, Bluehost, Google, "
     "radio makers and mobile carriers have no part in the game and judge no result."
 )
+
+
+def default_independence() -> str:
+    return _(
+        "This community is independent and run by its members. Poclink, Meta, Bluehost, Google, "
+        "radio makers and mobile carriers do not sponsor, endorse or administer this game, are "
+        "not associated with it, and have no part in judging or verifying its results."
+    )
 
 
 class Community(models.Model):
     """One row at most. Without it, the defaults apply."""
 
     name = models.CharField(max_length=80, default="Ask The World")
-    independence = models.TextField(max_length=1000, default=_INDEPENDENCE)
+    independence = models.TextField(
+        max_length=1000, blank=True, help_text="The admin's own words. Empty for the default."
+    )
 
     class Meta:
         verbose_name_plural = "community"
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def disclaimer(self) -> str:
+        """The admin's own words as they were written, or the default in the reader's language."""
+        is_default = self.independence in ("", _FORMER_DEFAULT)
+        return default_independence() if is_default else self.independence
 
     @classmethod
     def load(cls) -> "Community":

@@ -4,9 +4,11 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from sessions_app.models.roster import Entry
+from sessions_app.models.roster import Entry, Seat
 from sessions_app.models.session import Session
+from sessions_app.rules.names import FOLDED_LIMIT, NAME_LIMIT
 
 
 class HistoryRow(models.Model):
@@ -31,11 +33,11 @@ class Announcement(HistoryRow):
     class Cause(models.TextChoices):
         """What can justify a change once registration is over (R17)."""
 
-        TECHNICAL = "technical", "a technical failure"
-        FRAUD = "fraud", "fraud"
-        SAFETY = "safety", "safety"
-        LEGAL = "legal", "a legal requirement"
-        BEYOND_CONTROL = "beyond_control", "events beyond control"
+        TECHNICAL = "technical", gettext_lazy("A technical failure")
+        FRAUD = "fraud", gettext_lazy("Fraud")
+        SAFETY = "safety", gettext_lazy("Safety")
+        LEGAL = "legal", gettext_lazy("A legal requirement")
+        BEYOND_CONTROL = "beyond_control", gettext_lazy("Events beyond control")
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="announcements")
     version = models.PositiveIntegerField()
@@ -57,6 +59,9 @@ class Notice(HistoryRow):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="notices")
     text = models.TextField(blank=True)
+    tells_of_change = models.BooleanField(
+        default=False, help_text="It tells of a change to the announcement."
+    )
 
     def __str__(self) -> str:
         return self.text or "Notice taken down"
@@ -84,6 +89,20 @@ class StatusChange(HistoryRow):
         return f"{self.entry.name} {self.kind}"
 
 
+class Substitution(HistoryRow):
+    """Somebody new plays a locked entry, from a seat of their own. The latest row counts (S11)."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="substitutions")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="substitutions")
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="substitutions")
+    name = models.CharField(max_length=NAME_LIMIT)
+    folded_name = models.CharField(max_length=FOLDED_LIMIT)
+    position = models.PositiveIntegerField(help_text="Calls or rounds that stood at the time.")
+
+    def __str__(self) -> str:
+        return f"{self.name} for {self.entry.name}"
+
+
 class Outcome(HistoryRow):
     """The latest row is the outcome, unless it says that play has reopened (R11, S6)."""
 
@@ -106,12 +125,20 @@ class Outcome(HistoryRow):
     kind = models.CharField(max_length=16, choices=Kind)
     winner = models.ForeignKey(Entry, models.CASCADE, null=True, blank=True, related_name="+")
     cause = models.CharField(max_length=16, choices=Cause)
+    rests_on = models.CharField(
+        max_length=16,
+        choices=Cause,
+        blank=True,
+        help_text="After a reinstatement: the disqualification or resignation, still standing, "
+        "without which this would not be the outcome.",
+    )
     position = models.PositiveIntegerField(help_text="Calls or rounds that stood at the time.")
 
     def __str__(self) -> str:
         winner = self.winner.name if self.winner else None
-        allows_resigning = self.cause == self.Cause.UNDO and self.session.game.allows_resigning
-        return self.explain(self.kind, winner, self.cause, allows_resigning)
+        cause = self.rests_on or self.cause
+        allows_resigning = cause == self.Cause.UNDO and self.session.game.allows_resigning
+        return self.explain(self.kind, winner, cause, allows_resigning)
 
     @classmethod
     def explain(cls, kind: str, winner: str | None, cause: str, allows_resigning: bool) -> str:

@@ -1,6 +1,9 @@
-"""Players. A seat is a person's way in; an entry is their line on one roster."""
+"""Players. A seat is a person's way in, and lasts from game to game; an entry is their line on
+one roster. A device *holds* a seat while it is signed in to it.
+"""
 
 import secrets
+from collections.abc import Sequence
 
 from django.db import models
 from django.utils import timezone
@@ -35,6 +38,11 @@ class Entry(models.Model):
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="entries")
     name = models.CharField(max_length=NAME_LIMIT)
     folded_name = models.CharField(max_length=FOLDED_LIMIT)
+    twin = models.PositiveSmallIntegerField(
+        default=0,
+        help_text="Above 0 only where release 1.0.0 let in names that now fold alike, such as "
+        "W0XYZ and WOXYZ. It numbers them, so that both stand.",
+    )
     seed = models.PositiveSmallIntegerField("Fleet Seed", null=True, blank=True)
     added_by_organizer = models.BooleanField(default=False)
     computer = models.BooleanField(default=False)
@@ -46,12 +54,21 @@ class Entry(models.Model):
     community_rules_version = models.PositiveIntegerField()
     announcement_version = models.PositiveIntegerField()
 
+    # These are not columns. `queries.devices.held_entries` fills them in for one device, and
+    # where a substitute plays the entry it also puts the substitute's seat in `seat`.
+    played_by = ""  # The substitute's name.
+    device_count = 0  # How many devices hold the seat.
+    just_rejoined = False  # See `Hold.just_rejoined`.
+    others_on_device: Sequence["Entry"] = ()
+
     class Meta:
         ordering = ["pk"]
         verbose_name = "roster entry"
         verbose_name_plural = "roster entries"
         constraints = [
-            models.UniqueConstraint(fields=["session", "folded_name"], name="one_entry_a_name"),
+            models.UniqueConstraint(
+                fields=["session", "folded_name", "twin"], name="one_entry_a_name"
+            ),
             models.UniqueConstraint(fields=["session", "seed"], name="one_entry_a_seed"),
             models.UniqueConstraint(fields=["session", "seat"], name="one_entry_a_seat"),
         ]
@@ -73,6 +90,17 @@ class RetiredSeed(models.Model):
         return str(self.seed)
 
 
+class Removal(models.Model):
+    """Lets a device be told that a host took its player off the roster."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="removals")
+    device = models.CharField(max_length=64, db_index=True)
+    name = models.CharField(max_length=NAME_LIMIT)
+
+    def __str__(self) -> str:
+        return f"Removal of {self.name}"
+
+
 class SeatLink(models.Model):
     """A private link that a host hands to a player."""
 
@@ -85,13 +113,26 @@ class SeatLink(models.Model):
 
 
 class Hold(models.Model):
-    """A browser's hold on a seat. `device` is a digest of its cookie."""
+    """A browser's hold on a seat. `device` is a digest of its cookie.
+
+    Signing out ends a hold and keeps its row, which shows that a device has had the seat (R21).
+    """
+
+    class Ending(models.TextChoices):
+        HANDED_OVER = "", "A host handed the seat over or replaced its link"
+        THIS_DEVICE = "this_device", "The player signed out on this device"
+        OTHER_DEVICE = "other_device", "The player signed it out from another device"
 
     device = models.CharField(max_length=64)
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="holds")
     link = models.ForeignKey(SeatLink, models.SET_NULL, null=True, blank=True, related_name="holds")
     taken_at = models.DateTimeField(default=timezone.now)
+    just_rejoined = models.BooleanField(
+        default=False,
+        help_text="It came by rejoin code, and has not yet said whether the other devices stay.",
+    )
     ended_at = models.DateTimeField(null=True, blank=True)
+    ending = models.CharField(max_length=12, choices=Ending, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["device", "seat"], name="one_hold_a_device")]
@@ -117,3 +158,7 @@ class Pairing(models.Model):
 
     def __str__(self) -> str:
         return f"Pairing for entry {self.entry_id}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()

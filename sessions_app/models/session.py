@@ -1,19 +1,24 @@
 from __future__ import annotations
 
 import secrets
+from functools import cached_property
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
+from django.db.models import Case, Count, OuterRef, Q, Subquery, Value, When
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from sessions_app.models import games
 
 if TYPE_CHECKING:
     from accounts.models import User
-    from sessions_app.models.history import Outcome
+    from sessions_app.models.history import Notice, Outcome
 
 
 def new_game_key() -> bytes:
@@ -25,20 +30,55 @@ def new_epoch() -> str:
 
 
 class Stage(models.TextChoices):
-    REGISTRATION = "registration", "Before the lock"
-    PLAYING = "playing", "In play"
-    PAUSED = "paused", "Stopped"
-    FINISHED = "finished", "Finished"
-    CLOSED = "closed", "Closed"
+    REGISTRATION = "registration", gettext_lazy("Before the lock")
+    PLAYING = "playing", gettext_lazy("In play")
+    PAUSED = "paused", pgettext_lazy("a game", "Stopped")
+    FINISHED = "finished", pgettext_lazy("a game", "Finished")
+    CLOSED = "closed", pgettext_lazy("a game", "Closed")
+
+
+class Status(models.TextChoices):
+    """How a session stands, in the words of a list of games."""
+
+    OPEN = "open", gettext_lazy("Open to join")
+    FULL = "full", pgettext_lazy("a game", "Full")
+    NOT_OPEN = "not_open", gettext_lazy("Registration closed")
+    UNDER_WAY = "under_way", gettext_lazy("Under way")
+    FINISHED = "finished", pgettext_lazy("a game", "Finished")
+    CANCELLED = "cancelled", pgettext_lazy("a game", "Cancelled")
+    RESTARTED = "restarted", pgettext_lazy("a game", "Restarted")
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
     def hosted_by(self, user: User) -> SessionQuerySet:
-        return self.filter(models.Q(organizer=user) | models.Q(cohosts=user)).distinct()
+        hosted = Q(organizer=user) | Q(pk__in=user.cohosted_sessions.values("pk"))
+        return self.filter(hosted, marked_for_deletion=False)
 
     def on_offer(self) -> SessionQuerySet:
-        """Those that anyone may find without knowing the code."""
-        return self.filter(listed=True, practice=False, closed_at=None)
+        """Those that anyone may find without knowing the code, with their `status`."""
+        with_active_cohost = Session.objects.filter(cohosts__is_active=True)
+        has_host = Q(organizer__is_active=True) | Q(pk__in=with_active_cohost)
+        return self.filter(has_host, listed=True, practice=False, closed_at=None).with_status()
+
+    def with_status(self) -> SessionQuerySet:
+        """Adds `stage_now` and `roster_size`, so that a list needs no query for each row."""
+        # These two models import this module, so they are looked up by name.
+        outcomes, entries = (
+            apps.get_model("sessions_app", name).objects.filter(session=OuterRef("pk"))
+            for name in ("Outcome", "Entry")
+        )
+        latest_outcome = Subquery(outcomes.order_by("-pk").values("kind")[:1])
+        sizes = entries.order_by().values("session").annotate(size=Count("pk")).values("size")
+        return self.alias(latest_outcome=Coalesce(latest_outcome, Value("reopened"))).annotate(
+            roster_size=Coalesce(Subquery(sizes), 0),
+            stage_now=Case(
+                When(closed_at__isnull=False, then=Value(Stage.CLOSED)),
+                When(locked_at=None, then=Value(Stage.REGISTRATION)),
+                When(~Q(latest_outcome="reopened"), then=Value(Stage.FINISHED)),
+                When(paused_at__isnull=False, then=Value(Stage.PAUSED)),
+                default=Value(Stage.PLAYING),
+            ),
+        )
 
 
 class Session(models.Model):
@@ -69,6 +109,9 @@ class Session(models.Model):
         "self", models.SET_NULL, null=True, blank=True, related_name="successor"
     )
     origin = models.CharField(max_length=12, choices=Origin, blank=True)
+    is_playoff = models.BooleanField(
+        default=False, help_text="A playoff, or a restart of one. Nobody new can join it."
+    )
 
     # The announcement (R1). Each version is kept as an Announcement row.
     title = models.CharField(max_length=100)
@@ -114,7 +157,11 @@ class Session(models.Model):
         default=0, help_text="The size of the roster at this revision; final after the lock."
     )
 
-    # Not a column. While a service is changing this session, it holds the values that `revision`
+    # Not columns: `SessionQuerySet.with_status` adds these two.
+    stage_now: str
+    roster_size: int
+
+    # Not a column. While a service is changing this session, it has the values that `revision`
     # and `dashboard_revision` take if an event raises them.
     counters_after_change: tuple[int, int] | None = None
 
@@ -168,8 +215,12 @@ class Session(models.Model):
 
     @property
     def takes_registrations(self) -> bool:
-        over = self.is_locked or self.is_closed or self.deadline_has_passed
+        over = self.is_locked or self.is_closed or self.is_playoff or self.deadline_has_passed
         return self.registration_open and not over
+
+    @cached_property
+    def has_active_host(self) -> bool:
+        return self.organizer.is_active or self.cohosts.filter(is_active=True).exists()
 
     @property
     def roster_limit(self) -> int:
@@ -189,6 +240,16 @@ class Session(models.Model):
         latest = self.outcomes.select_related("winner").last()
         return latest if latest and latest.kind != latest.Kind.REOPENED else None
 
+    def notices_in_force(self) -> models.QuerySet[Notice]:
+        """A notice that the announcement changed before the lock is old news after it."""
+        if self.locked_at is None:
+            return self.notices.all()
+        return self.notices.exclude(tells_of_change=True, created_at__lte=self.locked_at)
+
+    def standing_notice(self) -> Notice | None:
+        """The notice that pages show now. Its text is empty if it was taken down."""
+        return self.notices_in_force().last()
+
     def next_session(self) -> Session | None:
         return Session.objects.filter(predecessor=self).first() if self.is_closed else None
 
@@ -200,6 +261,19 @@ class Session(models.Model):
         if self.outcome():
             return Stage.FINISHED
         return Stage.PAUSED if self.is_paused else Stage.PLAYING
+
+    @property
+    def status(self) -> Status:
+        """For a list of sessions, which must come from `Session.objects.with_status()`."""
+        if self.is_closed:
+            return Status(self.ending)
+        if self.stage_now == Stage.FINISHED:
+            return Status.FINISHED
+        if self.is_locked:
+            return Status.UNDER_WAY
+        if not self.takes_registrations:
+            return Status.NOT_OPEN
+        return Status.FULL if self.roster_size >= self.roster_limit else Status.OPEN
 
 
 class IssuedCode(models.Model):

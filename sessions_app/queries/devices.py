@@ -11,7 +11,7 @@ import secrets
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from sessions_app.models import Entry, Hold, Session
+from sessions_app.models import Entry, Session
 from sessions_app.queries import lookups
 
 COOKIE = "battleship_device"
@@ -40,22 +40,8 @@ def remember(request: HttpRequest, response: HttpResponse) -> None:
 
 
 def held_entries(session: Session, device: str) -> list[Entry]:
-    """The device's entries on this roster, the one it took last first."""
+    """The entries that the device plays in this session, the one that it took last first."""
     return lookups.entries_held(session, device)
-
-
-def lost_entry(session: Session, device: str) -> Entry | None:
-    """An entry whose seat this device held until it was signed out."""
-    holds = Hold.objects.filter(device=device, ended_at__isnull=False)
-    seats = list(holds.values_list("seat_id", flat=True))
-    return session.entries.filter(seat__in=seats).first() if seats else None
-
-
-def last_name_used(device: str) -> str:
-    holds = Hold.objects.filter(device=device, ended_at=None).order_by("-taken_at")
-    seat = holds.values_list("seat_id", flat=True).first()
-    entry = seat and Entry.objects.filter(seat=seat).last()
-    return entry.name if entry else ""
 
 
 def _token(request: HttpRequest) -> str:

@@ -5,40 +5,126 @@ database takes to run it, and a thousand people may join within seconds.
 """
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from django.db import connection
 
 from sessions_app.models import Entry, Seat, Session
 
 # The triggers no longer protect a marked session, so its record must not be served.
-_SESSION = "SELECT * FROM sessions_app_session WHERE code = %s AND NOT marked_for_deletion"
+_SESSION = """
+    SELECT session.*, organizer.is_active OR EXISTS (
+      SELECT 1 FROM sessions_app_session_cohosts cohost
+        JOIN accounts_user account ON account.id = cohost.user_id
+      WHERE cohost.session_id = session.id AND account.is_active
+    ) AS has_active_host
+    FROM sessions_app_session session
+      JOIN accounts_user organizer ON organizer.id = session.organizer_id
+    WHERE code = %s AND NOT marked_for_deletion
+"""
 
-# CROSS JOIN makes SQLite start from the device's few holds, and not from a whole roster.
-_HELD_ENTRIES = """
-    SELECT entry.*, seat.rejoin_code
+_TWIN_CODES = "SELECT code FROM sessions_app_session WHERE REPLACE(code, 'O', '0') = %s ORDER BY id"
+
+_HOLD_COLUMNS = """
+    seat.id AS held_seat_id, seat.rejoin_code, hold.just_rejoined, hold.taken_at,
+    (SELECT COUNT(*) FROM sessions_app_hold other
+     WHERE other.seat_id = seat.id AND other.ended_at IS NULL) AS device_count
+"""
+
+# The first half finds players on the roster, and the second their substitutes. CROSS JOIN makes
+# SQLite start from the device's few holds, and not from a whole roster.
+_HELD_ENTRIES = f"""
+    SELECT entry.*, '' AS played_by, {_HOLD_COLUMNS}
     FROM sessions_app_hold hold
       CROSS JOIN sessions_app_entry entry
       CROSS JOIN sessions_app_seat seat
-    WHERE hold.device = %s AND hold.ended_at IS NULL
-      AND entry.session_id = %s AND entry.seat_id = hold.seat_id AND seat.id = hold.seat_id
-    ORDER BY hold.taken_at DESC
+    WHERE hold.device = %(device)s AND hold.ended_at IS NULL AND seat.id = hold.seat_id
+      AND entry.session_id = %(session)s AND entry.seat_id = hold.seat_id
+      AND NOT EXISTS (SELECT 1 FROM sessions_app_substitution WHERE entry_id = entry.id)
+    UNION ALL
+    SELECT entry.*, substitution.name, {_HOLD_COLUMNS}
+    FROM sessions_app_substitution substitution
+      CROSS JOIN sessions_app_hold hold
+      CROSS JOIN sessions_app_entry entry
+      CROSS JOIN sessions_app_seat seat
+    WHERE hold.device = %(device)s AND hold.ended_at IS NULL AND seat.id = hold.seat_id
+      AND substitution.session_id = %(session)s AND substitution.seat_id = hold.seat_id
+      AND entry.id = substitution.entry_id
+      AND substitution.id = (
+        SELECT MAX(id) FROM sessions_app_substitution WHERE entry_id = entry.id
+      )
+    ORDER BY taken_at DESC
+"""
+
+_EARLIER_SESSIONS = """
+    WITH RECURSIVE earlier(id) AS (
+      SELECT predecessor_id FROM sessions_app_session WHERE id = %s
+      UNION ALL
+      SELECT predecessor_id FROM sessions_app_session JOIN earlier USING (id)
+    )
+    SELECT id FROM earlier WHERE id IS NOT NULL
+"""
+
+_SEATS_PLAYED = """
+    SELECT hold.seat_id, name, session_id FROM sessions_app_hold hold
+      JOIN sessions_app_entry entry ON entry.seat_id = hold.seat_id
+    WHERE hold.device = %(device)s AND hold.ended_at IS NULL
+    UNION ALL
+    SELECT hold.seat_id, name, session_id FROM sessions_app_hold hold
+      JOIN sessions_app_substitution substitution ON substitution.seat_id = hold.seat_id
+    WHERE hold.device = %(device)s AND hold.ended_at IS NULL
+    ORDER BY session_id DESC, name
 """
 
 _REVISIONS = "SELECT code, revision FROM sessions_app_session WHERE code IN ({})"
 
 
+class SeatPlayed(NamedTuple):
+    """A seat, and the name that it had in one session."""
+
+    seat_id: int
+    name: str
+    session_id: int
+
+
 def session_with(code: str) -> Session | None:
+    """The session with exactly this code."""
     return next(iter(Session.objects.raw(_SESSION, [code])), None)
+
+
+def session_with_twin_of(folded_code: str) -> Session | None:
+    """The oldest session whose code is this one if every letter O is read as a zero."""
+    with connection.cursor() as cursor:
+        cursor.execute(_TWIN_CODES, [folded_code])
+        found = cursor.fetchone()
+    return session_with(found[0]) if found else None
 
 
 def entries_held(session: Session, device: str) -> list[Entry]:
     """With their session and seat attached, the one that the device took last first."""
-    entries = list(Entry.objects.raw(_HELD_ENTRIES, [device, session.pk]))
+    entries = list(Entry.objects.raw(_HELD_ENTRIES, {"device": device, "session": session.pk}))
     for entry in entries:
         entry.session = session
-        seat = [entry.seat_id, vars(entry).pop("rejoin_code")]
+        seat = [vars(entry).pop("held_seat_id"), vars(entry).pop("rejoin_code")]
         entry.seat = Seat.from_db(entry._state.db, ["id", "rejoin_code"], seat)
+        entry.others_on_device = [other for other in entries if other is not entry]
     return entries
+
+
+def earlier_session_ids(session: Session) -> set[int]:
+    """Its predecessor, that one's predecessor, and so on."""
+    if session.predecessor_id is None:
+        return set()
+    with connection.cursor() as cursor:
+        cursor.execute(_EARLIER_SESSIONS, [session.pk])
+        return {pk for (pk,) in cursor.fetchall()}
+
+
+def seats_played(device: str) -> list[SeatPlayed]:
+    """Every session in which a seat that the device holds has played, the latest first."""
+    with connection.cursor() as cursor:
+        cursor.execute(_SEATS_PLAYED, {"device": device})
+        return [SeatPlayed(*row) for row in cursor.fetchall()]
 
 
 def revisions_of(codes: Collection[str]) -> dict[str, int]:

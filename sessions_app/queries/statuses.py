@@ -3,11 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.utils.translation import pgettext
+
 from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Session, StatusChange
 
 ACTIVE = "active"
 ELIMINATED = "eliminated"
+
+
+def status_label(status: str) -> str:
+    return {
+        ACTIVE: pgettext("a player", "Active"),
+        ELIMINATED: pgettext("a player", "Eliminated"),
+        StatusChange.Kind.DISQUALIFIED: pgettext("a player", "Disqualified"),
+        StatusChange.Kind.RESIGNED: pgettext("a player", "Resigned"),
+    }[status]
 
 
 def out_of_play(session: Session, before: int | None = None) -> dict[int, str]:

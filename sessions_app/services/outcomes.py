@@ -1,5 +1,7 @@
 """Judging the outcome, and taking players out of play (R11, R13, S6)."""
 
+from django.utils.translation import gettext as _
+
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.engines import engine_for
@@ -25,12 +27,13 @@ _CAUSES = {
 
 
 def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outcome | None:
-    """Judge from the present state alone, in a service that holds the session.
+    """Judge from the present state alone, in a service that has locked the session.
 
     Adds a row if the outcome is not what it was, and returns the one that stands.
     """
     standing = session.outcome()
-    verdict = engine_for(session.mode).judge(session, out_of_play(session))
+    out = out_of_play(session)
+    verdict = engine_for(session.mode).judge(session, out)
     if verdict == (standing and Verdict(standing.kind, standing.winner_id)):
         return standing
     outcome = Outcome.objects.create(
@@ -38,12 +41,27 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
         kind=verdict.kind if verdict else Outcome.Kind.REOPENED,
         winner_id=verdict.winner_id if verdict else None,
         cause=cause,
+        rests_on=_rests_on(session, verdict, out) if cause == Outcome.Cause.REINSTATEMENT else "",
         position=engine_for(session.mode).position(session),
         by=by,
     )
     winner = outcome.winner.name if outcome.winner else None
-    emit(session, OutcomeChanged(outcome.kind, winner, cause, session.game.allows_resigning), by)
+    allows_resigning = session.game.allows_resigning
+    emit(
+        session, OutcomeChanged(outcome.kind, winner, cause, allows_resigning, outcome.rests_on), by
+    )
     return outcome if verdict else None
+
+
+def _rests_on(session: Session, verdict: Verdict | None, out: dict[int, str]) -> str:
+    """The kind of departure that this verdict depends on, or "" if play alone would give it."""
+    judge = engine_for(session.mode).judge
+    if verdict is None:
+        return ""
+    resigned = [entry_id for entry_id, kind in out.items() if kind == Kind.RESIGNED]
+    if judge(session, resigned) != verdict:
+        return Outcome.Cause.DISQUALIFICATION
+    return Outcome.Cause.RESIGNATION if resigned and judge(session, ()) != verdict else ""
 
 
 def foresee(session: Session, entry: Entry, kind: Kind) -> str:
@@ -53,13 +71,13 @@ def foresee(session: Session, entry: Entry, kind: Kind) -> str:
     out = out - {entry.pk} if kind == Kind.REINSTATED else out | {entry.pk}
     after = engine_for(session.mode).judge(session, out)
     if after is None and kind != Kind.REINSTATED:
-        return engine_for(session.mode).foresee_departure(session, entry) or "Play goes on."
+        return engine_for(session.mode).foresee_departure(session, entry) or _("Play goes on.")
     if after == before:
-        return "The outcome stays as it is." if after else "Play goes on."
+        return _("The outcome stays as it is.") if after else _("Play goes on.")
     if after is None:
         return Outcome.describe(Outcome.Kind.REOPENED, None)
     winner = session.entries.get(pk=after.winner_id) if after.winner_id else None
-    return f"This decides the game. {Outcome.describe(after.kind, winner)}"
+    return " ".join([_("This decides the game."), Outcome.describe(after.kind, winner)])
 
 
 def change_status(
@@ -81,13 +99,15 @@ def change_status(
 
 
 def _check(session: Session, entry: Entry, kind: Kind, reason: str) -> None:
-    status = out_of_play(session).get(entry.pk)
+    status, named = out_of_play(session).get(entry.pk), {"name": entry.name}
     if kind == Kind.REINSTATED and not status:
-        raise Refused(f"{entry.name} is not out of play, so cannot be reinstated.")
+        raise Refused(_("%(name)s is not out of play, so cannot be reinstated.") % named)
+    if kind != Kind.REINSTATED and status == Kind.RESIGNED:
+        raise Refused(_("%(name)s is already out of play (resigned).") % named)
     if kind != Kind.REINSTATED and status:
-        raise Refused(f"{entry.name} is already out of play ({status}).")
+        raise Refused(_("%(name)s is already out of play (disqualified).") % named)
     if kind == Kind.RESIGNED and not session.game.allows_resigning:
-        raise Refused(f"Nobody can resign from {session.game.label}.")
+        raise Refused(_("Nobody can resign from %(game)s.") % {"game": session.game.label})
     if kind != Kind.RESIGNED and not reason:
-        raise Refused("Give a reason.")
+        raise Refused(_("Give a reason."))
     engine_for(session.mode).check_status_change(session, entry, kind)

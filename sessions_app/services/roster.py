@@ -1,15 +1,17 @@
 """Who is on the roster, up to the lock (R3, R4)."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.models import User
-from common.english import count_of
 from common.errors import Refused
-from common.words import SAYABLE
+from common.words import SAYABLE, number
 from sessions_app.engines import engine_for
 from sessions_app.events.roster import (
     Added,
@@ -20,25 +22,25 @@ from sessions_app.events.roster import (
     Removed,
     Renamed,
 )
-from sessions_app.models import (
-    CommunityRules,
-    Entry,
-    RetiredSeed,
-    Seat,
-    SeatLink,
-    Session,
-)
+from sessions_app.models import CommunityRules, Entry, Hold, Removal, RetiredSeed, Seat, Session
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.queries import devices
-from sessions_app.rules.names import clean_name, fold_name
+from sessions_app.queries import devices, lookups
+from sessions_app.queries.joining import (
+    Obstacle,
+    obstacle_sentence,
+    obstacle_to_joining,
+    seats_to_bring,
+)
+from sessions_app.refusals import clean_name, name_taken_refusal
+from sessions_app.rules.names import best_match, exact_fold, fold_name
 from sessions_app.services.change import changing, emit, require_unlocked
-from sessions_app.services.seats import give_hold
+from sessions_app.services.seats import new_seats
 
 
 class NameTaken(Refused):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"{name} is already on the roster.")
-        self.name = name
+    def __init__(self, typed: str, taken: str) -> None:
+        super().__init__(name_taken_refusal(typed, taken))
+        self.name = taken
 
 
 def join(
@@ -53,59 +55,69 @@ def join(
 
     `read` is the version of the announcement that the player was shown.
     """
+    has_active_host = session.has_active_host
     with changing(session, even_closed=True) as session:
-        held = devices.held_entries(session, device)
-        if held and not (second_player and session.shared_devices):
-            return next((e for e in held if e.folded_name == fold_name(name)), held[0])
+        session.has_active_host = has_active_host
+        seated = devices.held_entries(session, device)
+        theirs = best_match(name, seated, lambda entry: entry.name)
+        if theirs or (seated and not (second_player and session.shared_devices)):
+            return theirs or seated[0]
         name = clean_name(name)
-        if taken := session.entries.filter(folded_name=fold_name(name)).first():
-            if taken in held:
-                return taken
-            raise NameTaken(taken.name)
-        _require_registration(session)
-        _require_room(session, 1)
+        twin = _twin_number(session, name)
+        if obstacle := obstacle_to_joining(session, session.entries.count()):
+            raise Refused(obstacle_sentence(obstacle, session))
         if read not in (None, session.announcement_version):
-            raise Refused("The announcement has just changed. Read it again, then join.")
-        seat = _seat_from_predecessor(session, device, name) or _new_seats(session, 1)[0]
-        give_hold(seat, device)
-        [entry] = enter(session, [Entry(name=name, seat=seat, opened_board=True)])
+            raise Refused(_("The announcement has just changed. Read it again, then join."))
+        seat_id = _seat_for(session, device, name)
+        [entry] = enter(session, [Entry(name=name, twin=twin, seat_id=seat_id, opened_board=True)])
         emit(session, Joined(name))
         return entry
 
 
 def add_players(
-    session: Session, by: User, names: Sequence[str], *, computer: bool = False
+    session: Session, by: User, names: Sequence[str], *, computer: bool = False, paper: bool = False
 ) -> list[Entry]:
-    """Add people who asked the host, all of them or none. Each gets a private link."""
+    """Add people who asked the host, all of them or none. Each gets a private link.
+
+    With `paper` they play on a card that a host prints, unless they are handed their seat (R21).
+    """
     names = [clean_name(name) for name in names]
     with changing(session) as session:
         require_unlocked(session)
+        if session.is_playoff:
+            raise Refused(_("This is a playoff, so nobody new can join it."))
+        if paper and not session.game.has_seeds:
+            raise Refused(_("%(game)s cannot be played on paper.") % {"game": session.game.label})
         _require_room(session, len(names))
         taken = dict(session.entries.values_list("folded_name", "name"))
         for name in names:
             if (folded := fold_name(name)) in taken:
-                raise NameTaken(taken[folded])
+                raise NameTaken(name, taken[folded])
             taken[folded] = name
-        seats = _new_seats(session, len(names), with_links=not computer)
+        seats = new_seats(session, len(names), with_links=not computer)
         entries = [
-            Entry(name=name, seat=seat, added_by_organizer=True, computer=computer)
+            Entry(name=name, seat=seat, added_by_organizer=True, computer=computer, paper=paper)
             for name, seat in zip(names, seats, strict=True)
         ]
-        emit(session, Added(names[: SAYABLE + 1], len(names)), by)
+        emit(session, Added(names[: SAYABLE + 1], len(names), paper), by)
         return enter(session, entries)
 
 
 def enter(session: Session, entries: list[Entry]) -> list[Entry]:
-    """Save new entries to a session that the caller holds, drawing seeds for those with none."""
+    """Save new entries to a session that the caller has locked, drawing any missing seeds."""
     unseeded = [entry for entry in entries if entry.seed is None]
     for entry, seed in zip(
         unseeded, engine_for(session.mode).draw_seeds(session, len(unseeded)), strict=True
     ):
         entry.seed = seed
     community_rules_version = CommunityRules.current_version()
+    twins: Counter[str] = Counter()
     for entry in entries:
         entry.session = session
         entry.folded_name = fold_name(entry.name)
+        # Only a roster that is carried over from release 1.0.0 brings names that fold alike.
+        entry.twin += twins[entry.folded_name]
+        twins[entry.folded_name] += 1
         entry.game_rules_version = GAME_RULES_VERSION
         entry.community_rules_version = community_rules_version
         entry.announcement_version = session.announcement_version
@@ -124,13 +136,11 @@ def rename(session: Session, entry: Entry, name: str, by: User | None = None) ->
     name = clean_name(name)
     with changing(session) as session:
         entry = _still_on_roster(session, entry)
-        others = session.entries.exclude(pk=entry.pk)
-        if taken := others.filter(folded_name=fold_name(name)).first():
-            raise NameTaken(taken.name)
         if name == entry.name:
             return
-        emit(session, Renamed(entry.name, name), by, entries=[entry.pk] if by else [])
-        entry.name, entry.folded_name = name, fold_name(name)
+        _require_free_name(session.entries.exclude(pk=entry.pk), name)
+        emit(session, Renamed(entry.name, name), by, entries=[entry.pk])
+        entry.name, entry.folded_name, entry.twin = name, fold_name(name), 0
         entry.save()
 
 
@@ -139,7 +149,7 @@ def remove(session: Session, entry: Entry, by: User | None = None) -> None:
     with changing(session) as session:
         entry = _still_on_roster(session, entry)
         emit(session, Removed(entry.name, withdrew=by is None), by, entries=[entry.pk])
-        _delete_entries(session, session.entries.filter(pk=entry.pk))
+        _delete_entries(session, session.entries.filter(pk=entry.pk), by_host=by is not None)
 
 
 def clear_flood(session: Session, by: User, since: datetime) -> int:
@@ -147,7 +157,7 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
     with changing(session) as session:
         require_unlocked(session)
         flood = session.entries.filter(joined_at__gte=since, added_by_organizer=False)
-        removed = _delete_entries(session, flood)
+        removed = _delete_entries(session, flood, by_host=True)
         if not removed and not session.registration_open:
             return 0
         session.registration_open = False
@@ -158,13 +168,10 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
 def lock(session: Session, by: User) -> None:
     with changing(session) as session:
         if session.is_locked:
-            raise Refused("The roster is already locked.")
+            raise Refused(_("The roster is already locked."))
         entries, game = list(session.entries.all()), session.game
         if len(entries) < game.min_players:
-            raise Refused(
-                f"{game.label} needs at least {count_of(game.min_players, 'player')}, "
-                f"and the roster has {len(entries) or 'none'}."
-            )
+            raise Refused(_too_few(session, len(entries)))
         session.locked_at = timezone.now()
         session.fingerprint = engine_for(session.mode).fingerprint(session, entries)
         session.registration_open = False
@@ -175,60 +182,98 @@ def lock(session: Session, by: User) -> None:
         engine_for(session.mode).on_lock(session, by)
 
 
-def _require_registration(session: Session) -> None:
-    if session.is_closed:
-        raise Refused("This session is closed.")
-    if session.is_locked:
-        raise Refused("Registration is over: the roster is locked. You can still watch.")
-    if session.deadline_has_passed:
-        raise Refused("Registration is closed: its deadline has passed.")
-    if not session.registration_open:
-        raise Refused("Registration is closed for now.")
+def _too_few(session: Session, players: int) -> str:
+    least = session.game.min_players
+    if players:
+        sentence = ngettext(
+            "%(game)s needs at least %(least)s player, and the roster has %(players)s.",
+            "%(game)s needs at least %(least)s players, and the roster has %(players)s.",
+            least,
+        )
+    else:
+        sentence = ngettext(
+            "%(game)s needs at least %(least)s player, and the roster has none.",
+            "%(game)s needs at least %(least)s players, and the roster has none.",
+            least,
+        )
+    return sentence % {"game": session.game.label, "least": least, "players": players}
+
+
+def _require_free_name(entries: QuerySet[Entry], name: str) -> None:
+    taken = list(entries.filter(folded_name=fold_name(name)).values_list("name", flat=True))
+    if taken:
+        raise NameTaken(name, best_match(name, taken) or taken[0])
+
+
+def _twin_number(session: Session, name: str) -> int:
+    """0 for a free name. A taken one is refused, unless both stood in a game before this one."""
+    folded = fold_name(name)
+    try:
+        _require_free_name(session.entries.all(), name)
+    except NameTaken:
+        here = dict(session.entries.filter(folded_name=folded).values_list("name", "twin"))
+        earlier = Entry.objects.filter(
+            session__in=lookups.earlier_session_ids(session), folded_name=folded
+        )
+        stood = (
+            {exact_fold(entry.name) for entry in earlier} if earlier.filter(twin__gt=0) else set()
+        )
+        taken = set(map(exact_fold, here))
+        if not taken <= stood or exact_fold(name) not in stood - taken:
+            raise
+        return max(here.values()) + 1
+    return 0
 
 
 def _require_room(session: Session, newcomers: int) -> None:
-    room = session.roster_limit - session.entries.count()
+    limit = session.roster_limit
+    room = limit - session.entries.count()
     if room <= 0:
-        raise Refused(f"The roster is full: it holds {count_of(session.roster_limit, 'player')}.")
+        raise Refused(obstacle_sentence(Obstacle.FULL, session))
     if newcomers > room:
-        raise Refused(
-            f"The roster holds {count_of(session.roster_limit, 'player')}, "
-            f"so there is room for only {room:,} more."
+        sentence = ngettext(
+            "The roster holds %(limit)s player, so there is room for only %(room)s more.",
+            "The roster holds %(limit)s players, so there is room for only %(room)s more.",
+            limit,
         )
+        raise Refused(sentence % {"limit": number(limit), "room": number(room)})
 
 
 def _still_on_roster(session: Session, entry: Entry) -> Entry:
     require_unlocked(session)
     fresh = session.entries.filter(pk=entry.pk).first()
     if fresh is None:
-        raise Refused(f"{entry.name} is no longer on the roster.")
+        raise Refused(_("%(name)s is no longer on the roster.") % {"name": entry.name})
     return fresh
 
 
-def _new_seats(session: Session, count: int, *, with_links: bool = False) -> list[Seat]:
-    seats = Seat.objects.bulk_create(Seat() for _ in range(count))
-    if with_links or session.game.has_lasting_links:
-        SeatLink.objects.bulk_create(SeatLink(seat=seat) for seat in seats)
-    return seats
+def _seat_for(session: Session, device: str, name: str) -> int:
+    """The id of the seat that the device brings from an earlier game, or else of a new one."""
+    earlier = seats_to_bring(session, device)
+    if theirs := best_match(name, earlier, lambda seat: seat.name):
+        return theirs.seat_id
+    # Where a device is shared, a new name may well be a new person.
+    if len(earlier) == 1 and not session.shared_devices:
+        return earlier[0].seat_id
+    [seat] = new_seats(session, 1)
+    Hold.objects.create(seat=seat, device=device)
+    return seat.pk
 
 
-def _seat_from_predecessor(session: Session, device: str, name: str) -> Seat | None:
-    """A player who joins a rematch keeps their seat, and so their rejoin code."""
-    if session.predecessor is None:
-        return None
-    for entry in devices.held_entries(session.predecessor, device):
-        is_theirs = entry.folded_name == fold_name(name) or not session.shared_devices
-        if is_theirs and not session.entries.filter(seat=entry.seat_id).exists():
-            return entry.seat
-    return None
-
-
-def _delete_entries(session: Session, entries: QuerySet[Entry]) -> int:
+def _delete_entries(session: Session, entries: QuerySet[Entry], *, by_host: bool) -> int:
     leaving = list(entries.values_list("seat_id", "seed"))
     if session.ever_unsealed:
         RetiredSeed.objects.bulk_create(
-            RetiredSeed(session=session, seed=seed) for _, seed in leaving if seed is not None
+            RetiredSeed(session=session, seed=seed) for _seat, seed in leaving if seed is not None
+        )
+    holds = Hold.objects.filter(seat__entries__in=entries, ended_at=None)
+    session.removals.filter(device__in=holds.values("device")).delete()
+    if by_host:
+        Removal.objects.bulk_create(
+            Removal(session=session, device=device, name=name)
+            for device, name in holds.values_list("device", "seat__entries__name")
         )
     entries.delete()
-    Seat.objects.filter(pk__in=[seat for seat, _ in leaving], entries=None).delete()
+    seats = Seat.objects.filter(pk__in=[seat for seat, _seed in leaving])
+    seats.filter(entries=None, substitutions=None).delete()
     return len(leaving)

@@ -1,130 +1,152 @@
-"""Getting a seat onto another device: by rejoin code, private link or pairing (R15)."""
+"""A player's own devices: adding one by rejoin code, and signing them out (R15)."""
 
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from sessions_app import codes
-from sessions_app.events.seats import LinkReplaced, PairingRequested, SeatMoved
-from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session
-from sessions_app.rules.names import clean_name, fold_name
+from sessions_app import codes, extensions
+from sessions_app.events.base import Event
+from sessions_app.events.seats import DevicesChanged
+from sessions_app.models import Entry, Hold, Seat, SeatLink, Session
+from sessions_app.queries import lookups
+from sessions_app.queries.seats import entry_played_from, sessions_with_seat, waiting_pairings
 from sessions_app.services.change import changing, emit
 
-PAIRING_LIFETIME = timedelta(minutes=30)
-
-_WRONG_CODE = "That is not a rejoin code. Look under Help on the device that has your board."
-_DEAD_LINK = "This link has been used or replaced. Use your rejoin code, or ask the host."
+__all__ = ["waiting_pairings"]
 
 
-def give_hold(seat: Seat, device: str, link: SeatLink | None = None) -> None:
+class OtherGame(Refused):
+    """A rejoin code that is right, but for another game."""
+
+    def __init__(self, session: Session) -> None:
+        sentence = _("That rejoin code is for another game: %(game)s.")
+        super().__init__(sentence % {"game": session})
+        self.session = session
+
+
+def new_seats(session: Session, count: int, *, with_links: bool = False) -> list[Seat]:
+    seats = Seat.objects.bulk_create(Seat() for _seat in range(count))
+    if with_links or session.game.has_lasting_links:
+        SeatLink.objects.bulk_create(SeatLink(seat=seat) for seat in seats)
+    return seats
+
+
+def give_hold(
+    seat: Seat, device: str, link: SeatLink | None = None, *, just_rejoined: bool = False
+) -> None:
     Hold.objects.bulk_create(
-        [Hold(seat=seat, device=device, link=link)],
+        [Hold(seat=seat, device=device, link=link, just_rejoined=just_rejoined)],
         update_conflicts=True,
         unique_fields=["device", "seat"],
-        update_fields=["taken_at", "ended_at", "link"],
+        update_fields=["taken_at", "ended_at", "ending", "link", "just_rejoined"],
     )
 
 
-def rejoin(session: Session, device: str, typed_code: str) -> Entry:
-    """Add this device to a seat. Its other devices stay signed in: the player asked, not a host."""
-    seats = Seat.objects.filter(rejoin_code=codes.normalize(typed_code))
-    entry = _latest_entry(seats, _WRONG_CODE)
-    with changing(entry.session, even_closed=True):
-        # A hand-over may have replaced the code while this waited for the session.
-        give_hold(_latest_entry(seats, _WRONG_CODE).seat, device)
-    return session.entries.filter(seat=entry.seat_id).first() or entry
+def rejoin(session: Session, device: str, typed_code: str) -> Seat:
+    """Add this device to a seat in this session, in one that it follows, or in its series.
 
-
-def redeem_link(device: str, token: str) -> Entry:
-    entry = _latest_entry(Seat.objects.filter(links__token=token), _DEAD_LINK)
-    with changing(entry.session, even_closed=True) as session:
-        if entry.seat.holds.filter(device=device, ended_at=None).exists():
-            return entry
-        link = entry.seat.links.filter(token=token, ended_at=None).first()
-        if link is None:
-            raise Refused(_DEAD_LINK)
-        if session.game.has_lasting_links:
-            give_hold(entry.seat, device, link)
-            emit(session, SeatMoved(entry.name, "link"))
+    The seat's other devices stay signed in, since the player asked for this and not a host.
+    """
+    seat = _seat_with_code(typed_code)
+    games = list(sessions_with_seat(seat.pk))
+    if not games:
+        raise _wrong_code()
+    lineage = {session.pk, *lookups.earlier_session_ids(session)}
+    if not any(game.pk in lineage for game in games) and not _in_one_series(session, games[-1]):
+        raise OtherGame(games[-1])
+    with changing_seat(seat, session) as sessions:
+        # A hand-over may have replaced the code while this waited for the sessions.
+        seat = _seat_with_code(typed_code)
+        if not seat.holds.filter(device=device, ended_at=None).exists():
+            tell_boards(sessions, seat, DevicesChanged(name_of(seat, sessions), "rejoined"))
+            give_hold(seat, device, just_rejoined=True)
         else:
-            _hand_over(session, entry, device, "link", by=None)
-        return entry
+            seat.holds.filter(device=device).update(taken_at=timezone.now())
+    return seat
 
 
-def replace_link(session: Session, entry: Entry, by: User) -> None:
-    """Revoke a player's private link, sign out whoever came by it, and make a new one."""
-    with changing(session) as session:
-        link = entry.seat.links.filter(ended_at=None).first()
-        if link is None:
-            raise Refused(f"{entry.name} has no link. They can ask for their seat by pairing.")
-        now = timezone.now()
-        SeatLink.objects.filter(pk=link.pk).update(ended_at=now)
-        SeatLink.objects.create(seat=entry.seat)
-        was_used = link.holds.exists()
-        if was_used:
-            # Whoever came by the link has seen the rejoin code, and may have used it elsewhere.
-            _sign_out(entry.seat, entry.seat.holds.all())
-        emit(session, LinkReplaced(entry.name), by, entries=[entry.pk] if was_used else [])
+def sign_out_device(session: Session, entry: Entry, device: str) -> None:
+    """The rejoin code stays as it is, since it may be the player's only way back."""
+    with changing_seat(entry.seat, session) as sessions:
+        if end_holds(entry.seat.holds.filter(device=device), Hold.Ending.THIS_DEVICE):
+            name = entry.played_by or entry.name
+            tell_boards(sessions, entry.seat, DevicesChanged(name, "signed_out"))
 
 
-def request_pairing(session: Session, device: str, name: str) -> Pairing:
-    name = clean_name(name)
-    with changing(session) as session:
-        entry = session.entries.filter(folded_name=fold_name(name), computer=False).first()
-        if entry is None:
-            raise Refused(f"Nobody called {name} is on the roster.")
-        session.pairings.filter(expires_at__lte=timezone.now()).delete()
-        if waiting := session.pairings.filter(device=device, entry=entry).first():
-            return waiting
-        session.pairings.filter(device=device).delete()
-        while session.pairings.filter(number=(number := codes.new_pairing_number())).exists():
-            pass
-        emit(session, PairingRequested(entry.name))
-        return session.pairings.create(
-            entry=entry, device=device, number=number, expires_at=timezone.now() + PAIRING_LIFETIME
-        )
-
-
-def waiting_pairings(session: Session) -> QuerySet[Pairing]:
-    return session.pairings.filter(expires_at__gt=timezone.now()).select_related("entry")
-
-
-def find_pairing(session: Session, number: str) -> Pairing:
-    pairing = waiting_pairings(session).filter(number=codes.normalize(number)).first()
-    if pairing is None:
-        raise Refused("No device is waiting with that number. Ask the player to read it again.")
-    return pairing
-
-
-def approve_pairing(session: Session, by: User, number: str) -> Entry:
-    with changing(session) as session:
-        pairing = find_pairing(session, number)
-        _hand_over(session, pairing.entry, pairing.device, "pairing", by)
-        return pairing.entry
-
-
-def _hand_over(session: Session, entry: Entry, device: str, way: str, by: User | None) -> None:
-    """A host could hand a seat to themselves, so it is public and its holder finds out."""
+def sign_out_others(session: Session, entry: Entry, device: str) -> None:
+    """The other devices may have seen the rejoin code and the link, so both are replaced."""
     seat = entry.seat
-    _sign_out(seat, seat.holds.exclude(device=device))
-    if not session.game.has_lasting_links:
-        seat.links.filter(ended_at=None).update(ended_at=timezone.now())
-    give_hold(seat, device)
-    entry.pairings.all().delete()
-    emit(session, SeatMoved(entry.name, way), by, entries=[entry.pk])
+    with changing_seat(seat, session) as sessions:
+        if not seat.holds.filter(device=device, ended_at=None).update(just_rejoined=False):
+            raise Refused(_("This device has been signed out, so it cannot sign out others."))
+        end_holds(seat.holds.exclude(device=device), Hold.Ending.OTHER_DEVICE)
+        replace_rejoin_code(seat)
+        if seat.links.filter(ended_at=None).update(ended_at=timezone.now()):
+            SeatLink.objects.create(seat=seat)
+        name = entry.played_by or entry.name
+        tell_boards(sessions, seat, DevicesChanged(name, "others_signed_out"))
 
 
-def _sign_out(seat: Seat, holds: QuerySet[Hold]) -> None:
-    holds.filter(ended_at=None).update(ended_at=timezone.now())
+def keep_other_devices(entry: Entry, device: str) -> None:
+    """Decline the offer, made after a rejoin, to sign the others out."""
+    entry.seat.holds.filter(device=device).update(just_rejoined=False)
+
+
+@contextmanager
+def changing_seat(seat: Seat, session: Session) -> Iterator[list[Session]]:
+    """Lock this session, and every other that the seat is in and that is not closed.
+
+    They are locked oldest first, as starting a successor does, so that two changes cannot deadlock.
+    """
+    affected = {session, *sessions_with_seat(seat.pk).filter(closed_at=None)}
+    with ExitStack() as locks:
+        yield [
+            locks.enter_context(changing(each, even_closed=True))
+            for each in sorted(affected, key=lambda each: each.pk)
+        ]
+
+
+def tell_boards(sessions: list[Session], seat: Seat, event: Event, by: User | None = None) -> None:
+    """Emit the event wherever the seat plays, so that each of its open boards loads afresh."""
+    for session in sessions:
+        if entry := entry_played_from(session, seat.pk):
+            emit(session, event, by, entries=[entry.pk])
+
+
+def name_of(seat: Seat, sessions: list[Session]) -> str:
+    """The seat's name in the latest of these sessions that has it."""
+    players = [*seat.entries.all(), *seat.substitutions.all()]
+    locked = {session.pk for session in sessions}
+    return max(players, key=lambda row: (row.session_id in locked, row.session_id)).name
+
+
+def end_holds(holds: QuerySet[Hold], ending: Hold.Ending) -> int:
+    return holds.filter(ended_at=None).update(ended_at=timezone.now(), ending=ending)
+
+
+def replace_rejoin_code(seat: Seat) -> None:
     seat.rejoin_code = codes.new_rejoin_code()
     seat.save()
 
 
-def _latest_entry(seats: QuerySet[Seat], refusal: str) -> Entry:
-    entry = Entry.objects.filter(seat__in=seats).select_related("session", "seat").last()
-    if entry is None:
-        raise Refused(refusal)
-    return entry
+def _in_one_series(one: Session, other: Session) -> bool:
+    series = extensions.series_of(one)
+    return series is not None and series == extensions.series_of(other)
+
+
+def _seat_with_code(typed: str) -> Seat:
+    seat = Seat.objects.filter(rejoin_code=codes.normalize(typed)).first()
+    if seat is None:
+        raise _wrong_code()
+    return seat
+
+
+def _wrong_code() -> Refused:
+    return Refused(
+        _("That is not a rejoin code. Look under Help on the device that has your board.")
+    )

@@ -4,14 +4,20 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Value
+from django.db.models.functions import Replace
 from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.models import User
 from common.errors import Refused
+from common.words import number
 from sessions_app import codes
 from sessions_app.engines import engine_for
 from sessions_app.events.announcing import (
     AnnouncementChanged,
+    LanguageChanged,
     NoticePosted,
     RegistrationChanged,
     SettingsChanged,
@@ -37,15 +43,24 @@ _CARRIED_OVER = (
 
 
 def create_session(
-    by: User, *, mode: str, title: str, code: str = "", cohosts: Iterable[User] = (), **fields: Any
+    by: User | None,
+    *,
+    mode: str,
+    title: str,
+    code: str = "",
+    cohosts: Iterable[User] = (),
+    **fields: Any,
 ) -> Session:
-    """`fields` are those of `Session`. Unless they say otherwise, a prize seals the fleets (R3)."""
+    """`fields` are those of `Session`. Unless they say otherwise, a prize seals the fleets (R3).
+
+    `by` is None when a series opens a game by itself, and then `fields` name the organizer.
+    """
     fields.setdefault("organizer", by)
     fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
     if fields.get("sealed") is None:
         fields["sealed"] = bool(fields.get("prize"))
     with transaction.atomic():
-        session = Session(mode=mode, title=title, code=_issue_code(code), **fields)
+        session = Session(mode=mode, title=title, code=issue_code(code), **fields)
         session.ever_unsealed = not session.sealed
         session.announcement_version = 1
         session.save()
@@ -63,6 +78,11 @@ def carried_over(session: Session) -> dict[str, Any]:
     return {**settings, "cohosts": list(session.cohosts.all())}
 
 
+def options_of(session: Session) -> dict[str, Any]:
+    """The game's own settings. Any that is newer than the session has its default."""
+    return {**engine_for(session.mode).default_options(), **session.options}
+
+
 def needs_cause(session: Session) -> bool:
     """Whether it is too late to change the announced terms freely (R17)."""
     return session.is_locked or (not session.takes_registrations and session.entries.exists())
@@ -73,25 +93,30 @@ def change_settings(
 ) -> Notice | None:
     """Returns the notice that players were given, if the change called for one."""
     with changing(session) as session:
+        values = _with_stored_options(session, values)
         changed = {name for name, value in values.items() if getattr(session, name) != value}
         if not changed:
             return None
         if session.is_locked and changed & {"sealed", "capacity", "registration_deadline"}:
-            raise Refused("The roster is locked, so the registration settings cannot change.")
+            raise Refused(_("The roster is locked, so the registration settings cannot change."))
         if "capacity" in changed:
             _require_cap_holds_roster(session, values["capacity"])
         # Until the lock the deadline may move freely, since that is how registration reopens.
         binding = _ANNOUNCED if session.is_locked else _TERMS
         if changed.intersection(binding) and needs_cause(session) and not (cause and note):
             raise Refused(
-                "Registration is over, so a change to the announcement needs a cause and a few "
-                "words for the players."
+                _(
+                    "Registration is over, so a change to the announcement needs a cause and a few "
+                    "words for the players."
+                )
             )
         options_before = session.options
         for name in changed:
             setattr(session, name, values[name])
         session.ever_unsealed |= not session.sealed
-        if changed.difference(_ANNOUNCED):
+        if "language" in changed:
+            emit(session, LanguageChanged(session.language), by)
+        if changed.intersection(_REGISTRATION):
             emit(session, SettingsChanged(), by, everyone="sealed" in changed)
         if not changed.intersection(_ANNOUNCED):
             return None
@@ -104,9 +129,11 @@ def change_settings(
 def set_registration(session: Session, by: User, *, is_open: bool) -> None:
     with changing(session) as session:
         if session.is_locked:
-            raise Refused("The roster is locked, so registration is over.")
+            raise Refused(_("The roster is locked, so registration is over."))
+        if is_open and session.is_playoff:
+            raise Refused(_("This is a playoff, so nobody new can join it."))
         if is_open and session.deadline_has_passed:
-            raise Refused("The registration deadline has passed. Move it in the settings first.")
+            raise Refused(_("The registration deadline has passed. Move it in the settings first."))
         if session.registration_open != is_open:
             session.registration_open = is_open
             emit(session, RegistrationChanged(is_open), by)
@@ -115,23 +142,23 @@ def set_registration(session: Session, by: User, *, is_open: bool) -> None:
 def post_notice(session: Session, by: User | None, text: str) -> None:
     """Show words on every page, in place of the last notice. Empty text takes that one down."""
     with changing(session) as session:
-        standing = session.notices.last()
+        standing = session.standing_notice()
         if text != (standing.text if standing else ""):
             add_notice(session, by, text)
 
 
 def add_notice(session: Session, by: User | None, text: str) -> Notice:
-    """`post_notice` for a service that already holds the session."""
+    """`post_notice` for a service that has already locked the session."""
     emit(session, NoticePosted(text), by)
     return Notice.objects.create(session=session, by=by, text=text)
 
 
 def take_down_servers_notice(session: Session) -> None:
     """If the standing notice is the server's own, put back the hosts' that it replaced."""
-    standing = session.notices.last()
+    standing = session.standing_notice()
     if standing is None or standing.by_id is not None or not standing.text:
         return
-    replaced = session.notices.filter(by__isnull=False).last()
+    replaced = session.notices_in_force().filter(by__isnull=False).last()
     if replaced and replaced.text:
         emit(session, NoticePosted(replaced.text, is_repeat=True))
         Notice.objects.create(session=session, by=replaced.by, text=replaced.text)
@@ -142,7 +169,21 @@ def take_down_servers_notice(session: Session) -> None:
 def _require_cap_holds_roster(session: Session, capacity: int | None) -> None:
     players = session.entries.count()
     if capacity is not None and capacity < players:
-        raise Refused(f"The roster already has {players:,} players, so the cap cannot be lower.")
+        sentence = ngettext(
+            "The roster already has %(count)s player, so the cap cannot be lower.",
+            "The roster already has %(count)s players, so the cap cannot be lower.",
+            players,
+        )
+        raise Refused(sentence % {"count": number(players)})
+
+
+def _with_stored_options(session: Session, values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """An option that `values` leaves out stays as it is."""
+    if "options" not in values:
+        return values
+    before = options_of(session)
+    after = {**before, **values["options"]}
+    return {**values, "options": session.options if after == before else after}
 
 
 def _announce_change(
@@ -163,10 +204,12 @@ def _announce_change(
     if not session.entries.exists():
         return None
     with translation.override(session.language):
-        return Notice.objects.create(session=session, by=by, text=event.sentence())
+        return Notice.objects.create(
+            session=session, by=by, text=event.sentence(), tells_of_change=True
+        )
 
 
-def _keep_announcement(session: Session, by: User, cause: str = "", note: str = "") -> None:
+def _keep_announcement(session: Session, by: User | None, cause: str = "", note: str = "") -> None:
     content = {name: getattr(session, name) for name in _ANNOUNCED}
     for name in ("starts_at", "registration_deadline"):
         content[name] = content[name] and content[name].isoformat()
@@ -180,12 +223,23 @@ def _keep_announcement(session: Session, by: User, cause: str = "", note: str = 
     )
 
 
-def _issue_code(chosen: str) -> str:
+def issue_code(chosen: str = "") -> str:
+    """Take a code for a session or a series: the chosen one, or else one made up."""
     while True:
         code = codes.clean_chosen_code(chosen) if chosen else codes.new_game_code()
+        # A made-up code has no zero and no letter O, so it is nobody's twin.
+        twins = IssuedCode.objects.alias(folded=Replace("code", Value("O"), Value("0")))
+        twin = twins.filter(folded=codes.fold_code(code)).exclude(code=code).first()
+        if twin:
+            sentence = _(
+                "The code %(code)s has been used before as %(twin)s: zero and the letter O count "
+                "as one character. Choose another."
+            )
+            raise Refused(sentence % {"code": code, "twin": twin})
         try:
             with transaction.atomic():
                 return IssuedCode.objects.create(code=code).code
         except IntegrityError:
             if chosen:
-                raise Refused(f"The code {code} has been used before. Choose another.") from None
+                sentence = _("The code %(code)s has been used before. Choose another.")
+                raise Refused(sentence % {"code": code}) from None

@@ -10,12 +10,14 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
-from sessions_app import codes
+from sessions_app import codes, extensions
 from sessions_app.models import Session
 from sessions_app.queries import devices, lookups
+from sessions_app.queries.joining import game_to_watch
 
 View = Callable[..., HttpResponse]
 
@@ -33,8 +35,12 @@ def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpRespon
     return render(request, "sessions/refusal.html", {"sentence": sentence}, status=status)
 
 
-def find_session(code: str) -> Session | None:
-    return lookups.session_with(codes.normalize(code))
+def find_session(typed: str) -> Session | None:
+    """By its code or link. A zero and the letter O count as one, but an exact match wins."""
+    code = codes.game_code_in(typed)
+    folded = codes.fold_code(code)
+    session = lookups.session_with(code)
+    return lookups.session_with_twin_of(folded) if not session and "0" in folded else session
 
 
 def public_page(view: View, mode: str | None = None) -> View:
@@ -44,12 +50,20 @@ def public_page(view: View, mode: str | None = None) -> View:
     def load(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
         session = find_session(code)
         if session is None:
-            return refusal_page(request, "No game has that code. Check it and try again.", 404)
+            return _unknown_code(request, code)
         if mode not in (None, session.mode):
-            return refusal_page(request, f"{session.game.label} has no such page.", 404)
+            sentence = _("%(game)s has no such page.") % {"game": session.game.label}
+            return refusal_page(request, sentence, 404)
         return view(request, session, **kwargs)
 
     return load
+
+
+def _unknown_code(request: HttpRequest, code: str) -> HttpResponse:
+    # People who have heard a series' code type it into a game's address too.
+    if request.method == "GET" and (series := extensions.series_with_code(code)):
+        return redirect(series.link_url)
+    return refusal_page(request, _("No game has that code. Check it and try again."), 404)
 
 
 def host_page(view: View, mode: str | None = None) -> View:
@@ -63,7 +77,7 @@ def host_page(view: View, mode: str | None = None) -> View:
             back = request.get_full_path() if is_page else session.dashboard_url
             return go_to(request, redirect_to_login(back).url)
         if not session.is_hosted_by(host):
-            sentence = "This is another organizer's session. They can add you as a co-host."
+            sentence = _("This is another organizer's session. They can add you as a co-host.")
             return refusal_page(request, sentence, 403)
         return view(request, session, host, **kwargs)
 
@@ -79,13 +93,14 @@ def player_page(view: View, mode: str | None = None) -> View:
 
     @wraps(view)
     def admit(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
-        entries = devices.held_entries(session, devices.device_of(request))
+        device = devices.device_of(request)
+        entries = devices.held_entries(session, device)
         if player := request.POST.get("player") or request.GET.get("player"):
             entries = [entry for entry in entries if str(entry.pk) == player]
         if seat := request.GET.get("seat"):
             entries = [entry for entry in entries if str(entry.seat_id) == seat]
         if not entries:
-            return go_to(request, session.get_absolute_url())
+            return go_to(request, game_to_watch(session, device).get_absolute_url())
         return view(request, session, entries[0], **kwargs)
 
     return public_page(admit, mode)

@@ -1,16 +1,22 @@
 """Adding and removing co-hosts."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.models import User
 from common.errors import Refused
 from common.web.addresses import absolute_url
 from common.web.status import form_status
+from common.words import number
 from sessions_app.forms.cohosts import CohostForm
 from sessions_app.models import Session
+from sessions_app.queries.seats import links_for
 from sessions_app.services.cohosts import add_cohost, remove_cohost
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
@@ -27,7 +33,8 @@ def cohosts(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, f"{cohost} can now run this session from their own device.")
+            done = _("%(host)s can now run this session from their own device.")
+            messages.success(request, done % {"host": cohost})
             return redirect("sessions:cohosts", session.code)
     context = {
         "session": session,
@@ -44,16 +51,28 @@ def cohosts(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def remove(request: HttpRequest, session: Session, host: User, slug: str) -> HttpResponse:
     cohost = User.objects.filter(slug=slug).first()
     if cohost is None:
-        raise Http404("There is no such host.")
+        raise Http404(_("There is no such host."))
     if cohost == host:
-        text = "You lose this dashboard at once. Only the organizer can add you again."
-        question = Question("Step down as co-host?", text, "Step down", done="You stepped down.")
+        text = _("You lose this dashboard at once. Only the organizer can add you again.")
+        question = Question(
+            _("Step down as co-host?"), text, _("Step down"), done=_("You stepped down.")
+        )
         back = reverse("sessions:mine")
     else:
-        text = "They lose this dashboard at once, on every device. What they did stays in the log."
-        done = f"{cohost} is no longer a co-host."
-        question = Question(f"Remove {cohost} as co-host?", text, "Remove", grave=True, done=done)
+        text = _(
+            "They lose this dashboard at once, on every device. What they did stays in the log."
+        )
+        heading = _("Remove %(host)s as co-host?") % {"host": cohost}
+        done = _("%(host)s is no longer a co-host.") % {"host": cohost}
+        question = Question(heading, text, _("Remove"), grave=True, done=done)
         back = reverse("sessions:cohosts", args=[session.code])
+    if links := len(links_for(session, host)):
+        replaced = ngettext(
+            "%(count)s private link is replaced. Players who already have their board keep it.",
+            "%(count)s private links are replaced. Players who already have their board keep it.",
+            links,
+        )
+        question = replace(question, text=f"{question.text} {replaced % {'count': number(links)}}")
     return confirm(
-        request, session, question, lambda _: remove_cohost(session, host, cohost), back=back
+        request, session, question, lambda _data: remove_cohost(session, host, cohost), back=back
     )

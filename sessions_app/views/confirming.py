@@ -15,6 +15,7 @@ from common.web.status import form_status
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Session
+from sessions_app.services.successors import AlreadyFollowed
 from sessions_app.views.access import go_to
 
 # The status of a form that comes back with an error. htmx is set to show it.
@@ -46,17 +47,21 @@ def confirm(
     *,
     back: str = "",
     template: str = "sessions/confirm.html",
+    **context: Any,
 ) -> HttpResponse:
     """Ask, or on a POST call `perform` with the form's cleaned data.
 
     Then go to the dashboard of the session that it returns, if it returns one, or else `back`,
-    which by default is this session's dashboard.
+    which by default is this session's dashboard. The template also gets `context`.
     """
     form = form or MoveForm(posted(request))
     back = back or session.dashboard_url
     if form.is_valid():
         try:
             result = perform(form.cleaned_data)
+        except AlreadyFollowed as followed:
+            messages.info(request, str(followed))
+            return go_to(request, followed.successor.dashboard_url)
         except Refused as refusal:
             form.add_error(None, str(refusal))
             session.refresh_from_db()
@@ -66,7 +71,7 @@ def confirm(
             return go_to(request, result.dashboard_url if isinstance(result, Session) else back)
     if "move" in form.fields:
         _carry_latest_move(form, session)
-    context = {"session": session, "question": question, "form": form, "back": back}
+    context |= {"session": session, "question": question, "form": form, "back": back}
     return render(request, template, context, status=form_status(form))
 
 

@@ -26,6 +26,11 @@ class GamePages:
 
     # The game's own settings. Its cleaned data must fit in JSON, and becomes `Session.options`.
     options_form: type[Form]
+    # The few settings that are asked for when a session or a practice is made. The fields have no
+    # prefix and are optional: a value that is left out keeps the default. The template is given
+    # the form as `game_form`.
+    new_session_form: type[Form] | None = None
+    new_session_template: str = "sessions/parts/game_form.html"
 
     # The dashboard includes this before the lock. The function is given the number of players.
     lobby_template: str

@@ -1,29 +1,35 @@
-"""The private links with which players whom a host added take their seats."""
+"""The private links with which players take their seats."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from common.errors import Refused
 from common.web.addresses import absolute_url, reach
 from common.web.spreadsheets import csv_response
-from sessions_app.models import SeatLink, Session
+from sessions_app.models import Session
+from sessions_app.queries import devices, seats
 from sessions_app.queries.search import PAGE_SIZE
-from sessions_app.services import seats
-from sessions_app.views.access import host_page
-from sessions_app.views.confirming import Question, confirm, get_or_post
+from sessions_app.services import handovers
+from sessions_app.views.access import host_page, public_page, remembers_device
+from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
+from sessions_app.views.devices import open_seat
 
 
 @require_safe
 @host_page
 def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    page = Paginator(_usable(session), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(_named_links(session, host), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "session": session,
         "page": page,
         "links": [(pk, name, seat_link_url(request, session, token)) for pk, name, token in page],
+        "withheld": len(seats.seats_out_of_reach(session, host)),
+        "has_paper_seats": seats.printable_entries(session).exists(),
         **reach(absolute_url(request, "/")),
     }
     return render(request, "sessions/links.html", context)
@@ -32,37 +38,58 @@ def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @require_safe
 @host_page
 def links_csv(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    rows = [(name, seat_link_url(request, session, token)) for _, name, token in _usable(session)]
-    return csv_response(f"{session.code}-links.csv", [("Name", "Private link"), *rows])
+    named = _named_links(session, host)
+    rows = [(name, seat_link_url(request, session, token)) for _pk, name, token in named]
+    return csv_response(f"{session.code}-links.csv", [(_("Name"), _("Private link")), *rows])
 
 
 @get_or_post
 @host_page
 def replace_link(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
     entry = get_object_or_404(session.entries, pk=pk)
+    named = {"name": seats.player_name(entry)}
     question = Question(
-        f"Replace the link of {entry.name}?",
-        "The old link stops working. If anyone came in by it, the seat is signed out everywhere.",
-        "Replace the link",
+        _("Replace the link of %(name)s?") % named,
+        _(
+            "The old link stops working. If anyone came in by it, the seat is signed out "
+            "everywhere."
+        ),
+        _("Replace the link"),
         grave=True,
-        done=f"{entry.name} has a new link.",
+        done=_("%(name)s has a new link.") % named,
     )
     return confirm(
         request,
         session,
         question,
-        lambda _: seats.replace_link(session, entry, host),
+        lambda _data: handovers.replace_link(session, entry, host),
         back=reverse("sessions:links", args=[session.code]),
     )
+
+
+@get_or_post
+@remembers_device
+@public_page
+def seat_link(request: HttpRequest, session: Session, token: str) -> HttpResponse:
+    """The GET neither uses the link nor names its player: chat apps fetch links to preview them."""
+    device, error, status = devices.device_of(request), "", 200
+    if request.method == "POST":
+        try:
+            return open_seat(request, *handovers.redeem_link(device, token))
+        except Refused as refusal:
+            error, status = str(refusal), REFUSED
+    elif not seats.link_works(token, device):
+        error = handovers.dead_link_sentence()
+    context = {"session": session, "error": error}
+    return render(request, "sessions/seat_link.html", context, status=status)
 
 
 def seat_link_url(request: HttpRequest, session: Session, token: str) -> str:
     return absolute_url(request, reverse("sessions:seat_link", args=[session.code, token]))
 
 
-def _usable(session: Session) -> list[tuple[int, str, str]]:
-    """Entry, name and token of each link that still works, the newest first."""
-    usable = SeatLink.objects.filter(
-        ended_at=None, seat__entries__session=session, seat__entries__computer=False
-    )
-    return list(usable.order_by("-pk").values_list("seat__entries", "seat__entries__name", "token"))
+def _named_links(session: Session, host: User) -> list[tuple[int, str, str]]:
+    """The entry's id, the player's name and the token of each link, the newest first."""
+    names = dict(session.entries.values_list("pk", "name"))
+    names |= {pk: row.name for pk, row in seats.substitutes_in(session).items()}
+    return [(pk, names[pk], token) for pk, token in seats.links_for(session, host).items()]

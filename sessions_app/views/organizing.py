@@ -1,73 +1,75 @@
 """A host's sessions: the list, a new one, and its settings."""
 
-from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.views.access import signed_in_host
 from common.errors import Refused
-from common.web.status import form_status
 from sessions_app import codes
-from sessions_app.forms.settings import (
-    CauseForm,
-    ChangeSettingsForm,
-    NewSessionForm,
-    initial_settings,
-)
-from sessions_app.models import Session, games
-from sessions_app.services import lifecycle, sessions
-from sessions_app.views.access import host_page, refusal_page
+from sessions_app.forms.new_session import NewSessionForm, PracticeForm, for_next_week
+from sessions_app.forms.settings import CauseForm, ChangeSettingsForm
+from sessions_app.models import Notice, Session, games
+from sessions_app.queries.schedule import deadline_warnings
+from sessions_app.services import practice, sessions
+from sessions_app.services.successors import main_game_of
+from sessions_app.views.access import host_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.game_pages import pages_for
-
-_WEEK = timedelta(weeks=1)
-READ_IT_OUT = "The change is saved. Read it out, and paste it where you announced the game."
 
 
 @require_safe
 @login_required
 def my_sessions(request: HttpRequest) -> HttpResponse:
-    hosted = Session.objects.hosted_by(cast(User, request.user))
-    counted = hosted.annotate(players=Count("entries", distinct=True)).order_by("-pk")
-    page = Paginator(counted, 25).get_page(request.GET.get("page"))
+    hosted = Session.objects.hosted_by(signed_in_host(request)).with_status().order_by("-pk")
+    page = Paginator(hosted, 25).get_page(request.GET.get("page"))
     return render(request, "sessions/mine.html", {"page": page, "games": games.registered()})
 
 
 @get_or_post
 @login_required
 def new_session(request: HttpRequest) -> HttpResponse:
-    host = cast(User, request.user)
-    copied = codes.normalize(request.GET.get("copy", ""))
+    host, copied = signed_in_host(request), codes.normalize(request.GET.get("copy", ""))
     source = Session.objects.hosted_by(host).filter(code=copied).first()
-    form = NewSessionForm(posted(request), _for_next_week(source) if source else {})
-    if form.is_valid():
-        values = form.cleaned_data
-        inherited = (
-            sessions.carried_over(source) if source and source.mode == values["mode"] else {}
-        )
+    # The dashboard of a playoff offers a copy too, and there it means the game before the playoff.
+    source = source and main_game_of(source)
+    form = NewSessionForm(posted(request), for_next_week(source) if source else {})
+    game_fields = _GameFields(request, source)
+    if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
+        values = sessions.carried_over(source) if source and source.mode == mode else {}
+        values |= form.cleaned_data
+        values["options"] = {**values.get("options", {}), **game_fields.options(mode)}
         try:
-            return redirect(sessions.create_session(host, **inherited | values).dashboard_url)
+            session = sessions.create_session(host, **values)
         except Refused as refusal:
             form.add_error("code", str(refusal))
-    context = {"form": form, "source": source}
-    return render(request, "sessions/new.html", context, status=form_status(form))
+        else:
+            warn_of_deadline(request, session)
+            return redirect(session.dashboard_url)
+    context = {"form": form, "source": source, "game_fields": game_fields}
+    return render(request, "sessions/new.html", context, status=REFUSED if form.is_bound else 200)
 
 
-@require_POST
+@get_or_post
 @login_required
 def new_practice(request: HttpRequest) -> HttpResponse:
-    mode = request.POST.get("mode", "")
-    if mode not in {game.mode for game in games.registered()}:
-        return refusal_page(request, "Choose which game to practise.", REFUSED)
-    return redirect(lifecycle.create_practice(cast(User, request.user), mode).dashboard_url)
+    form, game_fields = PracticeForm(posted(request)), _GameFields(request)
+    if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
+        session = practice.create_practice(
+            signed_in_host(request), **form.cleaned_data, options=game_fields.options(mode)
+        )
+        return redirect(session.dashboard_url)
+    context = {"form": form, "game_fields": game_fields}
+    status = REFUSED if form.is_bound else 200
+    return render(request, "sessions/new_practice.html", context, status=status)
 
 
 @get_or_post
@@ -76,7 +78,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
     data = posted(request)
     form = ChangeSettingsForm(data, session)
     options = pages_for(session.mode).options_form(
-        data, initial=dict(session.options), prefix="options"
+        data, initial=sessions.options_of(session), prefix="options"
     )
     cause = CauseForm(data)
     if all([form.is_valid(), options.is_valid(), cause.is_valid()]):
@@ -86,7 +88,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, READ_IT_OUT if notice else "The settings are saved.")
+            report_change(request, session, notice, _("The settings are saved."))
             return redirect("sessions:notice" if notice else "sessions:dashboard", session.code)
     context = {
         "session": session,
@@ -98,12 +100,37 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
     return render(request, "sessions/settings.html", context, status=status)
 
 
-def _for_next_week(source: Session) -> dict[str, Any]:
-    """Its settings, with its times moved on by whole weeks at the same time of day."""
-    initial = {**initial_settings(source), "mode": source.mode}
-    anchor = source.starts_at or source.registration_deadline or timezone.now()
-    weeks = max(1, (timezone.now() - anchor) // _WEEK + 1)
-    for name in ("starts_at", "registration_deadline"):
-        if initial[name]:
-            initial[name] = initial[name].astimezone(source.zone) + weeks * _WEEK
-    return initial
+def report_change(request: HttpRequest, before: Session, notice: Notice | None, saved: str) -> None:
+    """Tell a host that new settings are saved, and what is left for them to do."""
+    read_it_out = _("The change is saved. Read it out, and paste it where you announced the game.")
+    messages.success(request, read_it_out if notice else saved)
+    warn_of_deadline(request, Session.objects.get(pk=before.pk), before)
+
+
+def warn_of_deadline(request: HttpRequest, session: Session, before: Session | None = None) -> None:
+    for warning in deadline_warnings(session, before):
+        messages.warning(request, warning)
+
+
+class _GameFields:
+    """Each game's own fields for a new session. Only those of the chosen game count."""
+
+    def __init__(self, request: HttpRequest, source: Session | None = None) -> None:
+        self._forms: dict[str, forms.Form] = {}
+        for game in games.registered():
+            if form_class := pages_for(game.mode).new_session_form:
+                initial = sessions.options_of(source) if source and source.game == game else {}
+                self._forms[game.mode] = form_class(posted(request), initial=initial)
+
+    def are_valid(self, mode: str) -> bool:
+        return mode not in self._forms or self._forms[mode].is_valid()
+
+    def options(self, mode: str) -> dict[str, Any]:
+        chosen = self._forms[mode].cleaned_data if mode in self._forms else {}
+        return {name: value for name, value in chosen.items() if value not in (None, "")}
+
+    def sections(self) -> list[tuple[games.Game, forms.Form, str]]:
+        return [
+            (games.get(mode), form, pages_for(mode).new_session_template)
+            for mode, form in self._forms.items()
+        ]

@@ -8,11 +8,13 @@ from django.db.models.functions import TruncMinute
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.english import count_of
 from common.times import format_time
+from common.words import number
 from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
 from sessions_app.models import Session, StatusChange
 from sessions_app.queries.search import roster_page
@@ -20,11 +22,7 @@ from sessions_app.services import outcomes, roster
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
-_STATUS_VERBS = {
-    StatusChange.Kind.DISQUALIFIED: "Disqualify",
-    StatusChange.Kind.RESIGNED: "Record the resignation of",
-    StatusChange.Kind.REINSTATED: "Reinstate",
-}
+Kind = StatusChange.Kind
 
 
 @require_safe
@@ -39,12 +37,13 @@ def players(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @host_page
 def rename(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
     entry = get_object_or_404(session.entries, pk=pk)
+    heading = _("Rename %(name)s") % {"name": entry.name}
     return confirm(
         request,
         session,
-        Question(f"Rename {entry.name}", "Their fleet stays the same.", "Rename"),
+        Question(heading, _("Their fleet stays the same."), _("Rename")),
         lambda data: roster.rename(session, entry, data["name"], host),
-        NameForm(posted(request), initial={"name": entry.name}),
+        NameForm(posted(request), session, initial={"name": entry.name}),
         back=_players_url(session),
     )
 
@@ -54,20 +53,20 @@ def rename(request: HttpRequest, session: Session, host: User, pk: int) -> HttpR
 def remove(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
     entry = session.entries.filter(pk=pk).first()
     if entry is None:
-        messages.warning(request, "That player is already off the roster.")
+        messages.warning(request, _("That player is already off the roster."))
         return redirect(_players_url(session))
     question = Question(
-        f"Remove {entry.name}?",
-        "They can join again while registration is open, and get a new fleet.",
-        "Remove",
+        _("Remove %(name)s?") % {"name": entry.name},
+        _("They can join again while registration is open, and get a new fleet."),
+        _("Remove"),
         grave=True,
-        done=f"{entry.name} is off the roster.",
+        done=_("%(name)s is off the roster.") % {"name": entry.name},
     )
     return confirm(
         request,
         session,
         question,
-        lambda _: roster.remove(session, entry, host),
+        lambda _data: roster.remove(session, entry, host),
         back=_players_url(session),
     )
 
@@ -75,15 +74,23 @@ def remove(request: HttpRequest, session: Session, host: User, pk: int) -> HttpR
 @get_or_post
 @host_page
 def change_status(
-    request: HttpRequest, session: Session, host: User, pk: int, kind: StatusChange.Kind
+    request: HttpRequest, session: Session, host: User, pk: int, kind: Kind
 ) -> HttpResponse:
     entry = get_object_or_404(session.entries, pk=pk)
-    action = f"{_STATUS_VERBS[kind]} {entry.name}"
+    heading, button = {
+        Kind.DISQUALIFIED: (_("Disqualify %(name)s?"), _("Disqualify %(name)s")),
+        Kind.RESIGNED: (
+            _("Record the resignation of %(name)s?"),
+            _("Record the resignation of %(name)s"),
+        ),
+        Kind.REINSTATED: (_("Reinstate %(name)s?"), _("Reinstate %(name)s")),
+    }[kind]
+    named = {"name": entry.name}
     effect = outcomes.foresee(session, entry, kind) if session.is_locked else ""
     return confirm(
         request,
         session,
-        Question(f"{action}?", effect, action, grave=kind != StatusChange.Kind.REINSTATED),
+        Question(heading % named, effect, button % named, grave=kind != Kind.REINSTATED),
         lambda data: outcomes.change_status(session, entry, kind, host, **data),
         PrivateReasonForm(posted(request)),
     )
@@ -94,14 +101,17 @@ def change_status(
 def clear_flood(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     def clear(data: dict[str, Any]) -> None:
         removed = roster.clear_flood(session, host, data["since"])
-        messages.success(request, f"Registration is closed, with {removed:,} removed.")
+        done = _("Registration is closed, with %(count)s removed.")
+        messages.success(request, done % {"count": number(removed)})
 
     form = FloodForm(posted(request), _joins_by_minute(session))
     question = Question(
-        "Stop a flood of registrations",
-        "This closes registration and removes all who joined from the time you choose, except "
-        "those you added. Real players among them can join again when you reopen.",
-        "Close and remove",
+        _("Stop a flood of registrations"),
+        _(
+            "This closes registration and removes all who joined from the time you choose, except "
+            "those you added. Real players among them can join again when you reopen."
+        ),
+        _("Close and remove"),
         grave=True,
     )
     return confirm(request, session, question, clear, form)
@@ -122,6 +132,8 @@ def _joins_by_minute(session: Session) -> list[tuple[str, str]]:
     choices, total = [], 0
     for row in minutes:
         total += row["joins"]
-        label = f"{format_time(row['minute'], session.zone)}: removes {count_of(total, 'player')}"
+        label = ngettext(
+            "%(time)s: removes %(count)s player", "%(time)s: removes %(count)s players", total
+        ) % {"time": format_time(row["minute"], session.zone), "count": number(total)}
         choices.append((row["first"].isoformat(), label))
     return choices

@@ -7,11 +7,17 @@ ROUTES = {
         "sessions",
         ANYONE,
         pages="home rules organizer organizer_qr announcement live roster log display results "
-        "record poster qr calendar",
+        "record poster preview qr calendar",
         forms="join rejoin pair seat_link",
     ),
-    **listed("sessions", PLAYER, pages="board", forms="rename withdraw resign", actions="opened"),
-    **listed("sessions", SIGNED_IN, pages="mine", forms="new", actions="new_practice"),
+    **listed(
+        "sessions",
+        PLAYER,
+        pages="board",
+        forms="rename withdraw resign sign_out sign_out_others",
+        actions="opened keep_others",
+    ),
+    **listed("sessions", SIGNED_IN, pages="mine", forms="new new_practice"),
     **listed(
         "sessions",
         HOST,
@@ -22,7 +28,8 @@ ROUTES = {
     ),
     **in_the_admin(
         "sessions_app",
-        "announcement community communityrules entry logentry notice outcome session statuschange",
+        "announcement community communityrules entry logentry notice outcome session statuschange "
+        "substitution",
     ),
 }
 amend(ROUTES, "board display results undo", has_fragment=True)

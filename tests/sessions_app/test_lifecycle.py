@@ -95,13 +95,13 @@ def test_every_ending_asks_first_keeps_the_record_and_happens_once(
     before = record_of(won)
     with unchanged(won):
         shown = hidden_fields(look(host_client, won, action))
-    assert act(host_client, won, action, **shown, **WHY).status_code == 302
+    first = act(host_client, won, action, **shown, **WHY)
     after = record_of(won)
     assert (after["stage"], after["ending"]) == ("closed", ending)
     for part in ("fingerprint", "calls", "moves", "eliminations", "outcome", "outcome_history"):
         assert after[part] == before[part]
     with unchanged(won):
-        assert act(host_client, won, action, **shown, **WHY).status_code == 422
+        assert act(host_client, won, action, **shown, **WHY).url == first.url
 
 
 @pytest.mark.parametrize("action", ["close", "cancel", "restart", "rematch"])

@@ -187,7 +187,7 @@ def test_renaming_keeps_the_fleet(host_client, lobby):
     act(host_client, lobby, f"players/{ben.pk}/rename", name="Benny")
     assert names_on(lobby) == ["ADA", "Benny"]
     assert cells_of(lobby, "ADA") == cells
-    assert [entry for _, entry in feed_state(lobby)["changed"]] == [ben.pk]
+    assert [entry for _, entry in feed_state(lobby)["changed"]] == [ada.pk, ben.pk]
     with unchanged(lobby):
         assert act(host_client, lobby, f"players/{ben.pk}/rename", name="Benny").status_code == 302
         taken = act(host_client, lobby, f"players/{ada.pk}/rename", name="benny")

@@ -5,7 +5,7 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from sessions_app.services import lifecycle, roster, seats
+from sessions_app.services import handovers, lifecycle, roster
 from tests.support.games import phone_of
 from tests.support.radio import entry_of, radio
 from tests.support.visits import (
@@ -110,7 +110,7 @@ def test_a_pairing_number_expires_and_is_good_in_its_own_session_only(
 ):
     number = ask_for_seat(client, session, "Ada")
     assert_refused(act(host_client, radio(host), "pairing", number=number), "No device is waiting")
-    with time_machine.travel(timezone.now() + seats.PAIRING_LIFETIME), unchanged(session):
+    with time_machine.travel(timezone.now() + handovers.PAIRING_LIFETIME), unchanged(session):
         assert_refused(act(host_client, session, "pairing", number=number), "No device is waiting")
         assert visit(client, session, "pair").context["pairing"] is None
 

@@ -41,7 +41,7 @@ def test_the_announcement_states_what_the_organizer_gave(client, host_client):
     stated = ["6 Jul 2040, 19:00 EDT", "18:45 EDT", "Licensed operators", "A club mug", "Free"]
     assert [fact for fact in [*stated, "Net Control", "Playoff"] if fact not in page] == []
     assert "Ask The World" in page
-    assert "have no part in the game and judge no result" in page
+    assert "do not sponsor, endorse or administer" in page
 
 
 def test_a_made_up_code_has_six_characters_that_are_hard_to_confuse(host):
@@ -110,7 +110,7 @@ def test_a_copy_is_for_next_week_at_the_same_local_time(host, host_client):
 
     copy = Session.objects.exclude(pk=last_week.pk).get()
     assert copy.starts_at == datetime(2026, 11, 7, 0, tzinfo=UTC)
-    assert (copy.details, copy.options) == ("Channel 7.", {"playoff": False})
+    assert (copy.details, copy.options["playoff"]) == ("Channel 7.", False)
     assert list(copy.cohosts.all()) == [cohost]
     assert bytes(copy.game_key) != bytes(last_week.game_key)
     assert (copy.entries.count(), copy.predecessor, copy.is_locked) == (0, None, False)

@@ -1,0 +1,101 @@
+"""A new session, a copy for next week, and a practice."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import get_language, gettext_lazy
+
+from common.errors import Refused
+from common.web.fields import LineField
+from sessions_app import codes
+from sessions_app.forms.fields import LanguageField
+from sessions_app.forms.settings import SettingsForm, initial_settings, size_refusal
+from sessions_app.models import Session, games
+
+_WEEK = timedelta(weeks=1)
+
+
+def _mode_choices() -> list[tuple[str, str]]:
+    return [(game.mode, f"{game.label}: {game.summary}") for game in games.registered()]
+
+
+class NewSessionForm(SettingsForm):
+    mode = forms.ChoiceField(
+        label=gettext_lazy("Game"), choices=_mode_choices, widget=forms.RadioSelect
+    )
+    code = LineField(
+        label=gettext_lazy("Game code"),
+        required=False,
+        help_text=gettext_lazy(
+            "4 to 12 letters and digits, to announce ahead. Left empty, one is made up."
+        ),
+    )
+    field_order = ["title", "mode", "code"]
+
+    def __init__(self, data: Mapping[str, Any] | None, initial: Mapping[str, Any]) -> None:
+        super().__init__(data, {**_preselected(data), **initial})
+        if data is None and "time_zone" not in initial:
+            self.fields["time_zone"].widget.attrs["data-guess-zone"] = True
+
+    def clean_code(self) -> str:
+        typed = self.cleaned_data["code"]
+        try:
+            return codes.clean_chosen_code(typed) if typed else ""
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def clean(self) -> dict[str, Any]:
+        if mode := self.cleaned_data.get("mode"):
+            self._check_capacity(games.get(mode))
+        return super().clean()
+
+
+class PracticeForm(forms.Form):
+    mode = forms.ChoiceField(
+        label=gettext_lazy("Game"),
+        choices=_mode_choices,
+        widget=forms.RadioSelect,
+        error_messages=dict.fromkeys(
+            ["required", "invalid_choice"], gettext_lazy("Choose which game to practise.")
+        ),
+    )
+    players = forms.IntegerField(
+        label=gettext_lazy("Computer players"),
+        required=False,
+        min_value=1,
+        help_text=gettext_lazy("Left empty, there are a handful."),
+    )
+    language = LanguageField()
+
+    def __init__(self, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data, initial=_preselected(data))
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        values["language"] = values.get("language") or "en"
+        game = games.get(values["mode"]) if "mode" in values else None
+        if game and (values.get("players") or 0) > game.max_players:
+            self.add_error("players", size_refusal(game))
+        return values
+
+
+def for_next_week(source: Session) -> dict[str, Any]:
+    """Its settings, with its times moved on by whole weeks at the same time of day."""
+    initial = {**initial_settings(source), "mode": source.mode}
+    anchor = source.starts_at or source.registration_deadline or timezone.now()
+    weeks = max(1, (timezone.now() - anchor) // _WEEK + 1)
+    for name in ("starts_at", "registration_deadline"):
+        if initial[name]:
+            initial[name] = initial[name].astimezone(source.zone) + weeks * _WEEK
+    return initial
+
+
+def _preselected(data: Mapping[str, Any] | None) -> dict[str, str]:
+    """A blank form offers the host's own language. A POST that names none gets English."""
+    return {
+        "mode": games.registered()[0].mode,
+        "language": get_language() if data is None else "en",
+    }

@@ -1,0 +1,158 @@
+"""A host hands a seat to a device, by private link or by pairing (R15).
+
+A host could hand a seat to themselves. So each hand-over is in the public log, and the seat's
+player finds out because their devices are signed out.
+"""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from sessions_app import codes
+from sessions_app.events.seats import LinkReplaced, LinksReplaced, PairingRequested, SeatMoved
+from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session
+from sessions_app.queries.seats import (
+    entry_named,
+    playing_seat,
+    seats_in,
+    seats_out_of_reach,
+    sessions_with_seat,
+)
+from sessions_app.refusals import clean_name
+from sessions_app.services import seats
+from sessions_app.services.change import changing, emit
+
+PAIRING_LIFETIME = timedelta(minutes=30)
+# An expired pairing is kept this long, so that its player and the host can be told that it expired.
+_EXPIRED_KEPT = timedelta(days=1)
+
+
+def dead_link_sentence() -> str:
+    return _("This link has been used or replaced. Use your rejoin code, or ask the host.")
+
+
+def redeem_link(device: str, token: str) -> tuple[Session, Seat]:
+    """Returns the latest session that the link's seat is in, and the seat."""
+    seat = Seat.objects.filter(links__token=token).first()
+    session = seat and sessions_with_seat(seat.pk).last()
+    if not seat or not session:
+        raise Refused(dead_link_sentence())
+    with seats.changing_seat(seat, session) as sessions:
+        if seat.holds.filter(device=device, ended_at=None).exists():
+            return session, seat
+        link = seat.links.filter(token=token, ended_at=None).first()
+        if link is None:
+            raise Refused(dead_link_sentence())
+        event = SeatMoved(seats.name_of(seat, sessions), "link")
+        if session.game.has_lasting_links:
+            seats.give_hold(seat, device, link)
+        else:
+            _hand_over(session, seat, device)
+        seats.tell_boards(sessions, seat, event)
+    return session, seat
+
+
+def replace_link(session: Session, entry: Entry, by: User) -> None:
+    """Revoke a player's private link, sign out whoever came by it, and make a new one."""
+    seat = playing_seat(entry)
+    with seats.changing_seat(seat, session) as sessions:
+        if sessions[sessions.index(session)].is_closed:
+            raise Refused(_("This session is closed, so nothing in it can change."))
+        name = seats.name_of(seat, sessions)
+        _require_reach(session, seat, name, by)
+        link = seat.links.filter(ended_at=None).first()
+        if link is None:
+            sentence = _("%(name)s has no link. They can ask for their seat by pairing.")
+            raise Refused(sentence % {"name": name})
+        SeatLink.objects.filter(pk=link.pk).update(ended_at=timezone.now())
+        SeatLink.objects.create(seat=seat)
+        if link.holds.exists():
+            # Whoever came by the link has seen the rejoin code, and may have used it elsewhere.
+            seats.end_holds(seat.holds.all(), Hold.Ending.HANDED_OVER)
+            seats.replace_rejoin_code(seat)
+        seats.tell_boards(sessions, seat, LinkReplaced(name), by)
+
+
+def replace_links_seen_by(session: Session, host: User, by: User | None) -> None:
+    """For a service that has locked the session and removed a host. Devices stay signed in."""
+    links = SeatLink.objects.filter(ended_at=None, seat__in=seats_in(session))
+    old = dict(links.values_list("seat", "pk"))
+    if not old:
+        return
+    came_by_link = list(Hold.objects.filter(link__in=links))
+    links.update(ended_at=timezone.now())
+    new = {
+        link.seat_id: link
+        for link in SeatLink.objects.bulk_create(SeatLink(seat_id=pk) for pk in old)
+    }
+    # If the host took a seat with a link, replacing that seat's new link must still sign them out.
+    for hold in came_by_link:
+        hold.link = new[hold.seat_id]
+    Hold.objects.bulk_update(came_by_link, ["link"])
+    emit(session, LinksReplaced(str(host)), by)
+
+
+def request_pairing(session: Session, device: str, name: str) -> Pairing:
+    name = clean_name(name)
+    with changing(session) as session:
+        entry = entry_named(session, name)
+        if entry is None or entry.computer:
+            raise Refused(_("Nobody called %(name)s is on the roster.") % {"name": name})
+        now = timezone.now()
+        session.pairings.filter(expires_at__lte=now - _EXPIRED_KEPT).delete()
+        if waiting := session.pairings.filter(device=device, entry=entry, expires_at__gt=now):
+            return waiting[0]
+        session.pairings.filter(device=device).delete()
+        while session.pairings.filter(number=(number := codes.new_pairing_number())).exists():
+            pass
+        emit(session, PairingRequested(entry.name))
+        return session.pairings.create(
+            entry=entry, device=device, number=number, expires_at=now + PAIRING_LIFETIME
+        )
+
+
+def find_pairing(session: Session, number: str) -> Pairing:
+    pairing = session.pairings.filter(number=codes.fold_code(number)).first()
+    if pairing is None:
+        raise Refused(_("No device is waiting with that number. Ask the player to read it again."))
+    if pairing.has_expired:
+        raise Refused(
+            _("No device is waiting with that number: it has expired. Ask for a new one.")
+        )
+    return pairing
+
+
+def approve_pairing(session: Session, by: User, number: str) -> str:
+    """Returns the name of the player whose seat was moved."""
+    seat = playing_seat(find_pairing(session, number).entry)
+    with seats.changing_seat(seat, session) as sessions:
+        # A close, a substitution or another host may have ended the pairing meanwhile.
+        pairing = find_pairing(session, number)
+        name = seats.name_of(seat, [session])
+        _require_reach(session, seat, name, by)
+        _hand_over(session, seat, pairing.device)
+        pairing.entry.pairings.all().delete()
+        seats.tell_boards(sessions, seat, SeatMoved(name, "pairing"), by)
+        return name
+
+
+def _hand_over(session: Session, seat: Seat, device: str) -> None:
+    seats.end_holds(seat.holds.exclude(device=device), Hold.Ending.HANDED_OVER)
+    seats.replace_rejoin_code(seat)
+    seat.links.filter(ended_at=None).update(ended_at=timezone.now())
+    if session.game.has_lasting_links:
+        SeatLink.objects.create(seat=seat)
+    seats.give_hold(seat, device)
+    Pairing.objects.filter(entry__seat=seat, entry__substitutions=None).delete()
+
+
+def _require_reach(session: Session, seat: Seat, name: str, host: User) -> None:
+    if seat.pk in seats_out_of_reach(session, host):
+        sentence = _(
+            "The seat of %(name)s is also in a game that you do not host. Only somebody who hosts "
+            "both can move it or replace its link."
+        )
+        raise Refused(sentence % {"name": name})

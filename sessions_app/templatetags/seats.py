@@ -1,0 +1,21 @@
+"""What the roster and the lobby look up for themselves."""
+
+from django import template
+
+from sessions_app.models import Entry, Session, Substitution
+from sessions_app.queries import schedule, seats, statuses
+
+register = template.Library()
+register.filter(schedule.deadline_warnings)
+register.filter(statuses.status_label)
+
+
+@register.simple_tag
+def substitutes_in(session: Session) -> dict[int, Substitution]:
+    return seats.substitutes_in(session)
+
+
+@register.filter
+def name_for(substitutes: dict[int, Substitution], entry: Entry) -> str:
+    """The name of the substitute who plays this entry, if one does."""
+    return substitutes[entry.pk].name if entry.pk in substitutes else ""

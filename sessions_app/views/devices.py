@@ -1,0 +1,121 @@
+"""A player's devices: getting the seat back with its rejoin code, and signing out (R15)."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts import throttle
+from common.errors import Refused
+from common.web.status import form_status
+from sessions_app import codes
+from sessions_app.forms.actions import NameForm, RejoinForm
+from sessions_app.models import Entry, Seat, Session
+from sessions_app.queries import devices
+from sessions_app.queries.seats import sessions_with_seat
+from sessions_app.services import seats
+from sessions_app.views.access import player_page, public_page, remembers_device
+from sessions_app.views.boards import board_url
+from sessions_app.views.confirming import Question, confirm, get_or_post, posted
+
+
+@get_or_post
+@remembers_device
+@public_page
+def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
+    form, other_game = RejoinForm(posted(request)), None
+    if form.is_valid():
+        typed = form.cleaned_data["rejoin_code"]
+        keys = guess_keys(request, codes.fold_code(typed))
+        try:
+            throttle.check("rejoin", *keys)
+            seat = seats.rejoin(session, devices.device_of(request), typed)
+        except throttle.Throttled as throttled:
+            form.add_error("rejoin_code", ValidationError(str(throttled), "throttled"))
+        except seats.OtherGame as refusal:
+            form.add_error("rejoin_code", str(refusal))
+            other_game = refusal.session
+        except Refused as refusal:
+            throttle.record("rejoin", *keys)
+            form.add_error("rejoin_code", str(refusal))
+        else:
+            return open_seat(request, session, seat)
+    context = {
+        "session": session,
+        "form": form,
+        "other_game": other_game,
+        "pairing_form": NameForm(None, session, initial={"name": request.GET.get("name", "")}),
+    }
+    return render(request, "sessions/rejoin.html", context, status=form_status(form))
+
+
+@get_or_post
+@player_page
+def sign_out(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    text = _("You stay in the game. To open your board here again, you need your rejoin code.")
+    question = Question(
+        _("Sign out this device?"),
+        text,
+        _("Sign out this device"),
+        grave=True,
+        done=_("This device is signed out."),
+    )
+    return confirm(
+        request,
+        session,
+        question,
+        lambda _data: seats.sign_out_device(session, entry, devices.device_of(request)),
+        back=board_url(session, entry),
+        template="sessions/sign_out.html",
+        entry=entry,
+    )
+
+
+@get_or_post
+@player_page
+def sign_out_others(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    question = Question(
+        _("Sign out your other devices?"),
+        _(
+            "Only this device will open your board. Your rejoin code is replaced, and so is your "
+            "private link if you have one."
+        ),
+        _("Sign out my other devices"),
+        grave=True,
+        done=_("Your other devices are signed out. Note your new rejoin code, under Help."),
+    )
+    return confirm(
+        request,
+        session,
+        question,
+        lambda _data: seats.sign_out_others(session, entry, devices.device_of(request)),
+        back=board_url(session, entry),
+    )
+
+
+@require_POST
+@player_page
+def keep_others(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    seats.keep_other_devices(entry, devices.device_of(request))
+    return redirect(board_url(session, entry))
+
+
+def open_seat(request: HttpRequest, session: Session, seat: Seat) -> HttpResponse:
+    """Lead a device that has just taken a seat to its board, or say why it has none here."""
+    for entry in devices.held_entries(session, devices.device_of(request)):
+        if entry.seat_id == seat.pk:
+            return redirect(board_url(session, entry))
+    sentence = _("You have your seat back. It last played in %(game)s, and has no board here.")
+    messages.info(request, sentence % {"game": sessions_with_seat(seat.pk).last()})
+    return redirect(session)
+
+
+def guess_keys(request: HttpRequest, guess: str, prefix: int = 2) -> tuple[str, str]:
+    """Who is guessing, without counting a whole club's Wi-Fi as one person.
+
+    One key is the device. A guesser can drop its cookie, so the other is the address with the
+    start of the guess, which bounds their tries yet seldom touches a neighbour.
+    """
+    return devices.device_of(request), f"{throttle.client_address(request)} {guess[:prefix]}"
