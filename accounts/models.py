@@ -10,12 +10,14 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.rules.names import fold_username
 from common.text import clean_line
 
 INVITATION_LIFETIME = timedelta(days=14)
-USERNAME_TAKEN = "Someone already signs in with that name. Choose another."
+USERNAME_TAKEN = gettext_lazy("Someone already signs in with that name. Choose another.")
 
 
 def _new_slug() -> str:
@@ -111,7 +113,9 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         if self.is_setup:
             return "Set-up link"
-        return f"Invitation for {self.note}" if self.note else f"Invitation {self.pk}"
+        if self.note:
+            return _("Invitation for %(note)s") % {"note": self.note}
+        return _("Invitation %(number)s") % {"number": self.pk}
 
     @property
     def path(self) -> str:

@@ -54,7 +54,9 @@ def middleware(get_response: Handler) -> Handler:
 def _key_of(request: HttpRequest) -> str:
     """The fields count too: somebody who goes back and edits the form means a second change."""
     fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-    files = [(file.name, file.size) for file in request.FILES.values()]
+    files = [
+        (file.name, file.size) for field in request.FILES for file in request.FILES.getlist(field)
+    ]
     form = json.dumps([request.user.pk, request.get_full_path(), fields, files])
     return salted_hmac("accounts.once", form, algorithm="sha256").hexdigest()
 

@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import ngettext
 
 from accounts.models import FailedGuess
 
@@ -26,8 +27,12 @@ class Throttled(Exception):
     def __init__(self, wait: timedelta) -> None:
         self.seconds = max(1, math.ceil(wait.total_seconds()))
         minutes = math.ceil(self.seconds / 60)
-        span = "a minute" if minutes == 1 else f"{minutes} minutes"
-        super().__init__(f"There have been too many wrong tries. Wait {span}, then try again.")
+        sentence = ngettext(
+            "There have been too many wrong tries. Wait %(count)s minute, then try again.",
+            "There have been too many wrong tries. Wait %(count)s minutes, then try again.",
+            minutes,
+        )
+        super().__init__(sentence % {"count": minutes})
 
 
 def check(scope: str, *keys: str, limit: int = 10) -> None:

@@ -189,6 +189,13 @@ class Migration(migrations.Migration):
                 default=False, help_text="A playoff, or a restart of one. Nobody new can join it."
             ),
         ),
+        migrations.AddField(
+            model_name="session",
+            name="joins",
+            field=models.PositiveIntegerField(
+                default=0, help_text="How many times a join has raised the dashboard's revision."
+            ),
+        ),
         migrations.AlterField(
             model_name="announcement",
             name="cause",

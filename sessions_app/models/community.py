@@ -1,7 +1,7 @@
 """Whose site this is, and the rules that it adds (R16)."""
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -45,7 +45,11 @@ class Community(models.Model):
 
     @classmethod
     def load(cls) -> "Community":
-        return cls.objects.order_by("pk").first() or cls()
+        """Every page's footer reads it, and plain SQL is much cheaper than the ORM."""
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT id, name, independence FROM sessions_app_community ORDER BY id")
+            row = cursor.fetchone()
+        return cls.from_db(connection.alias, ["id", "name", "independence"], row) if row else cls()
 
 
 class CommunityRules(models.Model):

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import secrets
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.apps import apps
@@ -151,15 +151,14 @@ class Session(models.Model):
     epoch = models.CharField(max_length=8, default=new_epoch)
     revision = models.PositiveIntegerField(default=1)
     dashboard_revision = models.PositiveIntegerField(default=1)
+    joins = models.PositiveIntegerField(
+        default=0, help_text="How many times a join has raised the dashboard's revision."
+    )
     changed_entries = models.JSONField(default=list, blank=True)
     all_changed_at = models.PositiveIntegerField(default=0)
     crowd = models.PositiveIntegerField(
         default=0, help_text="The size of the roster at this revision; final after the lock."
     )
-
-    # Not columns: `SessionQuerySet.with_status` adds these two.
-    stage_now: str
-    roster_size: int
 
     # Not a column. While a service is changing this session, it has the values that `revision`
     # and `dashboard_revision` take if an event raises them.
@@ -267,13 +266,14 @@ class Session(models.Model):
         """For a list of sessions, which must come from `Session.objects.with_status()`."""
         if self.is_closed:
             return Status(self.ending)
-        if self.stage_now == Stage.FINISHED:
+        listed: Any = self  # The type checker does not know what `with_status` added.
+        if listed.stage_now == Stage.FINISHED:
             return Status.FINISHED
         if self.is_locked:
             return Status.UNDER_WAY
         if not self.takes_registrations:
             return Status.NOT_OPEN
-        return Status.FULL if self.roster_size >= self.roster_limit else Status.OPEN
+        return Status.FULL if listed.roster_size >= self.roster_limit else Status.OPEN
 
 
 class IssuedCode(models.Model):

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from common.words import number
 from sessions_app import extensions
-from sessions_app.models import Entry, Hold, Session
+from sessions_app.models import Entry, Hold, Session, Substitution
 from sessions_app.queries import devices, lookups
 from sessions_app.queries.lookups import SeatPlayed
 from sessions_app.queries.nights import night_of
@@ -64,7 +64,7 @@ class Offer:
 
 
 def offer_to(visitor: Visitor, session: Session) -> Offer:
-    players = session.crowd if session.is_locked else session.entries.count()
+    players = session.crowd if session.is_locked else lookups.count_players(session)
     obstacle = obstacle_to_joining(session, players)
     wants_seat = not visitor.entries or session.shared_devices
     is_news = not visitor.entries and obstacle not in (Obstacle.CLOSED, Obstacle.LOCKED)
@@ -127,6 +127,8 @@ def seats_to_bring(session: Session, device: str) -> list[SeatPlayed]:
 
 
 def visitor_of(session: Session, device: str) -> Visitor:
+    if not lookups.has_played(device):
+        return Visitor()
     entries = devices.held_entries(session, device)
     names = [row.name for row in seats_to_bring(session, device)]
     if entries:
@@ -169,7 +171,8 @@ def _lost_seat(session: Session, device: str) -> tuple[Absence, str] | None:
     endings = dict(ended.exclude(ending=Hold.Ending.THIS_DEVICE).values_list("seat", "ending"))
     if not endings:
         return None
-    for player in [*session.entries.filter(seat__in=endings), *substitutes_in(session).values()]:
+    players: list[Entry | Substitution] = [*session.entries.filter(seat__in=endings)]
+    for player in players + list(substitutes_in(session).values()):
         if endings.get(player.seat_id) == Hold.Ending.OTHER_DEVICE:
             return Absence.SIGNED_OUT_ELSEWHERE, player.name
         if player.seat_id in endings:

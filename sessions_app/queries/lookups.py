@@ -5,7 +5,7 @@ database takes to run it, and a thousand people may join within seconds.
 """
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 
@@ -76,6 +76,31 @@ _SEATS_PLAYED = """
     ORDER BY session_id DESC, name
 """
 
+_PLAYERS = "SELECT COUNT(*) FROM sessions_app_entry WHERE session_id = %(session)s"
+
+_BEFORE_JOINING = f"""
+    SELECT ({_PLAYERS}),
+      EXISTS (
+        SELECT 1 FROM sessions_app_entry WHERE session_id = %(session)s AND folded_name = %(name)s
+      ),
+      EXISTS (SELECT 1 FROM sessions_app_hold WHERE device = %(device)s)
+"""
+
+_HAS_PLAYED = """
+    SELECT EXISTS (SELECT 1 FROM sessions_app_hold WHERE device = %(device)s)
+      OR EXISTS (SELECT 1 FROM sessions_app_removal WHERE device = %(device)s)
+"""
+
+_RULES_VERSION = "SELECT COALESCE(MAX(version), 0) FROM sessions_app_communityrules"
+
+_SEED_IS_TAKEN = """
+    SELECT EXISTS (
+        SELECT 1 FROM sessions_app_entry WHERE session_id = %(session)s AND seed = %(seed)s
+      ) OR EXISTS (
+        SELECT 1 FROM sessions_app_retiredseed WHERE session_id = %(session)s AND seed = %(seed)s
+      )
+"""
+
 _REVISIONS = "SELECT code, revision FROM sessions_app_session WHERE code IN ({})"
 
 
@@ -85,6 +110,12 @@ class SeatPlayed(NamedTuple):
     seat_id: int
     name: str
     session_id: int
+
+
+class BeforeJoining(NamedTuple):
+    players: int
+    name_is_taken: bool
+    device_has_played: bool
 
 
 def session_with(code: str) -> Session | None:
@@ -127,9 +158,40 @@ def seats_played(device: str) -> list[SeatPlayed]:
         return [SeatPlayed(*row) for row in cursor.fetchall()]
 
 
+def has_played(device: str) -> bool:
+    """Whether the site knows anything of this device."""
+    return bool(_row(_HAS_PLAYED, device=device)[0])
+
+
+def count_players(session: Session) -> int:
+    return int(_row(_PLAYERS, session=session.pk)[0])
+
+
+def before_joining(session: Session, device: str, folded_name: str) -> BeforeJoining:
+    return BeforeJoining(
+        *_row(_BEFORE_JOINING, session=session.pk, device=device, name=folded_name)
+    )
+
+
+def seed_is_taken(session: Session, seed: int) -> bool:
+    """Whether a player has it, or had it and may know its fleet."""
+    return bool(_row(_SEED_IS_TAKEN, session=session.pk, seed=seed)[0])
+
+
+def community_rules_version() -> int:
+    """0 until some are published."""
+    return int(_row(_RULES_VERSION)[0])
+
+
 def revisions_of(codes: Collection[str]) -> dict[str, int]:
     if not codes:
         return {}
     with connection.cursor() as cursor:
         cursor.execute(_REVISIONS.format(", ".join(["%s"] * len(codes))), list(codes))
         return dict(cursor.fetchall())
+
+
+def _row(sql: str, **parameters: object) -> tuple[Any, ...]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters or None)
+        return tuple(cursor.fetchone())

@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from common.errors import Refused
+from common.text import clean_line
 from common.words import SAYABLE, number
 from sessions_app.engines import engine_for
 from sessions_app.events.roster import (
@@ -22,7 +23,7 @@ from sessions_app.events.roster import (
     Removed,
     Renamed,
 )
-from sessions_app.models import CommunityRules, Entry, Hold, Removal, RetiredSeed, Seat, Session
+from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Seat, Session
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import devices, lookups
 from sessions_app.queries.joining import (
@@ -58,18 +59,21 @@ def join(
     has_active_host = session.has_active_host
     with changing(session, even_closed=True) as session:
         session.has_active_host = has_active_host
-        seated = devices.held_entries(session, device)
+        facts = lookups.before_joining(session, device, fold_name(clean_line(name)))
+        seated = devices.held_entries(session, device) if facts.device_has_played else []
         theirs = best_match(name, seated, lambda entry: entry.name)
         if theirs or (seated and not (second_player and session.shared_devices)):
             return theirs or seated[0]
         name = clean_name(name)
-        twin = _twin_number(session, name)
-        if obstacle := obstacle_to_joining(session, session.entries.count()):
+        twin = _twin_number(session, name) if facts.name_is_taken else 0
+        if obstacle := obstacle_to_joining(session, facts.players):
             raise Refused(obstacle_sentence(obstacle, session))
         if read not in (None, session.announcement_version):
             raise Refused(_("The announcement has just changed. Read it again, then join."))
-        seat_id = _seat_for(session, device, name)
+        brought = _seat_brought(session, device, name) if facts.device_has_played else None
+        seat_id = brought or _new_seat(session, device)
         [entry] = enter(session, [Entry(name=name, twin=twin, seat_id=seat_id, opened_board=True)])
+        session.joins += 1
         emit(session, Joined(name))
         return entry
 
@@ -110,7 +114,7 @@ def enter(session: Session, entries: list[Entry]) -> list[Entry]:
         unseeded, engine_for(session.mode).draw_seeds(session, len(unseeded)), strict=True
     ):
         entry.seed = seed
-    community_rules_version = CommunityRules.current_version()
+    community_rules_version = lookups.community_rules_version()
     twins: Counter[str] = Counter()
     for entry in entries:
         entry.session = session
@@ -206,23 +210,15 @@ def _require_free_name(entries: QuerySet[Entry], name: str) -> None:
 
 
 def _twin_number(session: Session, name: str) -> int:
-    """0 for a free name. A taken one is refused, unless both stood in a game before this one."""
-    folded = fold_name(name)
-    try:
-        _require_free_name(session.entries.all(), name)
-    except NameTaken:
-        here = dict(session.entries.filter(folded_name=folded).values_list("name", "twin"))
-        earlier = Entry.objects.filter(
-            session__in=lookups.earlier_session_ids(session), folded_name=folded
-        )
-        stood = (
-            {exact_fold(entry.name) for entry in earlier} if earlier.filter(twin__gt=0) else set()
-        )
-        taken = set(map(exact_fold, here))
-        if not taken <= stood or exact_fold(name) not in stood - taken:
-            raise
-        return max(here.values()) + 1
-    return 0
+    """A name that is taken is refused, unless both names stood in a game before this one (R3)."""
+    alike = Entry.objects.filter(folded_name=fold_name(name))
+    here = dict(alike.filter(session=session).values_list("name", "twin"))
+    earlier = list(alike.filter(session__in=lookups.earlier_session_ids(session)))
+    stood = {exact_fold(entry.name) for entry in earlier} if any(e.twin for e in earlier) else set()
+    taken = set(map(exact_fold, here))
+    if not taken <= stood or exact_fold(name) not in stood - taken:
+        raise NameTaken(name, best_match(name, here) or next(iter(here)))
+    return max(here.values()) + 1
 
 
 def _require_room(session: Session, newcomers: int) -> None:
@@ -247,14 +243,16 @@ def _still_on_roster(session: Session, entry: Entry) -> Entry:
     return fresh
 
 
-def _seat_for(session: Session, device: str, name: str) -> int:
-    """The id of the seat that the device brings from an earlier game, or else of a new one."""
+def _seat_brought(session: Session, device: str, name: str) -> int | None:
+    """The id of the seat that the device brings from an earlier game, if it brings one."""
     earlier = seats_to_bring(session, device)
     if theirs := best_match(name, earlier, lambda seat: seat.name):
         return theirs.seat_id
     # Where a device is shared, a new name may well be a new person.
-    if len(earlier) == 1 and not session.shared_devices:
-        return earlier[0].seat_id
+    return earlier[0].seat_id if len(earlier) == 1 and not session.shared_devices else None
+
+
+def _new_seat(session: Session, device: str) -> int:
     [seat] = new_seats(session, 1)
     Hold.objects.create(seat=seat, device=device)
     return seat.pk

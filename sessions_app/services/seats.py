@@ -12,7 +12,7 @@ from common.errors import Refused
 from sessions_app import codes, extensions
 from sessions_app.events.base import Event
 from sessions_app.events.seats import DevicesChanged
-from sessions_app.models import Entry, Hold, Seat, SeatLink, Session
+from sessions_app.models import Entry, Hold, Seat, SeatLink, Session, Substitution
 from sessions_app.queries import lookups
 from sessions_app.queries.seats import entry_played_from, sessions_with_seat, waiting_pairings
 from sessions_app.services.change import changing, emit
@@ -120,7 +120,7 @@ def tell_boards(sessions: list[Session], seat: Seat, event: Event, by: User | No
 
 def name_of(seat: Seat, sessions: list[Session]) -> str:
     """The seat's name in the latest of these sessions that has it."""
-    players = [*seat.entries.all(), *seat.substitutions.all()]
+    players: list[Entry | Substitution] = [*seat.entries.all(), *seat.substitutions.all()]
     locked = {session.pk for session in sessions}
     return max(players, key=lambda row: (row.session_id in locked, row.session_id)).name
 
