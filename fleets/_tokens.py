@@ -63,6 +63,8 @@ def respell(tokens: Sequence[Token], words: Mapping[str, str]) -> list[Token]:
         for count, part in enumerate(tokens[start : start + _MOST_SYLLABLES], 1):
             if count > 1 and part.gap not in _BETWEEN_SYLLABLES:
                 break
+            if count > 1 and " " in part.gap and 1 in (len(part.word), len(text)):
+                break  # A letter that stands apart is a row: "for E4" does not hold "fore".
             text += part.gap + part.text if text else part.text
             joined += part.word
             if joined in words:

@@ -147,15 +147,16 @@ _PRONOUNCED = {
     "eight": "oktohait",
     "nine": "novayniner",
 }
-# Spanish names of the letters, the German spelling alphabet, and both languages' row and column.
+# The German spelling alphabet, Spanish letters, and both languages' row and column. Spanish "de" is
+# left out, since "DE4" is more often a slip of the finger.
 _FOREIGN_WORDS = {
     "a": "anton",
     "b": "berta",
-    "c": "ce cäsar caesar",
-    "d": "de dora",
+    "c": "cäsar caesar",
+    "d": "dora",
     "e": "emil",
     "f": "efe friedrich",
-    "g": "ge gustav",
+    "g": "gustav",
     "h": "hache heinrich",
     "j": "jota julieta julius",
     "row": "fila reihe zeile",

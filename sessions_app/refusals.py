@@ -1,4 +1,4 @@
-"""Says, in the active language, why a typed name or coordinate was not taken."""
+"""Says, in the active language, why a typed name, list or coordinate was not taken."""
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext as _
@@ -7,6 +7,8 @@ from common.errors import Refused
 from common.text import clean_line
 from common.words import number
 from fleets.coordinates import CoordinateError
+from sessions_app.rules.name_lists.lines import NAMES_LIMIT, Doubt, Line, Problem
+from sessions_app.rules.name_lists.review import Obstacle
 from sessions_app.rules.names import NAME_LIMIT, NameFault, fault_in
 
 
@@ -47,3 +49,47 @@ def name_taken_refusal(typed: str, taken: str) -> str:
             "count, and zero is the same as the letter O. To differ, add a letter or a digit."
         )
     return sentence % {"taken": taken}
+
+
+def list_refusal(problem: Problem) -> str:
+    match problem:
+        case Problem.NO_NAMES:
+            return _("No names were found in that list: give one name on each line.")
+        case Problem.TOO_MANY_NAMES:
+            sentence = _("That list is longer than the limit of %(limit)s names.")
+            return sentence % {"limit": number(NAMES_LIMIT)}
+        case Problem.NOT_A_LIST:
+            return _(
+                "That file is damaged, or is of a kind that cannot be read, such as a PDF, a "
+                "picture or an old Office file. Save it as CSV or xlsx, or paste the names."
+            )
+        case Problem.LARGE_WORKBOOK:
+            return _(
+                "That workbook is larger than the limit of about 40,000 cells. Save it as CSV, "
+                "copy the names into a new workbook, or paste them."
+            )
+
+
+def doubt_reason(doubt: Doubt) -> str:
+    return {
+        Doubt.HEADING: _("This looks like a heading."),
+        Doubt.TITLE: _("This looks like a title, or part of one."),
+        Doubt.REMARK: _("This looks like a total or a remark."),
+        Doubt.RESERVE: _("Listed as a reserve or a maybe."),
+        Doubt.WITHDRAWN: _("Struck out, or listed as not playing."),
+        Doubt.NO_NAME: _("This row has no name where the others have theirs."),
+        Doubt.SLIPPED: _("This row has more cells than there are headings."),
+        Doubt.GARBLED: _("This may have been garbled when the list was saved."),
+    }[doubt]
+
+
+def obstacle_reason(line: Line, obstacle: Obstacle, roster_limit: int) -> str:
+    if obstacle.fault:
+        return name_refusal(obstacle.fault, line.text)
+    if obstacle.on_roster_as:
+        return name_taken_refusal(line.text, obstacle.on_roster_as)
+    if first := obstacle.same_as:
+        sentence = _("This counts as the same name as %(name)s, in row %(row)s.")
+        return sentence % {"name": first.text, "row": number(first.row)}
+    sentence = _("There is no room: the roster holds %(limit)s at most.")
+    return sentence % {"limit": number(roster_limit)}

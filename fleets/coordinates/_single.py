@@ -28,9 +28,13 @@ def parse_coordinate(text: str, size: int = 10) -> Coordinate:
     written = tokenize(plain(text))
     try:
         return _read(written, size)
-    except CoordinateError:
+    except CoordinateError as as_written:
         # Only as a second try, so that joining syllables never changes what plain words mean.
-        return _read(respell(written, RESPELLINGS), size)
+        try:
+            return _read(respell(written, RESPELLINGS), size)
+        except CoordinateError as respelled:
+            is_off_board = respelled.code in (Cause.ROW_OFF_BOARD, Cause.COLUMN_OFF_BOARD)
+            raise (respelled if is_off_board else as_written) from None
 
 
 def _read(written: Sequence[Token], size: int) -> Coordinate:

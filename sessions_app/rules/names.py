@@ -118,10 +118,3 @@ def _has_phone_number(name: str) -> bool:
 def _spells(char: str) -> bool:
     category = unicodedata.category(char)
     return category[0] in "LMN" or category == "So"
-
-
-def clean_name(text: str) -> str:
-    """Callers are moving to `sessions_app.refusals.clean_name`."""
-    from sessions_app import refusals
-
-    return refusals.clean_name(text)

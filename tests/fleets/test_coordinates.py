@@ -104,6 +104,8 @@ def test_other_ways_to_say_it(text, expected):
         ("K1", "rows run from A to J"),
         ("A11", "columns run from 1 to 10"),
         ("A" + "9" * 5000, "columns run from 1 to 10"),
+        ("Echo zwölf", "columns run from 1 to 10"),
+        ("DE4", "“DE” is not"),
         ("Echo", "no column"),
         ("10", "no row"),
         ("E4 E5", "single coordinate"),

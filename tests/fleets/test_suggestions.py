@@ -111,6 +111,10 @@ def test_a_bare_list_is_certain(message):
         "我打D4、H12和M9",
         "D4 🎯 H12 🎯 M9 🎯",
         "D4? H12? M9?",
+        "Let's not overthink it D4 H12 M9",
+        "Same as last round: D4 H12 M9",
+        "D4 (next to C4), H12, M9",
+        "D4, H12, oh wait and M9",
     ],
 )
 def test_the_best_reading_of_a_tricky_message(message, size):
@@ -132,6 +136,7 @@ def test_the_best_reading_of_a_tricky_message(message, size):
         ("D4\nSent from my Galaxy A14", "D4"),
         ("D4, H12\n*H11", "D4 H11"),
         ("Mike too", "M2"),
+        ("Going for e4 and on E5", "E4 E5"),
         ("D4 x3", "D4"),
         ("D4 or D5", "D4"),
         ("D4/D5", "D4 D5"),

@@ -1,16 +1,18 @@
 import io
+import json
+from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from openpyxl import Workbook
-from playwright.sync_api import expect
 
 from sessions_app.models import SeatLink
 from sessions_app.services import roster, sessions
-from tests.support.browser import sign_in
 from tests.support.games import device_of
 
+EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "typed-input.json").read_bytes())
 URL = "/organize/TUESDAY/add/"
 
 
@@ -23,21 +25,32 @@ def names_on(session):
     return list(session.entries.order_by("pk").values_list("name", flat=True))
 
 
-def ready(preview):
-    return [line.name for line in preview.context["ready"]]
+class LastForm(HTMLParser):
+    """What a browser would send from the page's last form."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.fields = {}
+        self.feed(page.text)
+
+    def handle_starttag(self, tag, attributes):
+        field = dict(attributes)
+        if tag == "form" and field.get("action") == URL:
+            self.fields = {}
+        elif tag == "input" and (field.get("type") != "checkbox" or "checked" in field):
+            self.fields.setdefault(field["name"], []).append(field.get("value", "on"))
 
 
-def faults(preview):
-    return {line.row: line.fault for _, line in preview.context["to_correct"]}
+def press(client, preview, action="", **changes):
+    return client.post(URL, LastForm(preview).fields | {"action": action} | changes)
 
 
-def press(client, preview, action, corrections=None):
-    """Send a preview's form as a browser would, with corrections given by row."""
-    fields = {
-        f"name-{place}": (corrections or {}).get(line.row, line.name)
-        for place, line in preview.context["to_correct"]
-    }
-    return client.post(URL, {"list": preview.context["list"], "action": action, **fields})
+def ticked(preview):
+    return [row["line"].text for row in preview.context["rows"] if row["is_ticked"]]
+
+
+def reasons(preview):
+    return {row["line"].text: row["reason"] for row in preview.context["rows"] if row["reason"]}
 
 
 def test_one_name_is_added_at_once_with_a_private_link(session, host_client):
@@ -53,11 +66,12 @@ def test_one_name_is_added_at_once_with_a_private_link(session, host_client):
     [
         ({}, "Give a radio name"),
         ({"name": "k1-abc"}, "K1ABC is already on the roster"),
-        ({"names": "Name,Email"}, "No names were found"),
+        ({"names": "1. 2."}, "No names were found"),
         ({"file": ""}, "Choose a file"),
-        ({"file": SimpleUploadedFile("list.xlsx", b"%PDF-1.7")}, "is a PDF"),
+        ({"file": SimpleUploadedFile("list.xlsx", b"%PDF-1.7")}, "such as a PDF"),
         ({"lines": "a\n" * 9001}, "9,000 names"),
         ({"list": '[[1,"Ann"', "action": "add"}, "did not arrive whole"),
+        ({"columns": "x", "column": "0"}, "did not arrive whole"),
         ({"list": '[[1,2,""]]', "action": "add"}, "did not arrive whole"),
     ],
 )
@@ -70,42 +84,69 @@ def test_bad_input_is_refused_with_its_cause_and_kept(session, host_client, fiel
     assert names_on(session) == ["K1ABC"]
 
 
+@pytest.mark.parametrize("example", EXAMPLES["lists"], ids=lambda example: example["text"][:30])
+def test_a_preview_sent_back_as_it_is_adds_the_ticked_names(session, host_client, example):
+    preview = host_client.post(URL, {"names": example["text"]})
+    assert set(reasons(preview)) >= set(example.get("shown_unticked", []))
+    assert press(host_client, preview, "add").status_code == 302
+    assert names_on(session) == example["ticked"]
+
+
+def test_the_list_field_alone_adds_what_started_ticked(session, host_client):
+    preview = host_client.post(URL, {"names": "Player\nAda\nada\nBo"})
+    host_client.post(URL, {"list": preview.context["list"], "action": "add"})
+    assert names_on(session) == ["Ada", "Bo"]
+
+
 def test_a_list_is_previewed_corrected_and_only_then_added(session, host_client):
     roster.join(session, device_of("Zoë"), "Zoë")
-    preview = host_client.post(URL, {"names": "\nAnn\nzoe\nANN\nbea@example.org\n<b>Cy</b>"})
-    assert list(faults(preview)) == [3, 4, 5]
-    assert "<b>Cy" not in preview.text
-    assert 'value="add"' not in preview.text
+    preview = host_client.post(URL, {"names": "Player\nAnn\nz0e\nANN\nbea@example.org\n<x>Cy"})
+    assert ticked(preview) == ["Ann", "<x>Cy"]
+    assert "<x>" not in preview.text
+    assert "heading" in reasons(preview)["Player"]
+    assert "Zoë is already on the roster" in reasons(preview)["z0e"]
+    assert "same name as Ann, in row 2" in reasons(preview)["ANN"]
+    assert "e-mail address" in reasons(preview)["bea@example.org"]
 
-    preview = press(host_client, preview, "check", {3: "", 4: "Annie", 5: "Bea"})
-    assert ready(preview) == ["Ann", "Annie", "Bea", "<b>Cy</b>"]
+    preview = press(host_client, preview, "check", tick=["0", "5"], **{"name-4": "Bea"})
+    assert ticked(preview) == ["Player", "Bea", "<x>Cy"]
     assert names_on(session) == ["Zoë"]
 
     for _ in ("a click", "a double click"):
         assert press(host_client, preview, "add").url == "/organize/TUESDAY/links/"
-        assert names_on(session) == ["Zoë", "Ann", "Annie", "Bea", "<b>Cy</b>"]
+        assert names_on(session) == ["Zoë", "Player", "Bea", "<x>Cy"]
 
 
-def test_a_doubtful_row_can_be_confirmed_or_left_out(session, host_client):
-    preview = host_client.post(URL, {"names": "Ann\nName\nZoë"})
-    assert ready(press(host_client, preview, "check")) == ["Ann", "Zoë"]
-    assert ready(press(host_client, preview, "leave-out")) == ["Zoë"]
+def test_with_nothing_ticked_nobody_is_added(session, host_client):
+    response = press(host_client, host_client.post(URL, {"names": "Ann\nBo"}), "add", tick=[])
+    assert (response.status_code, names_on(session)) == (422, [])
+    assert "no name is ticked" in response.text
 
 
-def test_the_whole_list_can_be_edited_and_its_commas_stay(session, host_client):
+def test_the_ticked_names_can_be_edited_and_their_commas_stay(session, host_client):
     preview = host_client.post(URL, {"names": "Name\nLee, Jo\nAnn"})
-    assert "Lee, Jo\nAnn</textarea>" in press(host_client, preview, "edit").text
-    assert ready(host_client.post(URL, {"lines": "Lee, Jo\r\n\r\nBea"})) == ["Lee, Jo", "Bea"]
+    assert "\nLee, Jo\nAnn</textarea>" in press(host_client, preview, "edit").text
+    assert ticked(host_client.post(URL, {"lines": "Lee, Jo\r\n\r\nBea"})) == ["Lee, Jo", "Bea"]
 
 
-def test_the_host_chooses_between_two_name_columns(session, host_client):
+def test_the_host_picks_another_column_and_goes_back(session, host_client):
     book, file = Workbook(), io.BytesIO()
     for row in (["Name", "Call sign"], ["Ann", "K1ABC"]):
         book.active.append(row)
     book.save(file)
     page = host_client.post(URL, {"file": SimpleUploadedFile("net.xlsx", file.getvalue())})
-    assert [choice["label"] for choice in page.context["choices"]] == ["Name", "Call sign"]
-    assert ready(host_client.post(URL, {"list": page.context["choices"][1]["list"]})) == ["K1ABC"]
+    assert [column.heading for column, _ in page.context["columns"]] == ["Call sign", "Name"]
+    assert (page.context["chosen"], ticked(page)) == (0, ["K1ABC"])
+    for column, names in [(1, ["Ann"]), (0, ["K1ABC"])]:
+        page = host_client.post(URL, {"columns": page.context["packed_columns"], "column": column})
+        assert (page.context["chosen"], ticked(page)) == (column, names)
+
+
+def test_a_column_headed_as_something_else_is_taken_only_when_chosen(session, host_client):
+    page = host_client.post(URL, {"names": "Name,Town\n,Leeds"})
+    assert (page.context["chosen"], ticked(page)) == (None, [])
+    page = host_client.post(URL, {"columns": page.context["packed_columns"], "column": 0})
+    assert ticked(page) == ["Leeds"]
 
 
 def test_nobody_is_added_if_a_name_was_taken_since_the_preview(session, host_client):
@@ -113,15 +154,26 @@ def test_nobody_is_added_if_a_name_was_taken_since_the_preview(session, host_cli
     roster.join(session, device_of("bea"), "bea")
     response = press(host_client, preview, "add")
     assert response.status_code == 422
-    assert faults(response) == {2: "bea is already on the roster."}
+    assert list(reasons(response)) == ["Bea"]
     assert names_on(session) == ["bea"]
+    assert ticked(press(host_client, response, "leave-out")) == ["Ann"]
 
 
-def test_names_beyond_the_cap_are_shown_however_many(host, host_client):
+def test_names_beyond_the_cap_start_unticked(host, host_client):
     sessions.create_session(host, mode="radio", title="Small", code="TUESDAY", capacity=2)
-    preview = host_client.post(URL, {"names": "\n".join(f"Op {n}" for n in range(1500))})
-    assert preview.text.count("There is no room") == 1498
-    assert ready(press(host_client, preview, "leave-out")) == ["Op 0", "Op 1"]
+    preview = host_client.post(URL, {"names": "Ann\nBo\nCy"})
+    assert reasons(preview) == {"Cy": "There is no room: the roster holds 2 at most."}
+    assert ticked(preview) == ["Ann", "Bo"]
+
+
+def test_a_long_list_has_pages_that_keep_their_ticks(session, host_client):
+    names = [f"Op {number}" for number in range(900)]
+    first = host_client.post(URL, {"names": "\n".join([*names, "~~Di~~"])})
+    assert first.context["rows"][0]["line"].text == "Di"
+    second = press(host_client, first, page=2, tick=["0"])
+    assert ticked(second) == names[399:799]
+    assert press(host_client, second, "add").status_code == 302
+    assert names_on(session) == ["Di", *names[399:]]
 
 
 def test_a_full_roster_of_long_names(session, host_client):
@@ -150,18 +202,18 @@ def test_only_the_sessions_hosts_may_add(session, django_user_model):
     assert names_on(session) == []
 
 
-def test_a_file_goes_from_upload_to_private_links_without_javascript(shared_server, devices):
-    dashboard = shared_server.admin().post("/organize/new/", {"title": "Net", "mode": "radio"}).path
-    page = sign_in(devices.phone(shared_server, java_script_enabled=False))
-    page.goto(f"{dashboard}add/")
-    content = 'Name;Call sign\r\nAnn;"K1""ABC"\r\nBea;k1abc\r\n'.encode("utf-16")
-    page.set_input_files(
-        "[name=file]", {"name": "n.csv", "mimeType": "text/csv", "buffer": content}
-    )
-    page.get_by_role("button", name="Preview the file").click()
-    page.get_by_role("button", name="Use these").last.click()
-    page.get_by_label("Row 3").fill("Zoë")
-    page.get_by_label("Row 3").press("Enter")
-    page.get_by_role("button", name="Add 2 players").click()
-    expect(page.get_by_role("heading", name="Private links")).to_be_visible()
-    expect(page.get_by_text('Added K1"ABC and Zoë.')).to_be_visible()
+def test_paper_seats_are_added_only_when_the_host_confirms_the_request(session, host_client):
+    host_client.post(URL, {"name": "Ann"})
+    host_client.post(URL, {"name": "Bo", "paper": "on"})
+    preview = host_client.post(URL, {"names": "Cy\nDi"})
+    assert "has asked me for a paper seat" in preview.text
+    press(host_client, press(host_client, preview, "check", paper="on"), "add")
+    assert {entry.name for entry in session.entries.filter(paper=True)} == {"Bo", "Cy", "Di"}
+    assert "Ann" in names_on(session)
+
+
+def test_salvo_has_no_paper_seats(host, host_client):
+    session = sessions.create_session(host, mode="salvo", title="Slow", code="TUESDAY")
+    assert 'name="paper"' not in host_client.get(URL).text
+    assert host_client.post(URL, {"name": "Ann", "paper": "on"}).status_code == 422
+    assert names_on(session) == []

@@ -122,6 +122,8 @@ def _runs(text: str, cells: Sequence[Found]) -> list[Run]:
 def _joins(gap: str) -> bool:
     if cues.RESULT.match(gap) or cues.OR.match(gap) or gap.count("\n") > 1 or gap.endswith("\n*"):
         return False
+    if gap.startswith(")") and "(" not in gap:  # The end of an aside: "D4 (next to C4), H12".
+        return False
     return not re.search(r"[^\W_]|[>→?!]|^\.", cues.JOINER.sub("", gap))
 
 
@@ -134,7 +136,9 @@ def _weigh(run: Run) -> Weight:
     ruled_out, orders = cues.RULED_OUT.search(clause), cues.ORDERS.search(clause)
     # "My shots for next round" are orders, and "next round I'll try" is only a plan.
     if ruled_out and not (orders and ruled_out[0].lower().startswith("next")):
-        return Weight.RULED_OUT
+        # In mid-clause it is often an aside: "let's not overthink it".
+        is_aside = clause[: ruled_out.start()].strip().lower() not in ("", "i", "do", "please")
+        return Weight.REMARK if is_aside else Weight.RULED_OUT
     if cues.REMARK_BEFORE.search(clause):
         return Weight.REMARK
     return Weight.ORDER if orders or cues.CORRECTION.search(run.before) else Weight.PLAIN
@@ -153,7 +157,8 @@ def _apply_corrections(runs: Sequence[Run]) -> None:
             del second.cells[: len(first.cells) if len(first.cells) == len(second.cells) else 1]
         elif cues.CORRECTION.search(link) and second.weight and first.weight >= Weight.PLAIN:
             is_aimed = cues.INSTEAD_OF.fullmatch(second.after) or cues.CHANGE.search(link)
-            if not is_aimed and not cues.REPLACED_BY.fullmatch(second.after):
+            adds = link.endswith(" and ")
+            if not is_aimed and not adds and not cues.REPLACED_BY.fullmatch(second.after):
                 _replace([first], _corrected(first, second), second)
 
 

@@ -38,11 +38,12 @@ ORDERS = _pattern(r"""
 """)
 RULED_OUT = _pattern(r"""
     \b(?: (?<!why[ ])not(?![ ]sure) | don'?t(?![ ](?:know|forget|mind)) | never | avoid\w* | skip
-    | cancel | scratch | ignore | (?<!n't[ ])forget | remove | drop | except | won't
+    | cancel | scratch | ignore | (?<!n't[ ])forget | remove | drop(?![ ]them) | except | won't
     | instead[ ]of | rather[ ]than | in[ ]place[ ]of | away[ ]from | clear[ ]of
     | nicht | statt | en[ ](?:vez|lugar)[ ]de | no[ ](?:a|en|dispares)
     )\b(?:\W+\w+){0,3}[^\w:]*\Z
-  | \b(?: (?:last|previous|next)[ ](?:round|turn|time|week) | previously | earlier | already
+  | \b(?: (?:last|previous|next)[ ](?:round|turn|time|week) | previously | earlier
+    | already[ ](?:fired|hit|shot|tried)
     | my[ ](?:own[ ])?(?:ship|boat)s? | mis?[ ]barcos? | meine?[ ]schiffe? | results?
     | (?:ronda|turno)[ ](?:anterior|pasad[ao]) | (?:letzte|vorige)n?[ ]runde
     | back-?up | reserve | fallback | otherwise | old[ ](?:shots|orders) )\b

@@ -1,0 +1,187 @@
+"""Takes the numbering and markup off a column's lines, and doubts those that are not players."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+
+from common.text import clean_line
+from sessions_app.rules.name_lists import words
+from sessions_app.rules.name_lists.lines import (
+    LINES_LIMIT,
+    NAMES_LIMIT,
+    Column,
+    Doubt,
+    Line,
+    Problem,
+    Take,
+    UnreadableList,
+)
+
+_LONGEST_TEXT = 200
+_TAG_NAMES = "b|i|u|em|strong|colou?r|size|font|url|user|mention|list|[uo]l|li|p|a|span|div|spoiler"
+_MARKUP = re.compile(
+    rf"[\[<]/?(?:{_TAG_NAMES}|center|quote|code|\*)(?:[= ][^\[\]<>]*[\w\"'/])?[\]>]"
+    r"|(?<=\S) ?[✅✔✓☑👍]\ufe0f?|(?<=\S) <[^<>@ ]+@[^<>]+>"  # A tick or an address after a name.
+    r"|\*\*|`|\[(?=[^\[\]]+\]\(http)|\]\(http[^()]*\)",
+    re.I,
+)
+_MARK = re.compile(
+    r"(?:[-*+–—>] |[•◦▪‣·●○■☐☑✓✔✅➡→\uf0b7]\ufe0f? ?|\[[ xX]?\] |\d\ufe0f?\u20e3 ?|[a-z]\) "
+    r"|[(#]?\d{1,4}(?:[.):]+(?: |$|(?=\D))| ?[-–](?: |$))|#\d{1,4} )++"
+)
+_COUNTER = re.compile(r"(\d{1,4})(?:[ -]|$)")
+# Emphasis, quotes, and how programs keep a spreadsheet from taking text for a formula.
+_WRAPPED = re.compile(r"""\*(.+)\*|__(.+)__|=?"([^"]*)"|'([-=+@].*)|[-*](?=[^\W\d])([^-*]+)""")
+_STRUCK = re.compile(r"(?:~~?|[\[<](?:s|strike|del)[\]>])(.+?)(?:~~|~$|[\[<]/\w+[\]>])", re.I)
+_NOTE = re.compile(r"(.+?) ?(?:[(\[]([^()\[\]]+)[)\]]|(?: [-–—]|[,:]) ([^-,:]+)|([❌✗✘]\W?))")
+_GARBLED = re.compile(r'#(?:N/A|[A-Z/0]+[!?])$|[\d-]{10}$|"[^"]*$|.*[\ufffd\n]', re.S)
+_NEXT_ITEM = re.compile(r"\[\*\]|<li>|<br ?/?>|(?<=\S) (?=\d{1,4}[.)] \S)", re.I)
+_SEPARATOR = re.compile(r"[,;|\t，、]")
+
+
+def names_in(column: Column) -> list[Line]:
+    """A line for everything that may be a name. Raises `UnreadableList`."""
+    lines = column.lines
+    is_one_a_line = len(lines) > 2 and words.is_lone_heading(lines[0].text)
+    if column.take in (Take.WHOLE_LINE, Take.EVERY_CELL) and not is_one_a_line:
+        alone = len(lines) == 1
+        items = (line._replace(text=item) for line in lines for item in _items(line.text, alone))
+        lines = list(islice(items, LINES_LIMIT + 1))
+    named = list(_in_sections(lines))
+    if len(lines) > LINES_LIMIT or sum(not line.doubt for line in named) > NAMES_LIMIT:
+        raise UnreadableList(Problem.TOO_MANY_NAMES)
+    if not named:
+        raise UnreadableList(Problem.NO_NAMES)
+    return named
+
+
+def first_names_in(column: Column) -> list[str]:
+    """A few names, by which to recognise a column."""
+    return [line.text for line in _in_sections(column.lines[:20]) if not line.doubt][:3]
+
+
+def _items(text: str, alone: bool) -> Iterator[str]:
+    """The names on one line: "Players: Ada, Bo and Cy", "@Ada @Bo" or "K1AAA W2BBB"."""
+    label, colon, rest = text.partition(": ")
+    if colon and len(label) < 40 and (_section(label) or words.key(label) in words.NAME):
+        yield f"{label}:"
+        text, alone = rest, True
+    parts = [part.strip() for part in _SEPARATOR.split(text)]
+    if len(parts) < (2 if alone else 3):
+        parts = [text]
+    else:
+        parts[-1:] = re.split(r"(?:^| )(?:and|&|und|y) ", parts[-1], maxsplit=1)
+    for part in chain.from_iterable(map(_NEXT_ITEM.split, parts)):
+        if part.startswith("@"):
+            yield from re.split(r",? (?:and |& )?(?=@)", part)
+        else:
+            signs = part.replace(",", " ").split()
+            yield from signs if all(map(words.CALL_SIGN.fullmatch, signs)) else [part]
+
+
+def _section(heading: str) -> Doubt | None:
+    bare = re.sub(r"\([^()]*\)", "", heading).strip(" :#*-=_")
+    if words.RESERVE.fullmatch(bare):
+        return Doubt.RESERVE
+    return Doubt.WITHDRAWN if words.WITHDRAWN.fullmatch(bare) else None
+
+
+def _in_sections(lines: list[Line]) -> Iterator[Line]:
+    """Judge each line by its words and by where it stands: at the top, apart, or under "Subs:"."""
+    texts = [_without_markup(line.text) for line in lines]
+    marks = _marks(texts)
+    is_marked_list = sum(map(bool, marks)) * 2 > len(marks) > 2
+    gaps = [False, *(below.row > above.row + 1 for above, below in pairwise(lines))]
+    gaps_tell = sum(gaps) * 2 < len(gaps)  # They say nothing in a double-spaced list.
+    section, at_top, is_headed = None, True, False
+    headings = {"name", "names", "players"}
+    for at, (line, text, mark) in enumerate(zip(lines, texts, marks, strict=True)):
+        text = text[mark:].strip()
+        if not text.strip("_.…"):  # An empty slot, or a line of markup.
+            continue
+        key, doubt = words.key(text), line.doubt
+        is_apart, ends_block = gaps_tell and gaps[at], gaps_tell and any(gaps[at + 1 : at + 2])
+        if doubt is Doubt.NO_NAME and _is_heading(text, stands_out=True):
+            doubt, section = Doubt.HEADING, _section(text)
+        elif doubt or mark:
+            doubt = doubt or section
+        elif _is_heading(text, stands_out=is_apart or is_marked_list):
+            doubt, section = Doubt.HEADING, _section(text)
+        elif key in headings or (key in words.NAME and (at_top or is_apart)):
+            doubt, section = Doubt.HEADING, None
+            headings.add(key)
+        elif at_top and (is_marked_list or (not is_headed and _is_title(text, ends_block))):
+            doubt = Doubt.TITLE
+        elif _is_remark(text, is_apart=is_apart) or (is_apart and is_marked_list):
+            doubt = Doubt.REMARK
+        else:
+            doubt = Doubt.GARBLED if "\n" in line.text else section
+        is_headed = is_headed or (doubt is Doubt.HEADING and words.is_lone_heading(text))
+        at_top = at_top and doubt in (Doubt.HEADING, Doubt.TITLE)
+        if doubt in (Doubt.HEADING, Doubt.TITLE, Doubt.REMARK):
+            yield Line(line.row, text, doubt)
+        else:
+            yield from (Line(line.row, name, own or doubt) for name, own in _players(text))
+
+
+def _is_heading(text: str, *, stands_out: bool) -> bool:
+    """A short word such as "Sub" or "Out" may be a nickname, unless it stands out from the list."""
+    if _section(text) and (stands_out or len(text) > 6):
+        return True
+    return text.endswith(":") or text.startswith(("# ", "## ", "### "))
+
+
+def _is_title(text: str, ends_block: bool) -> bool:
+    if words.TITLE.search(text) or text.count(" ") > 4 or (" " in text and text.endswith("?")):
+        return True
+    return ends_block and (text.count(" ") > 2 or bool(re.search(r"(?i)\w (?:net|game)\b", text)))
+
+
+def _is_remark(text: str, *, is_apart: bool) -> bool:
+    is_wordy = text.count(" ") > 2 or (" " in text and words.TITLE.search(text))
+    return bool(
+        words.TOTAL.fullmatch(text) or words.SIGN_OFF.match(text) or (is_apart and is_wordy)
+    )
+
+
+def _without_markup(text: str) -> str:
+    text = re.sub(
+        r"&#?\w{1,8};|&nbsp$", lambda entity: html.unescape(entity[0]), text[:_LONGEST_TEXT]
+    )
+    text = _MARKUP.sub("", text)
+    return " ".join(text.split()) if text.isascii() and text.isprintable() else clean_line(text)
+
+
+def _marks(texts: list[str]) -> list[int]:
+    """How long each line's bullet or number is. In "2 Fast" it is one only if the lines count."""
+    counters = [_COUNTER.match(text) for text in texts]
+    numbers = [int(counter[1]) for counter in counters if counter]
+    counts = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
+    counts = counts and not all(map(str.isdecimal, texts))
+    marks = (_MARK.match(t) or (counts and c) for t, c in zip(texts, counters, strict=True))
+    return [mark.end() if mark else 0 for mark in marks]
+
+
+def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
+    """The name without the notes around it. "~~Di~~ Ed" has two, of whom Di is struck out."""
+    doubt = None
+    if struck := _STRUCK.match(text):
+        name = struck[1].strip()
+        yield name[mark.end() if (mark := _MARK.match(name)) else 0 :].lstrip("@"), Doubt.WITHDRAWN
+        text = re.sub(r"^[\W_]*(?:replaced by )?", "", text[struck.end() :])
+        if not text or text.endswith(")") or _section(text):
+            return
+    elif "\u0336" in text:
+        text, doubt = text.replace("\u0336", ""), Doubt.WITHDRAWN
+    while noted := _NOTE.fullmatch(text):
+        note = (noted[2] or noted[3] or noted[4]).rstrip("!. ")
+        if not _section(note) and not all(map(words.CONFIRMED.fullmatch, note.split(", "))):
+            break
+        text, doubt = noted[1], doubt or _section(note)
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = "".join(wrapped.groups(""))
+    text = re.sub(r"^@(?=\w)| (?i:confirmed)$", "", text)
+    if words.EMPTY_SLOT.fullmatch(text):
+        doubt = Doubt.NO_NAME
+    yield text, Doubt.GARBLED if _GARBLED.match(text) else doubt

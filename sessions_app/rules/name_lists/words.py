@@ -1,0 +1,78 @@
+"""The words and shapes that tell headings, titles and other data from names."""
+
+import re
+import unicodedata
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.I | re.X)
+
+
+def key(text: str) -> str:
+    """A heading as the sets below have it: only its letters, and no remark in brackets."""
+    bare = re.sub(r"\([^()]*\)", "", text[:80])
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
+
+
+FIRST_NAME = _words("firstname givenname forename vorname prenom")
+LAST_NAME = _words("lastname surname familyname nachname apellido apellidos")
+RADIO_NAME = _words("""
+    radioname radionames radionameornickname call calls callsign callsigns rufzeichen indicativo
+    indicatif roepnaam nickname nicknames handle handles apodo spitzname displayname позывнои
+""")
+NAME = _words("""
+    name names fullname yourname player players playername playernames participant participants
+    member members membername username screenname forumname attendee attendees entrants nom noms
+    nombre nombres nombrecompleto nome naam navn namn namen nimi imie spieler teilnehmer joueur
+    joueurs jugador jugadores participantes имя 名前 氏名 姓名
+""").union(RADIO_NAME, FIRST_NAME)
+OTHER_HEADING = LAST_NAME | _words("""
+    email emailaddress mail phone phonenumber telephone tel mobile address city town country qth
+    location club team notes note comment comments remarks date time timestamp joined id no nr
+    number seed fleetseed status paid age
+""")
+ASKS_FOR_NAME = _pattern(r"""
+    (?<!club[ ])(?<!team[ ])(?<!meeting[ ])
+    \b(?:(?:nick|user)?name|nom(?:e|bre)?|call[ ]?sign|handle|nick|alias|who|operator|op|station)\b
+""")
+TITLE = _pattern(r"""
+    \b(?:lista?|\w{0,20}liste|roster|sign[- ]?ups?|check[- ]?ins|players|names|registrations?
+    |export(?:ed)?|report|sheet|anmeldungen|inscritos
+    |(?:mon|tues|wednes|thurs|fri|satur|sun)day[ ](?:net|night))\b
+    | \d{4}-\d\d-\d\d | \b\d\d?[/.]\d\d?[/.]\d{2,4}\b | ^(?:host|mod|moderator|date|time|when):
+""")
+TOTAL = _pattern(
+    r"(?:grand[ ]|sub)?totals?\b[\W\d]*+(?:players|names)?|\(?\d+[ ](?:players|names|rows)\)?"
+)
+SIGN_OFF = _pattern(r"(?:thanks|thank[ ]you|see[ ]you|good[ ]luck|gracias|danke|73[ ]de)\b")
+RESERVE = _pattern(r"""
+    reserves?(?:[ ](?:list|players|bench))? | subs? | substitutes?
+    | wait(?:ing)?[ -]?list(?:ed)? | stand-?by
+    | back-?ups? | alternates? | replacements? | maybes? | tentative | unconfirmed | spectators?
+    | not[ ]confirmed | ersatz\w* | warteliste | vielleicht | suplentes? | reservas?
+    | lista[ ]de[ ]espera
+""")
+WITHDRAWN = _pattern(r"""
+    out | dropped(?:[ ]out)? | withdr[ae]wn? | cancell?ed | declined | not[ ](?:playing|coming)
+    | can.?t[ ](?:play|come|make[ ]it) | apologies | abgesagt | absagen | bajas? | [❌✗✘]
+""")
+CONFIRMED = _pattern(r"""
+    confirmed | confirmad[oa]s? | bestätigt | paid | in | yes | ok | playing | (?:co-)?host | me
+    | guest | unverified | external
+""")
+EMPTY_SLOT = _pattern(r"\(?(?:open|empty|free|vacant|tb[acd]|n/a|frei|libre)(?:[ ]s[lp]ot)?\)?")
+CALL_SIGN = _pattern(
+    r"(?:[a-z]{1,2}|\d[a-z])[\dø]{1,2}[a-z]{1,4}(?:/\w{1,3})?|[kw][a-z]{2,3}\d{3,4}"
+)
+# What the columns beside the names hold: numbers, dates, times and addresses.
+DATA = _pattern(r"[\W\d_]++(?:[ap]m|mins?)?|[\d-]{10}T[\d:.+Z-]+|[^@\s]++@\S+\.\w+|https?://.*")
+YES_OR_NO = _words("yes no y n x true false")
+
+
+def is_lone_heading(line: str) -> bool:
+    """Whether this tops a spreadsheet's only column, in which "Lee, Jo" is one name."""
+    return key(line) in NAME and not key(line).endswith("s") and not line.endswith(":")

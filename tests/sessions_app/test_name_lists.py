@@ -1,0 +1,364 @@
+import csv
+import io
+import json
+import struct
+import subprocess
+import sys
+import tracemalloc
+import zipfile
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from sessions_app.rules.name_lists import sources
+from sessions_app.rules.name_lists.columns import read_file, read_text
+from sessions_app.rules.name_lists.lines import Doubt, Problem, UnreadableList
+from sessions_app.rules.name_lists.names import names_in
+
+EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "typed-input.json").read_bytes())
+NAMES = ["K1ABC", "Zoë", "Night Owl"]
+TABLE = "Email,Name,Town\na@example.org,K1ABC,Leeds\nz@example.org,Zoë,Köln\n,Night Owl,\n"
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def lines_of(source):
+    return names_in((read_text(source) if isinstance(source, str) else read_file(source)[0])[0])
+
+
+def undoubted(lines):
+    return list(dict.fromkeys(line.text for line in lines if not line.doubt))
+
+
+def ticked(source):
+    return undoubted(lines_of(source))
+
+
+def problem_with(source):
+    with pytest.raises(UnreadableList) as refusal:
+        lines_of(source)
+    return refusal.value.problem
+
+
+def workbook(*sheets, hidden=()):
+    book, file = Workbook(), io.BytesIO()
+    for number, rows in enumerate(sheets):
+        sheet = book.create_sheet() if number else book.active
+        sheet.sheet_state = "hidden" if number in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def with_sheet(change):
+    """A workbook of NAMES whose sheet's XML has been changed."""
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook([[name] for name in NAMES]))) as source,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target,
+    ):
+        for name in sorted(source.namelist(), key=lambda name: name == SHEET):
+            target.writestr(name, change(source.read(name)) if name == SHEET else source.read(name))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("example", EXAMPLES["lists"], ids=lambda example: example["text"][:30])
+def test_examples(example):
+    assert ticked(example["text"]) == example["ticked"]
+    doubted = {line.text for line in lines_of(example["text"]) if line.doubt}
+    assert doubted >= set(example.get("shown_unticked", []))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "K1ABC\nZoë\nNight Owl",
+        "\n  K1ABC \r\n\r\nZoe\u0308\rNight\u00a0 Owl\n\n",
+        "K1ABC, Zoë, Night Owl",
+        "K1ABC; Zoë; Night Owl;",
+        "K1ABC\tZoë\tNight Owl",
+        "Players: K1ABC, Zoë and Night Owl",
+        "K1ABC,\nZoë,\nNight Owl",
+        "- K1ABC\n* Zoë\n•\tNight Owl",
+        "1. K1ABC\n2) Zoë\n10. Night Owl",
+        "1 K1ABC\n2 Zoë\n3 Night Owl",
+        "1.\tK1ABC\n2.\tZoë\n3.\tNight Owl",
+        "Tonight's players:\nK1ABC\nZoë\nNight Owl",
+        "Tuesday net sign-ups\n\nK1ABC\nZoë\nNight Owl\nTotal: 3",
+        "Players\nCall sign\nK1ABC\nZoë\nNight Owl",
+        "```\nName,\nK1ABC,\nZoë,\nNight Owl,\n```",
+        TABLE,
+        TABLE.replace(",", ";"),
+        TABLE.replace(",", "\t"),
+        "sep=;\n" + TABLE.replace(",", ";"),
+        "Tuesday net, week 4\n,,\n" + TABLE + ",,\n,,\n",
+        "Players\n" + TABLE,
+        "1,K1ABC,a@example.org,yes\n2,Zoë,z@example.org,no\n3,Night Owl,,yes",
+        "Name;Fee\nK1ABC;1,50\nZoë;2,00\nName;Fee\nNight Owl;0,50\nTotal;4,00",
+        "Name,Radio name\nAnn,K1ABC\nBea,Zoë\nCy,Night Owl",
+        "Timestamp,What is your nickname?\n1/2/26,K1ABC\n1/2/26,Zoë\n1/2/26,Night Owl",
+        'Name,Notes\nK1ABC,"two\nlines, ""quoted"""\n"Zoë",\n="Night Owl",',
+        "| No | Name |\n|---|:--|\n| 1 | K1ABC |\n| 2 | Zoë |\n| 3 | Night Owl |",
+        "1.K1ABC\n2.Zoë\n3.Night Owl\n4.\n5. ____\n6. (open)",
+        "1 K1ABC\n2 Zoë\n3 Night Owl\n4\n5",
+        "1,K1ABC\n2,Zoë\n3,Night Owl\n4,\n5,\n6,\n7,",
+        "Teilnehmerliste\nK1ABC (confirmed!)\nZoë - CONFIRMED ✅\nNight Owl\nThanks, all!",
+        "Hi all, here is who is playing\nK1ABC\nZoë\nNight Owl\n\nReserve players\nDi",
+        "K1ABC <k@example.org>, Zoë <z@example.org>, Night Owl",
+        "#1 K1ABC\n#2 Zoë\n#3 Night Owl",
+        "1 - K1ABC\n2 - Zoë\n3 - Night Owl\n4 -",
+        "1\ufe0f\u20e3 K1ABC\n2\ufe0f\u20e3 Zoë\n3\ufe0f\u20e3 Night Owl",
+        "1. K1ABC 2. Zoë 3. Night Owl",
+        "-K1ABC\n-Zoë\n-Night Owl",
+        "- [x] K1ABC\n- [ ] Zoë\n✅ Night Owl",
+        "K1ABC\n\nZoë\n\nNight Owl",
+        "**K1ABC** ✔\ufe0f\n*Zoë* [confirmed] ✅\n`Night Owl` confirmed",
+        "K1ABC (Host, me)\nZoë (Guest)\nNight Owl - paid",
+        "1. K1ABC - confirmed\n2. Zoë - confirmed\n3. Night Owl\n4. Di - maybe",
+        "[LIST=1][*][USER=12]@K1ABC[/USER][*][color=#f00]Zoë[/color][*]Night Owl[/LIST]",
+        '<ul>\n<li>K1ABC</li>\n<li><a href="/">Zo&euml;</a></li>\n<li>Night&nbsp;Owl</li>\n</ul>',
+        "1. [K1ABC](https://example.org/u/1)\n2. @Zoë\n3. @Night Owl",
+        "@K1ABC, @Zoë and @Night Owl",
+        "@K1ABC @Zoë\n@Night Owl",
+        "Who is in for Friday\n1. K1ABC\n2. Zoë\n3. Night Owl\n\nSee you",
+        "## Players (3/8)\nK1ABC\nZoë\nNight Owl\n\n**Waiting list**\nDi\nEd",
+        "Subs:\nDi\nPlaying:\nK1ABC\nZoë\nNight Owl\nOut:\nEd",
+        "Players: K1ABC, Zoë, Night Owl\nReserves: Di, Ed",
+        "Spieler:\nK1ABC\nZoë\nNight Owl\nErsatz:\nDi",
+        "K1ABC\n[s]Di[/s]\nZoë\nE\u0336d\u0336\nNight Owl\nFlo ❌\nGus (reserve)\n~Hal~",
+        "1. K1ABC\n2. ~~Di~~ Zoë\n~~3. Ed~~ (ill)\n4. Night Owl",
+        "K1ABC – Ann – Leeds\nZoë – Bea\nNight Owl",
+        "K1ABC    Leeds\nZoë      Köln\nNight Owl  York",
+        "Name,Status\nK1ABC,in\nDi,withdrawn\nZoë,in\nNight Owl,\nEd,Waitlist",
+        "Name,Call sign\nAnn,K1ABC\nBea,Zoë\nCy,Night Owl",
+        "Név;Belépés\nK1ABC;19:00\nZoë;19:02\nNight Owl;19:05",
+        "Meeting Name,Display Name,Duration\nNet,K1ABC,5 mins\nNet,Zoë,9 mins\nNet,Night Owl,1 min",
+        "1. Summary\nMeeting title\tNet\nAttended participants\t3\n\n2. Participants\n"
+        "Name\tFirst Join\tRole\nK1ABC\t1/2/26, 7:00 PM\tOrganizer\n"
+        "Zoë (Unverified)\t1/2/26, 7:01 PM\tPresenter\nNight Owl\t1/2/26, 7:02 PM\tPresenter\n\n"
+        "3. In-Meeting Activities\nName\tJoin Time\nK1ABC\t1/2/26, 7:00 PM",
+        "<adif_ver:5>3.1.4<eoh>\n<call:5>K1ABC<eor><CALL:3>Zoë<eor>\n<Call:9:S>Night Owl\n<eor>",
+    ],
+)
+def test_lists_as_people_write_them_give_the_same_names(text):
+    assert ticked(text) == NAMES
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+def test_encodings(encoding):
+    assert ticked(TABLE.encode(encoding)) == NAMES
+
+
+def test_a_guessed_encoding_is_reported():
+    assert [read_file(TABLE.encode(name))[1] for name in ("utf-8", "cp1252")] == [False, True]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Nick", "Ann", "Call", "No Name"],
+        ["Battleship Bob", "Ada", "Nimi", "Player", "Cy"],
+        ["73", "007", "462.5625"],
+        ['"Ace" Bob', "Ann", "Bob @ St.Louis", "[GB] Cy", "Sub", "J. Smith", "Ed Jr."],
+        ["Salt and Pepper"],
+        ["2 Fast", "-Dash-", "=SUM(1)", "Total Eclipse"],
+        ["Ann", "Smith, Jo", "K1ABC - Bea", "Jean-Luc", "K1ABC Cy"],
+        ["山田", "Иван"],
+    ],
+)
+def test_odd_names_are_kept_as_typed(names, gap):
+    assert ticked(gap.join(names)) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("Name,Call sign\nAnn,K1ABC", [["K1ABC"], ["Ann"]]),
+        ("First name,Surname\nAnn,Lee", [["Ann Lee"], ["Ann"], ["Lee"]]),
+        ("Ann\tK1ABC\nBo\tW2B", [["K1ABC", "W2B"], ["Ann", "Bo"]]),
+        ("Name\nLee, Ann\nFox, Bea", [["Lee, Ann", "Fox, Bea"], ["Lee", "Fox"]]),
+        ("K1A, W2B\nN3C, K4D", [["K1A", "W2B", "N3C", "K4D"], ["K1A", "N3C"]]),
+        ("Al - K1A\nBo - W2B\nSubs:\nCy - N3C", [["K1A", "W2B"], ["Al", "Bo"]]),
+        ("Name\nReport Card\nAl, Bo, Cy", [["Report Card", "Al, Bo, Cy"]]),
+        ("Al;Member\nBo;Member", [["Al", "Bo"]]),
+        ("Al, Bo, Cy\nDi, Ed", [["Al", "Bo", "Cy", "Di", "Ed"], ["Al", "Di"]]),
+    ],
+)
+def test_the_likeliest_column_comes_first_and_the_others_are_offered(text, choices):
+    assert [undoubted(names_in(column)) for column in read_text(text)[: len(choices)]] == choices
+
+
+@pytest.mark.parametrize(
+    ("text", "doubts"),
+    [
+        ("Sign-up sheet\nName\nAnn\nTotal: 1", {1: "title", 2: "heading", 4: "remark"}),
+        ("Email,Name,Town", {1: "heading"}),
+        ("Name,Town\nAnn,Leeds\n,York", {1: "heading", 3: "no_name"}),
+        ("Name,Town\nAnn,Leeds\nBo,Hull\nLee, Jo,York", {1: "heading", 4: "slipped"}),
+        ('Al\n"Ann\nBea\nCy', {2: "garbled"}),
+        ('Al\n"Ann\nBea"\nCy', {2: "garbled"}),
+        ("Ann\nBea\n\nPrinted by the club secretary", {4: "remark"}),
+        ("Ann\n#N/A\nZo\ufffd", {2: "garbled", 3: "garbled"}),
+        ("Ann\n~~Bo~~\nReserves\nCy", {2: "withdrawn", 3: "heading", 4: "reserve"}),
+    ],
+)
+def test_a_doubt_has_its_row_and_reason(text, doubts):
+    assert {line.row: line.doubt for line in lines_of(text) if line.doubt} == doubts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        workbook([[name] for name in NAMES]),
+        workbook([NAMES]),
+        workbook([["Net"], [], [None, "No", "Name"], *([None, 1, name] for name in NAMES)]),
+        workbook([["Fill in the next sheet"]], list(csv.reader(io.StringIO(TABLE)))),
+        workbook([[name] for name in NAMES], [["Name"], ["Old"]], hidden=[1]),
+        with_sheet(lambda xml: xml.replace(b'ref="A1:A3"', b'ref="A1:A1"')),
+        with_sheet(lambda xml: xml.replace(b"</sheetData>", b'<row r="1048576"/></sheetData>')),
+    ],
+    ids=["column", "row", "title", "second sheet", "hidden sheet", "wrong size", "far empty row"],
+)
+def test_workbooks(content):
+    assert ticked(content) == NAMES
+
+
+def test_two_sheets_of_names_are_both_offered():
+    columns, _ = read_file(workbook([["Name"], ["Ann"]], [["Name"], ["Bea"]]))
+    offered = [(column.sheet, undoubted(names_in(column))) for column in columns]
+    assert offered == [("Sheet", ["Ann"]), ("Sheet1", ["Bea"])]
+
+
+def test_cells_that_a_spreadsheet_has_changed_are_pointed_out():
+    lines = lines_of(workbook([["Name"], [73.0], [date(2026, 3, 1)], ["=A2"]]))
+    assert lines[1:] == [
+        (2, "73", None),
+        (3, "2026-03-01", Doubt.GARBLED),
+        (4, "#VALUE!", Doubt.GARBLED),
+    ]
+
+
+def test_a_full_roster_is_read_and_one_more_is_refused():
+    names = [f"Op {number}" for number in range(9001)]
+    assert ticked("\n".join(["Name", *names[:9000]])) == names[:9000]
+    for separator in ("\n", ","):
+        assert problem_with(separator.join(names)) is Problem.TOO_MANY_NAMES
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (b"", "no_names"),
+        (b"1.\n2.\n---", "no_names"),
+        (b"a\n" * 2**20, "too_many_names"),
+        (b"\xd0\xcf\x11\xe0", "not_a_list"),
+        (b"%PDF-1.7", "not_a_list"),
+        (b"Ann\nBea\n\x01\x02", "not_a_list"),
+        (b"<call:1>A<call:1>B<eor>", "not_a_list"),
+        ("Ann\nBea".encode("utf-16")[:-1], "not_a_list"),
+        (workbook([["Ann"]])[:-40], "not_a_list"),
+        (with_sheet(lambda xml: b'<!DOCTYPE x [<!ENTITY a "b">]>' + xml), "not_a_list"),
+        (with_sheet(lambda xml: xml.replace(b'r="3"', b'r="9999999999"')), "large_workbook"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(content, problem):
+    assert problem_with(content) == problem
+
+
+def test_a_workbook_of_too_many_cells_is_refused_before_it_is_parsed(monkeypatch):
+    cells = b"<row>" + b"<c><v>1</v></c>" * 100_000 + b"</row></sheetData>"
+    content = with_sheet(lambda xml: xml.replace(b"</sheetData>", cells))
+    monkeypatch.setattr(sources, "load_workbook", lambda *_, **__: pytest.fail("It was parsed."))
+    assert problem_with(content) is Problem.LARGE_WORKBOOK
+
+
+@pytest.mark.parametrize(
+    ("stated_size", "problem"), [(4_000_000_000, "large_workbook"), (1000, "not_a_list")]
+)
+def test_a_workbook_that_unpacks_hugely_is_never_unpacked(stated_size, problem):
+    content = bytearray(with_sheet(lambda xml: xml + b" " * 30_000_000))
+    struct.pack_into("<I", content, content.rindex(b"PK\x01\x02") + 24, stated_size)
+    tracemalloc.start()
+    try:
+        assert problem_with(bytes(content)) == problem
+        assert tracemalloc.get_traced_memory()[1] < 3_000_000
+    finally:
+        tracemalloc.stop()
+
+
+SEEDED = settings(derandomize=True, max_examples=300, deadline=None)
+PIECES = [
+    *'\n\r\t,;|"=-1. \0é@*~(',
+    *["Name", "Ann", "Email", "Total", "sep=", "Players:", "First name", "Surname", "Subs"],
+    *["<eor>", "<eoh>", "<call:2>", "[s]", "[/s]", "[*]", " - ", "&#0;", "✅"],
+]
+SCRAPS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+BOOK = with_sheet(lambda xml: xml)
+
+
+@SEEDED
+@given(
+    st.binary()
+    | SCRAPS.map(str.encode)
+    | st.integers(0, len(BOOK)).map(lambda at: BOOK[:at] + b"\xff" + BOOK[at + 1 :])
+)
+def test_any_file_gives_names_or_a_refusal(content):
+    with suppress(UnreadableList):
+        assert all(names_in(column) for column in read_file(content)[0])
+
+
+@SEEDED
+@given(st.text(st.characters()) | SCRAPS)
+def test_any_pasted_text_gives_printable_lines_or_a_refusal(text):
+    with suppress(UnreadableList):
+        for column in read_text(text):
+            assert all(line.text.encode() and "\0" not in line.text for line in names_in(column))
+
+
+@SEEDED
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["", "", "1. ", "- ", "@", "~~", "[b]", "# ", ",", "Subs: "]),
+            st.sampled_from(["Ann", "Name", "Nimi", "Total", "Reserves", "Net list", "K1A", "Out"]),
+            st.sampled_from(["", "", ":", ",Leeds", "\t5", " - in", "~~", " (maybe)", "\n", ";"]),
+        ).map("".join),
+        min_size=1,
+        max_size=8,
+    ).map("\n".join)
+)
+def test_no_line_is_lost_whichever_column_is_taken(text):
+    filled = {row for row, line in enumerate(text.split("\n"), 1) if line}
+    for column in read_text(text):
+        assert {line.row for line in names_in(column)} == filled
+
+
+@SEEDED
+@given(
+    st.lists(
+        st.from_regex(r'K[a-cé,;|"]{0,6}z', fullmatch=True), min_size=1, max_size=6, unique=True
+    ),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8-sig", "cp1252", "utf-16"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_names_survive_any_csv_dialect(names, separator, encoding, quoting):
+    file = io.StringIO()
+    rows = [("No", "Name"), *enumerate(names)]
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows(rows)
+    assert ticked(file.getvalue().encode(encoding)) == names
+
+
+def test_reading_needs_no_django():
+    code = "import sys, sessions_app.rules.name_lists.columns; sys.exit('django' in sys.modules)"
+    root = Path(__file__).parents[2]
+    assert subprocess.run([sys.executable, "-c", code], cwd=root).returncode == 0
