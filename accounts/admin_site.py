@@ -1,12 +1,12 @@
 """The admin site: Django's own, behind the hosts' throttled sign-in."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from accounts.views.own import sign_in
+from accounts.views.own import SignIn
 
 
 class AdminSite(admin.AdminSite):
@@ -27,4 +27,4 @@ class AdminSite(admin.AdminSite):
     ) -> HttpResponse:
         if request.method == "GET" and self.has_permission(request):
             return redirect("admin:index")
-        return sign_in(request)
+        return cast(HttpResponse, SignIn.as_view()(request))

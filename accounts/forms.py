@@ -4,12 +4,13 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
-from django.contrib.auth import password_validation
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from accounts import throttle
+from accounts import services, throttle
 from accounts.models import USERNAME_TAKEN, User
 from accounts.rules.names import fold_username
 from common.web.fields import LineField
@@ -17,13 +18,15 @@ from common.web.fields import LineField
 
 class SignInForm(auth_forms.AuthenticationForm):
     error_messages = auth_forms.AuthenticationForm.error_messages | {
-        "invalid_login": "That sign-in name and password do not match an active account."
+        "invalid_login": gettext_lazy(
+            "That sign-in name and password do not match an active account."
+        )
     }
     request: HttpRequest
 
-    def __init__(self, request: HttpRequest, data: Any = None) -> None:
-        super().__init__(request, data, label_suffix="")
-        self.fields["username"].label = "Sign-in name"
+    def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(request, *args, **kwargs)
+        self.fields["username"].label = _("Sign-in name")
 
     def clean(self) -> dict[str, Any]:
         if self.errors:
@@ -40,78 +43,85 @@ class SignInForm(auth_forms.AuthenticationForm):
 
 class ProfileForm(forms.Form):
     display_name = LineField(
-        label="Public name",
+        label=gettext_lazy("Public name"),
         max_length=40,
         required=False,
-        help_text="What players see: your name, call sign or club. "
-        "If you leave it empty, they see your sign-in name.",
+        help_text=gettext_lazy(
+            "What players see: your name, call sign or club. "
+            "If you leave it empty, they see your sign-in name."
+        ),
         widget=forms.TextInput({"autocomplete": "nickname"}),
     )
 
 
-def _password_field(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
-    widget = forms.PasswordInput({"autocomplete": autocomplete})
-    return forms.CharField(label=label, strip=False, help_text=help_text, widget=widget)
+class NewPasswordForm(auth_forms.SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
+    """Django's own form would rename the two fields, whose names are released."""
 
-
-class NewPasswordForm(forms.Form):
-    password1 = _password_field(
-        "New password", "new-password", "A few unrelated words make a good one."
+    password1, password2 = auth_forms.SetPasswordMixin.create_password_fields(
+        gettext_lazy("New password"), gettext_lazy("The same password again")
     )
-    password2 = _password_field("The same password again", "new-password")
+    password1.help_text = gettext_lazy("A few unrelated words make a good one.")
+    password2.help_text = ""
+    error_messages = {
+        "password_mismatch": gettext_lazy("The two passwords differ. Type them both again.")
+    }
 
-    def __init__(self, data: Any = None, *, host: User) -> None:
-        super().__init__(data, label_suffix="")
-        self.host = host
+    def __init__(self, user: User, data: Any = None, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        self.user = user
 
-    def clean_password1(self) -> str:
-        password: str = self.cleaned_data["password1"]
-        password_validation.validate_password(password, self.host)
-        return password
-
-    def clean_password2(self) -> str:
-        again: str = self.cleaned_data["password2"]
-        if again != self.cleaned_data.get("password1", again):
-            raise ValidationError("The two passwords differ. Type them both again.")
-        return again
+    def clean(self) -> dict[str, Any]:
+        self.validate_passwords()
+        self.validate_password_for_user(self.user, "password1")
+        return self.cleaned_data
 
 
 class ChangePasswordForm(NewPasswordForm):
-    old_password = _password_field("Present password", "current-password")
+    old_password = forms.CharField(
+        label=gettext_lazy("Present password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
 
     field_order = ["old_password"]
 
     def clean_old_password(self) -> str:
         password: str = self.cleaned_data["old_password"]
         try:
-            with throttle.attempt("password", self.host.slug):
-                if not self.host.check_password(password):
-                    raise ValidationError("That is not your present password.")
+            with throttle.attempt("password", self.user.slug):
+                if not self.user.check_password(password):
+                    raise ValidationError(_("That is not your present password."))
         except throttle.Throttled as refusal:
             raise ValidationError(str(refusal), code="throttled") from refusal
         return password
 
+    def save(self) -> User:
+        services.change_password(self.user, self.cleaned_data["password1"])
+        return self.user
+
 
 class NewHostForm(NewPasswordForm, ProfileForm):
     username = auth_forms.UsernameField(
-        label="Sign-in name",
+        label=gettext_lazy("Sign-in name"),
         max_length=40,
-        help_text="One word, such as your call sign. Capitals do not matter.",
+        help_text=gettext_lazy("One word, such as your call sign. Capitals do not matter."),
         validators=[
-            UnicodeUsernameValidator(message="Use only letters, digits and . - _ + @, no spaces.")
+            UnicodeUsernameValidator(
+                message=gettext_lazy("Use only letters, digits and . - _ + @, no spaces.")
+            )
         ],
     )
 
     field_order = ["username", "display_name"]
 
     def __init__(self, data: Any = None) -> None:
-        super().__init__(data, host=User())
-        self.fields["password1"].label = "Password"
+        super().__init__(User(), data)
+        self.fields["password1"].label = _("Password")
 
     def clean_username(self) -> str:
         # The password, which is cleaned later, must not resemble it.
         username: str = self.cleaned_data["username"]
-        self.host.username = username
+        self.user.username = username
         if User.objects.filter(folded_username=fold_username(username)).exists():
             raise ValidationError(USERNAME_TAKEN)
         return username
@@ -119,8 +129,8 @@ class NewHostForm(NewPasswordForm, ProfileForm):
 
 class InvitationForm(forms.Form):
     note = LineField(
-        label="Who is it for?",
+        label=gettext_lazy("Who is it for?"),
         max_length=80,
         required=False,
-        help_text="A reminder that only admins see.",
+        help_text=gettext_lazy("A reminder that only admins see."),
     )

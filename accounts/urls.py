@@ -4,10 +4,10 @@ from accounts.views import invitations, links, own
 
 app_name = "accounts"
 urlpatterns = [
-    path("login/", own.sign_in, name="login"),
-    path("logout/", own.sign_out, name="logout"),
+    path("login/", own.SignIn.as_view(), name="login"),
+    path("logout/", own.SignOut.as_view(), name="logout"),
     path("profile/", own.profile, name="profile"),
-    path("password/", own.password, name="password"),
+    path("password/", own.ChangePassword.as_view(), name="password"),
     path("setup/<slug:token>/", links.accept, {"is_setup": True}, name="setup"),
     path("invitation/<slug:token>/", links.accept, {"is_setup": False}, name="invitation"),
     path("new-password/<slug:slug>/<slug:token>/", links.new_password, name="new_password"),

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -21,10 +22,12 @@ from common.web.status import form_status
 @require_http_methods(["GET", "HEAD", "POST"])
 def invitations(request: HttpRequest) -> HttpResponse:
     admin = signed_in_admin(request)
-    form = InvitationForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = InvitationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         services.invite_host(admin, form.cleaned_data["note"])
-        messages.success(request, "The invitation is ready. Copy its link and send it privately.")
+        messages.success(
+            request, _("The invitation is ready. Copy its link and send it privately.")
+        )
         return redirect("accounts:invitations")
     waiting = Invitation.objects.usable().filter(is_setup=False)
     context = {
@@ -44,9 +47,15 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     signed_in_admin(request)
     invitation = get_object_or_404(Invitation, pk=pk)
     if services.revoke_invitations(Invitation.objects.filter(pk=pk)):
-        messages.success(request, "The invitation is revoked: its link no longer works.")
+        messages.success(request, _("The invitation is revoked: its link no longer works."))
     else:
-        messages.warning(request, f"Nothing changed: it had already been {invitation.status}.")
+        invitation.refresh_from_db()
+        sentences = {
+            Invitation.Status.ACCEPTED: _("Nothing changed: it had already been accepted."),
+            Invitation.Status.REVOKED: _("Nothing changed: it had already been revoked."),
+            Invitation.Status.EXPIRED: _("Nothing changed: it had already expired."),
+        }
+        messages.warning(request, sentences[invitation.status])
     return redirect("accounts:invitations")
 
 

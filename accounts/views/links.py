@@ -9,6 +9,7 @@ from django.contrib import auth, messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
@@ -59,14 +60,15 @@ def _dead_end(request: HttpRequest, refusal: Exception, status: int) -> HttpResp
 def accept(request: HttpRequest, token: str, is_setup: bool) -> HttpResponse:
     invitation = Invitation.objects.filter(token=token, is_setup=is_setup).first()
     if invitation is None:
-        raise _UnknownLink("This link is not known here. Check that you copied all of it.")
+        raise _UnknownLink(_("This link is not known here. Check that you copied all of it."))
     if _is_repeat(request, invitation):
         return redirect(settings.LOGIN_REDIRECT_URL)
     services.check_invitation(invitation)
     form = NewHostForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and (host := _create_host(invitation, form)):
         auth.login(request, host)
-        messages.success(request, f"Welcome aboard, {host}. You sign in as {host.username}.")
+        welcome = _("Welcome aboard, %(name)s. You sign in as %(username)s.")
+        messages.success(request, welcome % {"name": host, "username": host.username})
         return redirect(settings.LOGIN_REDIRECT_URL)
     context = {"form": form, "is_setup": is_setup}
     return render(request, "accounts/accept.html", context, status=form_status(form))
@@ -91,12 +93,17 @@ def _create_host(invitation: Invitation, form: NewHostForm) -> User | None:
 
 @_private_link
 def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    """Django's token, but not its view, which refuses a POST to the link itself.
+
+    That POST is released. This view also checks the token again as it saves, so it works only once.
+    """
     host = User.objects.filter(slug=slug).first()
     if host is None or not services.is_password_token(host, token):
         raise _UnknownLink(services.PASSWORD_LINK_SPENT)
-    form = NewPasswordForm(request.POST if request.method == "POST" else None, host=host)
+    form = NewPasswordForm(host, request.POST if request.method == "POST" else None)
     if form.is_valid():
         auth.login(request, services.reset_password(host, token, form.cleaned_data["password1"]))
-        messages.success(request, f"Your password is changed. You sign in as {host.username}.")
+        done = _("Your password is changed. You sign in as %(username)s.")
+        messages.success(request, done % {"username": host.username})
         return redirect(settings.LOGIN_REDIRECT_URL)
     return render(request, "accounts/new_password.html", {"form": form}, status=form_status(form))

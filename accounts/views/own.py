@@ -1,14 +1,18 @@
 """A host's own account: signing in and out, their name and their password."""
 
-from django.conf import settings
-from django.contrib import auth, messages
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
+from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
-from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from accounts import services
 from accounts.forms import ChangePasswordForm, ProfileForm, SignInForm
@@ -16,32 +20,40 @@ from accounts.models import User
 from accounts.views.access import signed_in_host
 from common.web.status import form_status
 
-
-@never_cache
-@sensitive_post_parameters()
-@require_http_methods(["GET", "HEAD", "POST"])
-def sign_in(request: HttpRequest) -> HttpResponse:
-    form = SignInForm(request, request.POST if request.method == "POST" else None)
-    destination = _destination(request)
-    if form.is_valid():
-        auth.login(request, form.get_user())
-        return redirect(destination or settings.LOGIN_REDIRECT_URL)
-    context = {"form": form, "next": destination, "is_set_up": User.objects.admins().exists()}
-    return render(request, "accounts/login.html", context, status=form_status(form))
+_PAGE_METHODS = ["get", "head", "post"]
 
 
-def _destination(request: HttpRequest) -> str:
-    path = request.POST.get("next") or request.GET.get("next", "")
-    is_on_this_site = path.startswith("/") and url_has_allowed_host_and_scheme(path, None)
-    return path if is_on_this_site else ""
+class SignIn(auth_views.LoginView):
+    form_class = SignInForm
+    template_name = "accounts/login.html"
+    http_method_names = _PAGE_METHODS
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(is_set_up=User.objects.admins().exists(), **kwargs)
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        return self.render_to_response(self.get_context_data(form=form), status=form_status(form))
 
 
-@never_cache
-@require_POST
-def sign_out(request: HttpRequest) -> HttpResponse:
-    auth.logout(request)
-    messages.success(request, "You are signed out.")
-    return redirect("accounts:login")
+class SignOut(auth_views.LogoutView):
+    next_page = "accounts:login"
+    http_method_names = ["post"]
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().post(request, *args, **kwargs)
+        messages.success(request, _("You are signed out."))
+        return response
+
+
+class ChangePassword(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
+    form_class = ChangePasswordForm
+    template_name = "accounts/password.html"
+    http_method_names = _PAGE_METHODS
+    success_url = reverse_lazy("accounts:profile")
+    success_message = gettext_lazy("Your password is changed. Your other devices are signed out.")
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        return self.render_to_response(self.get_context_data(form=form), status=form_status(form))
 
 
 @never_cache
@@ -52,25 +64,9 @@ def profile(request: HttpRequest) -> HttpResponse:
     form = ProfileForm(
         request.POST if request.method == "POST" else None,
         initial={"display_name": host.display_name},
-        label_suffix="",
     )
     if form.is_valid():
         services.rename_host(host, form.cleaned_data["display_name"])
-        messages.success(request, f"Players now see you as {host}.")
+        messages.success(request, _("Players now see you as %(name)s.") % {"name": host})
         return redirect("accounts:profile")
     return render(request, "accounts/profile.html", {"form": form}, status=form_status(form))
-
-
-@never_cache
-@sensitive_post_parameters()
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
-def password(request: HttpRequest) -> HttpResponse:
-    host = signed_in_host(request)
-    form = ChangePasswordForm(request.POST if request.method == "POST" else None, host=host)
-    if form.is_valid():
-        services.change_password(host, form.cleaned_data["password1"])
-        auth.update_session_auth_hash(request, host)
-        messages.success(request, "Your password is changed. Your other devices are signed out.")
-        return redirect("accounts:profile")
-    return render(request, "accounts/password.html", {"form": form}, status=form_status(form))

@@ -191,7 +191,7 @@ def revisions_of(codes: Collection[str]) -> dict[str, int]:
         return dict(cursor.fetchall())
 
 
-def _row(sql: str, **parameters: object) -> tuple[Any, ...]:
+def _row(sql: str, **parameters: int | str) -> tuple[Any, ...]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters or None)
         return tuple(cursor.fetchone())

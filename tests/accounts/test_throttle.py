@@ -25,7 +25,7 @@ def test_the_wait_is_until_one_more_guess_is_allowed(time_machine):
     throttle.record("rejoin", "a")
     time_machine.shift(timedelta(minutes=9, seconds=30))
     throttle.record("rejoin", "a")
-    with pytest.raises(throttle.Throttled, match="Wait a minute") as refusal:
+    with pytest.raises(throttle.Throttled, match="Wait 1 minute") as refusal:
         throttle.check("rejoin", "a", limit=2)
     assert refusal.value.seconds == 30
     time_machine.shift(30)

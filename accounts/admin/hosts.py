@@ -1,16 +1,13 @@
-"""Hosts and invitations in the admin."""
+"""Hosts in the admin."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 
-from accounts import services
-from accounts.models import Invitation, InvitationQuerySet, User
+from accounts.models import User
 from accounts.signals import access_changed
 
 # A host's rights come from the sessions they host, never from a group.
@@ -50,42 +47,3 @@ class HostAdmin(auth_admin.UserAdmin[User]):
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return obj != request.user and super().has_delete_permission(request, obj)
-
-
-@admin.register(Invitation)
-class InvitationAdmin(admin.ModelAdmin[Invitation]):
-    list_display = ["__str__", "status", "created_by", "created_at", "expires_at", "accepted_by"]
-    list_select_related = ["created_by", "accepted_by"]
-    search_fields = ["note", "accepted_by__username", "accepted_by__display_name"]
-    readonly_fields = [
-        "note",
-        "status",
-        "created_by",
-        "created_at",
-        "expires_at",
-        "revoked_at",
-        "accepted_by",
-        "accepted_at",
-    ]
-    fields = tuple(readonly_fields)
-    actions = ["revoke"]
-
-    @admin.display(description="status")
-    def status(self, invitation: Invitation) -> str:
-        return invitation.status.label
-
-    @admin.action(description="Revoke selected invitations")
-    def revoke(self, request: HttpRequest, queryset: QuerySet[Invitation]) -> None:
-        count = services.revoke_invitations(cast(InvitationQuerySet, queryset))
-        self.message_user(request, f"Invitations revoked: {count}.")
-
-    def add_view(
-        self, request: HttpRequest, form_url: str = "", extra_context: dict[str, Any] | None = None
-    ) -> HttpResponse:
-        return redirect("accounts:invitations")
-
-    def has_change_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
-        return False

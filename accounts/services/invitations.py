@@ -1,27 +1,25 @@
-"""Every change to hosts and invitations.
-
-Passwords are hashed before a transaction begins: hashing is slow on purpose, and on SQLite a
-transaction holds up every call in every game.
-"""
+"""Letting new hosts in: the first admin, and invitations."""
 
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import USERNAME_TAKEN, Invitation, InvitationQuerySet, User
 
 _SPENT = {
-    Invitation.Status.ACCEPTED: "This invitation has already been used. If that was you, sign in.",
-    Invitation.Status.REVOKED: "This invitation was revoked. Ask the admin for a new one.",
-    Invitation.Status.EXPIRED: "This invitation has expired. Ask the admin for a new one.",
+    Invitation.Status.ACCEPTED: gettext_lazy(
+        "This invitation has already been used. If that was you, sign in."
+    ),
+    Invitation.Status.REVOKED: gettext_lazy(
+        "This invitation was revoked. Ask the admin for a new one."
+    ),
+    Invitation.Status.EXPIRED: gettext_lazy(
+        "This invitation has expired. Ask the admin for a new one."
+    ),
 }
-PASSWORD_LINK_SPENT = (
-    "This password link has been used, has expired or was not copied whole. "
-    "Ask the admin for a new one."
-)
 
 
 class LinkSpent(Exception):
@@ -67,11 +65,11 @@ def revoke_invitations(invitations: InvitationQuerySet) -> int:
 def check_invitation(invitation: Invitation) -> None:
     """Raise `LinkSpent` unless the invitation can be accepted now."""
     if invitation.is_setup and User.objects.admins().exists():
-        raise LinkSpent("This site has already been set up. Sign in instead.")
+        raise LinkSpent(_("This site has already been set up. Sign in instead."))
     if invitation.status == Invitation.Status.WAITING:
         return
     if invitation.is_setup:
-        raise LinkSpent("This set-up link is out of date. Restart the server to get a new one.")
+        raise LinkSpent(_("This set-up link is out of date. Restart the server to get a new one."))
     raise LinkSpent(_SPENT[invitation.status])
 
 
@@ -92,39 +90,6 @@ def accept_invitation(
         invitation.save(update_fields=["accepted_by", "accepted_at"])
         if invitation.is_setup:
             _retire_setup_links()
-    return host
-
-
-def rename_host(host: User, display_name: str) -> None:
-    host.display_name = display_name
-    host.save(update_fields=["display_name"])
-
-
-def change_password(host: User, password: str) -> None:
-    """Set a new password, which signs the host out wherever the old one was used."""
-    host.set_password(password)
-    host.save(update_fields=["password"])
-
-
-def password_path(host: User) -> str:
-    """A link for choosing a new password. It dies when the host next signs in, by any means."""
-    token = default_token_generator.make_token(host)
-    return reverse("accounts:new_password", args=[host.slug, token])
-
-
-def is_password_token(host: User, token: str) -> bool:
-    return host.is_active and default_token_generator.check_token(host, token)
-
-
-def reset_password(host: User, token: str, password: str) -> User:
-    """Redeem a password link. Raises `LinkSpent`."""
-    hashed = make_password(password)
-    with transaction.atomic():
-        host = User.objects.select_for_update().get(pk=host.pk)
-        if not is_password_token(host, token):
-            raise LinkSpent(PASSWORD_LINK_SPENT)
-        host.password = hashed
-        host.save(update_fields=["password"])
     return host
 
 
