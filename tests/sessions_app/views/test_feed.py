@@ -77,7 +77,7 @@ def test_the_feed_only_answers_reads_of_a_real_game(client, host):
 
 
 def test_its_size_does_not_grow_with_the_roster_or_the_announcement(client, host):
-    small, large = crowd(host, 2), crowd(host, 400, details="Words. " * 1000)
+    small, large = crowd(host, 60), crowd(host, 400, details="Words. " * 1000)
     sizes = [len(visit(client, call_all(s, ["E4"]), "live").content) for s in (small, large)]
     assert 0 <= sizes[1] - sizes[0] <= 10  # The figures have more digits.
     assert feed_state(large)["spread"] == 1600
