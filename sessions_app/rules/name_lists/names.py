@@ -19,6 +19,7 @@ from sessions_app.rules.name_lists.lines import (
 )
 
 _LONGEST_TEXT = 200
+_MOST_NOTES = 2
 _TAG_NAMES = "b|i|u|em|strong|colou?r|size|font|url|user|mention|list|[uo]l|li|p|a|span|div|spoiler"
 _MARKUP = re.compile(
     rf"[\[<]/?(?:{_TAG_NAMES}|center|quote|code|\*)(?:[= ][^\[\]<>]*[\w\"'/])?[\]>]"
@@ -174,7 +175,9 @@ def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
             return
     elif "\u0336" in text:
         text, doubt = text.replace("\u0336", ""), Doubt.WITHDRAWN
-    while noted := _NOTE.fullmatch(text):
+    for _ in range(_MOST_NOTES):
+        if not (noted := _NOTE.fullmatch(text)):
+            break
         note = (noted[2] or noted[3] or noted[4]).rstrip("!. ")
         if not _section(note) and not all(map(words.CONFIRMED.fullmatch, note.split(", "))):
             break
