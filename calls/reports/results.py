@@ -74,7 +74,7 @@ def _result(session: Session, night: NightResult) -> Iterator[str]:
 def _place(row: Standing) -> str:
     if row.sunk_by is None:
         words = _("Place %(place)s: %(name)s, afloat")
-    elif row.game.origin == Session.Origin.PLAYOFF:
+    elif row.game.is_playoff:
         words = _("Place %(place)s: %(name)s, sunk by call %(call)s of a playoff")
     else:
         words = _("Place %(place)s: %(name)s, sunk by call %(call)s")

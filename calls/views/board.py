@@ -22,8 +22,8 @@ from common.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.reports.grid import render_grid, ship_name
 from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.boards import board_url, seat_context
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
-from sessions_app.views.joining import board_url, seat_context
 
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sessions_app.engines import engine_for
-from sessions_app.models import Entry, Outcome, Session, StatusChange
+from sessions_app.models import Entry, Outcome, Session, StatusChange, Substitution
 from sessions_app.rules.places import places_by
 
 _SAME_NIGHT = (Session.Origin.PLAYOFF, Session.Origin.RESTART)
@@ -75,9 +75,12 @@ def results_of_nights(nights: Sequence[Sequence[Session]]) -> list[NightResult]:
 def _read(sessions: Sequence[Session]) -> _Facts:
     rosters = defaultdict(list)
     entries = Entry.objects.filter(session__in=sessions).order_by("folded_name")
-    for row in entries.values_list("pk", "session_id", "seat_id", "name", "folded_name"):
-        rosters[row[1]].append(_Line(*row))
-    # Rows come oldest first, so each dictionary keeps the latest.
+    # Rows of history come oldest first, so each dictionary keeps the latest.
+    substitutions = Substitution.objects.filter(session__in=sessions)
+    substitutes = {row[0]: row for row in substitutions.values_list("entry_id", *_Line._fields[1:])}
+    for row in entries.values_list("pk", *_Line._fields[1:]):
+        # A substitute takes the entry's place, under their own name (S11).
+        rosters[row[1]].append(_Line(*substitutes.get(row[0], row)))
     outcomes = {row.session_id: row for row in Outcome.objects.filter(session__in=sessions)}
     kinds = dict(StatusChange.objects.filter(session__in=sessions).values_list("entry_id", "kind"))
     exits: dict[int, tuple[int, ...]] = {}

@@ -11,9 +11,9 @@ from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries import feed
 from sessions_app.queries.nights import result_of_night
+from sessions_app.queries.seats import waiting_pairings
 from sessions_app.records.export import closing_fingerprint_of
 from sessions_app.reports import link_preview as preview
-from sessions_app.services.seats import waiting_pairings
 
 register = template.Library()
 
@@ -50,9 +50,12 @@ def live(
 @register.inclusion_tag("sessions/parts/alerts.html")
 def dashboard_alerts(session: Session) -> dict[str, Any]:
     """What a host must attend to in either game. Put it in each update of the dashboard too."""
+    expiries = list(waiting_pairings(session).values_list("expires_at", flat=True))
+    deadline = session.registration_deadline if session.takes_registrations else None
     return {
         "session": session,
-        "pairings": waiting_pairings(session).count(),
+        "pairings": len(expiries),
+        "stale_at": min(filter(None, [*expiries, deadline]), default=None),
         "successor": session.next_session(),
     }
 

@@ -53,7 +53,7 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 
 def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
     players = session.entries.count()
-    unopened = session.entries.filter(opened_board=False, computer=False)
+    unopened = session.entries.filter(opened_board=False, computer=False, paper=False)
     url = absolute_url(request, session.get_absolute_url())
     return {
         "session": session,

@@ -76,9 +76,9 @@ def calendar(request: HttpRequest, session: Session) -> HttpResponse:
 def organizer(request: HttpRequest, slug: str) -> HttpResponse:
     """The permanent link: straight to the current session when it is plain which that is."""
     host = _find_organizer(slug)
-    offered = list(Session.objects.on_offer().filter(organizer=host).order_by("-pk"))
+    offered = Session.objects.on_offer().filter(organizer=host).order_by("-pk")
     # Last week's game, finished but never closed, should not stand in the way of this week's.
-    current = [session for session in offered if session.stage() != Stage.FINISHED] or offered
+    current = list(offered.exclude(stage_now=Stage.FINISHED) or offered)  # type: ignore[misc]
     if len(current) == 1:
         return redirect(current[0])
     return render(request, "sessions/organizer.html", {"organizer": host, "sessions": current})

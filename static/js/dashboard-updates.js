@@ -12,13 +12,16 @@ let wantsAll = false;
 // answers, means that an answer which was never shown cannot pass for one that was.
 const shown = () => Number(document.getElementById("shown-revision").dataset.revision);
 
+// A pairing number that expires, or a deadline that passes, raises no revision.
+const isOutOfDate = () => Date.parse(document.getElementById("shown-revision").dataset.staleAt) <= Date.now();
+
 function filters() {
   const inputs = [...document.querySelectorAll(".desk-filter")];
   return Object.fromEntries(inputs.map((input) => [input.name, input.value]));
 }
 
 const ask = poll(poller, {
-  parameters: () => ({ after: wantsAll ? "" : shown(), layout: poller.dataset.layout, ...filters() }),
+  parameters: () => ({ after: wantsAll || isOutOfDate() ? "" : shown(), layout: poller.dataset.layout, ...filters() }),
   // A slow poll must not paint over the newer answer to a POST.
   accept: (xhr) => Number(xhr.getResponseHeader("X-Revision")) >= shown(),
   answered() {

@@ -4,6 +4,7 @@
 //   data-live="joins"            also follows joins, which do not move the revision
 //   data-live="now"              does not wait its turn in a crowd, as on a big screen
 //   data-until="2027-01-01T…"    is also replaced at that time
+//   data-version="…"             is replaced only when this differs, so typing inside it survives
 
 import { backOff } from "./poll.js";
 
@@ -68,9 +69,9 @@ async function fetchRegions() {
   isFetching = true;
   isStale = false;
   try {
-    const hasChanged = copyRegions(await freshPage());
+    const didChange = copyRegions(await freshPage());
     failures = 0;
-    checkAfter = hasChanged ? FIRST_CHECK_MS : Math.min(checkAfter * 1.5, LAST_CHECK_MS);
+    checkAfter = didChange ? FIRST_CHECK_MS : Math.min(checkAfter * 1.5, LAST_CHECK_MS);
   } catch {
     failures += 1;
     isStale = true;
@@ -98,13 +99,19 @@ function copyRegions(page) {
     onNewLayout();
     return false;
   }
-  const changed = fresh.filter((region) => sent.get(region.id) !== withoutTokens(region));
+  const changed = fresh.filter(hasChanged);
   changed.forEach(replace);
   return changed.length > 0;
 }
 
-// Django writes a form's CSRF token differently each time, which is no change.
-const withoutTokens = (region) => region.outerHTML.replace(/<input[^>]*csrfmiddlewaretoken[^>]*>/g, "");
+function hasChanged(region) {
+  const { version } = region.dataset;
+  if (version !== undefined) return version !== document.getElementById(region.id).dataset.version;
+  return sent.get(region.id) !== withoutTokens(region);
+}
+
+// A form's tokens are written differently each time, which is no change.
+const withoutTokens = (region) => region.outerHTML.replace(/<input[^>]*name="(csrfmiddlewaretoken|once)"[^>]*>/g, "");
 
 function replace(region) {
   sent.set(region.id, withoutTokens(region));
