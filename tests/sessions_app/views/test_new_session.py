@@ -1,0 +1,91 @@
+"""A game's own fields, the language and the warnings, when a session is made or changed."""
+
+import pytest
+
+from sessions_app.models import Session
+from tests.support.games import fresh
+from tests.support.radio import radio
+from tests.support.visits import act, assert_refused, hidden_fields
+
+pytestmark = pytest.mark.django_db
+
+NEW, PRACTICE = "/organize/new/", "/organize/new/practice/"
+BARE = {"title": "Net", "mode": "radio"}
+
+
+def newest():
+    return Session.objects.latest("pk")
+
+
+@pytest.mark.parametrize("path", [NEW, PRACTICE])
+def test_lives_and_language_are_taken_and_omitted_ones_are_as_before(host_client, path):
+    host_client.post(path, BARE | {"lives": "5", "playoff_lives": "1", "language": "de"})
+    made = newest()
+    assert (made.options["lives"], made.options["playoff_lives"], made.language) == (5, 1, "de")
+    host_client.post(path, BARE, headers={"Accept-Language": "es"})
+    made = newest()
+    assert (made.options["lives"], made.options["playoff_lives"], made.language) == (17, 17, "en")
+
+
+@pytest.mark.parametrize("path", [NEW, PRACTICE])
+def test_a_bad_value_is_refused_with_its_cause(host_client, path):
+    response = host_client.post(path, BARE | {"language": "fr"})
+    assert_refused(response, "fr is not a language of this site. Choose one of: en, es, de.")
+    assert_refused(host_client.post(path, BARE | {"lives": "4"}), "17, 9, 5 or 1")
+    assert not Session.objects.exists()
+
+
+def test_the_fields_of_the_other_game_are_ignored(host_client):
+    host_client.post(NEW, {"title": "Salvo", "mode": "salvo", "lives": "4"})
+    assert "lives" not in newest().options
+
+
+def test_a_copy_keeps_lives_and_language(host, host_client):
+    source = radio(host, options={"lives": 9}, language="es")
+    host_client.post(f"{NEW}?copy={source.code}", BARE)
+    assert (newest().options["lives"], newest().language) == (9, "es")
+
+
+def test_the_language_can_change_after_the_lock_and_stays_if_omitted(host, host_client):
+    session = radio(host)
+    for fields in ({"language": "de"}, {}):
+        assert (
+            act(host_client, session, "settings", title=session.title, **fields).status_code == 302
+        )
+        assert fresh(session).language == "de"
+
+
+def test_a_practice_has_as_many_fleets_as_asked_within_the_games_limit(host_client):
+    host_client.post(PRACTICE, {"mode": "radio", "players": "80"})
+    assert newest().entries.filter(computer=True).count() == 80
+    response = host_client.post(PRACTICE, {"mode": "salvo", "players": "41"})
+    assert_refused(response, "takes 5 to 40 players.")
+
+
+@pytest.mark.parametrize(
+    ("page", "path"), [(NEW, NEW), (PRACTICE, PRACTICE), ("/organize/", PRACTICE)]
+)
+def test_a_double_click_makes_one_session(host_client, page, path):
+    form = hidden_fields(host_client.get(page)) | BARE
+    assert {host_client.post(path, form).url for _ in range(2)} == {newest().dashboard_url}
+    assert Session.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("deadline", "warning"),
+    [
+        ("2001-01-01T19:00", "has passed, so nobody can join"),
+        ("2150-01-02T19:00", "after the start"),
+    ],
+)
+def test_an_odd_deadline_is_saved_with_a_warning_that_stays(host_client, deadline, warning):
+    times = {"starts_at": "2150-01-01T19:00", "registration_deadline": deadline}
+    assert warning in host_client.post(NEW, BARE | times, follow=True).text
+    assert warning in host_client.get(newest().dashboard_url).text
+
+
+def test_a_deadline_that_a_reschedule_leaves_behind_gets_a_warning(host_client):
+    times = {"starts_at": "2150-01-01T19:00", "registration_deadline": "2150-01-01T18:00"}
+    assert "registration deadline" not in host_client.post(NEW, BARE | times, follow=True).text
+    moved = act(host_client, newest(), "reschedule", starts_at="2150-01-08T19:00", note="Storm.")
+    assert "the registration deadline is still Thu 1 Jan 2150" in host_client.get(moved.url).text
