@@ -4,11 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
 from calls.queries.exits import exits
 from calls.queries.position import Position
 from calls.queries.roster import locked_roster
 from calls.records.export import extend_record
-from calls.reports import commentary
+from calls.reports import commentary, formats
 from calls.rules import outcome
 from calls.rules.formats import Format
 from common.errors import Refused
@@ -17,6 +20,7 @@ from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
 from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session
+from sessions_app.queries.lookups import seed_is_taken
 from sessions_app.rules.verdict import Verdict
 
 _SEEDS_TRIED = 6
@@ -27,28 +31,30 @@ class RadioEngine(Engine):
         return asdict(Format())
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
-        if session.options["playoff"]:
-            return [("Playoff", "If the final call sinks all who remain, they play again.")]
-        return [("Playoff", "None: if the final call sinks all who remain, nobody wins.")]
+        return formats.for_announcement(Format.of(session.options))
 
     def spell(self, text: str) -> str:
-        return spell(text)
+        return spell(text, get_language())
 
     def draw_seeds(self, session: Session, count: int) -> Sequence[int]:
         if not count:
             return []
-        in_use = session.entries.order_by().values_list("seed", flat=True)
-        retired = session.retired_seeds.values_list("seed", flat=True)
         if count == 1:
             # One of a few tries is usually free, which spares a join reading the roster.
-            tries = draw_seeds((), _SEEDS_TRIED)
-            taken = {*in_use.filter(seed__in=tries), *retired.filter(seed__in=tries)}
-            if free := [seed for seed in tries if seed not in taken]:
-                return free[:1]
+            for seed in draw_seeds((), _SEEDS_TRIED):
+                if not seed_is_taken(session, seed):
+                    return [seed]
+        in_use = session.entries.order_by().values_list("seed", flat=True)
+        retired = session.retired_seeds.values_list("seed", flat=True)
         try:
             return draw_seeds({*filter(None, in_use), *retired}, count)
-        except ValueError as error:
-            raise Refused(f"{error} A seed whose fleet was shown is not issued again.") from None
+        except ValueError:
+            raise Refused(
+                _(
+                    "Too few of the 9,000 Fleet Seeds are free. "
+                    "A seed whose fleet was shown is not issued again."
+                )
+            ) from None
 
     def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
         key = bytes(session.game_key)
@@ -61,6 +67,11 @@ class RadioEngine(Engine):
 
     def prepare(self, session: Session) -> None:
         locked_roster(session)
+
+    def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
+        was, now = Format.of(before), Format.of(session.options)
+        if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
+            raise Refused(_("The roster is locked, so the number of lives cannot change."))
 
     def move(self, session: Session) -> str:
         return Position(session).latest_change
@@ -84,7 +95,7 @@ class RadioEngine(Engine):
         return {
             "move": play.history.move,
             "calls": [str(coordinate) for coordinate in play.history.called],
-            "spoken": last and last.coordinate.spoken,
+            "spoken": last and last.coordinate.spoken_in(session.language),
             "undone": undone and str(undone.coordinate),
             "fleets": play.results.roster_size,
             "afloat": len(play.active),

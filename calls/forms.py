@@ -1,18 +1,109 @@
-from django import forms
+"""The radio game's forms."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from calls.queries.lengths import USUAL_PACE
+from calls.reports.formats import name_of
+from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
 from common.web.fields import LineField
-from sessions_app.forms.actions import AS_TYPED
+from fleets.seeds import SEEDS
+from sessions_app.forms.actions import AS_TYPED, MoveForm
 from sessions_app.forms.fields import SwitchField
 
+USUAL_PLAYERS = 25
+SLOWEST_PACE = 600
 
-class OptionsForm(forms.Form):
-    playoff = SwitchField(
-        initial=True,
-        label="Hold a playoff if nobody wins",
-        help_text="The fleets that the final call sank play again, with new fleets.",
+
+class LivesField(forms.TypedChoiceField):
+    """A POST that leaves it out gives None."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(
+            choices=lambda: [(lives, name_of(lives)) for lives in LIVES],
+            coerce=int,
+            empty_value=None,
+            required=False,
+            error_messages={"invalid_choice": _("A fleet has 17, 9, 5 or 1 lives.")},
+            **kwargs,
+        )
+
+
+class FormatForm(forms.Form):
+    """The radio game's part of the form for a new session."""
+
+    lives = LivesField(
+        label=_("Lives"),
+        initial=OFFICIAL,
+        help_text=_(
+            "A fleet is out after that many hits. With fewer than 17, every call is drawn at "
+            "random and everybody’s lives are public. It is fixed at the lock."
+        ),
+    )
+    playoff_lives = LivesField(
+        label=_("Lives in a playoff"),
+        initial=SUDDEN_DEATH,
+        help_text=_("A playoff follows if the final call puts out all who remain."),
     )
 
 
+class OptionsForm(FormatForm):
+    """The radio game's part of the settings page. What a POST leaves out stays as it is."""
+
+    playoff = SwitchField(
+        initial=True,
+        label=_("Hold a playoff if nobody wins"),
+        help_text=_("The fleets that the final call sank play again, with new fleets."),
+    )
+    field_order = ["lives", "playoff", "playoff_lives"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial = {**dict.fromkeys(FormatForm.base_fields, OFFICIAL), **self.initial}
+
+    def clean(self) -> dict[str, Any]:
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        return {name: self.initial[name] for name in FormatForm.base_fields} | given
+
+
+class LengthsForm(forms.Form):
+    """What the forecast of each format's length assumes. None of it is stored."""
+
+    crowd = forms.IntegerField(
+        label=_("Players expected"), required=False, min_value=1, max_value=len(SEEDS)
+    )
+    pace = forms.IntegerField(
+        label=_("Seconds a call"), required=False, min_value=1, max_value=SLOWEST_PACE
+    )
+    lives = LivesField(label=_("Lives"))
+    playoff_lives = LivesField(label=_("Lives in a playoff"))
+    playoff = SwitchField(initial=True)
+
+    def __init__(self, asked: Mapping[str, Any], **known: object) -> None:
+        """What was not asked for is taken from `known`, or else is the usual."""
+        usual = {"crowd": USUAL_PLAYERS, "pace": USUAL_PACE, "playoff_lives": SUDDEN_DEATH}
+        typed = {name: asked[name] for name in self.base_fields if asked.get(name)}
+        super().__init__({**usual, **known, **typed})
+
+
 class VerifyForm(forms.Form):
-    name = LineField(required=False, widget=forms.TextInput(AS_TYPED))
-    seed = LineField(label="Fleet Seed", required=False, widget=forms.TextInput(AS_TYPED))
+    """The dashboard shows only `seed`, which takes a name as well."""
+
+    seed = LineField(
+        label=_("Fleet Seed, name or both"), required=False, widget=forms.TextInput(AS_TYPED)
+    )
+    name = LineField(label=_("Name"), required=False, widget=forms.TextInput(AS_TYPED))
+
+
+class PlayoffForm(MoveForm):
+    verify_all = forms.BooleanField(
+        label=_("First verify all the fleets that are out"), required=False, initial=True
+    )
+
+
+class CardsForm(forms.Form):
+    seed = forms.IntegerField(required=False, min_value=SEEDS[0], max_value=SEEDS[-1])
+    batch = forms.IntegerField(required=False, min_value=1, max_value=len(SEEDS))

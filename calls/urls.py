@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from calls.views import board, calling, claims, public
+from calls.views import board, calling, cards, claims, formats, playoff, public, results
 
 _game = [
     path("claim/", board.claim, name="claim"),
@@ -9,8 +9,8 @@ _game = [
     path("publish/", board.publish, name="publish"),
     path("calls/", public.replay, name="replay"),
     path("fleets/<int:seed>/", public.fleet, name="fleet"),
-    path("standings.csv", public.results_csv, name="csv"),
-    path("standings.xlsx", public.results_xlsx, name="xlsx"),
+    path("standings.csv", results.results_csv, name="csv"),
+    path("standings.xlsx", results.results_xlsx, name="xlsx"),
 ]
 
 _dashboard = [
@@ -18,13 +18,17 @@ _dashboard = [
     path("recommendation/", calling.recommendation, name="recommendation"),
     path("history/", calling.history, name="history"),
     path("recap/", calling.recap, name="recap"),
-    path("playoff/", calling.playoff, name="playoff"),
+    path("playoff/", playoff.playoff, name="playoff"),
     path("verify/", claims.verify, name="verify"),
+    path("verify-all/", claims.verify_all, name="verify_all"),
+    path("format/", formats.choose, name="format"),
+    path("cards/", cards.cards, name="cards"),
     path("fleets/<int:seed>/", claims.review, name="review"),
 ]
 
 app_name = "calls"
 urlpatterns = [
+    path("radio/lengths/", formats.lengths, name="lengths"),
     path("g/<str:code>/", include(_game)),
     path("organize/<str:code>/", include(_dashboard)),
 ]

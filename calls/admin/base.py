@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.formats import date_format
 
 from calls.queries.position import Position
-from calls.reports.review import review_grid
+from calls.reports.review import review_grid, shows_only_hits
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.models import Entry
 
@@ -60,6 +60,7 @@ class FleetAdmin(ReadOnlyAdmin):
         if sunk_at := play.results.sunk_at(entry.pk):
             context |= {
                 "sunk_by": play.history.calls[sunk_at - 1],
+                "only_hits": shows_only_hits(play),
                 "grid": review_grid(play, entry),
             }
         return super().render_change_form(request, context, add, change, form_url, obj)

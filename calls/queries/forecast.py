@@ -1,12 +1,10 @@
-"""What to expect from a radio game with a given number of fleets, read from simulated games."""
+"""What to expect from the official game with so many fleets, read from simulated games."""
 
-import csv
-from bisect import bisect_left
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 from functools import cache
-from math import log
 from pathlib import Path
 
+from calls.queries.simulations import interpolate, read_table
 from fleets.seeds import SEEDS
 
 TABLE = Path(__file__).with_name("forecast_table.csv")
@@ -40,24 +38,6 @@ def forecast(fleets: int) -> Forecast:
     return Forecast(interpolate(_table("caller"), fleets), interpolate(_table("random"), fleets))
 
 
-def interpolate(outlooks: dict[int, Outlook], fleets: int) -> Outlook:
-    """The outlook for a roster size within the range of those given."""
-    if fleets in outlooks:
-        return outlooks[fleets]
-    sizes = sorted(outlooks)
-    above = bisect_left(sizes, fleets)
-    smaller, larger = sizes[above - 1], sizes[above]
-    # Each playoff keeps a share of the fleets, so a night grows with the logarithm of the roster.
-    share = log(fleets / smaller) / log(larger / smaller)
-    pairs = zip(astuple(outlooks[smaller]), astuple(outlooks[larger]), strict=True)
-    return Outlook(*(low + share * (high - low) for low, high in pairs))
-
-
 @cache
 def _table(calling: str) -> dict[int, Outlook]:
-    lines = TABLE.read_text(encoding="utf-8").splitlines()
-    return {
-        int(row["fleets"]): Outlook(*(float(row[field.name]) for field in fields(Outlook)))
-        for row in csv.DictReader(line for line in lines if not line.startswith("#"))
-        if row["calling"] == calling
-    }
+    return read_table(TABLE, Outlook, "calling", calling)

@@ -34,6 +34,10 @@ class History:
         return len(self.calls)
 
     @property
+    def undos(self) -> int:
+        return (self.move - len(self.calls)) // 2
+
+    @property
     def called(self) -> list[Coordinate]:
         return [call.coordinate for call in self.calls]
 

@@ -1,20 +1,37 @@
 """Where a radio game stands: its history, and all that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from django.db.models import QuerySet
 
+from calls.events import Called, Undone
 from calls.models import Claim
 from calls.queries.history import History, MadeCall, read_history
-from calls.queries.roster import LockedRoster, locked_roster, results_of
+from calls.queries.roster import LockedRoster, cache_key, locked_roster, results_of
 from calls.rules.commentary import Commentary, Moment, comment_on
 from calls.rules.formats import Format
 from calls.rules.history_check import history_check
 from calls.rules.results import Results
+from common.cache import BoundedCache
 from common.words import SAYABLE, list_words
+from sessions_app.events.lifecycle import Resumed
 from sessions_app.models import Session, StatusChange
+
+_shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
+
+
+def shared_position(session: Session) -> "Position":
+    """For pages that a whole crowd asks for. The history is read once for each revision.
+
+    The session must have been read just now, and not by a service that is changing it.
+    """
+    play = Position(session)
+    if session.is_locked:
+        key = (*cache_key(session), session.revision)
+        play.history, play.results = _shared.get(key, lambda: (play.history, play.results))
+    return play
 
 
 def waiting_claims(session: Session) -> QuerySet[Claim]:
@@ -108,6 +125,13 @@ class Position:
         """Names the state that a confirmation showed. A status change can alter the outcome too."""
         move, changes = self.history.move, self.history.status_changes
         return f"{move}+{changes}" if changes else str(move)
+
+    @cached_property
+    def has_just_resumed(self) -> bool:
+        """Whether calls were resumed after the latest move."""
+        actions = (Called.action, Undone.action, Resumed.action)
+        latest = self.session.log.filter(action__in=actions).values_list("action", flat=True).last()
+        return latest == Resumed.action
 
     @cached_property
     def check(self) -> str:

@@ -19,6 +19,7 @@ Line = tuple[int, int | None, str, bool]
 class LockedRoster:
     index: FleetIndex
     names: Mapping[int, str]  # By entry id, in the order of joining.
+    seeds: Mapping[int, int]
     has_paper_seats: bool
 
 
@@ -70,8 +71,10 @@ def _read_lines(sessions: Sequence[Session]) -> dict[int, list[Line]]:
 
 
 def _rebuild(session: Session, lines: Sequence[Line]) -> LockedRoster:
+    seeds = {pk: seed for pk, seed, _, _ in lines if seed}
     return LockedRoster(
-        FleetIndex(bytes(session.game_key), {pk: seed for pk, seed, _, _ in lines if seed}),
+        FleetIndex(bytes(session.game_key), seeds),
         {pk: name for pk, _, name, _ in lines},
+        seeds,
         any(paper for _, _, _, paper in lines),
     )

@@ -24,6 +24,9 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
         line["commitment"] = commitment(key) if session.is_locked else None
         line["fleet_key"] = key.hex() if entry.pk in disclosed else None
     record["algorithm"] = ALGORITHM
+    record["lives"] = play.format.lives
+    if play.format.is_short:
+        record["version"] = 2  # Release 1.0.0 would replay it as an official game.
     record["calls"] = [str(coordinate) for coordinate in play.history.called]
     record["history_check"] = play.check if session.is_locked else None
     record["moves"] = _moves(play, entries)
@@ -70,6 +73,8 @@ def _moves(play: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]:
         results = Results(play.roster.index, called, play.format.lives, disqualified)
         sunk = sorted(seeds[pk] for pk in results.eliminated_by(call.number))
         moves.append({**_move("call", call, call), "source": call.source, "eliminated": sunk})
+        if play.format.is_short:
+            moves[-1]["spared"] = sorted(seeds[pk] for pk in results.spared.get(call.number, ()))
         if reversal := getattr(call, "reversal", None):
             moves.append(_move("reversal", reversal, call))
     return sorted(moves, key=lambda move: move["move"])

@@ -1,51 +1,24 @@
 """Playing a radio game again from its record, one step at a time. Plain Python."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
+from calls.records.sinkings import OfficialSinkings, ShortSinkings
+from calls.records.transcript import Player, StandingCall
 from calls.rules import outcome
-from calls.rules.board import CELL_NAMED, CELLS
+from calls.rules.board import CELL_NAMED
+from calls.rules.formats import OFFICIAL
 from fleets.coordinates import Coordinate
-from fleets.placement import cell_indexes
-from fleets.ships import SHIP_LENGTHS
 from sessions_app.records.reader import Fields, Judged, RecordError, describe_outcome
 from sessions_app.rules.verdict import Verdict
 
-_WHOLE_BOARD = 2 ** len(CELLS) - 1
-_FLEET_CELLS = sum(SHIP_LENGTHS.values())
 _SOURCES = ("chosen", "recommended", "random")
-
-
-@dataclass(frozen=True)
-class Player:
-    name: str
-    seed: int
-    commitment: str
-    key: bytes | None  # None for a fleet that is not disclosed.
-
-    def __str__(self) -> str:
-        return f"{self.name} (Fleet Seed {self.seed})"
-
-    @cached_property
-    def mask(self) -> int:
-        """One bit for each cell on which the fleet may lie."""
-        return sum(1 << index for index in cell_indexes(self.key)) if self.key else _WHOLE_BOARD
-
-
-@dataclass(frozen=True)
-class StandingCall:
-    move: int
-    number: int
-    coordinate: Coordinate
-    source: str
-    eliminated: Sequence[int]
 
 
 class Replay:
     """Each step raises `RecordError` if the game could not have gone that way."""
 
-    def __init__(self, players: Sequence[Player]) -> None:
+    def __init__(self, players: Sequence[Player], lives: int) -> None:
+        self.lives = lives
         self.players = {player.seed: player for player in players}
         self.move = 0
         self.calls: list[StandingCall] = []
@@ -54,8 +27,14 @@ class Replay:
         self.disqualified: set[int] = set()
         self.outcomes: list[Judged] = []
         self._by_name = {player.name: player for player in players}
-        # An undisclosed fleet that was once sunk lies within the cells that had been called.
-        self._lies_within = {player.seed: player.mask for player in players}
+        self._sinkings = (
+            OfficialSinkings(self.players)
+            if lives == OFFICIAL
+            else ShortSinkings(self.players, lives)
+        )
+        self._has_paper_seats = any(player.is_paper for player in players)
+        # The cell that was drawn after each history, since a second draw must give the same.
+        self._draws: dict[tuple[Coordinate, ...], Coordinate] = {}
         self._active = set(self.players)
         self._verdict: Verdict | None = None
 
@@ -88,7 +67,6 @@ class Replay:
         number = len(self.calls) + 1
         line.expect(f"Move {self.move}", number=number)
         cell = CELL_NAMED[line.matching("coordinate", "[A-J]([1-9]|10)", "a cell from A1 to J10")]
-        subject = f"call {number}, {cell}"
         if self._verdict:
             ending = describe_outcome(self.outcomes[-1])
             raise RecordError(f"Call {number}, {cell}, was made after the game ended in {ending}.")
@@ -96,36 +74,42 @@ class Replay:
             if earlier.coordinate == cell:
                 raise RecordError(f"Call {number}, {cell}, repeats call {earlier.number}.")
         source, sunk = line.choice("source", _SOURCES), line.numbers("eliminated")
-        self.calls.append(call := StandingCall(self.move, number, cell, source, sunk))
-        self._sink(call, subject)
-
-    def _sink(self, call: StandingCall, subject: str) -> None:
-        uncalled = _WHOLE_BOARD - sum(1 << each.coordinate.index() for each in self.calls)
-        for seed in call.eliminated:
-            if seed not in self.players:
-                raise RecordError(f"The record says that {subject}, sank the unknown seed {seed}.")
-            if reason := self._why_not_sunk(self.players[seed], uncalled):
-                raise RecordError(
-                    f"The record says that {subject}, sank {self.players[seed]}, but {reason}."
-                )
-            self.sunk_by[seed] = call
-            self._lies_within[seed] &= ~uncalled
-        for seed, cells in self._lies_within.items():
-            if not cells & uncalled and seed not in self.sunk_by:
-                raise RecordError(
-                    f"The fleet of {self.players[seed]} was sunk by {subject}, "
-                    "but the record leaves it afloat."
-                )
+        spared = line.numbers("spared") if self.lives < OFFICIAL else []
+        call = StandingCall(self.move, number, cell, source, sunk, spared)
+        self._check_source(call)
+        self._check_seeds(call)
+        self.calls.append(call)
+        self._sinkings.check(self.calls, self.sunk_by, self._active)
+        self.sunk_by |= dict.fromkeys(call.eliminated, call)
         self._refresh(call.eliminated)
 
-    def _why_not_sunk(self, player: Player, uncalled: int) -> str:
-        if earlier := self.sunk_by.get(player.seed):
-            return f"call {earlier.number} had sunk it already"
-        if player.key and player.mask & uncalled:
-            return f"its cell {CELLS[(player.mask & uncalled).bit_length() - 1]} was uncalled"
-        if (self._lies_within[player.seed] & ~uncalled).bit_count() < _FLEET_CELLS:
-            return f"fewer than {_FLEET_CELLS} of its cells can have been called"
-        return ""
+    def _check_source(self, call: StandingCall) -> None:
+        if self.lives < OFFICIAL and call.source != "random":
+            raise RecordError(
+                f"In a short game every call is drawn, but {call}, was {call.source}."
+            )
+        if self._has_paper_seats and call.source == "chosen":
+            raise RecordError(f"With a paper seat no call may be chosen, but {call}, was.")
+        if call.source == "random":
+            history = tuple(earlier.coordinate for earlier in self.calls)
+            if (first := self._draws.setdefault(history, call.coordinate)) != call.coordinate:
+                raise RecordError(f"The draw of {call}, gave {first} before it was undone.")
+
+    def _check_seeds(self, call: StandingCall) -> None:
+        named = set()
+        for verb, seeds in (("sank", call.eliminated), ("spared", call.spared)):
+            for seed in seeds:
+                claim = f"The record says that {call}, {verb}"
+                if seed not in self.players:
+                    raise RecordError(f"{claim} the unknown seed {seed}.")
+                player = self.players[seed]
+                if earlier := self.sunk_by.get(seed):
+                    raise RecordError(
+                        f"{claim} {player}, but call {earlier.number} had sunk it already."
+                    )
+                if seed in named:
+                    raise RecordError(f"{claim} {player}, but names that fleet twice.")
+                named.add(seed)
 
     def _reverse(self, line: Fields) -> None:
         if not self.calls:

@@ -1,12 +1,15 @@
 """Checking the record of a radio game, with no database. docs/records.md says what it proves."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from calls.records.replay import Player, Replay
+from calls.records.findings import findings_of
+from calls.records.replay import Replay
+from calls.records.transcript import Player
+from calls.rules.formats import LIVES, OFFICIAL
 from calls.rules.history_check import history_check
-from common.english import count_of, list_words
+from common.english import count_of
 from fleets import placement
 from fleets.seeds import SEEDS
 from sessions_app.records.reader import (
@@ -15,7 +18,6 @@ from sessions_app.records.reader import (
     RecordError,
     check_envelope,
     check_outcomes,
-    describe_outcome,
 )
 
 
@@ -24,13 +26,28 @@ def verify(record: Mapping[str, Any]) -> Findings:
     fields = Fields(record)
     check_envelope(fields)
     fields.choice("algorithm", [placement.ALGORITHM])
-    replay = Replay(_read_roster(fields))
+    replay = Replay(_read_roster(fields), _read_lives(fields))
     claims = _Claims(fields, replay)
     _play(fields, replay, claims)
     _check_calls(fields, replay)
     check_outcomes(fields, replay.outcomes)
     _check_standings(fields, replay, claims.verified())
-    return Findings(list(_confirmed(fields, replay)), list(_unconfirmed(fields, replay)))
+    return findings_of(fields, replay)
+
+
+def _read_lives(record: Fields) -> int:
+    """A record from release 1.0.0 does not say, and is of the official game."""
+    lives = record.number("lives") if record.has("lives") else OFFICIAL
+    if lives not in LIVES:
+        raise RecordError(f"lives is {lives}, and should be 17, 9, 5 or 1.")
+    if lives < OFFICIAL:
+        record.expect("A short game's record", version=2)
+    for announcement in record.objects("announcements")[-1:]:
+        options = announcement.child("options")
+        announced = options.number("lives") if options.has("lives") else OFFICIAL
+        if announced != lives:
+            raise RecordError(f"lives is {lives}, but the announcement says {announced}.")
+    return lives
 
 
 def _read_roster(record: Fields) -> list[Player]:
@@ -49,7 +66,9 @@ def _read_roster(record: Fields) -> list[Player]:
 
 def _read_player(line: Fields) -> Player:
     key = bytes.fromhex(line.digest("fleet_key")) if line.has("fleet_key") else None
-    player = Player(line.text("name"), line.number("seed"), line.digest("commitment"), key)
+    is_paper = line.has("paper") and line.flag("paper")
+    name, seed = line.text("name"), line.number("seed")
+    player = Player(name, seed, line.digest("commitment"), key, is_paper)
     if player.seed not in SEEDS:
         raise RecordError(f"The Fleet Seed of {player.name} is not from 1000 to 9999.")
     if key and placement.commitment(key) != player.commitment:
@@ -154,61 +173,3 @@ def _check_standings(record: Fields, replay: Replay, verified: set[int]) -> None
             raise RecordError(
                 f"The closed record calls {player} eliminated, but withholds the fleet key."
             )
-
-
-def _confirmed(record: Fields, replay: Replay) -> Iterator[str]:
-    players, undone = replay.players.values(), len(replay.reversed_moves)
-    yield f"The roster of {count_of(len(players), 'fleet')} gives the fingerprint."
-    if disclosed := sum(player.key is not None for player in players):
-        yield (
-            f"{count_of(disclosed, 'fleet')} of {len(players):,} rebuilt from a key that matches "
-            "its commitment, and sunk or left afloat exactly as recorded."
-        )
-    yield (
-        f"{count_of(len(replay.calls) + undone, 'call')} and {count_of(undone, 'reversal')} "
-        f"follow the rules. The history check is {record.text('history_check')}."
-    )
-    lists = {"status_changes": "status change", "eliminations": "verified elimination"}
-    for key, noun in {**lists, "claims": "claim", "afloat_checks": "afloat check"}.items():
-        if lines := record.objects(key):
-            yield f"{count_of(len(lines), noun)} in step with the game."
-    if record.has("outcome"):
-        judged = replay.outcomes[-1]
-        yield (
-            f"The outcome follows from the recorded eliminations: {describe_outcome(judged)}, "
-            f"after {count_of(judged.position, 'call')}."
-        )
-    else:
-        yield "No outcome follows from the recorded eliminations, and none is recorded."
-    if record.has("proof_of"):
-        yield _describe_fleet(record.number("proof_of"), replay)
-
-
-def _describe_fleet(seed: int, replay: Replay) -> str:
-    player = replay.players.get(seed)
-    if player is None or player.key is None:
-        raise RecordError(f"This is called the proof of Fleet Seed {seed}, but lacks its key.")
-    called = {call.coordinate for call in replay.calls}
-    ships = [
-        f"{ship.name} {ship.cells[0]} to {ship.cells[-1]}"
-        + (" (sunk)" if called.issuperset(ship.cells) else "")
-        for ship in placement.fleet_from_key(player.key).ships
-    ]
-    return f"The fleet of {player} was fixed by the lock: {list_words(ships)}."
-
-
-def _unconfirmed(record: Fields, replay: Replay) -> Iterator[str]:
-    hidden = [player for player in replay.players.values() if player.key is None]
-    if afloat := [player for player in hidden if player.seed not in replay.sunk_by]:
-        yield f"Recorded as afloat, with no key to show it: {_names(afloat)}."
-    if sunk := [player for player in hidden if player.seed in replay.sunk_by]:
-        yield f"Recorded as sunk, with no key until the close: {_names(sunk)}."
-    if sources := Counter(call.source for call in replay.calls):
-        counts = [f"{sources[source]} {source}" for source in sorted(sources)]
-        yield f"Where the calls came from is the server's word: {list_words(counts)}."
-    if not record.has("closed_at"):
-        yield "The session is not closed, so the game can still change."
-
-
-def _names(players: Sequence[Player]) -> str:
-    return list_words([str(player) for player in players])

@@ -1,25 +1,68 @@
-"""The words to say on the air."""
+"""The words to say on the air. They are in the session's language, whoever reads them."""
+
+from dataclasses import dataclass
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from calls.queries.history import MadeCall
 from calls.queries.position import Position
-from common.english import count_of
+from calls.reports import commentary, formats
+from common.words import number
 from fleets.coordinates import Coordinate
 from fleets.spelling import spell
-from sessions_app.models import Entry, Outcome
+from sessions_app.models import Entry, Outcome, Session
+from sessions_app.records.export import closing_fingerprint_of
+
+# So many of the closing fingerprint's 64 digits are spelled out on the air.
+_DIGITS_SAID = 8
 
 
-def call(number: int, coordinate: Coordinate) -> str:
-    return f"Call {number}: {coordinate.spoken}. I say again, {coordinate.spoken}."
+@dataclass(frozen=True)
+class SayNow:
+    words: str
+    call: Coordinate | None = None  # If the words are a call.
+    spoken: str = ""
+    commentary: str = ""
+    moment: str = ""
+    outcome: str = ""
 
 
-def latest_move(play: Position) -> str:
-    history = play.history
-    if history.just_undone:
-        return correction(play, history.just_undone)
-    if history.last:
-        return call(history.last.number, history.last.coordinate)
-    fleets = count_of(play.results.roster_size, "fleet")
-    return f"The roster is locked, with {fleets}. Stand by for the first call."
+def say_now(play: Position, outcome: Outcome | None, successor: Session | None) -> SayNow:
+    """What the host should say, given all that has happened."""
+    session, history = play.session, play.history
+    with translation.override(session.language):
+        if session.was_called_off:
+            return SayNow(_called_off(session, successor))
+        verdict = _outcome(play, outcome) if outcome else ""
+        if session.is_closed:
+            return SayNow(f"{verdict} {_closing(play, successor)}")
+        if outcome and not (outcome.cause == Outcome.Cause.PLAY or history.just_undone):
+            return SayNow("", outcome=verdict)
+        if session.is_paused and not outcome:
+            return SayNow(_join(_("Calls are stopped."), session.pause_reason, _("Stand by.")))
+        if history.move and not outcome and play.has_just_resumed:
+            return SayNow(_join(_("Calls are resumed."), _last_call(play, len(history))))
+        if history.just_undone:
+            return SayNow(correction(play, history.just_undone), outcome=verdict)
+        if not (history.last and play.commentary):
+            return SayNow(_opening(play))
+        cell, said = history.last.coordinate, play.commentary
+        return SayNow(
+            call(session, len(history), cell),
+            cell,
+            cell.spoken_in(session.language),
+            commentary.in_words(said),
+            commentary.moment_label(said),
+            verdict,
+        )
+
+
+def call(session: Session, call_number: int, coordinate: Coordinate) -> str:
+    with translation.override(session.language):
+        words = _("Call %(number)s: %(cell)s. I say again, %(cell)s.")
+    return words % _spoken(session, call_number, coordinate)
 
 
 def correction(play: Position, undone: MadeCall) -> str:
@@ -27,28 +70,102 @@ def correction(play: Position, undone: MadeCall) -> str:
     earlier = play.history.calls[: undone.number - 1]
     results = play.results_after([*earlier, undone])
     refloated = results.eliminated_by(undone.number, leaving_out=play.out_of_play)
-    words = f"Correction. Call {undone.number}, {undone.coordinate.spoken}, is withdrawn."
-    if refloated:
-        words += (
-            f" {play.name_some(refloated)} {'is' if len(refloated) == 1 else 'are'} afloat again."
+    with translation.override(play.session.language):
+        withdrawn = _("Correction. Call %(number)s, %(cell)s, is withdrawn.")
+        afloat = ngettext(
+            "%(names)s is afloat again.", "%(names)s are afloat again.", len(refloated)
         )
-    if not earlier:
-        return f"{words} No call stands."
-    return f"{words} The last call is now call {len(earlier)}, {earlier[-1].coordinate.spoken}."
+        return _join(
+            withdrawn % _spoken(play.session, undone.number, undone.coordinate),
+            afloat % {"names": play.name_some(refloated)} if refloated else "",
+            _last_call(play, len(earlier)),
+        )
 
 
 def recap(play: Position, first: int) -> str:
-    calls = play.history.calls[first - 1 :]
-    listed = " ".join(f"Call {call.number}: {call.coordinate.spoken}." for call in calls)
-    return f"Recap from call {first}. {listed} History check: {spell(play.check)}."
-
-
-def outcome(play: Position, standing: Outcome) -> str:
-    words = f"The game is over, after {count_of(len(play.history), 'call')}. {standing}"
-    if standing.winner:
-        words += f" That is Fleet Seed {spell(str(standing.winner.seed))}."
-    return words
+    session = play.session
+    with translation.override(session.language):
+        calls = [
+            _("Call %(number)s: %(cell)s.") % _spoken(session, each.number, each.coordinate)
+            for each in play.history.calls[first - 1 :]
+        ]
+        return _join(
+            _("Recap from call %(number)s.") % {"number": first},
+            *calls,
+            _("History check: %(letters)s.") % {"letters": spell(play.check, session.language)},
+        )
 
 
 def claim(entry: Entry) -> str:
-    return f"This is {entry.name}, Fleet Seed {spell(str(entry.seed))}. My fleet is sunk."
+    language = entry.session.language
+    with translation.override(language):
+        words = _("This is %(name)s, Fleet Seed %(seed)s. My fleet is sunk.")
+    return words % {"name": entry.name, "seed": spell(str(entry.seed), language)}
+
+
+def _opening(play: Position) -> str:
+    session, fleets = play.session, play.results.roster_size
+    words = ngettext(
+        "The roster is locked, with %(count)s fleet.",
+        "The roster is locked, with %(count)s fleets.",
+        fleets,
+    ) % {"count": number(fleets)}
+    if session.is_playoff:
+        words = _("This is the playoff, among %(names)s.") % {
+            "names": play.name_some(list(play.roster.names))
+        }
+    is_new = session.is_playoff or session.origin == Session.Origin.RESTART
+    return _join(
+        words,
+        _("Every fleet is new, and earlier cards are void.") if is_new else "",
+        formats.how_to_go_out(play.format.lives) if play.format.is_short else "",
+        _("Stand by for the first call."),
+    )
+
+
+def _last_call(play: Position, standing: int) -> str:
+    if not standing:
+        return _("No call stands.")
+    places = _spoken(play.session, standing, play.history.calls[standing - 1].coordinate)
+    return _("The last call is now call %(number)s, %(cell)s.") % places
+
+
+def _outcome(play: Position, outcome: Outcome) -> str:
+    calls, winner = len(play.history), outcome.winner
+    over = ngettext(
+        "The game is over, after %(count)s call.", "The game is over, after %(count)s calls.", calls
+    ) % {"count": calls}
+    if winner is None:
+        return _join(over, str(outcome))
+    seed = spell(str(winner.seed), play.session.language)
+    return _join(over, str(outcome), _("That is Fleet Seed %(seed)s.") % {"seed": seed})
+
+
+def _closing(play: Position, successor: Session | None) -> str:
+    session = play.session
+    digits = (closing_fingerprint_of(session) or "")[:_DIGITS_SAID]
+    words = _("The session is closed. Its closing fingerprint begins %(digits)s.") % {
+        "digits": spell(digits, session.language)
+    }
+    if successor and successor.origin == Session.Origin.PLAYOFF:
+        code = spell(successor.code, session.language)
+        return _join(words, _("The playoff is game %(code)s.") % {"code": code})
+    return words
+
+
+def _called_off(session: Session, successor: Session | None) -> str:
+    if session.ending == Session.Ending.CANCELLED:
+        return _join(_("This game is cancelled."), session.ending_reason)
+    words = _join(_("This game is restarted, with new fleets."), session.ending_reason)
+    if successor is None:
+        return words
+    code = spell(successor.code, session.language)
+    return _join(words, _("The restart is game %(code)s.") % {"code": code})
+
+
+def _spoken(session: Session, call_number: int, coordinate: Coordinate) -> dict[str, object]:
+    return {"number": call_number, "cell": coordinate.spoken_in(session.language)}
+
+
+def _join(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

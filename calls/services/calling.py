@@ -8,11 +8,14 @@ from calls.models import Call, Reversal
 from calls.queries.history import History, MadeCall
 from calls.queries.position import Position
 from calls.queries.roster import locked_roster
+from calls.rules.commentary import comment_on
+from calls.rules.outcome import judge
 from calls.rules.random_draw import draw_at_random
 from calls.services import vouchers
 from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 from sessions_app.models import Outcome, Session
+from sessions_app.refusals import coordinate_refusal
 from sessions_app.services.change import changing, emit, require_locked
 from sessions_app.services.outcomes import judge_again
 
@@ -73,7 +76,7 @@ def check_call(play: Position, text: str, move: str = "") -> Coordinate:
     try:
         coordinate = parse_coordinate(text)
     except CoordinateError as error:
-        raise Refused(str(error)) from None
+        raise Refused(coordinate_refusal(error)) from None
     for call in play.history.calls:
         if call.coordinate == coordinate:
             refusal = Overtaken if _is_stale(play.history, move) else Refused
@@ -81,16 +84,19 @@ def check_call(play: Position, text: str, move: str = "") -> Coordinate:
                 _("%(coordinate)s has been called already: it is call %(number)s.") % vars(call)
             )
     require_calling(play.session)
-    if _is_stale(play.history, move):
-        lead = _("%(coordinate)s was not called.") % {"coordinate": coordinate}
-        raise Overtaken(f"{lead} {_news(play.history)}")
+    _require_latest(
+        play.history,
+        move,
+        _("%(typed)s was not called, because %(cell)s has just been made call %(number)s."),
+        _("%(typed)s was not called, because call %(number)s, %(cell)s, has just been undone."),
+        typed=coordinate,
+    )
     return coordinate
 
 
 def check_draw(play: Position, move: str = "") -> Coordinate:
     """The coordinate that would be drawn. Raises `Refused` if no call may be made."""
-    if _is_stale(play.history, move):
-        raise Overtaken(" ".join([_("No new call was drawn."), _news(play.history)]))
+    require_latest(play.history, move)
     require_calling(play.session)
     return draw_at_random(bytes(play.session.game_key), play.history.called)
 
@@ -100,8 +106,12 @@ def check_undo(session: Session, history: History, move: str = "") -> MadeCall:
     require_locked(session)
     if session.is_closed:
         raise Refused(_("This session is closed, so nothing can be undone."))
-    if _is_stale(history, move):
-        raise Overtaken(" ".join([_("Nothing more was undone."), _news(history)]))
+    _require_latest(
+        history,
+        move,
+        _("Nothing more was undone, because %(cell)s has just been made call %(number)s."),
+        _("Nothing more was undone, because call %(number)s, %(cell)s, has just been undone."),
+    )
     if history.last is None:
         raise Refused(_("There is no call to undo."))
     return history.last
@@ -115,6 +125,16 @@ def require_calling(session: Session) -> None:
         raise Refused(_("This session is closed."))
     if session.is_paused:
         raise Refused(_("Calls are stopped. Resume them first."))
+
+
+def require_latest(history: History, move: str) -> None:
+    """Refuse a call that was asked for on a screen that had not shown the latest move."""
+    _require_latest(
+        history,
+        move,
+        _("No further call was made, because %(cell)s has just been made call %(number)s."),
+        _("No further call was made, because call %(number)s, %(cell)s, has just been undone."),
+    )
 
 
 def require_choosing(play: Position) -> None:
@@ -140,9 +160,13 @@ def _add_call(play: Position, by: User, coordinate: Coordinate, source: Call.Sou
         source=source,
         by=by,
     )
-    said = Position(session).commentary_on(call.number)
+    # Every phone waits for this transaction, so the new state is worked out without reading again.
+    made = MadeCall(call.pk, call.number, coordinate, source, call.created_at, history.disqualified)
+    results = play.results_after([*history.calls, made])
+    said = comment_on(results, call.number, play.roster.names)
     emit(session, Called(call.number, call.coordinate, source.value, **vars(said)), by)
-    judge_again(session, Outcome.Cause.PLAY, by)
+    if judge(results.roster_size, results.active(history.disqualified)):
+        judge_again(session, Outcome.Cause.PLAY, by)
     return call
 
 
@@ -150,9 +174,12 @@ def _is_stale(history: History, move: str) -> bool:
     return move not in ("", str(history.move))
 
 
-def _news(history: History) -> str:
-    if undone := history.just_undone:
-        return _("Call %(number)s, %(coordinate)s, has just been undone.") % vars(undone)
-    if last := history.last:
-        return _("%(coordinate)s has just been made call %(number)s.") % vars(last)
-    return _("This screen is out of date.")
+def _require_latest(
+    history: History, move: str, after_call: str, after_undo: str, **places: object
+) -> None:
+    if not _is_stale(history, move):
+        return
+    if (latest := history.just_undone or history.last) is None:
+        raise Overtaken(_("Nothing was done, because this screen is out of date."))
+    words = after_undo if history.just_undone else after_call
+    raise Overtaken(words % {"number": latest.number, "cell": latest.coordinate, **places})

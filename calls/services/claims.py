@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from accounts.models import User
-from calls.events import Claimed, FleetPublished, FoundAfloat, Verified
+from calls.events import Claimed, FleetPublished, FoundAfloat, Verified, VerifiedAll
 from calls.models import AfloatCheck, Claim, Disclosure, Elimination
+from calls.queries.claimants import find_claimant
 from calls.queries.position import Position, waiting_claims
 from calls.queries.roster import locked_roster
-from common.english import SAYABLE, list_words
 from common.errors import Refused
-from fleets.seeds import parse_seed
+from common.words import SAYABLE
 from sessions_app.models import Entry, Session
-from sessions_app.queries.search import search
-from sessions_app.rules.names import fold_name
 from sessions_app.services.change import changing, emit, require_locked
 
 
@@ -39,77 +39,94 @@ def verify_claim(session: Session, by: User, name: str = "", seed: str = "") -> 
     locked_roster(session)
     with changing(session) as session:
         require_locked(session)
-        entry, play = find_entry(session, name, seed), Position(session)
-        if standing := session.eliminations.standing().filter(entry=entry).first():
-            return Finding(entry, standing, f"{entry} is verified already: {_sunk_by(standing)}.")
-        claim = waiting_claims(session).filter(entry=entry).first()
-        record = {"entry": entry, "claim": claim, "by": by, **_moment(play)}
-        if sunk_at := play.results.sunk_at(entry.pk):
-            call_id = play.history.calls[sunk_at - 1].id
-            elimination = Elimination.objects.create(session=session, call_id=call_id, **record)
-            event = Verified(entry.name, entry.seed, sunk_at, elimination.call.coordinate)
-            finding = Finding(entry, elimination, event.sentence())
-            emit(session, event, by, entries=[entry.pk])
-        else:
-            finding = Finding(entry, None, f"{entry} was checked: still afloat.")
-            if claim or not entry.afloat_checks.filter(after_move=play.history.move).exists():
-                AfloatCheck.objects.create(session=session, **record)
-                afloat = FoundAfloat(entry.name, entry.seed)
-                emit(session, afloat, by, entries=[entry.pk] if claim else [])
-        return finding
+        return _check(Position(session), by, find_claimant(session, name, seed))
+
+
+def verify_all(session: Session, by: User) -> str:
+    """Verify every fleet that is out and not verified yet. Returns what it did, in words."""
+    locked_roster(session)
+    with changing(session) as session:
+        require_locked(session)
+        play = Position(session)
+        if not play.unverified:
+            return _("No fleet is waiting to be verified.")
+        return verify_in_change(play, by, play.unverified).sentence()
+
+
+def verify_in_change(play: Position, by: User, entry_ids: list[int]) -> VerifiedAll:
+    """Give each of these eliminated fleets its record, inside the caller's `changing`."""
+    session, out_at, moment = play.session, play.results.eliminated(), _moment(play)
+    claim_of = dict(waiting_claims(session).values_list("entry_id", "pk"))
+    Elimination.objects.bulk_create(
+        Elimination(
+            session_id=session.pk,
+            entry_id=entry_id,
+            call_id=play.history.calls[out_at[entry_id] - 1].id,
+            claim_id=claim_of.get(entry_id),
+            by_id=by.pk,
+            **moment,
+        )
+        for entry_id in entry_ids
+    )
+    names = [play.roster.names[entry_id] for entry_id in entry_ids[: SAYABLE + 1]]
+    event = VerifiedAll(names, len(entry_ids))
+    emit(session, event, by, entries=entry_ids)
+    return event
+
+
+def answer_waiting_claims(session: Session, by: User, *, verify_the_rest: bool = False) -> None:
+    """Check every claim that waits, inside the caller's `changing`, before the session closes."""
+    play = Position(session)
+    claimed = set(waiting_claims(session).values_list("entry_id", flat=True))
+    if out := [entry for entry in play.unverified if verify_the_rest or entry in claimed]:
+        verify_in_change(play, by, out)
+    for claim in waiting_claims(session).select_related("entry"):
+        if claim.entry_id not in play.out_of_play:
+            _check(play, by, claim.entry)
 
 
 def publish_fleet(session: Session, entry: Entry) -> None:
     """The player shows their own fleet to everybody. It changes nothing in the game (R15)."""
     with changing(session, even_closed=True) as session:
         if not session.is_closed:
-            raise Refused("A fleet can be published only after the session is closed.")
+            raise Refused(_("A fleet can be published only after the session is closed."))
         if not session.is_locked:
-            raise Refused("This session ended before the lock, so there is no fleet to publish.")
+            raise Refused(_("This session ended before the lock, so there is no fleet to publish."))
         if not session.disclosures.filter(entry=entry).exists():
             Disclosure.objects.create(session=session, entry=entry)
             emit(session, FleetPublished(entry.name, entry.seed))
 
 
-def find_entry(session: Session, name: str, seed: str) -> Entry:
-    """The one registration that is meant. Part of a name will do, if only one has it."""
-    folded = fold_name(name)
-    exact = session.entries.filter(folded_name=folded).first()
-    if seed.strip():
-        entry = _entry_with_seed(session, seed)
-        if folded not in entry.folded_name or exact not in (None, entry):
-            raise Refused(
-                f"{name} and Fleet Seed {entry.seed} do not belong together: "
-                f"that is the seed of {entry.name}. Ask them to say both again."
-            )
-        return entry
-    if not folded:
-        raise Refused("Type the player's Fleet Seed, or part of their name.")
-    if exact:
-        return exact
-    matches = search(session, name)
-    found = list(matches[: SAYABLE + 1])
-    if not found:
-        raise Refused(f"Nobody on the roster has “{name}” in their name.")
-    if len(found) > 1:
-        candidates = list_words([str(entry) for entry in found], total=matches.count())
-        raise Refused(f"“{name}” could be {candidates}. Add the Fleet Seed.")
-    return found[0]
+def _check(play: Position, by: User, entry: Entry) -> Finding:
+    session = play.session
+    if standing := session.eliminations.standing().filter(entry=entry).first():
+        return Finding(entry, standing, _verified_already(entry, standing))
+    claim = waiting_claims(session).filter(entry=entry).first()
+    row = {"session": session, "entry": entry, "claim": claim, "by": by, **_moment(play)}
+    if sunk_at := play.results.sunk_at(entry.pk):
+        call = play.history.calls[sunk_at - 1]
+        elimination = Elimination.objects.create(call_id=call.id, **row)
+        verified = Verified(entry.name, entry.seed, call.number, str(call.coordinate))
+        emit(session, verified, by, entries=[entry.pk])
+        return Finding(entry, elimination, verified.sentence())
+    afloat = FoundAfloat(entry.name, entry.seed)
+    if claim or not entry.afloat_checks.filter(after_move=play.history.move).exists():
+        AfloatCheck.objects.create(**row)
+        emit(session, afloat, by, entries=[entry.pk] if claim else [])
+    return Finding(entry, None, afloat.sentence())
 
 
 def _moment(play: Position) -> dict[str, int]:
     return {"after_move": play.history.move, "history_length": len(play.history)}
 
 
-def _entry_with_seed(session: Session, text: str) -> Entry:
-    seed = parse_seed(text)
-    if seed is None:
-        raise Refused("A Fleet Seed has four digits, from 1000 to 9999.")
-    entry = session.entries.filter(seed=seed).first()
-    if entry is None:
-        raise Refused(f"Nobody on the roster has Fleet Seed {seed}.")
-    return entry
-
-
-def _sunk_by(elimination: Elimination) -> str:
-    return f"sunk by call {elimination.call.number}, {elimination.call.coordinate}"
+def _verified_already(entry: Entry, elimination: Elimination) -> str:
+    return _(
+        "%(name)s (Fleet Seed %(seed)s) is verified already: "
+        "sunk by call %(number)s, %(coordinate)s."
+    ) % {
+        "name": entry.name,
+        "seed": entry.seed,
+        "number": elimination.call.number,
+        "coordinate": elimination.call.coordinate,
+    }

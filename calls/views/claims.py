@@ -3,29 +3,32 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from calls.forms import VerifyForm
 from calls.queries.position import Position
-from calls.reports.review import review_grid
-from calls.services.claims import verify_claim
+from calls.reports.review import review_grid, shows_only_hits
+from calls.services import claims
 from calls.views.access import host_page
 from calls.views.dashboard import answer_with_update
 from common.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, refusal_page
-from sessions_app.views.confirming import get_or_post
+from sessions_app.views.confirming import Question, confirm, get_or_post
 
 
 @get_or_post
 @host_page
 def verify(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     form = VerifyForm(request.POST)
-    if request.method != "POST" or not form.is_valid():
+    if request.method != "POST":
         return redirect(session.dashboard_url)
     try:
-        finding = verify_claim(session, host, **form.cleaned_data)
+        if not form.is_valid():
+            raise Refused(next(iter(form.errors.values()))[0])
+        finding = claims.verify_claim(session, host, **form.cleaned_data)
     except Refused as refusal:
         context = {"verify_error": refusal, "verify_form": form}
         return answer_with_update(request, session, "finding", refused=True, **context)
@@ -36,12 +39,32 @@ def verify(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     return redirect(session.dashboard_url)
 
 
+@get_or_post
+@host_page
+def verify_all(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    if request.method != "POST":
+        question = Question(
+            _("Verify all the fleets that are out?"),
+            _("Each gets its own record, with you as the verifier."),
+            _("Verify all"),
+        )
+        return confirm(request, session, question, lambda data: None)
+    try:
+        words = claims.verify_all(session, host)
+    except Refused as refusal:
+        return answer_with_update(request, session, "finding", refused=True, verify_error=refusal)
+    if is_htmx(request):
+        return answer_with_update(request, session, "finding", verified_all=words)
+    messages.success(request, words)
+    return redirect(session.dashboard_url)
+
+
 @require_safe
 @host_page
 def review(request: HttpRequest, session: Session, host: User, seed: int) -> HttpResponse:
     entry, play = get_object_or_404(session.entries, seed=seed), Position(session)
     if not (session.is_locked and play.results.sunk_at(entry.pk)):
-        return refusal_page(request, "That fleet is afloat, so only its player may see it.", 403)
+        return refusal_page(request, _("That fleet is afloat, so only its player may see it."), 403)
     return review_page(request, play, entry, for_hosts=True)
 
 
@@ -55,6 +78,7 @@ def review_page(
         "entry": entry,
         "for_hosts": for_hosts,
         "grid": review_grid(play, entry),
+        "only_hits": shows_only_hits(play),
         "sunk_by": sunk_at and play.history.calls[sunk_at - 1],
         "eliminations": entry.eliminations.select_related("by", "call__reversal"),
     }

@@ -1,18 +1,21 @@
 """The organizer's dashboard, after the lock."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
-from calls.forms import VerifyForm
-from calls.queries.history import MadeCall
-from calls.queries.position import Position, waiting_claims
+from calls.forms import SLOWEST_PACE, VerifyForm
+from calls.queries import host_view
+from calls.queries.cards import count_unprinted
+from calls.queries.lengths import USUAL_PACE
+from calls.queries.playoffs import contenders
+from calls.queries.position import Position
+from calls.queries.timing import timing_of
 from calls.reports import on_air
 from calls.reports.review import calls_grid
-from calls.services.playoffs import contenders
-from sessions_app.models import Entry, Session
+from sessions_app.models import Session
 from sessions_app.queries.search import page_of
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.confirming import REFUSED
@@ -20,34 +23,16 @@ from sessions_app.views.confirming import REFUSED
 _TEMPLATE = "calls/dashboard.html"
 _RECENT_CALLS = 6
 _FLEETS_A_PAGE = 20
-_SUNK_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class FleetStatus:
-    """All that a host may know of a fleet (R15)."""
-
-    entry: Entry
-    ships_afloat: int
-    sunk_at: int | None
-    out_of_play: str | None
-    verified: bool
-
-
-@dataclass(frozen=True)
-class CallTotals:
-    call: MadeCall
-    fleets_hit: int | None  # None in a solo game, where it would be one fleet's hits.
-    ships_sunk: int
-    fleets_sunk: int
 
 
 def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpResponse:
     play = Position(session)
     context = {
         **_live_context(request, play),
-        "grid": calls_grid(play.history.calls, interactive=True),
+        "grid": calls_grid(play.history.calls, interactive=play.allows_choosing),
         "verify_form": VerifyForm(),
+        "usual_pace": USUAL_PACE,
+        "slowest_pace": SLOWEST_PACE,
     }
     return render(request, _TEMPLATE, context | extra)
 
@@ -57,15 +42,17 @@ def update(request: HttpRequest, session: Session) -> HttpResponse:
 
 
 def answer(
-    request: HttpRequest, session: Session, part: str, *, refused: bool = False, **context: Any
+    request: HttpRequest, play: Position, part: str, *, refused: bool = False, **context: Any
 ) -> HttpResponse:
     """One part of the dashboard for htmx, or the whole page around it for a plain form."""
+    session = play.session
     if is_htmx(request):
-        response = render(request, f"{_TEMPLATE}#{part}", {"session": session, **context})
+        context |= {"session": session, "play": play}
+        response = render(request, f"{_TEMPLATE}#{part}", context)
     elif session.is_locked:
         response = dashboard(request, session, **context)
     else:
-        return refusal_page(request, "The game has not started. Lock the roster first.", REFUSED)
+        return refusal_page(request, _("The game has not started. Lock the roster first."), REFUSED)
     response.status_code = REFUSED if refused else 200
     return response
 
@@ -75,68 +62,35 @@ def answer_with_update(
 ) -> HttpResponse:
     """The answer to a POST, which brings the rest of the dashboard up to date with it."""
     session.refresh_from_db()
-    response = answer(request, session, part, refused=refused, **context)
+    play = Position(session)
+    response = answer(request, play, part, refused=refused, **context)
     if is_htmx(request) and session.is_locked:
-        response.write(update(request, session).content)
+        live = _live_context(request, play)
+        response.write(render(request, f"{_TEMPLATE}#update", live).content)
         response["X-Revision"] = session.dashboard_revision
     return response
 
 
-def call_totals(play: Position, calls: tuple[MadeCall, ...]) -> list[CallTotals]:
-    """Newest first."""
-    is_solo = play.results.roster_size == 1
-    rows = []
-    for call in reversed(calls):
-        effect = play.results.effect_of(call.number)
-        hit, ships, fleets = effect.fleets_hit, sum(effect.ships_sunk.values()), len(effect.out)
-        rows.append(CallTotals(call, None if is_solo else hit, ships, fleets))
-    return rows
-
-
 def _live_context(request: HttpRequest, play: Position) -> dict[str, Any]:
     session, history = play.session, play.history
-    outcome = session.outcome()
+    outcome, successor = session.outcome(), session.next_session()
     asked = request.POST if request.method == "POST" else request.GET
     page = page_of(session, asked.get("q", ""), asked.get("page"), _FLEETS_A_PAGE)
-    playoff = contenders(play, outcome)
     return {
         "session": session,
+        "play": play,
         "history": history,
         "called": " ".join(str(coordinate) for coordinate in history.called),
-        "check": play.check,
-        "afloat": len(play.active),
-        "fleet_count": play.results.roster_size,
-        "words": on_air.latest_move(play),
+        "say": on_air.say_now(play, outcome, successor),
+        "timing": timing_of(play, outcome),
         "outcome": outcome,
-        "outcome_words": outcome and on_air.outcome(play, outcome),
-        "contenders": playoff and play.name_some(playoff),
-        "latest_change": playoff and play.latest_change,
-        "successor": session.next_session(),
-        "recent": call_totals(play, history.calls[-_RECENT_CALLS:]),
+        "can_call": not (outcome or session.is_paused or session.is_closed),
+        "contenders": play.name_some(contenders(play, outcome)),
+        "successor": successor,
+        "recent": host_view.call_totals(play, history.calls[-_RECENT_CALLS:]),
         "query": asked.get("q", ""),
         "page": page,
-        "fleets": [_status(play, entry) for entry in page],
-        **_to_verify(play),
+        "fleets": host_view.fleet_statuses(play, page),
+        "to_verify": host_view.to_verify(play),
+        "unprinted": count_unprinted(play),
     }
-
-
-def _to_verify(play: Position) -> dict[str, Any]:
-    """Those who pressed the button, in turn, then the other sunk fleets that nobody verified."""
-    claimed = list(waiting_claims(play.session).values_list("entry_id", flat=True))
-    silent = play.results.latest_eliminated(leaving_out={*play.verified, *claimed})
-    shown = [*claimed, *silent[:_SUNK_SHOWN]][:_SUNK_SHOWN]
-    entries = play.session.entries.in_bulk(shown)
-    return {
-        "to_verify": [(entries[pk], pk in claimed) for pk in shown],
-        "more_to_verify": len(claimed) + len(silent) - len(shown),
-    }
-
-
-def _status(play: Position, entry: Entry) -> FleetStatus:
-    return FleetStatus(
-        entry,
-        play.results.ships_afloat(entry.pk),
-        play.results.sunk_at(entry.pk),
-        play.out_of_play.get(entry.pk),
-        entry.pk in play.verified,
-    )

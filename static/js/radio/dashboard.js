@@ -1,24 +1,27 @@
-// The organizer's dashboard: the grid, the keys and the recommendation.
+// The organizer's dashboard: the grid, the recommendation, speech and the list of fleets.
 
 import { announce } from "../announce.js";
 import { reloadDesk } from "../dashboard-updates.js";
 import { onCell, setData } from "../grid.js";
 import { backOff, onOwn } from "../poll.js";
 import { keepAwake, offerSwitches, speak } from "../signals.js";
+import { ngettext } from "../words.js";
+import "./autopilot.js";
+import { goHome, listenToKeys, selectAll } from "./keys.js";
+import { byId, onUpdate, position } from "./position.js";
 import { paintCalls } from "./readout.js";
 
 const TYPING_PAUSE_MS = 250;
+const CLOCK_TICK_MS = 5000;
 
-const byId = (id) => document.getElementById(id);
-const position = () => byId("position").dataset;
-const box = byId("coordinate"); // A closed session has none.
+const box = byId("coordinate");
+const isOpen = Boolean(byId("ready")); // Nothing can be called in a closed session.
 
-let { move, revision } = position();
 let searchTimer;
 
 function paint() {
   const advice = document.querySelector(".advice");
-  const isStale = advice?.dataset.move !== move;
+  const isStale = advice?.dataset.move !== position().move;
   const heat = isStale ? "" : advice.dataset.heat;
   const chosen = document.querySelector('#ready [name="coordinate"]')?.value;
   advice?.classList.toggle("stale", isStale);
@@ -30,17 +33,40 @@ function paint() {
 }
 
 function askForAdvice() {
-  htmx.trigger(byId("advice"), "refresh");
+  if (byId("advice")) htmx.trigger(byId("advice"), "refresh");
 }
 
-function afterUpdate() {
-  if (position().move !== move) {
-    announce(byId("words").textContent);
-    speak(byId("words").textContent);
+function sayWords() {
+  const words = byId("words").textContent.replace(/\s+/g, " ").trim();
+  announce(words);
+  speak(words, byId("words").closest("[lang]").lang);
+}
+
+// A preview, a recap or a finding goes once the game has moved past the state that it was about.
+function dropWhatIsNoLongerTrue({ state, revision }) {
+  for (const element of document.querySelectorAll("[data-true-of]")) {
+    const { trueOf, since } = element.dataset;
+    if (element.hidden || trueOf === state || Number(since) > Number(revision)) continue;
+    // In a short game, going home would aim the Enter that was meant for an undo at the next draw.
+    if (box && element.contains(document.activeElement)) goHome();
+    element.remove();
   }
-  const hasMoved = position().revision !== revision;
-  ({ move, revision } = position());
-  if (hasMoved && box) askForAdvice();
+}
+
+function showTimeUsed() {
+  const { dataset } = byId("time-used") ?? {};
+  if (!dataset?.seconds) return;
+  dataset.shownAt = dataset.shownAt ?? performance.now();
+  const minutes = Math.floor((Number(dataset.seconds) + (performance.now() - dataset.shownAt) / 1000) / 60);
+  byId("time-used").textContent = ngettext("%(count)s minute used.", "%(count)s minutes used.", minutes);
+}
+
+function afterUpdate(now, before) {
+  const isNews = now.move !== before.move || now.halt !== before.halt;
+  if (isNews) sayWords();
+  if (now.revision !== before.revision) askForAdvice();
+  dropWhatIsNoLongerTrue(now);
+  showTimeUsed();
   paint();
 }
 
@@ -49,56 +75,68 @@ function dropPreview() {
   paint();
 }
 
-function backToBox() {
-  box.value = "";
-  box.focus({ preventScroll: true });
+function startAfresh() {
+  if (box) box.value = "";
+  goHome();
 }
 
-function takeAdvice() {
-  document.querySelector(".advice:not(.stale) button")?.click();
+// The box is cleared as a call is sent, and not when it is answered: by then the host may be typing
+// the next one. That typing must not take the form off the page, or htmx would drop its answer.
+function beforeAction({ detail: { elt: form } }) {
+  if (form.id === "recommended") goHome();
+  if (!form.matches(".pending")) return;
+  form.hidden = true;
+  byId("ready").after(form);
+  if (box) startAfresh();
 }
 
-const SHORTCUTS = {
-  "+": takeAdvice,
-  "*": () => byId("draw").click(),
-  "<": () => byId("undo").click(),
-  "/": () => byId("id_seed").focus(),
-};
+// A call that went through has nothing to show there, and the next one's preview may have come first.
+function keepNextPreview({ detail }) {
+  const hasMoved = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
+  if (hasMoved && detail.target.id === "ready") detail.swapOverride = "none";
+}
 
-function onKey(event) {
-  const isPending = Boolean(event.target.closest(".pending"));
-  const shortcut = event.target === box && !box.value && SHORTCUTS[event.key];
-  if (event.repeat && (shortcut || (isPending && event.key === "Enter"))) {
-    event.preventDefault(); // A key that is held down makes one call at most.
-  } else if (shortcut) {
-    event.preventDefault();
-    shortcut();
-  } else if (event.key === "Escape") {
-    dropPreview();
-    backToBox();
-  } else if (isPending && /^(\w|Backspace)$/.test(event.key)) {
-    box.focus(); // Typing on corrects the coordinate.
+function afterAction({ detail: { elt: form, xhr } }) {
+  if (form.id === "verify") {
+    if (xhr.status === 200) form.reset();
+    else selectAll(byId("id_seed")); // The next thing typed replaces what was refused.
+  } else if (form.matches(".pending")) {
+    form.remove();
+    if (!box) goHome();
   }
 }
 
-function setUpCalling() {
+// The first click of two changes what the button does, so the second would be a call nobody chose.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest(".calling button, #to-verify button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function setUpAdvice() {
   let failures = 0;
   onOwn(byId("advice"), "afterRequest", ({ xhr }) => {
     failures = xhr.status === 200 ? 0 : failures + 1;
     if (failures) setTimeout(askForAdvice, backOff(failures));
   });
+  askForAdvice();
+}
+
+function setUpCalling() {
+  if (byId("advice")) setUpAdvice();
   onCell((cell) => {
     box.value = cell.dataset.cell;
     htmx.trigger(box.form, "submit");
   });
-  box.addEventListener("input", dropPreview);
-  document.addEventListener("keydown", onKey);
-  document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig, target, xhr } }) => {
-    if (requestConfig.verb !== "post" || xhr.status !== 200) return;
-    if (target.id === "finding") byId("verify").reset();
-    else if (requestConfig.elt.id !== "recommended") backToBox();
+  box?.addEventListener("input", dropPreview);
+  listenToKeys(() => {
+    dropPreview();
+    startAfresh();
   });
-  askForAdvice();
+  document.addEventListener("click", ignoreSecondClick, { capture: true });
+  document.addEventListener("htmx:beforeRequest", beforeAction);
+  document.addEventListener("htmx:beforeSwap", keepNextPreview);
+  document.addEventListener("htmx:afterRequest", afterAction);
 }
 
 function showFleets(page) {
@@ -117,8 +155,10 @@ byId("fleets").addEventListener("click", (event) => {
   showFleets(event.target.dataset.page);
 });
 
-document.addEventListener("htmx:afterSettle", afterUpdate);
-if (box) setUpCalling();
+onUpdate(afterUpdate);
+if (isOpen) setUpCalling();
+setInterval(showTimeUsed, CLOCK_TICK_MS);
+showTimeUsed();
 offerSwitches();
-keepAwake(Boolean(box));
+keepAwake(isOpen);
 paint();

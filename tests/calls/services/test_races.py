@@ -11,7 +11,7 @@ from calls.services import calling, claims, playoffs
 from common.errors import Refused
 from fleets import placement
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster, seats
+from sessions_app.services import handovers, lifecycle, roster
 from tests.support.games import device_of, fresh
 from tests.support.radio import call_all, entry_of, overlapping_radio, radio, sink, sink_together
 from tests.support.visits import record_of
@@ -62,7 +62,10 @@ def test_joins_cannot_overfill_the_roster(host):
 def test_one_name_from_several_devices_makes_one_entry(host):
     session = radio(host, (), locked=False)
     results = race(*(partial(roster.join, session, device_of(d), "Ada") for d in "abcd"))
-    assert refusals(results) == ["Ada is already on the roster."] * 3
+    assert (
+        refusals(results)
+        == ["Ada is already on the roster. To differ, add a letter or a digit."] * 3
+    )
 
 
 def test_a_join_sent_twice_makes_one_entry(host):
@@ -162,7 +165,7 @@ def test_a_private_link_opened_on_two_devices_seats_one(host):
     session = radio(host, (), locked=False)
     [entry] = roster.add_players(session, host, ["Ada"])
     token = entry.seat.links.get().token
-    results = race(*(partial(seats.redeem_link, device_of(d), token) for d in "ab"))
+    results = race(*(partial(handovers.redeem_link, device_of(d), token) for d in "ab"))
     assert len(refusals(results)) == entry.seat.holds.count() == 1
 
 

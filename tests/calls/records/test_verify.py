@@ -245,6 +245,6 @@ def test_any_game_that_the_services_allow_verifies(host, seed):
 
 
 def test_the_docs_name_every_field(record):
-    docs = (Path(__file__).parents[2] / "docs" / "records.md").read_text()
+    docs = (Path(__file__).parents[3] / "docs" / "records.md").read_text()
     names = {path[-1] for path in paths(record) if "options" not in path[:-1]}
     assert {name for name in names if isinstance(name, str) and f"`{name}`" not in docs} == set()

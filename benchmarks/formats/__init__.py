@@ -1,0 +1,1 @@
+"""How long a radio game takes with each number of lives."""

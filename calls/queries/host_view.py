@@ -1,0 +1,79 @@
+"""All that hosts may know of the fleets and the calls (R15)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from calls.queries.history import MadeCall
+from calls.queries.position import Position, waiting_claims
+from sessions_app.models import Entry
+
+_OFFERED = 8
+
+
+@dataclass(frozen=True)
+class FleetStatus:
+    entry: Entry
+    ships_afloat: int
+    lives: int | None  # None in the official game.
+    sunk_at: int | None
+    is_disqualified: bool
+    verified: bool
+
+
+@dataclass(frozen=True)
+class CallTotals:
+    """Among the fleets that were active as the call was made."""
+
+    call: MadeCall
+    fleets_hit: int | None  # None if it would be one fleet's secret hits.
+    ships_sunk: int
+    fleets_sunk: int
+
+
+@dataclass(frozen=True)
+class Claimant:
+    name: str
+    seed: int
+    says_sunk: bool
+
+
+@dataclass(frozen=True)
+class ToVerify:
+    first: list[Claimant]  # Those who pressed the button, in turn, then the latest to go out.
+    more: int
+    claims: int  # How many pressed the button, whether they are out or not.
+    out: int  # How many "Verify all" would verify.
+
+
+def fleet_statuses(play: Position, entries: Iterable[Entry]) -> list[FleetStatus]:
+    return [
+        FleetStatus(
+            entry,
+            play.results.ships_afloat(entry.pk),
+            play.public_lives.get(entry.pk),
+            play.results.sunk_at(entry.pk),
+            entry.pk in play.out_of_play,
+            entry.pk in play.verified,
+        )
+        for entry in entries
+    ]
+
+
+def call_totals(play: Position, calls: Sequence[MadeCall]) -> list[CallTotals]:
+    """Newest first."""
+    rows = []
+    for call in reversed(calls):
+        effect = play.results.effect_of(call.number)
+        is_secret = effect.active_before == 1 and not play.format.is_short
+        hit = None if is_secret else effect.fleets_hit
+        rows.append(CallTotals(call, hit, sum(effect.ships_sunk.values()), len(effect.out)))
+    return rows
+
+
+def to_verify(play: Position) -> ToVerify:
+    waiting = waiting_claims(play.session).values_list("entry_id", flat=True)
+    claimed = dict.fromkeys(pk for pk in waiting if pk not in play.out_of_play)
+    queue = [*claimed, *(pk for pk in play.unverified if pk not in claimed)]
+    names, seeds = play.roster.names, play.roster.seeds
+    first = [Claimant(names[pk], seeds[pk], pk in claimed) for pk in queue[:_OFFERED]]
+    return ToVerify(first, len(queue) - len(first), len(claimed), len(play.unverified))

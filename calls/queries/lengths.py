@@ -1,0 +1,57 @@
+"""How long a night takes in each format, for a host who is choosing one (R18)."""
+
+from dataclasses import dataclass
+
+from calls.queries.forecast import forecast
+from calls.queries.formats_table import simulated
+from calls.rules.formats import LIVES, OFFICIAL, Format
+
+USUAL_PACE = 20  # Seconds a call.
+
+
+@dataclass(frozen=True)
+class Length:
+    lives: int
+    with_caller: bool  # Otherwise every call is drawn at random.
+    no_winner_chance: float  # In the first game.
+    calls: float  # The mean, with any playoff that the format holds.
+    pace: int
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.no_winner_chance)
+
+    @property
+    def whole_calls(self) -> int:
+        return round(self.calls)
+
+    @property
+    def minutes(self) -> int:
+        return max(1, round(self.calls * self.pace / 60))
+
+
+def lengths(fleets: int, pace: int, chosen: Format) -> list[Length]:
+    """The official game with the logical caller and without, then each short game."""
+    ways = [(OFFICIAL, True), *((lives, False) for lives in LIVES)]
+    return [_length(fleets, pace, chosen, *way) for way in ways]
+
+
+def _length(fleets: int, pace: int, chosen: Format, lives: int, with_caller: bool) -> Length:
+    drawn = simulated(lives, fleets)
+    calls, winner_chance = drawn.calls, drawn.winner_chance
+    if with_caller:
+        outlook = forecast(fleets).with_caller
+        calls, winner_chance = outlook.calls, outlook.winner_chance
+    no_winner_chance = 1 - winner_chance if fleets > 1 else 0
+    if chosen.playoff and no_winner_chance:
+        size = drawn.playoff_fleets_with_caller if with_caller else drawn.playoff_fleets
+        playoff = _calls_to_champion(round(size), chosen.playoff_lives, with_caller)
+        calls += no_winner_chance * playoff
+    return Length(lives, with_caller, no_winner_chance, calls, pace)
+
+
+def _calls_to_champion(fleets: int, lives: int, with_caller: bool) -> float:
+    if lives < OFFICIAL:
+        return simulated(lives, fleets).calls
+    expected = forecast(fleets)
+    return (expected.with_caller if with_caller else expected.at_random).calls_with_playoffs

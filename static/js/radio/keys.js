@@ -1,0 +1,44 @@
+// The dashboard's keyboard, and where the focus rests between calls.
+
+import { byId, hasCommandKey, isTextField } from "./position.js";
+
+const box = byId("coordinate"); // A game in which nobody chooses calls has none.
+
+const SHORTCUTS = {
+  "+": () => document.querySelector(".advice:not(.stale) button")?.click(),
+  "*": () => byId("draw").offsetParent && byId("draw").click(),
+  "<": () => byId("undo").click(),
+  "/": () => selectAll(byId("id_seed")),
+};
+
+export function selectAll(field) {
+  field.focus();
+  field.select();
+}
+
+// To the place from which the next call is made.
+export function goHome() {
+  (box ?? document.querySelector("#draw.primary"))?.focus({ preventScroll: true });
+}
+
+function onKey(event, cancel) {
+  const { key, target } = event;
+  if (hasCommandKey(event)) return;
+  const isTyping = isTextField(target) && !(target === box && !box.value);
+  const shortcut = !isTyping && SHORTCUTS[key];
+  if (event.repeat && (shortcut || key === "Enter")) {
+    event.preventDefault(); // A key that is held down makes one call at most.
+  } else if (shortcut) {
+    event.preventDefault();
+    shortcut();
+  } else if (key === "Escape") {
+    cancel();
+  } else if (box && !isTextField(target) && /^(\w|Backspace)$/.test(key)) {
+    box.focus(); // Otherwise the Enter after a typed coordinate would press some button.
+  }
+}
+
+// `cancel` is what Escape does.
+export function listenToKeys(cancel) {
+  document.addEventListener("keydown", (event) => onKey(event, cancel));
+}
