@@ -1,4 +1,65 @@
-from django.urls import URLPattern
+from datetime import date
+
+from django.urls import include, path, register_converter
+
+from series.views import games, hosting, public, scoring, sharing
+
+
+class _DayConverter:
+    regex = "2[0-2][0-9]{2}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> date:
+        return date.fromisoformat(value)
+
+    def to_url(self, value: date | str) -> str:
+        return str(value)
+
+
+register_converter(_DayConverter, "day")
+
+_public = [
+    path("", public.public, name="public"),
+    path("play/", public.play, name="play"),
+    path("standings.json", public.standings, name="standings"),
+    path("seasons/<int:number>/", public.season, name="season"),
+    path("players/<str:key>/", public.player, name="player"),
+    path("log/", public.public_log, name="log"),
+    path("poster/", sharing.poster, name="poster"),
+    path("qr.svg", sharing.qr, name="qr"),
+    path("calendar.ics", sharing.calendar, name="calendar"),
+]
+
+_exports = [
+    path(file, scoring.export, {"file": file}, name=file.replace(".", "_"))
+    for file in ("standings.csv", "attendance.csv", "season.xlsx")
+]
+
+_hosts = [
+    path("", hosting.overview, name="overview"),
+    path("next/", games.next_game, name="next"),
+    path("schedule/", games.schedule, name="schedule"),
+    path("schedule/<day:day>/", games.change_date, name="date"),
+    path("settings/", hosting.settings, name="settings"),
+    path("cohosts/", hosting.cohosts, name="cohosts"),
+    path("cohosts/<slug:slug>/remove/", hosting.remove_cohost, name="remove_cohost"),
+    path("points/", scoring.points, name="points"),
+    path("names/", scoring.names, name="names"),
+    path("names/<int:pk>/part/", scoring.part, name="part"),
+    path("prizes/", scoring.prizes, name="prizes"),
+    path("prizes/<int:pk>/owed/", scoring.still_owed, name="still_owed"),
+    path("seasons/", scoring.seasons, name="seasons"),
+    path("seasons/end/", scoring.end_season, name="end_season"),
+    path("seasons/<int:number>/", include(_exports)),
+    path("log/", public.full_log, name="full_log"),
+]
 
 app_name = "series"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("s/<str:code>/", include(_public)),
+    path("series/new/", hosting.new_series, name="new"),
+    path("series/<str:code>/", include(_hosts)),
+    # In these three the code is a game's.
+    path("g/<str:code>/points/", games.points, name="board_points"),
+    path("organize/<str:code>/friendly/", games.friendly, name="friendly"),
+    path("organize/<str:code>/paper-seats/", games.paper_seats, name="paper_seats"),
+]

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from series.rules.schedule import Schedule
 from sessions_app.models import Session, games
-from sessions_app.models.session import new_epoch
+from sessions_app.models.session import SessionQuerySet, new_epoch
 
 if TYPE_CHECKING:
     from accounts.models import User
@@ -134,9 +134,10 @@ class Series(models.Model):
             tuple(self.weeks_of_month),
         )
 
-    def sessions(self) -> models.QuerySet[Session]:
+    def sessions(self) -> SessionQuerySet:
         """All its games, with their restarts and playoffs, the oldest first."""
-        return Session.objects.filter(membership__night__series=self).order_by("pk")
+        members = Session.objects.filter(membership__night__series=self, marked_for_deletion=False)
+        return members.order_by("pk")
 
     def is_hosted_by(self, user: User) -> bool:
         return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()

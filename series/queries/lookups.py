@@ -4,6 +4,8 @@ Joins and boards ask these of every session, in a series or not. They are writte
 the ORM takes several times as long to build one as the database takes to run it.
 """
 
+from typing import NamedTuple
+
 from django.db import connection
 from django.urls import reverse
 
@@ -21,25 +23,59 @@ _SERIES_OF_SESSION = """
 """
 
 # CROSS JOIN makes SQLite read the tables in this order, so it stops at once outside a series.
-_ENTRIES_IN_SERIES = """
-    SELECT entry.*
+_PLAYED_IN_SERIES = """
+    SELECT played.{entry} AS id, played.session_id, played.seat_id, played.name, played.folded_name
     FROM series_membership here
       CROSS JOIN series_night tonight
       CROSS JOIN sessions_app_hold hold
-      CROSS JOIN sessions_app_entry entry
+      CROSS JOIN {table} played
       CROSS JOIN series_membership there
       CROSS JOIN series_night night
-    WHERE here.session_id = %s AND tonight.id = here.night_id
-      AND hold.device = %s AND hold.ended_at IS NULL
-      AND entry.seat_id = hold.seat_id AND entry.session_id <> here.session_id
-      AND there.session_id = entry.session_id
+    WHERE here.session_id = %(session)s AND tonight.id = here.night_id
+      AND hold.device = %(device)s AND hold.ended_at IS NULL
+      AND played.seat_id = hold.seat_id AND played.session_id <> here.session_id
+      AND there.session_id = played.session_id
       AND night.id = there.night_id AND night.series_id = tonight.series_id
-    ORDER BY entry.id DESC
+"""
+# A substitute has no entry of their own, so the one that they played gets their name and seat.
+_ENTRIES_IN_SERIES = (
+    _PLAYED_IN_SERIES.format(entry="id", table="sessions_app_entry")
+    + "UNION ALL"
+    + _PLAYED_IN_SERIES.format(entry="entry_id", table="sessions_app_substitution")
+    + "ORDER BY 1 DESC"
+)
+
+# No code is the twin of a series' code, unless the series took it over from release 1.0.0.
+_SERIES = "SELECT * FROM series_series WHERE REPLACE(code, 'O', '0') = %s"
+
+_SESSIONS_STATE = """
+    SELECT COUNT(*), MAX(game.id), SUM(game.revision), SUM(game.dashboard_revision)
+    FROM series_night night
+      JOIN series_membership membership ON membership.night_id = night.id
+      JOIN sessions_app_session game ON game.id = membership.session_id
+    WHERE night.series_id = %s AND NOT game.marked_for_deletion
 """
 
 
+class State(NamedTuple):
+    """Values that differ after any change, under which tables and pages are cached."""
+
+    of_table: tuple[object, ...]
+    of_pages: tuple[object, ...]
+
+
 def find_series(typed: str) -> Series | None:
-    return Series.objects.filter(code=codes.normalize(typed)).first()
+    twins = list(Series.objects.raw(_SERIES, [codes.fold_code(typed)]))
+    return max(twins, key=lambda series: series.code == codes.normalize(typed), default=None)
+
+
+def state_of(series: Series) -> State:
+    """Revisions only rise, so their sum moves whenever one of them does."""
+    with connection.cursor() as cursor:
+        cursor.execute(_SESSIONS_STATE, [series.pk])
+        count, newest, revisions, dashboard_revisions = cursor.fetchone()
+    of_table = (series.epoch, series.revision, count, newest, revisions)
+    return State(of_table, (*of_table, dashboard_revisions))
 
 
 def series_of(session: Session) -> Series | None:
@@ -62,12 +98,17 @@ class Directory:
         return membership[0] if membership else None
 
     def series_with_code(self, typed: str) -> SeriesLink | None:
-        series = find_series(typed)
-        return _link(series.code) if series else None
+        code = codes.game_code_in(typed)
+        series = find_series(code)
+        if series is None:
+            return None
+        is_twins_code = code != series.code and Session.objects.filter(code=code).exists()
+        return None if is_twins_code else _link(series.code)
 
     def entries_in_series(self, session: Session, device: str) -> list[Entry]:
         latest: dict[int, Entry] = {}
-        for entry in Entry.objects.raw(_ENTRIES_IN_SERIES, [session.pk, device]):
+        values = {"session": session.pk, "device": device}
+        for entry in Entry.objects.raw(_ENTRIES_IN_SERIES, values):
             latest.setdefault(entry.seat_id, entry)
         return list(latest.values())
 

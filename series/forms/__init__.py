@@ -1,0 +1,1 @@
+"""Forms: what hosts type, read and checked."""

@@ -1,0 +1,88 @@
+"""A new series, its settings and its co-hosts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from common.web.fields import LineField
+from series.models import GAME_SETTINGS, Series
+from sessions_app.forms.fields import SENTENCE_LIMIT
+from sessions_app.forms.new_session import NewSessionForm
+from sessions_app.forms.settings import SettingsForm
+from sessions_app.models import Session
+
+_MINUTES_IN_A_MONTH = 31 * 24 * 60
+
+
+class NewSeriesForm(NewSessionForm):
+    """The first few fields of a new session. A series that is made from one copies the rest."""
+
+    code = LineField(
+        label=_("Permanent code"),
+        required=False,
+        help_text=_(
+            "4 to 12 letters and digits, such as FRIDAY. It can never be changed. "
+            "Left empty, one is made up."
+        ),
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, source: Session | None) -> None:
+        if source:
+            code = source.code if source.is_closed else ""
+            super().__init__(data, {"title": source.title, "code": code})
+            wanted = {"title", "code"}
+        else:
+            super().__init__(data, {})
+            wanted = {"title", "code", "mode", "time_zone", "language", "listed"}
+        self.fields = {name: field for name, field in self.fields.items() if name in wanted}
+
+
+class SeriesSettingsForm(SettingsForm):
+    deadline_minutes = forms.IntegerField(
+        label=_("Registration closes this many minutes before the start"),
+        required=False,
+        min_value=0,
+        max_value=_MINUTES_IN_A_MONTH,
+        help_text=_("Left empty, it stays open until you lock the roster."),
+    )
+    season_prize = LineField(
+        label=_("Prize for the season's champion"), required=False, max_length=SENTENCE_LIMIT
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, series: Series) -> None:
+        names = (*GAME_SETTINGS, "deadline_minutes", "season_prize")
+        initial = {name: getattr(series, name) for name in names}
+        if series.sealed == bool(series.prize):
+            initial["sealed"] = None
+        super().__init__(data, initial)
+        self.game = series.game
+        self.fields["prize"].label = _("Prize for each game")
+        for name in ("listed", "shared_devices"):
+            self.fields[name].initial = initial[name]
+        del self.fields["starts_at"], self.fields["registration_deadline"]
+        if not self.game.has_seeds:
+            del self.fields["sealed"]
+
+    def clean(self) -> dict[str, Any]:
+        self._check_capacity(self.game)
+        return super().clean()
+
+
+class CohostForm(forms.Form):
+    # Any active host is valid, listed or not, so a repeated form gets the service's own sentence.
+    host = forms.ModelChoiceField(
+        User.objects.filter(is_active=True),
+        label=_("Host"),
+        to_field_name="slug",
+        error_messages={"invalid_choice": _("That host has no active account here.")},
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, series: Series) -> None:
+        super().__init__(data)
+        others = User.objects.filter(is_active=True).exclude(pk=series.organizer_id)
+        others = others.exclude(cohosted_series=series).order_by("folded_username")
+        self.candidates = [(host.slug, host.both_names) for host in others]
+        self.fields["host"].widget.choices = [("", _("Choose a host")), *self.candidates]

@@ -1,0 +1,124 @@
+"""The dates ahead, and the game that a series' code leads to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import islice
+
+from django.utils import timezone
+
+from series.models import Series
+from sessions_app.models import Session, Stage
+
+# A host who is a little late still opens tonight's game, and not next week's.
+LATENESS = timedelta(hours=2)
+
+
+@dataclass(frozen=True)
+class Date:
+    """One day of the schedule."""
+
+    day: date
+    scheduled: datetime
+    starts_at: datetime  # Differs from `scheduled` if the date was moved.
+    is_skipped: bool
+    # Whether its game was ever opened. The game may have been cancelled or deleted since.
+    is_opened: bool
+
+    @property
+    def is_moved(self) -> bool:
+        return self.starts_at != self.scheduled
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What is on, and what comes next."""
+
+    # The games that are open or running. The code leads to the first.
+    games: Sequence[Session]
+    # The games that have an outcome but were never closed.
+    finished: Sequence[Session]
+    next_date: Date | None
+
+    @property
+    def game(self) -> Session | None:
+        return self.games[0] if self.games else None
+
+    @property
+    def waiting_game(self) -> Session | None:
+        """A game that has not been locked, unless its time has long passed."""
+        earliest = timezone.now() - LATENESS
+        unlocked = (game for game in self.games if not game.is_locked)
+        return next((g for g in unlocked if not g.starts_at or g.starts_at > earliest), None)
+
+    @property
+    def next_start(self) -> datetime | None:
+        game = self.waiting_game
+        starts = [game and game.starts_at, self.next_date and self.next_date.starts_at]
+        return min(filter(None, starts), default=None)
+
+
+def outlook_of(series: Series) -> Outlook:
+    now = timezone.now()
+    unclosed = list(series.sessions().filter(closed_at=None).with_status())
+    finished = [game for game in unclosed if game.stage_now == Stage.FINISHED]
+    # Next week's game may open while tonight's runs, and last week's may have been abandoned.
+    # Either way, the one that people mean is the one that is nearest in time.
+    games = sorted(
+        (game for game in unclosed if game not in finished),
+        key=lambda game: abs((game.locked_at or game.starts_at or game.created_at) - now),
+    )
+    return Outlook(games, finished, next(iter(free_dates(series, now - LATENESS, 1)), None))
+
+
+def free_dates(series: Series, after: datetime, count: int) -> list[Date]:
+    """The next dates that still need a game."""
+    dates = _dates(series, after, count)
+    return [each for each in dates if not (each.is_skipped or each.is_opened)][:count]
+
+
+def coming_dates(series: Series, count: int) -> list[Date]:
+    """The next dates, those that are skipped or opened among them."""
+    return _dates(series, timezone.now() - LATENESS, count)[:count]
+
+
+def date_on(series: Series, day: date) -> Date | None:
+    """None if the schedule does not have that day."""
+    schedule = series.schedule
+    if schedule is None or not schedule.includes(day):
+        return None
+    change = series.date_changes.filter(day=day).first()
+    scheduled = schedule.start_on(day)
+    starts_at = (change and change.moved_to) or scheduled
+    is_opened = (
+        series.nights.filter(day=day).exists()
+        or series.sessions().filter(starts_at=starts_at).exists()
+    )
+    return Date(day, scheduled, starts_at, bool(change and not change.moved_to), is_opened)
+
+
+def _dates(series: Series, after: datetime, count: int) -> list[Date]:
+    """In order of their starts, and enough of them that `count` are free."""
+    schedule = series.schedule
+    if schedule is None:
+        return []
+    today = after.astimezone(series.zone).date()
+    changes = {
+        day: moved_to
+        for day, moved_to in series.date_changes.values_list("day", "moved_to")
+        if (day >= today or (moved_to and moved_to > after)) and schedule.includes(day)
+    }
+    opened_days = set(series.nights.exclude(day=None).values_list("day", flat=True))
+    # A game may have been opened for that very time before there was a schedule.
+    games_ahead = series.sessions().filter(starts_at__gt=after)
+    opened_starts = set(games_ahead.values_list("starts_at", flat=True))
+    taken = len(changes) + len(opened_starts) + sum(day >= today for day in opened_days)
+    dates = []
+    # Today's date may have passed already, hence one more.
+    for day in {*islice(schedule.days_from(today), count + taken + 1), *changes}:
+        scheduled = schedule.start_on(day)
+        starts_at = changes.get(day) or scheduled
+        is_skipped = day in changes and changes[day] is None
+        is_opened = day in opened_days or starts_at in opened_starts
+        dates.append(Date(day, scheduled, starts_at, is_skipped, is_opened))
+    return sorted((each for each in dates if each.starts_at > after), key=lambda d: d.starts_at)

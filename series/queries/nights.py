@@ -1,0 +1,134 @@
+"""A series' nights, each with its players' places and points (R22)."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from django.db.models import F
+
+from common.cache import BoundedCache
+from series.models import Series
+from series.rules.points import Score, points_for
+from sessions_app.models import Session, Stage
+from sessions_app.queries.nights import NightResult, results_of_nights
+from sessions_app.rules.names import exact_fold, fold_name
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a night with an outcome went. The scores come best first."""
+
+    scores: Sequence[Score]
+    champion: Score | None
+    # The keys of all who took part, the disqualified among them.
+    roster: frozenset[str]
+
+
+@dataclass(frozen=True)
+class SeriesNight:
+    pk: int
+    season: int
+    is_friendly: bool
+    # The first game, and then each restart and playoff.
+    sessions: Sequence[Session]
+    # None until it has an outcome, and for a night that was cancelled.
+    result: Result | None
+
+    @property
+    def counts(self) -> bool:
+        return self.result is not None and not self.is_friendly
+
+    @property
+    def first_game(self) -> Session:
+        return _first_game(self.sessions)
+
+    @property
+    def last_game(self) -> Session:
+        return self.sessions[-1]
+
+    @property
+    def date(self) -> datetime:
+        game = self.sessions[0]
+        return game.starts_at or game.locked_at or game.created_at
+
+
+# Placing a radio game's players means rebuilding their fleets, so each series keeps its nights'
+# results under the revisions of their sessions, and works out only those that changed.
+_Stamp = tuple[tuple[int, str, int], ...]
+_results: BoundedCache[tuple[int, str], dict[_Stamp, Result | None]] = BoundedCache(size=32)
+_folded = lru_cache(maxsize=20_000)(fold_name)
+
+
+def read_nights(series: Series) -> list[SeriesNight]:
+    """In the order of play. Many nights take no more queries than one."""
+    members = defaultdict(list)
+    for session in series.sessions().with_status().annotate(night=F("membership__night")):
+        members[session.night].append(session)
+    chains = {night: chain for night, games in members.items() if (chain := _unbroken(games))}
+    results = _results_of(series, [chain for chain in chains.values() if _may_be_decided(chain)])
+    rows = series.nights.values_list("pk", "season__number", "friendly")
+    nights = [
+        SeriesNight(pk, season, is_friendly, chains[pk], results.get(_stamp(chains[pk])))
+        for pk, season, is_friendly in rows
+        if pk in chains
+    ]
+    return sorted(nights, key=lambda night: night.sessions[0].locked_at or night.date)
+
+
+def _unbroken(sessions: Sequence[Session]) -> list[Session]:
+    """What is left of a night after the admin's deletions. A playoff alone is no night."""
+    chain: list[Session] = []
+    for session in sessions:
+        if chain and session.predecessor_id == chain[-1].pk:
+            chain.append(session)
+        elif not session.is_playoff:
+            chain = [session]
+    return chain
+
+
+def _first_game(chain: Sequence[Session]) -> Session:
+    """The game that everybody played. One that was restarted gives way to its restart."""
+    return next((game for game in chain if game.ending != Session.Ending.RESTARTED), chain[-1])
+
+
+def _may_be_decided(chain: Sequence[Session]) -> bool:
+    game = _first_game(chain)
+    return game.stage_now in (Stage.FINISHED, Stage.CLOSED) and not game.was_called_off
+
+
+def _stamp(chain: Sequence[Session]) -> _Stamp:
+    return tuple((game.pk, game.epoch, game.revision) for game in chain)
+
+
+def _results_of(
+    series: Series, chains: Sequence[Sequence[Session]]
+) -> Mapping[_Stamp, Result | None]:
+    kept = _results.get((series.pk, series.epoch), dict)
+    known = dict(kept)
+    if missing := [chain for chain in chains if _stamp(chain) not in known]:
+        for chain, night in zip(missing, results_of_nights(missing), strict=True):
+            known[_stamp(chain)] = _score(night) if night.has_outcome else None
+    results = {_stamp(chain): known[_stamp(chain)] for chain in chains}
+    kept.clear()
+    kept.update(results)
+    return results
+
+
+def _score(night: NightResult) -> Result:
+    keys: dict[int, str] = {}
+    taken: set[str] = set()
+    for player in sorted(night.players, key=lambda player: player.seat_id):
+        key = _folded(player.name)
+        # Release 1.0.0 let in names that now fold alike, such as W0XYZ and WOXYZ. Both stand.
+        keys[player.seat_id] = f"{key}~{exact_fold(player.name)}" if key in taken else key
+        taken.add(keys[player.seat_id])
+    is_solo = len(night.players) == 1
+    scores = []
+    for player in night.players:
+        if player.place is not None:
+            won = player == night.champion
+            points = points_for(player.place, is_champion=won, is_solo=is_solo)
+            scores.append(Score(keys[player.seat_id], player.name, player.place, points, won))
+    return Result(scores, next((score for score in scores if score.won), None), frozenset(taken))

@@ -1,0 +1,117 @@
+"""One player of a series: their nights, their other names, and tonight's points."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from series.models import Adjustment, Series
+from series.queries.nights import SeriesNight
+from series.queries.table import Ledger, Row, Table, ledger_of
+from series.rules.points import Score, by_player, player_of
+from sessions_app.models import Entry, Session
+from sessions_app.queries.seats import printable_entries
+from sessions_app.rules.names import best_match, fold_name
+
+
+@dataclass(frozen=True)
+class PlayersSeason:
+    table: Table
+    row: Row | None  # None for a player who took part only in friendlies.
+    nights: Sequence[tuple[SeriesNight, Score]]  # The latest first.
+    adjustments: Sequence[Adjustment]
+
+
+@dataclass(frozen=True)
+class Tonight:
+    """What a player's board says after the game."""
+
+    points: int | None  # None in a friendly.
+    row: Row | None
+    players: int  # In the table.
+    awaits_playoff: bool
+
+
+def seasons_of(ledger: Ledger, key: str) -> list[PlayersSeason]:
+    """The seasons in which the player of this name took part, the latest first."""
+    seasons = []
+    for table in reversed(ledger.tables):
+        player = player_of(key, table.merges)
+        nights = [
+            (night, score)
+            for night in reversed(table.nights)
+            if night.result and (score := by_player(night.result.scores, table.merges).get(player))
+        ]
+        adjusted = [a for a in table.adjustments if player_of(a.key, table.merges) == player]
+        if nights or adjusted:
+            seasons.append(PlayersSeason(table, table.players.get(player), nights, adjusted))
+    return seasons
+
+
+def keys_with(ledger: Ledger, key: str) -> set[str]:
+    """This key, and all the others that now count as the same player."""
+    merges = ledger.current.merges
+    player = player_of(key, merges)
+    return {player, *(other for other in merges if player_of(other, merges) == player)}
+
+
+def key_named(names: Mapping[str, str], typed: str) -> str | None:
+    """`names` are spellings by key, as in `Ledger.names`."""
+    return best_match(typed, names, names.__getitem__)
+
+
+def night_shared(ledger: Ledger, keys: set[str], others: set[str]) -> SeriesNight | None:
+    """A night on which one of these names played against one of the others."""
+    for night in ledger.nights:
+        if night.result and night.result.roster & keys and night.result.roster & others:
+            return night
+        if not night.result and night.first_game.is_locked and not night.first_game.is_closed:
+            playing = night.first_game.entries.filter(folded_name__in=keys | others)
+            roster = set(playing.values_list("folded_name", flat=True))
+            if roster & keys and roster & others:
+                return night
+    return None
+
+
+def merged_names_that_met(table: Table) -> list[str]:
+    """Players two of whose names played on one night after the merge. They may be two people."""
+    met = {
+        player_of(score.key, table.merges)
+        for night in (table.counted_nights if table.merges else ())
+        if night.result and len(night.result.scores) > len(table.scores[night.pk])
+        for score in night.result.scores
+        if table.scores[night.pk][player_of(score.key, table.merges)] != score
+    }
+    return sorted(table.players[key].name for key in met)
+
+
+def tonight_of(series: Series, session: Session, entry: Entry) -> Tonight | None:
+    """None until the night has an outcome, and for a player who was disqualified."""
+    ledger = ledger_of(series)
+    night = ledger.night_of(session)
+    table = ledger.table_of(night.season) if night else None
+    if not (night and night.result and table):
+        return None
+    name = entry.played_by or entry.name
+    score = next((score for score in night.result.scores if score.name == name), None)
+    if score is None:
+        return None
+    is_open = not night.result.champion and not night.last_game.is_closed
+    is_tied = score.place == 1 and sum(each.place == 1 for each in night.result.scores) > 1
+    points = None if night.is_friendly else score.points
+    could_play_off = bool(night.last_game.options.get("playoff"))
+    awaits_playoff = is_open and is_tied and could_play_off
+    return Tonight(points, table.row_of(score.key), len(table.players), awaits_playoff)
+
+
+def paper_seats_on_offer(series: Series, session: Session) -> list[str]:
+    """Who had a paper seat on the last night played, or since, and is not on this roster yet."""
+    if session.is_locked or session.is_closed or session.is_playoff:
+        return []
+    earlier = series.sessions().filter(pk__lt=session.pk, is_playoff=False)
+    last_played = earlier.filter(locked_at__isnull=False).exclude(ending="cancelled").last()
+    since = earlier.filter(pk__gte=last_played.pk if last_played else 0)
+    paper: list[Entry] = []
+    for game in since.filter(entries__paper=True).distinct():
+        paper += printable_entries(game)
+    names = {fold_name(entry.name): entry.name for entry in paper}
+    here = session.entries.filter(folded_name__in=names).values_list("folded_name", flat=True)
+    return [names[key] for key in sorted(names.keys() - set(here))]

@@ -1,0 +1,1 @@
+"""Words, calendars and spreadsheets, made from what the queries give."""

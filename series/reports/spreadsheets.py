@@ -1,0 +1,35 @@
+"""A season's standings and attendance, as rows for CSV and xlsx."""
+
+from collections.abc import Iterator
+from datetime import tzinfo
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from common.web.spreadsheets import Row
+from series.queries.table import Table
+from series.rules.points import player_of
+
+
+def standings_rows(table: Table) -> Iterator[Row]:
+    yield [pgettext("in a ranking", "Place"), _("Name"), _("Points"), _("Played"), _("Wins")]
+    for row in table.rows:
+        yield [row.place, row.name, row.points, row.played, row.wins]
+
+
+def attendance_rows(table: Table, zone: tzinfo) -> Iterator[Row]:
+    """A column for each night that counts, with the points won. An absence is an empty cell."""
+    nights = table.counted_nights
+    headings = [f"{n.date.astimezone(zone):%Y-%m-%d} {n.first_game.code}" for n in nights]
+    yield [_("Name"), _("Played"), *headings]
+    for key in sorted(table.players):
+        scores = (table.scores[night.pk].get(key) for night in nights)
+        row = table.players[key]
+        yield [row.name, row.played, *(score.points if score else None for score in scores)]
+
+
+def adjustment_rows(table: Table, zone: tzinfo) -> Iterator[Row]:
+    yield [_("Date"), _("Name"), _("Points"), _("Reason")]
+    for each in table.adjustments:
+        name = table.players[player_of(each.key, table.merges)].name
+        yield [f"{each.created_at.astimezone(zone):%Y-%m-%d}", name, each.points, each.reason]

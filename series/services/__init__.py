@@ -1,0 +1,1 @@
+"""Every write: lock the series' row, read it afresh, check, change and emit."""

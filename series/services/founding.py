@@ -1,0 +1,132 @@
+"""Making a series, from nothing or from a past session, and changing its settings."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from series.events import JoinedSeries, SeriesCreated, SeriesSettingsChanged
+from series.models import GAME_SETTINGS, Membership, Season, Series
+from series.services.change import changing_series, emit_in_series
+from sessions_app import codes
+from sessions_app.engines import engine_for
+from sessions_app.models import Session
+from sessions_app.queries.nights import night_of
+from sessions_app.services.change import changing, emit
+from sessions_app.services.sessions import carried_over, issue_code, options_of
+from sessions_app.services.shared_pages import outdate_pages
+
+
+class CodeRefused(Refused):
+    """The fault lies with the code that was chosen."""
+
+
+def create_series(by: User, *, mode: str, title: str, code: str = "", **fields: Any) -> Series:
+    """`fields` are those of `Series`."""
+    fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
+    with transaction.atomic():
+        return _found(by, organizer=by, mode=mode, title=title, code=_issue(code), **fields)
+
+
+def create_series_from(source: Session, by: User, *, title: str, code: str = "") -> Series:
+    """The session's night becomes the first, and its hosts and settings become the series'."""
+    require_fit_to_found(source)
+    with transaction.atomic():
+        night = night_of(source)
+        copied = carried_over(night[0]) | {"options": options_of(night[0])}
+        fields = {name: copied[name] for name in GAME_SETTINGS} | {"title": title}
+        series = _found(
+            by,
+            organizer=source.organizer,
+            mode=source.mode,
+            code=_take_over(code, night) or _issue(code),
+            deadline_minutes=_deadline_minutes(night[0]),
+            **fields,
+        )
+        series.cohosts.set(night[-1].cohosts.all())
+        while night:
+            _adopt(series, night, by)
+            # Rematches that were played already are further nights.
+            rematch = night[-1].next_session()
+            is_ours = rematch and rematch.is_hosted_by(by) and not _is_in_series(rematch)
+            night = night_of(rematch) if rematch and is_ours else []
+    return series
+
+
+def require_fit_to_found(source: Session) -> None:
+    if source.practice:
+        raise Refused(_("A practice game cannot start a series, since it does not count."))
+    if _is_in_series(source):
+        raise Refused(_("Game %(code)s is already part of a series.") % {"code": source.code})
+    if not source.organizer.is_active:
+        raise Refused(
+            _("The organizer of game %(code)s has no active account. Start a series from nothing.")
+            % {"code": source.code}
+        )
+
+
+def change_settings(series: Series, by: User, values: Mapping[str, Any]) -> None:
+    """Games that are open already keep the settings that their players were shown."""
+    with changing_series(series) as series:
+        changed = [name for name, value in values.items() if getattr(series, name) != value]
+        for name in changed:
+            setattr(series, name, values[name])
+        if changed:
+            emit_in_series(series, SeriesSettingsChanged(changed), by)
+
+
+def delete_series(series: Series) -> None:
+    """For the admin. Its games stay as ordinary sessions, and its code stays taken."""
+    with transaction.atomic():
+        outdate_pages(series.sessions())
+        series.delete()
+
+
+def _found(by: User, **fields: Any) -> Series:
+    with changing_series(Series.objects.create(**fields)) as series:
+        Season.objects.create(series=series, number=1)
+        emit_in_series(series, SeriesCreated(), by)
+    return series
+
+
+def _issue(code: str) -> str:
+    try:
+        return issue_code(code)
+    except Refused as refusal:
+        raise CodeRefused(*refusal.args) from None
+
+
+def _take_over(typed: str, night: list[Session]) -> str:
+    """The code of one of the night's sessions, if that is what was typed."""
+    owner = next((game for game in night if game.code == codes.normalize(typed)), None)
+    if owner and not owner.is_closed:
+        raise CodeRefused(
+            _("Game %(code)s is not closed yet. Close it first, or choose another code.")
+            % {"code": owner.code}
+        )
+    return owner.code if owner else ""
+
+
+def _adopt(series: Series, sessions: list[Session], by: User) -> None:
+    night = series.nights.create(season=series.seasons.get())
+    for session in sessions:
+        with changing(session, even_closed=True) as session:
+            # Another host may have made a series of it since the form was checked.
+            require_fit_to_found(session)
+            Membership.objects.create(session=session, night=night)
+            emit(session, JoinedSeries(series.code), by)
+
+
+def _is_in_series(session: Session) -> bool:
+    return Membership.objects.filter(session=session).exists()
+
+
+def _deadline_minutes(session: Session) -> int | None:
+    start, deadline = session.starts_at, session.registration_deadline
+    if not (start and deadline) or deadline > start:
+        return None
+    return (start - deadline) // timedelta(minutes=1)

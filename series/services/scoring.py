@@ -1,0 +1,107 @@
+"""What hosts may do to the table: adjust points, merge and part names, and end a season."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from common.times import format_time
+from series.events import NamesMerged, NamesParted, PointsAdjusted, SeasonEnded
+from series.models import Adjustment, Season, Series
+from series.queries.players import key_named, keys_with, night_shared
+from series.queries.table import Ledger, ledger_of
+from series.rules.points import player_of
+from series.services.change import changing_series, current_season, emit_in_series
+from sessions_app.rules.names import fold_name
+
+
+def adjust_points(
+    series: Series, by: User, changes: Sequence[tuple[str, int]], reason: str
+) -> None:
+    """`changes` are names, which need not have played yet, each with points to add or take."""
+    if not reason:
+        raise Refused(_("Give a reason."))
+    with changing_series(series) as series:
+        ledger, season = ledger_of(series), current_season(series)
+        # Only names that fold alike can match, which keeps a long list from taking a long time.
+        alike: dict[str, dict[str, str]] = {}
+        for key, name in ledger.names.items():
+            alike.setdefault(fold_name(name), {})[key] = name
+        rows = []
+        for name, points in changes:
+            known = alike.get(fold_name(name), {})
+            key = key_named(known, name) or fold_name(name)
+            row = Adjustment(name=known.get(key, name), key=key, points=points, reason=reason)
+            row.series, row.season, row.by = series, season, by
+            rows.append(row)
+        Adjustment.objects.bulk_create(rows)
+        event = PointsAdjusted([row.name for row in rows], [row.points for row in rows], reason)
+        emit_in_series(series, event, by)
+
+
+def merge_names(series: Series, by: User, name: str, into: str) -> None:
+    """From now on, and in this season's nights so far, `name` counts as `into`."""
+    with changing_series(series) as series:
+        ledger = ledger_of(series)
+        key, other = _known_key(ledger, name), _known_key(ledger, into)
+        merges = ledger.current.merges
+        into_key = player_of(other, merges)
+        names = {"name": ledger.names[key], "into": ledger.names[other]}
+        if player_of(key, merges) == into_key:
+            raise Refused(_("%(name)s and %(into)s already count as one player.") % names)
+        if key in merges:
+            raise Refused(
+                _("%(name)s already counts as %(into)s. Part them first.")
+                % {**names, "into": ledger.names[merges[key]]}
+            )
+        if night := night_shared(ledger, keys_with(ledger, key), keys_with(ledger, into_key)):
+            raise Refused(
+                _("%(name)s and %(into)s both played on %(date)s, so they are two players.")
+                % {**names, "date": format_time(night.date, series.zone)}
+            )
+        merge = series.merges.create(
+            name=ledger.names[key],
+            key=key,
+            into_name=ledger.names[into_key],
+            into_key=into_key,
+            merged_in=ledger.current.season.number,
+            by=by,
+        )
+        emit_in_series(series, NamesMerged(merge.name, merge.into_name), by)
+
+
+def part_names(series: Series, by: User, merge_id: int) -> None:
+    with changing_series(series) as series:
+        if merge := series.merges.filter(pk=merge_id, parted_in=None).first():
+            merge.parted_in = current_season(series).number
+            merge.save()
+            emit_in_series(series, NamesParted(merge.name, merge.into_name), by)
+
+
+def end_season(
+    series: Series, by: User, *, number: int | None = None, name: str = "", prize: str | None = None
+) -> Season:
+    """`number` is the season that the host's page showed. If that has ended, nothing changes."""
+    with changing_series(series) as series:
+        table, season = ledger_of(series).current, current_season(series)
+        if number and number < season.number:
+            return series.seasons.get(number=number)
+        if not table.players:
+            raise Refused(_("Nobody is in this season's table yet, so there is nothing to end."))
+        season.ended_at, season.name = timezone.now(), name
+        season.prize = series.season_prize if prize is None else prize
+        season.save()
+        following = series.seasons.create(number=season.number + 1)
+        undecided = [n.pk for n in table.nights if not (n.result or n.last_game.is_closed)]
+        series.nights.filter(pk__in=undecided).update(season=following)
+        emit_in_series(series, SeasonEnded(season.number, [row.name for row in table.leaders]), by)
+        return season
+
+
+def _known_key(ledger: Ledger, name: str) -> str:
+    key = key_named(ledger.names, name)
+    if key is None:
+        raise Refused(_("Nobody called %(name)s has a result in this series.") % {"name": name})
+    return key

@@ -1,0 +1,62 @@
+"""Loading the series that an address names, and letting the right people in.
+
+Each decorator turns `view(request, series, ...)` into a view that takes the series' code.
+"""
+
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from series.models import Series
+from series.queries.lookups import find_series, state_of
+from sessions_app.views.access import View, go_to, is_htmx, refusal_page
+from sessions_app.views.page_cache import shared_answer
+
+
+def series_page(view: View) -> View:
+    """For anyone: `view(request, series)`."""
+
+    @wraps(view)
+    def load(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
+        series = find_series(code)
+        if series is None:
+            return refusal_page(request, _("No series has that code. Check it and try again."), 404)
+        return view(request, series, **kwargs)
+
+    return load
+
+
+def shared_series_page(view: View) -> View:
+    """Like `series_page`, for a page that is the same for everybody and so is drawn only once."""
+
+    @wraps(view)
+    def serve(request: HttpRequest, series: Series, **kwargs: Any) -> HttpResponse:
+        # The next date moves on with the clock, and dates are whole minutes.
+        minute = timezone.now().replace(second=0, microsecond=0)
+        state = (state_of(series).of_pages, minute)
+        return shared_answer(request, state, lambda anonymous: view(anonymous, series, **kwargs))
+
+    return series_page(serve)
+
+
+def series_host_page(view: View) -> View:
+    """For the organizer and co-hosts: `view(request, series, host)`."""
+
+    @wraps(view)
+    def admit(request: HttpRequest, series: Series, **kwargs: Any) -> HttpResponse:
+        host = request.user
+        if not isinstance(host, User):
+            is_page = request.method == "GET" and not is_htmx(request)
+            back = request.get_full_path() if is_page else series.hosts_url
+            return go_to(request, redirect_to_login(back).url)
+        if not series.is_hosted_by(host):
+            sentence = _("This is another organizer's series. They can add you as a co-host.")
+            return refusal_page(request, sentence, 403)
+        return view(request, series, host, **kwargs)
+
+    return series_page(admit)

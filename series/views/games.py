@@ -1,0 +1,132 @@
+"""The next game, the schedule, and what a series adds to one game's dashboard and boards."""
+
+from datetime import date
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from common.errors import Refused
+from common.web.status import form_status
+from series.forms.schedule import DateForm, NextGameForm, ScheduleForm
+from series.models import Series
+from series.queries import lookups
+from series.queries.dates import coming_dates, date_on, outlook_of
+from series.queries.players import tonight_of
+from series.reports.schedule import describe_schedule
+from series.services import games, scheduling
+from series.views.access import series_host_page
+from sessions_app.models import Entry, Session
+from sessions_app.views.access import host_page, player_page, refusal_page
+from sessions_app.views.confirming import get_or_post, posted
+
+_DATES_SHOWN = 10
+
+
+@get_or_post
+@series_host_page
+def next_game(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    form = NextGameForm(posted(request), series)
+    if form.is_valid():
+        close = request.POST.getlist("close")
+        try:
+            opened = games.open_next_game(series, host, **form.cleaned_data, close=close)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            if not opened.is_new:
+                messages.info(request, _("This game had been opened already, so no other was."))
+            return redirect(opened.session.dashboard_url)
+    context = {"series": series, "form": form, "outlook": outlook_of(series)}
+    return render(request, "series/next.html", context, status=form_status(form))
+
+
+@get_or_post
+@series_host_page
+def schedule(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    form = ScheduleForm(posted(request), series)
+    if form.is_valid():
+        scheduling.set_schedule(series, host, form.cleaned_data)
+        messages.success(request, _("The schedule is saved."))
+        return redirect("series:schedule", series.code)
+    context = {
+        "series": series,
+        "form": form,
+        "schedule": describe_schedule(series),
+        "dates": coming_dates(series, _DATES_SHOWN),
+    }
+    return render(request, "series/schedule.html", context, status=form_status(form))
+
+
+@get_or_post
+@series_host_page
+def change_date(request: HttpRequest, series: Series, host: User, day: date) -> HttpResponse:
+    each = date_on(series, day)
+    if each is None:
+        return refusal_page(request, _("The schedule has no game on that day."), 404)
+    form = DateForm(posted(request), series, each)
+    if form.is_valid():
+        change, start = form.cleaned_data["change"], form.cleaned_data["starts_at"]
+        try:
+            if change == "skip":
+                scheduling.skip_date(series, host, day)
+            else:
+                scheduling.move_date(series, host, day, start if change == "move" else None)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("The date is saved. Subscribed calendars will follow."))
+            return redirect("series:schedule", series.code)
+    context = {"series": series, "form": form, "date": each}
+    return render(request, "series/date.html", context, status=form_status(form))
+
+
+@require_POST
+@host_page
+def friendly(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    if lookups.membership_of(session) is None:
+        return _not_in_series(request)
+    try:
+        games.mark_friendly(session, host, is_friendly=request.POST.get("friendly") != "false")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(session.dashboard_url)
+
+
+@require_POST
+@host_page
+def paper_seats(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    series = lookups.series_of(session)
+    if series is None:
+        return _not_in_series(request)
+    try:
+        count = games.add_paper_seats(series, session, host, request.POST.getlist("names"))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        added = ngettext(
+            "%(count)s paper seat was added. Print its new card after the lock.",
+            "%(count)s paper seats were added. Print their new cards after the lock.",
+            count,
+        )
+        messages.success(request, added % {"count": count} if count else _("Nobody was added."))
+    return redirect(session.dashboard_url)
+
+
+@require_safe
+@player_page
+def points(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    """The part of a board that says what the night was worth. The board fetches it by script."""
+    series = lookups.series_of(session)
+    if series is None:
+        return _not_in_series(request)
+    context = {"series": series, "tonight": tonight_of(series, session, entry)}
+    return render(request, "series/parts/points.html#tonight", context)
+
+
+def _not_in_series(request: HttpRequest) -> HttpResponse:
+    return refusal_page(request, _("This game is not part of a series."), 404)

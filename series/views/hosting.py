@@ -1,0 +1,148 @@
+"""Making a series, its hosts' page, its settings and its co-hosts."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.views.access import signed_in_host
+from common.errors import Refused
+from common.web.addresses import absolute_url, reach
+from common.web.status import form_status
+from series.forms.schedule import NextGameForm
+from series.forms.settings import CohostForm, NewSeriesForm, SeriesSettingsForm
+from series.models import Series
+from series.queries.dates import outlook_of
+from series.queries.players import merged_names_that_met
+from series.queries.prizes import prizes_owed
+from series.queries.table import ledger_of
+from series.reports.schedule import describe_schedule
+from series.reports.words import table_on_air, table_to_paste
+from series.services import cohosts as cohosting
+from series.services import founding
+from series.views.access import series_host_page
+from sessions_app import codes
+from sessions_app.engines import engine_for
+from sessions_app.models import Session
+from sessions_app.views import organizing
+from sessions_app.views.access import refusal_page
+from sessions_app.views.confirming import REFUSED, get_or_post, posted
+from sessions_app.views.game_pages import pages_for
+
+_ROWS_SHOWN = 10
+_SESSIONS_OFFERED = 5
+
+
+@get_or_post
+@login_required
+def new_series(request: HttpRequest) -> HttpResponse:
+    host = signed_in_host(request)
+    hosted = Session.objects.hosted_by(host)
+    source = None
+    if source_code := request.GET.get("from") or request.POST.get("from"):
+        source = hosted.filter(code=codes.normalize(source_code)).first()
+        if source is None:
+            return refusal_page(request, _("You host no game with that code."), 404)
+    form, game_fields = NewSeriesForm(posted(request), source), organizing._GameFields(request)
+    values = form.cleaned_data if form.is_valid() else {}
+    try:
+        if values and source:
+            title, code = values["title"], values["code"]
+            series = founding.create_series_from(source, host, title=title, code=code)
+            return redirect(series.hosts_url)
+        if values and game_fields.are_valid(values["mode"]):
+            options = game_fields.options(values["mode"])
+            return redirect(founding.create_series(host, **values, options=options).hosts_url)
+    except Refused as refusal:
+        form.add_error("code" if isinstance(refusal, founding.CodeRefused) else None, str(refusal))
+    past = hosted.filter(practice=False, membership=None, predecessor=None, locked_at__isnull=False)
+    context = {
+        "form": form,
+        "source": source,
+        "game_fields": game_fields,
+        "past_sessions": [] if source else past.order_by("-pk")[:_SESSIONS_OFFERED],
+    }
+    return render(request, "series/new.html", context, status=REFUSED if form.is_bound else 200)
+
+
+@require_safe
+@series_host_page
+def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    url, table = absolute_url(request, series.link_url), ledger_of(series).current
+    context = {
+        "series": series,
+        "outlook": outlook_of(series),
+        "form": NextGameForm(None, series),
+        "schedule": describe_schedule(series),
+        "table": table,
+        "rows": table.rows[:_ROWS_SHOWN],
+        "names_that_met": merged_names_that_met(table),
+        "on_air": table_on_air(series),
+        "to_paste": table_to_paste(series, absolute_url(request, series.get_absolute_url())),
+        "prizes_owed": len(prizes_owed(series)),
+        "url": url,
+        "spelled": engine_for(series.mode).spell(series.code),
+        **reach(url),
+    }
+    return render(request, "series/overview.html", context)
+
+
+@get_or_post
+@series_host_page
+def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    data = posted(request)
+    form = SeriesSettingsForm(data, series)
+    stored = {**engine_for(series.mode).default_options(), **series.options}
+    options = pages_for(series.mode).options_form(data, initial=stored, prefix="options")
+    if all([form.is_valid(), options.is_valid()]):
+        values = {**form.cleaned_data, "options": stored | options.cleaned_data}
+        founding.change_settings(series, host, values)
+        messages.success(request, _("The settings are saved. The next game starts from them."))
+        return redirect(series.hosts_url)
+    context = {"series": series, "form": form, "options": options}
+    return render(request, "series/settings.html", context, status=200 if data is None else REFUSED)
+
+
+@get_or_post
+@series_host_page
+def cohosts(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    form = CohostForm(posted(request), series)
+    if form.is_valid():
+        cohost = form.cleaned_data["host"]
+        try:
+            cohosting.add_cohost(series, host, cohost)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            done = _("%(host)s can now run this series and its games.") % {"host": cohost}
+            messages.success(request, done)
+            return redirect("series:cohosts", series.code)
+    context = {
+        "series": series,
+        "form": form,
+        "cohosts": series.cohosts.order_by("folded_username"),
+        "is_organizer": host == series.organizer,
+    }
+    return render(request, "series/cohosts.html", context, status=form_status(form))
+
+
+@get_or_post
+@series_host_page
+def remove_cohost(request: HttpRequest, series: Series, host: User, slug: str) -> HttpResponse:
+    cohost, refusal = get_object_or_404(User, slug=slug), ""
+    if request.method == "POST":
+        try:
+            cohosting.remove_cohost(series, host, cohost)
+        except Refused as error:
+            refusal = str(error)
+        else:
+            if cohost == host:
+                messages.success(request, _("You stepped down."))
+                return redirect("sessions:mine")
+            messages.success(request, _("%(host)s is no longer a co-host.") % {"host": cohost})
+            return redirect("series:cohosts", series.code)
+    context = {"series": series, "cohost": cohost, "refusal": refusal}
+    return render(request, "series/remove_cohost.html", context, status=REFUSED if refusal else 200)

@@ -1,0 +1,129 @@
+"""What anyone may see of a series."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from common.web.addresses import absolute_url, webcal_url
+from series.models import Series, SeriesLogEntry
+from series.queries.dates import coming_dates, outlook_of
+from series.queries.players import keys_with, seasons_of
+from series.queries.table import Table, current_table, ledger_of
+from series.reports.schedule import describe_schedule
+from series.views.access import series_host_page, series_page, shared_series_page
+from sessions_app.engines import engine_for
+from sessions_app.events.base import sentence_of
+from sessions_app.queries import devices
+from sessions_app.views.access import refusal_page
+
+_ROWS_A_PAGE = 50
+_NIGHTS_IN_VIEW = 8
+_DATES_SHOWN = 4
+_LOG_LINES_A_PAGE = 100
+
+
+@require_safe
+@series_page
+def play(request: HttpRequest, series: Series) -> HttpResponse:
+    """The permanent link: to tonight's game, or else to the next date and the table."""
+    games, device = outlook_of(series).games, devices.device_of(request)
+    if not games:
+        return redirect(series)
+    return redirect(games[0].board_url if devices.held_entries(games[0], device) else games[0])
+
+
+@require_safe
+@shared_series_page
+def public(request: HttpRequest, series: Series) -> HttpResponse:
+    ledger = ledger_of(series)
+    calendar_url = absolute_url(request, reverse("series:calendar", args=[series.code]))
+    context = {
+        **_table_context(request, series, ledger.current),
+        "outlook": outlook_of(series),
+        "schedule": describe_schedule(series),
+        "dates": coming_dates(series, _DATES_SHOWN),
+        "webcal_url": webcal_url(calendar_url),
+        "calendar_url": calendar_url,
+        "past_seasons": ledger.tables[-2::-1],
+    }
+    return render(request, "series/public.html", context)
+
+
+@require_safe
+@shared_series_page
+def season(request: HttpRequest, series: Series, number: int) -> HttpResponse:
+    table = ledger_of(series).table_of(number)
+    if table is None:
+        return refusal_page(request, _("This series has no such season."), 404)
+    return render(request, "series/season.html", _table_context(request, series, table))
+
+
+@require_safe
+@shared_series_page
+def player(request: HttpRequest, series: Series, key: str) -> HttpResponse:
+    ledger = ledger_of(series)
+    seasons = seasons_of(ledger, key) if key in ledger.names else []
+    if not seasons:
+        return refusal_page(request, _("Nobody of that name has a result in this series."), 404)
+    name = seasons[0].row.name if seasons[0].row else ledger.names[key]
+    other_names = sorted({ledger.names[each] for each in keys_with(ledger, key)} - {name})
+    context = {"series": series, "name": name, "other_names": other_names, "seasons": seasons}
+    return render(request, "series/player.html", context)
+
+
+@require_safe
+@shared_series_page
+def standings(request: HttpRequest, series: Series) -> HttpResponse:
+    table = current_table(series)
+    fields = ("name", "points", "played", "wins")
+    content = {
+        "code": series.code,
+        "title": series.title,
+        "season": table.season.number,
+        "standings": [{field: getattr(row, field) for field in fields} for row in table.rows],
+    }
+    return JsonResponse(content, json_dumps_params={"ensure_ascii": False, "indent": 1})
+
+
+@require_safe
+@shared_series_page
+def public_log(request: HttpRequest, series: Series) -> HttpResponse:
+    return _log_page(request, series, series.log.filter(public=True), "series/page.html")
+
+
+@require_safe
+@series_host_page
+def full_log(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    return _log_page(request, series, series.log.all(), "series/host_page.html")
+
+
+def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[str, Any]:
+    search = request.GET.get("q", "").strip()
+    nights = [n for n in reversed(table.nights) if n.first_game.is_locked or n.last_game.is_closed]
+    return {
+        "series": series,
+        "spelled": engine_for(series.mode).spell(series.code),
+        "table": table,
+        "search": search,
+        "is_long": len(table.players) > _ROWS_A_PAGE,
+        "page": Paginator(table.matching(search), _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "nights": nights[:_NIGHTS_IN_VIEW],
+        "earlier_nights": nights[_NIGHTS_IN_VIEW:],
+    }
+
+
+def _log_page(
+    request: HttpRequest, series: Series, entries: QuerySet[SeriesLogEntry], frame: str
+) -> HttpResponse:
+    newest_first = entries.select_related("by").order_by("-pk")
+    page = Paginator(newest_first, _LOG_LINES_A_PAGE).get_page(request.GET.get("page"))
+    lines = [(entry, sentence_of(entry)) for entry in page]
+    context = {"series": series, "page": page, "lines": lines, "frame": frame}
+    return render(request, "series/log.html", context)

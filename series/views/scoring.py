@@ -1,0 +1,155 @@
+"""The hosts' pages for points, names, seasons, prizes and spreadsheets."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from common.errors import Refused
+from common.web.spreadsheets import csv_response, xlsx_response
+from common.web.status import form_status
+from series.forms.scoring import (
+    EndSeasonForm,
+    HandoverForm,
+    MergeForm,
+    PastedTableForm,
+    PointsForm,
+)
+from series.models import Series
+from series.queries.prizes import prizes_owed
+from series.queries.table import current_table, ledger_of
+from series.reports.spreadsheets import adjustment_rows, attendance_rows, standings_rows
+from series.services import prizes as prize_notes
+from series.services import scoring
+from series.views.access import series_host_page
+from sessions_app.views.access import refusal_page
+from sessions_app.views.confirming import get_or_post, posted
+
+_PODIUM = 5
+
+
+@get_or_post
+@series_host_page
+def points(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    data = posted(request)
+    is_pasted = data is not None and "table" in data
+    one = PointsForm(None if is_pasted else data)
+    pasted = PastedTableForm(data if is_pasted else None, auto_id="pasted_%s")
+    form = pasted if is_pasted else one
+    if form.is_valid():
+        scoring.adjust_points(series, host, form.changes(), form.cleaned_data["reason"])
+        messages.success(request, _("The points are in the table, with the reason."))
+        return redirect("series:points", series.code)
+    ledger = ledger_of(series)
+    context = {
+        "series": series,
+        "form": one,
+        "pasted": pasted,
+        "names": sorted(ledger.names.values(), key=str.casefold),
+        "adjustments": ledger.current.adjustments[::-1],
+    }
+    return render(request, "series/points.html", context, status=form_status(form))
+
+
+@get_or_post
+@series_host_page
+def names(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    form = MergeForm(posted(request))
+    if form.is_valid():
+        try:
+            scoring.merge_names(series, host, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("The two names now count as one player."))
+            return redirect("series:names", series.code)
+    ledger = ledger_of(series)
+    context = {
+        "series": series,
+        "form": form,
+        "names": sorted(ledger.names.values(), key=str.casefold),
+        "merges": ledger.merges,
+    }
+    return render(request, "series/names.html", context, status=form_status(form))
+
+
+@require_POST
+@series_host_page
+def part(request: HttpRequest, series: Series, host: User, pk: int) -> HttpResponse:
+    scoring.part_names(series, host, pk)
+    messages.success(request, _("The two names count as two players again."))
+    return redirect("series:names", series.code)
+
+
+@get_or_post
+@series_host_page
+def end_season(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    table = current_table(series)
+    initial = {"number": table.season.number, "prize": series.season_prize}
+    form = EndSeasonForm(posted(request), initial=initial)
+    if form.is_valid():
+        try:
+            scoring.end_season(series, host, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("The season has ended, and a new one starts from nothing."))
+            return redirect(series.hosts_url)
+    context = {"series": series, "form": form, "table": table, "rows": table.rows[:_PODIUM]}
+    return render(request, "series/end_season.html", context, status=form_status(form))
+
+
+@get_or_post
+@series_host_page
+def prizes(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    form = HandoverForm(posted(request), series)
+    if form.is_valid():
+        reference, day = form.cleaned_data["prize"], form.cleaned_data["day"]
+        try:
+            prize_notes.note_handed_over(series, host, reference, day)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("The prize is noted as handed over."))
+            return redirect("series:prizes", series.code)
+    handovers = series.handovers.select_related("session", "season").order_by("-handed_on", "-pk")
+    context = {"series": series, "form": form, "owed": prizes_owed(series), "handovers": handovers}
+    return render(request, "series/prizes.html", context, status=form_status(form))
+
+
+@require_POST
+@series_host_page
+def still_owed(request: HttpRequest, series: Series, host: User, pk: int) -> HttpResponse:
+    prize_notes.note_still_owed(series, host, pk)
+    messages.success(request, _("The note is taken back."))
+    return redirect("series:prizes", series.code)
+
+
+@require_safe
+@series_host_page
+def export(
+    request: HttpRequest, series: Series, host: User, number: int, file: str
+) -> HttpResponse:
+    table = ledger_of(series).table_of(number)
+    if table is None:
+        return refusal_page(request, _("This series has no such season."), 404)
+    filename = f"{series.code}-{number}-{file}"
+    if file == "standings.csv":
+        return csv_response(filename, standings_rows(table))
+    if file == "attendance.csv":
+        return csv_response(filename, attendance_rows(table, series.zone))
+    sheets = {
+        _("Standings"): standings_rows(table),
+        _("Attendance"): attendance_rows(table, series.zone),
+        _("Adjustments"): adjustment_rows(table, series.zone),
+    }
+    return xlsx_response(filename, sheets)
+
+
+@require_safe
+@series_host_page
+def seasons(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    context = {"series": series, "tables": ledger_of(series).tables[::-1]}
+    return render(request, "series/seasons.html", context)
