@@ -6,7 +6,7 @@ import pytest
 
 from sessions_app.queries.devices import COOKIE
 from tests.support.games import cookie_of
-from tests.support.open_pages import OpenPage
+from tests.support.open_pages import OpenPage, differences
 from tests.support.random_games import OfficialNight, SalvoNight, ShortNight
 from tests.support.slow_line import SlowLine
 
@@ -46,13 +46,13 @@ def test_an_open_page_keeps_up_with_a_fresh_load(devices, shared_server, kind, s
                 take()
                 # Long enough for each page to hear of it, and to ask for more.
                 pages[0].page.wait_for_timeout(300)
-            found = filter(None, (page.difference(PATIENCE) for page in pages))
+            found = differences(pages, PATIENCE)
             faults += [f"After step {number}, {name}: {fault}" for fault in found]
     assert not faults, "\n\n".join(faults)
 
 
 def test_the_comparison_notices_a_stale_page(devices, shared_server):
     opened = OpenPage("the rules", devices.phone(shared_server), "/rules/")
-    assert opened.difference(PATIENCE) == ""
+    assert differences([opened], PATIENCE) == []
     opened.page.eval_on_selector("h1", "h1 => h1.textContent = 'Old news'")
-    assert "\n-Old news\n" in opened.difference(0)
+    assert "\n-Old news\n" in differences([opened], 0)[0]

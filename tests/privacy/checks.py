@@ -13,7 +13,7 @@ from django.conf import settings
 from fleets.placement import fleet_key
 from sessions_app.models import Hold
 from tests.privacy.routes import ROUTES
-from tests.privacy.scenes import ADA, DI, ED, OTHER_TOTALS, PRIVATE_REASON, STAGES
+from tests.privacy.scenes import ADA, DI, ED, OTHER_TOTALS, STAGES
 from tests.privacy.visits import is_of_other_game
 from tests.support.route_lists import ADMIN_SITE, ANYONE, PLAYER
 
@@ -194,7 +194,7 @@ def _secrets_of(scene):
     yield _Secret("the game key", _spell(key), route="sessions:record" * is_public)
     yield _Secret("the site's key", (settings.SECRET_KEY,))
     yield _Secret("an invitation", (scene.invitation.token,), ("admin",))
-    yield _Secret("a private reason", (PRIVATE_REASON,), ("host", "admin"))
+    yield _Secret("a private reason", (scene.words.private_reason,), ("host", "admin"))
     yield _Secret("a password", tuple(user.password for user in scene.users.values()))
     yield _Secret("a device", tuple(Hold.objects.values_list("device", flat=True)))
     yield _Secret("a pairing number", (scene.pairing.number,))

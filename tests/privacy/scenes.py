@@ -29,7 +29,6 @@ STAGES = ("registration", "playing", "paused", "finished", "closed")
 ADA, BO, CY, DI, ED = range(5)
 # A second twin of the official game, for all but hosts, who alone see every call's totals (R20).
 OTHER_TOTALS = "other totals"
-PRIVATE_REASON = "Caught listening at the door"
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,13 @@ class Words:
     """All that people type."""
 
     players: tuple[str, ...] = ("Ada", "Bo", "Cy", "Di", "Ed")
+    substitute: str = "Flo"
     host: str = "Net Control"
     title: str = "Friday net"
     sentence: str = "A fault on the repeater."
     paragraphs: str = "Channel 9.\nAll are welcome."
+    private_reason: str = "Caught listening at the door"
+    usernames: tuple[str, ...] = ("host", "other", "admin", "cohost")
 
 
 class Scene:
@@ -48,15 +50,16 @@ class Scene:
 
     def __init__(self, kind, words=None, **settings):
         self.kind, self.words = kind, (words := words or Words())
-        self.mode = mode = _KINDS[kind].mode
-        settings = {"options": dict(_KINDS[kind].options), **settings}
+        self.mode = mode = KINDS[kind].mode
+        settings = {"options": dict(KINDS[kind].options), **settings}
+        host, other, admin, cohost = words.usernames
         self.users = {
-            "host": User.objects.create_user("host", password="a", display_name=words.host),
-            "organizer": User.objects.create_user("other", password="b"),
-            "admin": User.objects.create_superuser("admin", password="c"),
+            "host": User.objects.create_user(host, password="a", display_name=words.host),
+            "organizer": User.objects.create_user(other, password="b"),
+            "admin": User.objects.create_superuser(admin, password="c"),
         }
         self.host, admin = self.users["host"], self.users["admin"]
-        self.cohost = User.objects.create_user("cohost", display_name=words.host)
+        self.cohost = User.objects.create_user(cohost, display_name=words.host)
         self.invitation = accounts.invite_host(admin, words.host)
         community.describe_community(words.title, words.paragraphs)
         community.publish_rules(admin, words.paragraphs)
@@ -81,9 +84,9 @@ class Scene:
     @contextmanager
     def at(self, stage, *, twin=False):
         """Play on to that stage, and take it all back afterwards."""
-        game = _KINDS[self.kind](self, stage, twin)
+        game = KINDS[self.kind](self, stage, twin)
         self.stage, steps = stage, STAGES[: STAGES.index(stage) + 1]
-        with rolled_back(), _caches_of_its_own(), game.laid_by_hand():
+        with rolled_back(), caches_of_its_own(), game.laid_by_hand():
             if "playing" in steps:
                 roster.lock(self.session, self.host)
                 game.play(fresh(self.session))
@@ -91,7 +94,7 @@ class Scene:
                 lifecycle.pause(self.session, self.host, self.words.sentence)
             if "finished" in steps:
                 game.sink_ada(self.session)
-                reason = f"{PRIVATE_REASON} {self.words.sentence}"
+                reason = f"{self.words.private_reason} {self.words.sentence}"
                 kind = Kind.DISQUALIFIED
                 outcomes.change_status(self.session, self.entries[CY], kind, self.host, reason)
             if stage == "closed":
@@ -101,7 +104,7 @@ class Scene:
 
 
 @contextmanager
-def _caches_of_its_own():
+def caches_of_its_own():
     """Twins have the same cache keys, so one would be served the other's pages."""
     get, mark = BoundedCache.get, object()
 
@@ -228,4 +231,4 @@ class _Salvo(_Game):
         rounds.publish(session, self.scene.host)
 
 
-_KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo}
+KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo}

@@ -18,7 +18,7 @@ from battleship_site.config import logs
 from sessions_app.models import Entry
 from sessions_app.queries import devices
 from tests.privacy.routes import ROUTES, url_table
-from tests.privacy.scenes import ADA, BO, DI
+from tests.privacy.scenes import ADA, BO, DI, caches_of_its_own
 from tests.support.games import cookie_of
 from tests.support.route_lists import ADMIN_SITE, PLAYER, ROLES
 from tests.support.scratch import rolled_back
@@ -59,6 +59,7 @@ class Visit:
     response: HttpResponse
     writes: list[str]
     log: str
+    messages: list[str]
 
     @property
     def status(self):
@@ -89,8 +90,10 @@ class _Lines(logging.Handler):
 class Visitor:
     """Comes to each request afresh, and takes back whatever that request wrote."""
 
-    def __init__(self, scene):
-        self.scene, self._cookies = scene, {}
+    roles = ROLES
+
+    def __init__(self, scene, language="en"):
+        self.scene, self._language, self._cookies = scene, language, {}
         self._client = Client(enforce_csrf_checks=True, raise_request_exception=False)
         players = scene.words.players
         for role in (*ROLES, "Bo"):
@@ -102,11 +105,28 @@ class Visitor:
                 jar |= {name: each.value for name, each in self._client.cookies.items()}
             self._cookies[role] = jar
 
-    def visit(self, request, fields=None):
+    def visit(self, request, fields=None, *, also=None):
+        """A POST sends `fields`, or else the route's usual ones and `also`."""
+        with rolled_back():
+            return self._send(request, fields, also)
+
+    def visit_and_look(self, request, also, path):
+        """The visit and, if it wrote anything, the host's visit to `path` before that is undone."""
+        with rolled_back(), caches_of_its_own():
+            visits = [self._send(request, None, also)]
+            if visits[0].writes:
+                visits.append(self._send(Request(request.route, path, "host"), None, None))
+        return visits
+
+    def _send(self, request, fields, also):
         self._client.cookies = SimpleCookie(self._cookies[request.role])
         headers = {"HX-Request": "true"} if request.htmx else {}
+        headers["Accept-Language"] = self._language
+        if request.route == "sessions:live" and self._language != "en":
+            fields = {"lang": self._language}
         if request.method == "POST":
-            send, fields = self._client.post, fields or FIELDS | ROUTES[request.route].fields
+            send = self._client.post
+            fields = fields or FIELDS | ROUTES[request.route].fields | (also or {})
             headers |= {"X-CSRFToken": _CSRF} if request.with_token else {}
         else:
             send = self._client.get
@@ -119,13 +139,15 @@ class Visitor:
 
         logging.root.addHandler(log)
         try:
-            with rolled_back(), connection.execute_wrapper(watch):
+            with connection.execute_wrapper(watch):
                 response = send(request.path, fields, headers=headers)
         finally:
             logging.root.removeHandler(log)
+        queued = getattr(getattr(response.wsgi_request, "_messages", None), "_queued_messages", [])
+        messages = [message.message for message in queued]
         # They hold every template's context, for thousands of responses.
         response.context = response.templates = response.wsgi_request = None
-        return Visit(request, response, writes, "\n".join(log.lines))
+        return Visit(request, response, writes, "\n".join(log.lines), messages)
 
     def addresses(self):
         """A GET of each address, by the first role that is let in."""

@@ -32,23 +32,36 @@ class OpenPage:
         page.goto(path)
         self._tab = page.context.new_page()
 
-    def difference(self, seconds):
-        """Nothing, if the page comes to show what a fresh load does within that time."""
-        deadline, address = time.monotonic() + seconds, None
-        while True:
-            if address != self.page.url:
-                self._tab.goto(address := self.page.url)
-            shown, fresh = _shown(self.page), _shown(self._tab)
-            if (shown and shown == fresh) or time.monotonic() > deadline:
-                break
-            self.page.wait_for_timeout(100)
+    def load_afresh(self):
+        self._address = self.page.url
+        self._tab.goto(self._address)
+
+    def has_caught_up(self):
+        if self._address != self.page.url:  # It has followed the game to its successor.
+            self.load_afresh()
+        self._readings = shown, fresh = _shown(self.page), _shown(self._tab)
+        if is_equal := bool(shown) and shown == fresh:
+            self._tab.goto("about:blank")
+        return is_equal
+
+    def give_up(self):
+        """Say what differs, and begin again from the truth so that a fault is told only once."""
         self._tab.goto("about:blank")
-        if shown and shown == fresh:
-            return ""
-        # Begin again from the truth, so that one fault is reported once.
         self.page.reload()
-        lines = difflib.unified_diff(shown, fresh, "left open", "fresh", n=1, lineterm="")
-        return "\n".join([f"{self.name} at {address}", *list(lines)[:30]])
+        lines = difflib.unified_diff(*self._readings, "left open", "fresh", n=1, lineterm="")
+        return "\n".join([f"{self.name} at {self._address}", *list(lines)[:30]])
+
+
+def differences(pages, seconds):
+    """Of those pages that have not come to show what a fresh load does within that time."""
+    for page in pages:
+        page.load_afresh()
+    deadline = time.monotonic() + seconds
+    while pages := [page for page in pages if not page.has_caught_up()]:
+        if time.monotonic() > deadline:
+            break
+        pages[0].page.wait_for_timeout(200)
+    return [page.give_up() for page in pages]
 
 
 def _shown(page):

@@ -164,7 +164,7 @@ class OfficialNight(RandomNight):
         return [[self.advance_and_undo], ada]
 
     def ending(self):
-        playoff = [self.playoff, self.lock, self.finish_playoff]
+        playoff = [self.playoff, self.finish_playoff]
         return [self.finish, *playoff, self.close, self.rematch]
 
     def advance(self):

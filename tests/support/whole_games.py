@@ -33,11 +33,11 @@ class Game:
 
     def act(self, action, **fields):
         response = self.attempt(action, **fields)
-        assert response.status == 302, f"{action}: {response.status}"
+        assert response.status == 302, f"{action}: {_refusal(response)}"
 
     def play(self, player, action, **fields):
         response = self.players[player].post(f"/g/{self.code}/{action}/", fields, follow=False)
-        assert response.status == 302, f"{action}: {response.status}"
+        assert response.status == 302, f"{action}: {_refusal(response)}"
 
     def enter_orders(self, message):
         """The moderator pastes a message, and confirms what was understood."""
@@ -77,3 +77,8 @@ class Game:
                 targets = targets[shots:] + targets[:shots]
                 self.act("resolve")
         return record["outcome"]
+
+
+def _refusal(response):
+    words = re.sub(r"<[^>]*>", " ", response.text.partition("<main")[2]).split()
+    return f"{response.status} {' '.join(words[:80])}"

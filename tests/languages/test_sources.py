@@ -1,0 +1,83 @@
+"""Unmarked words in the source, which finds them in branches that no scene reaches."""
+
+import ast
+import re
+
+from babel.messages.jslexer import tokenize
+from django.template.base import Lexer, TokenType
+
+from tests.languages.made_up_language import Readable, english_in
+from tests.support.server import ROOT
+
+_APPS = ("accounts", "calls", "outbox", "salvo", "series", "sessions_app")
+# These take a sentence for a player or a host.
+_SPEAKERS = {"Refused", "ValidationError", "Question", "add_error", "success", "warning", "info"}
+_SENTENCE = re.compile(r"\b[A-Z][a-z’]+,? [a-z]{2,}\b|^[A-Z][a-z]+[.!?…]$")
+
+
+def unmarked_in_template(source):
+    kept, closing = [], None
+    for token in Lexer(source).tokenize():
+        tag = token.contents.split()[0] if token.token_type is TokenType.BLOCK else ""
+        if closing:
+            closing = None if tag == closing else closing
+        elif tag in ("blocktranslate", "blocktrans", "comment"):
+            closing = f"end{tag}"
+        else:
+            kept.append(token.contents if token.token_type is TokenType.TEXT else " ")
+    return [piece.strip() for piece in Readable("".join(kept)).pieces if english_in(piece)]
+
+
+def unmarked_in_script(source):
+    found, depth = [], 0
+    for token in tokenize(source, jsx=False):
+        if token.value in ("gettext", "ngettext", "Error") and not depth:
+            depth = 1
+        elif depth:
+            depth += {"(": 1, ")": -1}.get(token.value, 0)
+            depth = depth if depth > 1 else 0
+        elif token.type.endswith("string") and _SENTENCE.search(token.value[1:-1]):
+            found.append(token.value)
+    return found
+
+
+def unmarked_in_python(source):
+    found = []
+    for call in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
+        name = ast.unparse(call.func)
+        if name.rpartition(".")[2] in _SPEAKERS and "log" not in name.lower():
+            given = [*call.args, *(keyword.value for keyword in call.keywords)]
+            texts = [ast.unparse(a) for a in given if isinstance(a, ast.Constant | ast.JoinedStr)]
+            found += [text for text in texts if _SENTENCE.search(text)]
+    return found
+
+
+def faults(find, files):
+    """The admin and the commands stay in English."""
+    paths = [file.relative_to(ROOT) for file in files]
+    assert paths
+    paths = [path for path in paths if not re.search("admin|management|records", str(path))]
+    return [f"{path}: {text}" for path in paths for text in find((ROOT / path).read_text())]
+
+
+def test_templates():
+    found = faults(unmarked_in_template, (ROOT / "templates").rglob("*.html"))
+    assert not found, "\n".join(found)
+
+
+def test_scripts():
+    files = [f for f in (ROOT / "static" / "js").rglob("*.js") if f.parent.name != "catalogues"]
+    found = faults(unmarked_in_script, files)
+    assert not found, "\n".join(found)
+
+
+def test_refusals_and_messages():
+    found = faults(unmarked_in_python, [f for app in _APPS for f in (ROOT / app).rglob("*.py")])
+    assert not found, "\n".join(found)
+
+
+def test_each_search_finds_only_what_is_unmarked():
+    template = '{% blocktranslate %}Marked{% endblocktranslate %}{% if a %}<b alt="Bare">{{ a }}'
+    assert unmarked_in_template(template) == ["Bare"]
+    assert unmarked_in_script('say(gettext("It is out", f()), "It is in")') == ['"It is in"']
+    assert unmarked_in_python('Refused(_("Too late."))\nRefused("Too soon.")') == ["'Too soon.'"]
