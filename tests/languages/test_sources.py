@@ -3,7 +3,6 @@
 import ast
 import re
 
-from babel.messages.jslexer import tokenize
 from django.template.base import Lexer, TokenType
 
 from tests.languages.made_up_language import Readable, english_in
@@ -13,9 +12,13 @@ _APPS = ("accounts", "calls", "outbox", "salvo", "series", "sessions_app")
 # These take a sentence for a player or a host.
 _SPEAKERS = {"Refused", "ValidationError", "Question", "add_error", "success", "warning", "info"}
 _SENTENCE = re.compile(r"\b[A-Z][a-z’]+,? [a-z]{2,}\b|^[A-Z][a-z]+[.!?…]$")
+_STRING = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)"""
+# A comment, or the strings that a marking function or an error takes, or any other string.
+_SCRIPT_PARTS = re.compile(rf"//.*|\b(?:n?gettext|Error)\((?:\s*{_STRING},?)+|(?P<text>{_STRING})")
 
 
 def unmarked_in_template(source):
+    source = re.sub(r"{% block \w*class %}.*?{% endblock %}", "", source)
     kept, closing = [], None
     for token in Lexer(source).tokenize():
         tag = token.contents.split()[0] if token.token_type is TokenType.BLOCK else ""
@@ -29,16 +32,8 @@ def unmarked_in_template(source):
 
 
 def unmarked_in_script(source):
-    found, depth = [], 0
-    for token in tokenize(source, jsx=False):
-        if token.value in ("gettext", "ngettext", "Error") and not depth:
-            depth = 1
-        elif depth:
-            depth += {"(": 1, ")": -1}.get(token.value, 0)
-            depth = depth if depth > 1 else 0
-        elif token.type.endswith("string") and _SENTENCE.search(token.value[1:-1]):
-            found.append(token.value)
-    return found
+    code = _SCRIPT_PARTS.finditer(source)
+    return [part["text"] for part in code if part["text"] and _SENTENCE.search(part["text"][1:-1])]
 
 
 def unmarked_in_python(source):

@@ -17,7 +17,15 @@ from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
 from salvo.rules import DealtShip, Ocean
 from salvo.services import rounds
-from sessions_app.services import cohosts, community, lifecycle, outcomes, roster, seats, sessions
+from sessions_app.services import (
+    cohosts,
+    community,
+    handovers,
+    lifecycle,
+    outcomes,
+    roster,
+    sessions,
+)
 from sessions_app.services.outcomes import Kind
 from tests.privacy.routes import furnish
 from tests.support.games import device_of, fresh
@@ -72,7 +80,9 @@ class Scene:
             roster.join(session, device_of(name), name)
         roster.add_players(session, self.host, [added])
         self.entries = list(session.entries.select_related("seat"))
-        self.pairing = seats.request_pairing(session, device_of("a new phone"), words.players[BO])
+        self.pairing = handovers.request_pairing(
+            session, device_of("a new phone"), words.players[BO]
+        )
         # Five digits could turn up by chance, within a hash.
         self.pairing.number = "QZ7XJ"
         self.pairing.save()

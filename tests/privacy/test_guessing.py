@@ -7,7 +7,6 @@ from accounts import throttle
 from accounts.services import setup_path
 from battleship_site.config import environment
 from sessions_app.queries import devices
-from sessions_app.services import seats
 from tests.support.games import device_of
 from tests.support.radio import entry_of, radio
 
@@ -82,7 +81,7 @@ def test_a_host_cannot_try_pairing_numbers_from_one_address_after_another(
     host, host_client, method
 ):
     session = radio(host)
-    number = seats.request_pairing(session, device_of("new phone"), "Ada").number
+    number = handovers.request_pairing(session, device_of("new phone"), "Ada").number
     page, send = f"/organize/{session.code}/pairing/", getattr(host_client, method)
     for guess in range(LIMIT):
         assert send(page, {"number": guess}, REMOTE_ADDR=f"192.0.2.{guess}").status_code == 422

@@ -13,7 +13,15 @@ from accounts.services import invite_host, password_path
 from calls.services import claims
 from calls.services.calling import undo_call
 from sessions_app.models import SeatLink, StatusChange
-from sessions_app.services import community, lifecycle, outcomes, roster, seats, sessions
+from sessions_app.services import (
+    community,
+    handovers,
+    lifecycle,
+    outcomes,
+    practice,
+    roster,
+    sessions,
+)
 from tests.support import salvo
 from tests.support.games import device_of
 from tests.support.radio import call_all, cells_of, entry_of, radio, sink
@@ -59,7 +67,7 @@ def _radio_games(admin):
     claims.queue_claim(running, entry_of(running, "K1ABC"))
     disqualified = StatusChange.Kind.DISQUALIFIED
     outcomes.change_status(running, entry_of(running, WIDEST), disqualified, admin, "Two fleets.")
-    seats.request_pairing(running, device_of("a new phone"), "Lighthouse")
+    handovers.request_pairing(running, device_of("a new phone"), "Lighthouse")
     sessions.post_notice(running, admin, "We move to channel 7 after this call.")
 
     sink(radio(admin, NAMES[:2], code="LOST"), "Ada")
@@ -67,7 +75,7 @@ def _radio_games(admin):
     lifecycle.close(won, admin)
 
     lifecycle.pause(radio(admin, NAMES, code="STOPPED"), admin, "Priority traffic.")
-    lifecycle.create_practice(admin, "radio")
+    practice.create_practice(admin, "radio")
 
 
 def _salvo_games(admin):
