@@ -9,6 +9,8 @@ from string import ascii_letters
 
 from django.utils.translation import trans_real
 
+from fleets import spelling
+
 CODE = "eo"
 
 _LETTERS = {ord(letter): 0x0430 + number % 26 for number, letter in enumerate(ascii_letters)}
@@ -24,6 +26,13 @@ def disguise(message):
 
 def install(settings, monkeypatch):
     settings.LANGUAGES = [*settings.LANGUAGES, (CODE, disguise("Made up"))]
+    # The words for the air are in tables of their own.
+    monkeypatch.setitem(
+        spelling._NUMBERS, CODE, disguise(" ".join(map(spelling.number_word, range(27))))
+    )
+    monkeypatch.setitem(
+        spelling._SIGNS, CODE, dict.fromkeys(spelling._SIGNS["en"], disguise("Sign"))
+    )
     catalogue = trans_real.translation(CODE)
     monkeypatch.setattr(catalogue, "gettext", disguise)
     monkeypatch.setattr(
@@ -36,9 +45,11 @@ _NO_LANGUAGE = re.compile(
     r"""
       (?:https?|webcal)://\S+ | \S*/\S+ | \S+\.(?:json|csv|xlsx|txt|ics|png|adi|ods)\b  # addresses
     | testserver | \[/?[a-z*]+(?:=[^\]]*)?\] | &\w+; | <t:\d+(?::\w)?>  # a forum's markup
+    | \d+-a\ de\b  # part of a date in Esperanto
     | \b(?=[\w-]*\d)[\w-]+ | \b[A-Z]{2,6}\b(?<!HIT)(?<!MISS)(?<!SUNK)(?<!OUT)  # codes and cells
     | \b[a-f]{4}\b(?=\ [\da-f]{4}\b) | (?<=[\da-f]{4}\ )[a-f]{4}\b  # part of a fingerprint
     | Radio\ Battleship | Fleet\ Seeds? | Salvo | Discord | Discourse | Markdown | BBCode | Atom
+    | English | Deutsch | Esperanto
     | Excel | xlsx | battleship\ verify(?:\ --\w+)* | --\w+
     | Alfa | Bravo | Charlie | Delta | Echo | Foxtrot | Golf | Hotel | India | Juliett | Kilo
     | Lima | Mike | November | Oscar | Papa | Quebec | Romeo | Sierra | Tango | Uniform | Victor

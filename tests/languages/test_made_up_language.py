@@ -15,7 +15,7 @@ from icalendar import Calendar
 
 from tests.languages.made_up_language import CODE, Readable, english_in
 from tests.privacy.routes import ROUTES
-from tests.privacy.scenes import KINDS, Scene, Words
+from tests.privacy.scenes import Scene, Words, scenes
 from tests.privacy.visits import Visitor, is_of_other_game
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("made_up", "still_clock")]
@@ -95,8 +95,7 @@ def greek_scene(kind):
         return Scene(kind, GREEK, language=CODE, starts_at=datetime(2030, 5, 18, 19, tzinfo=UTC))
 
 
-@pytest.mark.parametrize("stage", ["registration", "playing", "paused", "finished", "closed"])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("kind", "stage"), scenes("short finished", "salvo playing"))
 def test_nothing_is_left_in_english(kind, stage):
     visitor = Visitor(scene := greek_scene(kind), language=CODE)
     with scene.at(stage):

@@ -94,6 +94,8 @@ def _status_of_page(request, scene):
             return 200 if is_sunk else 403
         case "calls:fleet":
             return 200 if is_sunk and is_closed else 403
+        case "calls:call" if scene.kind == "short" and "coordinate" in request.path:
+            return 422
         case "salvo:replay":
             return 200 if is_closed else 404
     is_plain = scene.stage == "playing" and not request.route.startswith("admin")
@@ -220,6 +222,8 @@ def _spell(key):
 def may_differ(request, scene):
     """Whether the rules let this viewer see something that differs between twins."""
     is_review = request.route in _REVIEWS and request.about in (DI, ED)
+    if (request.route, request.method) == ("calls:cards", "POST"):
+        return True  # The logged printing of a paper seat (R21). test_walk looks at what it shows.
     # In a short game a review shows only the calls that hit, and those are the same (R18).
     return (is_review and scene.kind != "short") or request.route in _MODERATORS_OWN
 
@@ -233,8 +237,8 @@ def difference(visit, twin):
 
 
 def comparable(visit):
-    """All of the response but what is drawn at random: a CSRF mask, or a successor's code."""
+    """All of the response but what is drawn at random: a form's tokens, or a successor's code."""
     drawn = ("Location", "HX-Redirect") if visit.writes else ()
     kept = [pair for pair in visit.response.items() if pair[0] not in drawn]
-    body = re.sub(r'(csrfmiddlewaretoken" value="|X-CSRFToken": ?")\w+', "", visit.body)
+    body = re.sub(r'((?:csrfmiddlewaretoken|once)" value="|X-CSRFToken": ?")\w+', "", visit.body)
     return f"{visit.status} {body} {kept}"

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from unittest import mock
 
+import pytest
+
 from accounts import services as accounts
 from accounts.models import User
 from calls.services import calling, claims
@@ -53,6 +55,15 @@ class Words:
     usernames: tuple[str, ...] = ("host", "other", "admin", "cohost")
 
 
+def scenes(*quick):
+    """Parameters for a test of every kind of game at every stage. All but these few are slow."""
+    return [
+        pytest.param(kind, stage, marks=() if f"{kind} {stage}" in quick else pytest.mark.slow)
+        for kind in KINDS
+        for stage in STAGES
+    ]
+
+
 class Scene:
     """A session before the lock, the people around it, and the way on to any later stage."""
 
@@ -78,7 +89,7 @@ class Scene:
         *joining, added = words.players
         for name in joining:
             roster.join(session, device_of(name), name)
-        roster.add_players(session, self.host, [added])
+        roster.add_players(session, self.host, [added], paper=kind == "short")
         self.entries = list(session.entries.select_related("seat"))
         self.pairing = handovers.request_pairing(
             session, device_of("a new phone"), words.players[BO]
@@ -174,9 +185,9 @@ class _Radio(_Game):
 
 
 class _ShortRadio(_Radio):
-    """Five lives. Lives are public (R18), so twins differ only in what has not been called.
+    """Five lives, and Ed has a paper seat.
 
-    That goes for the fleets that are out as well, until the close. Column 5 is called from the
+    Lives are public (R18), so twins differ only in what has not been called. That goes for the fleets that are out as well, until the close. Column 5 is called from the
     top: E5 puts Di and Ed out, and F5 would put out all the rest, so it spares them.
     """
 

@@ -7,6 +7,7 @@ from accounts import throttle
 from accounts.services import setup_path
 from battleship_site.config import environment
 from sessions_app.queries import devices
+from sessions_app.services import handovers
 from tests.support.games import device_of
 from tests.support.radio import entry_of, radio
 

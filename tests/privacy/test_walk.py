@@ -1,13 +1,15 @@
 """The whole URL table, in every role, at each stage of both games."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from tests.privacy import checks
 from tests.privacy.routes import ROUTES, url_table
-from tests.privacy.scenes import STAGES, Scene
-from tests.privacy.visits import Visitor, is_of_other_game
+from tests.privacy.scenes import ED, Scene, scenes
+from tests.privacy.visits import Request, Visitor, is_of_other_game
+from tests.support.radio import cells_of
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
 both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
@@ -17,10 +19,11 @@ def test_every_route_is_known():
     assert url_table().keys() ^ ROUTES.keys() == set(), "Bring tests/APP/routes.py up to date."
 
 
-@pytest.mark.parametrize("stage", STAGES)
-@pytest.mark.parametrize("mode", ["radio", "short", "salvo"])
-def test_each_viewer_is_shown_only_what_the_rules_give_them(mode, stage):
-    visitor = Visitor(Scene(mode))
+@pytest.mark.parametrize(
+    ("kind", "stage"), scenes("radio playing", "short playing", "salvo playing")
+)
+def test_each_viewer_is_shown_only_what_the_rules_give_them(kind, stage):
+    visitor = Visitor(Scene(kind))
     faults = checks.walk(visitor, stage, visitor.views)
     assert not faults, "\n".join(faults[:30])
 
@@ -40,3 +43,14 @@ def test_no_action_is_taken_without_the_csrf_token(mode):
             visit = visitor.visit(replace(first, method="POST", with_token=False))
             assert (visit.status, visit.writes) == (403, []), visit.request
             assert "Forbidden (CSRF" in visit.log, visit.request
+
+
+def test_printing_shows_the_paper_seats_fleet_alone_and_is_in_the_public_log():
+    visitor = Visitor(scene := Scene("short"))
+    printing = Request("calls:cards", f"{scene.session.dashboard_url}cards/", "host", "POST")
+    with scene.at("playing"):
+        cards, log = visitor.visit_and_look(printing, {}, f"/g/{scene.session.code}/log/")
+        own = cells_of(scene.session, scene.entries[ED].name)
+    ships = re.findall(r"<[^<>]*\bdata-ship\b[^<>]*>", cards.body)
+    assert sorted(re.findall(r'data-cell="(\w+)"', " ".join(ships))) == sorted(own)
+    assert re.search(r"printed[^<]*Ed\b|Ed\b[^<]*printed", log.body)
