@@ -14,24 +14,27 @@ from tests.support.slow_line import SlowLine
 PATIENCE = 12
 
 
-def open_pages(devices, line, game):
+def open_pages(devices, line, night):
     def device(cookies, kind=devices.phone):
         page = kind(line, reduced_motion="reduce")
         jar = [{"name": name, "value": value, "url": line.public_url} for name, value in cookies]
         page.context.add_cookies(jar)
         return page
 
+    game = night.game
     public, desk = f"/g/{game.code}/", f"/organize/{game.code}/"
     host = [("sessionid", game.host.cookies["sessionid"])]
+    night.desk = device(host, devices.laptop)
+    night.phone = device([(COOKIE, cookie_of("Ada"))])
     return [
         OpenPage("the announcement", device([]), public),
         OpenPage("the roster", device([]), f"{public}roster/"),
         OpenPage("the log", device([]), f"{public}log/"),
         OpenPage("the results", device([]), f"{public}results/"),
         OpenPage("the big screen", device([], devices.laptop), f"{public}display/"),
-        OpenPage("Ada's board", device([(COOKIE, cookie_of("Ada"))]), f"{public}board/"),
+        OpenPage("Ada's board", night.phone, f"{public}board/"),
         OpenPage("Bo's board", device([(COOKIE, cookie_of("Bo"))]), f"{public}board/"),
-        OpenPage("the dashboard", device(host, devices.laptop), desk),
+        OpenPage("the dashboard", night.desk, desk),
     ]
 
 
@@ -40,7 +43,7 @@ def open_pages(devices, line, game):
 def test_an_open_page_keeps_up_with_a_fresh_load(devices, shared_server, kind, seed):
     night, faults = kind(shared_server, seed), []
     with SlowLine(shared_server, random.Random(seed)) as line:
-        pages = open_pages(devices, line, night.game)
+        pages = open_pages(devices, line, night)
         for number, (name, take) in enumerate(night.steps(), start=1):
             with line.lagging():
                 take()

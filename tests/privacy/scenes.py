@@ -187,8 +187,9 @@ class _Radio(_Game):
 class _ShortRadio(_Radio):
     """Five lives, and Ed has a paper seat.
 
-    Lives are public (R18), so twins differ only in what has not been called. That goes for the fleets that are out as well, until the close. Column 5 is called from the
-    top: E5 puts Di and Ed out, and F5 would put out all the rest, so it spares them.
+    Lives are public (R18), so twins differ only in what has not been called. That goes for the
+    fleets that are out as well, until the close. Column 5 is called from the top: E5 puts Di and
+    Ed out, and F5 would put out all the rest, so it spares them.
     """
 
     options = {"lives": 5}

@@ -152,6 +152,8 @@ class Visitor:
     def addresses(self):
         """A GET of each address, by the first role that is let in."""
         for name, (pattern, _) in url_table().items():
+            if name not in ROUTES:  # test_every_route_is_known says so.
+                continue
             role = ROUTES[name].gate.admits[0]
             for about, values in self._subjects(name, pattern):
                 path = re.sub(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", r"{\1\2}", pattern)

@@ -1,9 +1,12 @@
 """A night of either game, in an order that a seed decides, through the routes of a real server.
 
-`steps()` yields the name of each step, and a function that takes it.
+`steps()` yields the name of each step, and a function that takes it. Most are taken by a co-host
+or on a second device. A few are taken on two open pages, which the test provides: `desk` is the
+dashboard, and `phone` is Ada's board.
 """
 
 import random
+import re
 from datetime import timedelta
 
 from accounts.models import User
@@ -12,7 +15,7 @@ from fleets.seeds import SEEDS
 from sessions_app.queries.devices import COOKIE
 from sessions_app.services import roster, sessions
 from tests.support.games import cookie_of, device_of
-from tests.support.server import ADMIN_USER
+from tests.support.server import ADMIN_USER, wait_until
 from tests.support.sql import query
 from tests.support.whole_games import CELLS, Game
 
@@ -42,6 +45,7 @@ def _covers_shared_cell(key, seed):
 
 class RandomNight:
     mode, options = "", {}
+    desk = phone = None
 
     def __init__(self, server, seed):
         self.server, self.rng = server, random.Random(seed)
@@ -161,15 +165,35 @@ class OfficialNight(RandomNight):
 
     def incidents(self):
         ada = [self.sink_ada, self.claim, self.verify_and_undo]
-        return [[self.advance_and_undo], ada]
+        overtaken = [self.preview_is_overtaken, self.recap_and_undo]
+        return [[self.advance_and_undo], [self.type_ahead], overtaken, ada]
 
     def ending(self):
         playoff = [self.playoff, self.finish_playoff]
         return [self.finish, *playoff, self.close, self.rematch]
 
     def advance(self):
-        ships = {cell for name in ("Bo", "Cy") for cell in self.fleets[name]}
-        self._call(self.rng.sample([c for c in CELLS if c not in {*self.fleets["Ada"], *ships}], 3))
+        self._call(self._harmless(3))
+
+    def type_ahead(self):
+        """The host starts on the next call before the answer to this one has come."""
+        (cell,) = self._harmless(1)
+        self._preview(cell)
+        self.desk.keyboard.press("Enter")
+        self.desk.keyboard.type("J")
+        wait_until(lambda: not self._uncalled([cell]), "the call")
+        self.desk.wait_for_timeout(700)
+        self.desk.fill("#coordinate", "")
+
+    def preview_is_overtaken(self):
+        cells = self._harmless(1)
+        self._preview(*cells)
+        self._call(cells)
+
+    def recap_and_undo(self):
+        with self.desk.expect_response(lambda answer: "/recap/" in answer.url):
+            self.desk.press("#from", "Enter")
+        self.undo()
 
     def advance_and_undo(self):
         self.advance()
@@ -180,10 +204,12 @@ class OfficialNight(RandomNight):
         self._call(self.fleets["Ada"])
 
     def claim(self):
-        self.game.play("Ada", "claim")
+        self.phone.get_by_role("button", name="I’m sunk").click()
 
     def verify_and_undo(self):
-        self.game.act("verify", name="Ada Lovelace")
+        self.desk.fill("#verify [name=seed]", "Ada Lovelace")
+        self.desk.press("#verify [name=seed]", "Enter")
+        self.desk.wait_for_selector("#finding .success")
         while not self._uncalled(self.fleets["Ada"]):
             self.undo()
 
@@ -196,6 +222,15 @@ class OfficialNight(RandomNight):
         self.game.players = {name: self.game.players[name] for name in ("Bo", "Cy")}
 
     finish_playoff = ShortNight.finish
+
+    def _harmless(self, count):
+        ships = {cell for name in ("Ada", "Bo", "Cy") for cell in self.fleets[name]}
+        return self.rng.sample([cell for cell in self._uncalled(CELLS) if cell not in ships], count)
+
+    def _preview(self, cell):
+        self.desk.fill("#coordinate", cell)
+        self.desk.keyboard.press("Enter")
+        self.desk.wait_for_selector("#ready button:focus")
 
     def _uncalled(self, cells):
         called = {*self.game.record()["calls"], _SHARED_CELL}
@@ -210,7 +245,7 @@ class SalvoNight(RandomNight):
     mode = "salvo"
 
     def incidents(self):
-        return [[self.save_orders, self.replace_orders, self.withdraw_orders], [self.extend]]
+        return [[self.save_and_replace_orders, self.withdraw_orders], [self.extend]]
 
     def ending(self):
         return [self.correct_orders, self.finish, self.close, self.rematch]
@@ -219,13 +254,14 @@ class SalvoNight(RandomNight):
         self.game.play("Ada", "orders", shots=" ".join(self.rng.sample(self.fleets["Bo"], 3)))
         self.game.act("resolve")
 
-    def save_orders(self):
-        self.game.play("Ada", "orders", shots=" ".join(self.rng.sample(CELLS, 3)))
+    def save_and_replace_orders(self):
+        self.phone.fill("[name=shots]", " ".join(self.rng.sample(CELLS, 3)))
+        with self.phone.expect_response(lambda answer: answer.request.method == "POST"):
+            self.phone.get_by_role("button", name=re.compile("^Save")).first.click()
+        self.correct_orders()
 
-    def replace_orders(self):
+    def correct_orders(self):
         self.game.enter_orders(f"Ada Lovelace: {' '.join(self.rng.sample(CELLS, 3))}")
-
-    correct_orders = replace_orders
 
     def withdraw_orders(self):
         self.game.act("orders/1/withdraw")
