@@ -1,4 +1,42 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+from series.views.access import series_host_page
+
+from outbox.views import deliveries, destinations
+from outbox.views.private_messages import private_messages
+from sessions_app.views.access import host_page
+from sessions_app.views.confirming import get_or_post
+
+# A session and a series have the same pages. The names of a series' begin with "series_".
+_PAGES = [
+    ("destinations", "", get_or_post, destinations.list_and_add),
+    ("deliveries", "<int:pk>/", require_safe, deliveries.history),
+    ("change", "<int:pk>/change/", get_or_post, destinations.change),
+    ("remove", "<int:pk>/remove/", get_or_post, destinations.remove),
+    ("secret", "<int:pk>/secret/", get_or_post, destinations.replace_secret),
+    ("test", "<int:pk>/test/", require_POST, deliveries.send_test),
+    ("resume", "<int:pk>/resume/", require_POST, deliveries.resume),
+    ("retry", "<int:pk>/<int:number>/retry/", require_POST, deliveries.retry),
+    ("skip", "<int:pk>/<int:number>/skip/", require_POST, deliveries.skip),
+]
 
 app_name = "outbox"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    *(
+        path(f"organize/<str:code>/destinations/{tail}", methods(host_page(view)), name=name)
+        for name, tail, methods, view in _PAGES
+    ),
+    *(
+        path(
+            f"series/<str:code>/destinations/{tail}",
+            methods(series_host_page(view)),
+            name=f"series_{name}",
+        )
+        for name, tail, methods, view in _PAGES
+    ),
+    path(
+        "organize/<str:code>/destinations/<int:pk>/private-messages/",
+        get_or_post(host_page(private_messages)),
+        name="private_messages",
+    ),
+]

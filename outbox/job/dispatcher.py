@@ -1,0 +1,51 @@
+"""Gives each destination with work a thread of its own, so that a slow one holds up no other."""
+
+import logging
+import threading
+import time
+
+from django.db import DatabaseError, connection
+
+from outbox.job.worker import work_on
+from outbox.queries.work import destinations_with_work
+
+# `tick` is run every minute, and a last request may take another fifteen seconds.
+_SECONDS_FOR_TICK = 30
+_log = logging.getLogger("battleship.outbox")
+
+
+class Dispatcher:
+    """Each process of `battleship serve` has one, and calls `poll` every second."""
+
+    def __init__(self) -> None:
+        self._threads: dict[int, threading.Thread] = {}
+
+    def poll(self) -> None:
+        self._threads = {pk: thread for pk, thread in self._threads.items() if thread.is_alive()}
+        for pk in destinations_with_work():
+            if pk not in self._threads:
+                self._threads[pk] = _start(pk, [])
+
+
+def tick() -> list[str]:
+    """Send what is waiting, for a site without `serve`. Returns a sentence for each destination."""
+    sentences: list[str] = []
+    until = time.monotonic() + _SECONDS_FOR_TICK
+    for thread in [_start(pk, sentences, until) for pk in destinations_with_work()]:
+        thread.join()
+    return sorted(sentences)
+
+
+def _start(pk: int, sentences: list[str], until: float | None = None) -> threading.Thread:
+    def run() -> None:
+        try:
+            if sent := work_on(pk, until):
+                sentences.append(f"Destination {pk}: {sent} sent.")
+        except DatabaseError:
+            _log.exception("Destination %s must wait for the database.", pk)
+        finally:
+            connection.close()
+
+    thread = threading.Thread(target=run, name=f"destination-{pk}", daemon=True)
+    thread.start()
+    return thread

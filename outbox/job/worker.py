@@ -1,0 +1,132 @@
+"""One turn of work for one destination: queue what is new, and send what is waiting."""
+
+import logging
+import time
+import traceback
+from collections.abc import Sequence
+from copy import copy
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from outbox.job.collecting import collect, refreshed
+from outbox.models import Delivery, Destination
+from outbox.queries.trouble import state_of
+from outbox.remote import discord, discourse, webhook
+from outbox.remote.connection import NoAnswer
+from outbox.reports.writers import LIMITS
+from outbox.rules.results import Cause, Failed, Result, Sent
+from outbox.rules.splitting import length
+from outbox.services import leases, sending
+from outbox.services.change import tell_dashboards
+from outbox.services.leases import Lease, LeaseLost
+
+_SENDERS = {"discord": discord.send, "discourse": discourse.send, "webhook": webhook.send}
+# A worker sits out a pause as short as this. After a longer one, a later turn takes over.
+_SHORT_PAUSE = timedelta(seconds=5)
+_MOST_CALLS_GATHERED = 100
+_log = logging.getLogger("battleship.outbox")
+
+
+def work_on(destination_id: int, until: float | None = None) -> int:
+    """Returns how many messages were sent. `until` is a limit in `time.monotonic`."""
+    lease = leases.take(destination_id)
+    if lease is None:
+        return 0
+    try:
+        return _work(lease, until)
+    except LeaseLost:
+        return 0
+    finally:
+        lease.release()
+
+
+def _work(lease: Lease, until: float | None) -> int:
+    sent, has_waited = 0, False
+    while until is None or time.monotonic() < until:
+        destination = Destination.objects.running().filter(pk=lease.destination_id).first()
+        if destination is None:
+            break
+        try:
+            collect(lease, destination)
+            batch = _next_batch(destination)
+        except (DatabaseError, LeaseLost):
+            raise
+        except Exception as error:
+            if _pause_of(destination) <= timedelta():
+                _record(lease, destination, [], _own_error(destination, error))
+            break
+        if not batch:
+            break
+        pause = _pause_of(destination)
+        if pause > timedelta() and not has_waited:
+            if pause > _SHORT_PAUSE or destination.cause not in ("", Cause.RATE_LIMITED):
+                break
+            # Then look again, since more calls may have gathered and a reminder gone stale.
+            time.sleep(pause.total_seconds())
+            has_waited = True
+            continue
+        destination, has_waited = lease.renew(), False
+        result = _send(destination, batch)
+        _record(lease, destination, batch, result)
+        sent += isinstance(result, Sent)
+    return sent
+
+
+def _pause_of(destination: Destination) -> timedelta:
+    now = timezone.now()
+    return (destination.not_before or now) - now
+
+
+def _next_batch(destination: Destination) -> list[Delivery]:
+    """The next delivery, and if it is a radio call, the calls behind it that fit in one message."""
+    ready = destination.deliveries.ready()
+    # Private messages go last, so that forty of them do not hold up a round.
+    while first := ready.filter(recipient="").first() or ready.first():
+        if first.action == "called" and destination.is_for_people:
+            return _calls_at_front(destination)
+        if current := refreshed(destination, first):
+            return [current]
+        sending.drop(first)
+    return []
+
+
+def _calls_at_front(destination: Destination) -> list[Delivery]:
+    calls: list[Delivery] = []
+    room = LIMITS[destination.kind]
+    for each in destination.deliveries.ready().filter(recipient="")[:_MOST_CALLS_GATHERED]:
+        room -= length(each.text) + 1
+        if each.action != "called" or (calls and room < 0):
+            break
+        calls.append(each)
+    return calls
+
+
+def _send(destination: Destination, batch: Sequence[Delivery]) -> Result:
+    message = copy(batch[0])
+    message.text = "\n".join(each.text for each in batch)
+    # Many slow destinations at once must not use up PostgreSQL's connections.
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        connection.close()
+    try:
+        return _SENDERS[destination.kind](destination, message)
+    except NoAnswer as silence:
+        return Failed(silence.cause)
+    except Exception as error:
+        return _own_error(destination, error)
+
+
+def _record(lease: Lease, before: Destination, batch: Sequence[Delivery], result: Result) -> None:
+    state = state_of(before)
+    after = sending.record(lease, before, batch, result)
+    if after.stopped_at:
+        _log.warning("Destination %s has stopped: %s.", after.pk, after.cause)
+    tell_dashboards(after, state, state_of(after))
+
+
+def _own_error(destination: Destination, error: Exception) -> Failed:
+    # Without the error's message, which may quote the address or the key.
+    where = "".join(traceback.format_tb(error.__traceback__))
+    _log.error("Destination %s met %s:\n%s", destination.pk, type(error).__name__, where)
+    return Failed(Cause.OWN_ERROR)

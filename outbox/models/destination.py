@@ -1,0 +1,200 @@
+"""Where messages go, and how far each destination has read in each game's log."""
+
+from __future__ import annotations
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from outbox.rules.addresses import end_of_secret, ends_of_address
+from outbox.rules.timing import LEASE
+from series.models import Series
+from sessions_app.models import LogEntry, Session
+
+Owner = Session | Series
+
+REASON_LIMIT = 160
+
+
+class Topic(models.TextChoices):
+    """The sorts of message that a host can choose among."""
+
+    REGISTRATION = "registration", _("The announcement, when registration opens")
+    START_REMINDER = "start_reminder", _("A reminder an hour before the start")
+    LOCK = "lock", _("The lock, with its fingerprint")
+    CHANGES = "changes", _("Notices and changes")
+    ROUNDS = "rounds", _("Each round, with its picture and the next deadline")
+    DEADLINE_REMINDER = "deadline_reminder", _("A reminder before each deadline")
+    CORRECTIONS = "corrections", _("Corrections, disqualifications and resignations")
+    OUTCOME = "outcome", _("The outcome, and the close with its fingerprint")
+    TABLE = "table", _("The table of the series")
+    CALLS = "calls", _("Every call")
+    LOG = "log", _("Everything else in the public log")
+
+
+class LastFailure(models.Model):
+    """What went wrong most recently. All three fields are empty if nothing did."""
+
+    cause = models.CharField(max_length=24, blank=True, help_text="A `rules.results.Cause`.")
+    status = models.PositiveSmallIntegerField("HTTP status", null=True, blank=True)
+    reason = models.CharField(max_length=REASON_LIMIT, blank=True, help_text="The service's words.")
+
+    class Meta:
+        abstract = True
+
+
+class DestinationQuerySet(models.QuerySet["Destination"]):
+    def running(self) -> DestinationQuerySet:
+        return self.filter(stopped_at=None)
+
+    def unleased(self) -> DestinationQuerySet:
+        # A lease that ends far ahead was taken while the clock was wrong, and counts for nothing.
+        now = timezone.now()
+        return self.exclude(leased_until__gt=now, leased_until__lt=now + 2 * LEASE)
+
+    def hearing(self, owner: Owner) -> DestinationQuerySet:
+        """A series' own, or a session's own and those of its series."""
+        if isinstance(owner, Series):
+            return self.filter(series=owner)
+        its_series = Series.objects.filter(nights__memberships__session=owner)
+        return self.filter(models.Q(session=owner) | models.Q(series__in=its_series))
+
+
+class Destination(LastFailure):
+    """It belongs to a series or to a session. A session hands it on to its successor."""
+
+    class Kind(models.TextChoices):
+        DISCORD = "discord", "Discord"
+        DISCOURSE = "discourse", "Discourse"
+        WEBHOOK = "webhook", _("Webhook")
+
+    session = models.ForeignKey(
+        Session, models.CASCADE, null=True, blank=True, related_name="destinations"
+    )
+    series = models.ForeignKey(
+        Series, models.CASCADE, null=True, blank=True, related_name="destinations"
+    )
+    kind = models.CharField(max_length=12, choices=Kind)
+    topics = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+    set_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        related_name="+",
+        help_text="The host who gave its present address.",
+    )
+    site_url = models.TextField(
+        help_text="Where that host reached this site. Links fall back on it."
+    )
+
+    # Secrets.
+    url = models.TextField()
+    api_key = models.TextField(blank=True)
+    api_username = models.CharField(max_length=60, blank=True)
+    signing_secret = models.CharField(max_length=64, blank=True)
+    secret_made_at = models.DateTimeField(null=True, blank=True)
+    secret_made_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    last_series_event = models.PositiveBigIntegerField(default=0)
+    last_table = models.CharField(
+        max_length=64, blank=True, help_text="A digest of the last table that it was sent."
+    )
+
+    # The lease, which keeps two workers from sending to it at once.
+    leased_to = models.CharField(max_length=32, blank=True)
+    leased_until = models.DateTimeField(null=True, blank=True)
+
+    not_before = models.DateTimeField("next request", null=True, blank=True)
+    failures = models.PositiveIntegerField("failures in a row", default=0)
+    refusals = models.PositiveIntegerField("messages refused in a row", default=0)
+    failing_since = models.DateTimeField(null=True, blank=True)
+    stopped_at = models.DateTimeField(null=True, blank=True)
+
+    objects = DestinationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(session__isnull=True, series__isnull=False)
+                | models.Q(session__isnull=False, series__isnull=True),
+                name="destination_has_one_owner",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} ({self.shown_url})"
+
+    def get_absolute_url(self) -> str:
+        return f"{self.list_url(self.owner)}{self.pk}/"
+
+    @staticmethod
+    def list_url(owner: Owner) -> str:
+        name = "destinations" if isinstance(owner, Session) else "series_destinations"
+        return reverse(f"outbox:{name}", args=[owner.code])
+
+    @property
+    def owner(self) -> Owner:
+        owner = self.session or self.series
+        assert owner is not None
+        return owner
+
+    @property
+    def is_for_people(self) -> bool:
+        return self.kind != self.Kind.WEBHOOK
+
+    @property
+    def shown_url(self) -> str:
+        return ends_of_address(self.url)
+
+    @property
+    def shown_key(self) -> str:
+        return end_of_secret(self.api_key or self.signing_secret)
+
+    def link(self, path: str) -> str:
+        """The full address of one of this site's pages, for a message."""
+        origin: str = settings.PUBLIC_URL or self.site_url
+        return origin.rstrip("/") + path
+
+
+class BookmarkQuerySet(models.QuerySet["Bookmark"]):
+    def behind(self) -> BookmarkQuerySet:
+        """Those whose game has something public that the destination has not heard."""
+        later = LogEntry.objects.filter(
+            session=models.OuterRef("session"), pk__gt=models.OuterRef("last_event"), public=True
+        )
+        behind = models.Exists(later) | models.Q(needs_introduction=True)
+        return self.filter(behind, session__marked_for_deletion=False)
+
+
+class Bookmark(models.Model):
+    """How far a destination has read in one game's log.
+
+    Each game has its own, because only within one game are events stored in the order of their ids.
+    """
+
+    destination = models.ForeignKey(Destination, models.CASCADE, related_name="bookmarks")
+    session = models.ForeignKey(Session, models.CASCADE, related_name="+")
+    last_event = models.PositiveBigIntegerField(default=0)
+    needs_introduction = models.BooleanField(
+        default=False,
+        help_text="The game began before the destination, which has yet to hear of it.",
+    )
+    # The ids of the latest reminders. A time that has moved gives another id, so another reminder.
+    start_reminder = models.CharField(max_length=64, blank=True)
+    deadline_reminder = models.CharField(max_length=64, blank=True)
+
+    objects = BookmarkQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["session_id"]
+        constraints = [
+            models.UniqueConstraint(fields=["destination", "session"], name="one_bookmark_a_game")
+        ]
+
+    def __str__(self) -> str:
+        return f"Destination {self.destination_id} in session {self.session_id}"

@@ -1,0 +1,1 @@
+"""Requests to the services: the guarded connection, and one module for each kind."""

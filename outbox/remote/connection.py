@@ -1,0 +1,147 @@
+"""One request to an address that a host typed, and so cannot be trusted."""
+
+import ipaddress
+import json
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import httpx
+from django.conf import settings
+
+from outbox.rules import timing
+from outbox.rules.addresses import AddressError, Fault, is_public, parse_address
+from outbox.rules.results import Cause
+
+ANSWER_LIMIT = 256 * 1024
+_SECONDS_TO_CONNECT = 4
+_HEADERS = {
+    "User-Agent": "RadioBattleship/1",
+    "Accept": "application/json",
+    # A compressed answer could unpack to far more than the limit.
+    "Accept-Encoding": "identity",
+}
+
+
+class NoAnswer(Exception):
+    """It holds a code and nothing else, since a library's message may quote the address."""
+
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: httpx.Headers
+    body: bytes
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+    @cached_property
+    def json(self) -> dict[str, Any]:
+        """Empty unless the body is a JSON object."""
+        try:
+            value = json.loads(self.body)
+        except (ValueError, RecursionError):
+            return {}
+        return value if isinstance(value, dict) else {}
+
+
+def post(address: str, headers: dict[str, str] | None = None, **body: Any) -> Answer:
+    """POST `body`, given as httpx takes it. Raises `NoAnswer`.
+
+    The name is looked up once, and the connection goes to the very address that was checked. This
+    uses httpx's transport without its client, which would log the address and obey proxy settings.
+    """
+    deadline = time.monotonic() + timing.REQUEST_LIMIT.total_seconds()
+    try:
+        url = parse_address(address, allow_private=settings.PRIVATE_DESTINATIONS)
+        ips = _look_up(url)
+    except AddressError:
+        raise NoAnswer(Cause.NOT_ALLOWED) from None
+    # A forum may allow user names in any script.
+    sent = httpx.Headers({**_HEADERS, **(headers or {}), "Host": url.netloc.decode()}, "utf-8")
+    cause = Cause.NO_CONNECTION
+    for ip in ips:
+        if time.monotonic() >= deadline:
+            break
+        request = httpx.Request("POST", url.copy_with(host=ip), headers=sent, **body)
+        # The certificate is checked against the name, though the connection goes to the number.
+        request.extensions["sni_hostname"] = url.raw_host.decode()
+        try:
+            return _exchange(request, deadline)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            # Nothing was sent, so the name's next address can be tried.
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                cause = Cause.CERTIFICATE
+        except httpx.TransportError:
+            break
+    raise NoAnswer(Cause.TOO_SLOW if time.monotonic() >= deadline else cause)
+
+
+def _look_up(url: httpx.URL) -> list[str]:
+    port = url.port or (443 if url.scheme == "https" else 80)
+    try:
+        found = socket.getaddrinfo(url.raw_host.decode(), port, type=socket.SOCK_STREAM)
+    except OSError:
+        raise NoAnswer(Cause.NAME_NOT_FOUND) from None
+    ips = list(dict.fromkeys(str(place[0]) for *_, place in found))
+    are_public = all(is_public(ipaddress.ip_address(ip)) for ip in ips)
+    if not (are_public or settings.PRIVATE_DESTINATIONS):
+        raise AddressError(Fault.NOT_PUBLIC)
+    return ips
+
+
+def _exchange(request: httpx.Request, deadline: float) -> Answer:
+    left = max(deadline - time.monotonic(), 0.001)
+    timeout = httpx.Timeout(left, connect=min(left, _SECONDS_TO_CONNECT))
+    with httpx.HTTPTransport(verify=_tls()) as transport, _hanging_up_at(deadline) as trace:
+        request.extensions = {**request.extensions, "timeout": timeout.as_dict(), "trace": trace}
+        with closing(transport.handle_request(request)) as response:
+            body = b""
+            # The status has said whether the message arrived, even if the rest is cut off.
+            with suppress(httpx.TransportError):
+                for chunk in response.iter_raw():
+                    body += chunk
+                    if len(body) >= ANSWER_LIMIT:
+                        break
+            return Answer(response.status_code, response.headers, body[:ANSWER_LIMIT])
+
+
+@contextmanager
+def _hanging_up_at(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], None]]:
+    """Yields a trace function for httpx that closes the connection when time is up.
+
+    httpx's own timeouts count each read afresh, so they never stop an answer that trickles in.
+    """
+
+    def hang_up(line: socket.socket) -> None:
+        with suppress(OSError):
+            line.shutdown(socket.SHUT_RDWR)
+
+    def trace(event: str, details: dict[str, Any]) -> None:
+        if event == "connection.connect_tcp.complete":
+            # A duplicate, because starting TLS takes the original over.
+            line = stack.enter_context(details["return_value"].get_extra_info("socket").dup())
+            timer = threading.Timer(deadline - time.monotonic(), hang_up, [line])
+            timer.daemon = True
+            timer.start()
+            stack.callback(timer.cancel)
+
+    with ExitStack() as stack:
+        yield trace
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()

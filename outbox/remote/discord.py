@@ -1,0 +1,49 @@
+"""Posting through a Discord webhook."""
+
+import json
+from dataclasses import replace
+
+import httpx
+
+from outbox.models import Delivery, Destination
+from outbox.remote import answers, connection
+from outbox.rules.results import Cause, PictureRefused, Result, Sent
+from outbox.rules.timing import asked_wait
+
+# The flag that stops Discord from adding a preview under each link.
+_SUPPRESS_EMBEDS = 4
+# Discord's own error codes.
+_UNKNOWN_CHANNEL = 10003
+_FORUM_CHANNEL_NEEDS_THREAD = 220001
+
+
+def send(destination: Destination, delivery: Delivery) -> Result:
+    # Without `wait`, Discord answers before it has saved the message, and gives no id.
+    address = str(httpx.URL(destination.url).copy_set_param("wait", "true"))
+    message = {
+        "content": delivery.text,
+        "allowed_mentions": {"parse": []},
+        "flags": _SUPPRESS_EMBEDS,
+    }
+    if delivery.picture:
+        described = [{"id": 0, "filename": "chart.png", "description": delivery.picture_label}]
+        answer = connection.post(
+            address,
+            data={"payload_json": json.dumps({**message, "attachments": described})},
+            files={"files[0]": ("chart.png", bytes(delivery.picture), "image/png")},
+        )
+    else:
+        answer = connection.post(address, json=message)
+    if answer.is_success:
+        is_used_up = answer.headers.get("X-RateLimit-Remaining") == "0"
+        wait = asked_wait(answer.headers.get("X-RateLimit-Reset-After")) if is_used_up else None
+        return Sent(answers.remote_id(answer), wait)
+    body = answer.json
+    failed = answers.failure(
+        answer, destination, reason=body.get("message"), wait=body.get("retry_after")
+    )
+    if body.get("code") == _FORUM_CHANNEL_NEEDS_THREAD:
+        return replace(failed, cause=Cause.NEEDS_THREAD)
+    if body.get("code") == _UNKNOWN_CHANNEL:
+        return replace(failed, cause=Cause.GONE)
+    return PictureRefused(failed) if delivery.picture and failed.cause is Cause.REFUSED else failed

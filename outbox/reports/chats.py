@@ -1,0 +1,160 @@
+"""Messages for people, in Discord's or Discourse's markup."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from series.queries.dates import outlook_of
+from series.reports.words import table_to_paste
+
+from calls.events import Called
+from calls.reports.commentary import in_words
+from common.times import format_time
+from outbox.models import Delivery, Owner
+from outbox.queries.news import News
+from outbox.queries.reminders import Reminder
+from outbox.queries.tables import NewTable
+from outbox.reports import writers
+from outbox.reports.introduction import introduce, way_in
+from outbox.reports.writers import LIMITS, Message, Writer
+from outbox.rules.splitting import split
+from salvo.events import RoundOpened, RoundPublished, RoundUndone
+from salvo.queries.summaries import RoundStatus
+from salvo.reports.forum import Forum
+from salvo.reports.markup import STYLES, PlainText
+from series.models import Series
+from sessions_app.events.base import event_of
+from sessions_app.models import Session
+from sessions_app.records.export import closing_fingerprint_of
+
+# Only hosts' words are in these, so an address in one may be a link. A player's name never is.
+_BY_HOSTS = ("announcement", "notice", "paused", "resumed", "closed")
+# The fields of events' data that hold a time.
+_TIMES = ("starts_at", "deadline", "scheduled", "next_start")
+
+
+class ChatWriter(Writer):
+    @cached_property
+    def style(self) -> PlainText:
+        return STYLES[self.destination.kind]
+
+    def news(self, news: News, batch: Sequence[News]) -> list[Delivery]:
+        message, event, about = writers.of_news(news), event_of(news.row), news.about
+        if isinstance(about, Series):
+            return self._parts(message, self._plain(message, [self._link_to_table(about)]))
+        with_it = {each.action for each in batch if each.about == about}
+        if news.action == "created":
+            text = introduce(about, self.destination, self.style, lock_follows="locked" in with_it)
+            summary = _("The announcement of %(game)s.") % {"game": about}
+            return self._parts(replace(message, sentence=summary), text)
+        if isinstance(event, Called):
+            line = self.style.text(f"{message.sentence} {in_words(event)}")
+            return [message.delivery(f"{self.style.strong(about.code)} {line}")]
+        if isinstance(event, RoundPublished):
+            return self._round(message, self._forum(about), event)
+        if isinstance(event, RoundUndone):
+            text = self._forum(about).undo(event.round, event.reason, self.style)
+            return self._parts(message, text)
+        if isinstance(event, RoundOpened) and event.round == 1:
+            first = RoundStatus(1, event.shots, datetime.fromisoformat(event.deadline), False)
+            return self._parts(message, self._forum(about).opening(first, self.style))
+        if isinstance(event, RoundOpened) and "round_published" in with_it:
+            return []  # The results of the round before have announced it.
+        return self._parts(message, self._plain(message, self._sequel(message, about)))
+
+    def reminder(self, reminder: Reminder) -> Delivery:
+        message, session = writers.of_reminder(reminder), reminder.session
+        if reminder.round:
+            link = self.destination.link(session.board_url)
+            sequel = [
+                _("A missed deadline means random shots, which can hit your own ships."),
+                self.style.link(_("Send your orders"), link),
+            ]
+        else:
+            sequel = way_in(session, self.destination, self.style)
+        return message.delivery(self._plain(message, sequel).strip())
+
+    def table(self, new: NewTable) -> list[Delivery]:
+        times = filter(None, [outlook_of(new.series).next_start])
+        heading, *rest = self._lines(table_to_paste(new.series, ""), new.series, times)
+        lines = [self.style.strong(heading), *rest, self._link_to_table(new.series)]
+        return self._parts(writers.of_table(new), self.style.line_break.join(lines))
+
+    def test(self) -> list[Delivery]:
+        owner = self.destination.owner
+        link = self.style.link(
+            _("Follow the game"), self.destination.link(owner.get_absolute_url())
+        )
+        message = writers.of_test(owner)
+        return self._parts(message, self._plain(message, [link]))
+
+    def _round(self, message: Message, forum: Forum, event: RoundPublished) -> list[Delivery]:
+        report = forum.report(event)
+        parts = self._parts(message, forum.results(report, self.style, picture_url=""))
+        parts[-1].picture = forum.picture(report)
+        parts[-1].picture_label = _("Chart of round %(round)s") % {"round": event.round}
+        return parts
+
+    def _sequel(self, message: Message, session: Session) -> list[str]:
+        """The lines that follow an event's sentence."""
+
+        def link(label: str, route: str) -> str:
+            return self.style.link(
+                label, self.destination.link(reverse(route, args=[session.code]))
+            )
+
+        if message.action == "closed" and (fingerprint := closing_fingerprint_of(session)):
+            words = _("Closing fingerprint: %(fingerprint)s") % {"fingerprint": fingerprint}
+            return [words, link(_("Results"), "sessions:results")]
+        if message.action == "outcome":
+            return [link(_("Results"), "sessions:results")]
+        if message.action == "registration" and message.data["is_open"]:
+            return way_in(session, self.destination, self.style)
+        if message.action in ("locked", "announcement"):
+            return [link(_("Follow the game"), "sessions:announcement")]
+        return []
+
+    def _plain(self, message: Message, sequel: Sequence[str]) -> str:
+        """The game's name, the event's sentence, and then `sequel`, which is in markup."""
+        style, about = self.style, message.about
+        heading = f"{style.strong(style.text(about.title))} · {about.code}"
+        if isinstance(about, Session) and about.practice:
+            heading += f" · {_('Practice')}"
+        times = [datetime.fromisoformat(at) for name in _TIMES if (at := message.data.get(name))]
+        escape = style.prose if message.action in _BY_HOSTS else style.text
+        return style.join(
+            [[heading, *self._lines(message.sentence, about, times, escape), *sequel]]
+        )
+
+    def _lines(
+        self,
+        text: str,
+        about: Owner,
+        times: Iterable[datetime],
+        escape: Callable[[str], str] | None = None,
+    ) -> list[str]:
+        """`text` made safe, with each of `times` in the markup that shows the reader's zone."""
+        escape = escape or self.style.text
+        markup = "\n".join(map(escape, text.splitlines()))
+        for time in times:
+            written = escape(format_time(time, about.zone))
+            markup = markup.replace(written, self.style.time(time, about.zone))
+        return markup.split("\n")
+
+    def _link_to_table(self, series: Series) -> str:
+        return self.style.link(
+            _("The whole table"), self.destination.link(series.get_absolute_url())
+        )
+
+    def _forum(self, session: Session) -> Forum:
+        return Forum.of(session, self.destination.link(""))
+
+    def _parts(self, message: Message, text: str) -> list[Delivery]:
+        texts = split(text, LIMITS[self.destination.kind])
+        return [
+            message.delivery(each, part=number, parts=len(texts))
+            for number, each in enumerate(texts, start=1)
+        ]

@@ -1,0 +1,116 @@
+"""What is wrong with a destination, and what to do about it, in the reader's language."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from outbox.models import Destination, LastFailure
+from outbox.queries.trouble import FAILURES_TO_WARN, RECENT, in_trouble
+from outbox.rules.results import Cause
+
+Kind = Destination.Kind
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """It holds no secret."""
+
+    label: str
+    owner: str
+    url: str
+    is_stopped: bool
+    headline: str
+    cause: str
+    advice: str
+
+
+def failing_destinations() -> list[Trouble]:
+    """For the admin: those of every series, and of every session that is not long closed."""
+    matter = Destination.objects.filter(
+        Q(session__closed_at=None) | Q(session__closed_at__gt=timezone.now() - RECENT)
+    )
+    return [trouble for each in in_trouble(matter) if (trouble := trouble_with(each))]
+
+
+def trouble_with(destination: Destination) -> Trouble | None:
+    failure: LastFailure | None = destination
+    refused = destination.deliveries.failed().defer("text", "picture").last()
+    if destination.stopped_at:
+        headline, advice = _("%(destination)s has stopped."), _advice(destination)
+    elif destination.failures >= FAILURES_TO_WARN or (destination.cause and not refused):
+        headline = _("Messages to %(destination)s are held up.")
+        advice = _("They are kept, and tried again for a day.")
+    else:
+        failure = refused
+        headline = _("%(destination)s refused a message.")
+        advice = _("Send it again, or skip it.")
+    if failure is None:
+        return None
+    return Trouble(
+        label=str(destination),
+        owner=str(destination.owner),
+        url=destination.get_absolute_url(),
+        is_stopped=destination.stopped_at is not None,
+        headline=headline % {"destination": destination},
+        cause=explain(failure, destination.kind),
+        advice=advice,
+    )
+
+
+def explain(failure: LastFailure, kind: str) -> str:
+    """The cause in plain words, and then the little of the answer that may be shown."""
+    sentences = [_cause(Cause(failure.cause), kind)]
+    if failure.reason:
+        sentences.append(_("It answered with status %(status)s: “%(reason)s”") % vars(failure))
+    elif failure.status:
+        sentences.append(_("It answered with status %(status)s.") % vars(failure))
+    return " ".join(sentences)
+
+
+def _cause(cause: Cause, kind: str) -> str:
+    if cause is Cause.GONE and kind == Kind.DISCORD:
+        return _("The webhook or its channel has been deleted, or the address is wrong.")
+    if cause is Cause.GONE and kind == Kind.DISCOURSE:
+        return _("The topic has been closed or deleted, or the address is wrong.")
+    if cause is Cause.WRONG_KEY and kind == Kind.DISCORD:
+        return _("Discord does not accept the token at the end of the address.")
+    if cause is Cause.WRONG_KEY and kind == Kind.DISCOURSE:
+        return _("The API key or the user name is wrong, or that user may not post there.")
+    return {
+        Cause.NAME_NOT_FOUND: _("No server with that name could be found."),
+        Cause.NO_CONNECTION: _("The server could not be reached, or broke the connection."),
+        Cause.CERTIFICATE: _("The server’s certificate is not valid."),
+        Cause.TOO_SLOW: _("The server took too long to answer."),
+        Cause.SERVICE_ERROR: _("The service has a fault of its own."),
+        Cause.RATE_LIMITED: _("The service asked for a pause between messages."),
+        Cause.OWN_ERROR: _("This site had an error. The admin will find it in the server’s log."),
+        Cause.REFUSED: _("The service turned the message down."),
+        Cause.NOT_ALLOWED: _("The address is not a public https address, so it is not allowed."),
+        Cause.GONE: _("There is nothing at that address any more, or it is wrong."),
+        Cause.WRONG_KEY: _("The receiver does not accept the signature, or does not let us in."),
+        Cause.REDIRECTED: _("The address leads on to another, and redirects are not followed."),
+        Cause.NEEDS_THREAD: _("The webhook is for a forum channel, which needs a thread."),
+        Cause.NOT_THE_SERVICE: _("Whatever is at that address does not take these messages."),
+    }[cause]
+
+
+def _advice(destination: Destination) -> str:
+    cause = Cause(destination.cause)
+    if cause is Cause.REFUSED:
+        return _("That was the third in a row. Put the cause right, then try again.")
+    if not cause.stops_destination:
+        return _("It was tried for a day. Try again once the service is back.")
+    if cause is Cause.NEEDS_THREAD:
+        return _("Add ?thread_id= and the thread’s number to the end of the address.")
+    if cause is Cause.NOT_ALLOWED:
+        return _(
+            "Give another address. For a forum on this site’s own network, the admin can set "
+            "BATTLESHIP_PRIVATE_DESTINATIONS=1."
+        )
+    if cause is Cause.WRONG_KEY and destination.kind == Kind.DISCOURSE:
+        return _("Give a new key, or put it right on the forum and try again.")
+    if cause is Cause.WRONG_KEY and destination.kind == Kind.WEBHOOK:
+        return _("Give the bot its signing secret, then try again.")
+    return _("Give the right address, and what was missed will follow.")

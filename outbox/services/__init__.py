@@ -1,0 +1,1 @@
+"""Every write: what hosts do to destinations, and what a worker queues and records."""

@@ -1,0 +1,98 @@
+"""What hosts do to a destination's queue. None of it waits for the network."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from outbox.events import PrivateMessagesOrdered
+from outbox.models import Bookmark, Delivery, Destination
+from outbox.services import queueing
+from outbox.services.change import changing_destination
+from outbox.services.sending import IN_GOOD_HEALTH, NO_FAILURE, finish
+from sessions_app.models import Session
+from sessions_app.services.change import changing, emit
+
+
+def resume(destination: Destination, *, skip_missed: bool = False) -> None:
+    """Try at once, whether it has stopped or is only waiting to try again."""
+    with changing_destination(destination) as (_owner, destination):
+        set_going(destination)
+        if skip_missed:
+            finish(destination.deliveries.waiting(), Delivery.State.DROPPED)
+            destination.bookmarks.all().delete()
+            start_from_now(destination)
+
+
+def send_test(destination: Destination, deliveries: Sequence[Delivery]) -> None:
+    with changing_destination(destination) as (_owner, destination):
+        if not destination.deliveries.waiting().filter(action="test").exists():
+            queueing.add(destination, deliveries)
+        if destination.stopped_at:
+            set_going(destination)
+
+
+def send_private_messages(
+    destination: Destination,
+    session: Session,
+    by: User,
+    deliveries: Sequence[Delivery],
+    names: list[str],
+) -> None:
+    """A player's earlier message gives way to the new one, unless it has been sent."""
+    with changing_destination(destination) as (_owner, fresh), changing(session) as session:
+        if fresh.url != destination.url:
+            raise Refused(_("The forum’s address has just been changed. Look again, then repeat."))
+        earlier = fresh.deliveries.filter(
+            session=session, seat__in=[each.seat_id for each in deliveries]
+        )
+        finish(earlier.waiting() | earlier.failed(), Delivery.State.DROPPED)
+        queueing.add(fresh, deliveries)
+        emit(session, PrivateMessagesOrdered(names, [each.recipient for each in deliveries]), by)
+
+
+def retry(delivery: Delivery) -> None:
+    with changing_destination(delivery.destination) as (_owner, destination):
+        _queue_again(destination.deliveries.filter(pk=delivery.pk))
+        if delivery.state == Delivery.State.WAITING or destination.stopped_at:
+            set_going(destination)
+
+
+def skip(delivery: Delivery) -> None:
+    with changing_destination(delivery.destination) as (_owner, destination):
+        row = destination.deliveries.filter(pk=delivery.pk)
+        finish(row.waiting() | row.failed(), Delivery.State.DROPPED)
+        if not destination.stopped_at and not destination.deliveries.waiting().exists():
+            vars(destination).update(IN_GOOD_HEALTH)
+
+
+def start_from_now(destination: Destination) -> None:
+    """Put its bookmarks at the end of every log. It is introduced to the games still going."""
+    games = Session.objects.filter(pk=destination.session_id or 0)
+    if series := destination.series:
+        games = series.sessions()
+        destination.last_series_event = series.log.aggregate(last=Max("pk"))["last"] or 0
+    Bookmark.objects.bulk_create(
+        Bookmark(
+            destination=destination,
+            session_id=pk,
+            last_event=last_event or 0,
+            needs_introduction=closed_at is None,
+        )
+        for pk, closed_at, last_event in games.values_list("pk", "closed_at").annotate(Max("log"))
+    )
+
+
+def set_going(destination: Destination) -> None:
+    if destination.stopped_at and destination.refusals:
+        _queue_again(destination.deliveries.all())
+    vars(destination).update(IN_GOOD_HEALTH)
+    destination.deliveries.waiting().update(not_before=None)
+
+
+def _queue_again(rows: QuerySet[Delivery]) -> None:
+    # A refused private message has been erased. It is sent again from its own page.
+    refused = rows.filter(state=Delivery.State.FAILED, recipient="")
+    refused.update(state=Delivery.State.WAITING, finished_at=None, **NO_FAILURE)

@@ -1,0 +1,35 @@
+"""Adding to a destination's queue, and moving its bookmarks in the same transaction."""
+
+from collections.abc import Sequence
+
+from outbox.models import Bookmark, Delivery, Destination
+from outbox.queries.news import Unread
+from outbox.queries.reminders import Reminder
+from outbox.services.leases import Lease
+
+
+def queue_news(lease: Lease, read: Unread, deliveries: Sequence[Delivery], table: str) -> None:
+    """`table` is the digest of the latest table among the deliveries, or else the one before."""
+    with lease.renewing() as destination:
+        for bookmark in read.bookmarks:
+            bookmark.save(
+                update_fields=["last_event", "needs_introduction"] if bookmark.pk else None
+            )
+        destination.last_series_event, destination.last_table = read.last_series_event, table
+        destination.save(update_fields=["last_series_event", "last_table"])
+        add(destination, deliveries)
+
+
+def queue_reminder(
+    lease: Lease, bookmark: Bookmark, reminder: Reminder, deliveries: Sequence[Delivery]
+) -> None:
+    with lease.renewing() as destination:
+        Bookmark.objects.filter(pk=bookmark.pk).update(**{reminder.topic.value: reminder.event_id})
+        add(destination, deliveries)
+
+
+def add(destination: Destination, deliveries: Sequence[Delivery]) -> None:
+    """One that is in the queue already, or has been sent, is left out."""
+    for delivery in deliveries:
+        delivery.destination = destination
+    Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)

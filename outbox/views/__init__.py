@@ -1,0 +1,1 @@
+"""The hosts' pages for the destinations of a session or a series."""

@@ -1,0 +1,52 @@
+"""Sending Salvo's players their ships on a forum: choose, look at the preview, confirm."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from common.errors import Refused
+from common.web.addresses import reach
+from common.web.status import form_status
+from outbox.forms.private_messages import RecipientsForm
+from outbox.models import Destination
+from outbox.queries.private_messages import forums_for, recipients
+from outbox.reports.private_messages import drafts_for, seal_of
+from outbox.services.deliveries import send_private_messages
+from outbox.views.access import frame
+from sessions_app.models import Session
+from sessions_app.views.confirming import posted
+
+
+def private_messages(request: HttpRequest, session: Session, host: User, pk: int) -> HttpResponse:
+    forum = next((each for each in forums_for(session, host) if each.pk == pk), None)
+    if forum is None:
+        words = _(
+            "Private messages need a Discourse destination, and a Salvo game that is in play."
+        )
+        messages.warning(request, words)
+        return redirect(Destination.list_url(session))
+    form = RecipientsForm(posted(request), recipients(session, host, forum))
+    context = {**frame(session), "forum": forum, "form": form, **reach(forum.link(""))}
+    if form.is_valid() and "edit" not in request.POST:
+        drafts = drafts_for(session, forum, form.addressed())
+        seal, seen = seal_of(forum, drafts), request.POST.get("seal")
+        if seen != seal:
+            context |= {"drafts": drafts, "seal": seal, "has_changed": bool(seen)}
+            return render(request, "outbox/private_preview.html", context)
+        names = [each.recipient.name for each in drafts]
+        try:
+            send_private_messages(forum, session, host, [each.delivery for each in drafts], names)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            words = ngettext(
+                "%(count)s private message is on its way.",
+                "%(count)s private messages are on their way.",
+                len(drafts),
+            )
+            messages.success(request, words % {"count": len(drafts)})
+            return redirect(forum)
+    return render(request, "outbox/private_messages.html", context, status=form_status(form))
