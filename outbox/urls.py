@@ -1,9 +1,9 @@
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
-from series.views.access import series_host_page
 
 from outbox.views import deliveries, destinations
 from outbox.views.private_messages import private_messages
+from series.views.access import series_host_page
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post
 

@@ -4,11 +4,10 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from series.queries.table import Table, counts_for_table, current_table
-
 from outbox.queries.news import News
 from series.models import Series
 from series.queries.lookups import series_of
+from series.queries.table import Table, counts_for_table, current_table
 
 _MAY_CHANGE_THE_TABLE = {
     *("outcome", "status", "closed"),

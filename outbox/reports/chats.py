@@ -7,8 +7,6 @@ from functools import cached_property
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from series.queries.dates import outlook_of
-from series.reports.words import table_to_paste
 
 from calls.events import Called
 from calls.reports.commentary import in_words
@@ -26,6 +24,8 @@ from salvo.queries.summaries import RoundStatus
 from salvo.reports.forum import Forum
 from salvo.reports.markup import STYLES, PlainText
 from series.models import Series
+from series.queries.dates import outlook_of
+from series.reports.words import table_to_paste
 from sessions_app.events.base import event_of
 from sessions_app.models import Session
 from sessions_app.records.export import closing_fingerprint_of

@@ -5,13 +5,13 @@ from contextlib import contextmanager, suppress
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from series.services.change import changing_series, emit_in_series
 
 from accounts.models import User
 from common.errors import Refused
 from outbox.events import DestinationStateChanged
 from outbox.models import Destination, Owner
 from outbox.queries.trouble import state_of
+from series.services.change import changing_series, emit_in_series
 from sessions_app.events.base import Event
 from sessions_app.models import Session
 from sessions_app.services.change import changing, emit

@@ -1,11 +1,11 @@
 """A series' destination follows each of its games, and its table."""
 
 import pytest
+
+from outbox.models import Destination
 from series.services.founding import create_series, create_series_from, delete_series
 from series.services.games import mark_friendly, open_next_game
 from series.services.scoring import adjust_points
-
-from outbox.models import Destination
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.deletion import delete_session
 from tests.outbox.support import add, assert_in_order, deliver
