@@ -267,10 +267,10 @@ class Migration(migrations.Migration):
                 to="sessions_app.session",
             ),
         ),
-        migrations.RunPython(fold_names_again),
-        migrations.RunPython(mark_playoffs),
-        migrations.RunPython(mark_notices_of_changes),
-        migrations.RunPython(restore_outcome_labels),
+        migrations.RunPython(fold_names_again, migrations.RunPython.noop),
+        migrations.RunPython(mark_playoffs, migrations.RunPython.noop),
+        migrations.RunPython(mark_notices_of_changes, migrations.RunPython.noop),
+        migrations.RunPython(restore_outcome_labels, migrations.RunPython.noop),
         migrations.AddConstraint(
             model_name="entry",
             constraint=models.UniqueConstraint(

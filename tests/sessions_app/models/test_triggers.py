@@ -7,7 +7,9 @@ from django.db.migrations.loader import MigrationLoader
 from calls.services.claims import publish_fleet
 from salvo.services import rounds
 from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session, triggers
-from sessions_app.services import community, lifecycle, sessions
+from sessions_app.services import community, deletion, lifecycle, sessions
+from sessions_app.services.change import changing
+from sessions_app.services.substitutes import substitute
 from tests.support.radio import entry_of, radio
 from tests.support.records import eventful_radio
 from tests.support.salvo import locked_salvo, play_round, sink
@@ -23,7 +25,7 @@ MODELS = [
     if not model._meta.proxy
 ]
 # A new model is taken for history, and must be guarded, until it is named here.
-MAY_CHANGE = "Community Hold Pairing RetiredSeed Round Seat SeatLink Session".split()  # noqa: SIM905
+MAY_CHANGE = "Community Hold Pairing Removal RetiredSeed Round Seat SeatLink Session".split()  # noqa: SIM905
 GUARDED = [model for model in MODELS if model.__name__ not in MAY_CHANGE]
 
 
@@ -36,6 +38,8 @@ def games(host):
     lifecycle.close(by_radio, host)
     publish_fleet(by_radio, entry_of(by_radio, "Ada"))
     salvo = sink(locked_salvo(host), 5)
+    with changing(salvo) as locked:
+        substitute(locked, salvo.entries.first(), "Zoe", host)
     rounds.undo(salvo, host, "A slip.")
     rounds.publish(salvo, host)
     for _ in range(5):
@@ -122,9 +126,9 @@ def test_a_key_a_lock_and_a_close_are_final(host):
 
 def test_a_whole_closed_session_can_be_deleted(games):
     by_radio, salvo = games
-    lifecycle.delete_session(by_radio)
+    deletion.delete_session(by_radio)
     assert is_refused(f"DELETE FROM {Entry._meta.db_table}")
-    lifecycle.delete_session(salvo)
+    deletion.delete_session(salvo)
     connection.check_constraints()
     assert {model for model in MODELS if model.objects.exists()} == {CommunityRules, IssuedCode}
 
