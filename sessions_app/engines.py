@@ -49,6 +49,10 @@ class Engine(ABC):
         """A warning of what taking this player out would set off, if the game then goes on."""
         return ""
 
+    def before_closing(self, session: Session) -> str:
+        """A warning of what closing this locked session would leave undone."""
+        return ""
+
     def foresee_resuming(self, session: Session) -> str:
         """A warning of what resuming play would set off."""
         return ""

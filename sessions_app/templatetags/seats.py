@@ -2,12 +2,18 @@
 
 from django import template
 
+from common.web.addresses import absolute_url
 from sessions_app.models import Entry, Session, Substitution
 from sessions_app.queries import schedule, seats, statuses
 
 register = template.Library()
 register.filter(schedule.deadline_warnings)
 register.filter(statuses.status_label)
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.Context, path: str) -> str:
+    return absolute_url(context["request"], path)
 
 
 @register.simple_tag

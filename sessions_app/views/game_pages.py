@@ -26,6 +26,8 @@ class GamePages:
 
     # The game's own settings. Its cleaned data must fit in JSON, and becomes `Session.options`.
     options_form: type[Form]
+    # Those of its fields that are shown greyed out after the lock.
+    options_fixed_at_lock: tuple[str, ...] = ()
     # The few settings that are asked for when a session or a practice is made. The fields have no
     # prefix and are optional: a value that is left out keeps the default. The template is given
     # the form as `game_form`.

@@ -162,7 +162,7 @@ def cancel(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @host_page
 def close(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     warning = _("Closing makes the record final: nothing can be undone after.")
-    text = f"{session.outcome() or ''} {warning}"
+    text = f"{session.outcome() or ''} {warning} {_left_undone(session)}"
     return confirm(
         request,
         session,
@@ -175,9 +175,10 @@ def close(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @get_or_post
 @host_page
 def rematch(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    text = _("This session closes for good, and every player's page offers to join a new one.")
     question = Question(
         _("Start a rematch?"),
-        _("This session closes for good, and every player's page offers to join a new one."),
+        f"{text} {_left_undone(session)}",
         _("Start the rematch"),
     )
     return confirm(
@@ -187,3 +188,8 @@ def rematch(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         lambda data: lifecycle.rematch(session, host, **data),
         RematchForm(posted(request)),
     )
+
+
+def _left_undone(session: Session) -> str:
+    is_running = session.is_locked and not session.is_closed
+    return engine_for(session.mode).before_closing(session) if is_running else ""

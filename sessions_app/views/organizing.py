@@ -42,7 +42,7 @@ def new_session(request: HttpRequest) -> HttpResponse:
     # The dashboard of a playoff offers a copy too, and there it means the game before the playoff.
     source = source and main_game_of(source)
     form = NewSessionForm(posted(request), for_next_week(source) if source else {})
-    game_fields = _GameFields(request, source)
+    game_fields = GameFields(request, source)
     if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
         values = sessions.carried_over(source) if source and source.mode == mode else {}
         values |= form.cleaned_data
@@ -61,7 +61,7 @@ def new_session(request: HttpRequest) -> HttpResponse:
 @get_or_post
 @login_required
 def new_practice(request: HttpRequest) -> HttpResponse:
-    form, game_fields = PracticeForm(posted(request)), _GameFields(request)
+    form, game_fields = PracticeForm(posted(request)), GameFields(request)
     if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
         session = practice.create_practice(
             signed_in_host(request), **form.cleaned_data, options=game_fields.options(mode)
@@ -77,9 +77,11 @@ def new_practice(request: HttpRequest) -> HttpResponse:
 def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     data = posted(request)
     form = ChangeSettingsForm(data, session)
-    options = pages_for(session.mode).options_form(
-        data, initial=sessions.options_of(session), prefix="options"
-    )
+    pages = pages_for(session.mode)
+    options = pages.options_form(data, initial=sessions.options_of(session), prefix="options")
+    for name in pages.options_fixed_at_lock if session.is_locked else ():
+        # Only the widget: a POST that changes the value anyway is refused with the cause.
+        options.fields[name].widget.attrs["disabled"] = True
     cause = CauseForm(data)
     if all([form.is_valid(), options.is_valid(), cause.is_valid()]):
         values = {**form.cleaned_data, "options": options.cleaned_data}
@@ -112,7 +114,7 @@ def warn_of_deadline(request: HttpRequest, session: Session, before: Session | N
         messages.warning(request, warning)
 
 
-class _GameFields:
+class GameFields:
     """Each game's own fields for a new session. Only those of the chosen game count."""
 
     def __init__(self, request: HttpRequest, source: Session | None = None) -> None:
@@ -134,3 +136,6 @@ class _GameFields:
             (games.get(mode), form, pages_for(mode).new_session_template)
             for mode, form in self._forms.items()
         ]
+
+
+_GameFields = GameFields

@@ -5,7 +5,8 @@ from django.db import IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from calls.services.claims import publish_fleet
-from salvo.services import rounds
+from fleets.coordinates import Coordinate
+from salvo.services import orders, rounds
 from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session, triggers
 from sessions_app.services import community, deletion, lifecycle, sessions
 from sessions_app.services.change import changing
@@ -37,7 +38,9 @@ def games(host):
     sessions.post_notice(by_radio, host, "Thank you all.")
     lifecycle.close(by_radio, host)
     publish_fleet(by_radio, entry_of(by_radio, "Ada"))
-    salvo = sink(locked_salvo(host), 5)
+    salvo = locked_salvo(host, options={"orders_ahead": True})
+    orders.leave_orders_ahead(salvo, salvo.entries.last(), {4: [Coordinate(0, 0)]})
+    sink(salvo, 5)
     with changing(salvo) as locked:
         substitute(locked, salvo.entries.first(), "Zoe", host)
     rounds.undo(salvo, host, "A slip.")

@@ -5,6 +5,7 @@ import pytest
 from accounts.models import User
 from calls.services.claims import verify_claim
 from sessions_app.services import lifecycle, roster
+from sessions_app.services.practice import create_practice
 from tests.support.games import fresh, phone_of
 from tests.support.radio import call_all, cells_of, disqualify, entry_of, radio, sink
 from tests.support.visits import (
@@ -190,7 +191,7 @@ def test_a_rematch_is_offered_and_those_who_join_keep_their_seats(host, host_cli
 
 
 def test_a_practice_rematch_brings_its_computers(host):
-    practice = lifecycle.create_practice(host, "radio")
+    practice = create_practice(host, "radio")
     lifecycle.cancel(practice, host, "Again.")
     rematch = lifecycle.rematch(practice, host)
     assert (rematch.practice, rematch.listed) == (True, False)

@@ -9,6 +9,7 @@ import time_machine
 from accounts.models import User
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster, sessions
+from sessions_app.services.practice import create_practice
 from tests.support.games import fresh
 from tests.support.radio import radio
 from tests.support.visits import act, assert_refused, look, record_of, unchanged, visit, words_of
@@ -86,7 +87,7 @@ def test_the_home_page_lists_open_sessions_and_finds_any_by_its_code(client, hos
     listed = radio(host, locked=False)
     unlisted = radio(host, listed=False, code="FRI7")
     lifecycle.cancel(radio(host), host, "Storm.")
-    lifecycle.create_practice(host, "radio")
+    create_practice(host, "radio")
     assert client.get("/").context["organizers"] == [(host, [listed])]
     assert client.get("/", {"code": " fri-7 "}).url == unlisted.get_absolute_url()
     assert client.get("/g/fri-7/").status_code == 200

@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from sessions_app.services import handovers, lifecycle, roster
+from sessions_app.services.practice import create_practice
 from tests.support.games import phone_of
 from tests.support.radio import entry_of, radio
 from tests.support.visits import (
@@ -117,7 +118,7 @@ def test_a_pairing_number_expires_and_is_good_in_its_own_session_only(
 
 def test_only_a_person_on_the_roster_of_an_open_session_can_be_asked_for(client, host, session):
     assert_refused(send(client, session, "pair", name="Eve"), "Nobody called Eve", typed="Eve")
-    practice = lifecycle.create_practice(host, "radio")
+    practice = create_practice(host, "radio")
     assert_refused(send(client, practice, "pair", name="Computer Dolphin"), "Nobody called")
     lifecycle.cancel(session, host, "Storm.")
     assert_refused(send(client, session, "pair", name="Ada"), "This session is closed", "Ada")
