@@ -22,7 +22,7 @@ BACKUP_DIR = data_folder.backup_location(DATA_DIR)
 RELEASE = release.release_digest()
 # Lazy, so that merely importing the settings writes no file.
 _stored_secret = lazy(cache(data_folder.secret), str)
-# Not through _env, which takes a value that starts with $ for the name of another variable.
+# This avoids _env, which would take a key that starts with $ for the name of another variable.
 SECRET_KEY = os.environ.get("BATTLESHIP_SECRET_KEY") or _stored_secret(DATA_DIR)
 
 # Addresses. Everything follows from the one that players open.
@@ -54,7 +54,7 @@ SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
 # Browsers ignore this header on plain http, and complain about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
-# Putting a club's domain on the browsers' preload list is all but permanent: its owner decides.
+# W021 asks to join the browsers' HSTS preload list. That is hard to undo, so the owner decides.
 SILENCED_SYSTEM_CHECKS = ["security.W021"] if _https else []
 CSRF_FAILURE_VIEW = "battleship_site.web.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
@@ -86,6 +86,7 @@ INSTALLED_APPS = [
     "salvo",
     "series",
     "outbox",
+    "battleship_site.upkeep",
     "accounts.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -115,6 +116,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "accounts.once.middleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 

@@ -1,4 +1,4 @@
-"""What happens to a session when the whole site is restored from a backup."""
+"""The event that a restore adds to the log of every game that is not closed."""
 
 from dataclasses import dataclass
 

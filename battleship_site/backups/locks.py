@@ -10,7 +10,7 @@ from django.db import connection
 
 from battleship_site.config.environment import SetupProblem
 
-_MIGRATING = 0x5A1F0  # Any number will do that all instances agree on.
+_MIGRATING = 0x5A1F0  # The number of PostgreSQL's lock. Any will do, if all instances use it.
 
 
 @contextmanager
@@ -33,6 +33,12 @@ def migrating() -> Iterator[None]:
         yield
     finally:
         connection.close()
+
+
+@contextmanager
+def backing_up() -> Iterator[None]:
+    with one_at_a_time(settings.DATA_DIR / "backing-up.lock"):
+        yield
 
 
 @contextmanager

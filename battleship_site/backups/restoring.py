@@ -9,12 +9,16 @@ from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
+from django.contrib.sessions.models import Session as SignIn
 from django.db import DatabaseError, connection, transaction
 
 from accounts.models import User
 from battleship_site.backups import rows, saving, schema, seal
+from battleship_site.backups.events import Restored
+from battleship_site.config import database_in_use
 from sessions_app.models import Session, triggers
 from sessions_app.queries import feed
+from sessions_app.services.change import changing, emit
 
 
 @contextmanager
@@ -33,7 +37,7 @@ def unpacked(file: Path) -> Iterator[Path]:
 
 
 def is_occupied() -> bool:
-    """Whether there is anything to lose. Every session has a host, so hosts tell."""
+    """Whether there is anything to lose. A site with no hosts has no sessions either."""
     try:
         tables = connection.introspection.table_names()
         return User._meta.db_table in tables and User.objects.exists()
@@ -54,30 +58,45 @@ def is_another_sites() -> bool:
 def set_aside() -> Path | None:
     """Keep what is about to be replaced, and say where. None if that cannot be done."""
     if connection.vendor != "sqlite":
-        other_release = schema.pending(connection) or schema.is_from_later_release(connection)
-        return None if other_release else saving.save_automatically("before-restore")
+        is_later = schema.is_from_later_release(connection)
+        return None if is_later else saving.save_automatically("before-restore")
     try:
         return saving.save_automatically("before-restore")
     except (DatabaseError, sqlite3.DatabaseError, seal.BadBackup):
-        folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=settings.DATA_DIR / "backups"))
+        folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=settings.BACKUP_DIR))
         for part in filter(Path.exists, [_sqlite_file(), *_sqlite_journals()]):
             shutil.copy(part, folder)
         return folder
 
 
 def replace_with(draft: Path) -> None:
+    # The draft is changed first, so that no crash can leave a restored site without these changes.
+    with rows.as_the_sites_database(draft):
+        _mark_as_restored()
     if connection.vendor == "sqlite":
         connection.close()
         for journal in _sqlite_journals():
             journal.unlink(missing_ok=True)
         saving.put_in_place(draft, _sqlite_file())
-        feed.renew_epochs()
-        return
-    with rows.opened(draft) as source, transaction.atomic():
-        _drop_our_tables()
-        rows.migrate(connection)
-        rows.copy(source, connection)
-        feed.renew_epochs()
+    else:
+        with rows.opened(draft) as source, transaction.atomic():
+            _drop_our_tables()
+            rows.migrate(connection)
+            triggers.remove(connection)
+            rows.copy(apps, source, connection)
+            triggers.install(connection)
+    database_in_use.remember()
+
+
+@transaction.atomic
+def _mark_as_restored() -> None:
+    feed.renew_epochs()
+    # A restore can take moves back, so every game that may still change gets a public trace of it.
+    for session in Session.objects.filter(closed_at=None):
+        with changing(session) as fresh:
+            emit(fresh, Restored())
+    # A sign-in from the backup may belong to a host who has since been signed out or deactivated.
+    SignIn.objects.all().delete()
 
 
 def _drop_our_tables() -> None:
@@ -88,7 +107,7 @@ def _drop_our_tables() -> None:
 
 
 def _tables_named_like_ours() -> list[str]:
-    """By prefix, so that the tables of another release count too."""
+    """They are found by prefix, so that the tables of another release count too."""
     prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models))
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 

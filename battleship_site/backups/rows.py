@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from django.apps import apps
+from django.apps.registry import Apps
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import IntegrityError, connections, transaction
@@ -14,7 +14,6 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.models import Model
 
 from battleship_site.config import environment
-from sessions_app.models import triggers
 
 _ALIAS = "backup"
 _BATCH = 2000
@@ -33,19 +32,34 @@ def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
         del connections[_ALIAS]
 
 
+@contextmanager
+def as_the_sites_database(file: Path) -> Iterator[None]:
+    """Let the site's own services work on a SQLite file. It affects only this thread."""
+    usual = connections["default"]
+    config = connections.configure_settings({"default": environment.sqlite_database(file)})
+    database = connections["default"] = DatabaseWrapper(config["default"])
+    try:
+        yield
+    finally:
+        database.close()
+        connections["default"] = usual
+
+
 def migrate(database: BaseDatabaseWrapper) -> None:
     call_command("migrate", database=database.alias, interactive=False, verbosity=0)
 
 
-def copy(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """Make the target's rows the source's, all or none. Both must be fully migrated."""
+def copy(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    """Make the target's rows the source's, all or none. Both must have those models' tables.
+
+    The triggers must be off, as they would refuse to let a locked roster in.
+    """
     models = [
         model
         for model in apps.get_models(include_auto_created=True)
         if model._meta.managed and not model._meta.proxy
     ]
     with transaction.atomic(target.alias), target.cursor() as cursor:
-        triggers.remove(target)
         target.check_constraints()  # PostgreSQL empties no table that has checks outstanding.
         for statement in target.ops.sql_flush(no_style(), [m._meta.db_table for m in models]):
             cursor.execute(statement)
@@ -54,13 +68,12 @@ def copy(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
         for statement in target.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
         target.check_constraints()
-        triggers.install(target)
 
 
 def _copy_table(
     model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
 ) -> None:
-    # Plain INSERTs: saving through the ORM would restamp times and fill in defaults.
+    # These are plain INSERTs, because saving through the ORM would give rows new times.
     fields, quote = model._meta.local_concrete_fields, target.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     marks = ", ".join(["%s"] * len(fields))

@@ -8,6 +8,7 @@ from django.db import connection
 
 from battleship_site.backups import schema, seal
 from battleship_site.cli import startup
+from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
 
 
@@ -24,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         _refuse_to_replace_other_things(file)
         with startup.explaining_database_errors():
-            _refuse_another_release()
+            _refuse_later_release()
             try:
                 saving.save(file)
             except sqlite3.OperationalError as error:
@@ -38,9 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise SetupProblem(
             f"No backup was made, as the copy {fault}: check the disk, and keep your older backups."
         ) from fault
-    # Named, as an old SQLite file may still be there when DATABASE_URL has been forgotten.
-    source = f"the {connection.display_name} database {connection.settings_dict['NAME']}"
-    print(f"Backed up {source} to {file}, and checked the copy.")
+    print(f"Backed up {database_in_use.describe()} to {file}, and checked the copy.")
     print("It holds every game key: keep it private.")
     return 0
 
@@ -52,11 +51,9 @@ def _refuse_to_replace_other_things(file: Path) -> None:
         raise SetupProblem(f"{file} exists and is not a backup: choose another name.")
 
 
-def _refuse_another_release() -> None:
-    # SQLite is copied page by page, but PostgreSQL through this release's models.
-    if connection.vendor != "sqlite" and (
-        schema.pending(connection) or schema.is_from_later_release(connection)
-    ):
+def _refuse_later_release() -> None:
+    # SQLite is copied page by page, but PostgreSQL through the models that this release knows.
+    if connection.vendor != "sqlite" and schema.is_from_later_release(connection):
         raise SetupProblem(
-            "The database is from another release: back it up with that release, or with pg_dump."
+            "The database is from a later release: back it up with that release, or with pg_dump."
         )

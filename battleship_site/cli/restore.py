@@ -5,6 +5,7 @@ from pathlib import Path
 
 from battleship_site.backups import seal
 from battleship_site.cli import startup
+from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
 
 
@@ -28,7 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise SetupProblem(
             f"Nothing was restored ({error}): check permissions and the free disk space."
         ) from error
-    print(f"Restored {file}. Start the site with `battleship serve`.")
+    print(f"Restored {file} into {database_in_use.describe()}.")
+    print("Every unclosed game's log says so, and all hosts have been signed out.")
+    print("Accounts are as they were then: deactivate again any host who has been since.")
+    print("Start the site with `battleship serve`.")
     return 0
 
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import Error, connection
 
 from battleship_site.backups import schema
-from battleship_site.config import data_folder
+from battleship_site.config import data_folder, database_in_use
 from battleship_site.config.environment import SetupProblem
 from battleship_site.config.logs import first_line
 
@@ -34,7 +34,8 @@ def prepare_data_folder() -> None:
 
 
 def require_database() -> None:
-    """For commands that must not quietly work on a new, empty site in the wrong place."""
+    """For commands that must not quietly work on an empty or outdated site."""
+    database_in_use.refuse_stale_sqlite()
     name = connection.settings_dict["NAME"]
     with explaining_database_errors():
         missing = connection.vendor == "sqlite" and not Path(name).exists()

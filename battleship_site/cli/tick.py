@@ -1,9 +1,11 @@
-"""Resolve the Salvo rounds whose deadline has passed. Run it from cron, every minute.
+"""Do the timed work once. For a site under another server, run it from cron every minute.
 
-`battleship serve` does this by itself; only a site under another server needs it.
+It resolves the Salvo rounds that are due, opens the series' games, sends deliveries and makes the
+nightly backup. `battleship serve` does all of this by itself.
 """
 
 import argparse
+import logging
 
 from battleship_site.cli import startup
 
@@ -15,9 +17,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     startup.load_site()
     startup.require_current_database()
-    from salvo.services.clock import tick
+    from battleship_site.backups import nightly
+    from battleship_site.server import jobs
+    from battleship_site.upkeep import checkpoints, notes
 
-    with startup.explaining_database_errors():
-        for sentence in tick():
+    # cron mails whatever is printed, and a backup that went well is no news.
+    logging.getLogger("battleship.backup").setLevel(logging.ERROR)
+    startup.prepare_data_folder()
+    work = jobs.once()
+    for job in work:
+        for sentence in job.run():
             print(sentence)
-    return 0
+    notes.write(notes.LAST_TICK)
+    checkpoints.checkpoint_if_due()
+    is_backed_up = nightly.make_if_due()
+    return 0 if is_backed_up and not any(job.is_failing for job in work) else 1

@@ -11,6 +11,9 @@ from django.core.exceptions import ImproperlyConfigured
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
+# A checkpoint is due once SQLite's write-ahead log has grown beyond this.
+SQLITE_LOG_BYTES = 4 * 2**20
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:]+\]")
 
@@ -95,7 +98,11 @@ def sqlite_database(file: Path) -> dict[str, Any]:
             # Writers queue for the lock when they begin, instead of failing halfway through.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            # Readers never wait for a writer, and a commit is on the disk before it is answered.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                # Readers never wait for a writer, and a commit is on disk before it is answered.
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                # SQLite's own checkpoints can corrupt the file. upkeep/checkpoints.py makes ours.
+                f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_LOG_BYTES}"
+            ),
         },
     }

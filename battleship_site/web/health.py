@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from battleship_site.config.logs import first_line
 
+_LOCK_WAIT_MS = 2000
 _SQLITE_HEADROOM = 256 * 1024
 _POSTGRESQL_HEADROOM = 8 * 1024
 _log = logging.getLogger("battleship.health")
@@ -20,20 +21,40 @@ _log = logging.getLogger("battleship.health")
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    try:
-        Session.objects.exists()
-        if connection.vendor == "sqlite":
-            _try_growing(Path(connection.settings_dict["NAME"]))
-        else:
-            _try_inserting()
-    except (Error, OSError) as error:
-        _log.error("The database cannot be read or has no room: %s", first_line(error))
+    if cause := trouble():
+        _log.error("The database cannot be read or written: %s", cause)
         return HttpResponse("unavailable\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def trouble() -> str:
+    """Why a call could not be recorded now, or "" if it could."""
+    try:
+        Session.objects.exists()
+        if connection.vendor == "sqlite":
+            _try_locking()
+            _try_growing(Path(connection.settings_dict["NAME"]))
+        else:
+            _try_inserting()
+    except (Error, OSError) as error:
+        return first_line(error)
+    return ""
+
+
+def _try_locking() -> None:
+    """Take SQLite's one write lock and give it back, with less patience than a call has."""
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout={_LOCK_WAIT_MS}")
+        try:
+            with transaction.atomic():
+                pass
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
+
+
 def _try_growing(database: Path) -> None:
-    """Write where the database would next grow, but in a scratch file: no lock is taken."""
+    """Write where the database would next grow, but in a scratch file."""
     files = (database, database.with_name(database.name + "-wal"))
     with tempfile.TemporaryFile(dir=database.parent) as scratch:
         scratch.seek(max((file.stat().st_size for file in files if file.exists()), default=0))
@@ -42,7 +63,8 @@ def _try_growing(database: Path) -> None:
 
 def _try_inserting() -> None:
     """PostgreSQL's disk is out of sight, so add a row that needs fresh pages, and take it back."""
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"SET LOCAL lock_timeout = {_LOCK_WAIT_MS}")
         Session.objects.create(
             session_key=os.urandom(16).hex(),
             session_data=os.urandom(_POSTGRESQL_HEADROOM // 2).hex(),

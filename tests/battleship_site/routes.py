@@ -6,6 +6,8 @@ from tests.support.route_lists import ADMIN_SITE, ANYONE, FORM, PAGE, Route, ame
 
 ROUTES = {
     "healthz": Route(ANYONE, PAGE),
+    "status": Route(ADMIN_SITE, FORM),
+    "download_backup": Route(ADMIN_SITE, PAGE, has_page=False),
     **listed("admin", ANYONE, forms="login"),
     **listed(
         "admin",

@@ -27,35 +27,30 @@ http {{
 """
 
 
-class Nginx:
-    """Give the servers `public_url` as their BATTLESHIP_PUBLIC_URL, then `with nginx.to(*them):`"""
+class Proxy:
+    """Give the servers `public_url` as their BATTLESHIP_PUBLIC_URL, then `with proxy.to(*them):`"""
 
     def __init__(self, folder):
-        self._program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-        if not (self._program and shutil.which("openssl")):
-            pytest.skip("Install nginx and OpenSSL to run this test: apt install nginx openssl")
+        if not shutil.which("openssl"):
+            pytest.skip("Install OpenSSL to run this test: apt install openssl")
         self.folder = Path(folder)
         self.port, self.http_port = free_port(), free_port()
         self.public_url = f"https://{HOST_NAME}:{self.port}"
+        self.headers = {"Host": f"{HOST_NAME}:{self.port}", "Origin": self.public_url}
 
     def to(self, *servers):
-        self._upstream_ports = [server.port for server in servers]
+        self.upstream_ports = [server.port for server in servers]
         return self
 
     def __enter__(self):
         self._make_certificate()
-        (self.folder / "site.conf").write_text(self._site())
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        paths = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        main = self.folder / "nginx.conf"
-        main.write_text(_MAIN.format(temporary_paths=paths, site=self.folder / "site.conf"))
-        command = [self._program, "-p", self.folder, "-e", "error.log", "-c", main]
-        self._process = subprocess.Popen(command)
-        wait_until(self._is_up, "nginx to start")
+        self._tls = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+        self._process = self._start()
+        wait_until(self._is_up, "the proxy to start")
         return self
 
     def __exit__(self, *exception):
-        self._process.terminate()
+        self._process.kill()
         self._process.wait()
 
     @property
@@ -63,25 +58,14 @@ class Nginx:
         return "".join(file.read_text() for file in sorted(self.folder.glob("*.log")))
 
     def client(self, *, headers=None, **options):
-        usual = {"Host": f"{HOST_NAME}:{self.port}", "Origin": self.public_url}
-        client = _HttpsClient(self.port, headers={**usual, **(headers or {})}, **options)
-        client.tls = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+        client = _ProxysClient(self.port, headers={**self.headers, **(headers or {})}, **options)
+        client.proxy = self
         return client
 
-    def _site(self):
-        text = (ROOT / "deploy" / "nginx.conf").read_text()
-        (upstream,) = [line for line in text.splitlines() if "server 127.0.0.1:8000" in line]
-        for old, new in {
-            upstream: "\n".join(upstream.replace("8000", str(p)) for p in self._upstream_ports),
-            "listen 80;": f"listen 127.0.0.1:{self.http_port};",
-            "listen 443 ": f"listen 127.0.0.1:{self.port} ",
-            "/etc/letsencrypt/live/battleship.example.org": str(self.folder),
-            "/var/log/nginx": str(self.folder),
-            "battleship.example.org": HOST_NAME,
-        }.items():
-            assert old in text
-            text = text.replace(old, new)
-        return text
+    def connection(self, timeout=60):
+        return http.client.HTTPSConnection(
+            "127.0.0.1", self.port, timeout=timeout, context=self._tls
+        )
 
     def _make_certificate(self):
         command = (
@@ -97,8 +81,33 @@ class Nginx:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
-class _HttpsClient(Client):
+class Nginx(Proxy):
+    def _start(self):
+        if not (program := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
+            pytest.skip("Install nginx to run this test: apt install nginx")
+        (self.folder / "site.conf").write_text(self._site())
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        paths = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        main = self.folder / "nginx.conf"
+        main.write_text(_MAIN.format(temporary_paths=paths, site=self.folder / "site.conf"))
+        return subprocess.Popen([program, "-p", self.folder, "-e", "error.log", "-c", main])
+
+    def _site(self):
+        text = (ROOT / "deploy" / "nginx.conf").read_text()
+        (upstream,) = [line for line in text.splitlines() if "server 127.0.0.1:8000" in line]
+        for old, new in {
+            upstream: "\n".join(upstream.replace("8000", str(p)) for p in self.upstream_ports),
+            "listen 80;": f"listen 127.0.0.1:{self.http_port};",
+            "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "/etc/letsencrypt/live/battleship.example.org": str(self.folder),
+            "/var/log/nginx": str(self.folder),
+            "battleship.example.org": HOST_NAME,
+        }.items():
+            assert old in text
+            text = text.replace(old, new)
+        return text
+
+
+class _ProxysClient(Client):
     def _connect(self):
-        return http.client.HTTPSConnection(
-            "127.0.0.1", self.port, timeout=self.timeout, context=self.tls
-        )
+        return self.proxy.connection(self.timeout)

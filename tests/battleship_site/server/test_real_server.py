@@ -86,6 +86,7 @@ def test_a_client_that_leaves_frees_its_waiter(site, game):
     assert histories(polls[:1]) == [["A1"]]
 
 
+@pytest.mark.slow
 def test_unknown_codes_and_absurd_revisions_use_no_lasting_memory(site, game):
     def ask(numbers):
         with closing(HTTPConnection("127.0.0.1", site.port, timeout=60)) as connection:
@@ -120,7 +121,14 @@ def test_an_upload_over_the_limit_gets_a_page_that_names_it(site):
     assert "2 MB" in reply.text
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP], ids=str)
+@pytest.mark.parametrize(
+    "stop",
+    [
+        signal.SIGTERM,
+        *(pytest.param(each, marks=pytest.mark.slow) for each in (signal.SIGINT, signal.SIGHUP)),
+    ],
+    ids=str,
+)
 def test_a_stop_or_restart_releases_polls_and_spreads_their_return(make_server, stop):
     server = probed(make_server).start()
     game = LiveGame(server.admin(), server.client)
@@ -169,6 +177,7 @@ def test_headers_that_never_end_are_cut_off(site):
         assert "too long" in connection.makefile().read()
 
 
+@pytest.mark.slow
 def test_a_stop_does_not_wait_for_idle_connections(make_server):
     server = make_server().start()
     with half_send(server, b"GET / HT"):
@@ -178,6 +187,7 @@ def test_a_stop_does_not_wait_for_idle_connections(make_server):
     assert "SIGKILL" not in server.log
 
 
+@pytest.mark.slow
 def test_every_worker_hears_of_a_call(make_server, follow):
     server = make_server(arguments=["--workers", "3"]).start()
     game = LiveGame(server.admin(), server.client)
@@ -188,6 +198,7 @@ def test_every_worker_hears_of_a_call(make_server, follow):
     assert all(f.revisions == sorted(set(f.revisions)) and not f.failures for f in followers)
 
 
+@pytest.mark.slow
 def test_the_feed_recovers_by_itself_after_postgresql_restarts(make_server, postgres):
     server = probed(make_server, database_url=postgres.new_database()).start()
     game = LiveGame(server.admin(), server.client)
@@ -207,6 +218,7 @@ def test_the_feed_recovers_by_itself_after_postgresql_restarts(make_server, post
         assert history_in(reply.read().decode()) == ["E4"]
 
 
+@pytest.mark.slow
 def test_two_instances_behind_nginx_serve_one_game_while_one_is_killed(
     make_server, postgres, tmp_path, follow
 ):

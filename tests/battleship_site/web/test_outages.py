@@ -1,7 +1,9 @@
 """A full disk or an absent database stops play plainly, loses nothing, and passes by itself."""
 
 import resource
-from contextlib import contextmanager
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -37,7 +39,11 @@ def assert_play_resumes(server, game):
     assert "Traceback" not in server.log
 
 
-@pytest.mark.parametrize("room", [0, 6000], ids=["no room", "room for part of a call"])
+@pytest.mark.parametrize(
+    "room",
+    [pytest.param(0, marks=pytest.mark.slow), 6000],
+    ids=["no room", "room for part of a call"],
+)
 def test_a_full_disk(server, room):
     game = Game.start(server, server.admin(), "radio")
     lobby = Game.announce(server, game.host, "radio", names=())
@@ -55,6 +61,31 @@ def test_a_full_disk(server, room):
     assert_play_resumes(server, game)
 
 
+def test_while_another_program_holds_the_write_lock_pages_are_read_and_health_says_so(server):
+    game = Game.start(server, server.admin(), "radio")
+    salvo = Game.start(server, game.host, "salvo")
+    lobbies = [Game.announce(server, game.host, "radio", names=()) for _ in range(6)]
+    other = sqlite3.connect(server.data_dir / "battleship.sqlite3", isolation_level=None)
+
+    with ThreadPoolExecutor(8) as people, closing(other):
+        other.execute("BEGIN IMMEDIATE")
+        writes = [people.submit(game.attempt, "call", coordinate="A1")] + [
+            people.submit(server.client().post, f"/g/{lobby.code}/join/", {"name": "Late"})
+            for lobby in lobbies
+        ]
+        assert server.client().get("/healthz").status == 503
+        for each in (game, salvo):
+            assert each.fleet_of("Ada")
+            for page in ("", "live/", "results/", "record.json"):
+                assert server.client().get(f"/g/{each.code}/{page}").status == 200
+            assert game.host.get(f"/organize/{each.code}/").status == 200
+        assert not any(write.done() for write in writes)
+
+    assert [write.result().status for write in writes] == [302] + [200] * 6
+    assert_play_resumes(server, game)
+
+
+@pytest.mark.slow
 def test_postgresql_goes_away(make_server, postgres):
     server = make_server(database_url=postgres.new_database()).start()
     game = Game.start(server, server.admin(), "radio")

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from battleship_site.backups import seal
-from tests.support.server import Server, wait_until
+from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, Server, wait_until
 from tests.support.sql import assert_history_is_guarded, query
 from tests.support.whole_games import CELLS, Game
 
@@ -24,6 +24,12 @@ def refused(site, *command):
     return sentence
 
 
+def before_the_restore(record):
+    *log, last = record["log"]
+    assert last["action"] == "restored"
+    return {**record, "log": log}
+
+
 def epoch(game):
     return re.search(r"epoch\W+(?:quot\W+)*(\w+\.\w+)", game.feed().text)[1]
 
@@ -37,6 +43,7 @@ def backup(tmp_path_factory):
     return (server.folder / "copy").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url):
     server = make_server(database_url=database_url).start()
     game = Game.start(server, server.admin(), "radio")
@@ -67,9 +74,15 @@ def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url
     assert before < moves == logged
 
 
-def test_a_restore_turns_back_the_games_and_keeps_the_seats(make_server, database_url):
+@pytest.mark.parametrize(
+    "database_url", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
+)
+def test_a_restore_turns_back_the_games_in_public_and_keeps_the_seats(make_server, database_url):
     server = make_server(database_url=database_url).start()
     game = Game.start(server, server.admin(), "radio")
+    lobby, closed = (Game.announce(server, game.host, "salvo", names=()) for _ in range(2))
+    closed.act("cancel", reason="Storm.")
+    closed_record = closed.record()
     game.act("call", coordinate="A1")
     succeeds(server, "backup", "copy")
     record, fleets, old_epoch = game.record(), game.fleets(), epoch(game)
@@ -80,7 +93,11 @@ def test_a_restore_turns_back_the_games_and_keeps_the_seats(make_server, databas
     assert "--force" in refused(server, "restore", "copy")
     said = succeeds(server, "restore", "--force", "copy")
     server.start()
-    assert (game.record(), game.fleets()) == (record, fleets)
+    assert (before_the_restore(game.record()), game.fleets()) == (record, fleets)
+    assert "restored from a backup" in server.client().get(f"/g/{lobby.code}/log/").text
+    assert closed.record() == closed_record
+    assert game.host.get("/organize/").path.startswith("/accounts/login/")
+    game.host.sign_in(ADMIN_USER, ADMIN_PASSWORD)
     assert epoch(game) != old_epoch
     game.act("call", coordinate="C3")
     assert_history_is_guarded(server)
@@ -91,6 +108,7 @@ def test_a_restore_turns_back_the_games_and_keeps_the_seats(make_server, databas
     assert game.record()["calls"] == ["A1", "B2"]
 
 
+@pytest.mark.slow
 def test_a_site_moves_to_postgresql_and_back(make_server, postgres):
     site = make_server().start()
     host = site.admin()
@@ -106,7 +124,7 @@ def test_a_site_moves_to_postgresql_and_back(make_server, postgres):
         old, site = site, make_server(database_url=url, port=site.port)
         succeeds(site, "restore", old.folder / "move")
         site.start()
-        assert [(game.record(), game.fleets()) for game in games] == before
+        assert [(before_the_restore(game.record()), game.fleets()) for game in games] == before
         assert_history_is_guarded(site)
         host.cookies = site.admin().cookies  # The new site has a secret of its own.
         Game.start(site, host, "radio")
@@ -115,10 +133,15 @@ def test_a_site_moves_to_postgresql_and_back(make_server, postgres):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda good: b"",
-        lambda good: b"Minutes of the annual meeting. " * 200,
-        lambda good: good[: len(good) // 2],
-        lambda good: good[:4096] + bytes(8192) + good[12288:],
+        *(
+            pytest.param(spoil, marks=pytest.mark.slow)
+            for spoil in (
+                lambda good: b"",
+                lambda good: b"Minutes of the annual meeting. " * 200,
+                lambda good: good[: len(good) // 2],
+                lambda good: good[:4096] + bytes(8192) + good[12288:],
+            )
+        ),
         lambda good: good.replace(b"Friday radio", b"Fridge radio"),
     ],
     ids=["empty", "not a database", "cut short", "pages wiped", "a value changed"],
@@ -134,6 +157,7 @@ def test_a_damaged_backup_is_refused_and_nothing_changes(make_server, backup, sp
     assert database.read_bytes() == backup
 
 
+@pytest.mark.slow
 def test_another_applications_database_is_left_alone(make_server, postgres, backup):
     site = make_server(database_url=postgres.new_database())
     query(site, "CREATE TABLE django_session AS SELECT 1 AS theirs")
@@ -152,6 +176,7 @@ def test_a_backup_from_a_later_release_is_refused(make_server, backup):
     assert "from a later release" in refused(site, "restore", "copy")
 
 
+@pytest.mark.slow
 def test_a_damaged_database_can_be_restored_over_and_is_kept(make_server, backup):
     site = make_server()
     site.data_dir.mkdir()
@@ -175,17 +200,42 @@ def test_a_backup_replaces_only_a_backup(shared_server, tmp_path):
     assert "There is no file" in refused(shared_server, "restore", tmp_path / "absent")
 
 
-def test_serve_backs_sqlite_up_before_it_migrates(server):
-    game = Game.start(server, server.admin(), "radio")
+@pytest.mark.slow
+def test_a_forgotten_database_url_never_brings_the_old_sqlite_file_back(server, postgres):
+    code = Game.start(server, server.admin(), "radio").code
+    server.stop()
+    succeeds(server, "backup", "move")
+    server.env["DATABASE_URL"] = url = postgres.new_database()
+    assert "into the PostgreSQL database" in succeeds(server, "restore", "move")
+    Game(server.start().admin(), code).act("call", coordinate="E4")
+    assert f"It uses the PostgreSQL database {url.rpartition('/')[2]} on 127.0.0.1" in server.log
+    server.stop()
+    succeeds(server, "backup", "back")
+
+    server.env["DATABASE_URL"] = None
+    for command in (["serve", "--port", server.port], ["tick"], ["backup", "copy"]):
+        assert "moved to the PostgreSQL database" in refused(server, *command)
+    under_wsgi = server.run("manage", "shell", "-c", "import battleship_site.wsgi")
+    assert under_wsgi.returncode == 1
+    assert "set DATABASE_URL" in under_wsgi.stderr
+
+    succeeds(server, "restore", "--force", "back")
+    assert Game(server.start().admin(), code).record()["calls"] == ["E4"]
+
+
+@pytest.mark.slow
+def test_serve_backs_up_the_old_tables_before_it_migrates(make_server, database_url, tmp_path):
+    server = make_server(database_url=database_url, env={"BATTLESHIP_BACKUP_DIR": str(tmp_path)})
+    game = Game.start(server.start(), server.admin(), "radio")
     game.act("call", coordinate="E4")
     record = game.record()
     server.restart().stop()
-    assert not (server.data_dir / "backups").exists()
+    assert not list(tmp_path.glob("before-*"))
 
     succeeds(server, "manage", "migrate", "sessions", "zero")  # As an earlier release left it.
     assert "earlier release" in refused(server, "tick")
     server.start()
-    (kept,) = (server.data_dir / "backups").iterdir()
+    (kept,) = tmp_path.glob("before-*")
     assert str(kept) in server.log
     with closing(sqlite3.connect(kept)) as copy:
         assert not copy.execute("SELECT * FROM django_migrations WHERE app = 'sessions'").fetchall()
@@ -194,4 +244,4 @@ def test_serve_backs_sqlite_up_before_it_migrates(server):
     server.stop()
     succeeds(server, "restore", "--force", kept)
     server.start()
-    assert game.record() == record
+    assert before_the_restore(game.record()) == record

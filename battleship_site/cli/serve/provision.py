@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 from pathlib import Path
 
 from django.conf import settings
@@ -12,7 +13,7 @@ from django.db import connection
 from accounts import services as accounts
 from battleship_site.backups import locks, saving, schema, seal
 from battleship_site.cli import startup
-from battleship_site.config import data_folder
+from battleship_site.config import data_folder, database_in_use
 from battleship_site.config.environment import SetupProblem
 
 
@@ -21,6 +22,7 @@ def provision() -> str | None:
     str(settings.SECRET_KEY)  # Made on first use, which should not be in the middle of a game.
     with startup.explaining_database_errors(), locks.migrating():
         _migrate()
+        database_in_use.remember()
         _create_admin()
         call_command("clearsessions")
         setup_path = accounts.setup_path()
@@ -35,17 +37,20 @@ def _migrate() -> None:
             "The database is from a later release: install that release again, or restore the "
             "backup that was made before the upgrade."
         )
-    if connection.vendor == "sqlite" and schema.applied(connection) and schema.pending(connection):
+    if schema.applied(connection) and schema.pending(connection):
         _back_up()
-    # Even with nothing pending: this puts back the triggers if an upgrade was cut short.
+    # This runs even with nothing pending, to put the triggers back if an upgrade was cut short.
     call_command("migrate", interactive=False, verbosity=0)
 
 
 def _back_up() -> None:
     try:
         file = saving.save_automatically("before-upgrade")
-    except OSError as error:
-        raise data_folder.unusable(settings.DATA_DIR, error) from error
+    except (OSError, sqlite3.OperationalError) as error:
+        raise SetupProblem(
+            f"The database was not upgraded, as no backup could be made in {settings.BACKUP_DIR} "
+            f"({error}): put that right, or set BATTLESHIP_BACKUP_DIR to another folder."
+        ) from error
     except seal.BadBackup as fault:
         raise SetupProblem(
             f"The database {fault}, so it was not upgraded: put a backup in its place with "

@@ -6,6 +6,8 @@ from benchmarks.faults.actors import Fault
 from benchmarks.faults.run import FaultRun
 from tests.support.sql import query
 
+pytestmark = pytest.mark.slow
+
 
 def test_killing_the_server_loses_nothing_and_leaves_nothing_half_done(make_server, database_url):
     run = FaultRun(make_server(database_url=database_url).start())

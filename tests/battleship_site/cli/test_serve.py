@@ -6,17 +6,18 @@ import ifaddr
 import pytest
 import segno
 
-from battleship_site.cli import main, network
-from tests.support.nginx import Nginx
+from battleship_site.cli import main
+from battleship_site.cli.serve import network
 from tests.support.pages import assert_static_files_are_built
-from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, ROOT
+from tests.support.server import ADMIN_PASSWORD, ROOT
 
 NO_ADMIN = {"BATTLESHIP_ADMIN_USER": None, "BATTLESHIP_ADMIN_PASSWORD": None}
 
 
 def test_a_first_start_prints_a_link_that_makes_the_admin_once(make_server):
-    server = make_server(env={**NO_ADMIN, "BATTLESHIP_PUBLIC_URL": None}).start()
+    server = make_server(env={**NO_ADMIN, "BATTLESHIP_PUBLIC_URL": None}, as_shipped=True).start()
     assert f"running at {server.url}/" in server.log
+    assert f"It uses the SQLite database {server.data_dir}/battleship.sqlite3" in server.log
     (path,) = re.findall(rf"{server.url}(/accounts/setup/\w+/)", server.log)
     owner = server.client()
     fields = {"username": "owner", "password1": ADMIN_PASSWORD, "password2": ADMIN_PASSWORD}
@@ -33,6 +34,7 @@ def test_a_first_start_prints_a_link_that_makes_the_admin_once(make_server):
     assert (server.data_dir / "battleship.sqlite3").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_the_admin_from_the_environment_is_made_only_once(make_server, database_url):
     server = make_server(database_url=database_url, arguments=["--workers", "2"]).start()
     assert "/setup/" not in server.log
@@ -86,7 +88,8 @@ def test_the_wifi_address_comes_first():
 def test_lan_gives_phones_an_address_and_a_qr_code(make_server):
     # The real command, told of a made-up network and kept on loopback.
     program = (
-        "import sys; from battleship_site.cli import main, network; listen = network.listen\n"
+        "import sys; from battleship_site.cli import main\n"
+        "from battleship_site.cli.serve import network; listen = network.listen\n"
         "network.lan_addresses = lambda: ['192.168.1.20', '10.0.0.5']\n"
         "network.listen = lambda host, port: listen('127.0.0.1', port)\n"
         "sys.exit(main())"
@@ -114,36 +117,7 @@ def test_django_finds_nothing_wrong_with_an_https_site(make_server):
     assert done.returncode == 0, done.stderr
 
 
-def test_behind_nginx(make_server, tmp_path):
-    nginx = Nginx(tmp_path)
-    server = make_server(env={"BATTLESHIP_PUBLIC_URL": nginx.public_url}).start()
-    plain = server.client().get("/rules/?a=1")
-    assert (plain.status, plain.headers["Location"]) == (301, f"{nginx.public_url}/rules/?a=1")
-
-    with nginx.to(server):
-        page = nginx.client().get("/accounts/login/")
-        assert "; Secure" in page.headers["Set-Cookie"]
-        assert "max-age" in page.headers["Strict-Transport-Security"]
-        assert nginx.client().sign_in(ADMIN_USER, ADMIN_PASSWORD).get("/admin/").status == 200
-
-        guesses = (
-            nginx.client(headers={"X-Forwarded-For": f"203.0.113.{n}"}).post(
-                "/accounts/login/", {"username": ADMIN_USER, "password": "wrong"}
-            )
-            for n in range(30)
-        )
-        assert any(answer.status == 429 for answer in guesses), "a forged address was believed"
-        elsewhere = {"X-Forwarded-Proto": "https", "X-Forwarded-For": "203.0.113.99"}
-        client = server.client(headers={**elsewhere, "Origin": nginx.public_url})
-        client.sign_in(ADMIN_USER, ADMIN_PASSWORD)
-
-        nginx.client().post("/accounts/invitation/s3cret/")
-        server.stop()
-        assert nginx.client().get("/g/ABCD/seat/s3cret/").status == 502
-    assert "/accounts/invitation/[hidden]" in nginx.log
-    assert "s3cret" not in nginx.log + server.log
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

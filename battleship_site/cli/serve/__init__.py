@@ -10,7 +10,9 @@ from collections.abc import Callable
 import segno
 from django.conf import settings
 
-from battleship_site.cli import network, startup
+from battleship_site.cli import startup
+from battleship_site.cli.serve import network
+from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -47,8 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
     lan_urls = _answer_on_lan(port) if arguments.lan else []
     startup.load_site()
     startup.prepare_data_folder()
+    database_in_use.refuse_stale_sqlite()
     from battleship_site.backups import locks
-    from battleship_site.cli import provision
+    from battleship_site.cli.serve import provision
     from battleship_site.server import launch
 
     with locks.serving():
@@ -80,7 +83,10 @@ def _local_url(host: str, port: int) -> str:
 
 def _greeting(local_url: str, lan_urls: list[str], setup_path: str | None) -> str:
     public_url = settings.PUBLIC_URL
-    lines = [f"Radio Battleship is running at {local_url}/ (Ctrl+C stops it)."]
+    lines = [
+        f"Radio Battleship is running at {local_url}/ (Ctrl+C stops it).",
+        f"It uses {database_in_use.describe()}, and backs it up to {settings.BACKUP_DIR}.",
+    ]
     if lan_urls:
         lines += [f"Phones on this network open {public_url}/", _qr_code(f"{public_url}/")]
         if others := [url for url in lan_urls if url != public_url]:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.support import migrated
 from tests.support.ports import free_port
 from tests.support.server import ROOT
 
@@ -62,14 +63,16 @@ def test_a_wrong_setting(make_server, variable, value):
     assert "hunter2" not in sentence
 
 
+@pytest.mark.slow
 def test_a_database_that_postgresql_does_not_have(make_server, postgres):
     sentence = refusal(make_server(database_url=postgres.url("absent")))
     assert "does not exist" in sentence
     assert "check DATABASE_URL" in sentence
 
 
-def test_a_database_from_a_later_release(server):
-    server.stop()
+def test_a_database_from_a_later_release(make_server):
+    server = make_server()
+    migrated.copy_to(server.data_dir / "battleship.sqlite3")
     server.python(
         "from django.db.migrations.recorder import MigrationRecorder as recorder\n"
         "recorder.Migration.objects.create(app='calls', name='9999_future')"

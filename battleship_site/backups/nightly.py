@@ -1,0 +1,115 @@
+"""The backup that is made every night, and which of the older ones are kept."""
+
+import logging
+import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.db import Error
+from django.utils import timezone
+
+from battleship_site.backups import locks, saving, seal
+from battleship_site.config.logs import first_line
+from battleship_site.upkeep import notes
+
+DAILY, WEEKLY = 7, 4
+_HOUR = timedelta(hours=3)  # A night's backup is due from this time on, in UTC.
+_NAME = re.compile(r"nightly-(\d{4}-\d\d-\d\d)\.backup")
+_ON_REQUEST = "on-request.backup"
+_AFTER_START, _AFTER_FAILURE = timedelta(seconds=20), timedelta(minutes=10)
+_log = logging.getLogger("battleship.backup")
+
+
+class Schedule:
+    """For a running server. It lets phones reconnect after a start, and rests after a failure."""
+
+    def __init__(self) -> None:
+        self._since, self._rest = timezone.now(), _AFTER_START
+
+    def run_if_due(self) -> None:
+        # The absolute value keeps a clock that was set back from lengthening the rest.
+        if abs(timezone.now() - self._since) >= self._rest and not make_if_due():
+            self._since, self._rest = timezone.now(), _AFTER_FAILURE
+
+
+def make_if_due() -> bool:
+    """Make tonight's backup, however late, unless it is there. False if that failed."""
+    return _is_made() or _make(_file_of(_tonight()), unless_made=True)
+
+
+def make_now() -> bool:
+    """For the admin. Tonight's backup stays, since it may be from before the trouble began."""
+    return _make(_folder() / _ON_REQUEST if _is_made() else _file_of(_tonight()))
+
+
+def latest() -> Path | None:
+    """The newest automatic backup, other than one of a database that a restore replaced."""
+    patterns = ("nightly-*.backup", "before-upgrade-*.backup", _ON_REQUEST)
+    try:
+        files = [file for pattern in patterns for file in _folder().glob(pattern) if file.is_file()]
+        return max(files, key=notes.time_of, default=None)
+    except OSError:
+        return None
+
+
+def nights_to_keep(nights: Iterable[date]) -> set[date]:
+    """The latest few, and before those the first one of each of a few weeks."""
+    ordered = sorted(nights)
+    first_of_week: dict[tuple[int, int], date] = {}
+    for night in ordered[:-DAILY]:
+        first_of_week.setdefault(night.isocalendar()[:2], night)
+    return {*ordered[-DAILY:], *list(first_of_week.values())[-WEEKLY:]}
+
+
+def _make(file: Path, *, unless_made: bool = False) -> bool:
+    try:
+        with locks.backing_up():
+            if unless_made and _is_made():  # Another worker got there first.
+                return True
+            saving.save_in_backup_folder(file)
+            _remove_old()
+    except (OSError, Error, sqlite3.Error, seal.BadBackup) as error:
+        cause = f"the copy {error}" if isinstance(error, seal.BadBackup) else first_line(error)
+        _log.error("No backup could be made in %s: %s", _folder(), cause)
+        notes.write(notes.BACKUP_FAILED, cause)
+        return False
+    _log.info("Backed up to %s, and checked the copy.", file)
+    notes.remove(notes.BACKUP_FAILED)
+    return True
+
+
+def _remove_old() -> None:
+    nights = set()
+    for file in _folder().iterdir():
+        if found := _NAME.fullmatch(file.name):
+            with suppress(ValueError):
+                nights.add(date.fromisoformat(found[1]))
+    # Files from the future were made while the clock was wrong, and must not push real ones out.
+    nights = {night for night in nights if night <= _tonight()}
+    for night in nights - nights_to_keep(nights):
+        _file_of(night).unlink()
+
+
+def _is_made() -> bool:
+    try:
+        return _file_of(_tonight()).is_file()
+    except OSError:
+        return False
+
+
+def _tonight() -> date:
+    now: datetime = timezone.now()
+    return (now - _HOUR).date()
+
+
+def _file_of(night: date) -> Path:
+    return _folder() / f"nightly-{night}.backup"
+
+
+def _folder() -> Path:
+    folder: Path = settings.BACKUP_DIR
+    return folder

@@ -1,0 +1,128 @@
+"""What the admin's status page says about each part of the site, and what to do if it is wrong."""
+
+import shutil
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
+from django.utils.timesince import timesince
+
+from battleship_site import __version__
+from battleship_site.backups import nightly, saving
+from battleship_site.config import database_in_use
+from battleship_site.upkeep import checkpoints, notes
+from battleship_site.web import health
+
+_BACKUP_OVERDUE, _TICK_OVERDUE = timedelta(hours=26), timedelta(minutes=5)
+_SPARE_BYTES = 200 * 10**6
+_START_THE_JOBS = (
+    "`battleship serve` does this by itself, so restart it. Under any other server, run "
+    "`battleship tick` from cron every minute."
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    facts: str
+    advice: str = ""  # Empty when nothing is wrong.
+    url: str = ""  # Where it can be put right.
+
+
+def findings() -> list[Finding]:
+    release = Finding("Release", f"{__version__}, build {settings.RELEASE}.")
+    return [release, _database(), *_disks(), _backup(), *_clock(), *_destinations()]
+
+
+def backup_failure() -> Finding | None:
+    if not (failure := notes.read(notes.BACKUP_FAILED)):
+        return None
+    cause = failure.text.rstrip(".") or "the disk is full"
+    return Finding(
+        "Last backup",
+        f"The backup of {_when(failure.at)} failed: {cause}.",
+        f"Make sure that {settings.BACKUP_DIR} has room and that the site may write there, or set "
+        "BATTLESHIP_BACKUP_DIR to another folder. Then press “Back up now”. The older backups "
+        "are untouched, and the site keeps trying by itself.",
+    )
+
+
+def _database() -> Finding:
+    facts = f"The site uses {database_in_use.describe()}, of {_size(saving.database_bytes())}."
+    if connection.vendor == "sqlite":
+        facts += f" SQLite is version {sqlite3.sqlite_version}."
+        if checkpoints.has_wal_reset_bug():
+            facts += (
+                " That version has the WAL-reset bug. The site guards against it, provided that "
+                "no other program writes to the file while the site runs."
+            )
+    if trouble := health.trouble():
+        advice = "Close any other program that has the database open, and check the free disk."
+        return Finding("Database", f"{facts} It cannot be written to: {trouble}.", advice)
+    return Finding("Database", facts)
+
+
+def _disks() -> list[Finding]:
+    """One for the data folder's disk, and one for the backups' if that is another."""
+    folders = [settings.DATA_DIR, settings.BACKUP_DIR]
+    if connection.vendor == "sqlite":
+        folders.insert(1, Path(connection.settings_dict["NAME"]).parent)
+    by_disk: dict[int, Path] = {}
+    for folder in folders:
+        try:
+            by_disk.setdefault(folder.stat().st_dev, folder)
+        except OSError:
+            continue  # A backup folder that cannot be made shows as a failed backup.
+    wanted = 2 * saving.database_bytes() + _SPARE_BYTES
+    advice = (
+        f"Free enough to have {_size(wanted)}. Backups stop when the disk is nearly full, and "
+        "games stop when it is full. Old “before-” backups can be deleted."
+    )
+    return [
+        Finding("Free disk", f"{_size(free)} at {folder}.", advice if free < wanted else "")
+        for folder, free in ((each, shutil.disk_usage(each).free) for each in by_disk.values())
+    ]
+
+
+def _backup() -> Finding:
+    file = nightly.latest()
+    facts = "There is none yet."
+    if file:
+        facts = f"{_when(notes.time_of(file))}: {file}, of {_size(file.stat().st_size)}."
+    if failure := backup_failure():
+        good = f"The last good one is from {facts}" if file else "There is no good one."
+        return Finding(failure.subject, f"{failure.facts} {good}", failure.advice)
+    if file and timezone.now() - notes.time_of(file) < _BACKUP_OVERDUE:
+        return Finding("Last backup", facts)
+    advice = f"Press “Back up now”. One should also be made every night. {_START_THE_JOBS}"
+    return Finding("Last backup", facts, advice)
+
+
+def _clock() -> list[Finding]:
+    tick = notes.read(notes.LAST_TICK)
+    is_stopped = not tick or timezone.now() - tick.at > _TICK_OVERDUE
+    advice = f"Deadlines, series and deliveries wait for the next tick. {_START_THE_JOBS}"
+    facts = f"{_when(tick.at)}." if tick else "There has been none."
+    failures = [
+        Finding("Background job", note.text, "The server's log has the whole error.")
+        for note in notes.read_all(notes.JOB_FAILED)
+    ]
+    return [Finding("Last tick", facts, advice if is_stopped else ""), *failures]
+
+
+def _destinations() -> list[Finding]:
+    return [Finding("Destinations", "None is failing.")]
+
+
+def _when(moment: datetime) -> str:
+    ago = "just now" if timezone.now() - moment < timedelta(minutes=1) else None
+    return f"{moment:%Y-%m-%d %H:%M} UTC ({ago or timesince(moment, timezone.now()) + ' ago'})"
+
+
+def _size(size: int) -> str:
+    return str(filesizeformat(size))

@@ -1,0 +1,82 @@
+import shutil
+from datetime import timedelta
+
+import pytest
+
+from battleship_site import __version__
+from battleship_site.backups import nightly, seal
+from battleship_site.upkeep import notes, status
+
+PAGE = "/admin/status/"
+
+
+@pytest.fixture(autouse=True)
+def _healthy_site(db, settings, tmp_path):
+    settings.DATA_DIR, settings.BACKUP_DIR = tmp_path, tmp_path / "backups"
+    notes.write(notes.LAST_TICK)
+    nightly.make_if_due()
+
+
+def advice():
+    return {finding.subject: finding.advice for finding in status.findings() if finding.advice}
+
+
+def test_a_healthy_site_shows_its_facts_and_no_alarm(admin_client):
+    page = admin_client.get(PAGE).text
+    for fact in (__version__, "the SQLite database", "Free disk", nightly.latest().name):
+        assert fact in page
+    assert "Needs attention" not in page
+    assert PAGE in admin_client.get("/admin/").text
+
+
+def test_the_last_backup_can_be_downloaded(admin_client, tmp_path):
+    response = admin_client.get(f"{PAGE}backup/")
+    (tmp_path / "copy").write_bytes(b"".join(response.streaming_content))
+    seal.check(tmp_path / "copy")
+    assert response["Content-Disposition"].startswith('attachment; filename="nightly-')
+    assert "no-store" in response["Cache-Control"]
+
+
+def test_jobs_that_have_stopped_are_noticed(time_machine):
+    time_machine.move_to(timedelta(minutes=6))
+    assert list(advice()) == ["Last tick"]
+    time_machine.shift(timedelta(days=2))
+    assert list(advice()) == ["Last backup", "Last tick"]
+    assert all("battleship tick" in words for words in advice().values())
+
+
+def test_a_disk_that_is_filling_is_noticed_before_backups_stop(monkeypatch, tmp_path):
+    usage = shutil.disk_usage(tmp_path)._replace(free=100 * 10**6)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    assert nightly.make_now()
+    assert list(advice()) == ["Free disk"]
+
+
+def test_a_failing_job_is_named(admin_client):
+    notes.write(f"{notes.JOB_FAILED}clock", "The clock is failing: <b>")
+    assert "The clock is failing: &lt;b&gt;" in admin_client.get(PAGE).text
+
+
+def test_a_failed_backup_shows_on_the_admins_pages_until_it_is_put_right(
+    admin_client, client, settings
+):
+    def pages_that_warn():
+        pages = ["/admin/", "/admin/sessions_app/session/", PAGE]
+        return sum("See what to do" in admin_client.get(page).text for page in pages)
+
+    shutil.rmtree(settings.BACKUP_DIR)
+    settings.BACKUP_DIR.write_text("A file is in the way.")
+    assert pages_that_warn() == 0
+    admin_client.post(PAGE, {"action": "back_up"})
+    assert pages_that_warn() == 3
+    assert "BATTLESHIP_BACKUP_DIR" in advice()["Last backup"]
+    assert "See what to do" not in client.get("/admin/", follow=True).text
+
+    settings.BACKUP_DIR.unlink()
+    assert "made and checked" in admin_client.post(PAGE, {"action": "back_up"}, follow=True).text
+    assert pages_that_warn() == 0
+
+
+def test_a_failure_that_had_no_room_to_give_its_cause_still_shows():
+    notes.write(notes.BACKUP_FAILED, "")
+    assert "the disk is full" in status.backup_failure().facts
