@@ -2,8 +2,8 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from django.db import connection
 
@@ -11,9 +11,11 @@ from battleship_site.backups import nightly
 from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
 from battleship_site.upkeep.checkpoints import checkpoint_if_due
+from outbox.job import dispatcher
 from salvo.services import clock as salvo_clock
+from series.services import clock as series_clock
+from sessions_app.services.deletion import erase_marked_sessions
 
-_SECONDS_BETWEEN_NOTES = 10
 _log = logging.getLogger("battleship.clock")
 
 
@@ -43,21 +45,25 @@ class Job:
         return sentences
 
 
-def _clocks() -> list[Job]:
-    return [Job("The clock", lambda: salvo_clock.tick())]
+_CLOCKS = [Job("The clock", salvo_clock.tick), Job("The series' schedule", series_clock.tick)]
+_ERASING = Job("Erasing deleted sessions", erase_marked_sessions)
 
 
 def once() -> list[Job]:
-    """For `battleship tick`, in order: what the clocks do is delivered in the same run."""
-    return [*_clocks()]
+    """For `battleship tick`. What the clocks do is delivered in the same run."""
+    return [*_CLOCKS, Job("Delivery", dispatcher.tick), _ERASING]
 
 
 def start() -> None:
-    """Each worker runs them all. They are written so that no two do the same thing twice."""
+    """Every worker runs them all. Each job makes sure by itself that nothing is done twice."""
+    ticked = Job("The status note", partial(notes.write, notes.LAST_TICK))
+    delivery = Job("Delivery", dispatcher.Dispatcher().poll)
+    backup = Job("The nightly backup", nightly.Schedule().run_if_due)
+    # Each thread has its pause in seconds, and its jobs. Slow jobs share none with urgent ones.
     threads = {
-        "clock": (2, [*_clocks(), Job("The status note", _Heartbeat().beat)]),
-        "deliveries": (1, [Job("The checkpoint", checkpoint_if_due)]),
-        "backups": (2, [Job("The nightly backup", nightly.Schedule().run_if_due)]),
+        "clock": (2, [*_CLOCKS, ticked]),
+        "delivery": (1, [delivery, Job("The checkpoint", checkpoint_if_due)]),
+        "upkeep": (5, [backup, _ERASING]),
     }
     for name, (seconds, jobs) in threads.items():
         arguments = [jobs, threading.Event(), seconds]
@@ -69,15 +75,3 @@ def repeat(jobs: Sequence[Job], stop: threading.Event, seconds: float) -> None:
         for job in jobs:
             for sentence in job.run():
                 _log.info("%s", sentence)
-
-
-class _Heartbeat:
-    """Tells the status page that the clocks have run, less often than they do."""
-
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def beat(self) -> None:
-        if time.monotonic() >= self._due:
-            notes.write(notes.LAST_TICK)
-            self._due = time.monotonic() + _SECONDS_BETWEEN_NOTES
