@@ -65,7 +65,7 @@ def list_refusal(problem: Problem) -> str:
             )
         case Problem.LARGE_WORKBOOK:
             return _(
-                "That workbook is larger than the limit of about 40,000 cells. Save it as CSV, "
+                "That workbook is larger than the limit of about 180,000 cells. Save it as CSV, "
                 "copy the names into a new workbook, or paste them."
             )
 

@@ -82,7 +82,7 @@ def main() -> int:
         growth("parse_shots", lambda text: parse_shots(text, 25), MESSAGES, 10_000),
         growth("lists", lambda text: read_list(text.encode()), LISTS, 2 * 2**20),
     ]
-    for rows, columns in [(9_000, 1), (9_000, 4), (9_000, 20)]:
+    for rows, columns in [(9_000, 1), (9_000, 10), (9_000, 20)]:
         content = workbook(rows, columns)
         took = seconds(partial(read_list, content))
         print(f"workbook of {rows:,} by {columns} ({len(content):,} bytes): {took * 1000:,.0f} ms")

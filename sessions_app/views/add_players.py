@@ -32,6 +32,7 @@ from sessions_app.refusals import doubt_reason, obstacle_reason
 from sessions_app.rules.name_lists.lines import Doubt, Take
 from sessions_app.rules.name_lists.names import first_names_in
 from sessions_app.rules.name_lists.review import Obstacle, obstacles
+from sessions_app.rules.name_lists.words import is_other_heading
 from sessions_app.rules.names import fold_name
 from sessions_app.services import roster
 from sessions_app.views.access import host_page
@@ -88,7 +89,7 @@ def _first_preview(request: HttpRequest, session: Session, reading: Reading) -> 
     ticked = {place for place, line in enumerate(lines) if not line.doubt}
     ticked -= _obstacles(session, Checklist(lines, ticked), ticked).keys()
     is_best_guess = reading.columns and "column" not in request.POST
-    if must_choose := is_best_guess and reading.columns[0].holds_something_else:
+    if must_choose := is_best_guess and is_other_heading(reading.columns[0].heading):
         ticked = set()
     if len(lines) > LINES_A_PAGE:  # What needs a look must not hide on the last page.
         order = sorted(range(len(lines)), key=lambda place: place in ticked)

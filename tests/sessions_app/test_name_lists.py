@@ -110,6 +110,13 @@ def test_examples(example):
         "Teilnehmerliste\nK1ABC (confirmed!)\nZoë - CONFIRMED ✅\nNight Owl\nThanks, all!",
         "Hi all, here is who is playing\nK1ABC\nZoë\nNight Owl\n\nReserve players\nDi",
         "K1ABC <k@example.org>, Zoë <z@example.org>, Night Owl",
+        "Yes (3)\nK1ABC\nZoë\nNight Owl\n\nNo (1)\nDi",
+        "✅ Going (3)\nK1ABC\nZoë\nNight Owl\n❌ Not going (1 vote)\nDi",
+        "Joueurs :\n- K1ABC\n- Zoë\n- Night Owl\nRemplaçants :\n- Di",
+        "１．K1ABC\n２、Zoë\n③ Night Owl",
+        "19:01 K1ABC\n[19:02:30] Zoë\n7:03 PM Night Owl",
+        "Friday net - Players\nK1ABC\nZoë\nNight Owl",
+        "Name,Call sign\nK1ABC,\nZoë,\nNight Owl,",
         "#1 K1ABC\n#2 Zoë\n#3 Night Owl",
         "1 - K1ABC\n2 - Zoë\n3 - Night Owl\n4 -",
         "1\ufe0f\u20e3 K1ABC\n2\ufe0f\u20e3 Zoë\n3\ufe0f\u20e3 Night Owl",
@@ -231,6 +238,12 @@ def test_workbooks(content):
     assert ticked(content) == NAMES
 
 
+@pytest.mark.slow
+def test_a_full_roster_with_ten_columns_is_read_from_a_workbook():
+    rows = [[f"Op {row}-{column}" for column in range(10)] for row in range(9000)]
+    assert ticked(workbook([["Name", *"ABCDEFGHI"], *rows])) == [row[0] for row in rows]
+
+
 def test_two_sheets_of_names_are_both_offered():
     columns, _ = read_file(workbook([["Name"], ["Ann"]], [["Name"], ["Bea"]]))
     offered = [(column.sheet, undoubted(names_in(column))) for column in columns]
@@ -275,7 +288,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(content, problem):
 
 
 def test_a_workbook_of_too_many_cells_is_refused_before_it_is_parsed(monkeypatch):
-    cells = b"<row>" + b"<c><v>1</v></c>" * 100_000 + b"</row></sheetData>"
+    cells = b"<row>" + b"<c><v>1</v></c>" * 400_000 + b"</row></sheetData>"
     content = with_sheet(lambda xml: xml.replace(b"</sheetData>", cells))
     monkeypatch.setattr(sources, "load_workbook", lambda *_, **__: pytest.fail("It was parsed."))
     assert problem_with(content) is Problem.LARGE_WORKBOOK

@@ -1,8 +1,8 @@
 """Finds the ways to take names from a list, and puts the likeliest first."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from enum import IntEnum, auto
+from itertools import pairwise
 
 from common.text import clean_line
 from sessions_app.rules.name_lists import sources, words
@@ -16,7 +16,7 @@ from sessions_app.rules.name_lists.lines import (
     UnreadableList,
 )
 
-_MOST_COLUMNS = 12
+_MOST_CHOICES = 12
 _WIDEST_TABLE = 52
 _SAMPLE_ROWS = 40
 
@@ -27,7 +27,6 @@ class Rank(IntEnum):
     DATA = auto()
     UNLIKELY = auto()
     WORDS = auto()
-    UNDER_LONE_HEADING = auto()
     CALL_SIGNS = auto()
     LIKELY = auto()
     NAME = auto()
@@ -35,18 +34,16 @@ class Rank(IntEnum):
     RADIO_NAME = auto()
 
 
-Ranked = tuple[Rank, Column]
-
-
 def read_text(text: str) -> list[Column]:
     """Raises `UnreadableList`."""
-    rows, whole = sources.text_rows(text)
-    ranked = _table(rows)
-    if whole and _header_at(rows) is None:
+    whole, *tables = sources.text_readings(text)
+    table = max(filter(_is_table, tables), key=lambda rows: len(_header(rows).cells), default=[])
+    ranked = list(_columns(table))
+    if whole and not _header(table).cells:
         lines = [Line(number, cells[0]) for number, cells in whole]
-        is_headed = words.is_lone_heading(lines[0].text) and "," in text
-        rank = Rank.UNDER_LONE_HEADING if is_headed else Rank.UNLIKELY
-        ranked.append((rank, Column(Take.WHOLE_LINE, lines)))
+        is_one_column = words.is_lone_heading(lines[0].text) and "," in text
+        rank = Rank.LIKELY if is_one_column else Rank.UNLIKELY
+        ranked.insert(0, (rank, Column(Take.WHOLE_LINE, lines)))
     return _best_first(ranked)
 
 
@@ -55,27 +52,35 @@ def read_file(content: bytes) -> tuple[list[Column], bool]:
     if not content.startswith(b"PK\x03\x04"):
         text, is_guess = sources.decode(content)
         return read_text(text), is_guess
-    sheets = {title: rows for title, rows in sources.workbook_rows(content).items() if rows}
-    longest = sorted(sheets, key=lambda title: -len(sheets[title]))[:_MOST_COLUMNS]
-    ranked = [
-        (rank, replace(column, sheet=clean_line(title[:80]) if len(sheets) > 1 else ""))
-        for title in longest
-        for rank, column in _table(sheets[title])
-    ]
+    sheets = sources.workbook_rows(content)
+    ranked = []
+    for title in sorted(sheets, key=lambda title: -len(sheets[title]))[:_MOST_CHOICES]:
+        ranked += _columns(sheets[title], clean_line(title[:80]) if len(sheets) > 1 else "")
     return _best_first(ranked), False
 
 
-def _best_first(ranked: list[Ranked]) -> list[Column]:
+def _best_first(ranked: list[tuple[Rank, Column]]) -> list[Column]:
     if not ranked:
         raise UnreadableList(Problem.NO_NAMES)
-    return [column for _, column in sorted(ranked, key=lambda each: -each[0])[:_MOST_COLUMNS]]
+    return [column for _, column in sorted(ranked, key=lambda each: -each[0])[:_MOST_CHOICES]]
 
 
-def _table(rows: list[Row]) -> list[Ranked]:
-    at = _header_at(rows)
-    header = [] if at is None else rows[at].cells[:_WIDEST_TABLE]
-    body = [row for row in rows[0 if at is None else at + 1 :] if len(row.cells) > 1] or rows
-    doubts = _row_doubts(rows, at)
+def _is_table(rows: list[Row]) -> bool:
+    """Whether it has headings, or most of its rows have several cells. Empty slots do not count."""
+    filled = [row.cells for row in rows if not words.EMPTY_ROW.fullmatch("".join(row.cells))]
+    parted = sum(len(cells) > 1 for cells in filled)
+    keys = [words.key(cell) for cell in _header(rows).cells]
+    if words.NAME.intersection(keys):
+        return parted > 1 or keys[0] in words.NAME | words.OTHER_HEADING
+    return parted > max(len(filled) // 2, 1)
+
+
+def _columns(rows: list[Row], sheet: str = "") -> Iterator[tuple[Rank, Column]]:
+    header = _header(rows)
+    headings = {place: clean_line(cell[:80]) for place, cell in enumerate(header.cells)}
+    below = [row for row in rows if row.number > header.number] or rows
+    body = [row for row in below if len(row.cells) > 1] or below
+    doubts = list(_row_doubts(rows, header))
 
     def lines(*places: int) -> list[Line]:
         # A row with nothing in this column is shown whole, so that it does not vanish.
@@ -86,117 +91,84 @@ def _table(rows: list[Row]) -> list[Ranked]:
             for (number, cells), doubt in zip(rows, doubts, strict=True)
         ]
 
-    ranks = {}
-    for place in range(min(max((len(row.cells) for row in rows), default=0), _WIDEST_TABLE)):
-        if cells := _sample(body, place):
-            ranks[place] = _rank(header[place] if place < len(header) else "", cells)
-    best = sorted(ranks, key=lambda place: -ranks[place])[:_MOST_COLUMNS]
-    ranked = [
-        (
-            ranks[p],
-            Column(Take.COLUMN, lines(p), p + 1, clean_line("".join(header[p : p + 1])[:80])),
-        )
-        for p in best
-    ]
-    keys = [words.key(heading) for heading in header]
-    first, last = words.FIRST_NAME.union(["nombre"]) & {*keys}, words.LAST_NAME & {*keys}
+    samples = {place: _sample(body, place) for place in range(_WIDEST_TABLE)}
+    ranks = {p: _rank(headings.get(p, ""), cells) for p, cells in samples.items() if cells}
+    for place in sorted(ranks, key=lambda place: -ranks[place])[:_MOST_CHOICES]:
+        heading = headings.get(place, "")
+        yield ranks[place], Column(Take.COLUMN, lines(place), place + 1, heading, sheet)
+    first = [place for place, text in headings.items() if words.key(text) in words.FIRST_NAME]
+    last = [place for place, text in headings.items() if words.key(text) in words.LAST_NAME]
     if first and last:
-        full = lines(keys.index(min(first)), keys.index(min(last)))
-        ranked.append((Rank.FULL_NAME, Column(Take.FULL_NAME, full)))
-    if at is None and len(ranks) > 1:
-        every = [Line(number, cell) for number, cells in rows for cell in cells if cell]
+        yield Rank.FULL_NAME, Column(Take.FULL_NAME, lines(first[0], last[0]), sheet=sheet)
+    if not headings and len(ranks) > 1:
         # Names that run along the lines leave the last line short, and have no data among them.
-        is_ragged = {*ranks.values()} == {Rank.WORDS} and _ends_short(
-            [len(row.cells) for row in rows]
-        )
-        is_across = is_ragged or len(rows) == 1 or {*ranks.values()} == {Rank.CALL_SIGNS}
-        ranked.append((Rank.LIKELY if is_across else Rank.UNLIKELY, Column(Take.EVERY_CELL, every)))
-    return ranked
+        *widths, last_width = (len(row.cells) for row in rows)
+        kinds = set(ranks.values())
+        ends_short = kinds == {Rank.WORDS} and min(widths, default=0) > max(last_width, 2)
+        rank = Rank.LIKELY if ends_short or not widths or kinds == {Rank.CALL_SIGNS} else Rank.DATA
+        every = [Line(number, cell) for number, cells in rows for cell in cells if cell]
+        yield rank, Column(Take.EVERY_CELL, every, sheet=sheet)
 
 
-def _ends_short(widths: Sequence[int]) -> bool:
-    return min(widths[:-1], default=0) > max(widths[-1], 2)
-
-
-def _sample(rows: Sequence[Row], place: int) -> list[str]:
+def _sample(rows: list[Row], place: int) -> list[str]:
     spread = rows[:: len(rows) // _SAMPLE_ROWS + 1]
     return [cells[place][:200] for _, cells in spread if place < len(cells) and cells[place]]
 
 
-def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+def _mostly(test: Callable[[str], object], cells: list[str]) -> bool:
     return sum(bool(test(cell)) for cell in cells) * 2 > len(cells)
 
 
-def _is_data(cell: str) -> bool:
-    return bool(words.DATA.fullmatch(cell[:200]))
-
-
-def _rank(heading: str, cells: Sequence[str]) -> Rank:
+def _rank(heading: str, cells: list[str]) -> Rank:
     key = words.key(heading)
     if key in words.RADIO_NAME:
         return Rank.RADIO_NAME
-    if _mostly(lambda cell: _is_data(cell) or cell.lower() in words.YES_OR_NO, cells):
+    if _mostly(lambda cell: words.is_data(cell) or cell.lower() in words.YES_OR_NO, cells):
         return Rank.DATA
     if key in words.NAME:
         return Rank.NAME
     if key in words.OTHER_HEADING:
         return Rank.UNLIKELY
-    if words.ASKS_FOR_NAME.search(heading[:200]):
+    if words.ASKS_FOR_NAME.search(heading):
         return Rank.LIKELY
     return Rank.CALL_SIGNS if _mostly(words.CALL_SIGN.fullmatch, cells) else Rank.WORDS
 
 
-def _header_at(rows: Sequence[Row]) -> int | None:
-    """Which row heads the columns. A title or a summary may stand above it."""
-    scores = {at: _header_score(rows, at) for at in range(min(len(rows), _SAMPLE_ROWS))}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else None
+def _header(rows: list[Row]) -> Row:
+    """The row that heads the columns, or an empty one. A title or a summary may stand above it."""
+    top = [Row(number, cells[:_WIDEST_TABLE]) for number, cells in rows[:_SAMPLE_ROWS]]
+    header = Row(-1, [])
+    for at, row in enumerate(top):
+        if len(row.cells) < 2 or any(cell != "#" and words.is_data(cell) for cell in row.cells):
+            continue
+        others = [other for other in top if other.cells != row.cells]
+        headed = []
+        for place, cell in enumerate(row.cells):
+            # A word such as "Member" that recurs down its column is data, however like a heading.
+            if cell and (column := _sample(others, place)).count(cell) * 3 <= len(column):
+                headed.append((words.key(cell), _sample(top[at + 1 : at + 6], place)))
+        if any(key in words.NAME and not _mostly(words.is_data, under) for key, under in headed):
+            return row
+        # In any language, words above a column of dates or numbers are headings.
+        tops_data = any(len(under) > 1 and all(map(words.is_data, under)) for _, under in headed)
+        known = {key for key, _ in headed} & (words.OTHER_HEADING - words.YES_OR_NO)
+        is_widest = all(len(above.cells) < len(row.cells) for above in top[:at])
+        if is_widest and not header.cells and (tops_data or len(known) > 1 or "email" in known):
+            header = row
+    return header
 
 
-def _header_score(rows: Sequence[Row], at: int) -> int:
-    """2 for a row with a heading such as "Name", 1 for other headings, and otherwise 0."""
-    cells, below = rows[at].cells[:_WIDEST_TABLE], rows[at + 1 : at + 6]
-    if len(cells) < 2 or any(cell != "#" and _is_data(cell) for cell in cells):
-        return 0
-    # A word such as "Member" that recurs down its column is data, however like a heading.
-    others = [row for row in rows[:_SAMPLE_ROWS] if row.cells != rows[at].cells]
-    columns = {place: _sample(others, place) for place in range(len(cells))}
-    headings = {
-        place: cell
-        for place, cell in enumerate(cells)
-        if cell and columns[place].count(cell) * 3 <= len(columns[place])
-    }
-    under = {place: _sample(below, place) for place in headings}
-    named = [place for place, cell in headings.items() if words.key(cell) in words.NAME]
-    if any(not _mostly(_is_data, under[place]) for place in named):
-        return 2
-    if any(len(row.cells) >= len(cells) for row in rows[:at]):
-        return 0
-    # In any language, words above a column of dates or numbers are headings.
-    tops_data = any(len(column) > 1 and all(map(_is_data, column)) for column in under.values())
-    known = sum(words.key(cell) in words.OTHER_HEADING - words.YES_OR_NO for cell in cells)
-    return int(tops_data or known > 1 or "email" in map(words.key, cells))
-
-
-def _row_doubts(rows: Sequence[Row], at: int | None) -> list[Doubt | None]:
-    header = [] if at is None else rows[at].cells
-    is_slip_rare = sum(len(row.cells) > len(header) for row in rows) * 2 < len(rows) - 1
-    doubts: list[Doubt | None] = []
-    for place, (number, cells) in enumerate(rows):
-        is_apart = place > 0 and number > rows[place - 1].number + 1
-        has_next = place + 1 < len(rows)
-        if at is not None and place < at:
-            doubts.append(Doubt.TITLE)
-        elif header and (cells == header or (is_apart and cells[0] == header[0] != "")):
-            doubts.append(Doubt.HEADING)
+def _row_doubts(rows: list[Row], header: Row) -> Iterator[Doubt | None]:
+    first_heading = header.cells[0] if header.cells else None
+    is_slip_rare = sum(len(row.cells) > len(header.cells) for row in rows) * 2 < len(rows) - 1
+    for (number, cells), below in pairwise([*rows, Row(0, [""])]):
+        if number < header.number or (len(cells) == 1 and below.cells[0] == first_heading != ""):
+            yield Doubt.TITLE
+        elif cells[:_WIDEST_TABLE] == header.cells or cells[0] == first_heading != "":
+            yield Doubt.HEADING
         elif words.TOTAL.fullmatch(cells[0][:80]):
-            doubts.append(Doubt.REMARK)
-        elif header and len(cells) == 1 and has_next and rows[place + 1].cells[0] == header[0]:
-            doubts.append(Doubt.TITLE)
-        elif header and len(cells) > len(header) and is_slip_rare:
-            doubts.append(Doubt.SLIPPED)
-        elif any(map(words.RESERVE.fullmatch, cells[1:_WIDEST_TABLE])):
-            doubts.append(Doubt.RESERVE)
+            yield Doubt.REMARK
+        elif is_slip_rare and len(header.cells) < min(len(cells), _WIDEST_TABLE):
+            yield Doubt.SLIPPED
         else:
-            is_out = any(map(words.WITHDRAWN.fullmatch, cells[1:_WIDEST_TABLE]))
-            doubts.append(Doubt.WITHDRAWN if is_out else None)
-    return doubts
+            yield next(filter(None, map(words.absence, cells[1:_WIDEST_TABLE])), None)

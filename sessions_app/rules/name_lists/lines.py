@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from sessions_app.rules.name_lists import words
-
 NAMES_LIMIT = 9_000
 LINES_LIMIT = NAMES_LIMIT + 500  # Leaves room for titles, headings and duplicates.
 
@@ -63,8 +61,3 @@ class Column:
     place: int = 0  # Counted from 1.
     heading: str = ""
     sheet: str = ""
-
-    @property
-    def holds_something_else(self) -> bool:
-        """Whether its heading says so, as "Town" does."""
-        return words.key(self.heading) in words.OTHER_HEADING

@@ -29,7 +29,8 @@ _MARKUP = re.compile(
 )
 _MARK = re.compile(
     r"(?:[-*+–—>] |[•◦▪‣·●○■☐☑✓✔✅➡→\uf0b7]\ufe0f? ?|\[[ xX]?\] |\d\ufe0f?\u20e3 ?|[a-z]\) "
-    r"|[(#]?\d{1,4}(?:[.):]+(?: |$|(?=\D))| ?[-–](?: |$))|#\d{1,4} )++"
+    r"|[(#（]?\d{1,4}(?:[.):．）、]+(?: |$|(?=\D))| ?[-–](?: |$))|#\d{1,4} |[①-⑳] ?"
+    r"|\[?\d\d?:\d\d(?::\d\d)?\]? (?:[AP]M )?)++"  # The time, in a net's log.
 )
 _COUNTER = re.compile(r"(\d{1,4})(?:[ -]|$)")
 # Emphasis, quotes, and how programs keep a spreadsheet from taking text for a formula.
@@ -65,7 +66,7 @@ def first_names_in(column: Column) -> list[str]:
 def _items(text: str, alone: bool) -> Iterator[str]:
     """The names on one line: "Players: Ada, Bo and Cy", "@Ada @Bo" or "K1AAA W2BBB"."""
     label, colon, rest = text.partition(": ")
-    if colon and len(label) < 40 and (_section(label) or words.key(label) in words.NAME):
+    if colon and len(label) < 40 and (words.absence(label) or words.key(label) in words.NAME):
         yield f"{label}:"
         text, alone = rest, True
     parts = [part.strip() for part in _SEPARATOR.split(text)]
@@ -79,13 +80,6 @@ def _items(text: str, alone: bool) -> Iterator[str]:
         else:
             signs = part.replace(",", " ").split()
             yield from signs if all(map(words.CALL_SIGN.fullmatch, signs)) else [part]
-
-
-def _section(heading: str) -> Doubt | None:
-    bare = re.sub(r"\([^()]*\)", "", heading).strip(" :#*-=_")
-    if words.RESERVE.fullmatch(bare):
-        return Doubt.RESERVE
-    return Doubt.WITHDRAWN if words.WITHDRAWN.fullmatch(bare) else None
 
 
 def _in_sections(lines: list[Line]) -> Iterator[Line]:
@@ -103,12 +97,12 @@ def _in_sections(lines: list[Line]) -> Iterator[Line]:
             continue
         key, doubt = words.key(text), line.doubt
         is_apart, ends_block = gaps_tell and gaps[at], gaps_tell and any(gaps[at + 1 : at + 2])
-        if doubt is Doubt.NO_NAME and _is_heading(text, stands_out=True):
-            doubt, section = Doubt.HEADING, _section(text)
+        may_head = doubt is Doubt.NO_NAME or not (doubt or mark)
+        stands_out = bool(doubt) or is_apart or is_marked_list
+        if words.POLL_ANSWER.fullmatch(text) or (may_head and _is_heading(text, stands_out)):
+            doubt, section = Doubt.HEADING, words.absence(text)
         elif doubt or mark:
             doubt = doubt or section
-        elif _is_heading(text, stands_out=is_apart or is_marked_list):
-            doubt, section = Doubt.HEADING, _section(text)
         elif key in headings or (key in words.NAME and (at_top or is_apart)):
             doubt, section = Doubt.HEADING, None
             headings.add(key)
@@ -126,9 +120,9 @@ def _in_sections(lines: list[Line]) -> Iterator[Line]:
             yield from (Line(line.row, name, own or doubt) for name, own in _players(text))
 
 
-def _is_heading(text: str, *, stands_out: bool) -> bool:
+def _is_heading(text: str, stands_out: bool) -> bool:
     """A short word such as "Sub" or "Out" may be a nickname, unless it stands out from the list."""
-    if _section(text) and (stands_out or len(text) > 6):
+    if words.absence(text) and (stands_out or len(text) > 6):
         return True
     return text.endswith(":") or text.startswith(("# ", "## ", "### "))
 
@@ -171,7 +165,7 @@ def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
         name = struck[1].strip()
         yield name[mark.end() if (mark := _MARK.match(name)) else 0 :].lstrip("@"), Doubt.WITHDRAWN
         text = re.sub(r"^[\W_]*(?:replaced by )?", "", text[struck.end() :])
-        if not text or text.endswith(")") or _section(text):
+        if not text or text.endswith(")") or words.absence(text):
             return
     elif "\u0336" in text:
         text, doubt = text.replace("\u0336", ""), Doubt.WITHDRAWN
@@ -179,9 +173,9 @@ def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
         if not (noted := _NOTE.fullmatch(text)):
             break
         note = (noted[2] or noted[3] or noted[4]).rstrip("!. ")
-        if not _section(note) and not all(map(words.CONFIRMED.fullmatch, note.split(", "))):
+        if not words.absence(note) and not all(map(words.CONFIRMED.fullmatch, note.split(", "))):
             break
-        text, doubt = noted[1], doubt or _section(note)
+        text, doubt = noted[1], doubt or words.absence(note)
     if wrapped := _WRAPPED.fullmatch(text):
         text = "".join(wrapped.groups(""))
     text = re.sub(r"^@(?=\w)| (?i:confirmed)$", "", text)

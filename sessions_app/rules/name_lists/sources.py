@@ -6,13 +6,11 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import adif_io
 import ftfy
 from openpyxl import load_workbook
 
-from sessions_app.rules.name_lists import words
 from sessions_app.rules.name_lists.lines import LINES_LIMIT, Problem, Row, UnreadableList
 
 _LINE_BREAK = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
@@ -20,18 +18,16 @@ _LINE_BREAK = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
 _NOT_CONTENT = re.compile(r'[\ufeff\0\x1a]|\x1b\[[\d;]{0,20}m|^```\w*$|\A\ufeff?"?sep=.*', re.M)
 _NOT_TEXT = re.compile(r"[\x01-\x08\x0e-\x19]|\A(?:%PDF-|\{\\rtf|<\?xml|<!DOCTYPE|<html)")
 _RULE = re.compile(r'[\s,;|:="_*—-]*')
-_NO_NAME = re.compile(r"[\W_]*+(?:\d{1,4}[\W_]*+)?")  # A rule, or an empty numbered slot.
 # A dash between spaces, or a wide gap, parts the columns of a list that was typed by hand.
 _TYPED_GAP = re.compile(r"(?<=[^\s.)])(?: ++[-–—] | {2})|(?<=\)) ++[-–—] ")
 _MOST_TEXT_LINES = 5 * LINES_LIMIT  # Blank ones included.
 _UNUSED = "\x1f"
 _ADIF_FIELDS = ("CALL", "NAME", "QTH")
 
-# Parsing a workbook takes time for each tag, and the server's other requests wait for it. These
-# limits admit 9,000 rows of four columns.
-_MOST_BYTES = 8 * 2**20
-_MOST_DATA_TAGS = 350_000
-_MOST_OTHER_TAGS = 10_000
+# Parsing a workbook takes time and memory for each tag. These limits admit 9,000 rows of 20 cells.
+_MOST_BYTES = 20 * 2**20
+_MOST_TAGS = 1_500_000
+_MOST_TAGS_OF_OTHER_PART = 10_000
 _MOST_CELLS = 1_200_000  # Empty ones count too: a far-off cell stands for all those before it.
 _DATA_PART = re.compile(r"xl/(?:worksheets/[^/]+|sharedStrings)\.xml")
 # openpyxl reads a formula that was saved without its result as empty, and an error value shows.
@@ -49,32 +45,17 @@ def decode(content: bytes) -> tuple[str, bool]:
     return text, not encoding.startswith("utf")
 
 
-def text_rows(text: str) -> tuple[list[Row], list[Row]]:
-    """The text's rows in columns, and its rows as whole lines, if it has such a thing."""
+def text_readings(text: str) -> list[list[Row]]:
+    """The text's rows as whole lines, and then as each kind of table that it could be."""
     if re.search(r"<eor>", text, re.I) and re.search(r"<call:\d", text, re.I):
-        return _adif_rows(text), []
-    text = _NOT_CONTENT.sub("", _LINE_BREAK.sub("\n", text))
-    text = text.rstrip("\n\t;, ")
+        return [[], _adif_rows(text)]
+    text = _NOT_CONTENT.sub("", _LINE_BREAK.sub("\n", text)).rstrip("\n\t;, ")
     if text.count("\n") > _MOST_TEXT_LINES:
         raise UnreadableList(Problem.TOO_MANY_NAMES)
     lines = [line.rstrip("\t;,| ") for line in text.split("\n")]
     whole = _limited(_csv_rows(lines, _UNUSED))
-    sample = list(islice((line for line in lines if not _NO_NAME.fullmatch(line)), 60))
-    best = max("\t;,|", key=lambda separator: _fit(sample, separator))
-    if _fit(sample, best) > (False, max(len(sample) // 2, 1)):
-        return _limited(_csv_rows(lines, best)), whole
-    if sum(bool(_TYPED_GAP.search(line)) for line in sample) > max(len(sample) // 2, 1):
-        return _limited(Row(n, _TYPED_GAP.split(cells[0])) for n, cells in whole), whole
-    return [], whole
-
-
-def _fit(sample: list[str], separator: str) -> tuple[bool, int]:
-    """Whether a separator reveals a row of headings, and how many rows it parts."""
-    parted = [row.cells for row in _csv_rows(sample, separator) if len(row.cells) > 1]
-    keys = {words.key(cell) for cells in parted[:1] for cell in cells[:99]}
-    # A single line is a list of names, unless it has other headings too.
-    has_header = bool(keys & words.NAME and (len(sample) > 1 or keys & words.OTHER_HEADING))
-    return has_header, len(parted)
+    tables = [_limited(_csv_rows(lines, separator)) for separator in "\t;,|" if separator in text]
+    return [whole, *tables, _limited(Row(n, _TYPED_GAP.split(cells[0])) for n, cells in whole)]
 
 
 def _csv_rows(lines: list[str], separator: str) -> Iterator[Row]:
@@ -100,7 +81,7 @@ def _adif_rows(text: str) -> list[Row]:
 
 
 def workbook_rows(content: bytes) -> dict[str, list[Row]]:
-    """The rows of each visible sheet, by its title."""
+    """The rows of each visible sheet that has any, by its title."""
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # About styles.
@@ -120,12 +101,12 @@ def workbook_rows(content: bytes) -> dict[str, list[Row]]:
         raise
     except Exception as error:  # Damage can surface from zipfile and openpyxl as any exception.
         raise UnreadableList(Problem.NOT_A_LIST) from error
-    return sheets
+    return {title: rows for title, rows in sheets.items() if rows}
 
 
 def _unpacked(content: bytes) -> io.BytesIO:
     """A checked copy without compression, so that openpyxl meets no part of unknown size."""
-    copy, data_tags, other_tags = io.BytesIO(), 0, 0
+    copy, tags = io.BytesIO(), 0
     with zipfile.ZipFile(io.BytesIO(content)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
         parts = {p.filename: p for p in packed.infolist() if p.filename.endswith((".xml", ".rels"))}
         if len(parts) > 1_000 or sum(part.file_size for part in parts.values()) > _MOST_BYTES:
@@ -135,14 +116,9 @@ def _unpacked(content: bytes) -> io.BytesIO:
                 raise zipfile.BadZipFile("Only deflate can be unpacked a little at a time.")
             with packed.open(part) as source:
                 xml = source.read(part.file_size)
-            tags = xml.count(b"<")
-            if _DATA_PART.fullmatch(name):
-                data_tags += tags
-            elif other_tags + tags > _MOST_OTHER_TAGS:
+            if xml.count(b"<") > _MOST_TAGS_OF_OTHER_PART and not _DATA_PART.fullmatch(name):
                 continue  # Such as a mass of styles, without which the names can still be read.
-            else:
-                other_tags += tags
-            if data_tags > _MOST_DATA_TAGS:
+            if (tags := tags + xml.count(b"<")) > _MOST_TAGS:
                 raise UnreadableList(Problem.LARGE_WORKBOOK)
             unpacked.writestr(name, _UNCALCULATED.sub(rb'<c \1 t="e"><v>#VALUE!</v></c>', xml))
     return copy

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from sessions_app.rules.name_lists.lines import Doubt
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -18,7 +20,7 @@ def key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
 
 
-FIRST_NAME = _words("firstname givenname forename vorname prenom")
+FIRST_NAME = _words("firstname givenname forename vorname prenom nombre")
 LAST_NAME = _words("lastname surname familyname nachname apellido apellidos")
 RADIO_NAME = _words("""
     radioname radionames radionameornickname call calls callsign callsigns rufzeichen indicativo
@@ -27,7 +29,7 @@ RADIO_NAME = _words("""
 NAME = _words("""
     name names fullname yourname player players playername playernames participant participants
     member members membername username screenname forumname attendee attendees entrants nom noms
-    nombre nombres nombrecompleto nome naam navn namn namen nimi imie spieler teilnehmer joueur
+    nombres nombrecompleto nome naam navn namn namen nimi imie spieler teilnehmer joueur
     joueurs jugador jugadores participantes имя 名前 氏名 姓名
 """).union(RADIO_NAME, FIRST_NAME)
 OTHER_HEADING = LAST_NAME | _words("""
@@ -49,30 +51,52 @@ TOTAL = _pattern(
     r"(?:grand[ ]|sub)?totals?\b[\W\d]*+(?:players|names)?|\(?\d+[ ](?:players|names|rows)\)?"
 )
 SIGN_OFF = _pattern(r"(?:thanks|thank[ ]you|see[ ]you|good[ ]luck|gracias|danke|73[ ]de)\b")
-RESERVE = _pattern(r"""
+_RESERVE = _pattern(r"""
     reserves?(?:[ ](?:list|players|bench))? | subs? | substitutes?
     | wait(?:ing)?[ -]?list(?:ed)? | stand-?by
     | back-?ups? | alternates? | replacements? | maybes? | tentative | unconfirmed | spectators?
     | not[ ]confirmed | ersatz\w* | warteliste | vielleicht | suplentes? | reservas?
-    | lista[ ]de[ ]espera
+    | lista[ ]de[ ]espera | remplaçants? | liste[ ]d.attente | riserve
 """)
-WITHDRAWN = _pattern(r"""
-    out | dropped(?:[ ]out)? | withdr[ae]wn? | cancell?ed | declined | not[ ](?:playing|coming)
-    | can.?t[ ](?:play|come|make[ ]it) | apologies | abgesagt | absagen | bajas? | [❌✗✘]
+_WITHDRAWN = _pattern(r"""
+    out | dropped(?:[ ]out)? | withdr[ae]wn? | cancell?ed | declined | apologies | [❌✗✘]
+    | not[ ](?:playing|coming|going) | can.?t[ ](?:play|come|make[ ]it) | abgesagt | absagen
+    | bajas? | (?:no|nein|non)[ ]\(\d+[ \w]*\)
 """)
+POLL_ANSWER = _pattern(r"\W*(?:yes|no|in|out|(?:not[ ])?going|maybe|ja|nein|s[ií])[ ]\(\d+[ \w]*\)")
 CONFIRMED = _pattern(r"""
     confirmed | confirmad[oa]s? | bestätigt | paid | in | yes | ok | playing | (?:co-)?host | me
     | guest | unverified | external
 """)
 EMPTY_SLOT = _pattern(r"\(?(?:open|empty|free|vacant|tb[acd]|n/a|frei|libre)(?:[ ]s[lp]ot)?\)?")
+EMPTY_ROW = _pattern(r"[\W_]*+(?:\d{1,4}[\W_]*+)?")  # Nothing but its number.
 CALL_SIGN = _pattern(
     r"(?:[a-z]{1,2}|\d[a-z])[\dø]{1,2}[a-z]{1,4}(?:/\w{1,3})?|[kw][a-z]{2,3}\d{3,4}"
 )
 # What the columns beside the names hold: numbers, dates, times and addresses.
-DATA = _pattern(r"[\W\d_]++(?:[ap]m|mins?)?|[\d-]{10}T[\d:.+Z-]+|[^@\s]++@\S+\.\w+|https?://.*")
+_DATA = _pattern(r"[\W\d_]++(?:[ap]m|mins?)?|[\d-]{10}T[\d:.+Z-]+|[^@\s]++@\S+\.\w+|https?://.*")
 YES_OR_NO = _words("yes no y n x true false")
 
 
 def is_lone_heading(line: str) -> bool:
     """Whether this tops a spreadsheet's only column, in which "Lee, Jo" is one name."""
     return key(line) in NAME and not key(line).endswith("s") and not line.endswith(":")
+
+
+def is_other_heading(heading: str) -> bool:
+    """Whether its column holds something else than names, as "Town" says."""
+    return key(heading) in OTHER_HEADING
+
+
+def is_data(cell: str) -> bool:
+    return bool(_DATA.fullmatch(cell[:200]))
+
+
+def absence(text: str) -> Doubt | None:
+    """What a heading, a note or a cell says of those it stands by: "Subs (2):" or "dropped out"."""
+    for bare in (text[:80], re.sub(r"\([^()]*\)|^\W+", "", text[:80]).strip(" :#*-=_")):
+        if _RESERVE.fullmatch(bare):
+            return Doubt.RESERVE
+        if _WITHDRAWN.fullmatch(bare):
+            return Doubt.WITHDRAWN
+    return None
