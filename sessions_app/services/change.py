@@ -90,7 +90,9 @@ def _raise_revision(session: Session, entries: Iterable[int], *, everyone: bool)
 def _read_with_lock(pk: int) -> Session | None:
     """In SQL, since the ORM takes longer to build this query than the database takes to run it."""
     # SQLite has no row locks. There the transaction already holds the lock on the whole database.
-    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    # On PostgreSQL, NO KEY lets the outbox's worker add a row that refers to the session while a
+    # change waits for that worker. A plain FOR UPDATE would deadlock there.
+    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     rows = Session.objects.raw(f"SELECT * FROM sessions_app_session WHERE id = %s{lock}", [pk])
     return next(iter(rows), None)
 
