@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from calls.queries.damage import damage_to
-from calls.queries.position import Position, waiting_claims
+from calls.queries.position import Position, shared_position, waiting_claims
 from calls.records.export import proof_of
 from calls.reports import commentary, on_air
 from calls.reports.fleet_words import fleet_in_words, phrases_to_speak
@@ -27,7 +27,7 @@ from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_pos
 
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
-    play = Position(session)
+    play = shared_position(session)
     damage, last = damage_to(play, entry), play.history.last
     context = {
         **seat_context(request, session, entry),
@@ -65,7 +65,9 @@ def claim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     try:
         claims.queue_claim(session, entry)
     except Refused as refusal:
+        session.refresh_from_db()
         return board(request, session, entry, error=str(refusal))
+    session.refresh_from_db()
     return (
         board(request, session, entry) if is_htmx(request) else redirect(board_url(session, entry))
     )

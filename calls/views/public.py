@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from calls.queries.fleets import disclosed_entries
-from calls.queries.position import Position
+from calls.queries.position import Position, shared_position
 from calls.reports import commentary
 from calls.reports.review import calls_grid
 from calls.views.access import public_page
@@ -20,7 +20,7 @@ from sessions_app.views.page_cache import shared_page
 
 
 def watch_context(session: Session) -> dict[str, Any]:
-    play = Position(session)
+    play = shared_position(session)
     return {
         "grid": calls_grid(play.history.calls),
         "last": (last := play.history.last),
@@ -60,9 +60,3 @@ def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
         )
         return refusal_page(request, sentence, 403)
     return review_page(request, play, entry, for_hosts=False)
-
-
-from calls.views.results import results, results_csv, results_xlsx  # noqa: E402
-from calls.views.screen import display  # noqa: E402
-
-__all__ = ["display", "results", "results_csv", "results_xlsx"]

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from calls.queries.position import Position
+from calls.queries.position import Position, shared_position
 from calls.queries.standings import night_shown_for
 from calls.queries.wall import podium_of, wall_of
 from calls.reports import commentary
@@ -17,7 +17,7 @@ _NEWEST_NAMES = 44
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    play, outcome = Position(session), session.outcome()
+    play, outcome = shared_position(session), session.outcome()
     context: dict[str, Any] = {"session": session, "format": play.format}
     if not session.is_locked:
         context |= {"scene": "lobby", **_lobby(request, session)}

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import template
 from django.utils.html import format_html
-from django.utils.translation import get_language
+from django.utils.translation import get_language, override
 
 from common.times import format_time
 from common.web.addresses import absolute_url
@@ -83,4 +83,5 @@ def closing_fingerprint(session: Session) -> str:
 
 @register.filter
 def spelled(text: object, session: Session) -> str:
-    return engine_for(session.mode).spell(str(text))
+    with override(session.language):
+        return engine_for(session.mode).spell(str(text))

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach, webcal_url
+from sessions_app import extensions
 from sessions_app.models import Session, Stage
 from sessions_app.reports.announcement import announcement_text, invitation, stated_times
 from sessions_app.reports.calendar import session_calendar
@@ -28,6 +29,8 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     with translation.override(session.language):
         announcement = announcement_text(session, context["url"])
     context |= {
+        "in_series": (series := extensions.series_of(session)),
+        "series_url": series and absolute_url(request, series.link_url),
         "announcement": announcement,
         "calendar_url": calendar_url,
         "subscription_url": webcal_url(calendar_url),

@@ -21,6 +21,7 @@ const sent = new Map();
 
 let state;
 let onNewLayout;
+let hasNoFeed = false;
 let timer;
 let dueAt = Infinity;
 let isFetching = false;
@@ -35,6 +36,12 @@ export function watchRegions(current, reload) {
   state = current;
   onNewLayout = reload;
   planNextCheck();
+}
+
+// For a page that follows no game's feed: its regions are checked at intervals.
+export function checkRegionsAtIntervals(spread) {
+  hasNoFeed = true;
+  watchRegions({ spread }, () => location.reload());
 }
 
 export function refreshRegions(current) {
@@ -54,7 +61,7 @@ function fetchWithin(wait) {
 
 // Joins, deadlines and the games that follow this one change a page without moving its revision.
 function planNextCheck() {
-  if (state.successor || (state.stage === "registration" && has("joins"))) {
+  if (hasNoFeed || state.successor || (state.stage === "registration" && has("joins"))) {
     fetchWithin(has("now") ? FIRST_CHECK_MS : checkAfter + Math.random() * state.spread);
   }
   for (const { dataset } of document.querySelectorAll("[data-live][data-until]")) {
