@@ -11,10 +11,10 @@ def format_time(moment: datetime, zone: tzinfo) -> str:
     local = moment.astimezone(zone)
     # Translators: a date and time, in the letters of Django's `date` filter.
     when = format_date(local, _("D j M Y, H:i"))
-    return f"{when} {_zone_name(local)}"
+    return f"{when} {zone_name(local)}"
 
 
-def _zone_name(local: datetime) -> str:
+def zone_name(local: datetime) -> str:
     """Many zones have no abbreviation, and the zone database then gives only "-03" or "+0545"."""
     abbreviation = local.tzname() or ""
     if abbreviation[:1].isalpha():
@@ -23,3 +23,6 @@ def _zone_name(local: datetime) -> str:
     from_utc = f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00")
     region, _slash, city = str(local.tzinfo).rpartition("/")
     return from_utc if region in ("", "Etc") else f"{city.replace('_', ' ')} ({from_utc})"
+
+
+_zone_name = zone_name

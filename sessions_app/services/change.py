@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 from django.db import connection, transaction
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
@@ -24,9 +25,9 @@ def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session
     with transaction.atomic():
         fresh = _read_with_lock(session.pk)
         if fresh is None:
-            raise Refused("This session has been deleted.")
+            raise Refused(_("This session has been deleted."))
         if fresh.is_closed and not even_closed:
-            raise Refused("This session is closed, so nothing in it can change.")
+            raise Refused(_("This session is closed, so nothing in it can change."))
         before = _columns_of(fresh)
         fresh.counters_after_change = (fresh.revision + 1, fresh.dashboard_revision + 1)
         yield fresh
@@ -107,15 +108,17 @@ def _columns_of(session: Session) -> dict[str, object]:
 
 def require_locked(session: Session) -> None:
     if not session.is_locked:
-        raise Refused("Lock the roster first.")
+        raise Refused(_("Lock the roster first."))
 
 
 def require_unlocked(session: Session) -> None:
     if session.is_locked:
-        raise Refused("The roster is locked, so it cannot change.")
+        raise Refused(_("The roster is locked, so it cannot change."))
 
 
 def require_move(session: Session, seen: str) -> None:
     """Refuse a form that was filled in before the latest move. One that names none is let by."""
     if seen and seen != engine_for(session.mode).move(session):
-        raise Refused("The game has moved on since this page was loaded. Look again, then repeat.")
+        raise Refused(
+            _("The game has moved on since this page was loaded. Look again, then repeat.")
+        )

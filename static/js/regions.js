@@ -2,6 +2,7 @@
 //
 //   <div id="…" data-live>       is replaced whenever the revision moves
 //   data-live="joins"            also follows joins, which do not move the revision
+//   data-live="events"           also follows every other event that does not, such as a claim
 //   data-live="now"              does not wait its turn in a crowd, as on a big screen
 //   data-until="2027-01-01T…"    is also replaced at that time
 //   data-version="…"             is replaced only when this differs, so typing inside it survives
@@ -61,7 +62,7 @@ function fetchWithin(wait) {
 
 // Joins, deadlines and the games that follow this one change a page without moving its revision.
 function planNextCheck() {
-  if (hasNoFeed || state.successor || (state.stage === "registration" && has("joins"))) {
+  if (hasNoFeed || has("events") || state.successor || (state.stage === "registration" && has("joins"))) {
     fetchWithin(has("now") ? FIRST_CHECK_MS : checkAfter + Math.random() * state.spread);
   }
   for (const { dataset } of document.querySelectorAll("[data-live][data-until]")) {
