@@ -22,9 +22,7 @@ def collect(lease: Lease, destination: Destination) -> None:
         deliveries, table = _word_news(destination, read)
         due = [
             (bookmark, reminder, _word_reminder(destination, reminder))
-            for bookmark, reminder in reminders.due(
-                destination.bookmarks.filter(session__closed_at=None)
-            )
+            for bookmark, reminder in reminders.due(destination.bookmarks.all())
         ]
     if read.bookmarks or read.news:
         queueing.queue_news(lease, read, deliveries, table)

@@ -1,6 +1,6 @@
 """The reminders that are due: before a game's start, and before a round's deadline."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -56,16 +56,13 @@ def timely(sessions: QuerySet[Session]) -> Iterator[Reminder]:
             yield Reminder(Topic.DEADLINE_REMINDER, each.session, each.deadline, due_from, each)
 
 
-def due(bookmarks: Iterable[Bookmark]) -> list[tuple[Bookmark, Reminder]]:
+def due(bookmarks: QuerySet[Bookmark]) -> list[tuple[Bookmark, Reminder]]:
     """The timely reminders that these bookmarks' destinations have not had."""
-    bookmarks = list(bookmarks)
-    if not bookmarks:
-        return []
-    sessions = Session.objects.filter(pk__in={bookmark.session_id for bookmark in bookmarks})
+    reminders = list(timely(Session.objects.filter(pk__in=bookmarks.values("session"))))
     return [
         (bookmark, reminder)
-        for reminder in timely(sessions)
-        for bookmark in bookmarks
+        for bookmark in bookmarks.filter(session__in=[each.session for each in reminders])
+        for reminder in reminders
         if bookmark.session_id == reminder.session.pk
         and getattr(bookmark, reminder.topic) != reminder.event_id
     ]

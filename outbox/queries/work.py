@@ -23,6 +23,6 @@ def destinations_with_work() -> list[int]:
         | Exists(series_news)
         | (may_send & Exists(Delivery.objects.filter(**own).ready()))
     )
-    in_open_games = Bookmark.objects.filter(destination__in=free, session__closed_at=None)
-    to_remind = {bookmark.destination_id for bookmark, _ in reminders.due(in_open_games)}
+    bookmarks = Bookmark.objects.filter(destination__in=free)
+    to_remind = {bookmark.destination_id for bookmark, _ in reminders.due(bookmarks)}
     return sorted({*busy.values_list("pk", flat=True), *to_remind})

@@ -17,6 +17,7 @@ from sessions_app.services.sessions import post_notice
 from tests.outbox.support import add, assert_in_order, deliver, states
 from tests.support.games import fresh
 from tests.support.radio import radio
+from tests.support.scratch import rolled_back
 from tests.support.server import wait_until
 
 with_threads = pytest.mark.django_db(transaction=True)
@@ -51,7 +52,7 @@ def test_an_idle_site_only_reads_and_no_more_for_more_destinations(
     for _ in range(3):
         add(radio(host), discord)
         deliver()
-        with django_assert_num_queries(5) as queries:
+        with django_assert_num_queries(4) as queries:
             assert destinations_with_work() == []
         assert all(query["sql"].startswith("SELECT") for query in queries.captured_queries)
 
@@ -114,3 +115,18 @@ def test_a_restart_and_a_worker_do_not_wait_for_each_other(host, discord):
             wait([restarting], timeout=0.5)
             destination.deliveries.create(session=session, summary="Queued meanwhile")
         assert restarting.result() == fresh(destination).session
+
+
+@pytest.mark.django_db
+def test_after_a_restore_new_events_are_sent_under_new_ids(host, bot, clock):
+    """Going back to a backup takes the log and the bookmarks back together, as a rollback does."""
+    session = radio(host)
+    add(session, bot, "changes")
+    with rolled_back():
+        post_notice(session, host, "Lost")
+        deliver()
+    clock.shift(60)
+    post_notice(session, host, "New")
+    deliver()
+    assert [event["data"]["text"] for event in bot.events] == ["Lost", "New"]
+    assert bot.events[0]["id"] != bot.events[1]["id"]
