@@ -1,0 +1,1 @@
+"""What a long season costs: its page against a session's results page."""
