@@ -35,7 +35,7 @@ def main() -> None:
         os.environ["BATTLESHIP_DATA_DIR"] = folder
         os.environ["DJANGO_SETTINGS_MODULE"] = "battleship_site.settings"
         # The games are played in another process, so that this one starts with empty caches.
-        with ProcessPoolExecutor(1, get_context("spawn")) as other:
+        with ProcessPoolExecutor(1, get_context("fork")) as other:
             other.submit(_prepare, options.nights, options.players, options.lives).result()
         _measure(options)
 

@@ -27,10 +27,10 @@ from series.views.access import series_host_page
 from sessions_app import codes
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
-from sessions_app.views import organizing
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.game_pages import pages_for
+from sessions_app.views.organizing import GameFields
 
 _ROWS_SHOWN = 10
 _SESSIONS_OFFERED = 5
@@ -46,7 +46,7 @@ def new_series(request: HttpRequest) -> HttpResponse:
         source = hosted.filter(code=codes.normalize(source_code)).first()
         if source is None:
             return refusal_page(request, _("You host no game with that code."), 404)
-    form, game_fields = NewSeriesForm(posted(request), source), organizing._GameFields(request)
+    form, game_fields = NewSeriesForm(posted(request), source), GameFields(request)
     values = form.cleaned_data if form.is_valid() else {}
     try:
         if values and source:

@@ -1,6 +1,6 @@
 // A series' pages. They follow no game's feed, so their live regions are checked at intervals.
 
-import { watchRegions } from "../regions.js";
+import { checkRegionsAtIntervals } from "../regions.js";
 
 const SPREAD_MS = 5000;
 
@@ -17,5 +17,4 @@ if (repeats) {
   showFieldsFor(repeats);
 }
 
-// Regions keep being checked once a game has a successor, and a series always has a next game.
-watchRegions({ successor: true, spread: SPREAD_MS }, () => location.reload());
+checkRegionsAtIntervals(SPREAD_MS);
