@@ -1,11 +1,11 @@
 """A form that is sent twice, by a double click or a retry, makes one change and shows its result.
 
-A form takes part by holding the `{% once %}` tag, which adds a random token. The first POST with
+A form takes part by containing the `{% once %}` tag, which adds a random token. The first POST with
 that token and those fields runs the view. If the view answers with a redirect, the redirect and its
 messages are stored, and a repeat is given them instead of running the view. Any other answer is a
 refusal or a preview, which changed nothing, so that form may be sent again.
 
-No transaction is open while the view runs, so a slow view holds up no game.
+No transaction is open while the view runs, so a slow view delays no game.
 """
 
 import json

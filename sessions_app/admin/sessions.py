@@ -100,6 +100,9 @@ class SessionAdmin(ReadOnlyAdmin):
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
         """Totals only. Django would list every row, and refuse because history is read-only."""
+        if request.method == "POST":
+            # Nothing is shown then, and counting a large game would keep the write lock.
+            return [], {}, set(), []
         [session] = objs
         return [], {name: count for name, count, _ in self._records(session)}, set(), []
 

@@ -8,8 +8,9 @@ from sessions_app.models.history import (
     StatusChange,
     Substitution,
 )
+from sessions_app.models.listing import Stage
 from sessions_app.models.roster import Entry, Hold, Pairing, Removal, RetiredSeed, Seat, SeatLink
-from sessions_app.models.session import IssuedCode, Session, Stage
+from sessions_app.models.session import IssuedCode, Session
 
 __all__ = [
     "Announcement",

@@ -13,6 +13,7 @@ from sessions_app.queries import devices, lookups
 from sessions_app.queries.lookups import SeatPlayed
 from sessions_app.queries.nights import night_of
 from sessions_app.queries.seats import substitutes_in
+from sessions_app.rules.names import best_match, exact_fold, fold_name
 
 
 class Obstacle(StrEnum):
@@ -124,6 +125,28 @@ def seats_to_bring(session: Session, device: str) -> list[SeatPlayed]:
         [row for row in elsewhere if row.session_id in earlier]
         + [SeatPlayed(e.seat_id, e.name, e.session_id) for e in in_series if e.seat_id not in here]
     )
+
+
+def seat_brought(session: Session, device: str, name: str) -> int | None:
+    """The id of the seat that the device brings from an earlier game if it joins with this name."""
+    earlier = seats_to_bring(session, device)
+    if theirs := best_match(name, earlier, lambda seat: seat.name):
+        return theirs.seat_id
+    # Where a device is shared, a new name may well be a new person.
+    return earlier[0].seat_id if len(earlier) == 1 and not session.shared_devices else None
+
+
+def twin_number(session: Session, name: str) -> int | None:
+    """The `Entry.twin` of a name that folds like one on the roster. None if it must be refused.
+
+    It may join only if both names stood in a game that this one follows (R3).
+    """
+    alike = Entry.objects.filter(folded_name=fold_name(name))
+    here = dict(alike.filter(session=session).values_list("name", "twin"))
+    earlier = list(alike.filter(session__in=lookups.earlier_session_ids(session)))
+    stood = {exact_fold(entry.name) for entry in earlier} if any(e.twin for e in earlier) else set()
+    taken = set(map(exact_fold, here))
+    return max(here.values()) + 1 if taken <= stood and exact_fold(name) in stood - taken else None
 
 
 def visitor_of(session: Session, device: str) -> Visitor:

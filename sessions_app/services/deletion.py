@@ -1,6 +1,6 @@
 """Erasing a closed session, with its players' names. Its code is never issued again.
 
-A large session takes seconds to erase, and on SQLite one transaction would hold up every game for
+A large session takes seconds to erase, and on SQLite one transaction would delay every game for
 that long. So the session is first marked, which hides it for good, and then erased in short
 batches. If the server stops half way, the next `erase_marked_sessions` finishes the work.
 """

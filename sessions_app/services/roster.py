@@ -30,10 +30,11 @@ from sessions_app.queries.joining import (
     Obstacle,
     obstacle_sentence,
     obstacle_to_joining,
-    seats_to_bring,
+    seat_brought,
+    twin_number,
 )
 from sessions_app.refusals import clean_name, name_taken_refusal
-from sessions_app.rules.names import best_match, exact_fold, fold_name
+from sessions_app.rules.names import best_match, fold_name
 from sessions_app.services.change import changing, emit, require_unlocked
 from sessions_app.services.seats import new_seats
 
@@ -65,14 +66,18 @@ def join(
         if theirs or (seated and not (second_player and session.shared_devices)):
             return theirs or seated[0]
         name = clean_name(name)
-        twin = _twin_number(session, name) if facts.name_is_taken else 0
+        twin = twin_number(session, name) if facts.name_is_taken else 0
+        if twin is None:
+            _require_free_name(session.entries.all(), name)
         if obstacle := obstacle_to_joining(session, facts.players):
             raise Refused(obstacle_sentence(obstacle, session))
         if read not in (None, session.announcement_version):
             raise Refused(_("The announcement has just changed. Read it again, then join."))
-        brought = _seat_brought(session, device, name) if facts.device_has_played else None
+        brought = seat_brought(session, device, name) if facts.device_has_played else None
         seat_id = brought or _new_seat(session, device)
-        [entry] = enter(session, [Entry(name=name, twin=twin, seat_id=seat_id, opened_board=True)])
+        [entry] = enter(
+            session, [Entry(name=name, twin=twin or 0, seat_id=seat_id, opened_board=True)]
+        )
         session.joins += 1
         emit(session, Joined(name))
         return entry
@@ -209,18 +214,6 @@ def _require_free_name(entries: QuerySet[Entry], name: str) -> None:
         raise NameTaken(name, best_match(name, taken) or taken[0])
 
 
-def _twin_number(session: Session, name: str) -> int:
-    """A name that is taken is refused, unless both names stood in a game before this one (R3)."""
-    alike = Entry.objects.filter(folded_name=fold_name(name))
-    here = dict(alike.filter(session=session).values_list("name", "twin"))
-    earlier = list(alike.filter(session__in=lookups.earlier_session_ids(session)))
-    stood = {exact_fold(entry.name) for entry in earlier} if any(e.twin for e in earlier) else set()
-    taken = set(map(exact_fold, here))
-    if not taken <= stood or exact_fold(name) not in stood - taken:
-        raise NameTaken(name, best_match(name, here) or next(iter(here)))
-    return max(here.values()) + 1
-
-
 def _require_room(session: Session, newcomers: int) -> None:
     limit = session.roster_limit
     room = limit - session.entries.count()
@@ -241,15 +234,6 @@ def _still_on_roster(session: Session, entry: Entry) -> Entry:
     if fresh is None:
         raise Refused(_("%(name)s is no longer on the roster.") % {"name": entry.name})
     return fresh
-
-
-def _seat_brought(session: Session, device: str, name: str) -> int | None:
-    """The id of the seat that the device brings from an earlier game, if it brings one."""
-    earlier = seats_to_bring(session, device)
-    if theirs := best_match(name, earlier, lambda seat: seat.name):
-        return theirs.seat_id
-    # Where a device is shared, a new name may well be a new person.
-    return earlier[0].seat_id if len(earlier) == 1 and not session.shared_devices else None
 
 
 def _new_seat(session: Session, device: str) -> int:

@@ -40,3 +40,4 @@ amend(
     "seat_link",
     parameters=lambda scene: {"token": scene.entries[-1].seat.links.get().token},
 )
+amend(ROUTES, "preview", may_be_kept=True)
