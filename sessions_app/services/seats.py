@@ -14,10 +14,8 @@ from sessions_app.events.base import Event
 from sessions_app.events.seats import DevicesChanged
 from sessions_app.models import Entry, Hold, Seat, SeatLink, Session, Substitution
 from sessions_app.queries import lookups
-from sessions_app.queries.seats import entry_played_from, sessions_with_seat, waiting_pairings
+from sessions_app.queries.seats import entry_played_from, sessions_with_seat
 from sessions_app.services.change import changing, emit
-
-__all__ = ["waiting_pairings"]
 
 
 class OtherGame(Refused):

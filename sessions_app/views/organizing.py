@@ -136,6 +136,3 @@ class GameFields:
             (games.get(mode), form, pages_for(mode).new_session_template)
             for mode, form in self._forms.items()
         ]
-
-
-_GameFields = GameFields
