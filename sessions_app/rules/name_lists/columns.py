@@ -53,7 +53,7 @@ def read_file(content: bytes) -> tuple[list[Column], bool]:
         text, is_guess = sources.decode(content)
         return read_text(text), is_guess
     sheets = sources.workbook_rows(content)
-    ranked = []
+    ranked: list[tuple[Rank, Column]] = []
     for title in sorted(sheets, key=lambda title: -len(sheets[title]))[:_MOST_CHOICES]:
         ranked += _columns(sheets[title], clean_line(title[:80]) if len(sheets) > 1 else "")
     return _best_first(ranked), False
