@@ -1,6 +1,9 @@
 """What a player's phone says aloud, in the active language."""
 
-from django.utils.translation import get_language
+import json
+from functools import cache
+
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from fleets.ships import SHIP_LENGTHS, Fleet
@@ -16,8 +19,14 @@ def fleet_in_words(fleet: Fleet) -> list[str]:
     ]
 
 
-def phrases_to_speak() -> dict[str, str]:
-    """The phone fills in their places. It speaks the session's language, whatever the page's."""
+@cache
+def phrases_to_speak(language: str) -> str:
+    """As JSON. The phone fills in their places, and speaks them whatever the page's language."""
+    with override(language):
+        return json.dumps(_phrases(), ensure_ascii=False)
+
+
+def _phrases() -> dict[str, str]:
     return {
         "call": _("Call %(number)s: %(spoken)s."),
         "correction": _("Correction: call %(number)s, %(coordinate)s, is withdrawn."),

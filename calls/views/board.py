@@ -1,6 +1,5 @@
 """A player's own pages. Only these show a fleet that is afloat."""
 
-import json
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -29,6 +28,7 @@ from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_pos
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
     play = shared_position(session)
     damage, last = damage_to(play, entry), play.history.last
+    is_out = damage is not None and damage.is_out
     context = {
         **seat_context(request, session, entry),
         **_public_part(play),
@@ -41,10 +41,8 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
         ),
         "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships] if damage else [],
         "last": last,
-        "claimed": session.is_locked and waiting_claims(session).filter(entry=entry).exists(),
-        "elimination": damage
-        and damage.is_out
-        and entry.eliminations.standing().select_related("call").first(),
+        "claimed": is_out and waiting_claims(session).filter(entry=entry).exists(),
+        "elimination": is_out and entry.eliminations.standing().select_related("call").first(),
         "published": session.is_closed and session.disclosures.filter(entry=entry).exists(),
         "error": error,
     }
@@ -53,7 +51,7 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
             "spoken": last and last.coordinate.spoken_in(session.language),
             "claim_words": on_air.claim(entry),
             "fleet_words": fleet_in_words(damage.fleet) if damage else [],
-            "phrases": json.dumps(phrases_to_speak(), ensure_ascii=False),
+            "phrases": phrases_to_speak(session.language),
         }
     template = "calls/board.html#private" if is_htmx(request) else "calls/board.html"
     return render(request, template, context, status=REFUSED if error else 200)
@@ -131,11 +129,12 @@ def _public_part(play: Position) -> dict[str, Any]:
     session = play.session
     if not session.is_locked:
         return {"format": play.format}
+    has_winner = len(play.active) == 1 < play.results.roster_size
     return {
         "format": play.format,
         "check": play.check,
         "afloat": len(play.active),
         "fleets": play.results.roster_size,
         "commentary": play.commentary and commentary.in_words(play.commentary),
-        "outcome": None if session.was_called_off else session.outcome(),
+        "winner": play.active[0] if has_winner and not session.was_called_off else None,
     }
