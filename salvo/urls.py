@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from salvo.views import board, dashboard, entering, files, moderating, public
+from salvo.views import dashboard, entering, files, moderating, ordering, public
 
 _game = [
-    path("orders/", board.orders, name="orders"),
+    path("orders/", ordering.orders, name="orders"),
+    path("orders/ahead/", ordering.ahead, name="ahead"),
     path("chart/", public.chart, name="chart"),
     path("rounds/<int:number>/", public.round_page, name="round"),
     path("rounds/<int:number>.png", public.picture, name="picture"),
@@ -19,6 +20,7 @@ _dashboard = [
     path("extend/", moderating.extend, name="extend"),
     path("next-shots/", moderating.plan_shots, name="plan_shots"),
     path("declare-draw/", moderating.declare_draw, name="declare_draw"),
+    path("substitute/", moderating.substitute, name="substitute"),
     path("ocean/", dashboard.ocean, name="ocean"),
     path("messages/", dashboard.private_messages, name="messages"),
     path("tracking.xlsx", files.workbook, name="workbook"),

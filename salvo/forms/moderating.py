@@ -9,7 +9,9 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from sessions_app.forms.actions import MoveForm
+from common.web.fields import LineField
+from salvo.queries.position import Position
+from sessions_app.forms.actions import AS_TYPED, MoveForm
 from sessions_app.forms.fields import MomentField
 
 Data = Mapping[str, Any] | None
@@ -42,3 +44,14 @@ class DeadlineForm(MoveForm):
     def full_clean(self) -> None:
         with timezone.override(self.zone):
             super().full_clean()
+
+
+class SubstituteForm(MoveForm):
+    player = forms.TypedChoiceField(label=_("In place of"), coerce=int)
+    name = LineField(label=_("The substitute’s name"), widget=forms.TextInput(AS_TYPED))
+
+    def __init__(self, data: Data, state: Position) -> None:
+        super().__init__(data)
+        players = [(player, state.label(player)) for player in state.game.active]
+        choices = [("", _("Choose a player")), *players]
+        self.fields["player"].choices = choices  # type: ignore[attr-defined]

@@ -1,21 +1,25 @@
-"""The forms of players and moderators. The services check what the rules allow."""
+"""The forms that carry shots: a player's orders, and a moderator's paste."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
+from salvo.queries.choosing import Answer
+from salvo.queries.pastes import MOST_MESSAGES, NOBODY, Decision
+from salvo.queries.position import Position
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.actions import AS_TYPED, MoveForm
-
-Data = Mapping[str, Any] | None
 
 _EXAMPLE = "Ada: D4 H12 M9\nBo: A1, B7, C3"
 
 
 class _MessageField(forms.CharField):
     default_error_messages = {
-        "max_length": f"A pasted message may be {MAX_MESSAGE:,} characters long at most."
+        "max_length": _("A pasted message may be 10,000 characters long at most.")
     }
 
     def __init__(self, **kwargs: Any) -> None:
@@ -26,22 +30,75 @@ class _MessageField(forms.CharField):
         return str(value or "").replace("\r\n", "\n").strip()
 
 
+def _answer_in(data: Mapping[str, Any], suffix: str = "") -> Answer:
+    """The fields of salvo/parts/chooser.html."""
+    assert isinstance(data, QueryDict)
+    typed = str(data.get(f"typed{suffix}", "")).replace("\0", "").strip()
+    return Answer(frozenset(data.getlist(f"ticked{suffix}")), typed[:MAX_MESSAGE])
+
+
 class OrdersForm(forms.Form):
-    shots = _MessageField(error_messages={"required": "Choose at least one cell, such as D4."})
+    """Our own pages send `ask`. Without it, whatever `parse_shots` accepts is saved at once."""
+
+    shots = _MessageField(error_messages={"required": _("Choose at least one cell, such as D4.")})
     round = forms.IntegerField(required=False, min_value=1, max_value=1_000_000)
+    ask = forms.BooleanField(required=False)
+    # The chooser sends these two: that it was shown, and that it warned of resolving the round.
+    chosen = forms.BooleanField(required=False)
+    warned = forms.BooleanField(required=False)
+
+    @property
+    def answer(self) -> Answer | None:
+        return _answer_in(self.data) if self.cleaned_data["chosen"] else None
+
+
+class AheadForm(OrdersForm):
+    """No shots take back what was left for that round."""
+
+    shots = _MessageField(required=False)
+    round = forms.IntegerField(min_value=1, max_value=1_000_000)
 
 
 class PasteForm(MoveForm):
-    """`checked` is what the moderator was shown as understood, and is agreeing to."""
-
-    player = forms.TypedChoiceField(label="From", coerce=int, empty_value=None, required=False)
+    player = forms.TypedChoiceField(label=_("From"), coerce=int, empty_value=None, required=False)
     message = _MessageField(
+        label=_("Message"),
         widget=forms.Textarea({"rows": 3, "placeholder": _EXAMPLE, **AS_TYPED}),
-        error_messages={"required": "Paste a message, or type the shots."},
+        error_messages={"required": _("Paste a message, or type the shots.")},
     )
+    # The rest come back from the page that showed what was understood. `checked` holds the orders
+    # that it showed, `shown` says which paste they were read from, and `warned` whether it said
+    # that saving would publish the round.
     checked = forms.CharField(required=False, widget=forms.HiddenInput)
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    warned = forms.NullBooleanField(widget=forms.HiddenInput)
 
-    def __init__(self, data: Data, players: Mapping[int, str], chosen: str = "") -> None:
+    def __init__(self, data: QueryDict | None, state: Position, chosen: str = "") -> None:
         super().__init__(data, initial={"player": chosen})
-        choices = [("", "Several players, a line each"), *players.items()]
+        players = sorted(state.game.ocean.players, key=lambda each: state.entry(each).folded_name)
+        self.players = [(player, state.label(player)) for player in players]
+        choices = [("", _("Several players")), *self.players]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]
+
+    @property
+    def paste_token(self) -> str:
+        """Changes when the paste is edited, since its messages are then numbered afresh."""
+        paste = f"{self.cleaned_data['player']} {self.cleaned_data['message']}"
+        return hashlib.sha256(paste.encode(errors="replace")).hexdigest()[:16]
+
+    @property
+    def decisions(self) -> dict[int, Decision]:
+        """What was chosen and ticked for each message, unless the paste was edited since."""
+        if self.cleaned_data["shown"] != self.paste_token:
+            return {}
+        senders = {str(player): player for player in (NOBODY, *dict(self.players))}
+        return {
+            row: Decision(senders.get(self.data[f"sender-{row}"]), _answer_in(self.data, f"-{row}"))
+            for row in range(1, MOST_MESSAGES + 1)
+            if f"sender-{row}" in self.data
+        }
+
+    def confirms(self, understood: str) -> bool:
+        """Whether the moderator has seen these orders, or ticked them, and asks to save them."""
+        is_seen = bool(self.decisions) or understood == self.cleaned_data["checked"]
+        return bool(understood) and is_seen and "again" not in self.data

@@ -1,6 +1,5 @@
 """Questions about the orders of the round that is being played, and the words for the answers."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
@@ -54,7 +53,7 @@ def warnings_for(state: Position, player: int, cells: Sequence[Coordinate]) -> l
     return warnings
 
 
-def layers_of(state: Position, player: int) -> list[Orders]:
+def _layers_of(state: Position, player: int) -> list[Orders]:
     """The orders that count, last, and before them those that withdrawing would bring back.
 
     A player's own orders replace all before them. A host's lie on top of the player's, and a
@@ -77,7 +76,12 @@ def layers_of(state: Position, player: int) -> list[Orders]:
 
 
 def can_be_withdrawn(state: Position, player: int) -> bool:
-    return player in state.orders and layers_of(state, player)[-1].is_from_host
+    return player in state.orders and _layers_of(state, player)[-1].is_from_host
+
+
+def restored_by_withdrawing(state: Position, player: int) -> Orders | None:
+    layers = _layers_of(state, player)
+    return layers[-2] if len(layers) > 1 else None
 
 
 def awaited(state: Position) -> set[int]:
@@ -96,8 +100,9 @@ def would_resolve(state: Position, players: Collection[int]) -> bool:
 def orders_ahead(state: Position, player: int) -> dict[int, tuple[Coordinate, ...]]:
     """What a player has left for each round for which they may leave orders now."""
     numbers = range(state.round_number + 1, state.round_number + 1 + ROUNDS_AHEAD)
-    rows = state.entry(player).orders_ahead.filter(round_number__in=numbers)
-    return dict.fromkeys(numbers, ()) | {row.round_number: row.cells for row in rows}
+    rows = (row for row in state.left_ahead if row.entry_id == state.entry(player).pk)
+    left = {row.round_number: row.cells for row in rows}
+    return {number: left.get(number, ()) for number in numbers}
 
 
 def fault_ahead(state: Position, cells: Sequence[Coordinate]) -> str:
@@ -107,8 +112,16 @@ def fault_ahead(state: Position, cells: Sequence[Coordinate]) -> str:
     return fault_in(state, cells, MAX_SHOTS) if cells else ""
 
 
-def preview_token(state: Position) -> str:
-    """Changes with anything that a round's preview depends on. It tells nothing of the shots."""
-    rows = [row.pk for row in state.saved]
-    basis = (state.move, rows, len(state.status_changes), state.session.announcement_version)
-    return hashlib.sha256(repr(basis).encode()).hexdigest()[:16]
+def why_frozen(state: Position) -> str:
+    """Empty unless the round was undone."""
+    words = _("Round %(round)s was undone, so only the moderator can change its orders.")
+    return words % {"round": state.round_number} if state.is_frozen else ""
+
+
+def why_no_orders_ahead(state: Position, player: int) -> str:
+    """Empty if this player may leave orders for later rounds now."""
+    if not state.options.orders_ahead:
+        return _("This game does not take orders ahead.")
+    if state.round is None:
+        return _("The game is over.")
+    return why_frozen(state) or why_not_firing(state, player)

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from common.cache import BoundedCache
-from salvo.models import Orders, Publication, Round
+from salvo.models import Orders, OrdersAhead, Publication, Round
+from salvo.queries.replay import Replay
 from salvo.rules import Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
 from salvo.rules.departures import Change, Playing, departures, out_of_play
 from salvo.rules.options import Options
-from sessions_app.models import Entry, Session
+from sessions_app.models import Entry, Session, Substitution
 from sessions_app.queries.statuses import ACTIVE, ELIMINATED
-
-_replays: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)
 
 
 def options_of(session: Session) -> Options:
@@ -66,8 +66,7 @@ class Position:
 
     @cached_property
     def game(self) -> Game:
-        latest = _replays.get(self._key(self.publications), self._play_latest)
-        return latest.without(self.departed)
+        return self._replay.game_after(self.publications).without(self.departed)
 
     @cached_property
     def playing(self) -> Game:
@@ -78,7 +77,7 @@ class Position:
         upcoming = Playing(self.round_number, len(self.status_changes), None, self.is_frozen)
         playings = [*(each.playing for each in self.history), upcoming]
         departed = departures(playings, self.status_changes)[-1]
-        return self.game.without(departed).with_substitutes(self._substituted(self.saved))
+        return self.game.without(departed).with_substitutes(self._replay.substituted(self.saved))
 
     @cached_property
     def departed(self) -> dict[int, str]:
@@ -142,7 +141,7 @@ class Position:
     @cached_property
     def orders(self) -> dict[int, Orders]:
         """The orders that count so far in this round, for each of its players who has any."""
-        latest = self._latest(self.saved)
+        latest = self._replay.latest(self.saved)
         return {player: latest[player] for player in self.playing.active if player in latest}
 
     @property
@@ -157,6 +156,32 @@ class Position:
     @cached_property
     def names(self) -> list[str]:
         return [entry.name for entry in self.entries]
+
+    @cached_property
+    def left_ahead(self) -> list[OrdersAhead]:
+        return list(self.session.orders_ahead.filter(round_number__gt=self.round_number))
+
+    @cached_property
+    def substitutions(self) -> list[Substitution]:
+        return list(self.session.substitutions.all())
+
+    @cached_property
+    def substitutes(self) -> dict[int, str]:
+        """Who plays each place now, for the places that have gone to a substitute."""
+        return {self.numbers[row.entry_id]: row.name for row in self.substitutions}
+
+    def label(self, player: int, in_round: int | None = None) -> str:
+        """The roster's name, with the substitute who plays it now or played it in that round."""
+        rows = [row for row in self.substitutions if self.numbers[row.entry_id] == player]
+        rows = [row for row in rows if in_round is None or row.position < in_round]
+        if not rows:
+            return self.name(player)
+        words = _("%(name)s (played by %(substitute)s)")
+        return words % {"name": self.name(player), "substitute": rows[-1].name}
+
+    def load_hosts(self) -> None:
+        """Fetch who made each move in a few queries, for a caller that goes through them all."""
+        prefetch_related_objects(self.history, "by", "retraction__by", "declared_draw__by")
 
     def entry(self, player: int) -> Entry:
         return self.entries[player - 1]
@@ -185,65 +210,16 @@ class Position:
 
     def orders_behind(self, publication: Publication) -> dict[int, Orders]:
         """The last orders that each player had saved when the round was published."""
-        rows = self._orders_by_round.get(publication.round_id, ())
-        return self._latest(row for row in rows if row.attempt <= publication.attempt)
+        return self._replay.orders_behind(publication)
 
     def positions(self) -> Iterator[tuple[Publication, Game]]:
         """The position after each publication, undone ones included, as it stood at the time."""
-        line = [self._start()]
-        for publication in self.history:
-            del line[publication.round.number :]
-            rows = self._orders_by_round.get(publication.round_id, ())
-            line.append(self._apply(line[-1], publication, rows))
-            yield publication, line[-1]
-
-    def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
-        # The time is in it because a rollback or a restore can use a row's id a second time.
-        latest = [(each.pk, each.created_at) for each in publications[-1:]]
-        return (bytes(self.session.game_key), len(self.entries), *latest)
-
-    def _play_latest(self) -> Game:
-        """One round on from the position before, which this process has usually kept."""
-        if not self.publications:
-            return self._start()
-        *earlier, latest = self.publications
-        before = _replays.get(self._key(earlier), lambda: self._replay(earlier))
-        return self._apply(before, latest, latest.round.orders.all())
-
-    def _replay(self, publications: Iterable[Publication]) -> Game:
-        game = self._start()
-        for each in publications:
-            game = self._apply(game, each, self._orders_by_round.get(each.round_id, ()))
-        return game
-
-    def _start(self) -> Game:
-        return Game.start(bytes(self.session.game_key), len(self.entries))
-
-    def _apply(self, game: Game, publication: Publication, saved: Iterable[Orders]) -> Game:
-        rows = [row for row in saved if row.attempt <= publication.attempt]
-        orders = {player: row.cells for player, row in self._latest(rows).items()}
-        game = game.without(self._left_out[publication.pk])
-        return game.with_substitutes(self._substituted(rows)).resolve(orders, publication.shots)
-
-    def _latest(self, rows: Iterable[Orders]) -> dict[int, Orders]:
-        latest = {self.numbers[row.entry_id]: row for row in rows}
-        return {player: row for player, row in latest.items() if row.shots}
-
-    def _substituted(self, rows: Iterable[Orders]) -> list[int]:
-        return [self.numbers[r.entry_id] for r in rows if r.source == Orders.Source.SUBSTITUTION]
+        return self._replay.positions()
 
     @cached_property
-    def _left_out(self) -> dict[int, frozenset[int]]:
-        found = departures((each.playing for each in self.history), self.status_changes)
-        return {each.pk: players for each, players in zip(self.history, found, strict=True)}
+    def _replay(self) -> Replay:
+        return Replay(self.session, self.numbers, self.history, self.status_changes)
 
     @cached_property
     def _sunk_in(self) -> dict[int, int]:
         return {player: each.number for each in self.game.rounds for player in each.eliminated}
-
-    @cached_property
-    def _orders_by_round(self) -> dict[int, list[Orders]]:
-        grouped: dict[int, list[Orders]] = {}
-        for row in self.session.orders.all():
-            grouped.setdefault(row.round_id, []).append(row)
-        return grouped

@@ -15,7 +15,10 @@ from salvo.rules import Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
 from salvo.rules.departures import out_of_play
 from sessions_app.models import Outcome, Session
+from sessions_app.queries.nights import results_of_nights
 from sessions_app.queries.statuses import ACTIVE, ELIMINATED
+
+_ON_THE_PODIUM = 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,17 @@ class Standing:
     name: str
     status: str
     words: str
+    played_by: str  # The substitute, if there is one.
+    is_champion: bool
+    place: int | None = None
+
+
+@dataclass(frozen=True)
+class RoundLine:
+    number: int
+    shots: int
+    hits: int
+    eliminated: list[str]
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,7 @@ class RoundReport:
     next_round: RoundStatus | None
     ending: str = ""
     left_since: Sequence[str] = ()  # Survivors of the round who are no longer in the game.
+    substitutions: Sequence[tuple[str, str]] = ()  # The roster's name, and who took it over.
 
     @property
     def heading(self) -> str:
@@ -91,14 +106,49 @@ def standing_of(state: Position, player: int) -> Standing:
         words = _("Sunk in round %(round)s") % {"round": state.eliminated_in(player)}
     else:
         words = _("Resigned") if status == "resigned" else _("Disqualified")
-    return Standing(player, state.name(player), status, words)
+    is_champion = bool(verdict and verdict.winner == player and not state.session.was_called_off)
+    substitute = state.substitutes.get(player, "")
+    return Standing(player, state.name(player), status, words, substitute, is_champion)
+
+
+def placings(state: Position) -> list[Standing]:
+    """The standings by place (R19). Nobody has one while still afloat in an unfinished game."""
+    if state.session.was_called_off:
+        return standings(state)
+    found = []
+    for placed in results_of_nights([[state.session]])[0].players:
+        standing = standing_of(state, state.numbers[placed.entry_id])
+        is_settled = state.verdict or standing.status != ACTIVE
+        found.append(replace(standing, place=placed.place if is_settled else None))
+    return found
+
+
+def podium(placed: Sequence[Standing]) -> list[tuple[int, str]]:
+    """Places 1 to 3, each with the names of those who share it. A tie can leave a place empty."""
+    names: dict[int, list[str]] = {}
+    for standing in placed:
+        if standing.place and standing.place <= _ON_THE_PODIUM:
+            names.setdefault(standing.place, []).append(standing.played_by or standing.name)
+    return [(place, list_words(shared)) for place, shared in names.items()]
+
+
+def round_lines(state: Position, latest: int | None) -> list[RoundLine]:
+    """That many rounds, or all of them, the latest first."""
+    return [
+        RoundLine(each.number, len(each.shots), each.hits, state.named(each.eliminated))
+        for each in state.game.rounds[::-1][:latest]
+    ]
 
 
 def describe_verdict(state: Position, verdict: Verdict) -> str:
     if names := state.named(verdict.drawn):
         words = _("The game is a draw between %(names)s.")
         return words % {"names": list_words(names, most=len(names))}
-    return Outcome.describe(verdict.kind, state.entry(verdict.winner) if verdict.winner else None)
+    if verdict.winner:
+        return _("%(name)s wins, with the last fleet afloat.") % {
+            "name": state.label(verdict.winner)
+        }
+    return Outcome.describe(verdict.kind, None)
 
 
 def describe_ending(state: Position) -> str:
@@ -112,7 +162,8 @@ def describe_ending(state: Position) -> str:
 
 def report_of(state: Position, number: int) -> RoundReport:
     """A round that stands, as it is told now."""
-    report = RoundReport(state.bulletin(number), state.publications[number - 1].attempt, None)
+    attempt, substitutions = state.publications[number - 1].attempt, _substitutions(state, number)
+    report = RoundReport(state.bulletin(number), attempt, None, substitutions=substitutions)
     if number < len(state.publications):
         following, result = state.publications[number], state.game.rounds[number]
         due = following.round.deadline
@@ -139,6 +190,7 @@ def report_as_published(state: Position, event: RoundPublished) -> RoundReport:
         next_round=None if verdict else following,
         ending=describe_verdict(state, verdict) if verdict else "",
         left_since=_left_since(state, game),
+        substitutions=_substitutions(state, event.round),
     )
 
 
@@ -149,6 +201,12 @@ def _find(state: Position, event: RoundPublished) -> tuple[Publication, Game]:
     if state.publications and is_it(state.publications[-1]):
         return state.publications[-1], state.game
     return next(found for found in state.positions() if is_it(found[0]))
+
+
+def _substitutions(state: Position, number: int) -> list[tuple[str, str]]:
+    """Those made while that round was open."""
+    made = (row for row in state.substitutions if row.position == number - 1)
+    return [(state.name(state.numbers[row.entry_id]), row.name) for row in made]
 
 
 def _left_since(state: Position, game: Game) -> list[str]:

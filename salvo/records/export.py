@@ -4,24 +4,28 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import prefetch_related_objects
-
 from salvo.models import Move, Orders, Publication
 from salvo.queries.position import Position, options_of
 from salvo.records.transcript import write_ocean, write_volleys, write_waves
 from salvo.rules import ALGORITHM, Game, RoundResult, key_commitment
 from salvo.rules.departures import out_of_play
+from salvo.rules.options import HOUSE_RULES
 from sessions_app.models import Session
 from sessions_app.records.export import stamp
 
 
 def add_to_record(session: Session, record: dict[str, Any]) -> None:
     record.update(algorithm=ALGORITHM, rounds=[], undone_rounds=[], current_round=None)
-    if house_rules := options_of(session).house_rules:
+    state = Position.of(session) if session.is_locked else None
+    if house_rules := _house_rules(session, state):
         record["house_rules"] = house_rules
-    if not session.is_locked:
+    if state is None:
         return
-    state = Position.of(session)
+    if state.substitutions:
+        record["substitutions"] = [
+            {"name": row.entry.name, "substitute": row.name, "position": row.position, **stamp(row)}
+            for row in session.substitutions.select_related("entry", "by")
+        ]
     record["size"] = state.game.ocean.size
     record["key_commitment"] = key_commitment(state.game.game_key)
     _add_rounds(state, record)
@@ -38,8 +42,21 @@ def add_to_record(session: Session, record: dict[str, Any]) -> None:
         _add_secrets(state, record)
 
 
+def _house_rules(session: Session, state: Position | None) -> list[str]:
+    """Those that are on, and any that was used before a host turned it off."""
+    chosen = options_of(session).house_rules
+    if state is None:
+        return chosen
+    used = {
+        "orders_ahead": session.orders.filter(source=Orders.Source.AHEAD).exists(),
+        "substitutes": bool(state.substitutions),
+        "announced_sinkings": any(each.announces_sinkings for each in state.history),
+    }
+    return [name for name in HOUSE_RULES if name in chosen or used[name]]
+
+
 def _add_rounds(state: Position, record: dict[str, Any]) -> None:
-    prefetch_related_objects(state.history, "by", "retraction__by", "declared_draw__by")
+    state.load_hosts()
     for serial, (publication, game) in enumerate(state.positions(), start=1):
         if _needs_version_2(state, publication, game):
             record["version"] = 2
@@ -106,6 +123,12 @@ def _add_secrets(state: Position, record: dict[str, Any]) -> None:
         }
         for row in state.session.orders.select_related("round", "entry", "by")
     ]
+    if ahead := state.session.orders_ahead.select_related("entry", "by"):
+        record["orders_ahead"] = [
+            {"round": row.round_number, "name": row.entry.name, "shots": row.shots.split()}
+            | stamp(row)
+            for row in ahead
+        ]
 
 
 def _names_with(state: Position, orders: Mapping[int, Orders], source: Orders.Source) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from common.english import count_of
 from salvo import rules
+from salvo.records.house_rules import check_house_rules
 from salvo.records.replay import Replay, expect_all
 from salvo.records.transcript import write_ocean
 from sessions_app.records.reader import (
@@ -16,6 +17,23 @@ from sessions_app.records.reader import (
     describe_outcome,
 )
 
+_NOT_BEFORE_THE_CLOSE = (
+    "The ocean, the rounds and the outcome: the game key is published at the close.",
+    "Until then, any hit, miss, random shot, announced sinking, elimination, undo or correction.",
+    "Until then, any player's status, and whether the resignations, disqualifications, "
+    "reinstatements and substitutions fit the rounds.",
+)
+_NEVER = (
+    "That the orders are the ones that the players sent: each can check their own.",
+    "That orders came before their deadline, and that nobody with random shots had sent any.",
+    "That each resignation, disqualification, reinstatement, substitution and undo was really "
+    "made, and for a good reason.",
+    "That the numbers of shots and the house rules are the ones that were announced.",
+    "That the moderator kept the ocean and the orders secret.",
+    "The round in progress, which players were added by a host or run by the computer, whether it "
+    "was a practice, how the session ended, and the games before and after it.",
+)
+
 
 def verify(record: Mapping[str, Any]) -> Findings:
     """Check a locked game's record.json. Raises `RecordError` at the first fault."""
@@ -25,16 +43,13 @@ def verify(record: Mapping[str, Any]) -> Findings:
     names = _read_roster(fields)
     roster = f"The roster of {len(names)} players and the key's commitment give the fingerprint."
     if not fields.has("game_key") and not fields.has("closed_at"):
-        hidden = "The ocean, the rounds and the outcome: the game key is published at the close."
-        return Findings([roster], [hidden])
+        return Findings([roster], [*_NOT_BEFORE_THE_CLOSE, *_NEVER])
     replay = Replay(fields, names, _start(fields, names))
     _play(fields, replay)
     check_outcomes(fields, replay.outcomes)
     _check_standings(fields, replay, names)
-    return Findings(
-        [roster, *_confirmed(fields, replay)],
-        ["That the orders are the ones that the players sent: each can check their own."],
-    )
+    house_rules = check_house_rules(fields, names)
+    return Findings([roster, *_confirmed(fields, replay), *house_rules], list(_NEVER))
 
 
 def _read_roster(record: Fields) -> list[str]:

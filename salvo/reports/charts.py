@@ -1,46 +1,70 @@
 """The ocean as a grid for a page, holding only the ships that its viewer may see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
+from fleets.coordinates import Coordinate
 from fleets.ships import Ship
-from salvo.rules import Game, RoundResult
+from salvo.queries.position import Position
+from salvo.rules import RoundResult
 from sessions_app.reports.grid import Shot, render_grid
 
 
-def public_chart(game: Game) -> SafeString:
-    return _chart("The ocean, with every published shot", game, game.rounds, ())
+def public_chart(state: Position) -> SafeString:
+    label, game = _("The ocean, with every published shot"), state.game
+    return _chart(label, game.ocean.size, game.rounds, (), _announced_wrecks(state))
 
 
-def player_chart(game: Game, player: int, *, interactive: bool) -> SafeString:
-    own = enumerate(game.ocean.ships_of(player), start=1)
-    ships = [Ship(f"Your ship {place}", ship.cells) for place, ship in own]
-    label = "The ocean, with your ships and every published shot"
-    return _chart(label, game, game.rounds, ships, interactive)
-
-
-def revealed_chart(game: Game, rounds: int, departed: Iterable[int]) -> SafeString:
-    """Every ship after that many rounds, each under its player's number."""
-    gone = set(departed)
+def player_chart(state: Position, player: int, *, interactive: bool) -> SafeString:
+    game = state.game
+    own = () if player in state.departed else game.ocean.ships_of(player)
     ships = [
-        Ship(str(ship.owner), ship.cells) for ship in game.ocean.ships if ship.owner not in gone
+        Ship(_("Your ship %(number)s") % {"number": number}, ship.cells)
+        for number, ship in enumerate(own, start=1)
     ]
-    label = "The whole ocean. The number after a cell is that of the player whose ship is there"
-    return _chart(label, game, game.rounds[:rounds], ships)
+    wrecks = {cell for ship in own if game.is_sunk(ship) for cell in ship.cells}
+    label = _("The ocean, with your ships and every published shot")
+    wrecks |= _announced_wrecks(state)
+    return _chart(label, game.ocean.size, game.rounds, ships, wrecks, interactive)
+
+
+def revealed_chart(state: Position, rounds: int, departed: Collection[int]) -> SafeString:
+    """Every ship after that many rounds, each under its player's number."""
+    ocean, played = state.game.ocean, state.game.rounds[:rounds]
+    ships = [
+        Ship(str(ship.owner), ship.cells) for ship in ocean.ships if ship.owner not in departed
+    ]
+    label = _("The whole ocean. The number after a cell is that of the player whose ship is there")
+    return _chart(label, ocean.size, played, ships, _wrecks(played))
+
+
+def _announced_wrecks(state: Position) -> set[Coordinate]:
+    played = zip(state.publications, state.game.rounds, strict=True)
+    return _wrecks(result for publication, result in played if publication.announces_sinkings)
+
+
+def _wrecks(rounds: Iterable[RoundResult]) -> set[Coordinate]:
+    return {cell for each in rounds for wave in each.waves for ship in wave.sunk for cell in ship}
 
 
 def _chart(
     label: str,
-    game: Game,
+    size: int,
     rounds: Sequence[RoundResult],
     ships: Iterable[Ship],
+    wrecks: Collection[Coordinate],
     interactive: bool = False,
 ) -> SafeString:
-    earlier = [shot for result in rounds[:-1] for shot in result.shots]
-    # A hit stands even if its ship has since left the game.
-    shots = {str(shot.cell): Shot("miss") for shot in earlier}
-    shots |= {str(shot.cell): Shot("hit") for shot in earlier if shot.struck}
-    for shot in rounds[-1].shots if rounds else ():
-        shots[str(shot.cell)] = Shot("hit" if shot.struck else "miss", latest=True)
-    return render_grid(label, game.ocean.size, ships=ships, shots=shots, interactive=interactive)
+    marks: dict[Coordinate, tuple[bool, bool]] = {}
+    for latest in rounds[-1:]:
+        # An earlier hit stands even if its ship has since left the game.
+        marks = {cell: (cell in latest.damage_before, False) for cell in latest.fired_before}
+        marks |= {shot.cell: (shot.struck is not None, True) for shot in latest.shots}
+    sunk = _("sunk")
+    shots = {
+        str(cell): Shot("hit" if hit else "miss", is_latest, sunk if hit and cell in wrecks else "")
+        for cell, (hit, is_latest) in marks.items()
+    }
+    return render_grid(label, size, ships=ships, shots=shots, interactive=interactive)

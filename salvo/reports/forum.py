@@ -7,11 +7,19 @@ from django.utils import translation
 
 from salvo.events import RoundPublished
 from salvo.queries.position import Position
-from salvo.queries.summaries import RoundReport, RoundStatus, report_as_published, round_status
+from salvo.queries.summaries import (
+    RoundReport,
+    RoundStatus,
+    describe_ending,
+    report_as_published,
+    report_of,
+    round_status,
+)
 from salvo.reports.markup import PlainText
 from salvo.reports.options import describe_house_rules
 from salvo.reports.picture import draw_round
 from salvo.reports.posts import PostWriter
+from salvo.rules.options import Resolves
 from sessions_app.models import Session
 
 
@@ -40,6 +48,11 @@ class Forum:
         """For `results` and `picture`: the round as it was published, even if undone since."""
         with self._language():
             return report_as_published(self.state, event)
+
+    def report_of_round(self, number: int) -> RoundReport:
+        """For `results` and `picture`: a round that stands, as it is told now."""
+        with self._language():
+            return report_of(self.state, number)
 
     def results(self, report: RoundReport, style: PlainText, picture_url: str | None = None) -> str:
         """Unless `picture_url` is given, the site's own is used. An empty one leaves it out."""
@@ -77,21 +90,34 @@ class Forum:
         with self._language():
             return self._writer(style).undo(number, reason, self._url("sessions:announcement"))
 
+    def closing(self, fingerprint: str, style: PlainText) -> str:
+        """`fingerprint` is the closing fingerprint."""
+        with self._language():
+            ending, url = describe_ending(self.state), self._url("salvo:replay")
+            return self._writer(style).closing(ending, fingerprint, url)
+
     def reminder(self, current: RoundStatus, style: PlainText, *, with_names: bool = False) -> str:
         """Who has sent no orders is not public, so only a host's own paste may name them."""
-        waiting = self.state.named(self.state.waiting_for) if with_names else self.missing_orders
+        names = [self._playing_name(player) for player in self.state.waiting_for]
+        waiting = names if with_names else len(names)
         with self._language():
             return self._writer(style).reminder(current, waiting, self._url("sessions:board"))
 
     def private_message(
         self, entry_id: int, style: PlainText, seat_url: str, name: str = ""
     ) -> str:
-        """A player's ships. `seat_url` is their link, if any. `name` is a substitute's."""
+        """A player's ships. `seat_url` is their link, if any. `name` replaces the greeting's."""
         player, ocean = self.state.numbers[entry_id], self.state.game.ocean
         current = round_status(self.state) if player in self.state.game.active else None
-        name, ships = name or self.state.name(player), ocean.ships_of(player)
+        name, ships = name or self._playing_name(player), ocean.ships_of(player)
+        # In a game that resolves by itself, nobody may be reading replies.
+        replies = self.state.options.resolves is Resolves.MODERATOR or not seat_url
         with self._language():
-            return self._writer(style).private_message(name, ships, ocean.size, current, seat_url)
+            write = self._writer(style).private_message
+            return write(name, ships, ocean.size, current, seat_url, takes_replies=replies)
+
+    def _playing_name(self, player: int) -> str:
+        return self.state.substitutes.get(player) or self.state.name(player)
 
     def _writer(self, style: PlainText) -> PostWriter:
         return PostWriter(self.state.session.title, self.state.session.zone, style)

@@ -11,6 +11,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.times import zone_name
 from common.words import without_pings
 
 # Forums make a link of anything like an address, and no escape stops them all. So the colon of
@@ -54,7 +55,7 @@ class PlainText:
         """A forum's readers live anywhere, so the session's time comes with UTC beside it."""
         local, utc = moment.astimezone(zone), moment.astimezone(UTC)
         # Translators: a date and time, in the letters of Django's `date` filter.
-        words = format_date(local, _("l j F Y, H:i T"))
+        words = format_date(local, _("l j F Y, H:i")) + f" {zone_name(local)}"
         if not local.utcoffset():
             return words
         return f"{words} ({format_date(utc, 'H:i' if utc.date() == local.date() else 'l H:i')} UTC)"

@@ -1,12 +1,15 @@
 """A round as a PNG for the forum.
 
 Every kind of mark has its own shape and weight, so the picture reads in black and white. It holds
-no names: Pillow's own font lacks most of the world's letters.
+no names, since its font lacks many of the world's scripts.
 """
 
+from enum import Enum, auto
 from functools import cache
 from io import BytesIO
 
+from django.utils.translation import gettext as _
+from font_source_sans_pro import SourceSansProSemibold
 from PIL import Image, ImageDraw, ImageFont
 
 from fleets.coordinates import ROW_LETTERS, Coordinate
@@ -15,26 +18,38 @@ from salvo.rules.bulletin import Bulletin
 _PAPER, _WATER, _BAND, _RULE = "#f7f3e8", "#ffffff", "#eef4f7", "#b9c8d2"
 _INK, _FADED, _RED = "#12293f", "#66778a", "#a3200f"
 _CELL_FOR_SIZE = {15: 40, 20: 34, 25: 30}
-_MARGIN, _TITLE, _LEGEND = 36, 50, 44
+_MARGIN, _TITLE, _LEGEND = 36, 50, 60
 _OVERSAMPLE = 4
-_KEY = (
-    ("Hit", True, True),
-    ("Miss", False, True),
-    ("Earlier hit", True, False),
-    ("Earlier miss", False, False),
-)
+
+
+class _Mark(Enum):
+    """static/css/salvo.css draws the same marks on the pages' charts."""
+
+    HIT = auto()
+    MISS = auto()
+    EARLIER_HIT = auto()
+    EARLIER_MISS = auto()
+    SUNK = auto()
 
 
 def draw_round(bulletin: Bulletin, code: str, *, corrected: bool = False) -> bytes:
+    """Its lettering is in the active language."""
     chart = _Chart(bulletin.size)
-    title = f"Round {bulletin.number}" + (" (corrected)" if corrected else "")
-    chart.caption(title, f"Game {code}    Shots {bulletin.shots}    Hits {bulletin.hits}")
+    title = _("Round %(round)s (corrected)") if corrected else _("Round %(round)s")
+    totals = _("Game %(code)s · Shots %(shots)s · Hits %(hits)s")
+    facts = {"round": bulletin.number, "code": code, "shots": bulletin.shots, "hits": bulletin.hits}
+    chart.caption(title % facts, totals % facts)
+    chart.legend(with_sunk=any(wave.sunk is not None for wave in bulletin.waves))
     splashes = bulletin.splashes
-    for cell, hit in bulletin.earlier.items():
-        if cell not in splashes:
-            chart.mark(cell, hit=hit, fresh=False)
-    for splash in splashes.values():
-        chart.mark(splash.cell, hit=splash.hit, fresh=True)
+    marks = {
+        cell: _Mark.EARLIER_HIT if hit else _Mark.EARLIER_MISS
+        for cell, hit in bulletin.earlier.items()
+    }
+    marks |= {cell: _Mark.HIT if splash.hit else _Mark.MISS for cell, splash in splashes.items()}
+    sunk = (ship for wave in bulletin.waves for ship in wave.sunk or ())
+    marks |= {cell: _Mark.SUNK for ship in sunk for cell in ship}
+    for cell, mark in marks.items():
+        chart.mark(cell, mark)
     # Last, because a count overlaps the neighbouring cells.
     for splash in splashes.values():
         if splash.times > 1:
@@ -53,7 +68,6 @@ class _Chart:
         self.pen = ImageDraw.Draw(self.image)
         self._grid()
         self._labels()
-        self._legend()
 
     def corner(self, cell: Coordinate) -> tuple[int, int]:
         return _MARGIN + cell.column * self.cell, _TITLE + _MARGIN + cell.row * self.cell
@@ -62,9 +76,9 @@ class _Chart:
         self.pen.text((_MARGIN, 38), title, _INK, _font(26), anchor="ls")
         self.pen.text((_MARGIN + self.side, 38), totals, _INK, _font(15), anchor="rs")
 
-    def mark(self, cell: Coordinate, *, hit: bool, fresh: bool) -> None:
+    def mark(self, cell: Coordinate, mark: _Mark) -> None:
         left, top = self.corner(cell)
-        stamp = _stamp(self.cell - 1, hit, fresh)
+        stamp = _stamp(self.cell - 1, mark)
         self.image.paste(stamp, (left + 1, top + 1), stamp)
 
     def count(self, centre: tuple[int, int], times: int) -> None:
@@ -99,20 +113,30 @@ class _Chart:
     def _label(self, centre: tuple[int, int], words: str) -> None:
         self.pen.text(centre, words, _INK, _font(16), anchor="mm")
 
-    def _legend(self) -> None:
-        x, y = _MARGIN, self.image.height - _LEGEND + 16
-        for words, hit, fresh in _KEY:
-            stamp = _stamp(26, hit, fresh)
-            self.image.paste(stamp, (x, y - 13), stamp)
+    def legend(self, *, with_sunk: bool) -> None:
+        """Three columns of two, which leaves room for languages with longer words."""
+        labels = {
+            _Mark.HIT: _("Hit"),
+            _Mark.MISS: _("Miss"),
+            _Mark.EARLIER_HIT: _("Earlier hit"),
+            _Mark.EARLIER_MISS: _("Earlier miss"),
+            None: _("Times fired on"),
+        }
+        if with_sunk:
+            labels[_Mark.SUNK] = _("Sunk in this round")
+        for place, (mark, words) in enumerate(labels.items()):
+            column, row = divmod(place, 2)
+            x, y = _MARGIN + column * self.side // 3, self.image.height - _LEGEND + 12 + row * 28
+            if mark:
+                self.image.paste(_stamp(24, mark), (x, y - 12), _stamp(24, mark))
+            else:
+                self.count((x + 12, y), 2)
             self.pen.text((x + 31, y), words, _INK, _font(15), anchor="lm")
-            x += 52 + int(self.pen.textlength(words, _font(15)))
-        self.count((x + 10, y), 2)
-        self.pen.text((x + 24, y), "Times fired on", _INK, _font(15), anchor="lm")
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(SourceSansProSemibold, size)
 
 
 @cache
@@ -126,17 +150,20 @@ def _badge(times: int) -> Image.Image:
 
 
 @cache
-def _stamp(side: int, hit: bool, fresh: bool) -> Image.Image:
+def _stamp(side: int, mark: _Mark) -> Image.Image:
     """One mark, drawn large and shrunk, since Pillow does not smooth edges."""
     big = side * _OVERSAMPLE
-    image = Image.new("RGBA", (big, big), _RED if hit and fresh else (0, 0, 0, 0))
+    ground = {_Mark.HIT: _RED, _Mark.SUNK: _INK}.get(mark)
+    image = Image.new("RGBA", (big, big), ground or (0, 0, 0, 0))
     pen, middle = ImageDraw.Draw(image), big / 2
-    if hit:
-        colour, reach, weight = (_WATER, 0.26, 0.15) if fresh else (_RED, 0.17, 0.065)
+    if mark is _Mark.SUNK:
+        pen.rectangle((0.2 * big, 0.41 * big, 0.8 * big, 0.59 * big), _WATER)
+    elif mark in (_Mark.HIT, _Mark.EARLIER_HIT):
+        colour, reach, weight = (_WATER, 0.26, 0.15) if ground else (_RED, 0.17, 0.065)
         near, far = middle - reach * big, middle + reach * big
         pen.line((near, near, far, far), colour, round(weight * big))
         pen.line((near, far, far, near), colour, round(weight * big))
-    elif fresh:
+    elif mark is _Mark.MISS:
         pen.circle((middle, middle), 0.39 * big, _WATER, _INK, round(0.15 * big))
     else:
         pen.circle((middle, middle), 0.09 * big, _FADED)

@@ -43,6 +43,7 @@ class PostWriter:
             self._heading(report.heading),
             self._named(_("Left the game:"), bulletin.left),
         ]
+        paragraphs.append([self._substitution(*names) for names in report.substitutions])
         for place, wave in enumerate(bulletin.waves, start=1):
             heading = style.strong(_("Wave %(wave)s") % {"wave": place})
             paragraphs.append([heading] * bulletin.one_at_a_time + self._wave(wave))
@@ -79,6 +80,14 @@ class PostWriter:
         ]
         return self.style.join([heading, lines, [self.style.link(_("Follow the game"), url)]])
 
+    def closing(self, ending: str, fingerprint: str, url: str) -> str:
+        lines = [
+            self.style.text(ending),
+            _("Closing fingerprint: %(fingerprint)s") % {"fingerprint": fingerprint},
+            self.style.link(_("Replay, with the ocean revealed"), url),
+        ]
+        return self.style.join([self._heading(_("The game is closed")), lines])
+
     def reminder(self, current: RoundStatus, waiting: Sequence[str] | int, url: str) -> str:
         """`waiting` holds the names of those who have sent no orders, or only their number."""
         if not isinstance(waiting, int):
@@ -103,6 +112,8 @@ class PostWriter:
         size: int,
         current: RoundStatus | None,
         url: str,
+        *,
+        takes_replies: bool,
     ) -> str:
         names = {"title": self.style.text(self.title), "name": self.style.text(name)}
         greeting = [_("Your ships in %(title)s, %(name)s. Keep them secret.") % names]
@@ -112,7 +123,9 @@ class PostWriter:
         ]
         orders = [_grid(size)]
         if current:
-            orders += [self._round(current), _("Reply to this message with your shots.")]
+            orders.append(self._round(current))
+        if current and takes_replies:
+            orders.append(_("Reply to this message with your shots."))
         if url:
             orders.append(self.style.link(_("Your private page (do not share the link)"), url))
         return self.style.join([greeting, fleet, orders])
@@ -122,6 +135,10 @@ class PostWriter:
 
     def _named(self, label: str, names: Sequence[str]) -> list[str]:
         return [f"{label} {self.style.listing(map(self.style.text, names))}"] if names else []
+
+    def _substitution(self, name: str, substitute: str) -> str:
+        names = {"name": self.style.text(name), "substitute": self.style.text(substitute)}
+        return _("%(substitute)s now plays in place of %(name)s.") % names
 
     def _round(self, current: RoundStatus) -> str:
         return self.style.strong(describe_round(current, self.style, self.zone))

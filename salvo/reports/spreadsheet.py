@@ -2,95 +2,62 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import zip_longest
-from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from common.times import zone_name
 from common.web.spreadsheets import Row
 from fleets.coordinates import ROW_LETTERS, Coordinate
+from salvo.models import Orders
+from salvo.queries.orders import orders_ahead
 from salvo.queries.position import Position
+from salvo.queries.shots import ShotLine, shots_of, sinkings_in
 from salvo.rules import list_cells
-
-_SHOT_HEADINGS = (
-    "Round",
-    "Wave",
-    "Player",
-    "Shot",
-    "Cell",
-    "Result",
-    "Ship of",
-    "Sank it",
-    "Orders",
-)
-
-
-class ShotRow(NamedTuple):
-    round: int
-    wave: int | None
-    player: str
-    place: int
-    cell: str
-    result: str
-    ship_of: str
-    sank: str
-    source: str
 
 
 def sheets(state: Position) -> dict[str, list[Row]]:
     return {
-        "Ocean": list(_ocean(state)),
-        "Players": list(_players(state)),
-        "Shots": every_shot(state),
-        "Rounds": list(_rounds(state)),
+        _("Ocean"): list(_ocean(state)),
+        _("Players"): _players(state),
+        _("Shots"): every_shot(state),
+        _("Rounds"): list(_rounds(state)),
     }
 
 
 def every_shot(state: Position) -> list[Row]:
+    headings = [_("Round"), _("Wave"), _("Player"), _("Shot"), _("Cell"), _("Result")]
+    headings += [_("Ship of"), _("Sank it"), _("Orders")]
     shots = (shot for result in state.game.rounds for shot in shots_of(state, result.number))
-    return [_SHOT_HEADINGS, *shots]
+    return [headings, *(_shot(state, shot) for shot in shots)]
 
 
-def shots_of(state: Position, number: int) -> Iterator[ShotRow]:
-    """A round's shots, player by player, those that were never fired included."""
-    result = state.game.rounds[number - 1]
-    orders = state.orders_behind(state.publications[number - 1])
-    before = {shot.cell for each in state.game.rounds[: number - 1] for shot in each.shots}
-    for player, volley in result.volleys.items():
-        source = "random" if volley.random else orders[player].get_source_display()
-        planned = zip_longest(volley.cells, result.fired_by(player))
-        for place, (cell, shot) in enumerate(planned, start=1):
-            if shot is None:
-                yield ShotRow(
-                    number, None, state.name(player), place, str(cell), "not fired", "", "", source
-                )
-                continue
-            wave = result.waves[place - 1 if result.one_at_a_time else 0]
-            sank = cell not in before and any(
-                player in sinking.by and cell in sinking.ship.cells for sinking in wave.sinkings
-            )
-            yield ShotRow(
-                round=number,
-                wave=place if result.one_at_a_time else None,
-                player=state.name(player),
-                place=place,
-                cell=str(cell),
-                result="hit" if shot.struck else "miss",
-                ship_of=state.name(shot.struck) if shot.struck else "",
-                sank="yes" if sank else "",
-                source=source,
-            )
+def _shot(state: Position, shot: ShotLine) -> Row:
+    return [
+        shot.round,
+        shot.wave,
+        state.label(shot.player, in_round=shot.round),
+        shot.place,
+        shot.cell,
+        {"hit": _("hit"), "miss": _("miss"), "not-fired": _("not fired")}[shot.result],
+        shot.ship_of,
+        _("yes") if shot.sank else "",
+        str(Orders.Source(shot.source).label) if shot.source else pgettext("shots", "random"),
+    ]
 
 
 def _ocean(state: Position) -> Iterator[Row]:
-    game, fired = state.game, state.game.fired
+    game = state.game
 
     def describe(cell: Coordinate) -> str:
         ship = game.ocean.ship_at.get(cell)
-        if ship is None:
-            return "miss" if cell in fired else ""
-        if ship.owner in state.departed:
-            return f"{state.name(ship.owner)} (left)"
-        damage = " (sunk)" if game.is_sunk(ship) else " (hit)" if cell in game.damage else ""
-        return state.name(ship.owner) + damage
+        if ship is None or ship.owner in state.departed:
+            # A leaver's cells are open water, but a hit that was published there stands.
+            return _("hit") if cell in game.damage else _("miss") if cell in game.fired else ""
+        name = {"name": state.name(ship.owner)}
+        if game.is_sunk(ship):
+            return _("%(name)s (sunk)") % name
+        return _("%(name)s (hit)") % name if cell in game.damage else name["name"]
 
     lines = range(game.ocean.size)
     yield ["", *(column + 1 for column in lines)]
@@ -98,50 +65,67 @@ def _ocean(state: Position) -> Iterator[Row]:
         yield [ROW_LETTERS[row], *(describe(Coordinate(row, column)) for column in lines)]
 
 
-def _players(state: Position) -> Iterator[Row]:
+def _players(state: Position) -> list[Row]:
+    rows = [_player(state, player) for player in state.game.ocean.players]
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def _player(state: Position, player: int) -> dict[str, str | int | None]:
     game = state.game
-    yield [
-        *("Number", "Player", "Status", "Sunk in round", "Ships", "Ships afloat", "Shots fired"),
-        *("Hits", "Missed deadlines", "Orders for this round"),
-    ]
-    for player in game.ocean.players:
-        fired = [shot for result in game.rounds for shot in result.fired_by(player)]
-        yield [
-            player,
-            state.name(player),
-            state.status(player),
-            state.eliminated_in(player),
-            "; ".join(list_cells(ship.cells) for ship in game.ocean.ships_of(player)),
-            0 if player in state.departed else game.ships_afloat(player),
-            len(fired),
-            sum(shot.struck is not None for shot in fired),
-            sum(each.volleys[player].random for each in game.rounds if player in each.volleys),
-            list_cells(state.orders[player].cells) if player in state.orders else "",
-        ]
+    fired = [shot for result in game.rounds for shot in result.fired_by(player)]
+    volleys = [each.volleys[player] for each in game.rounds if player in each.volleys]
+    ships = () if player in state.departed else game.ocean.ships_of(player)
+    saved = state.orders.get(player)
+    statuses = {
+        "active": _("active"),
+        "eliminated": _("eliminated"),
+        "resigned": _("resigned"),
+        "disqualified": _("disqualified"),
+    }
+    row: dict[str, str | int | None] = {
+        _("Number"): player,
+        _("Player"): state.name(player),
+        _("Status"): statuses[state.status(player)],
+        _("Sunk in round"): state.eliminated_in(player),
+        _("Ships"): "; ".join(list_cells(ship.cells) for ship in ships),
+        _("Ships afloat"): sum(not game.is_sunk(ship) for ship in ships),
+        _("Shots fired"): len(fired),
+        _("Hits"): sum(shot.struck is not None for shot in fired),
+        _("Missed deadlines"): sum(volley.random for volley in volleys),
+        _("Orders for this round"): list_cells(saved.cells) if saved else "",
+    }
+    if state.options.substitutes or state.substitutes:
+        row[_("Played by")] = state.substitutes.get(player, "")
+    if state.options.orders_ahead and state.round:
+        for number, cells in orders_ahead(state, player).items():
+            row[_("Left for round %(round)s") % {"round": number}] = list_cells(cells)
+    return row
 
 
 def _rounds(state: Position) -> Iterator[Row]:
     def local(moment: datetime) -> str:
-        return f"{moment.astimezone(state.session.zone):%Y-%m-%d %H:%M %Z}"
+        there = moment.astimezone(state.session.zone)
+        return f"{there:%Y-%m-%d %H:%M} {zone_name(there)}"
 
+    state.load_hosts()
     yield [
-        "Round",
-        "Shots each",
-        "Deadline",
-        "Published",
-        "By",
-        "Attempt",
-        "New hits",
-        "Eliminated",
+        *(_("Round"), _("Shots each"), _("Deadline"), _("Published"), _("By"), _("Attempt")),
+        *(_("New hits"), _("Eliminated"), _("Ships sunk"), _("Sinkings announced")),
     ]
     for publication, result in zip(state.publications, state.game.rounds, strict=True):
+        sunk = (
+            _("%(cells)s of %(owner)s, by %(by)s") % {**vars(each), "by": ", ".join(each.by)}
+            for each in sinkings_in(state, result)
+        )
         yield [
             result.number,
             result.allowed,
             local(publication.round.deadline),
             local(publication.created_at),
-            str(publication.by or "the clock"),
+            str(publication.by or _("the clock")),
             publication.attempt,
             len(result.new_hits),
             ", ".join(state.named(result.eliminated)),
+            "; ".join(sunk),
+            _("yes") if publication.announces_sinkings else "",
         ]

@@ -69,6 +69,11 @@ class Game:
         """The cells of this player's ships that were whole until the latest round."""
         return sorted(self.rounds[-1].new_hits & self.cells_of(player)) if self.rounds else []
 
+    def newly_sunk(self, player: int) -> list[DealtShip]:
+        """This player's ships that went down in the latest round."""
+        sinkings = (s for each in self.rounds[-1:] for wave in each.waves for s in wave.sinkings)
+        return [sinking.ship for sinking in sinkings if sinking.ship.owner == player]
+
     def misses_in_a_row(self, player: int) -> int:
         """A substitute does not inherit the misses of the player before them (S11)."""
         misses = 0

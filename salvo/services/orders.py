@@ -13,8 +13,10 @@ from salvo.queries.orders import (
     can_be_withdrawn,
     fault_ahead,
     fault_in,
-    layers_of,
     orders_ahead,
+    restored_by_withdrawing,
+    why_frozen,
+    why_no_orders_ahead,
     why_not_firing,
     would_resolve,
 )
@@ -22,6 +24,7 @@ from salvo.queries.position import Position
 from salvo.services.deadlines import resolve_if_all_in
 from salvo.services.preconditions import state_in_play
 from sessions_app.models import Entry, Session
+from sessions_app.refusals import coordinate_refusal
 from sessions_app.services.change import changing, emit
 
 
@@ -57,7 +60,8 @@ def save_orders(
         saved = state.orders.get(player)
         if not (saved and saved.cells == cells and saved.source == Orders.Source.PLAYER):
             saved = _add(state, player, cells, Orders.Source.PLAYER, by=None)
-            emit(session, OrdersSaved(current.number, entry.name))
+            # If the player has another device, its board must not go on showing the old orders.
+            emit(session, OrdersSaved(current.number, entry.name), everyone=entry.device_count > 1)
         resolve_if_all_in(session)
         return saved
 
@@ -99,9 +103,9 @@ def withdraw_orders(session: Session, by: User, player: int, move: str = "") -> 
         if not can_be_withdrawn(state, player):
             words = _("%(name)s has no orders that a host entered.")
             raise Refused(words % {"name": state.name(player)})
-        below = layers_of(state, player)[-2:-1]
-        cells = below[0].cells[: current.shots] if below else ()
-        source = below[0].source if below and not state.is_frozen else _hosts_source(state)
+        below = restored_by_withdrawing(state, player)
+        cells = below.cells[: current.shots] if below else ()
+        source = below.source if below and not state.is_frozen else _hosts_source(state)
         _add(state, player, cells, source, by, is_withdrawal=True)
         _tell_of_entry(state, [player], by, withdrawn=True)
 
@@ -125,16 +129,7 @@ def leave_orders_ahead(
             shots = write_cells(orders[number])
             session.orders_ahead.create(entry=entry, round_number=number, shots=shots)
         if changed:
-            emit(session, OrdersLeftAhead(entry.name))
-
-
-def why_no_orders_ahead(state: Position, player: int) -> str:
-    """Empty if this player may leave orders for later rounds now."""
-    if not state.options.orders_ahead:
-        return _("This game does not take orders ahead.")
-    if state.round is None:
-        return _("The game is over.")
-    return _why_frozen(state) or why_not_firing(state, player)
+            emit(session, OrdersLeftAhead(entry.name), everyone=entry.device_count > 1)
 
 
 def require_open_round(state: Position, player: int, round_number: int | None) -> Round:
@@ -149,7 +144,7 @@ def require_open_round(state: Position, player: int, round_number: int | None) -
             "were not saved."
         )
         raise Refused(words % {"meant": round_number, "round": current.number})
-    _refuse(_why_frozen(state))
+    _refuse(why_frozen(state))
     if state.deadline_has_passed:
         words = _("The deadline of round %(round)s has passed, so nothing was saved.")
         raise Refused(words % {"round": current.number})
@@ -173,17 +168,12 @@ def _read(state: Position, message: str) -> tuple[Coordinate, ...]:
     try:
         return tuple(parse_shots(message, state.game.ocean.size))
     except CoordinateError as error:
-        raise Refused(str(error)) from None
+        raise Refused(coordinate_refusal(error)) from None
 
 
 def _refuse(reason: str) -> None:
     if reason:
         raise Refused(reason)
-
-
-def _why_frozen(state: Position) -> str:
-    words = _("Round %(round)s was undone, so only the moderator can change its orders.")
-    return words % {"round": state.round_number} if state.is_frozen else ""
 
 
 def _is_news(state: Position, player: int, cells: Sequence[Coordinate]) -> bool:

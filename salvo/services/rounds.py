@@ -8,8 +8,8 @@ from accounts.models import User
 from common.errors import Refused
 from salvo.events import DrawDeclared, RoundPublished, RoundUndone, ShotsPlanned
 from salvo.models import DeclaredDraw, Elimination, Publication, Retraction
-from salvo.queries.orders import preview_token
 from salvo.queries.position import Position
+from salvo.queries.preview import preview_token
 from salvo.queries.timetable import next_deadline, next_shots_range, planned_shots
 from salvo.records.transcript import write_waves
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW, Game, RoundResult, judge, may_declare_draw

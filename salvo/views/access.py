@@ -4,6 +4,8 @@ from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
 
 from salvo.queries.position import Position
 from sessions_app.models import Session
@@ -14,19 +16,19 @@ MODE = "salvo"
 
 def moderator_page(view: View) -> View:
     """For the hosts: `view(request, state, host)`."""
-    return host_page(_with_state(view, "Lock the roster first.", 409), MODE)
+    return host_page(_with_state(view, _("Lock the roster first."), 409), MODE)
 
 
 def spectator_page(view: View) -> View:
     """For anyone: `view(request, state)`."""
-    return public_page(_with_state(view, "This game has not started.", 404), MODE)
+    return public_page(_with_state(view, _("This game has not started."), 404), MODE)
 
 
-def _with_state(view: View, too_early: str, status: int) -> View:
+def _with_state(view: View, too_early: Promise, status: int) -> View:
     @wraps(view)
     def load(request: HttpRequest, session: Session, *args: Any, **kwargs: Any) -> HttpResponse:
         if not session.is_locked:
-            return refusal_page(request, too_early, status)
+            return refusal_page(request, str(too_early), status)
         return view(request, Position.of(session), *args, **kwargs)
 
     return load

@@ -1,31 +1,38 @@
 """The moderator's dashboard, which is safe on a shared screen, and the pages that are not."""
 
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
+from salvo.forms.orders import PasteForm
+from salvo.queries.board import own_ships
 from salvo.queries.orders import can_be_withdrawn
 from salvo.queries.position import Position
 from salvo.queries.summaries import describe_ending, report_of, round_status, standing_of, standings
 from salvo.reports.charts import public_chart, revealed_chart
 from salvo.rules import list_cells, may_declare_draw
 from salvo.views.access import moderator_page
-from salvo.views.entering import paste_form
 from salvo.views.pastes import Paste, forum_of, in_each_style
-from sessions_app.models import SeatLink, Session
+from sessions_app.models import Session
+from sessions_app.queries.seats import links_for
+from sessions_app.records.export import closing_fingerprint_of
 from sessions_app.views.links import seat_link_url
+
+# Saved orders and replaced links wake only dashboards, so the pages that show them look again.
+_LOOK_AGAIN_AFTER = timedelta(seconds=5)
 
 
 def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
     state = Position.of(session)
-    context = {**_context(request, state), **_reach(request), "form": paste_form(state)}
+    context = {**_context(request, state), **_reach(request), "form": PasteForm(None, state)}
     return render(request, "salvo/dashboard.html", context)
 
 
@@ -36,22 +43,20 @@ def dashboard_update(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @moderator_page
 def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    game = state.game
     players = [
         {
             "standing": standing_of(state, player),
-            "ships": [
-                (list_cells(ship.cells), game.is_sunk(ship)) for ship in game.ocean.ships_of(player)
-            ],
+            "ships": [] if player in state.departed else own_ships(state, player),
             "orders": list_cells(state.orders[player].cells) if player in state.orders else "",
         }
-        for player in game.ocean.players
+        for player in state.game.ocean.players
     ]
     context = {
         "session": state.session,
-        "chart": revealed_chart(game, len(game.rounds), state.departed),
+        "chart": revealed_chart(state, len(state.publications), state.departed),
         "players": players,
         "round": round_status(state),
+        "look_again_at": timezone.now() + _LOOK_AGAIN_AFTER,
     }
     return render(request, "salvo/ocean.html", context)
 
@@ -60,38 +65,38 @@ def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
 @moderator_page
 def private_messages(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     session, forum = state.session, forum_of(request, state)
-    links = SeatLink.objects.filter(ended_at=None, seat__entries__session=session)
-    urls = {link.seat_id: seat_link_url(request, session, link.token) for link in links}
+    tokens = links_for(session, host)
     players = []
-    for entry in state.entries:
-        url = urls.get(entry.seat_id, "")
-        write = partial(forum.private_message, entry.pk, seat_url=url)
+    for player, entry in enumerate(state.entries, start=1):
+        url = seat_link_url(request, session, tokens[entry.pk]) if entry.pk in tokens else ""
+        name = state.substitutes.get(player, entry.name)
         players.append(
             {
-                "id": entry.pk,
-                "name": entry.name,
+                "id": str(entry.pk),
+                "name": name,
+                "label": _("To %(name)s") % {"name": name},
                 "has_link": bool(url),
-                "pastes": in_each_style(write),
+                "pastes": in_each_style(partial(forum.private_message, entry.pk, seat_url=url)),
             }
         )
-    context = {"session": session, "players": players, **_reach(request)}
-    return render(request, "salvo/messages.html", context)
+    look_again_at = timezone.now() + _LOOK_AGAIN_AFTER
+    context = {"session": session, "players": players, "look_again_at": look_again_at}
+    return render(request, "salvo/messages.html", context | _reach(request))
 
 
 def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
-    game, waiting = state.game, state.waiting_for
+    waiting = state.waiting_for if state.round else []
     post_label, post = _latest_post(request, state)
     rows = [
         {
             "standing": standing,
-            "source": state.orders[standing.number].get_source_display()
-            if standing.number in state.orders
-            else "",
-            "by_host": can_be_withdrawn(state, standing.number),
-            "waiting": state.round and standing.number in waiting,
-            "misses": state.playing.misses_in_a_row(standing.number),
+            "source": player in state.orders and state.orders[player].get_source_display(),
+            "by_host": can_be_withdrawn(state, player),
+            "waiting": player in waiting,
+            "misses": player in waiting and state.playing.misses_in_a_row(player),
         }
         for standing in standings(state)
+        for player in [standing.number]
     ]
     return {
         "session": state.session,
@@ -101,12 +106,14 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
         "rows": sorted(rows, key=lambda row: not row["waiting"]),
         "sent": len(state.orders),
         "active": len(state.playing.active),
-        "resolves": state.options.resolves,
+        "options": state.options,
+        "shows_sunk": state.options.announced_sinkings,
         "next_shots": state.round and state.round.next_shots,
-        "may_draw": state.round and may_declare_draw(game),
-        "chart": public_chart(game),
+        "may_draw": state.round and may_declare_draw(state.game),
+        "chart": public_chart(state),
         "post_label": post_label,
         "post": post,
+        "closing": _closing(request, state),
         "reminder": _reminder(request, state),
     }
 
@@ -117,10 +124,9 @@ def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[Paste
     if status and status.undone_because:
         write = partial(forum.undo, status.number, status.undone_because)
         return _("Round %(round)s undone") % {"round": status.number}, in_each_style(write)
-    if state.publications:
-        with translation.override(state.session.language):
-            report = report_of(state, len(state.publications))
-        return report.heading, in_each_style(partial(forum.results, report))
+    if published := len(state.publications):
+        write = partial(forum.results, forum.report_of_round(published))
+        return report_of(state, published).heading, in_each_style(write)
     if status:
         return _("Opening post"), in_each_style(partial(forum.opening, status))
     return "", []
@@ -131,6 +137,13 @@ def _reminder(request: HttpRequest, state: Position) -> list[Paste]:
     if not (forum.open_round and forum.missing_orders):
         return []
     return in_each_style(partial(forum.reminder, forum.open_round, with_names=True))
+
+
+def _closing(request: HttpRequest, state: Position) -> list[Paste]:
+    fingerprint = closing_fingerprint_of(state.session)
+    return (
+        in_each_style(partial(forum_of(request, state).closing, fingerprint)) if fingerprint else []
+    )
 
 
 def _reach(request: HttpRequest) -> dict[str, bool]:

@@ -4,68 +4,47 @@ Showing what was understood takes a POST, unlike other previews: secret orders i
 stay in the browser's history and in a proxy's log.
 """
 
-from collections.abc import Sequence
-from typing import Any
-
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.english import list_words
 from common.errors import Refused
+from common.words import list_words
 from salvo.forms.orders import PasteForm
-from salvo.queries.orders import warnings_for
+from salvo.queries.orders import restored_by_withdrawing
+from salvo.queries.pastes import PasteReading, read_paste
 from salvo.queries.position import Position
-from salvo.queries.summaries import RoundStatus, round_status
+from salvo.queries.summaries import round_status
 from salvo.rules import list_cells
-from salvo.rules.pasted_orders import Reading, read_lines, read_message
 from salvo.services.orders import enter_orders, withdraw_orders
-from salvo.services.preconditions import what_has_changed as news
+from salvo.services.preconditions import what_has_changed
 from salvo.views.access import moderator_page
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
 
-def paste_form(state: Position, data: QueryDict | None = None, chosen: str = "") -> PasteForm:
-    by_name = sorted(state.game.ocean.players, key=lambda player: state.entry(player).folded_name)
-    return PasteForm(data, {player: state.name(player) for player in by_name}, chosen)
-
-
 @get_or_post
 @moderator_page
 def enter(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    session, status = state.session, round_status(state)
-    if status is None:
-        return refusal_page(request, "The game is over, so it takes no orders.", 409)
-    form = paste_form(state, posted(request), request.GET.get("player", ""))
-    readings = _read(state, status, form.cleaned_data) if form.is_valid() else []
-    rows = [_row(state, status, reading) for reading in readings]
-    problems = any(row["problem"] for row in rows)
-    orders = {} if problems else {each.player: each.cells for each in readings if each.player}
-    understood = ";".join(f"{player}:{list_cells(cells)}" for player, cells in orders.items())
-    if understood and form.cleaned_data["move"] not in ("", state.move):
-        form.add_error(None, f"{news(state)} Do these orders belong to round {status.number}?")
-        understood = ""
-    if understood and understood == form.cleaned_data["checked"] and "again" not in request.POST:
-        try:
-            enter_orders(session, host, orders, form.cleaned_data["move"])
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            messages.success(request, f"Orders saved for {list_words(state.named(orders))}.")
-            return redirect(session.dashboard_url)
+    if state.round is None:
+        return refusal_page(request, _("The game is over, so it takes no orders."), 409)
+    form = PasteForm(posted(request), state, request.GET.get("player", ""))
     form.fields["message"].widget.attrs["autofocus"] = not form.is_bound
-    context = {
-        "session": session,
-        "round": status,
-        "form": form,
-        "rows": rows,
-        "understood": understood,
-        "move": state.move,
-    }
-    refused = problems or form.errors
-    return render(request, "salvo/enter.html", context, status=REFUSED if refused else 200)
+    if not form.is_valid():
+        return _page(request, state, form, None)
+    data, reading = form.cleaned_data, None
+    try:
+        reading = read_paste(state, data["message"], data["player"], form.decisions)
+        if reading.understood and data["move"] not in ("", state.move):
+            question = _("Do these orders belong to round %(round)s?")
+            raise Refused(f"{what_has_changed(state)} {question % {'round': state.round_number}}")
+        if form.confirms(reading.understood):
+            return _save(request, state, host, form, reading)
+    except Refused as refusal:
+        form.add_error(None, str(refusal))
+    return _page(request, state, form, reading)
 
 
 @get_or_post
@@ -73,11 +52,16 @@ def enter(request: HttpRequest, state: Position, host: User) -> HttpResponse:
 def withdraw(request: HttpRequest, state: Position, host: User, player: int) -> HttpResponse:
     if player not in state.game.ocean.players:
         raise Http404
+    effect = _("They then have none for this round, and get random shots unless others come.")
+    if restored := restored_by_withdrawing(state, player):
+        effect = _("The orders that they had before then count again: %(cells)s.")
+        effect %= {"cells": list_cells(restored.cells)}
     question = Question(
-        f"Withdraw the orders entered for {state.name(player)}?",
-        "They then have none for this round, and get random shots unless others come.",
-        "Withdraw the orders",
+        _("Withdraw the orders entered for %(name)s?") % {"name": state.label(player)},
+        effect,
+        _("Withdraw the orders"),
         grave=True,
+        done=_("The orders are withdrawn."),
     )
     session = state.session
     return confirm(
@@ -85,25 +69,29 @@ def withdraw(request: HttpRequest, state: Position, host: User, player: int) -> 
     )
 
 
-def _read(state: Position, status: RoundStatus, data: dict[str, Any]) -> Sequence[Reading]:
-    size = state.game.ocean.size
-    if data["player"]:
-        return [read_message(data["message"], data["player"], allowed=status.shots, size=size)]
-    return read_lines(data["message"], state.names, allowed=status.shots, size=size)
+def _save(
+    request: HttpRequest, state: Position, host: User, form: PasteForm, reading: PasteReading
+) -> HttpResponse:
+    # A POST from outside our pages has no `warned`, and may publish the round as it always could.
+    may_resolve = form.cleaned_data["warned"] is not False
+    move = form.cleaned_data["move"]
+    published = enter_orders(state.session, host, reading.orders, move, may_resolve=may_resolve)
+    words = _("Orders saved for %(names)s.") % {"names": list_words(state.named(reading.orders))}
+    if published:
+        words += " " + _("Round %(round)s is published.") % {"round": state.round_number}
+    messages.success(request, words)
+    return redirect(state.session.dashboard_url)
 
 
-def _row(state: Position, status: RoundStatus, reading: Reading) -> dict[str, Any]:
-    row: dict[str, Any] = {"line": reading.line, "text": reading.text, "problem": reading.problem}
-    player, game = reading.player, state.game
-    if player is None:
-        return row
-    row["name"] = state.name(player)
-    if player not in game.active:
-        row["problem"] = f"This player is out of the game ({state.status(player)})."
-    if row["problem"]:
-        return row
-    row["shots"] = list_cells(reading.cells)
-    row["warnings"] = warnings_for(state, player, reading.cells)
-    if (saved := state.orders.get(player)) and saved.cells != reading.cells:
-        row["warnings"].append(f"Replaces {list_cells(saved.cells)}, {saved.get_source_display()}.")
-    return row
+def _page(
+    request: HttpRequest, state: Position, form: PasteForm, reading: PasteReading | None
+) -> HttpResponse:
+    context = {
+        "session": state.session,
+        "round": round_status(state),
+        "form": form,
+        "reading": reading,
+        "move": state.move,
+    }
+    is_refused = form.errors or (reading and not reading.understood)
+    return render(request, "salvo/enter.html", context, status=REFUSED if is_refused else 200)

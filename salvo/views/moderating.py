@@ -1,4 +1,4 @@
-"""The moderator's moves: publishing, undoing, the deadline, the next round's shots, a draw."""
+"""The moderator's moves: publishing, undoing, the deadline, the shots, a draw, a substitute."""
 
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -7,31 +7,31 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.english import list_words
-from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm
-from salvo.queries import timetable
+from common.words import list_words
+from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
 from salvo.queries.position import Position
-from salvo.queries.summaries import describe_verdict, round_status
-from salvo.rules import QUIET_ROUNDS_FOR_DRAW, judge
-from salvo.rules.bulletin import bulletin_for
-from salvo.services import deadlines, rounds
+from salvo.queries.preview import preview_of
+from salvo.queries.summaries import round_status
+from salvo.queries.timetable import earliest_deadline, next_shots_range, planned_shots
+from salvo.rules import QUIET_ROUNDS_FOR_DRAW
+from salvo.services import deadlines, rounds, substitutes
 from salvo.services.preconditions import Stale
 from salvo.views.access import moderator_page
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import ReasonForm
 from sessions_app.models import Session
+from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
-
-_DAY = timedelta(days=1)
-_QUICK_EXTENSIONS = {"1 hour": timedelta(hours=1), "6 hours": timedelta(hours=6)}
 
 
 @dataclass(frozen=True)
 class _Detailed(Question):
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Any = field(default=None)
 
 
 @get_or_post
@@ -39,33 +39,37 @@ class _Detailed(Question):
 def resolve(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
-    session = state.session
+    session, number = state.session, {"round": state.round_number}
 
     def publish(data: dict[str, Any]) -> None:
         try:
-            number = rounds.publish(session, host, **data)
+            rounds.publish(session, host, **data)
         except Stale as refusal:
-            # A second click must not land on the next round's preview, a click from publishing it.
+            # This goes back to the dashboard. Showing the next round's preview instead would
+            # leave a second click one step from publishing that round too.
             messages.warning(request, str(refusal))
         else:
-            messages.success(request, f"Round {number} is published. Copy its post to the forum.")
+            words = _("Round %(round)s is published. Copy its post to the forum.")
+            messages.success(request, words % number)
 
-    what = f"round {state.round_number}"
-    question = _Detailed(f"Preview of {what}", "", f"Publish {what}", details=_preview(state))
-    form = _next_shots_form(request, state)
+    heading, button = _("Preview of round %(round)s"), _("Publish round %(round)s")
+    question = _Detailed(heading % number, "", button % number, details=preview_of(state))
+    form = PublishForm(posted(request), planned_shots(state), next_shots_range(state))
     return confirm(request, session, question, publish, form, template="salvo/resolve.html")
 
 
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     latest = engine_for(session.mode).position(session)
     question = Question(
-        f"Undo round {latest}?" if latest else "Undo the latest round?",
-        "Everybody has seen its results, so its orders stay frozen. You can correct named players’ "
-        "orders, which the public log records, and then publish it again. Random shots come out "
-        "the same.",
-        "Undo the round",
+        _("Undo round %(round)s?") % {"round": latest} if latest else _("Undo the latest round?"),
+        _(
+            "Everybody has seen its results, so its orders stay frozen. You can correct named "
+            "players’ orders, which the public log records, and then publish it again. Nothing "
+            "else changes, and random shots come out the same."
+        ),
+        _("Undo the round"),
         grave=True,
-        done="The round is undone. Correct what was wrong, then publish it again.",
+        done=_("The round is undone. Correct what was wrong, then publish it again."),
     )
     return confirm(
         request,
@@ -82,15 +86,23 @@ def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
     session, start = state.session, max(state.round.deadline, timezone.now())
-    # A day on the wall clock, so that 19:00 stays 19:00 when the clocks change.
-    tomorrow = start.astimezone(session.zone) + _DAY
-    quick = {label: start + step for label, step in _QUICK_EXTENSIONS.items()} | {"1 day": tomorrow}
+    quick = {
+        _("Add 1 hour"): start + timedelta(hours=1),
+        _("Add 6 hours"): start + timedelta(hours=6),
+        # A day on the wall clock, so that 19:00 stays 19:00 when the clocks change.
+        _("Add 1 day"): start.astimezone(session.zone) + timedelta(days=1),
+    }
     question = _Detailed(
-        f"Extend the deadline of round {state.round_number}",
-        "Every page and the calendar feed follow, and players can send orders until then.",
-        "Extend",
-        done="The deadline is extended.",
-        details={"round": round_status(state), "quick": quick, "move": state.move},
+        _("Extend the deadline of round %(round)s") % {"round": state.round_number},
+        _("Every page and the calendar feed follow, and players can send orders until then."),
+        _("Set the deadline"),
+        done=_("The deadline has moved."),
+        details={
+            "round": round_status(state),
+            "quick": quick,
+            "move": state.move,
+            "earliest": earliest_deadline(session, state.round),
+        },
     )
     return confirm(
         request,
@@ -108,18 +120,19 @@ def plan_shots(request: HttpRequest, state: Position, host: User) -> HttpRespons
     if state.round is None:
         return _over(request, state)
     question = Question(
-        f"Shots in round {state.round_number + 1}",
-        "Later rounds keep this number until you change it. Players learn it when the round opens.",
-        "Save",
+        _("Shots in round %(round)s") % {"round": state.round_number + 1},
+        _(
+            "Later rounds keep this number until you change it. Players learn it when the round "
+            "opens."
+        ),
+        _("Save"),
     )
-    form = _next_shots_form(request, state)
-    form.fields["next_shots"].required = True
     return confirm(
         request,
         state.session,
         question,
-        lambda data: rounds.plan_shots(state.session, host, data["next_shots"], data["move"]),
-        form,
+        lambda data: rounds.plan_shots(state.session, host, **data),
+        NextShotsForm(posted(request), planned_shots(state), next_shots_range(state)),
     )
 
 
@@ -129,11 +142,13 @@ def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpRespo
     if state.round is None:
         return _over(request, state)
     survivors = list_words(state.named(state.game.active), most=len(state.entries))
+    words = _(
+        "After %(count)s rounds with no new hit, you may end the game as a draw between %(names)s."
+    )
     question = Question(
-        "Declare a draw?",
-        f"After {QUIET_ROUNDS_FOR_DRAW} rounds with no new hit, you may end the game as a draw "
-        f"between {survivors}.",
-        "Declare the draw",
+        _("Declare a draw?"),
+        words % {"count": QUIET_ROUNDS_FOR_DRAW, "names": survivors},
+        _("Declare the draw"),
         grave=True,
     )
     session = state.session
@@ -142,29 +157,35 @@ def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpRespo
     )
 
 
-def _next_shots_form(request: HttpRequest, state: Position) -> NextShotsForm:
-    return PublishForm(
-        posted(request), timetable.planned_shots(state), timetable.next_shots_range(state)
+@get_or_post
+@moderator_page
+def substitute(request: HttpRequest, state: Position, host: User) -> HttpResponse:
+    if state.round is None:
+        return _over(request, state)
+    if reason := substitutes.why_no_substitutes(state):
+        return refusal_page(request, reason, 409)
+    session = state.session
+    question = Question(
+        _("Bring in a substitute"),
+        _(
+            "The substitute takes over the player’s ships, and the public log says so. The "
+            "player’s saved orders are dropped, their run of missed deadlines ends, and they lose "
+            "this game’s board. This cannot be taken back."
+        ),
+        _("Give them the place"),
+        grave=True,
+        done=_("The substitute is in. Send them their ships and private link."),
+    )
+    return confirm(
+        request,
+        session,
+        question,
+        lambda data: substitutes.substitute(session, host, **data),
+        SubstituteForm(posted(request), state),
+        back=reverse("salvo:messages", args=[session.code]) if request.POST else "",
     )
 
 
-def _preview(state: Position) -> dict[str, Any]:
-    after = state.foresee()
-    result, verdict = after.rounds[-1], judge(after)
-    return {
-        "round": round_status(state),
-        "move": state.move,
-        "bulletin": bulletin_for(after, state.names, result.number),
-        "random": [
-            (state.name(player), len(volley.cells))
-            for player, volley in result.volleys.items()
-            if volley.random
-        ],
-        "outcome": verdict and describe_verdict(state, verdict),
-        "next_deadline": timetable.next_deadline(state),
-    }
-
-
 def _over(request: HttpRequest, state: Position) -> HttpResponse:
-    messages.warning(request, "The game is over, so nothing was changed.")
+    messages.warning(request, _("The game is over, so nothing was changed."))
     return redirect(state.session.dashboard_url)

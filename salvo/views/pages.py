@@ -12,7 +12,8 @@ from sessions_app.views.game_pages import GamePages
 
 def _lobby_context(session: Session, players: int) -> dict[str, Any]:
     lacking = max(0, rules.MIN_PLAYERS - players)
-    return {"lacking": lacking, "setup": rules.setup_for(players + lacking)}
+    enough = players + lacking
+    return {"lacking": lacking, "enough": enough, "setup": rules.setup_for(enough)}
 
 
 PAGES = GamePages(

@@ -12,12 +12,18 @@ from salvo.reports.markup import STYLES, PlainText
 
 
 @dataclass(frozen=True)
+class Part:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Paste:
     """A text in one style. It has several `parts` if it is too long for one message there."""
 
     style: str
     label: str
-    parts: list[str]
+    parts: list[Part]
 
 
 def forum_of(request: HttpRequest, state: Position) -> Forum:
@@ -25,6 +31,9 @@ def forum_of(request: HttpRequest, state: Position) -> Forum:
 
 
 def in_each_style(write: Callable[[PlainText], str]) -> list[Paste]:
-    return [
-        Paste(name, str(style.label), style.split(write(style))) for name, style in STYLES.items()
-    ]
+    pastes = []
+    for name, style in STYLES.items():
+        first, *rest = style.split(write(style))
+        later = (Part(f"{name}-{number}", text) for number, text in enumerate(rest, start=2))
+        pastes.append(Paste(name, str(style.label), [Part(name, first), *later]))
+    return pastes

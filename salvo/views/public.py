@@ -2,28 +2,38 @@
 
 from datetime import datetime
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import get_conditional_response, set_response_etag
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.cache import BoundedCache
 from common.web.addresses import absolute_url
 from salvo.models import Publication
 from salvo.queries.position import Position
-from salvo.queries.summaries import describe_ending, report_of, round_status, standing_of, standings
+from salvo.queries.shots import shots_of, sinkings_in
+from salvo.queries.summaries import (
+    describe_ending,
+    placings,
+    podium,
+    report_of,
+    round_lines,
+    round_status,
+    standing_of,
+)
 from salvo.reports.charts import public_chart, revealed_chart
-from salvo.reports.picture import draw_round
-from salvo.reports.spreadsheet import shots_of
-from salvo.rules import list_cells
 from salvo.views.access import spectator_page
 from salvo.views.pastes import forum_of, in_each_style
 from sessions_app.models import Session
-from sessions_app.views.access import is_htmx
 
-_pictures: BoundedCache[tuple[str, int, datetime], bytes] = BoundedCache(size=64)
+# Results lists this many of the latest rounds, unless it is asked for all of them.
+_LATEST_ROUNDS = 10
+
+_pictures: BoundedCache[tuple[str, int, datetime, str], bytes] = BoundedCache(size=64)
 
 
 def watch_context(state: Position) -> dict[str, Any]:
@@ -31,9 +41,10 @@ def watch_context(state: Position) -> dict[str, Any]:
     return {
         "session": state.session,
         "round": round_status(state),
-        "chart": public_chart(state.game),
+        "chart": public_chart(state),
+        "shows_sunk": state.options.announced_sinkings,
         "latest": state.bulletin(published) if published else None,
-        "survivors": state.named(state.game.active),
+        "survivors": [state.label(player) for player in state.game.active],
         "outcome": describe_ending(state),
     }
 
@@ -46,39 +57,40 @@ def chart(request: HttpRequest, state: Position) -> HttpResponse:
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    game = watch_context(Position.of(session)) if session.is_locked else {}
-    context = {**game, "session": session, "url": absolute_url(request, session.get_absolute_url())}
-    template = "salvo/display.html#screen" if is_htmx(request) else "salvo/display.html"
-    return render(request, template, context)
+    context: dict[str, Any] = {"session": session, "origin": absolute_url(request, "")}
+    if session.is_locked:
+        state = Position.of(session)
+        context |= watch_context(state) | _places_context(state)
+    else:
+        context["names"] = list(session.entries.values_list("name", flat=True))
+    return render(request, "salvo/display.html", context)
 
 
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
         state = Position.of(session)
-        context |= {
+        lines = round_lines(state, None if request.GET.get("rounds") == "all" else _LATEST_ROUNDS)
+        context |= _places_context(state) | {
             "round": round_status(state),
-            "standings": standings(state),
-            "bulletins": [
-                state.bulletin(number) for number in range(len(state.publications), 0, -1)
-            ],
+            "outcome": describe_ending(state),
+            "rounds": lines,
+            "published": len(state.publications),
         }
-    template = "salvo/results.html#results" if is_htmx(request) else "salvo/results.html"
-    return render(request, template, context)
+    return render(request, "salvo/results.html", context)
 
 
 @require_safe
 @spectator_page
 def round_page(request: HttpRequest, state: Position, number: int) -> HttpResponse:
-    publication = _publication(state, number)
-    post, forum = report_of(state, number), forum_of(request, state)
+    publication, forum = _publication(state, number), forum_of(request, state)
+    report = report_of(state, number)
     context = {
         "session": state.session,
-        "post": post,
-        "attempt": publication.attempt,
+        "report": report,
+        "picture_url": forum.picture_url(report),
         "published_at": publication.created_at,
-        "pastes": in_each_style(partial(forum.results, post)),
-        "picture_url": forum.picture_url(post),
+        "pastes": in_each_style(partial(forum.results, forum.report_of_round(number))),
         "previous": number - 1,
         "following": number + 1 if number < len(state.publications) else None,
     }
@@ -88,10 +100,10 @@ def round_page(request: HttpRequest, state: Position, number: int) -> HttpRespon
 @require_safe
 @spectator_page
 def picture(request: HttpRequest, state: Position, number: int) -> HttpResponse:
-    publication, code = _publication(state, number), state.session.code
+    publication, forum = _publication(state, number), forum_of(request, state)
     png = _pictures.get(
-        (code, publication.pk, publication.created_at),
-        lambda: draw_round(state.bulletin(number), code, corrected=publication.attempt > 1),
+        (state.session.code, publication.pk, publication.created_at, state.session.language),
+        lambda: forum.picture(report_of(state, number)),
     )
     # Not for long, since an undo changes it.
     response = HttpResponse(png, "image/png", headers={"Cache-Control": "public, max-age=60"})
@@ -103,40 +115,38 @@ def picture(request: HttpRequest, state: Position, number: int) -> HttpResponse:
 @spectator_page
 def replay(request: HttpRequest, state: Position) -> HttpResponse:
     if not state.session.is_closed:
-        raise Http404("The ocean stays hidden until the moderator closes the session.")
+        raise Http404(_("The ocean stays hidden until the moderator closes the session."))
     game = state.game
     steps = range(len(game.rounds) + 1)
     number = next((step for step in steps if str(step) == request.GET.get("round")), 0)
-    departed = game.rounds[number - 1].departed if number else ()
-    fired: dict[str, list[Any]] = {}
-    for shot in shots_of(state, number) if number else ():
-        fired.setdefault(shot.player, []).append(shot)
+    fired = groupby(shots_of(state, number) if number else (), key=lambda shot: shot.player)
     context = {
         "session": state.session,
         "number": number,
         "steps": steps,
         "following": number + 1 if number + 1 in steps else None,
-        "chart": revealed_chart(game, number, departed),
+        "chart": revealed_chart(state, number, game.rounds[number - 1].departed if number else ()),
         "players": [standing_of(state, player) for player in game.ocean.players],
-        "fired": list(fired.items()),
-        "sinkings": [
-            {
-                "round": result.number,
-                "owner": state.name(sinking.ship.owner),
-                "cells": list_cells(sinking.ship.cells),
-                "by": state.named(sinking.by),
-            }
-            for result in game.rounds
-            for wave in result.waves
-            for sinking in wave.sinkings
-        ],
+        "fired": [(state.label(player, in_round=number), list(shots)) for player, shots in fired],
+        "sinkings": [line for result in game.rounds for line in sinkings_in(state, result)],
     }
     return render(request, "salvo/replay.html", context)
+
+
+def _places_context(state: Position) -> dict[str, Any]:
+    standings = placings(state)
+    return {
+        "standings": standings,
+        "champion": next((each for each in standings if each.is_champion), None),
+        "podium": podium(standings),
+        "is_decided": bool(state.verdict) and not state.session.was_called_off,
+    }
 
 
 def _publication(state: Position, number: int) -> Publication:
     if 1 <= number <= len(state.publications):
         return state.publications[number - 1]
+    words = _("Round %(round)s has not been published.")
     if any(each.round.number == number for each in state.history):
-        raise Http404(f"Round {number} was undone, and has not been published again.")
-    raise Http404(f"Round {number} has not been published.")
+        words = _("Round %(round)s was undone, and has not been published again.")
+    raise Http404(words % {"round": number})

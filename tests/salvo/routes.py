@@ -4,12 +4,12 @@ from tests.support.route_lists import ANYONE, HOST, PLAYER, amend, in_the_admin,
 
 ROUTES = {
     **listed("salvo", ANYONE, pages="chart round picture atom calendar replay"),
-    **listed("salvo", PLAYER, forms="orders"),
+    **listed("salvo", PLAYER, forms="orders ahead"),
     **listed(
         "salvo",
         HOST,
         pages="ocean messages workbook shots_csv",
-        forms="enter withdraw_orders resolve extend plan_shots declare_draw",
+        forms="enter withdraw_orders resolve extend plan_shots declare_draw substitute",
     ),
     **in_the_admin(
         "salvo", "declareddraw elimination orders ordersahead publication retraction round"

@@ -10,7 +10,7 @@ from itertools import product
 from fleets.coordinates import Coordinate, parse_shots
 from salvo.queries.position import Position
 from salvo.services import orders, rounds
-from sessions_app.services import lifecycle, roster, sessions
+from sessions_app.services import lifecycle, outcomes, roster, sessions
 from tests.support.games import device_of, fresh
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", *(f"Sailor {number}" for number in range(6, 42))]
@@ -18,7 +18,7 @@ GAME_KEY = bytes(range(32))
 
 
 def open_salvo(host, players=5, *, names=NAMES, options=None, **fields):
-    """Before the lock. `options` are those of salvo.options.OptionsForm."""
+    """Before the lock. `options` are those of salvo.forms.options.OptionsForm."""
     fields = {"title": "Autumn Salvo", "game_key": GAME_KEY, **fields}
     session = sessions.create_session(host, mode="salvo", options=options or {}, **fields)
     for name in names[:players]:
@@ -102,6 +102,11 @@ def sink(session, *victims):
     return fresh(session)
 
 
+def change_status(session, player, kind):
+    entry = session.entries.all()[player - 1]
+    outcomes.change_status(session, entry, kind, session.organizer, "Because.")
+
+
 def words(response):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
@@ -113,3 +118,9 @@ def hidden(response):
 
 def ship_cells_on(response):
     return set(re.findall(r'data-cell="(\w+)" data-ship', response.text))
+
+
+def ticks_on(response):
+    """The chooser's tick boxes, each with whether it is ticked."""
+    boxes = re.findall(r'name="ticked[-\d]*" value="(\w+)"( checked)?', response.text)
+    return {cell: bool(checked) for cell, checked in boxes}

@@ -1,28 +1,39 @@
-// The time left until a deadline, by the server's clock.
+// The time left until a deadline, by the server's clock. When it runs out, the document gets a
+// "deadline" event, since the page may then have something else to show.
 
-const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+import { gettext, ngettext } from "../words.js";
 
-// How far the server's clock is ahead of this device's, which may be set wrong.
-let skew;
+const UNITS = [
+  [86400, (count) => ngettext("%(count)s day", "%(count)s days", count)],
+  [3600, (count) => ngettext("%(count)s hour", "%(count)s hours", count)],
+  [60, (count) => ngettext("%(count)s minute", "%(count)s minutes", count)],
+  [1, (count) => ngettext("%(count)s second", "%(count)s seconds", count)],
+];
+
+// For each countdown: when it ends by this device's clock, which may be set wrong.
+const endings = new WeakMap();
+const running = new WeakSet();
 
 function inWords(seconds) {
-  const first = UNITS.findIndex(([, length]) => seconds >= length);
-  const parts = UNITS.slice(first, first + 2).map(([unit, length]) => {
+  const first = UNITS.findIndex(([length]) => seconds >= length);
+  const parts = UNITS.slice(first, first + 2).map(([length, say]) => {
     const count = Math.floor(seconds / length);
     seconds -= count * length;
-    return count ? `${count} ${unit}${count === 1 ? "" : "s"}` : "";
+    return count ? say(count) : "";
   });
-  return parts.join(" ").trim();
+  return gettext("%(time)s left", { time: parts.join(" ").trim() });
 }
 
 function countDown() {
   for (const element of document.querySelectorAll("[data-countdown]")) {
-    if (skew === undefined) skew = Date.parse(element.dataset.now) - Date.now();
-    const seconds = Math.ceil((Date.parse(element.dataset.countdown) - Date.now() - skew) / 1000);
+    const { countdown, now, over } = element.dataset;
+    if (!endings.has(element)) endings.set(element, Date.now() + Date.parse(countdown) - Date.parse(now));
+    const seconds = Math.ceil((endings.get(element) - Date.now()) / 1000);
     // Seconds tick only near the end: moving text is hard on some readers.
-    const shown = seconds > 600 ? seconds - (seconds % 60) : seconds;
-    const words = seconds > 0 ? `${inWords(shown)} left` : "The deadline has passed";
+    const words = seconds > 0 ? inWords(seconds > 600 ? seconds - (seconds % 60) : seconds) : over;
     if (element.textContent !== words) element.textContent = words;
+    if (seconds > 0) running.add(element);
+    else if (running.delete(element)) document.dispatchEvent(new Event("deadline"));
   }
 }
 

@@ -1,6 +1,8 @@
 // Choosing shots. The text box holds the orders; the chart and the list only show and edit it.
 
-import { describe, onCell, setData } from "../grid.js";
+import { onCell, setData } from "../grid.js";
+import { gettext } from "../words.js";
+import { keepDraft, sendingProgress, watchSending } from "./sending.js";
 import { isZoomed, zoomIn } from "./zoom.js";
 
 // Below this many pixels a finger cannot pick one cell, so the first tap zooms in.
@@ -19,14 +21,15 @@ function chosen() {
 
 function choose(shots) {
   form().elements.shots.value = shots.join(" ");
+  keepDraft();
   showOrders();
 }
 
 function warningFor(name, place, shots) {
   const { ship, shot } = cellNamed(name).dataset;
-  if (shots.indexOf(name) < place) return "Named twice";
-  if (place >= form().dataset.allowed) return "One too many";
-  return [ship && "Your own ship", shot && "Already fired on"].filter(Boolean).join(". ");
+  if (shots.indexOf(name) < place) return gettext("Named twice");
+  if (place >= form().dataset.allowed) return gettext("One too many");
+  return [ship && gettext("Your own ship"), shot && gettext("Already fired on")].filter(Boolean).join(". ");
 }
 
 function listItem(name, place, shots) {
@@ -37,8 +40,8 @@ function listItem(name, place, shots) {
   warning.textContent = warningFor(name, place, shots);
   earlier.id = `earlier-${place}`;
   remove.id = `remove-${place}`;
-  earlier.setAttribute("aria-label", `Fire ${name} earlier`);
-  remove.setAttribute("aria-label", `Remove ${name}`);
+  earlier.setAttribute("aria-label", gettext("Fire %(cell)s earlier", { cell: name }));
+  remove.setAttribute("aria-label", gettext("Remove %(cell)s", { cell: name }));
   return item;
 }
 
@@ -52,9 +55,11 @@ function showList(shots) {
 }
 
 function mark(cell, place) {
-  const { shot, latest } = cell.dataset;
+  const description = cell.firstChild;
+  if (!cell.dataset.described) cell.dataset.described = description.textContent;
   setData(cell, "aim", place && String(place));
-  describe(cell, shot, latest !== undefined && "latest", place && `your shot ${place}`);
+  const aim = place ? `, ${gettext("your shot %(number)s", { number: place })}` : "";
+  description.textContent = cell.dataset.described + aim;
 }
 
 function say(words, isUrgent = true) {
@@ -69,28 +74,36 @@ export function showOrders() {
   showList(shots);
   document.querySelectorAll(".sea [data-aim]").forEach((cell) => mark(cell, 0));
   shots.forEach((name, place) => mark(cellNamed(name), place + 1));
+  say(...statusOf(shots));
+}
 
+// The words beside the text box, and whether they are a warning.
+function statusOf(shots) {
   const { allowed, saved } = form().dataset;
-  const count = shots.length ? `${shots.length} of ${allowed} chosen. ` : "";
+  if (sendingProgress() === "sending") return [gettext("Saving…")];
+  if (sendingProgress()) return [gettext("Not saved yet: no connection. This page keeps trying.")];
+  if (!form().elements.shots.value.trim()) {
+    if (!saved) return [gettext("Tap the chart, or type."), false];
+    return [gettext("No shots chosen. %(saved)s still count until you save others.", { saved })];
+  }
+  if (saved && shots.join(", ") === saved) return [gettext("Saved. Tap a shot to take it back."), false];
+  const count = shots.length ? gettext("%(count)s of %(allowed)s chosen.", { count: shots.length, allowed }) : "";
   const warned = shots.map((name, place) => [name, warningFor(name, place, shots)]).filter(([, words]) => words);
-  const warnings = warned.map(([name, words]) => ` ${name}: ${words.toLowerCase()}.`).join("");
-  const isUnsaved = form().elements.shots.value.trim() && shots.join(", ") !== (saved || null);
-  const hint = saved ? "Saved. Tap a shot to take it back." : "Tap the chart, or type.";
-  say(isUnsaved ? `${count}Not saved yet.${warnings}` : hint, isUnsaved);
+  return [[count, gettext("Not saved yet."), ...warned.map(([name, words]) => `${name}: ${words}.`)].join(" ").trim()];
 }
 
 onCell((cell) => {
   const name = cell.dataset.cell;
   if (!isZoomed() && cell.offsetWidth < SMALLEST_TARGET && !usingKeys) {
     zoomIn(cell);
-    say("Zoomed in. Now tap a cell.");
+    say(gettext("Zoomed in. Now tap a cell."));
     return;
   }
   const shots = chosen();
   if (shots === null) choose([form().elements.shots.value.trim(), name]);
   else if (shots.includes(name)) choose(shots.filter((shot) => shot !== name));
   else if (shots.length < form().dataset.allowed) choose([...shots, name]);
-  else say(`All ${form().dataset.allowed} are chosen. Tap one to take it back.`);
+  else say(gettext("All %(allowed)s are chosen. Tap one to take it back.", form().dataset));
 });
 
 document.addEventListener("keydown", () => (usingKeys = true), true);
@@ -110,4 +123,10 @@ document.addEventListener("click", ({ target }) => {
   (button ?? form().querySelector(".primary")).focus();
 });
 
-document.addEventListener("input", ({ target }) => target.name === "shots" && showOrders());
+document.addEventListener("input", ({ target }) => {
+  if (target.name !== "shots") return;
+  keepDraft();
+  showOrders();
+});
+
+watchSending(showOrders);

@@ -1,5 +1,7 @@
 // Zooming in on the ocean, which then scrolls within its frame.
 
+import { gettext } from "../words.js";
+
 // Cells of this many pixels gain nothing from it.
 const ROOMY = 34;
 
@@ -31,7 +33,7 @@ function show() {
   if (!button) return;
   const sea = document.querySelector(".sea");
   sea.classList.toggle("zoomed", isZoomed());
-  button.textContent = isZoomed() ? "Zoom out" : "Zoom in";
+  button.textContent = isZoomed() ? gettext("Zoom out") : gettext("Zoom in");
   button.hidden = !isZoomed() && sea.querySelector("[data-cell]").offsetWidth >= ROOMY;
   if (isZoomed()) [sea.scrollLeft, sea.scrollTop] = zoomedTo;
 }

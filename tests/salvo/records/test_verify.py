@@ -163,7 +163,7 @@ def test_any_game_that_the_services_allow_verifies(host, seed):
         state = state_of(game)
         targets = [cell for p in state.game.active for cell in ship_cells(game, p)] or water(game)
         shots = min(len(targets), state.round.shots if state.round else 1)
-        given = {p: rng.sample(targets, shots) for p in state.game.active if rng.random() < 0.8}
+        given = {p: rng.sample(targets, shots) for p in state.playing.active if rng.random() < 0.8}
         enter(game, given)
         rounds.publish(game, host, next_shots=rng.choice([None, 9]))
 
@@ -183,6 +183,12 @@ def test_any_game_that_the_services_allow_verifies(host, seed):
     lifecycle.cancel(game, host, "Enough.")
     assert done > 4
     assert len(verify(record_of(game)).confirmed) == 4
+
+
+def test_an_unclosed_record_lists_all_that_could_be_invented(host):
+    unchecked = " ".join(verify(record_of(running_salvo(host))).unconfirmed)
+    for subject in ("hit", "elimination", "disqualification", "substitution", "outcome", "orders"):
+        assert subject in unchecked
 
 
 def test_a_declared_draw_verifies(host):

@@ -7,11 +7,9 @@ from html import unescape
 import pytest
 from django.test import Client
 
-from salvo.models import Orders, Publication
-from salvo.records.verify import verify
+from salvo.models import Publication
 from salvo.services import rounds
-from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster, seats
+from sessions_app.services import handovers, lifecycle
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.salvo import (
     enter,
@@ -67,9 +65,9 @@ class TestDashboard:
         ships = " ".join(re.findall(r"Ship \d: (.*)", message()))
         assert re.findall(r"\w+", ships) == ship_cells(game, 2)
         token = re.search(r"/seat/(\w+)/", message())[1]
-        assert seats.redeem_link(device_of("tablet"), token) == bo
-        assert seats.redeem_link(device_of("laptop"), token) == bo
-        seats.replace_link(game, bo, game.organizer)
+        assert handovers.redeem_link(device_of("tablet"), token) == (game, bo.seat)
+        assert handovers.redeem_link(device_of("laptop"), token) == (game, bo.seat)
+        handovers.replace_link(game, bo, game.organizer)
         assert token not in message()
 
     def test_a_player_who_is_out_is_not_asked_for_shots(self, game, host_client):
@@ -97,6 +95,27 @@ class TestDashboard:
         post = words(host_client.get(game.dashboard_url))
         assert "Left the game since: Ed Still afloat (4): Ada, Bo, Cy, Di " in post
 
+    def test_so_does_the_opening_post(self, game, host_client):
+        phone_of("Ed").post(f"/g/{game.code}/resign/")
+        assert "Players (4): Ada, Bo, Cy, Di The ocean" in words(
+            host_client.get(game.dashboard_url)
+        )
+
+    def test_a_cancelled_game_has_no_winner_and_a_closing_post(self, host, host_client):
+        game = sink(locked_salvo(host), 2, 3, 4, 5)
+        lifecycle.cancel(game, host, "The ocean leaked.")
+        page = words(host_client.get(game.dashboard_url))
+        assert ("Ada wins" in page, "Winner" in page) == (False, False)
+        assert f"Closing fingerprint: {record_of(game)['closing_fingerprint']}" in page
+
+    def test_a_preview_that_no_longer_holds_gives_a_new_one(self, game, host_client):
+        old = host_client.get(url := f"{game.dashboard_url}resolve/")
+        send(game, 1, ["A1"])
+        new = host_client.post(url, hidden(old))
+        assert "This is the new preview. The deadline" in words(new)
+        assert "Random shots Bo (3)" in words(new)
+        assert host_client.post(url, hidden(new)).status_code == 302
+
     def test_a_host_is_warned_not_to_play(self, host, host_client):
         page = open_salvo(host).get_absolute_url()
         assert "do not let you play" in host_client.get(page).text
@@ -113,6 +132,8 @@ class TestDashboard:
 
         fields = {**hidden(preview), "next_shots": 4}
         first, second = (host_client.post(url, fields, follow=True) for _ in range(2))
+        assert "Round 2 is published" in words(second)
+        second = host_client.post(url, fields | {"once": ""}, follow=True)
         assert "Round 2 is published" in words(first)
         assert "Round 3: 4 shots each" in words(first)
         assert "Round 2 has been published since" in words(second)
@@ -154,79 +175,6 @@ class TestDashboard:
             200,
         ]
         assert host_client.get(open_salvo(host).dashboard_url + path).status_code == 409
-
-
-class TestPasting:
-    def paste(self, client, game, message, **fields):
-        return client.post(f"{game.dashboard_url}orders/", {"message": message, **fields})
-
-    def test_what_was_understood_is_shown_before_it_is_saved(self, game, host_client):
-        send(game, 2, ["C3"])
-        message = "> A1 hit\nRound 1 shots: delta four and H12. Thanks!"
-        shown = self.paste(host_client, game, message, player=2)
-        assert "Bo D4, H12 Only 2 of 3 shots used." in words(shown)
-        assert "Replaces C3, sent by the player." in words(shown)
-        assert state_of(game).orders[2].shots == "C3"
-        self.paste(host_client, game, message, player=2, **hidden(shown))
-        assert state_of(game).orders[2].shots == "D4 H12"
-
-    def test_text_edited_after_the_check_is_shown_again(self, game, host_client):
-        shown = self.paste(host_client, game, "Ada: A1")
-        assert "Ada B2" in words(self.paste(host_client, game, "Ada: B2", **hidden(shown)))
-        assert not Orders.objects.exists()
-
-    def test_one_bad_line_stops_them_all(self, game, host_client):
-        message = "Ada: A1\nBob: B2\nEd: C3"
-        response = self.paste(host_client, sink(game, 5), message, checked="1:A1")
-        assert response.status_code == 422
-        assert "Nobody on the roster is called “Bob”" in words(response)
-        assert "out of the game (eliminated)" in words(response)
-        assert message in response.text
-        assert state_of(game).orders == {}
-
-    def test_a_check_made_for_an_earlier_round_saves_nothing(self, game, host_client):
-        shown = self.paste(host_client, game, "Ada: A1")
-        response = self.paste(host_client, play_round(game), "Ada: A1", **hidden(shown))
-        assert "Round 1 has been published since" in words(response)
-        assert state_of(game).orders == {}
-
-    def test_a_paste_begun_in_an_earlier_round_is_questioned(self, game, host_client):
-        began = hidden(host_client.get(game.dashboard_url))
-        response = self.paste(host_client, play_round(game), "Ada: A1", **began)
-        assert "Do these orders belong to round 2?" in words(response)
-        assert "Save these orders" not in words(response)
-
-    def test_orders_entered_for_the_wrong_player_can_be_withdrawn(self, game, host_client):
-        enter(game, {1: ["A1"]})
-        send(game, 2, ["B2"])
-        assert host_client.post(f"{game.dashboard_url}orders/1/withdraw/").status_code == 302
-        refused = host_client.post(f"{game.dashboard_url}orders/2/withdraw/")
-        assert "Bo has no orders that a host entered." in words(refused)
-        assert list(state_of(game).orders) == [2]
-
-        rounds.publish(game, game.organizer)
-        assert state_of(game).game.rounds[0].volleys[1].random
-        lifecycle.cancel(game, game.organizer, "Enough.")
-        assert verify(record_of(game)).confirmed
-
-    def test_a_whole_game_for_players_who_never_open_the_site(self, host_client):
-        host_client.post("/organize/new/", {"title": "By post", "mode": "salvo"})
-        game = Session.objects.get()
-        roster.add_players(game, game.organizer, ["Ada", "Bo", "Cy", "Di", "Ed"])
-        host_client.post(f"{game.dashboard_url}lock/")
-        while (state := state_of(game)).round:
-            _ada, *others = state.game.active
-            shots = " ".join(ship_cells(game, others[0])[: state.round.shots])
-            lines = [
-                f"Ada: {shots}",
-                *(f"{name}: {water(game)[0]}" for name in state.named(others)),
-            ]
-            shown = self.paste(host_client, game, "\n".join(lines))
-            self.paste(host_client, game, "\n".join(lines), **hidden(shown))
-            host_client.post(f"{game.dashboard_url}resolve/", {"next_shots": 15})
-            assert state_of(game).round_number > state.round_number
-        host_client.post(f"{game.dashboard_url}close/")
-        assert (fresh(game).is_closed, game.outcome().winner.name) == (True, "Ada")
 
 
 class TestSettings:

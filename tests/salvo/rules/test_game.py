@@ -6,16 +6,18 @@ from fleets.coordinates import parse_coordinate
 from salvo.rules import (
     DealtShip,
     Ending,
+    Fault,
     Game,
     IllegalOrders,
     Ocean,
     Verdict,
     check_orders,
+    doubts_about,
     judge,
     may_declare_draw,
     random_shots,
-    warnings_for,
 )
+from salvo.rules.orders import Doubts
 
 KEY = bytes(range(32))
 WATER = "O15"
@@ -46,29 +48,27 @@ def published(game):
 
 class TestOrders:
     @pytest.mark.parametrize(
-        ("text", "cause"),
+        ("text", "fault", "cell"),
         [
-            ("", "at least one"),
-            ("A1 A2 A3 A4", "4 shots.*allows 3"),
-            ("A1 B2 A1", "A1 is named tw"),
+            ("", Fault.NO_SHOTS, "None"),
+            ("A1 A2 A3 A4", Fault.TOO_MANY, "None"),
+            ("A1 B2 A1", Fault.NAMED_TWICE, "A1"),
         ],
     )
-    def test_refused(self, text, cause):
-        with pytest.raises(IllegalOrders, match=cause):
+    def test_refused(self, text, fault, cell):
+        with pytest.raises(IllegalOrders) as raised:
             check_orders(cells(text), allowed=3, size=15)
+        assert (raised.value.fault, str(raised.value.cell)) == (fault, cell)
 
     def test_off_the_grid_is_refused(self):
-        with pytest.raises(IllegalOrders, match="A16 is off the 15 by 15 grid"):
+        with pytest.raises(IllegalOrders, match="A16 off the grid"):
             check_orders([parse_coordinate("A16", 20)], allowed=3, size=15)
 
-    def test_warnings(self):
+    def test_doubts(self):
         known = {"allowed": 3, "fired": cells("D4"), "own": cells("A1 A2 A3")}
-        assert warnings_for(cells("E5 E6 E7"), **known) == []
-        assert warnings_for(cells("D4 A2"), **known) == [
-            "Only 2 of 3 shots used.",
-            "Already fired on: D4.",
-            "Aimed at own ship: A2.",
-        ]
+        assert doubts_about(cells("E5 E6 E7"), **known) == Doubts(False, [], [])
+        doubts = doubts_about(cells("D4 A2"), **known)
+        assert doubts == Doubts(True, list(cells("D4")), list(cells("A2")))
 
 
 class TestShotsLandTogether:
@@ -88,7 +88,7 @@ class TestShotsLandTogether:
     def test_a_cell_that_was_hit_before_is_a_hit_again_even_on_a_sunk_ship(self):
         game = play(play(position(5), "B1 B2 B3", "C1"), "B2 C1")
         assert published(game) == ["B2 hit, C1 hit, O15 miss x3"]
-        assert game.rounds[-1].new_hits == 0
+        assert game.rounds[-1].new_hits == set()
 
     def test_a_sinking_is_credited_to_those_who_hit_its_last_whole_cells(self):
         game = play(position(5, damage="E1"), "E1", "E2", "E3", "E3")

@@ -11,7 +11,7 @@ from salvo.services import rounds
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.records.export import build_record
-from sessions_app.services import lifecycle, outcomes, roster
+from sessions_app.services import deletion, lifecycle, outcomes, practice, roster
 from sessions_app.services.outcomes import Kind
 from tests.support.games import device_of, fresh
 from tests.support.salvo import (
@@ -296,7 +296,7 @@ class TestUndo:
 
 
 def test_computers_send_orders_in_practice_and_the_game_ends(host):
-    game = lifecycle.create_practice(host, "salvo")
+    game = practice.create_practice(host, "salvo")
     roster.lock(game, host)
     assert state_of(game).waiting_for == [1]
     while state_of(game).round:
@@ -317,6 +317,6 @@ def test_history_cannot_be_rewritten_but_a_closed_session_can_be_deleted(game, h
             with pytest.raises(IntegrityError, match="only ever added"), transaction.atomic():
                 connection.cursor().execute(statement)
     lifecycle.close(game, host)
-    lifecycle.delete_session(game)
+    deletion.delete_session(game)
     assert not Session.objects.exists()
     assert not Round.objects.exists()

@@ -103,6 +103,18 @@ class TestBoard:
         assert "data-shot" in response.text
         assert 'name="shots"' not in response.text
 
+    def test_going_out_gives_the_place_and_winning_is_said_first(self, game):
+        assert "5th of 5 Sunk in round 1" in words(phone_of("Bo").get(sink(game, 2).board_url))
+        page = words(phone_of("Ada").get(sink(game, 3, 4, 5).board_url))
+        assert page.index("You win!") < page.index("Game over")
+
+    def test_an_own_sunk_ship_has_a_mark_that_nobody_else_sees(self, game):
+        ship = ship_cells(game, 2)[:3]
+        page = phone_of("Bo").get(play_round(game, {1: ship}).board_url)
+        assert re.findall(r'data-cell="(\w+)"[^>]*data-text="sunk"', page.text) == ship
+        assert f"Your ship at {', '.join(ship)} was sunk." in words(page)
+        assert "data-text" not in phone_of("Ada").get(game.board_url).text
+
     def test_the_page_says_when_the_order_of_shots_matters(self, game):
         assert "order matters" not in words(phone_of("Ada").get(sink(game, 5).board_url))
         assert "order matters" in words(phone_of("Ada").get(sink(game, 4).board_url))

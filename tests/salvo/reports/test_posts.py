@@ -2,38 +2,38 @@ import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from html import escape
-from io import BytesIO
+from itertools import product
 from zoneinfo import ZoneInfo
 
 import pytest
 from markdown_it import MarkdownIt
-from PIL import Image, ImageChops, ImageStat
 
 from fleets.coordinates import Coordinate
-from salvo.reports.bulletin import Bulletin, PublicWave, bulletin_for
+from salvo.queries.summaries import RoundReport, RoundStatus
 from salvo.reports.markup import STYLES
-from salvo.reports.picture import draw_round
-from salvo.reports.posts import NextRound, Post, write_results, write_time
+from salvo.reports.posts import PostWriter
 from salvo.rules import Game, Splash
+from salvo.rules.bulletin import Bulletin, PublicWave, bulletin_for
 
 NEW_YORK = ZoneInfo("America/New_York")
 DUE = datetime(2026, 11, 2, 0, 0, tzinfo=UTC)
 D4, E5 = Coordinate(3, 3), Coordinate(4, 4)
 WAVE = PublicWave((Splash(D4, True, 3), Splash(E5, False, 1)), ("Cy",))
 BULLETIN = Bulletin(4, 15, False, (WAVE,), {}, ("Di",), ("Ada", "Bo"))
-POST = Post(
-    "Autumn",
-    BULLETIN,
-    NextRound(5, 4, DUE, NEW_YORK, one_at_a_time=True),
-    "https://example.org/4/",
-    "https://example.org/4.png",
-)
+POST = RoundReport(BULLETIN, 1, RoundStatus(5, 4, DUE, one_at_a_time=True))
 AWKWARD = ["[b]x[/b]", "[url=//x]y", "<img src=x>", "**a**_b_", "![a](b)", "`c` &amp; ~~d~~", "a\\"]
+AWKWARD += ["- a", "1. a", "# a"]
+
+
+def write_results(report, style):
+    title = report.bulletin.left[0] if report.ending else "Autumn"
+    writer = PostWriter(title, NEW_YORK, style)
+    return writer.results(report, "https://example.org/4/", "https://example.org/4.png")
 
 
 def with_name(name):
     bulletin = replace(BULLETIN, waves=(replace(WAVE, eliminated=(name,)),), left=(name,))
-    return replace(POST, title=name, bulletin=bulletin, sequel=f"{name} wins.")
+    return RoundReport(bulletin, 1, None, f"{name} wins.", substitutions=[(name, name)])
 
 
 def test_the_plain_post():
@@ -87,8 +87,51 @@ def test_names_stay_text_in_bbcode(name):
     assert structure(with_name(name)) == structure(with_name("NAME"))
 
 
-def test_utc_is_not_written_twice():
-    assert write_time(DUE, ZoneInfo("UTC")) == "Monday 2 November 2026, 00:00 UTC"
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    "name", ["@everyone", "<@123>", "https://evil.example/x", "www.evil.example", "evil.example"]
+)
+def test_a_name_pings_nobody_and_makes_no_link(style, name):
+    post = write_results(with_name(name), STYLES[style]).replace("https://example.org", "")
+    assert not re.search(r"@|://|\.[a-z]", post.replace("4.png", ""))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_hosts_own_link_stays_one(style):
+    words = STYLES[style].prose("@all see https://forum.example/t/my_topic/9, please")
+    assert ("https://forum.example/t/my_topic/9," in words, "@" in words) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("style", "zone", "written"),
+    [
+        ("text", "UTC", "Monday 2 November 2026, 00:00 UTC"),
+        ("text", "America/Sao_Paulo", "21:00 Sao Paulo (UTC-3) (Monday 00:00 UTC)"),
+        ("discord", "UTC", "<t:1793577600:F>"),
+        ("discourse", "Asia/Tokyo", '[date=2026-11-02 time=00:00:00 timezone="UTC"]'),
+    ],
+)
+def test_times(style, zone, written):
+    assert STYLES[style].time(DUE, ZoneInfo(zone)).endswith(written)
+
+
+def test_discord_gets_no_entity_and_no_image_markup():
+    post = write_results(with_name("A&B <x> *y*"), STYLES["discord"])
+    assert r"A&B \<x\> \*y\*" in post
+    assert "**Hits:** D4 x3\nMisses: E5" in post
+    assert "![" not in post
+
+
+def test_the_busiest_round_splits_at_line_ends_into_messages_that_discord_takes():
+    cells = (Coordinate(*place) for place in product(range(25), repeat=2))
+    wave = PublicWave(tuple(Splash(cell, cell.row % 2 == 0, 2) for cell in cells), ())
+    bulletin = replace(BULLETIN, waves=(wave,), survivors=("🚢_" * 20,) * 40)
+    post = write_results(replace(POST, bulletin=bulletin), STYLES["discord"])
+    messages = STYLES["discord"].split(post)
+    assert max(len(message.encode("utf-16-le")) // 2 for message in messages) <= 2000
+    assert [line for line in "".join(messages).splitlines() if line] == [
+        line for line in post.splitlines() if line
+    ]
 
 
 def test_a_bulletin_is_the_same_whoever_fired():
@@ -97,29 +140,3 @@ def test_a_bulletin_is_the_same_whoever_fired():
     one = game.resolve(dict(enumerate(volleys, start=1)), 3)
     other = game.resolve(dict(enumerate(reversed(volleys), start=1)), 3)
     assert repr(bulletin_for(one, names, 1)) == repr(bulletin_for(other, names, 1))
-
-
-def grey(size=15, splashes=(), earlier=None):
-    """The grid's top left in shades of grey, clear of the caption and its totals."""
-    bulletin = replace(
-        BULLETIN, size=size, waves=(PublicWave(splashes, ()),), earlier=earlier or {}
-    )
-    picture = Image.open(BytesIO(draw_round(bulletin, "FORUM7")))
-    assert picture.format == "PNG"
-    return picture.convert("L").crop((0, 60, 300, 360))
-
-
-def ink(one, other):
-    return ImageStat.Stat(ImageChops.difference(one, other)).sum[0] / 255
-
-
-@pytest.mark.parametrize("size", [15, 20, 25])
-def test_the_picture_reads_without_colour_and_this_round_stands_out(size):
-    empty = grey(size)
-    hit, miss = (grey(size, (Splash(D4, result, 1),)) for result in (True, False))
-    old_hit, old_miss = (grey(size, earlier={D4: result}) for result in (True, False))
-    assert min(ink(empty, hit), ink(empty, miss)) > 3 * ink(empty, old_hit)
-    assert ink(empty, old_miss) > 8
-    assert ink(hit, miss) > 200
-    assert ink(old_hit, old_miss) > 15
-    assert ink(hit, grey(size, (Splash(D4, True, 2),))) > 15

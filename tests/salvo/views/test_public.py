@@ -17,6 +17,7 @@ from sessions_app.services import lifecycle
 from tests.support.games import phone_of
 from tests.support.salvo import (
     GAME_KEY,
+    change_status,
     closed_salvo,
     enter,
     finished_salvo,
@@ -29,6 +30,7 @@ from tests.support.salvo import (
     sink,
     state_of,
     water,
+    words,
 )
 
 pytestmark = pytest.mark.django_db
@@ -93,8 +95,25 @@ class TestResults:
         assert [get(game, f"rounds/{n}/").status_code for n in (0, 2)] == [404, 404]
 
     def test_standings_go_by_the_round_that_sank_each_player(self, host):
-        page = get(sink(sink(locked_salvo(host), 2), 4), "results/").text.split("Standings")[1]
+        page = get(sink(sink(locked_salvo(host), 2), 4), "results/").text
+        page = page.split("Standings")[1].split("</table>")[0]
         assert re.findall(r"<bdi>(\w+)", page) == ["Ada", "Cy", "Ed", "Di", "Bo"]
+
+    def test_results_lead_with_the_champion_and_give_places(self, host):
+        game = sink(sink(locked_salvo(host), 2), 3)
+        assert "– Ed Afloat 4th Cy Sunk in round 3 5th Bo" in words(get(game, "results/"))
+        assert "Champion" not in words(get(game, "results/"))
+        page = words(get(sink(sink(game, 4), 5), "results/"))
+        assert "Champion Ada" in page.split("Standings")[0]
+        assert "1st Ada Winner 2nd Ed" in page
+        assert "Champion Ada Ada 1st Ed 2nd Di 3rd" in words(get(game, "display/"))
+
+    def test_results_list_the_latest_rounds_and_lead_to_all(self, host):
+        game = locked_salvo(host)
+        for _ in range(11):
+            play_round(game)
+        assert get(game, "results/").text.count("0 hits in 5 shots") == 10
+        assert get(game, "results/?rounds=all").text.count("0 hits in 5 shots") == 11
 
     def test_the_picture_keeps_its_address_and_follows_a_correction(self, host):
         game = running_salvo(host)
@@ -115,7 +134,7 @@ class TestResults:
     def test_the_replay_reveals_the_ocean_and_who_sank_what(self, host):
         game = closed_salvo(host)
         start, after = get(game, "ocean/?round=x").text, get(game, "ocean/?round=1").text
-        assert (start.count("data-ship"), start.count("data-shot")) == (75, 0)
+        assert (start.count("data-ship="), start.count("data-shot")) == (75, 0)
         assert after.count("data-shot") == 15
         assert after.split("Who sank what")[1].count('scope="row"') == 20
 
@@ -163,20 +182,35 @@ class TestFeeds:
 
     def test_the_calendar_has_a_reminder_and_follows_an_extension(self, host):
         game = locked_salvo(host, title="A; B, C")
-        (before,) = events(game)
+        before = events(game)[0]
         later = state_of(game).round.deadline.replace(microsecond=0) + timedelta(days=1)
         deadlines.change_deadline(game, host, later)
-        (after,) = events(game)
+        after = events(game)[0]
         assert (after["uid"], after.start) == (before["uid"], later)
         assert after["sequence"] > before["sequence"]
         assert after["summary"] == "Orders due: round 1 of A; B, C"
         assert after.walk("VALARM")[0]["trigger"].dt == timedelta(hours=-2)
 
-    def test_no_reminder_rings_for_a_deadline_that_no_longer_applies(self, host):
-        game = running_salvo(host)
-        assert [str(event["summary"])[:19] for event in events(game)] == ["Orders due: round 2"]
-        lifecycle.pause(game, host, "Holiday.")
-        assert events(game) == []
+    def test_it_holds_the_coming_deadlines_which_keep_their_identity(self, host):
+        first, *coming = events(game := locked_salvo(host))
+        assert [(each.start - first.start).days for each in coming] == [2, 4, 6, 8, 10, 12, 14]
+        assert {str(each["status"]) for each in coming} == {"TENTATIVE"}
+        opened = events(play_round(game))[0]
+        assert (opened["uid"], opened.get("status")) == (coming[0]["uid"], None)
+
+    def test_it_is_never_empty_and_rings_for_no_deadline_that_does_not_apply(self, host):
+        paused = running_salvo(host)
+        lifecycle.pause(paused, host, "Holiday.")
+        for game in (open_salvo(host), paused, closed_salvo(host)):
+            (event,) = events(game)
+            assert (event["summary"], event.walk("VALARM")) == (
+                "Autumn Salvo: no deadline is running",
+                [],
+            )
+
+    def test_pages_link_to_it_for_subscribing(self, host):
+        game = locked_salvo(host)
+        assert f'"webcal://testserver/g/{game.code}/deadlines.ics"' in get(game, "results/").text
 
 
 class TestSpreadsheet:
@@ -208,6 +242,26 @@ class TestSpreadsheet:
         ]
         assert [row[-1] for row in rows[-3:]] == ["random"] * 3
         assert len(rows) == workbook["Shots"].max_row == 1 + 3 + 3 + 3
+
+    def test_a_ship_is_sunk_once_however_many_shots_hit_its_last_cell(self, host, host_client):
+        *first, last = ship_cells(game := locked_salvo(host), 2)[:3]
+        play_round(play_round(game, {1: first}), {player: [last] for player in (1, 3, 4)})
+        workbook, rows = self.download(host_client, game)
+        assert [row[7] for row in rows if row[4] == last] == ["yes", "", ""]
+        assert workbook["Rounds"]["I3"].value.endswith("of Bo, by Ada, Cy, Di")
+
+    def test_a_leavers_cells_are_open_water(self, host, host_client):
+        hit, missed, *_ = ship_cells(game := locked_salvo(host), 2)
+        change_status(play_round(game, {1: [hit]}), 2, "resigned")
+        workbook, _ = self.download(host_client, play_round(game, {1: [missed]}))
+        ocean = {
+            f"{row[0]}{column}": value
+            for row in list(workbook["Ocean"].values)[1:]
+            for column, value in enumerate(row[1:], start=1)
+        }
+        assert (ocean[hit], ocean[missed]) == ("hit", "miss")
+        assert not any("Bo" in (value or "") for value in ocean.values())
+        assert workbook["Players"]["E3"].value is None
 
     def test_shots_that_were_never_fired_are_marked(self, host, host_client):
         game = sink(locked_salvo(host), 3, 4, 5)

@@ -1,0 +1,79 @@
+"""What one player may know beyond the public results: their ships, their orders, their place."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from salvo.models import Orders
+from salvo.queries.orders import warnings_for
+from salvo.queries.position import Position
+from salvo.rules import list_cells
+
+
+@dataclass(frozen=True)
+class OwnShip:
+    cells: list[tuple[str, bool]]  # Each with whether it has been hit.
+    hits: int
+    sunk: bool
+
+    @property
+    def listed(self) -> str:
+        return ", ".join(cell for cell, _is_hit in self.cells)
+
+
+@dataclass(frozen=True)
+class SavedOrders:
+    id: int
+    shots: str
+    typed: str  # As they go into the form.
+    at: datetime
+    source: str
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class PastOrders:
+    round: int
+    shots: list[tuple[str, str]]  # Each cell with "hit", "miss" or "not-fired".
+    random: bool
+    note: str
+
+
+def own_ships(state: Position, player: int) -> list[OwnShip]:
+    game = state.game
+    return [
+        OwnShip(
+            [(str(cell), cell in game.damage) for cell in ship.cells],
+            len(game.damage.intersection(ship.cells)),
+            game.is_sunk(ship),
+        )
+        for ship in game.ocean.ships_of(player)
+    ]
+
+
+def saved_orders(state: Position, player: int) -> SavedOrders | None:
+    row = state.orders.get(player)
+    if row is None:
+        return None
+    warnings = warnings_for(state, player, row.cells)
+    note = _note(row.source)
+    return SavedOrders(row.pk, list_cells(row.cells), row.shots, row.created_at, note, warnings)
+
+
+def past_orders(state: Position, player: int) -> list[PastOrders]:
+    """The latest round first."""
+    sources = dict(state.entry(player).orders.values_list("round__number", "source"))
+    past = []
+    for result in reversed(state.game.rounds):
+        if volley := result.volleys.get(player):
+            fates = ["hit" if shot.struck else "miss" for shot in result.fired_by(player)]
+            fates += ["not-fired"] * (len(volley.cells) - len(fates))
+            note = _("Random: deadline missed") if volley.random else _note(sources[result.number])
+            shots = list(zip(map(str, volley.cells), fates, strict=True))
+            past.append(PastOrders(result.number, shots, volley.random, note))
+    return past
+
+
+def _note(source: str) -> str:
+    return "" if source == Orders.Source.PLAYER else str(Orders.Source(source).label)

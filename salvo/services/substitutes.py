@@ -1,0 +1,41 @@
+"""Giving a player's place to a substitute (S11)."""
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from salvo.models import Orders
+from salvo.queries.orders import orders_ahead
+from salvo.queries.position import Position
+from salvo.services.preconditions import state_in_play
+from sessions_app.models import Session
+from sessions_app.services import substitutes
+from sessions_app.services.change import changing
+
+
+def substitute(session: Session, by: User, player: int, name: str, move: str = "") -> None:
+    """The player's saved orders are dropped, those left ahead too, and their run of misses ends."""
+    with changing(session) as session:
+        state, current = state_in_play(session, move)
+        if reason := why_no_substitutes(state):
+            raise Refused(reason)
+        entry = state.entry(player)
+        if player not in state.game.active:
+            words = _("%(name)s is out of the game, so nobody can take their place.")
+            raise Refused(words % {"name": entry.name})
+        substitutes.substitute(session, entry, name, by)
+        source = Orders.Source.SUBSTITUTION
+        session.orders.create(round=current, attempt=1, entry=entry, source=source, by=by)
+        for number, cells in orders_ahead(state, player).items():
+            if cells:
+                session.orders_ahead.create(entry=entry, round_number=number, by=by)
+
+
+def why_no_substitutes(state: Position) -> str:
+    """Empty if a host may bring in a substitute now."""
+    if not state.options.substitutes:
+        return _("This game has no substitutes. They are a house rule, under Settings.")
+    if state.is_frozen:
+        words = _("Round %(round)s was undone. Publish it again before you bring in a substitute.")
+        return words % {"round": state.round_number}
+    return ""

@@ -1,0 +1,151 @@
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fleets.coordinates import suggest_shots
+from salvo.rules import list_cells
+from salvo.rules.pasted_orders import MAX_MESSAGE, Reader
+
+NAMES = ["Ada", "Bo", "K1ABC", "Dr: No", "Dr", "Zoë", "B2", "21", "K0AAA", "KOAAA"]
+READER = Reader({name: number for number, name in enumerate(NAMES, 1)}, size=15, allowed=3)
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data/typed-input.json").read_text())["pastes"]
+LAYOUTS = [
+    "11/08/2026, 21:14 - {0}: {1}",
+    "[11/08/26, 9:14:03 PM] {0}: {1}",
+    "[21:14] <{0}> {1}",
+    "**{0}**: {1}",
+    "**{0}:** {1}",
+    "[b]{0}[/b]: {1}",
+    "| {0} | {1} |",
+    '"{0}","{1}"',
+    "{0};{1}",
+    "11/08/2026 21:14:03\t{0}\t{1}",
+    "{0}, [11.08.2026 21:14]\n{1}\n",
+    "{0}  [9:14 PM]\n{1}",
+    "{0} — Heute um 21:16 Uhr\n{1}",
+    "{0}\n2h\n{1}\n",
+    "{0}\nHere you go: {1}\nThanks!",
+    '[quote="{0}"]{1}[/quote]',
+    '[quote="{0}, post:3, topic:9"]\n{1}\n[/quote]',
+    "{0} wrote:\n{1}",
+    "From: {0}\nSubject: my orders\n\n{1}\n",
+    "by {0} » Tue Aug 11, 2026 9:14 pm\n{1}",
+    "{1} - {0}",
+    "- @{0} → {1}",
+]
+
+
+def read(paste, sender=None):
+    """Each message that has a sender or a cell, as its sender and its best reading."""
+    return [
+        (
+            each.player and NAMES[each.player - 1],
+            list_cells(suggest_shots(each.text, 15, 3).shots),
+        )
+        for each in READER.split(paste, sender)
+        if each.player or each.cells_named
+    ]
+
+
+def senders(paste, sender=None):
+    return [name for name, _shots in read(paste, sender)]
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        *EXAMPLES,
+        *(
+            f"{each.format('Ada', 'D4 H12 M9')}\n{each.format('Bo', 'A1 B7 C3')}"
+            for each in LAYOUTS
+        ),
+        "Ada: D4 H12 M9, Bo: A1 B7 C3",
+        "Name\tShot 1\tShot 2\tShot 3\r\nAda\tD4\tH12\tM9\r\nBo\tA1\tB7\tC3",
+    ],
+)
+def test_the_layouts_of_forums_chats_and_spreadsheets(paste):
+    assert read(paste) == [("Ada", "D4, H12, M9"), ("Bo", "A1, B7, C3")]
+
+
+def test_names_are_matched_as_they_are_on_joining():
+    paste = "k1-abc\tdelta four\n@ZOE：o15\nDr: No: E5\nDr: F6\nK0AAA: A1\nKOAAA: A2\n21: A3"
+    assert senders(paste) == ["K1ABC", "Zoë", "Dr: No", "Dr", "K0AAA", "KOAAA", "21"]
+
+
+def test_a_name_that_is_also_a_cell_needs_its_colon():
+    assert read("Ada:\nB2 C3\nB2: E5") == [("Ada", "B2, C3"), ("B2", "E5")]
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        "Ada: D4\nAdda: A1",
+        "Ada: D4\nAda Lovelace: A1",
+        "Ada: D4\nCarl A1",
+        "Ada: D4 H12 M9\nA1",
+        "Ada: D4\n> Bo: A1",
+        "Ada: D4\n- ~~Bo: A1~~",
+        "Ada: sorry\nCarl: A1",
+        "Ada:\nD4\nCarl:\nA1",
+        "Ada\nD4\nCarl\nA1",
+        "Ada — Today at 9:14 PM\nhello\nCarl — Today at 9:16 PM\nA1",
+    ],
+)
+def test_a_strangers_shots_are_never_joined_to_the_message_before(paste):
+    assert senders(paste) == ["Ada", None]
+    assert "A1" not in READER.split(paste)[0].text
+
+
+def test_a_name_that_begins_a_sentence_is_no_sender():
+    assert read("Ada:\nBo is sinking, so D4") == [("Ada", "D4")]
+
+
+class TestWithAChosenSender:
+    def test_lines_that_name_others_are_theirs(self):
+        assert read("Ada: D4\nBo: A1", 1) == [("Ada", "D4"), ("Bo", "A1")]
+        assert read("D4\nBo:\nA1", 1) == [("Ada", "D4"), ("Bo", "A1")]
+
+    @pytest.mark.parametrize("paste", ["Bo wrote:\nC3\n\nD4", "Bo, you are next! D4", "Hi\n\nD4"])
+    def test_quoting_or_talking_to_another_player_stays_in_the_message(self, paste):
+        assert senders(paste, 1) == ["Ada"]
+
+    def test_a_line_that_could_be_from_or_to_another_player_has_no_sender(self):
+        assert senders("Bo: nice shot! Now D4", 1) == [None]
+
+
+PIECES = [*NAMES, ":", "\n", "\n\n", " ", "A1", "o15", "\t", "9:14", ",", "> ", "[b]", " wrote:"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25),
+    st.sampled_from([None, 1]),
+)
+def test_no_text_raises_and_no_letter_or_digit_is_lost(pieces, sender):
+    paste = "".join(pieces)
+    kept = "".join(each.heading + each.text for each in READER.split(paste, sender))
+    assert sorted(re.findall(r"[^\W_]", kept)) == sorted(re.findall(r"[^\W_]", paste))
+
+
+def calls_made_by(action):
+    """A measure of time that does not depend on how busy the machine is."""
+    calls = []
+    sys.setprofile(lambda *event: calls.append(None))
+    try:
+        action()
+    finally:
+        sys.setprofile(None)
+    return len(calls)
+
+
+@pytest.mark.parametrize("unit", ["Ada: A1\n", "Ada: A1 ", "A1 ", "21 ", "a\n", "[b]", "9:14 "])
+def test_the_work_grows_in_step_with_the_length(unit):
+    def work(length):
+        return calls_made_by(lambda: READER.split(unit * (length // len(unit))))
+
+    assert work(MAX_MESSAGE // 4) < 6 * work(MAX_MESSAGE // 20)

@@ -1,0 +1,175 @@
+"""The moderator enters orders, without JavaScript."""
+
+import pytest
+
+from salvo.models import Orders
+from salvo.records.verify import verify
+from salvo.services import rounds
+from sessions_app.models import Session
+from sessions_app.services import lifecycle, roster
+from tests.support.games import fresh
+from tests.support.salvo import (
+    enter,
+    hidden,
+    locked_salvo,
+    play_round,
+    send,
+    ship_cells,
+    sink,
+    state_of,
+    ticks_on,
+    water,
+    words,
+)
+from tests.support.visits import record_of
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def game(host):
+    return locked_salvo(host)
+
+
+class TestPasting:
+    def paste(self, client, game, message, **fields):
+        return client.post(f"{game.dashboard_url}orders/", {"message": message, **fields})
+
+    def saved(self, game):
+        return {player: row.shots for player, row in state_of(game).orders.items()}
+
+    def test_what_was_understood_is_shown_before_it_is_saved(self, game, host_client):
+        send(game, 2, ["C3"])
+        message = "> A1 hit\nRound 1 shots: delta four and H12. Thanks!"
+        shown = self.paste(host_client, game, message, player=2)
+        assert ticks_on(shown) == {"A1": False, "D4": True, "H12": True}
+        assert "Only 2 of 3 shots used." in words(shown)
+        assert "Replaces C3 (sent by the player)." in words(shown)
+        assert state_of(game).orders[2].shots == "C3"
+        self.paste(host_client, game, message, player=2, **hidden(shown))
+        assert state_of(game).orders[2].shots == "D4 H12"
+
+    def test_text_edited_after_the_check_is_shown_again(self, game, host_client):
+        shown = self.paste(host_client, game, "Ada: A1")
+        assert "Ada B2" in words(self.paste(host_client, game, "Ada: B2", **hidden(shown)))
+        assert not Orders.objects.exists()
+
+    def test_one_bad_line_stops_them_all(self, game, host_client):
+        message = "Ada: A1\nBob: B2\nEd: C3"
+        response = self.paste(host_client, sink(game, 5), message, checked="1:A1")
+        assert response.status_code == 422
+        assert "It is not clear who sent this." in words(response)
+        assert "out of the game (eliminated)" in words(response)
+        assert message in response.text
+        assert state_of(game).orders == {}
+
+    def test_a_check_made_for_an_earlier_round_saves_nothing(self, game, host_client):
+        shown = self.paste(host_client, game, "Ada: A1")
+        response = self.paste(host_client, play_round(game), "Ada: A1", **hidden(shown))
+        assert "Round 1 has been published since" in words(response)
+        assert state_of(game).orders == {}
+
+    def test_a_paste_begun_in_an_earlier_round_is_questioned(self, game, host_client):
+        began = hidden(host_client.get(game.dashboard_url))
+        response = self.paste(host_client, play_round(game), "Ada: A1", **began)
+        assert "Do these orders belong to round 2?" in words(response)
+        assert state_of(game).orders == {}
+
+    def test_orders_entered_for_the_wrong_player_can_be_withdrawn(self, game, host_client):
+        enter(game, {1: ["A1"]})
+        send(game, 2, ["B2"])
+        assert host_client.post(f"{game.dashboard_url}orders/1/withdraw/").status_code == 302
+        refused = host_client.post(f"{game.dashboard_url}orders/2/withdraw/")
+        assert "Bo has no orders that a host entered." in words(refused)
+        assert list(state_of(game).orders) == [2]
+
+        rounds.publish(game, game.organizer)
+        assert state_of(game).game.rounds[0].volleys[1].random
+        lifecycle.cancel(game, game.organizer, "Enough.")
+        assert verify(record_of(game)).confirmed
+
+    def test_twenty_messages_take_one_paste_and_one_confirmation(self, host, host_client):
+        game = locked_salvo(host, 20)
+        message = "\n".join(
+            f"{name} — Today at 9:14 PM\nHi! Here you go: A{number}, B{number} and C{number}\n"
+            for number, name in enumerate(state_of(game).names, start=1)
+        )
+        shown = self.paste(host_client, game, message)
+        assert not Orders.objects.exists()
+        self.paste(host_client, game, message, **hidden(shown))
+        assert self.saved(game) == {n: f"A{n} B{n} C{n}" for n in range(1, 21)}
+
+    def test_an_unclear_sender_gets_a_chooser(self, game, host_client):
+        message = "Ada: Next to C4, so D4\nBob: B2\nMod: C3 was a hit"
+        fields = hidden(self.paste(host_client, game, message))
+        fields |= {"sender-1": 1, "ticked-1": "D4", "sender-2": "", "ticked-2": "B2", "sender-3": 0}
+        assert self.paste(host_client, game, message, **fields).status_code == 422
+        self.paste(host_client, game, message, **fields | {"sender-2": 2})
+        assert self.saved(game) == {1: "D4", 2: "B2"}
+
+    def test_ticks_made_for_a_paste_do_not_apply_once_it_is_edited(self, game, host_client):
+        fields = hidden(self.paste(host_client, game, "Ada: A1")) | {
+            "sender-1": 1,
+            "ticked-1": "A1",
+        }
+        assert self.paste(host_client, game, "Bo: A1", **fields).status_code == 200
+        assert self.saved(game) == {}
+
+    def test_lines_that_name_others_do_not_go_to_the_chosen_sender(self, game, host_client):
+        shown = self.paste(host_client, game, "Ada: D4\nBo: A1", player=1)
+        self.paste(host_client, game, "Ada: D4\nBo: A1", player=1, **hidden(shown))
+        assert self.saved(game) == {1: "D4", 2: "A1"}
+
+    @pytest.mark.parametrize(
+        ("message", "understood"),
+        [("Ada: D4\nAda: H12 M9", "1:D4, H12, M9"), ("Ada: D4 H12\nAda: A1 B7", "1:A1, B7")],
+    )
+    def test_two_messages_add_up_or_else_the_last_counts(
+        self, game, host_client, message, understood
+    ):
+        shown = self.paste(host_client, game, message)
+        assert hidden(shown)["checked"] == understood
+        assert "several messages" in words(shown)
+
+    def test_the_released_fields_alone_save(self, game, host_client):
+        self.paste(host_client, game, "Ada: A1 B2\nBo: C3", checked="1:A1, B2;2:C3")
+        assert self.saved(game) == {1: "A1 B2", 2: "C3"}
+
+    @pytest.mark.parametrize("message", ["Ada:", "Ada: sorry, later", "hello"])
+    def test_no_shots_are_never_said_to_be_saved(self, game, host_client, message):
+        fields = hidden(self.paste(host_client, game, message)) | {"sender-1": 1}
+        assert "no shots to save" in words(self.paste(host_client, game, message, **fields))
+
+    def test_too_many_messages_are_refused_by_name(self, game, host_client):
+        assert "120 messages at most" in words(self.paste(host_client, game, "Ada: A1\n" * 121))
+
+    def test_the_last_orders_say_that_they_publish_the_round(self, host, host_client):
+        game = locked_salvo(host, options={"resolves": "all_in"})
+        enter(game, {player: ["A1"] for player in (3, 4, 5)})
+        unwarned = self.paste(host_client, game, "Ada: A1")
+        assert "publishes round 1" not in words(unwarned)
+        send(game, 2, ["A1"])
+        warned = self.paste(host_client, game, "Ada: A1", **hidden(unwarned))
+        assert "Save these orders and publish round 1" in words(warned)
+        assert state_of(game).round_number == 1
+        done = self.paste(host_client, game, "Ada: A1", **hidden(warned))
+        assert "Round 1 is published." in words(host_client.get(done.url))
+
+    def test_a_whole_game_for_players_who_never_open_the_site(self, host_client):
+        host_client.post("/organize/new/", {"title": "By post", "mode": "salvo"})
+        game = Session.objects.get()
+        roster.add_players(game, game.organizer, ["Ada", "Bo", "Cy", "Di", "Ed"])
+        host_client.post(f"{game.dashboard_url}lock/")
+        while (state := state_of(game)).round:
+            _ada, *others = state.game.active
+            shots = " ".join(ship_cells(game, others[0])[: state.round.shots])
+            lines = [
+                f"Ada: {shots}",
+                *(f"{name}: {water(game)[0]}" for name in state.named(others)),
+            ]
+            shown = self.paste(host_client, game, "\n".join(lines))
+            self.paste(host_client, game, "\n".join(lines), **hidden(shown))
+            host_client.post(f"{game.dashboard_url}resolve/", {"next_shots": 15})
+            assert state_of(game).round_number > state.round_number
+        host_client.post(f"{game.dashboard_url}close/")
+        assert (fresh(game).is_closed, game.outcome().winner.name) == (True, "Ada")

@@ -1,0 +1,90 @@
+"""A player's orders as our own page sends them, without JavaScript."""
+
+import pytest
+
+from salvo.models import Orders
+from sessions_app.models import Hold
+from tests.support.games import fresh, phone_of
+from tests.support.salvo import enter, hidden, locked_salvo, state_of, ticks_on, words
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def game(host):
+    return locked_salvo(host)
+
+
+def order(game, shots=None, **fields):
+    fields = {"shots": shots, "ask": 1, "round": 1, **fields}
+    return phone_of("Ada").post(f"/g/{game.code}/orders/", fields, follow=True)
+
+
+def test_a_bare_list_is_saved_at_once(game):
+    assert "Orders saved: D4, H12, M9." in words(order(game, "My shots: d4, H12 and M9"))
+
+
+@pytest.mark.parametrize(
+    "message", ["I'll send them b4 the deadline", "Is D4 a hit?", "A1 A2 A3 A4", "D4 Z9", "D4 D4"]
+)
+def test_nothing_uncertain_is_saved_without_a_look(game, message):
+    page = order(game, message)
+    assert (page.status_code, bool(ticks_on(page))) == (200, True)
+    assert not Orders.objects.exists()
+
+
+def test_the_chooser_ticks_the_best_reading_and_saves_what_is_ticked(game):
+    page = order(game, "Mod wrote:\nC3 was a hit\n\nD4, H12 <b>please</b>")
+    assert ticks_on(page) == {"C3": False, "D4": True, "H12": True}
+    assert "<b>please" not in page.text
+    assert "Orders saved: H12, C3." in words(order(game, **hidden(page), ticked=["C3", "H12"]))
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ({"ticked": []}, "at least one shot"),
+        ({"ticked": ["A1", "A2", "A3", "A4"]}, "this round allows 3"),
+        ({"ticked": ["A1"], "typed": "maybe A1"}, "Type only cells"),
+    ],
+)
+def test_a_bad_answer_keeps_the_ticks(game, answer, cause):
+    page = order(game, **hidden(order(game, "A1 A2 A3 A4")), **answer)
+    assert (page.status_code, cause in words(page)) == (422, True)
+    assert [cell for cell, ticked in ticks_on(page).items() if ticked] == answer["ticked"]
+    assert not Orders.objects.exists()
+
+
+def test_typed_shots_take_the_place_of_the_ticks(game):
+    order(game, **hidden(order(game, "Is D4 a hit?")), ticked=["D4"], typed="e5 a1")
+    assert state_of(game).orders[1].shots == "E5 A1"
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"), [("hello", "names no cell"), ("Z9", "A1 to O15: Z9")]
+)
+def test_a_message_with_no_cell_is_refused_and_kept(game, message, cause):
+    page = order(game, message)
+    assert (page.status_code, cause in words(page)) == (422, True)
+    assert f'name="shots" value="{message}"' in page.text
+
+
+def test_the_last_orders_ask_first_and_a_second_click_shows_the_same_result(host):
+    game = locked_salvo(host, options={"resolves": "all_in"})
+    enter(game, {player: ["A1"] for player in range(2, 6)})
+    page = order(game, "B2")
+    assert "resolves round 1 at once" in words(page)
+    assert state_of(game).round_number == 1
+    fields = {**hidden(page), "ticked": ["B2"], "once": ""}
+    for _ in range(2):
+        assert "Orders saved: B2. Round 1 is now resolved." in words(order(game, **fields))
+    assert (state_of(game).round_number, state_of(game).orders) == (2, {})
+
+
+def test_saving_wakes_the_boards_only_for_a_player_with_another_device(game):
+    revision = game.revision
+    order(game, "A1")
+    assert fresh(game).revision == revision
+    Hold.objects.create(seat=game.entries.first().seat, device="tablet")
+    order(game, "A2")
+    assert fresh(game).revision == revision + 1
