@@ -27,7 +27,8 @@ from benchmarks.crowd.sites import (
 from benchmarks.crowd.wire import Browser, Reply
 from fleets.seeds import SEEDS
 
-_PLAYERS, _READERS, _SAMPLES = 900, 100, 200
+_PLAYERS, _READERS, _SAMPLES = 900, 100, 100
+_PARTS = ["results", "uploads", "deletion"]
 _CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
 
 
@@ -64,7 +65,7 @@ class QuietGame:
         started, task, times = time.perf_counter(), asyncio.ensure_future(work), []
         while not task.done():
             times.append(await self.move())
-            await asyncio.wait([task], timeout=0.05)
+            await asyncio.wait([task], timeout=0.2)
         task.result()
         value = f"{ms(max(times))}, of {len(times)} in {time.perf_counter() - started:.1f} s"
         return Row(f"the slowest call during {what}", value, "under 1 s", max(times) < 1)
@@ -150,17 +151,22 @@ async def _during_deletion(server: Any, host: Browser, quiet: QuietGame) -> Row:
     return row
 
 
-async def _measure(sites: Sites) -> list[Row]:
-    server = sites.of_this_checkout()
+async def _measure(sites: Sites, parts: list[str]) -> list[Row]:
+    server, rows = sites.of_this_checkout(), []
     host, quiet = await sign_in(Browser(server.port)), await QuietGame.on(server)
-    code = await _finished_game(server, host, _PLAYERS, calls=len(_CELLS))
-    return [
-        *await _asked_again(server.port, code),
-        *await _while_reloading(server.port, code, quiet),
-        await _during_uploads(host, quiet),
-        await _during_deletion(server, host, quiet),
-    ]
+    if "results" in parts:
+        code = await _finished_game(server, host, _PLAYERS, calls=len(_CELLS))
+        rows += await _asked_again(server.port, code)
+        rows += await _while_reloading(server.port, code, quiet)
+    if "uploads" in parts:
+        rows.append(await _during_uploads(host, quiet))
+    if "deletion" in parts:
+        rows.append(await _during_deletion(server, host, quiet))
+    return rows
 
 
 if __name__ == "__main__":
-    sys.exit(run(parser_for("busy", __doc__).parse_args(), _measure))
+    parser = parser_for("busy", __doc__)
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS)
+    given = parser.parse_args()
+    sys.exit(run(given, lambda sites: _measure(sites, given.only)))

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import signal
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterable
@@ -68,6 +69,8 @@ def parser_for(name: str, description: str | None) -> argparse.ArgumentParser:
 def run(arguments: argparse.Namespace, measure: Callable[[Sites], Awaitable[list[Row]]]) -> int:
     """Print a Markdown table. Returns 1 if a target is missed, and 2 if the run broke off."""
     raise_open_files_limit()
+    # The servers have process groups of their own, so they must be stopped on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.disable()  # A pause here would be counted against the server.
     with Sites(arguments) as sites:
         try:
