@@ -10,23 +10,12 @@ from sessions_app.events.lifecycle import Closed, Paused, Resumed
 from sessions_app.models import Session
 from sessions_app.queries.nights import night_of
 from sessions_app.services.change import changing, emit, require_locked, require_move
-from sessions_app.services.deletion import delete_session
-from sessions_app.services.practice import create_practice
 from sessions_app.services.successors import (
-    AlreadyFollowed,
     main_game_of,
     players_to_carry,
     require_no_successor,
     start_successor,
 )
-
-__all__ = [
-    "AlreadyFollowed",
-    "create_practice",
-    "delete_session",
-    "require_no_successor",
-    "start_successor",
-]
 
 
 def pause(session: Session, by: User | None, reason: str) -> None:

@@ -26,11 +26,9 @@ from sessions_app.queries import devices
 from sessions_app.queries.joining import Offer, Visitor, offer_to, visitor_of
 from sessions_app.services import roster
 from sessions_app.views.access import public_page, remembers_device
-from sessions_app.views.boards import board_url, seat_context
+from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import get_or_post
 from sessions_app.views.game_pages import pages_for
-
-__all__ = ["board_url", "seat_context"]
 
 _TEMPLATE = "sessions/announcement.html"
 # Random, so that no host's text can contain one.
