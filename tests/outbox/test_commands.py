@@ -1,0 +1,35 @@
+"""The outbox under the real `backup`, `restore` and `tick`."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.outbox.stand_ins import Discord, Reply
+from tests.outbox.support import assert_in_order
+from tests.support.server import wait_until
+
+ENVIRONMENT = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
+
+
+@pytest.mark.slow
+def test_a_backup_carries_the_queue_and_tick_sends_it(make_server, tmp_path):
+    old, new, backup = (
+        make_server(env=ENVIRONMENT),
+        make_server(env=ENVIRONMENT),
+        tmp_path / "backup",
+    )
+    with Discord() as discord:
+        discord.interruptions.append(Reply(503, headers={"Retry-After": 3600}))
+        host = old.start().admin()
+        host.post("/organize/new/", {"title": "Friday net", "mode": "radio", "code": "KEPT"})
+        host.post("/organize/KEPT/destinations/", discord.fields)
+        wait_until(lambda: "held up" in host.get("/organize/KEPT/destinations/").text, "the 503")
+        host.post("/organize/KEPT/notice/", {"text": "Still waiting"})
+        old.stop()
+        assert old.run("backup", backup).returncode == 0
+        assert new.run("restore", backup).returncode == 0
+        new.move_clock(timedelta(hours=2))
+        assert "Destination 1: 3 sent." in new.run("tick").stdout
+    assert_in_order(
+        discord.texts, "Registration is open", "Still waiting", "restored from a backup"
+    )
