@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.utils.translation import get_language
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 from calls.queries.exits import exits
+from calls.queries.host_view import to_verify
 from calls.queries.position import Position
 from calls.queries.roster import locked_roster
 from calls.records.export import extend_record
@@ -15,6 +16,7 @@ from calls.reports import commentary, formats
 from calls.rules import outcome
 from calls.rules.formats import Format
 from common.errors import Refused
+from common.words import number
 from fleets import placement
 from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
@@ -72,6 +74,15 @@ class RadioEngine(Engine):
         was, now = Format.of(before), Format.of(session.options)
         if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
             raise Refused(_("The roster is locked, so the number of lives cannot change."))
+
+    def before_closing(self, session: Session) -> str:
+        claims = 0 if session.is_closed else to_verify(Position(session)).claims
+        words = ngettext(
+            "%(count)s claim is still waiting, and cannot be checked after the close.",
+            "%(count)s claims are still waiting, and cannot be checked after the close.",
+            claims,
+        )
+        return words % {"count": number(claims)} if claims else ""
 
     def move(self, session: Session) -> str:
         return Position(session).latest_change

@@ -8,7 +8,8 @@ from common.errors import Refused
 from common.words import SAYABLE, list_words
 from fleets.seeds import parse_seed
 from sessions_app.models import Entry, Session
-from sessions_app.queries.search import entry_named, search
+from sessions_app.queries.search import search
+from sessions_app.queries.seats import entry_named
 from sessions_app.rules.names import fold_name
 
 _SEED_DIGITS = 4
@@ -23,15 +24,17 @@ def find_claimant(session: Session, name: str, seed: str) -> Entry:
         return _with_both(session, name, _read_seed(seed))
     if not (text := name or seed):
         raise Refused(_("Type the player's Fleet Seed, or part of their name."))
-    # A name can be four digits too. Then the field that it came in decides.
-    number = parse_seed(text)
+    # Signs alone, as in "??? 4821", are a name that was not caught. They must not pass for none.
+    is_legible = all(fold_name(word) or len(word) == 1 for word in text.split())
+    number = parse_seed(text) if is_legible else None
     by_seed = session.entries.filter(seed=number).first() if number else None
-    by_name = entry_named(session.entries.all(), text)
+    by_name = entry_named(session, text)
+    # A name can be four digits too. Then the field that it came in decides.
     if exact := (by_seed or by_name) if seed else (by_name or by_seed):
         return exact
     if seed.isdecimal() and len(seed) <= _SEED_DIGITS:
         return _with_seed(session, _read_seed(seed))
-    if fold_name(text) and (entry := _with_part_of_name(session, text)):
+    if fold_name(text) and is_legible and (entry := _with_part_of_name(session, text)):
         return entry
     if number:
         return _with_seed(session, number)

@@ -8,7 +8,7 @@ from calls.rules.formats import OFFICIAL, SUDDEN_DEATH, Format
 
 def name_of(lives: int) -> str:
     if lives == OFFICIAL:
-        return _("The official game: 17 lives")
+        return _("Official: 17 lives")
     if lives == SUDDEN_DEATH:
         return _("Sudden death: 1 life")
     return ngettext("%(count)s life", "%(count)s lives", lives) % {"count": lives}

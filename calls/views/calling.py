@@ -69,7 +69,7 @@ def recommendation(request: HttpRequest, session: Session, host: User) -> HttpRe
 @host_page
 def history(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     play = Position(session)
-    context = {"session": session, "recent": call_totals(play, play.history.calls)}
+    context = {"session": session, "play": play, "recent": call_totals(play, play.history.calls)}
     return render(request, "calls/history.html", context)
 
 

@@ -13,6 +13,7 @@ PAGES = GamePages(
     display=screen.display,
     results=results.results,
     options_form=OptionsForm,
+    options_fixed_at_lock=("lives", "playoff_lives"),
     new_session_form=FormatForm,
     new_session_template="calls/parts/format_fields.html",
     lobby_template="calls/parts/forecast.html",

@@ -1,8 +1,10 @@
 """Radio games in known states, for tests."""
 
+from django.db.models import F
+
 from calls.queries.fleets import fleet_of
 from calls.queries.history import read_history
-from calls.services.calling import make_call
+from calls.services.calling import draw_call, make_call
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
 from sessions_app.models import StatusChange
@@ -43,6 +45,25 @@ def call_all(session, cells):
 
 def sink(session, name):
     return call_all(session, sorted(cells_of(session, name)))
+
+
+def crowd(host, players, key=0, **fields):
+    """A locked session with the same fleets and the same draws every time."""
+    session = radio(host, (), locked=False, game_key=bytes([key]) * 32, **fields)
+    entries = roster.add_players(session, host, [f"Station {number}" for number in range(players)])
+    session.entries.update(seed=None)
+    session.entries.update(seed=F("pk") - entries[0].pk + SEEDS[0])
+    roster.lock(session, host)
+    return fresh(session)
+
+
+def draw(session, calls=100):
+    """Draw that many calls, or fewer if the game ends."""
+    for _ in range(calls):
+        if session.outcome():
+            break
+        draw_call(session, session.organizer)
+    return fresh(session)
 
 
 def seeds_over(game_key, cell):

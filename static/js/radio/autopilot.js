@@ -113,8 +113,7 @@ function setUp() {
   pace.value = load("autopilot:seconds", pace.value);
   readPace();
   pace.addEventListener("change", readPace);
-  button.addEventListener("click", ({ detail }) => {
-    if (detail > 1) return; // The second half of a double click.
+  button.addEventListener("click", () => {
     readPace();
     if (isRunning) pause();
     else start();

@@ -108,7 +108,7 @@ function afterAction({ detail: { elt: form, xhr } }) {
 
 // The first click of two changes what the button does, so the second would be a call nobody chose.
 function ignoreSecondClick(event) {
-  if (event.detail < 2 || !event.target.closest(".calling button, #to-verify button")) return;
+  if (event.detail < 2 || !event.target.closest(".calling button, #to-verify button, #autopilot-switch")) return;
   event.preventDefault();
   event.stopPropagation();
 }

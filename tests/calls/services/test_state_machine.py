@@ -15,8 +15,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from calls.queries.position import waiting_claims
+from calls.queries.position import Position, waiting_claims
 from calls.records.verify import verify
+from calls.rules.board import CELL_NAMED
+from calls.rules.random_draw import draw_at_random
 from calls.services import calling, claims
 from common.errors import Refused
 from fleets.placement import place_fleet
@@ -28,24 +30,42 @@ from tests.support.visits import feed_state, record_of
 
 NAMES = ["Ada", "Ben", "Cy", "Dee"]
 CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
-GAME_KEY = bytes(range(32))
+GAME_KEY = bytes([20, *range(1, 32)])  # Its draws lead to a sparing in sudden death.
 # Three fleets share a cell, so that one call can sink several. The fourth lies elsewhere.
 SEEDS = dict(zip(NAMES[:3], seeds_over(GAME_KEY, SHARED_CELL), strict=False)) | {"Dee": 9001}
 FLEETS = {name: set(map(str, place_fleet(GAME_KEY, seed).cells)) for name, seed in SEEDS.items()}
+SPARING = [
+    ("gather", 4, True),
+    ("disqualify_or_reinstate", "Dee", True),
+    ("draw", 100),
+    ("disqualify_or_reinstate", "Dee", False),
+    ("undo", 1),
+    ("draw", 1),
+    ("undo", 1),
+    ("disqualify_or_reinstate", "Dee", True),
+    ("draw", 1),
+    ("draw", 100),
+    ("verify_all",),
+]
 
 
 class Model:
     """The rules as they read, with sets and lists. Each action says whether it is allowed."""
 
-    def __init__(self):
-        self.roster, self.calls, self.records = [], [], []
+    def __init__(self, lives):
+        self.lives, self.roster, self.calls, self.records = lives, [], [], []
+        self.put_out, self.spared = [], []  # The names for each call.
         self.disqualified, self.waiting = set(), set()
         self.locked = self.paused = self.closed = False
 
+    def hits(self, name):
+        return len(FLEETS[name] & set(self.calls))
+
     def sunk_at(self, name):
-        if not FLEETS[name] <= set(self.calls):
-            return None
-        return max(self.calls.index(cell) for cell in FLEETS[name]) + 1
+        return next((n for n, names in enumerate(self.put_out, start=1) if name in names), None)
+
+    def lives_left(self, name):
+        return 0 if self.sunk_at(name) else max(self.lives - self.hits(name), 1)
 
     def status(self, name):
         if name in self.disqualified:
@@ -88,16 +108,24 @@ class Model:
         self.locked = True
         return True
 
-    def call(self, cell):
+    def call(self, cell, is_drawn=False):
         if not self.in_play() or self.paused or self.outcome() or cell in self.calls:
             return False
+        if self.lives < 17 and not is_drawn:
+            return False
+        active = set(self.active())
         self.calls.append(cell)
+        hit = {name for name in self.roster if cell in FLEETS[name] and not self.sunk_at(name)}
+        doomed = {name for name in hit if self.hits(name) >= self.lives}
+        dooms_all = len(active) >= 2 and active <= doomed
+        self.spared.append({name for name in active if dooms_all and self.hits(name) < 17})
+        self.put_out.append(doomed - self.spared[-1])
         return True
 
     def undo(self):
         if not self.in_play() or not self.calls:
             return False
-        self.calls.pop()
+        del self.calls[-1], self.put_out[-1], self.spared[-1]
         for record in self.records:
             record["reversed"] |= not self.sunk_at(record["name"])
         return True
@@ -115,6 +143,13 @@ class Model:
             record = {"name": name, "call": call, "history_length": len(self.calls)}
             self.records.append({**record, "reversed": False})
         return True
+
+    def verify_all(self):
+        out = [name for name in self.roster if self.status(name) == "eliminated"]
+        for name in sorted(out, key=self.sunk_at, reverse=True):
+            if name not in self.verified():
+                self.verify(name)
+        return self.in_play()
 
     def set_paused(self, paused):
         if not self.in_play() or self.paused == paused:
@@ -150,11 +185,11 @@ has_players = precondition(lambda game: game.model.roster)
 
 
 class Game(RuleBasedStateMachine):
-    def __init__(self, host, reached):
+    def __init__(self, host, reached, lives=17):
         super().__init__()
         self.savepoint = transaction.savepoint()
-        self.host, self.reached, self.model = host, reached, Model()
-        self.session = radio(host, (), locked=False, game_key=GAME_KEY)
+        self.host, self.reached, self.model = host, reached, Model(lives)
+        self.session = radio(host, (), locked=False, game_key=GAME_KEY, options={"lives": lives})
 
     def teardown(self):
         try:
@@ -193,6 +228,19 @@ class Game(RuleBasedStateMachine):
     @rule(cell=st.sampled_from([SHARED_CELL] * 50 + CELLS))
     def call(self, cell):
         agree(self.model.call(cell), calling.make_call, self.session, self.host, cell)
+
+    @rule(times=st.sampled_from([1, 60, 3]))
+    def draw(self, times):
+        for _ in range(times):
+            cell = str(draw_at_random(GAME_KEY, [CELL_NAMED[each] for each in self.model.calls]))
+            is_allowed = self.model.call(cell, is_drawn=True)
+            agree(is_allowed, calling.draw_call, self.session, self.host)
+            if not is_allowed or self.model.spared[-1]:
+                break
+
+    @rule()
+    def verify_all(self):
+        agree(self.model.verify_all(), claims.verify_all, self.session, self.host)
 
     @has_players
     @rule(name=players, everybody=st.booleans())
@@ -280,6 +328,11 @@ class Game(RuleBasedStateMachine):
         assert state["stage"] == next(stage for stage, holds in stages.items() if holds)
         assert state["game"]["calls"] == model.calls
         assert state["game"]["afloat"] == (len(model.active()) if model.locked else 0)
+        assert state["game"]["spared"] == [n for n, names in enumerate(model.spared, 1) if names]
+        if model.locked and model.lives < 17:
+            lives = Position(fresh(self.session)).public_lives
+            assert list(lives.values()) == [model.lives_left(name) for name in model.roster]
+        self.reached["spared"] += any(model.spared)
         self.reached.update([state["stage"], state["outcome"]])
         self.reached["verified"] += bool(model.verified())
         self.reached["reversed"] += any(record["reversed"] for record in model.records)
@@ -289,11 +342,27 @@ class Game(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
-def test_the_services_agree_with_a_naive_model(host):
+@pytest.mark.parametrize(
+    ("lives", "examples"),
+    [(17, 10), (1, 8), *(pytest.param(n, 25, marks=pytest.mark.slow) for n in (17, 5, 1))],
+)
+def test_the_services_agree_with_a_naive_model(host, lives, examples):
     reached = Counter()
-    runs = settings(max_examples=25, stateful_step_count=20, database=None)
-    run_state_machine_as_test(lambda: Game(host, reached), settings=runs)
+    runs = settings(max_examples=examples, stateful_step_count=20, database=None)
+    run_state_machine_as_test(lambda: Game(host, reached, lives), settings=runs)
     assert set(+reached) >= {"playing", "finished", "winner"}
+
+
+@pytest.mark.django_db
+def test_they_agree_on_a_sparing_through_undos_and_disqualifications(host):
+    reached = Counter()
+    game = Game(host, reached, lives=1)
+    for name, *arguments in SPARING:
+        getattr(game, name)(*arguments)
+        game.the_record_agrees()
+        game.the_feed_agrees()
+    game.teardown()
+    assert set(+reached) >= {"spared", "winner", "verified", "disqualified", "reinstated"}
 
 
 @pytest.mark.django_db

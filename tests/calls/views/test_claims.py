@@ -2,11 +2,24 @@
 
 import pytest
 
+from calls.queries.position import Position, waiting_claims
 from calls.services.calling import undo_call
-from calls.services.claims import verify_claim
+from calls.services.claims import queue_claim, verify_claim
+from fleets.spelling import spell
 from sessions_app.services import lifecycle
-from tests.support.games import phone_of
-from tests.support.radio import call_all, cells_of, entry_of, radio, sink
+from tests.support.games import fresh, phone_of
+from tests.support.radio import (
+    call_all,
+    cells_of,
+    crowd,
+    disqualify,
+    draw,
+    entry_of,
+    overlapping_radio,
+    radio,
+    sink,
+    sink_together,
+)
 from tests.support.visits import (
     HTMX,
     act,
@@ -67,6 +80,69 @@ def test_a_claim_that_points_to_no_one_player_is_refused(host_client, session):
         with unchanged(session):
             response = act(host_client, session, "verify", **fields)
         assert_refused(response, cause, typed=next(iter(fields.values())))
+
+
+@pytest.mark.parametrize(
+    "typed", ["{seed}", "ada", "Ada {seed}", "{seed} Ada", "Ada, Fleet Seed {seed}", "Ada {words}"]
+)
+def test_one_field_takes_a_seed_a_name_or_both(host_client, session, typed):
+    seed = seed_of(session, "Ada")
+    act(host_client, session, "verify", seed=typed.format(seed=seed, words=spell(seed)))
+    assert verified(session) == ["Ada"]
+
+
+def test_signs_are_no_name_and_one_field_still_checks_both(host_client, session):
+    seed = seed_of(session, "Ada")
+    with unchanged(session):
+        for fields in [
+            {"name": "???", "seed": seed},
+            {"seed": f"Ben Bow {seed}"},
+            {"seed": f"??? {seed}"},
+        ]:
+            assert_refused(act(host_client, session, "verify", **fields), "do not belong together")
+        assert_refused(act(host_client, session, "verify", name="???"), "Nobody on the roster")
+
+
+def test_a_disqualified_fleet_is_not_offered_or_counted_as_out(host_client, session):
+    send(phone_of("Ada"), session, "claim")
+    page = host_client.get(disqualify(session, "Ada").dashboard_url)
+    assert "Verify <bdi>" not in page.text
+    assert page.context["recent"][0].fleets_sunk == 0
+    with unchanged(session):
+        assert "No fleet is waiting" in act(host_client, session, "verify-all", HTMX).text
+
+
+def test_verify_all_gives_each_fleet_that_is_out_one_record(host, host_client):
+    session = draw(crowd(host, 30, options={"lives": 1}))
+    first, second = session.entries.filter(pk__in=Position(session).unverified)[:2]
+    verify_claim(session, host, first.name)
+    queue_claim(session, second)
+    with unchanged(session):
+        look(host_client, session, "verify-all")
+
+    assert "28 fleets are verified" in act(host_client, session, "verify-all", HTMX).text
+    with unchanged(session):
+        assert act(host_client, session, "verify-all").url == session.dashboard_url
+
+    record = record_of(session)
+    assert {(line["name"], line["call"], line["by"]) for line in record["eliminations"]} == {
+        (line["name"], line["eliminated_at"], "Net Control")
+        for line in record["roster"]
+        if line["eliminated_at"]
+    }
+    assert len(record["eliminations"]) == 29
+    assert not waiting_claims(session).exists()
+
+
+def test_a_playoff_asks_first_and_strands_no_claim(host, host_client):
+    session = sink_together(overlapping_radio(host), "Ada", "Ben", "Cy")
+    send(phone_of("Ben"), session, "claim")
+    with unchanged(session):
+        assert "1 claim is waiting" in look(host_client, session, "playoff").text
+        assert "1 claim is still waiting" in look(host_client, session, "close").text
+    first, again = (act(host_client, session, "playoff").url for _ in range(2))
+    assert first == again == fresh(session).next_session().dashboard_url
+    assert verified(session) == ["Ben"]
 
 
 def test_who_may_review_a_fleet_and_when(client, host, host_client):

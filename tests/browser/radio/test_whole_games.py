@@ -15,7 +15,7 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
     ada.cell(ada.water[0]).tap()
     ada.sees(f"{ada.water[0]}: MISS")
 
-    desk.get_by_label("Fleet Seed", exact=True).fill(ada.seed)
+    desk.get_by_label("Fleet Seed, name or both").fill(ada.seed)
     desk.keyboard.press("Enter")
     expect(desk.locator("#finding")).to_contain_text("still afloat")
 
@@ -62,9 +62,14 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
     ada.sees("there is no winner")
 
     organizer.page.get_by_role("button", name="Start the playoff").click()
+    expect(organizer.page.get_by_role("heading", name="Start the playoff?")).to_be_visible()
+    organizer.page.get_by_role("button", name="Start the playoff").click()
     organizer.wait_for_move(0)
 
     assert organizer.code != first_code
+    expect(organizer.page.locator("#words")).to_contain_text(
+        "This is the playoff, among Ada and Ben"
+    )
     for phone in (ada, ben):
         phone.page.wait_for_url(f"**/g/{organizer.code}/board/")
         phone.sees("Listen for the first call")

@@ -1,0 +1,209 @@
+"""The dashboard makes the calls that its host chose, and no others."""
+
+import re
+from datetime import UTC, datetime
+
+from playwright.sync_api import expect
+
+from tests.support.accessibility import axe_faults
+from tests.support.browser import sign_in
+from tests.support.night import Organizer
+
+SPEECH = """
+    window.spoken = [];
+    speechSynthesis.speak = ({ text, lang }) => text && spoken.push([lang, text]);
+"""
+
+
+class Desk(Organizer):
+    """A practice game's dashboard, whose timers a test can wind on."""
+
+    def __init__(self, devices, server, code=None, **fields):
+        self.host = server.admin()
+        if code is None:
+            made = self.host.post("/organize/new/practice/", {"mode": "radio", **fields})
+            code = made.path.split("/")[2]
+            self.host.post(f"/organize/{code}/lock/")
+        page = devices.laptop(server)
+        page.add_init_script(SPEECH)
+        page.clock.install(time=datetime.now(UTC))
+        sign_in(page).goto(f"/organize/{code}/")
+        super().__init__(page)
+
+    def elsewhere(self, action, **fields):
+        """Another host does something."""
+        assert self.host.post(f"/organize/{self.code}/{action}/", fields).status == 200
+
+    def calls_made(self):
+        return self.host.get(f"/g/{self.code}/record.json").json()["calls"]
+
+    def start_autopilot(self):
+        self.page.get_by_role("button", name="Start autopilot").click()
+        expect(self.page.get_by_role("timer")).to_contain_text("Next call in")
+
+    def wind_on(self, seconds):
+        self.page.clock.fast_forward(seconds * 1000)
+
+    def is_paused(self, reason):
+        expect(self.page.locator("#autopilot-news")).to_contain_text(reason)
+        expect(self.page.get_by_role("timer")).to_be_hidden()
+
+
+def test_eighty_fleets_reach_a_champion_on_autopilot(devices, shared_server):
+    page = devices.laptop(shared_server)
+    page.clock.install(time=datetime.now(UTC))
+    sign_in(page).get_by_role("link", name="Set up a practice").click()
+    page.fill("[name=players]", "80")
+    page.get_by_label("Lives", exact=True).select_option("5")
+    page.get_by_role("button", name="Create the practice").click()
+    expect(page.locator("#lengths")).to_contain_text("80 fleets")
+    page.get_by_role("button", name="Lock and start").click()
+    organizer = Organizer(page)
+
+    page.get_by_role("button", name="Start autopilot").click()
+    while not page.get_attribute("#position", "data-halt"):
+        move = organizer.move
+        page.clock.fast_forward(20_000)
+        page.wait_for_selector(f'#position:not([data-move="{move}"])')
+
+    expect(page.locator("#words")).to_contain_text("wins, with the last fleet afloat")
+    assert axe_faults(page) == []
+    page.get_by_role("button", name="Verify all: 79 fleets").click()
+    expect(page.locator("#finding")).to_contain_text("79 fleets are verified")
+    page.get_by_role("link", name="Close the session").click()
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#words")).to_contain_text("Its closing fingerprint begins")
+    record = shared_server.client().get(f"/g/{organizer.code}/record.json").json()
+    assert (record["stage"], record["lives"], len(record["eliminations"])) == ("closed", 5, 79)
+
+
+def test_autopilot_speaks_and_pauses_for_all_that_needs_the_host(devices, shared_server):
+    desk = Desk(devices, shared_server, lives=9, language="de")
+    page = desk.page
+    page.get_by_label("Speak").check()
+    desk.start_autopilot()
+    desk.wind_on(20)
+    desk.wait_for_move(1)
+    language, words = page.evaluate("spoken.at(-1)")
+    assert language == "de"
+    assert words.endswith(page.text_content("#commentary"))
+
+    page.focus("#draw")
+    page.keyboard.press("Space")
+    desk.is_paused("Autopilot is paused.")
+    desk.wind_on(20)
+
+    desk.start_autopilot()
+    desk.elsewhere("undo")
+    desk.is_paused("an undo")
+
+    desk.start_autopilot()
+    desk.elsewhere("pause", reason="Static.")
+    desk.is_paused("calls are stopped")
+    desk.elsewhere("resume")
+    expect(page.locator("#position")).to_have_attribute("data-halt", "")
+
+    page.route("**/call/", lambda route: route.abort())
+    desk.start_autopilot()
+    desk.wind_on(20)
+    desk.is_paused("did not go through")
+    assert (desk.move, desk.calls_made()) == (2, [])
+
+
+def test_two_dashboards_on_autopilot_keep_the_pace_of_one(devices, shared_server):
+    first = Desk(devices, shared_server)
+    second = Desk(devices, shared_server, first.code)
+    second.page.route("**/live/**", lambda route: route.abort())  # It hears of calls only late.
+    second.page.reload()
+    for desk in (first, second):
+        desk.start_autopilot()
+    for calls in (1, 2):
+        for desk in (first, second):
+            desk.wind_on(20)
+            desk.wait_for_move(calls)
+        assert len(first.calls_made()) == calls
+    expect(second.page.get_by_role("timer")).to_be_visible()
+    expect(first.page.locator("#recent")).to_contain_text("recommended")
+
+
+def test_no_key_or_click_makes_a_call_that_was_not_meant(devices, shared_server):
+    desk = Desk(devices, shared_server)
+    page = desk.page
+    desk.wait_for_advice()
+    for key in ("Control++", "Meta++", "PageDown"):
+        page.keyboard.press(key)
+    page.click("#take-advice")
+    desk.wait_for_move(1)
+    desk.wait_for_advice()
+    page.locator("#take-advice").dispatch_event("click", {"detail": 2})
+    typed = "J10" if desk.called == ["I3"] else "I3"
+    page.keyboard.type(f"{typed}\n")
+    desk.confirm()
+    assert desk.calls_made()[1:] == [typed]
+
+    page.get_by_label("clicker").check()
+    page.keyboard.down("PageDown")
+    desk.wait_for_move(3)
+    page.keyboard.down("PageDown")  # It is held, so this is a repeat.
+    page.keyboard.up("PageDown")
+    desk.wait_for_advice()
+    assert len(desk.calls_made()) == 3
+
+
+def test_typing_ahead_of_a_slow_answer_loses_nothing(devices, shared_server):
+    desk = Desk(devices, shared_server)
+    page, delayed = desk.page, []
+    page.route("**/live/**", lambda route: route.abort())
+    page.reload()
+    page.route("**/call/", lambda route: delayed.append(route))
+    page.keyboard.type("E4\n")
+    page.wait_for_selector("#ready button:focus")
+    with page.expect_request("**/call/"):
+        page.keyboard.press("Enter")
+    page.keyboard.type("F")
+    delayed[0].continue_()
+    desk.wait_for_move(1)
+    page.keyboard.type("5\n")
+    expect(page.locator("#ready")).to_contain_text("Call 2: Foxtrot Five")
+
+
+def test_words_that_have_become_false_go(devices, shared_server):
+    desk = Desk(devices, shared_server)
+    page = desk.page
+    page.keyboard.type("/nobody\n")
+    expect(page.locator("#finding")).to_contain_text("Nobody on the roster")
+    page.keyboard.press("Escape")
+    page.keyboard.type("/dolphin\n")
+    expect(page.locator("#finding")).to_contain_text("still afloat")
+    page.keyboard.press("Escape")
+    page.keyboard.type("E4\n")
+    expect(page.locator("#ready")).to_contain_text("Not called yet")
+
+    desk.elsewhere("call", coordinate="E4")
+    expect(page.locator("#ready")).to_have_text("")
+    expect(page.locator("#finding")).to_have_text("")
+
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator("#ready")).to_contain_text("Recap from call 1")
+    desk.elsewhere("undo")
+    expect(page.locator("#ready")).to_have_text("")
+
+
+def test_the_format_is_chosen_in_minutes(devices, shared_server):
+    page = sign_in(devices.laptop(shared_server))
+    page.goto("/organize/new/")
+    five_lives = page.get_by_role("row", name=re.compile("^5 lives"))
+    page.get_by_label("Players expected").fill("20")
+    page.get_by_label("Seconds a call").fill("60")
+    expect(five_lives).to_contain_text("42 minutes")
+
+    page.get_by_label("Title").fill("Friday net")
+    page.get_by_role("button", name="Create the session").click()
+    page.get_by_label("Seconds a call").fill("60")
+    expect(page.locator("#lengths")).to_contain_text("at 60 s a call")
+    shared_server.client().post(f"/g/{Organizer(page).code}/join/", {"name": "Ada"})
+    expect(page.locator("#lengths")).to_contain_text("1 fleet at 60 s a call")
+    expect(page.get_by_label("Seconds a call")).to_be_focused()
+
+    page.get_by_role("button", name="5 lives").click()
+    expect(five_lives).to_contain_text("This game")
