@@ -2,14 +2,12 @@
 
 import logging
 import re
-import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db import Error
 from django.utils import timezone
 
 from battleship_site.backups import locks, saving, seal
@@ -72,14 +70,20 @@ def _make(file: Path, *, unless_made: bool = False) -> bool:
                 return True
             saving.save_in_backup_folder(file)
             _remove_old()
-    except (OSError, Error, sqlite3.Error, seal.BadBackup) as error:
-        cause = f"the copy {error}" if isinstance(error, seal.BadBackup) else first_line(error)
+    except Exception as error:  # Whatever the cause, the admin must hear that there is no backup.
+        cause = _cause_of(error)
         _log.error("No backup could be made in %s: %s", _folder(), cause)
         notes.write(notes.BACKUP_FAILED, cause)
         return False
     _log.info("Backed up to %s, and checked the copy.", file)
     notes.remove(notes.BACKUP_FAILED)
     return True
+
+
+def _cause_of(error: Exception) -> str:
+    if isinstance(error, seal.BadBackup):
+        return f"the copy {error}"
+    return error.strerror if isinstance(error, OSError) and error.strerror else first_line(error)
 
 
 def _remove_old() -> None:

@@ -22,8 +22,8 @@ from outbox.reports.trouble import failing_destinations
 _BACKUP_OVERDUE, _TICK_OVERDUE = timedelta(hours=26), timedelta(minutes=5)
 _SPARE_BYTES = 200 * 10**6
 _START_THE_JOBS = (
-    "`battleship serve` does this by itself, so restart it. Under any other server, run "
-    "`battleship tick` from cron every minute."
+    "“battleship serve” does this by itself, so restart it. Under any other server, run "
+    "“battleship tick” from cron every minute."
 )
 
 

@@ -16,6 +16,10 @@ async def _no_file(*arguments: object) -> None:
     return None
 
 
+def _plain_tag(tag: object, key: object) -> object:
+    return tag
+
+
 # Each makes a patch, which is never taken off again.
 TRICKS: dict[str, Callable[[], Any]] = {
     "direct-line": lambda: patch(f"{_SERVER}.protocol._DirectLine", lambda cycle: None),
@@ -26,6 +30,7 @@ TRICKS: dict[str, Callable[[], Any]] = {
     "kept-files": lambda: patch(f"{_SERVER}.pages.files.KeptFiles.find", _no_file),
     "switch-interval": lambda: patch(f"{_SERVER}.worker.SWITCH_SECONDS", sys.getswitchinterval()),
     "collector": lambda: patch.multiple(gc, freeze=lambda: None, set_threshold=lambda *_: None),
+    "template-tags": lambda: patch("battleship_site.web.template_tags._Remembering", _plain_tag),
     "uvloop": lambda: patch.dict(f"{_SERVER}.worker.Worker.CONFIG_KWARGS", loop="asyncio"),
 }
 

@@ -2,10 +2,15 @@ import shutil
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from battleship_site import __version__
 from battleship_site.backups import nightly, seal
 from battleship_site.upkeep import notes, status
+from outbox.models import Destination
+from outbox.rules.results import Cause
+from outbox.services.destinations import Access, add
+from sessions_app.services.sessions import create_session
 
 PAGE = "/admin/status/"
 
@@ -80,3 +85,14 @@ def test_a_failed_backup_shows_on_the_admins_pages_until_it_is_put_right(
 def test_a_failure_that_had_no_room_to_give_its_cause_still_shows():
     notes.write(notes.BACKUP_FAILED, "")
     assert "the disk is full" in status.backup_failure().facts
+
+
+def test_a_destination_that_has_stopped_is_listed_without_its_address(admin_client, admin_user):
+    session = create_session(admin_user, mode="radio", title="Friday net")
+    access = Access("https://discord.example/api/webhooks/1/a-token-that-is-secret-x7Qk")
+    add(session, admin_user, "discord", access, [], "http://club.test")
+    Destination.objects.update(stopped_at=timezone.now(), cause=Cause.GONE.value)
+    page = admin_client.get(PAGE).text
+    assert "has been deleted" in page
+    assert "Give the right address" in advice()["Destination"]
+    assert "token-that-is-secret" not in page
