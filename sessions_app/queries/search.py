@@ -9,7 +9,7 @@ from common.text import clean_line
 from fleets.seeds import parse_seed
 from sessions_app.models import Entry, Session
 from sessions_app.queries.statuses import Statuses
-from sessions_app.rules.names import best_match, fold_name
+from sessions_app.rules.names import fold_name
 
 PAGE_SIZE = 50
 
@@ -28,12 +28,6 @@ def search(session: Session, query: str) -> QuerySet[Entry]:
     if seed := parse_seed(query):
         matches |= Q(seed=seed)
     return session.entries.filter(matches) if folded else session.entries.all()
-
-
-def entry_named(entries: QuerySet[Entry], name: str) -> Entry | None:
-    """The one of these entries that has this whole name. Among twins an exact match wins."""
-    twins = entries.filter(folded_name=fold_name(name))
-    return best_match(name, twins, lambda entry: entry.name)
 
 
 def page_of(session: Session, query: str, number: str | None, size: int = PAGE_SIZE) -> Page[Entry]:
