@@ -1,4 +1,7 @@
-"""Time 40-player rounds of Salvo, and their pictures, against the target of 200 ms."""
+"""Time 40-player rounds of Salvo, and their pictures, against the target of 200 ms.
+
+It also shows how the cost of building Results grows with the rounds.
+"""
 
 import argparse
 import gc
@@ -18,6 +21,8 @@ _TARGET_SECONDS = 0.2
 # Shots each, and rounds. Both go on after a real game's ocean would have been shot to pieces.
 _GAMES = ((3, 30), (20, 10))
 
+_RESULTS_AT = (1, 10, 30, 90)
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.salvo", description=__doc__)
@@ -32,6 +37,7 @@ def main() -> int:
         _start_site(folder, cluster and cluster.new_database())
         stack.callback(connection.close)
         slowest = _report(options.games)
+        _report_results()
     met = slowest < _TARGET_SECONDS
     print(
         f"\nThe slowest took {slowest / _TARGET_SECONDS:.0%} of the target, on {connection.vendor}."
@@ -67,6 +73,16 @@ def _report(games: int) -> float:
             print(f"| {step} | {shots} | {rounds} | {len(wall)} | {' | '.join(figures)} |")
             slowest = max(slowest, *wall)
     return slowest
+
+
+def _report_results() -> None:
+    from benchmarks.salvo.games import results_costs
+
+    costs = list(results_costs(_RESULTS_AT))
+    print("\n| Results, built afresh at round | CPU | times round 1's |")
+    print("| --- " * 3 + "|")
+    for number, cost in zip(_RESULTS_AT, costs, strict=True):
+        print(f"| {number} | {cost * 1000:.0f} ms | {cost / costs[0]:.1f} |")
 
 
 if __name__ == "__main__":

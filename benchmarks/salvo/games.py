@@ -2,10 +2,13 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
+from statistics import median
 from typing import NamedTuple
+
+from django.test import RequestFactory
 
 from accounts.models import User
 from fleets.coordinates import Coordinate
@@ -14,6 +17,7 @@ from salvo.reports.picture import draw_round
 from salvo.rules import MAX_PLAYERS, Ocean
 from salvo.services.orders import enter_orders
 from salvo.services.rounds import publish
+from salvo.views.public import results
 from sessions_app.models import Session
 from sessions_app.services import roster, sessions
 
@@ -37,6 +41,21 @@ def timed_game(seed: int, shots: int, rounds: int) -> Iterator[dict[str, Timing]
             "resolve": _timed(partial(publish, session, host, next_shots=shots)),
             "draw": _timed(partial(_draw, session, number)),
         }
+
+
+def results_costs(stops: Sequence[int]) -> Iterator[float]:
+    """The processor time to build Results afresh, as after a change, at each of these rounds."""
+    chance = random.Random(0)
+    session = _locked_session(chance.randbytes(32))
+    host, ocean = session.organizer, Position.of(session).game.ocean
+    targets = _all_but_one_cell_of_each_fleet(ocean)
+    request = RequestFactory().get("/", headers={"Host": "localhost"})
+    for number in range(1, max(stops) + 1):
+        enter_orders(session, host, {player: chance.sample(targets, 3) for player in ocean.players})
+        publish(session, host)
+        if number in stops:
+            session.refresh_from_db()
+            yield median(_timed(partial(results, request, session)).cpu for _ in range(15))
 
 
 def _locked_session(game_key: bytes) -> Session:

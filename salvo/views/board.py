@@ -48,6 +48,8 @@ def _game_context(state: Position, player: int) -> dict[str, Any]:
         "players": len(state.entries),
         "chart": player_chart(state, player, interactive=may_order),
         "ships": own_ships(state, player),
+        "shows_sunk": state.options.announced_sinkings,
+        "shows_own_sunk": any(map(game.is_sunk, game.ocean.ships_of(player))),
         "has_left": player in state.departed,
         "afloat": len(game.active),
         "latest": state.bulletin(len(game.rounds)) if game.rounds else None,

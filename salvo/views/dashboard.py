@@ -90,6 +90,7 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
     rows = [
         {
             "standing": standing,
+            "label": state.label(player),
             "source": player in state.orders and state.orders[player].get_source_display(),
             "by_host": can_be_withdrawn(state, player),
             "waiting": player in waiting,

@@ -9,3 +9,10 @@ pasteMove.form.addEventListener("beforeinput", ({ target }) => {
 });
 
 document.addEventListener("deadline", reloadDesk);
+
+// Updates leave the form alone, so its list of senders learns of a substitute here.
+document.addEventListener("htmx:afterSettle", () => {
+  for (const { dataset } of document.querySelectorAll("#players [data-player]")) {
+    pasteMove.form.querySelector(`option[value="${dataset.player}"]`).textContent = dataset.label;
+  }
+});

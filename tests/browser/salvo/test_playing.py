@@ -1,7 +1,9 @@
 """Salvo in Chromium, against the real server."""
 
 import re
+from datetime import datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
@@ -167,6 +169,54 @@ def test_the_largest_ocean_on_a_phone(shared_server, devices):
     assert abs(sea["y"] + sea["height"] - corner["y"] - corner["height"]) < 1
 
 
+def started_game(server, devices):
+    admin = server.admin()
+    code = new_game(admin, [(server.client(), name) for name in NAMES[1:]])
+    phone = join(devices.phone(server), code, "Ada")
+    admin.post(f"/organize/{code}/lock/")
+    expect(phone.locator("#orders")).to_be_visible()
+    return admin, code, phone
+
+
+def test_the_board_never_claims_orders_that_are_not_saved(shared_server, devices):
+    admin, code, phone = started_game(shared_server, devices)
+    status, receipt = phone.locator("#aim-status"), phone.locator("#receipt")
+
+    # Shots that are picked with no signal outlast the save, and go out when the signal is back.
+    phone.context.set_offline(True)
+    cell(phone, "D4").tap()
+    phone.get_by_role("button", name="Save orders").click()
+    expect(status).to_contain_text("Not saved yet: no connection")
+    expect(phone.locator("[name=shots]")).to_have_value("D4")
+    phone.context.set_offline(False)
+    expect(receipt).to_contain_text("Orders saved: D4.")
+
+    cell(phone, "D4").tap()
+    expect(status).to_contain_text("No shots chosen. D4 still count")
+    phone.fill("[name=shots]", "Next to C4, so B4")
+    phone.reload()
+    phone.get_by_role("button", name="Save orders").click()
+    phone.get_by_role("checkbox", name="C4").uncheck()
+    phone.get_by_role("checkbox", name="B4").check()
+    phone.get_by_role("button", name="Save these orders").click()
+    expect(receipt).to_contain_text("Orders saved: B4.")
+
+    admin.post(f"/organize/{code}/orders/", {"message": "Ada: E5", "checked": "5:E5"})
+    expect(receipt).to_contain_text("Orders saved: E5.")
+    admin.post(f"/organize/{code}/orders/5/withdraw/")
+    expect(receipt).to_contain_text("Orders saved: B4.")
+
+
+def test_the_form_goes_when_the_deadline_passes(server, devices):
+    _admin, _code, phone = started_game(server, devices)
+    due = datetime.fromisoformat(phone.locator(".deadline time").get_attribute("datetime"))
+    server.move_clock(due - timedelta(seconds=3))
+    phone.reload()
+    expect(phone.locator("#orders")).to_have_count(0)
+    expect(phone.locator(".now")).to_contain_text("The moderator can still enter")
+
+
+@pytest.mark.slow
 def test_the_server_resolves_a_round_with_no_page_open(make_server, database_url):
     server = make_server(database_url=database_url, arguments=["--workers", "2"]).start()
     code = server.python(
