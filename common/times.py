@@ -23,6 +23,3 @@ def zone_name(local: datetime) -> str:
     from_utc = f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00")
     region, _slash, city = str(local.tzinfo).rpartition("/")
     return from_utc if region in ("", "Etc") else f"{city.replace('_', ' ')} ({from_utc})"
-
-
-_zone_name = zone_name
