@@ -8,12 +8,21 @@ import pytest
 from battleship_site import __version__
 from battleship_site.backups import seal
 from battleship_site.cli import main
-from tests.support import releases
-from tests.support.server import Server
-from tests.support.sql import assert_history_is_guarded
-from tests.support.whole_games import Game
+from tests.outbox.stand_ins import Bot
+from tests.support import release_club, releases
+from tests.support.server import Server, wait_until
+from tests.support.sql import assert_history_is_guarded, query
+from tests.support.whole_games import NAMES, Game
 
-ARCHIVES = sorted(releases.FOLDER.glob("*.zip"))
+ARCHIVES = sorted(releases.FOLDER.glob("*.zip"), reverse=True)
+# The first is made by the test, as this release's would be.
+_EVERY = [
+    pytest.param(None, id="made now", marks=pytest.mark.slow),
+    *(pytest.param(archive, id=archive.stem) for archive in ARCHIVES),
+]
+since_1_1 = pytest.mark.parametrize(
+    "archive", [each for each in _EVERY if each.id != "1.0.0"], indirect=True
+)
 
 
 class OldSite:
@@ -25,6 +34,7 @@ class OldSite:
         self.games = {label: self._game(then) for label, then in witness["games"].items()}
         # Read before any test plays on, so that the tests can run in any order.
         self.records = {label: game.record() for label, game in self.games.items()}
+        self.table = self.admin.get(f"/s/{release_club.SERIES}/standings.json")
         self.fleets = {label: game.fleets() for label, game in self.games.items()}
 
     def _game(self, then):
@@ -35,23 +45,39 @@ class OldSite:
         return game
 
 
-@pytest.fixture(scope="module", params=ARCHIVES, ids=lambda archive: archive.stem)
-def archive(request):
-    return request.param
+@pytest.fixture(scope="module", params=_EVERY)
+def archive(request, tmp_path_factory):
+    return request.param or releases.make(tmp_path_factory.mktemp("archive") / "now.zip")
 
 
-@pytest.fixture(scope="module", params=["upgraded in place", "moved to PostgreSQL"])
-def site(request, archive, tmp_path_factory):
+@pytest.fixture(scope="module")
+def bot():
+    with Bot() as listening:
+        yield listening
+
+
+@pytest.fixture(
+    scope="module",
+    params=["upgraded in place", pytest.param("moved to PostgreSQL", marks=pytest.mark.slow)],
+)
+def site(request, archive, bot, tmp_path_factory):
+    local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
     folder = tmp_path_factory.mktemp("release")
     backup, witness = releases.unpack(archive, folder)
     if request.param == "upgraded in place":
-        server = Server(folder)
+        server = Server(folder, env=local)
         server.data_dir.mkdir()
         seal.remove(shutil.copy(backup, server.data_dir / "battleship.sqlite3"))
     else:
-        server = Server(folder, database_url=request.getfixturevalue("postgres").new_database())
+        url = request.getfixturevalue("postgres").new_database()
+        server = Server(folder, env=local, database_url=url)
         done = server.run("restore", backup)
         assert done.returncode == 0, done.stderr
+    if "club" in witness:
+        # The bot that the archive knew is long gone, and its port may now be anybody's.
+        query(server, f"UPDATE outbox_destination SET url = '{bot.url}'")
+        bot.forget()
+        bot.secret = witness["club"]["signing_secret"]
     with server:
         yield OldSite(server, witness)
     assert "ERROR" not in server.log
@@ -160,3 +186,49 @@ def test_an_undone_round_comes_out_the_same(site):
     game.act("resolve")
     (again,) = game.record()["rounds"]
     assert again["waves"] == undone["waves"]
+
+
+@since_1_1
+def test_a_series_keeps_its_table_seasons_and_schedule(site):
+    then = site.witness["club"]["standings"]
+    assert without_new_fields(site.table.json(), then) == then
+    assert {row["name"]: row["played"] for row in then["standings"]} == dict.fromkeys(NAMES, 2)
+    page = f"/s/{release_club.SERIES}/"
+    assert "Winter" in site.server.client().get(f"{page}seasons/1/").text
+    assert "BEGIN:VEVENT" in site.server.client().get(f"{page}calendar.ics").text
+    assert "A mug" in site.admin.get(f"/series/{release_club.SERIES}/prizes/").text
+
+
+@since_1_1
+def test_a_series_plays_its_next_night_on_the_same_phones(site):
+    phones = site.games["second season's night"].players
+    assert release_club.next_night(site.admin, phones).record()["lives"] == 1
+    table = site.admin.get(f"/s/{release_club.SERIES}/standings.json").json()["standings"]
+    assert {row["name"]: row["played"] for row in table} == dict.fromkeys(NAMES, 3)
+
+
+@since_1_1
+def test_a_short_game_is_played_to_its_end_and_its_destination_hears(site, bot, assert_verifies):
+    game, then = site.games["running short"], site.records["running short"]
+    assert (then["lives"], len(then["calls"])) == (5, 2)
+    assert release_club.PAPER_PLAYER in game.attempt("cards").text
+    game.play_out()
+    game.act("close")
+    record = game.record()
+    assert_verifies(record)
+
+    # The bot takes only what is signed with the secret that it was given then.
+    calls = len(record["calls"]) - 2
+    wait_until(lambda: bot.actions.count("called") == calls, "the new calls to be delivered")
+    assert {event["id"] for event in bot.events}.isdisjoint(site.witness["club"]["delivered"])
+
+
+@since_1_1
+def test_salvos_house_rules_still_hold(site, assert_verifies):
+    game = site.games["salvo with house rules"]
+    game.play_out()
+    game.act("close")
+    record = game.record()
+    assert record["house_rules"] == site.records["salvo with house rules"]["house_rules"]
+    assert "announced_sinkings" in json.dumps(record["house_rules"])
+    assert_verifies(record)

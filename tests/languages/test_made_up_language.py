@@ -24,6 +24,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("made_up", "still_c
 GREEK = Words(
     players=("Ζωή", "Λήδα", "Φοίβη", "Ξένια", "Δάφνη"),
     substitute="Ψυχή",
+    former_name="Παλιά",
     host="Θέμης",
     title="Δίκτυο",
     sentence="Βλάβη στη γραμμή.",
@@ -95,7 +96,7 @@ def greek_scene(kind):
         return Scene(kind, GREEK, language=CODE, starts_at=datetime(2030, 5, 18, 19, tzinfo=UTC))
 
 
-@pytest.mark.parametrize(("kind", "stage"), scenes("short finished", "salvo playing"))
+@pytest.mark.parametrize(("kind", "stage"), scenes("short finished", "house playing"))
 def test_nothing_is_left_in_english(kind, stage):
     visitor = Visitor(scene := greek_scene(kind), language=CODE)
     with scene.at(stage):

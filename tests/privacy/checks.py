@@ -202,6 +202,11 @@ def _secrets_of(scene):
     yield _Secret("a pairing number", (scene.pairing.number,))
     for name, (text, roles) in scene.secrets.items():
         yield _Secret(name, (text,), roles)
+    for each in scene.session.substitutions.all():
+        yield _Secret(
+            "a substitute's rejoin code", (each.seat.rejoin_code, each.seat.grouped_rejoin_code)
+        )
+        yield _Secret("a substitute's link", (each.seat.links.get().token,), ("host",))
     for player, entry in enumerate(scene.entries):
         seat, own = entry.seat, ("player",) * (player == ADA)
         codes = (seat.rejoin_code, seat.grouped_rejoin_code)

@@ -18,7 +18,8 @@ from fleets import placement
 from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
 from salvo.rules import DealtShip, Ocean
-from salvo.services import rounds
+from salvo.rules.options import HOUSE_RULES
+from salvo.services import orders, rounds, substitutes
 from sessions_app.services import (
     cohosts,
     community,
@@ -47,6 +48,7 @@ class Words:
 
     players: tuple[str, ...] = ("Ada", "Bo", "Cy", "Di", "Ed")
     substitute: str = "Flo"
+    former_name: str = "Old hand"
     host: str = "Net Control"
     title: str = "Friday net"
     sentence: str = "A fault on the repeater."
@@ -55,12 +57,12 @@ class Words:
     usernames: tuple[str, ...] = ("host", "other", "admin", "cohost")
 
 
-def scenes(*quick):
+def scenes(*quick, stages=STAGES):
     """Parameters for a test of every kind of game at every stage. All but these few are slow."""
     return [
         pytest.param(kind, stage, marks=() if f"{kind} {stage}" in quick else pytest.mark.slow)
         for kind in KINDS
-        for stage in STAGES
+        for stage in stages
     ]
 
 
@@ -222,12 +224,13 @@ class _Salvo(_Game):
     """Twins differ in whose ship was hit, whether it sank, who fired (S5) and waiting orders."""
 
     mode, options = "salvo", {}
+    twins_afloat = (["K5 K6 K7", "L5 L6 L7", "M5 M6 M7"], ["B1 C1 D1", "B2 C2 D2", "B3 C3 D3"])
 
     def laid_by_hand(self):
         afloat = [["B1 B2 B3", "K1 K2 K3", "L1 L2 L3"], ["I1 I2 I3", "I5 I6 I7", "J1 J2 J3"]]
         wrecks = [["F1 F2 F3"], ["G1 G2 G3"]]
         if self.twin:
-            afloat = [["K5 K6 K7", "L5 L6 L7", "M5 M6 M7"], ["B1 C1 D1", "B2 C2 D2", "B3 C3 D3"]]
+            afloat = self.twins_afloat
             wrecks.reverse()
         ships = tuple(
             DealtShip(player, tuple(parse_shots(cells, 15)))
@@ -253,4 +256,20 @@ class _Salvo(_Game):
         rounds.publish(session, self.scene.host)
 
 
-KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo}
+class _HouseSalvo(_Salvo):
+    """With every house rule (S11). Bo gives his place to a substitute.
+
+    The same cells sink in both twins, but not the same player's ship. Orders left ahead differ.
+    """
+
+    options = dict.fromkeys(HOUSE_RULES, True)
+    twins_afloat = (["K5 K6 K7", "L5 L6 L7", "M5 M6 M7"], ["B1 B2 B3", "C1 C2 C3", "D1 D2 D3"])
+
+    def play(self, session):
+        super().play(session)
+        cells = parse_shots("M11 M12" if self.twin else "N11 N12 N13", 15)
+        orders.leave_orders_ahead(session, self.scene.entries[CY], {3: cells})
+        substitutes.substitute(session, self.scene.host, BO + 1, self.scene.words.substitute)
+
+
+KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo, "house": _HouseSalvo}

@@ -20,11 +20,11 @@ from common.text import clean_line, clean_paragraphs
 from sessions_app.refusals import clean_name
 from sessions_app.rules.names import NAME_LIMIT, fold_name
 from tests.privacy.routes import ROUTES
-from tests.privacy.scenes import Scene, Words
+from tests.privacy.scenes import Scene, Words, scenes
 from tests.privacy.visits import FIELDS, Visitor, is_of_other_game
 from tests.support.route_lists import ADMIN_SITE
 
-both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
+SHOWING = ("registration", "playing", "closed")
 
 # Out of a textarea, a title, a script and both kinds of attribute, into something to look for.
 MARKUP = "</textarea></title></script><evil>\" evil=\"' evil='"
@@ -46,6 +46,8 @@ WORDS = Words(
             ],
         )
     ),
+    substitute=clean_name('=Flo</option><evil>" evil="'),
+    former_name=clean_name('+Old</datalist><evil>" evil="'),
     host="=\"><evil>' evil='🚢",
     title=clean_line(f"=1+1{MARKUP}🚢;,\\n"),
     sentence=clean_line(HOSTILE),
@@ -101,8 +103,7 @@ def harm(visit):
 
 @pytest.mark.both_databases
 @pytest.mark.django_db
-@pytest.mark.parametrize("stage", ["registration", "playing", "closed"])
-@both_games
+@pytest.mark.parametrize(("mode", "stage"), scenes("short closed", "house playing", stages=SHOWING))
 def test_stored_text_is_harmless_wherever_it_is_shown(mode, stage):
     scene = Scene(mode, WORDS, starts_at=datetime(2030, 5, 17, 19, tzinfo=UTC))
     visitor = Visitor(scene)
@@ -125,7 +126,11 @@ PROSE = {
 @pytest.mark.both_databases
 @pytest.mark.django_db
 @pytest.mark.parametrize(
-    ("mode", "stage"), [("radio", "registration"), ("radio", "playing"), ("salvo", "playing")]
+    ("mode", "stage"),
+    [
+        ("radio", "registration"),
+        *(pytest.param(kind, "playing", marks=pytest.mark.slow) for kind in ("radio", "house")),
+    ],
 )
 def test_any_field_and_any_query_takes_it_as_text_or_refuses_it(mode, stage):
     visitor, faults = Visitor(scene := Scene(mode)), []

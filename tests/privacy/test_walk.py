@@ -10,6 +10,7 @@ from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import ED, Scene, scenes
 from tests.privacy.visits import Request, Visitor, is_of_other_game
 from tests.support.radio import cells_of
+from tests.support.route_lists import PLAYER
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
 both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
@@ -20,7 +21,7 @@ def test_every_route_is_known():
 
 
 @pytest.mark.parametrize(
-    ("kind", "stage"), scenes("radio playing", "short playing", "salvo playing")
+    ("kind", "stage"), scenes("radio playing", "short playing", "house playing")
 )
 def test_each_viewer_is_shown_only_what_the_rules_give_them(kind, stage):
     visitor = Visitor(Scene(kind))
@@ -54,3 +55,16 @@ def test_printing_shows_the_paper_seats_fleet_alone_and_is_in_the_public_log():
     ships = re.findall(r"<[^<>]*\bdata-ship\b[^<>]*>", cards.body)
     assert sorted(re.findall(r'data-cell="(\w+)"', " ".join(ships))) == sorted(own)
     assert re.search(r"printed[^<]*Ed\b|Ed\b[^<]*printed", log.body)
+
+
+def test_a_player_who_gave_up_their_place_sees_no_more_than_a_stranger():
+    visitor, seen = Visitor(scene := Scene("house")), []
+    own = [r for r in visitor.addresses() if ROUTES[r.route].gate is PLAYER]
+    own = [replace(r, role="Bo") for r in own if not is_of_other_game(r.route, scene)]
+    for twin in (False, True):
+        with scene.at("playing", twin=twin):
+            seen.append([visitor.visit(replace(r, method=m)) for r in own for m in ("GET", "POST")])
+    assert len(own) > 5
+    for visit, twin in zip(*seen, strict=True):
+        assert list(checks.difference(visit, twin)) == [], visit.request
+        assert not any("salvo_" in sql for sql in visit.writes), visit.request

@@ -8,9 +8,12 @@ An archive holds the site's backup, and what its users had seen and been given b
 
 import json
 import tempfile
+from datetime import UTC, datetime
 from zipfile import ZIP_LZMA, ZipFile
 
 from battleship_site import __version__
+from tests.outbox.stand_ins import Bot
+from tests.support import release_club
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
 from tests.support.sql import query
 from tests.support.whole_games import CELLS, NAMES, Game
@@ -30,20 +33,32 @@ def unpack(archive, folder):
         return files.extract(_BACKUP, folder), json.loads(files.read(_WITNESS))
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
-        witness = _witness(server, _play(server))
+def make(archive):
+    local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Bot(now=lambda: datetime.now(UTC)) as bot,
+        Server(folder, env=local, as_shipped=True) as server,
+    ):
+        host = server.admin()
+        games = _play(server, host)
+        later_games, club = release_club.play(server, host, bot)
+        witness = _witness(server, games | later_games) | {"club": club}
         done = server.run("backup", _BACKUP)
         assert done.returncode == 0, done.stderr
-        FOLDER.mkdir(exist_ok=True)
-        with ZipFile(FOLDER / f"{__version__}.zip", "w", ZIP_LZMA) as files:
+        with ZipFile(archive, "x", ZIP_LZMA) as files:
             files.write(server.folder / _BACKUP, _BACKUP)
             files.writestr(_WITNESS, json.dumps(witness, indent=1))
-    print(f"Wrote {files.filename}.")
+    return archive
 
 
-def _play(server):
-    host = server.admin()
+def main():
+    if (archive := FOLDER / f"{__version__}.zip").exists():
+        raise SystemExit(f"{archive} exists, and a release's archive is never made again.")
+    print(f"Wrote {make(archive)}.")
+
+
+def _play(server, host):
     host.post("/admin/sessions_app/community/add/", _COMMUNITY)
     host.post("/admin/sessions_app/communityrules/add/", {"text": _COMMUNITY_RULES})
     restarted, successor = _restarted_radio(server, host)

@@ -1,0 +1,78 @@
+"""What archives hold from release 1.1.0 on: short games, a series, house rules and a destination."""
+
+from tests.support.server import wait_until
+from tests.support.sql import query
+from tests.support.whole_games import NAMES, Game
+
+SERIES = "HARBOUR"
+PAPER_PLAYER = "Grandad"
+
+
+def play(server, host, bot):
+    """Returns the games by label, and what the club's users knew of the rest."""
+    games = _series(server, host)
+    games["running short"] = _running_short(server, host, bot)
+    games["salvo with house rules"] = _house_rules(server, host)
+    wait_until(lambda: bot.actions.count("called") == 3, "the calls to be delivered")
+    unsent = "SELECT id FROM outbox_delivery WHERE state = 'waiting'"
+    wait_until(lambda: not query(server, unsent), "the deliveries to be noted")
+    return games, {
+        "standings": host.get(f"/s/{SERIES}/standings.json").json(),
+        "signing_secret": bot.secret,
+        "delivered": [event["id"] for event in bot.events],
+    }
+
+
+def next_night(host, players):
+    dashboard = _post(host, f"/series/{SERIES}/next/").headers["Location"]
+    game = Game(host, dashboard.split("/")[2], players)
+    for name in players:
+        game.play(name, "join", name=name)
+    game.act("lock")
+    game.play_out()
+    game.act("close")
+    return game
+
+
+def _post(host, path, **fields):
+    response = host.post(path, fields, follow=False)
+    assert response.status == 302, f"{path}: {response.status}"
+    return response
+
+
+def _series(server, host):
+    """One night in a season that has ended, and two in the present one, with a merged name."""
+    page, phones = f"/series/{SERIES}/", {name: server.client() for name in NAMES}
+    _post(host, "/series/new/", title="Harbour nights", code=SERIES, mode="radio", lives=1)
+    nights = {"first season's night": next_night(host, dict(phones))}
+    _post(host, f"{page}seasons/end/", name="Winter", prize="A mug")
+    nights["second season's night"] = next_night(host, dict(phones))
+    del phones["Ada"]
+    nights["night under a new name"] = next_night(host, phones | {"Ada L": server.client()})
+    _post(host, f"{page}names/", name="Ada L", into="Ada")
+    _post(host, f"{page}points/", name="Cy", points=3, reason="Brought the cake")
+    schedule = {"repeats": 2, "weekdays": 4, "start_time": "19:00", "time_zone": "America/Chicago"}
+    _post(host, f"{page}schedule/", **schedule)
+    return nights
+
+
+def _running_short(server, host, bot):
+    game = Game.announce(server, host, "radio", lives=5, playoff_lives=1, language="de")
+    game.act("add", name=PAPER_PLAYER, paper="on")
+    game.act("destinations", **bot.fields, topic_calls="on", topic_outcome="on")
+    ((bot.secret,),) = query(server, "SELECT signing_secret FROM outbox_destination")
+    game.act("lock")
+    assert game.attempt("cards").status == 200
+    for _ in range(3):
+        game.act("call", draw=1)
+    game.act("undo")
+    return game
+
+
+def _house_rules(server, host):
+    game = Game.announce(server, host, "salvo")
+    rules = dict.fromkeys(["orders_ahead", "substitutes", "announced_sinkings"], "on")
+    game.change_settings(**rules)
+    game.act("lock")
+    game.act("resolve")
+    return game
