@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from django.utils import translation
 
 from tests.support.pages import assert_static_files_are_built
 from tests.support.server import ROOT
@@ -45,4 +46,14 @@ def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tm
         assert game.play_out()["kind"]
         game.act("close")
         assert host.get(f"/g/{game.code}/results/").status == 200
+
+    host.post("/series/new/", {"title": "Nights", "code": "NIGHTS", "mode": "radio"})
+    assert_static_files_are_built(host, ["/s/NIGHTS/", "/series/NIGHTS/destinations/"])
+    for language in ("es", "de"):
+        reader = server.client(headers={"Accept-Language": language})
+        with translation.override(language):
+            words = translation.gettext("Skip to the content")
+        assert words != "Skip to the content"
+        assert words in reader.get("/").text
+        assert_static_files_are_built(reader, ["/"])
     assert "ERROR" not in server.log

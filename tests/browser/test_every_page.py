@@ -12,8 +12,11 @@ from tests.support.crawl import crawl, kind_of
 from tests.support.games import cookie_of
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
+
 WIDEST = "W" * 12
-CODES = ["LOBBY", "RUNNING", "STOPPED", "LOST", "CLOSED", "SLOBBY", "SRUNNING", "SWON", "SCLOSED"]
+CODES = ["LOBBY", "RUNNING", "SHORT", "STOPPED", "LOST", "CLOSED"]
+CODES += ["SLOBBY", "SRUNNING", "SWON", "SCLOSED"]
 # The narrowest screen that WCAG names. A real phone would zoom out and hide an overflow.
 NARROW = {"viewport": {"width": 320, "height": 640}, "is_mobile": False}
 
@@ -38,26 +41,28 @@ def sweep(page, starts, wanted, checks=(axe_faults, overflow_faults)):
 
 
 def is_public(path):
-    return not path.startswith(("/organize/", "/admin/"))
+    return not path.startswith(("/organize/", "/admin/", "/series/"))
 
 
 def test_a_visitors_pages(site, devices):
     games = [f"/g/{code}/{page}" for code in [*CODES, WIDEST] for page in ("", "display/")]
-    starts = ["/", "/accounts/login/", *site.unlinked, *games, f"/g/{WIDEST}/poster/"]
+    starts = ["/", "/accounts/login/", *site.unlinked, *games, f"/g/{WIDEST}/poster/", "/s/SEASON/"]
 
     views = sweep(devices.phone(site, **NARROW), starts, is_public)
 
     assert views > {"sessions:rejoin", "calls:fleet", "salvo:round", "salvo:replay"}
+    assert views > {"series:public", "series:season", "series:player"}
 
 
 def test_a_players_pages(site, devices):
     page = devices.phone(site, **NARROW)
     page.context.add_cookies([{"name": COOKIE, "value": cookie_of("Ada"), "url": site.public_url}])
-    own = re.compile("/(board|card|publish|rename|withdraw|resign)/")
+    own = re.compile("/(board|card|publish|rename|withdraw|resign|ahead|sign-out)/")
 
     views = sweep(page, [f"/g/{code}/board/" for code in CODES], own.search)
 
     assert views > {"calls:card", "calls:publish", "sessions:withdraw", "sessions:resign"}
+    assert "salvo:ahead" in views
 
 
 def test_a_hosts_pages(site, devices):
@@ -65,9 +70,28 @@ def test_a_hosts_pages(site, devices):
     rosters = ["/organize/LOBBY/players/", "/organize/RUNNING/players/"]
     starts = [f"/organize/{code}/" for code in [*CODES, WIDEST]]
 
-    views = sweep(page, starts + rosters, re.compile("/(organize|accounts)/").match)
+    views = sweep(
+        page,
+        [*starts, *rosters, "/series/SEASON/"],
+        re.compile("/(organize|accounts|series)/").match,
+    )
 
     assert views > {"accounts:invitations", "calls:review", "salvo:resolve", "sessions:cohosts"}
+    assert views > {"calls:cards", "salvo:substitute", "series:schedule", "series:prizes"}
+    assert views > {"outbox:destinations", "outbox:deliveries", "outbox:series_destinations"}
+
+
+def test_no_page_is_too_wide_in_german(site, devices):
+    """Its words are the longest."""
+    page = sign_in(devices.phone(site, locale="de-DE", **NARROW))
+    page.context.add_cookies([{"name": COOKIE, "value": cookie_of("Ada"), "url": site.public_url}])
+    games = [f"/g/{code}/{each}/" for code in CODES for each in ("board", "display")]
+    starts = ["/", "/s/SEASON/", "/series/SEASON/", *games, *(f"/organize/{c}/" for c in CODES)]
+
+    views = sweep(page, starts, lambda path: not path.startswith("/admin/"), [overflow_faults])
+
+    assert page.get_attribute("html", "lang") == "de"
+    assert views > {"sessions:rules", "sessions:results", "series:schedule", "salvo:resolve"}
 
 
 def test_the_dashboards_on_a_laptop(site, devices):
@@ -83,6 +107,7 @@ def test_the_admin(site, devices):
     views = sweep(page, starts, re.compile("/admin/").match, [axe_faults])
 
     assert views > {"admin:calls_elimination_change", "admin:salvo_publication_change"}
+    assert views > {"admin:series_series_change", "admin:outbox_destination_change"}
 
 
 def test_refusals_and_errors(site, devices):

@@ -1,4 +1,4 @@
-"""What archives hold from release 1.1.0 on: short games, a series, house rules and a destination."""
+"""What archives hold since release 1.1.0: short games, a series, house rules and a destination."""
 
 from tests.support.server import wait_until
 from tests.support.sql import query
@@ -71,8 +71,10 @@ def _running_short(server, host, bot):
 
 def _house_rules(server, host):
     game = Game.announce(server, host, "salvo")
-    rules = dict.fromkeys(["orders_ahead", "substitutes", "announced_sinkings"], "on")
-    game.change_settings(**rules)
+    rules = {
+        f"options-{rule}": "on" for rule in ("orders_ahead", "substitutes", "announced_sinkings")
+    }
+    game.act("settings", **host.get(f"/organize/{game.code}/settings/").form("settings/") | rules)
     game.act("lock")
     game.act("resolve")
     return game

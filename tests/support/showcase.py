@@ -4,15 +4,22 @@
 """
 
 import json
-from datetime import timedelta
+from datetime import time, timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import invite_host, password_path
 from calls.services import claims
-from calls.services.calling import undo_call
-from sessions_app.models import SeatLink, StatusChange
+from calls.services.calling import draw_call, undo_call
+from outbox.models import Destination
+from outbox.queries.topics import default_topics
+from outbox.services import destinations
+from outbox.services.destinations import Access
+from salvo.rules.options import HOUSE_RULES
+from series.services import cohosts, founding, games, scheduling, scoring
+from sessions_app.models import SeatLink, Session, StatusChange
 from sessions_app.services import (
     community,
     handovers,
@@ -23,7 +30,7 @@ from sessions_app.services import (
     sessions,
 )
 from tests.support import salvo
-from tests.support.games import device_of
+from tests.support.games import device_of, fresh
 from tests.support.radio import call_all, cells_of, entry_of, radio, sink
 from tests.support.server import ADMIN_USER
 
@@ -39,7 +46,9 @@ def build():
     community.publish_rules(admin, "Be kind.")
     lobby = _radio_lobbies(admin, cohost)
     _radio_games(admin)
+    _short_games(admin)
     _salvo_games(admin)
+    _series(admin, cohost)
     token = SeatLink.objects.filter(seat__entries__session=lobby).first().token
     private = [invite_host(admin, "Nell").path, password_path(cohost)]
     print(json.dumps([*private, f"/g/{lobby.code}/seat/{token}/", f"/o/{admin.slug}/"]))
@@ -78,8 +87,56 @@ def _radio_games(admin):
     practice.create_practice(admin, "radio")
 
 
+def _short_games(admin):
+    short = radio(admin, NAMES, locked=False, code="SHORT", options={"lives": 5})
+    roster.add_players(short, admin, ["On paper"], paper=True)
+    roster.lock(short, admin)
+    for _ in range(4):
+        draw_call(short, admin)
+
+
+def _series(admin, cohost):
+    """With a season that has ended, a night in the present one, and a game that is open."""
+    series = founding.create_series(admin, mode="radio", title="W" * 100, code="SEASON")
+    founding.change_settings(series, admin, {"season_prize": WIDEST, "options": {"lives": 1}})
+    cohosts.add_cohost(series, admin, cohost)
+    for is_first in (True, False):
+        night = games.open_next_game(series, admin).session
+        for name in NAMES:
+            roster.join(night, device_of(name), name)
+        roster.lock(night, admin)
+        while not fresh(night).outcome():
+            draw_call(night, admin)
+        lifecycle.close(night, admin)
+        if is_first:
+            scoring.end_season(series, admin)
+    scoring.adjust_points(series, admin, [("Old hand", 5)], WIDEST)
+    scoring.merge_names(series, admin, "Old hand", "Ada")
+    day = timezone.now().date() + timedelta(days=3)
+    schedule = {"first_day": day, "start_time": time(19), "weekdays": [day.weekday()]}
+    scheduling.set_schedule(series, admin, schedule)
+    games.open_next_game(series, admin)
+    _destinations(admin, series)
+
+
+@transaction.atomic
+def _destinations(admin, series):
+    """They are stopped from the start, so that the server sends nothing to their addresses."""
+    for owner in (series, Session.objects.get(code="SRUNNING")):
+        for kind, access in {
+            "webhook": Access("https://bot.example/hook"),
+            "discourse": Access(
+                "https://forum.example/t/1", "a-key-for-the-forum", "quartermaster"
+            ),
+        }.items():
+            added = destinations.add(owner, admin, kind, access, default_topics(kind), "")
+            added.deliveries.create(summary=WIDEST, state="failed", cause="refused", status=403)
+    Destination.objects.update(stopped_at=timezone.now(), cause="wrong_key", status=403)
+
+
 def _salvo_games(admin):
     salvo.open_salvo(admin, code="SLOBBY")
-    salvo.running_salvo(admin, 30, code="SRUNNING")
+    house_rules = dict.fromkeys(HOUSE_RULES, True)
+    salvo.running_salvo(admin, 30, code="SRUNNING", options=house_rules)
     salvo.finished_salvo(admin, code="SWON")
     salvo.closed_salvo(admin, code="SCLOSED")
