@@ -68,7 +68,7 @@ def visits_at(visitor, stage):
     log = f"/organize/{scene.session.code}/log/"
     for first in visitor.addresses():
         route = ROUTES[first.route]
-        if first.route.startswith("admin") or is_of_other_game(first.route, scene):
+        if first.path.startswith("/admin/") or is_of_other_game(first.route, scene):
             continue
         if "GET" in route.methods:
             # Being turned away reads the same at every stage.

@@ -28,7 +28,9 @@ def unmarked_in_template(source):
             closing = f"end{tag}"
         else:
             kept.append(token.contents if token.token_type is TokenType.TEXT else " ")
-    return [piece.strip() for piece in Readable("".join(kept)).pieces if english_in(piece)]
+    # A partial can hold just the attributes of a tag.
+    pieces = [re.sub(r'[\w-]+="[^"]*"', "", piece) for piece in Readable("".join(kept)).pieces]
+    return [piece.strip() for piece in pieces if english_in(piece)]
 
 
 def unmarked_in_script(source):

@@ -270,6 +270,8 @@ class _HouseSalvo(_Salvo):
         cells = parse_shots("M11 M12" if self.twin else "N11 N12 N13", 15)
         orders.leave_orders_ahead(session, self.scene.entries[CY], {3: cells})
         substitutes.substitute(session, self.scene.host, BO + 1, self.scene.words.substitute)
+        # Drawn at random, it would differ between the twins.
+        session.substitutions.get().seat.links.update(token="the-substitutes-private-link")
 
 
 KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo, "house": _HouseSalvo}

@@ -194,7 +194,7 @@ class Visitor:
     def _can_show_the_session(self, request):
         if is_of_other_game(request.route, self.scene) or "accounts" in request.route:
             return False
-        return not request.route.startswith("admin") or "_change" in request.route
+        return not request.path.startswith("/admin/") or "_change" in request.route
 
     def _subjects(self, name, pattern):
         scene, entries = self.scene, self.scene.entries
@@ -224,5 +224,7 @@ class Visitor:
 
 
 def is_of_other_game(route, scene):
+    if route == "calls:lengths":  # It is asked before there is a session.
+        return False
     app = re.sub("^admin[:/]", "", route)[:5]
     return _APPS.get(app, scene.mode) != scene.mode
