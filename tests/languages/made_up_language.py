@@ -50,6 +50,7 @@ _NO_LANGUAGE = re.compile(
     | \b[a-f]{4}\b(?=\ [\da-f]{4}\b) | (?<=[\da-f]{4}\ )[a-f]{4}\b  # part of a fingerprint
     | Radio\ Battleship | Fleet\ Seeds? | Salvo | Discord | Discourse | Markdown | BBCode | Atom
     | English | Deutsch | Esperanto
+    | …\S+ | quartermaster | \b(?:Ada|Bo):  # the end of a key, a forum's user, names in examples
     | Excel | xlsx | battleship\ verify(?:\ --\w+)* | --\w+
     | Alfa | Bravo | Charlie | Delta | Echo | Foxtrot | Golf | Hotel | India | Juliett | Kilo
     | Lima | Mike | November | Oscar | Papa | Quebec | Romeo | Sierra | Tango | Uniform | Victor
