@@ -7,7 +7,9 @@ from django.urls import resolve
 # These change with the game and its stage, so they are visited in every session.
 _STAGED = {"announcement", "board", "dashboard", "display", "results"}
 # Links to the same page in another language are left out.
-_LINKS = "all => all.filter(a => a.origin == location.origin && !a.hreflang).map(a => a.pathname + a.search)"
+_LINKS = """all => all
+    .filter(a => a.origin == location.origin && !a.hreflang)
+    .map(a => a.pathname + a.search)"""
 
 
 def kind_of(path):
