@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from typing import Protocol
 
 from django.utils.translation import gettext as _
 from icalendar import Alarm, Calendar, Event, vDuration, vText
@@ -14,18 +15,25 @@ _REMINDER = timedelta(minutes=15)
 _REFRESH = timedelta(hours=1)
 
 
+class Titled(Protocol):
+    """A session or a series."""
+
+    @property
+    def title(self) -> str: ...
+
+
 def session_calendar(session: Session, url: str) -> bytes:
     start = session.starts_at
     event = _event(session, start, url) if start else _placeholder(session, url)
     return write_calendar(session, [event])
 
 
-def write_calendar(session: Session, events: Iterable[Event]) -> bytes:
+def write_calendar(subject: Titled, events: Iterable[Event]) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Radio Battleship//Sessions//EN")
     calendar.add("version", "2.0")
     # The library escapes only properties that it knows to be text.
-    calendar.add("x-wr-calname", vText(session.title))
+    calendar.add("x-wr-calname", vText(subject.title))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     # Outlook's name for the same thing.
     calendar.add("x-published-ttl", vDuration(_REFRESH))
