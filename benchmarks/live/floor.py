@@ -44,7 +44,7 @@ def install(folder: Path) -> list[str]:
         raise WrongAnswer("The floor needs Node and npm: apt install nodejs npm")
     folder.mkdir()
     subprocess.run(["npm", "install", "--silent", "--prefix", folder, _PACKAGE], check=True)
-    return ["node", shutil.copy(Path(__file__).with_suffix(".js"), folder / "floor.cjs").as_posix()]
+    return ["node", str(shutil.copy(Path(__file__).with_suffix(".js"), folder / "floor.cjs"))]
 
 
 async def delays(server: Any, phones: int, calls: int, size: int) -> list[float]:

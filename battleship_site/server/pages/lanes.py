@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from battleship_site.server.messages import Receive, Response, client_leaves
 from battleship_site.server.pages.routing import Page
@@ -49,7 +49,8 @@ class Lane:
             return await self.run(page, job)
         result, left = self.run(page, job), asyncio.create_task(client_leaves(receive))
         try:
-            await asyncio.wait([result, left], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [result, left]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             return result.result() if result.done() else None
         finally:
             left.cancel()

@@ -58,7 +58,9 @@ def test_a_database_file_that_is_not_one(make_server):
     ],
 )
 def test_a_wrong_setting(make_server, variable, value):
-    sentence = refusal(make_server(env={variable: value.format(port=free_port())}))
+    site = make_server(env={variable: value.format(port=free_port())})
+    migrated.copy_to(site.data_dir / "battleship.sqlite3")
+    sentence = refusal(site)
     assert variable in sentence
     assert "hunter2" not in sentence
 
@@ -103,5 +105,5 @@ def test_a_secret_key_may_start_with_a_dollar_sign(make_server):
 def test_a_database_made_by_any_command_is_private(make_server):
     site = make_server()
     site.data_dir.mkdir(mode=0o755)
-    assert site.run("manage", "migrate").returncode == 0
+    assert site.run("manage", "migrate", "sessions").returncode == 0
     assert (site.data_dir / "battleship.sqlite3").stat().st_mode & 0o077 == 0
