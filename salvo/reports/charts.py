@@ -19,7 +19,7 @@ def public_chart(state: Position) -> SafeString:
 
 def player_chart(state: Position, player: int, *, interactive: bool) -> SafeString:
     game = state.game
-    own = () if player in state.departed else game.ocean.ships_of(player)
+    own = game.ocean.ships_of(player)
     ships = [
         Ship(_("Your ship %(number)s") % {"number": number}, ship.cells)
         for number, ship in enumerate(own, start=1)

@@ -115,6 +115,11 @@ class TestBoard:
         assert f"Your ship at {', '.join(ship)} was sunk." in words(page)
         assert "data-text" not in phone_of("Ada").get(game.board_url).text
 
+    def test_a_player_who_has_left_still_sees_where_their_ships_were(self, game):
+        page = phone_of("Bo").post(f"/g/{game.code}/resign/", follow=True)
+        assert ship_cells_on(page) == set(ship_cells(game, 2))
+        assert words(page).count("Open water now") == 5
+
     def test_the_page_says_when_the_order_of_shots_matters(self, game):
         assert "order matters" not in words(phone_of("Ada").get(sink(game, 5).board_url))
         assert "order matters" in words(phone_of("Ada").get(sink(game, 4).board_url))
