@@ -36,7 +36,7 @@ class SeriesAdmin(ReadOnlyAdmin):
         links = ((game.get_absolute_url(), game.code) for game in series.sessions())
         return format_html_join(", ", '<a href="{}">{}</a>', links)
 
-    def view_on_site(self, series: Series) -> str:  # type: ignore[override]
+    def view_on_site(self, series: Series) -> str:
         return series.get_absolute_url()
 
     @admin.action(description="Take off the home page")
@@ -66,30 +66,30 @@ class SeriesAdmin(ReadOnlyAdmin):
 
 @admin.register(Season)
 class SeasonAdmin(ReadOnlyAdmin):
-    fields = list_display = ["series", "number", "name", "started_at", "ended_at", "prize"]
+    fields = list_display = ("series", "number", "name", "started_at", "ended_at", "prize")
     search_fields = _BY_SERIES
     view_on_site = False
 
 
 @admin.register(Adjustment)
 class AdjustmentAdmin(ReadOnlyAdmin):
-    fields = list_display = ["created_at", "series", "season", "name", "points", "reason", "by"]
+    fields = list_display = ("created_at", "series", "season", "name", "points", "reason", "by")
     search_fields = [*_BY_SERIES, "name"]
 
 
 @admin.register(Merge)
 class MergeAdmin(ReadOnlyAdmin):
-    fields = list_display = ["created_at", "series", "name", "into_name", "parted_in", "by"]
+    fields = list_display = ("created_at", "series", "name", "into_name", "parted_in", "by")
     search_fields = [*_BY_SERIES, "name", "into_name"]
 
 
 @admin.register(Handover)
 class HandoverAdmin(ReadOnlyAdmin):
-    fields = list_display = ["handed_on", "series", "session", "season", "name", "by"]
+    fields = list_display = ("handed_on", "series", "session", "season", "name", "by")
     search_fields = [*_BY_SERIES, "name"]
 
 
 @admin.register(SeriesLogEntry)
 class LogAdmin(ReadOnlyAdmin):
-    fields = list_display = ["created_at", "series", "text", "by", "public"]
+    fields = list_display = ("created_at", "series", "text", "by", "public")
     search_fields = _BY_SERIES

@@ -1,6 +1,6 @@
 from datetime import date
 
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 
 from series.views import games, hosting, public, scoring, sharing
 
@@ -34,7 +34,7 @@ _exports = [
     for file in ("standings.csv", "attendance.csv", "season.xlsx")
 ]
 
-_hosts = [
+_hosts: list[URLPattern | URLResolver] = [
     path("", hosting.overview, name="overview"),
     path("next/", games.next_game, name="next"),
     path("schedule/", games.schedule, name="schedule"),

@@ -206,7 +206,7 @@ class NextGameForm(_InSeriesZone):
 
     day = DayField(required=False)
     extra = forms.BooleanField(required=False)
-    starts_at = MomentField(label=gettext_lazy("Start"), required=False)
+    starts_at = MomentField(label=gettext_lazy("A start of its own (optional)"), required=False)
     friendly = forms.BooleanField(label=gettext_lazy("A friendly, for no points"), required=False)
 
     def clean_starts_at(self) -> Any:

@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from series.rules.schedule import Schedule
 from sessions_app.models import Session, games
-from sessions_app.models.session import SessionQuerySet, new_epoch
+from sessions_app.models.listing import SessionQuerySet
+from sessions_app.models.session import new_epoch
 
 if TYPE_CHECKING:
     from accounts.models import User

@@ -8,7 +8,8 @@ from itertools import islice
 from django.utils import timezone
 
 from series.models import Series
-from sessions_app.models import Session, Stage
+from sessions_app.models import Session
+from sessions_app.models.listing import Status
 
 # A host who is a little late still opens tonight's game, and not next week's.
 LATENESS = timedelta(hours=2)
@@ -53,15 +54,14 @@ class Outlook:
 
     @property
     def next_start(self) -> datetime | None:
-        game = self.waiting_game
-        starts = [game and game.starts_at, self.next_date and self.next_date.starts_at]
-        return min(filter(None, starts), default=None)
+        starts = [each.starts_at for each in (self.waiting_game, self.next_date) if each]
+        return min((start for start in starts if start), default=None)
 
 
 def outlook_of(series: Series) -> Outlook:
     now = timezone.now()
     unclosed = list(series.sessions().filter(closed_at=None).with_status())
-    finished = [game for game in unclosed if game.stage_now == Stage.FINISHED]
+    finished = [game for game in unclosed if game.status == Status.FINISHED]
     # Next week's game may open while tonight's runs, and last week's may have been abandoned.
     # Either way, the one that people mean is the one that is nearest in time.
     games = sorted(
@@ -108,11 +108,11 @@ def _dates(series: Series, after: datetime, count: int) -> list[Date]:
         for day, moved_to in series.date_changes.values_list("day", "moved_to")
         if (day >= today or (moved_to and moved_to > after)) and schedule.includes(day)
     }
-    opened_days = set(series.nights.exclude(day=None).values_list("day", flat=True))
+    opened_days = set(series.nights.values_list("day", flat=True))
     # A game may have been opened for that very time before there was a schedule.
     games_ahead = series.sessions().filter(starts_at__gt=after)
     opened_starts = set(games_ahead.values_list("starts_at", flat=True))
-    taken = len(changes) + len(opened_starts) + sum(day >= today for day in opened_days)
+    taken = len(changes) + len(opened_starts) + sum(day >= today for day in opened_days if day)
     dates = []
     # Today's date may have passed already, hence one more.
     for day in {*islice(schedule.days_from(today), count + taken + 1), *changes}:

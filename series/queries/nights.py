@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
-from django.db.models import F
-
 from common.cache import BoundedCache
 from series.models import Series
 from series.rules.points import Score, points_for
-from sessions_app.models import Session, Stage
+from sessions_app.models import Session
+from sessions_app.models.listing import Status
 from sessions_app.queries.nights import NightResult, results_of_nights
 from sessions_app.rules.names import exact_fold, fold_name
 
@@ -64,10 +63,10 @@ _folded = lru_cache(maxsize=20_000)(fold_name)
 def read_nights(series: Series) -> list[SeriesNight]:
     """In the order of play. Many nights take no more queries than one."""
     members = defaultdict(list)
-    for session in series.sessions().with_status().annotate(night=F("membership__night")):
-        members[session.night].append(session)
+    for session in series.sessions().with_status().select_related("membership"):
+        members[session.membership.night_id].append(session)
     chains = {night: chain for night, games in members.items() if (chain := _unbroken(games))}
-    results = _results_of(series, [chain for chain in chains.values() if _may_be_decided(chain)])
+    results = _results_of(series, [chain for chain in chains.values() if _has_outcome(chain)])
     rows = series.nights.values_list("pk", "season__number", "friendly")
     nights = [
         SeriesNight(pk, season, is_friendly, chains[pk], results.get(_stamp(chains[pk])))
@@ -93,9 +92,8 @@ def _first_game(chain: Sequence[Session]) -> Session:
     return next((game for game in chain if game.ending != Session.Ending.RESTARTED), chain[-1])
 
 
-def _may_be_decided(chain: Sequence[Session]) -> bool:
-    game = _first_game(chain)
-    return game.stage_now in (Stage.FINISHED, Stage.CLOSED) and not game.was_called_off
+def _has_outcome(chain: Sequence[Session]) -> bool:
+    return _first_game(chain).status == Status.FINISHED
 
 
 def _stamp(chain: Sequence[Session]) -> _Stamp:

@@ -28,6 +28,8 @@ class Tonight:
     row: Row | None
     players: int  # In the table.
     awaits_playoff: bool
+    # Whether the night's last game is closed.
+    is_final: bool
 
 
 def seasons_of(ledger: Ledger, key: str) -> list[PlayersSeason]:
@@ -99,7 +101,8 @@ def tonight_of(series: Series, session: Session, entry: Entry) -> Tonight | None
     points = None if night.is_friendly else score.points
     could_play_off = bool(night.last_game.options.get("playoff"))
     awaits_playoff = is_open and is_tied and could_play_off
-    return Tonight(points, table.row_of(score.key), len(table.players), awaits_playoff)
+    row = table.row_of(score.key)
+    return Tonight(points, row, len(table.players), awaits_playoff, night.last_game.is_closed)
 
 
 def paper_seats_on_offer(series: Series, session: Session) -> list[str]:

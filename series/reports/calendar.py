@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Event
 
-from series.models import Series
+from series.models import Night, Series
 from series.queries.dates import coming_dates
 from sessions_app.models import Session
 from sessions_app.reports.calendar import reminder, write_calendar
@@ -29,21 +28,17 @@ def _events(series: Series, url: str) -> Iterator[Event]:
     for each in coming_dates(series, _DATES_AHEAD):
         if not each.is_opened:
             yield _event(series, url, f"{each.day}", each.starts_at, 0, is_off=each.is_skipped)
-    games = (
-        series.sessions()
-        .filter(is_playoff=False)
-        .annotate(night=F("membership__night"), day=F("membership__night__day"))
-    )
-    starts: dict[int, datetime] = {}
-    latest = {}
-    for game in games:
-        latest[game.night] = game
+    starts: dict[Night, datetime] = {}
+    latest: dict[Night, Session] = {}
+    for game in series.sessions().filter(is_playoff=False).select_related("membership__night"):
+        # A restart has no start of its own, but says whether the night was cancelled in the end.
+        latest[game.membership.night] = game
         if game.starts_at:
-            starts[game.night] = game.starts_at
+            starts[game.membership.night] = game.starts_at
     for night, start in starts.items():
         game = latest[night]
         is_off = game.ending == Session.Ending.CANCELLED
-        yield _event(series, url, f"{game.day or night}", start, game.revision, is_off=is_off)
+        yield _event(series, url, f"{night.day or night.pk}", start, game.revision, is_off=is_off)
 
 
 def _event(

@@ -1,9 +1,7 @@
 """Opening games by themselves. Every worker calls `tick` every few seconds."""
 
-import logging
 from datetime import timedelta
 
-from django.db import DatabaseError
 from django.utils import timezone
 
 from series.models import Series
@@ -11,21 +9,14 @@ from series.queries.dates import Date, free_dates
 from series.services.change import changing_series
 from series.services.games import open_in_change
 
-_log = logging.getLogger("battleship.series")
-
 
 def tick() -> list[str]:
     """Open each game that is due, and return a sentence about each for the server's log."""
     sentences = []
     for series in Series.objects.filter(opening_minutes__isnull=False).with_active_host():
-        try:
-            # Nearly every tick ends here, without taking a lock.
-            if _date_due(series):
-                sentences += _open_game_due(series)
-        except DatabaseError:
-            raise
-        except Exception:
-            _log.exception("Series %s could not open its game.", series.code)
+        # Nearly every tick ends here, without taking a lock.
+        if _date_due(series):
+            sentences += _open_game_due(series)
     return sentences
 
 

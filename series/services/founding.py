@@ -16,8 +16,8 @@ from sessions_app import codes
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries.nights import night_of
+from sessions_app.services import sessions
 from sessions_app.services.change import changing, emit
-from sessions_app.services.sessions import carried_over, issue_code, options_of
 from sessions_app.services.shared_pages import outdate_pages
 
 
@@ -37,7 +37,7 @@ def create_series_from(source: Session, by: User, *, title: str, code: str = "")
     require_fit_to_found(source)
     with transaction.atomic():
         night = night_of(source)
-        copied = carried_over(night[0]) | {"options": options_of(night[0])}
+        copied = sessions.carried_over(night[0]) | {"options": sessions.options_of(night[0])}
         fields = {name: copied[name] for name in GAME_SETTINGS} | {"title": title}
         series = _found(
             by,
@@ -70,11 +70,14 @@ def require_fit_to_found(source: Session) -> None:
 
 
 def change_settings(series: Series, by: User, values: Mapping[str, Any]) -> None:
-    """Games that are open already keep the settings that their players were shown."""
+    """Open games keep the terms that their players were shown, but are listed as the series is."""
     with changing_series(series) as series:
         changed = [name for name, value in values.items() if getattr(series, name) != value]
         for name in changed:
             setattr(series, name, values[name])
+        if "listed" in changed:
+            for game in series.sessions().filter(closed_at=None):
+                sessions.change_settings(game, by, {"listed": series.listed})
         if changed:
             emit_in_series(series, SeriesSettingsChanged(changed), by)
 
@@ -95,7 +98,7 @@ def _found(by: User, **fields: Any) -> Series:
 
 def _issue(code: str) -> str:
     try:
-        return issue_code(code)
+        return sessions.issue_code(code)
     except Refused as refusal:
         raise CodeRefused(*refusal.args) from None
 
@@ -111,9 +114,9 @@ def _take_over(typed: str, night: list[Session]) -> str:
     return owner.code if owner else ""
 
 
-def _adopt(series: Series, sessions: list[Session], by: User) -> None:
+def _adopt(series: Series, games: list[Session], by: User) -> None:
     night = series.nights.create(season=series.seasons.get())
-    for session in sessions:
+    for session in games:
         with changing(session, even_closed=True) as session:
             # Another host may have made a series of it since the form was checked.
             require_fit_to_found(session)

@@ -16,9 +16,10 @@ from series.queries.dates import LATENESS, Date, date_on, outlook_of
 from series.queries.players import paper_seats_on_offer
 from series.services.change import changing_series, current_season, emit_in_series
 from sessions_app.models import Session
+from sessions_app.models.listing import Status
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.change import changing, emit
-from sessions_app.services.cohosts import add_cohost
+from sessions_app.services.cohosts import add_cohost, remove_cohost
 from sessions_app.services.sessions import create_session
 from sessions_app.signals import successor_started
 
@@ -70,6 +71,7 @@ def open_in_change(
     friendly: bool = False,
 ) -> Session:
     """Open a game in a series that the caller has locked."""
+    _dismiss_guest_hosts(series)
     session = create_session(
         by,
         mode=series.mode,
@@ -125,6 +127,19 @@ def _keep_in_series(predecessor: Session, successor: Session, **kwargs: Any) -> 
     # A co-host who joined the series after the predecessor closed was not carried over.
     for host in series.cohosts.filter(is_active=True).exclude(cohosted_sessions=successor):
         add_cohost(successor, series.organizer, host)
+
+
+def _dismiss_guest_hosts(series: Series) -> None:
+    """Remove, from games that are over, co-hosts who do not host the series.
+
+    Players keep their seats from game to game, so a private link that such a host saw would open
+    the next game's board too. Removing the host replaces those links (R15).
+    """
+    guests = User.objects.filter(cohosted_sessions__membership__night__series=series)
+    for guest in guests.exclude(cohosted_series=series).distinct():
+        for game in series.sessions().filter(cohosts=guest).with_status():
+            if game.is_closed or game.status == Status.FINISHED:
+                remove_cohost(game, series.organizer, guest)
 
 
 def _free_date(series: Series, day: date) -> Date:

@@ -33,7 +33,7 @@ async function fetchPoints() {
       box().replaceChildren(...(fresh ? [fresh] : []));
     }
     failures = 0;
-    followPlayoff();
+    if (fresh && !("final" in fresh.dataset)) followPlayoff();
   } catch {
     failures += 1;
     fetchIn(backOff(failures));

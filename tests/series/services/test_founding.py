@@ -7,6 +7,7 @@ from common.errors import Refused
 from series.services import cohosts, founding
 from sessions_app.queries.seats import links_for
 from sessions_app.services import lifecycle, roster
+from sessions_app.services.cohosts import add_cohost
 from sessions_app.services.sessions import create_session
 from tests.series.season import deal_for, finish, new_series, open_game, play_night, table_of
 from tests.support.games import fresh
@@ -78,3 +79,20 @@ def test_a_removed_cohost_loses_every_game_and_the_links_they_saw(host, cohost):
     assert not any(each.is_hosted_by(cohost) for each in (series, closed, tonight))
     links = set(links_for(fresh(tonight), host).values())
     assert (len(links), links & seen) == (5, set())
+
+
+def test_a_guest_host_of_one_game_keeps_no_link_into_the_next(host, cohost):
+    series = new_series(host, "salvo")
+    first = open_game(series, NAMES[:5])
+    add_cohost(first, host, cohost)
+    seen = set(links_for(first, cohost).values())
+    lifecycle.cancel(first, host, "Snow.")
+    links = set(links_for(open_game(series, NAMES[:5]), host).values())
+    assert (len(seen), len(links), links & seen) == (5, 5, set())
+
+
+def test_unlisting_a_series_unlists_its_open_game(host):
+    series = new_series(host)
+    game = open_game(series)
+    founding.change_settings(series, host, {"listed": False})
+    assert not fresh(game).listed

@@ -1,0 +1,32 @@
+import pytest
+
+PAGES = ("standings.json", "seasons/1/", "log/", "")
+
+
+@pytest.mark.slow
+def test_a_restored_site_has_the_whole_series(make_server, database_url):
+    server = make_server(database_url=database_url).start()
+    host = server.admin()
+    host.post("/series/new/", {"title": "Net", "code": "FRIDAY", "mode": "radio"})
+    for page, fields in [
+        ("schedule/", {"weekdays": "4", "start_time": "19:00", "first_day": "2099-01-02"}),
+        ("schedule/2099-01-09/", {"change": "skip"}),
+        ("points/", {"table": "Bob 3\nBobby 4", "reason": "Ours."}),
+        ("names/", {"name": "Bobby", "into": "Bob"}),
+        ("seasons/end/", {"name": "Winter"}),
+        ("points/", {"name": "Bobby", "points": "2", "reason": "Cake."}),
+        ("next/", {}),
+    ]:
+        assert host.post(f"/series/FRIDAY/{page}", fields, follow=False).status == 302
+    assert server.run("backup", "copy").returncode == 0
+
+    other = make_server()
+    assert other.run("restore", server.folder / "copy").returncode == 0
+    other.start()
+
+    def pages(site):
+        texts = (site.client().get(f"/s/FRIDAY/{page}").text for page in PAGES)
+        return [text.replace(f":{site.port}", "") for text in texts]
+
+    assert pages(other) == pages(server)
+    assert other.client().get("/s/FRIDAY/standings.json").json()["standings"][0]["name"] == "Bob"
