@@ -26,7 +26,7 @@ def open_pages(devices, line, night):
     host = [("sessionid", game.host.cookies["sessionid"])]
     night.desk = device(host, devices.laptop)
     night.phone = device([(COOKIE, cookie_of("Ada"))])
-    return [
+    pages = [
         OpenPage("the announcement", device([]), public),
         OpenPage("the roster", device([]), f"{public}roster/"),
         OpenPage("the log", device([]), f"{public}log/"),
@@ -36,6 +36,11 @@ def open_pages(devices, line, night):
         OpenPage("Bo's board", device([(COOKIE, cookie_of("Bo"))]), f"{public}board/"),
         OpenPage("the dashboard", night.desk, desk),
     ]
+    if night.series:
+        pages.append(OpenPage("the series", device([]), f"/s/{night.series}/"))
+    if night.mode == "salvo":
+        pages.append(OpenPage("the chart", device([]), f"{public}chart/"))
+    return pages
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from datetime import timedelta
 from accounts.models import User
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
+from series.services.founding import create_series_from
 from sessions_app.queries.devices import COOKIE
 from sessions_app.services import roster, sessions
 from tests.support.games import cookie_of, device_of
@@ -24,12 +25,14 @@ NAMES = ("Ada", "Bo", "Cy", "Di", "Ed")
 _SHARED_CELL = "E5"
 
 
-def announce(code, mode, options, seed):
+def announce(code, mode, options, seed, series):
     """Runs inside the server, since no route lets anybody choose the key and the seeds."""
     rng, host = random.Random(seed), User.objects.get(username=ADMIN_USER)
     key = rng.randbytes(32)
     fields = {"title": "Open pages", "code": code, "game_key": key, "options": options}
     session = sessions.create_session(host, mode=mode, **fields)
+    if series:
+        create_series_from(session, host, title="Open season", code=series)
     seeds = iter(rng.sample(SEEDS, 500))
     for name in NAMES:
         entry = roster.join(session, device_of(name), name)
@@ -44,13 +47,13 @@ def _covers_shared_cell(key, seed):
 
 
 class RandomNight:
-    mode, options = "", {}
+    mode, options, series = "", {}, ""
     desk = phone = None
 
     def __init__(self, server, seed):
         self.server, self.rng = server, random.Random(seed)
         code = f"{type(self).__name__[:6]}{seed}".upper()
-        arguments = (code, self.mode, self.options, seed)
+        arguments = (code, self.mode, self.options, seed, self.series)
         server.python(f"from tests.support.random_games import announce; announce{arguments!r}")
         self.game = Game(server.admin(), code, {name: server.client() for name in NAMES})
         for name, phone in self.game.players.items():
@@ -133,7 +136,7 @@ class RandomNight:
 
 
 class ShortNight(RandomNight):
-    mode, options = "radio", {"lives": 5}
+    mode, options, series = "radio", {"lives": 5}, "OPENSEASON"
 
     def incidents(self):
         return [[self.advance, self.undo], [self.call_undo_and_call]]
@@ -258,10 +261,10 @@ class SalvoNight(RandomNight):
         self.phone.fill("[name=shots]", " ".join(self.rng.sample(CELLS, 3)))
         with self.phone.expect_response(lambda answer: answer.request.method == "POST"):
             self.phone.get_by_role("button", name=re.compile("^Save")).first.click()
-        self.correct_orders()
+        self.correct_orders("Ada Lovelace")
 
-    def correct_orders(self):
-        self.game.enter_orders(f"Ada Lovelace: {' '.join(self.rng.sample(CELLS, 3))}")
+    def correct_orders(self, name="Bo"):
+        self.game.enter_orders(f"{name}: {' '.join(self.rng.sample(CELLS, 3))}")
 
     def withdraw_orders(self):
         self.game.act("orders/1/withdraw")
