@@ -1,7 +1,5 @@
 """Who plays each entry, and which seats a host may see or move (R15, R21, S11)."""
 
-from collections.abc import Collection
-
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -55,7 +53,7 @@ def seats_in(session: Session) -> QuerySet[Seat]:
     return Seat.objects.filter(Q(pk__in=entries) | Q(pk__in=substitutions))
 
 
-def seats_out_of_reach(session: Session, host: User) -> Collection[int]:
+def seats_out_of_reach(session: Session, host: User) -> set[int]:
     """The ids of this session's seats whose links the host may not see, nor move the seats.
 
     A seat opens its player's board in every game that it is in. So the host must also host each
@@ -85,6 +83,12 @@ def links_for(session: Session, host: User) -> dict[int, str]:
         for seat_id, token in links.values_list("seat", "token")
         if seat_id in entries
     }
+
+
+def count_links_withheld(session: Session, host: User) -> int:
+    """How many of this session's working links the host may not see."""
+    links = SeatLink.objects.filter(ended_at=None, seat__in=seats_in(session))
+    return len(set(links.values_list("seat", flat=True)) & seats_out_of_reach(session, host))
 
 
 def link_works(token: str, device: str) -> bool:

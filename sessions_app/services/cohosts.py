@@ -10,7 +10,7 @@ from common.errors import Refused
 from sessions_app.events.seats import CohostsChanged, HostAccessChanged
 from sessions_app.models import Session
 from sessions_app.services.change import changing, emit
-from sessions_app.services.handovers import replace_links_seen_by
+from sessions_app.services.seen_links import replace_links_seen_by
 
 
 def add_cohost(session: Session, by: User, host: User) -> None:

@@ -12,12 +12,11 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from sessions_app import codes
-from sessions_app.events.seats import LinkReplaced, LinksReplaced, PairingRequested, SeatMoved
+from sessions_app.events.seats import LinkReplaced, PairingRequested, SeatMoved
 from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session
 from sessions_app.queries.seats import (
     entry_named,
     playing_seat,
-    seats_in,
     seats_out_of_reach,
     sessions_with_seat,
 )
@@ -35,7 +34,11 @@ def dead_link_sentence() -> str:
 
 
 def redeem_link(device: str, token: str) -> tuple[Session, Seat]:
-    """Returns the latest session that the link's seat is in, and the seat."""
+    """Returns the latest session that the link's seat is in, and the seat.
+
+    A link that works once is a hand-over. A lasting link is the player's own way in for weeks, on
+    any number of devices, so using it signs nobody out.
+    """
     seat = Seat.objects.filter(links__token=token).first()
     session = seat and sessions_with_seat(seat.pk).last()
     if not seat or not session:
@@ -74,25 +77,6 @@ def replace_link(session: Session, entry: Entry, by: User) -> None:
             seats.end_holds(seat.holds.all(), Hold.Ending.HANDED_OVER)
             seats.replace_rejoin_code(seat)
         seats.tell_boards(sessions, seat, LinkReplaced(name), by)
-
-
-def replace_links_seen_by(session: Session, host: User, by: User | None) -> None:
-    """For a service that has locked the session and removed a host. Devices stay signed in."""
-    links = SeatLink.objects.filter(ended_at=None, seat__in=seats_in(session))
-    old = dict(links.values_list("seat", "pk"))
-    if not old:
-        return
-    came_by_link = list(Hold.objects.filter(link__in=links))
-    links.update(ended_at=timezone.now())
-    new = {
-        link.seat_id: link
-        for link in SeatLink.objects.bulk_create(SeatLink(seat_id=pk) for pk in old)
-    }
-    # If the host took a seat with a link, replacing that seat's new link must still sign them out.
-    for hold in came_by_link:
-        hold.link = new[hold.seat_id]
-    Hold.objects.bulk_update(came_by_link, ["link"])
-    emit(session, LinksReplaced(str(host)), by)
 
 
 def request_pairing(session: Session, device: str, name: str) -> Pairing:

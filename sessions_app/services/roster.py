@@ -23,6 +23,7 @@ from sessions_app.events.roster import (
     Removed,
     Renamed,
 )
+from sessions_app.events.seats import LinkReplaced
 from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Seat, Session
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import devices, lookups
@@ -37,6 +38,7 @@ from sessions_app.refusals import clean_name, name_taken_refusal
 from sessions_app.rules.names import best_match, fold_name
 from sessions_app.services.change import changing, emit, require_unlocked
 from sessions_app.services.seats import new_seats
+from sessions_app.services.seen_links import replace_links_brought
 
 
 class NameTaken(Refused):
@@ -80,6 +82,8 @@ def join(
         )
         session.joins += 1
         emit(session, Joined(name))
+        if brought and replace_links_brought(session, Seat.objects.filter(pk=brought)):
+            emit(session, LinkReplaced(name))
         return entry
 
 

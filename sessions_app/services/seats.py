@@ -18,15 +18,6 @@ from sessions_app.queries.seats import entry_played_from, sessions_with_seat
 from sessions_app.services.change import changing, emit
 
 
-class OtherGame(Refused):
-    """A rejoin code that is right, but for another game."""
-
-    def __init__(self, session: Session) -> None:
-        sentence = _("That rejoin code is for another game: %(game)s.")
-        super().__init__(sentence % {"game": session})
-        self.session = session
-
-
 def new_seats(session: Session, count: int, *, with_links: bool = False) -> list[Seat]:
     seats = Seat.objects.bulk_create(Seat() for _seat in range(count))
     if with_links or session.game.has_lasting_links:
@@ -45,9 +36,10 @@ def give_hold(
     )
 
 
-def rejoin(session: Session, device: str, typed_code: str) -> Seat:
-    """Add this device to a seat in this session, in one that it follows, or in its series.
+def rejoin(session: Session, device: str, typed_code: str) -> tuple[Session, Seat]:
+    """Add this device to a seat. Returns the game that the code is for, and the seat.
 
+    That game is this session if the seat is in it, in one that it follows or in its series.
     The seat's other devices stay signed in, since the player asked for this and not a host.
     """
     seat = _seat_with_code(typed_code)
@@ -56,7 +48,7 @@ def rejoin(session: Session, device: str, typed_code: str) -> Seat:
         raise _wrong_code()
     lineage = {session.pk, *lookups.earlier_session_ids(session)}
     if not any(game.pk in lineage for game in games) and not _in_one_series(session, games[-1]):
-        raise OtherGame(games[-1])
+        session = games[-1]
     with changing_seat(seat, session) as sessions:
         # A hand-over may have replaced the code while this waited for the sessions.
         seat = _seat_with_code(typed_code)
@@ -65,7 +57,7 @@ def rejoin(session: Session, device: str, typed_code: str) -> Seat:
             give_hold(seat, device, just_rejoined=True)
         else:
             seat.holds.filter(device=device).update(taken_at=timezone.now())
-    return seat
+    return session, seat
 
 
 def sign_out_device(session: Session, entry: Entry, device: str) -> None:

@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.events.lifecycle import PredecessorNamed, SuccessorStarted
+from sessions_app.events.seats import LinksReplaced
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.queries.nights import night_of
-from sessions_app.queries.seats import printable_entries, substitutes_in
+from sessions_app.queries.seats import printable_entries, seats_in, substitutes_in
 from sessions_app.queries.statuses import out_of_play
 from sessions_app.services import roster
 from sessions_app.services.change import changing, emit
+from sessions_app.services.seen_links import replace_links_brought
 from sessions_app.services.sessions import carried_over, create_session
 from sessions_app.signals import successor_started
 
@@ -51,6 +53,8 @@ def start_successor(
     with changing(successor) as successor:
         roster.enter(successor, _carry(list(players)))
         emit(successor, PredecessorNamed(origin, session.code), by)
+        for host in replace_links_brought(successor, seats_in(successor)):
+            emit(successor, LinksReplaced(str(host)), by)
     emit(session, SuccessorStarted(origin, successor.code), by)
     successor_started.send(Session, predecessor=session, successor=successor, by=by)
     return successor

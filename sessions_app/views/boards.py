@@ -87,8 +87,7 @@ def resign(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
 
 def board_url(session: Session, entry: Entry) -> str:
     """It names the player wherever the device may hold more than one seat."""
-    is_shared = session.shared_devices or entry.others_on_device
-    return f"{session.board_url}?player={entry.pk}" if is_shared else session.board_url
+    return session.board_url + (f"?player={entry.pk}" if _may_be_shared(session, entry) else "")
 
 
 def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[str, Any]:
@@ -106,5 +105,8 @@ def _address_to_follow(request: HttpRequest, session: Session, entry: Entry) -> 
     """A board moves on to a successor, unless its player has come back to look at this game."""
     if session.is_closed and "stay" in request.GET:
         return ""
-    is_shared = session.shared_devices or entry.others_on_device
-    return session.board_url + (f"?seat={entry.seat_id}" if is_shared else "")
+    return session.board_url + (f"?seat={entry.seat_id}" if _may_be_shared(session, entry) else "")
+
+
+def _may_be_shared(session: Session, entry: Entry) -> bool:
+    return session.shared_devices or bool(entry.others_on_device)

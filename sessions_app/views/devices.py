@@ -25,27 +25,26 @@ from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 @remembers_device
 @public_page
 def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
-    form, other_game = RejoinForm(posted(request)), None
+    form = RejoinForm(posted(request))
     if form.is_valid():
         typed = form.cleaned_data["rejoin_code"]
         keys = guess_keys(request, codes.fold_code(typed))
         try:
             throttle.check("rejoin", *keys)
-            seat = seats.rejoin(session, devices.device_of(request), typed)
+            game, seat = seats.rejoin(session, devices.device_of(request), typed)
         except throttle.Throttled as throttled:
             form.add_error("rejoin_code", ValidationError(str(throttled), "throttled"))
-        except seats.OtherGame as refusal:
-            form.add_error("rejoin_code", str(refusal))
-            other_game = refusal.session
         except Refused as refusal:
             throttle.record("rejoin", *keys)
             form.add_error("rejoin_code", str(refusal))
         else:
-            return open_seat(request, session, seat)
+            if game != session:
+                sentence = _("That rejoin code is for another game: %(game)s. You are there now.")
+                messages.warning(request, sentence % {"game": game})
+            return open_seat(request, game, seat)
     context = {
         "session": session,
         "form": form,
-        "other_game": other_game,
         "pairing_form": NameForm(None, session, initial={"name": request.GET.get("name", "")}),
     }
     return render(request, "sessions/rejoin.html", context, status=form_status(form))

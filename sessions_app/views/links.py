@@ -28,7 +28,7 @@ def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         "session": session,
         "page": page,
         "links": [(pk, name, seat_link_url(request, session, token)) for pk, name, token in page],
-        "withheld": len(seats.seats_out_of_reach(session, host)),
+        "withheld": seats.count_links_withheld(session, host),
         "has_paper_seats": seats.printable_entries(session).exists(),
         **reach(absolute_url(request, "/")),
     }

@@ -6,12 +6,14 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from calls.services.playoffs import start_playoff
 from common.errors import Refused
 from sessions_app.models import Entry
 from sessions_app.queries.seats import links_for
 from sessions_app.services import cohosts, handovers, lifecycle, roster
-from tests.support.games import device_of, phone_of
-from tests.support.radio import entry_of
+from tests.series.season import deal_for, finish
+from tests.support.games import device_of, fresh, phone_of
+from tests.support.radio import entry_of, radio
 from tests.support.salvo import locked_salvo, open_salvo
 from tests.support.visits import act, assert_refused, look, send, unchanged, visit
 
@@ -110,3 +112,32 @@ def test_an_expired_pairing_number_says_so_to_player_and_host(host_client, game)
         assert "Your pairing number has expired." in page
         assert 'value="Ada"' in page
         assert_refused(act(host_client, game, "pairing", number=number), "it has expired")
+
+
+def test_a_lasting_link_adds_a_device_and_replaces_nothing(client, game):
+    token, code = token_of(game), entry_of(game, "Ada").seat.rejoin_code
+    send(client, game, f"seat/{token}")
+    assert has_board(client, game)
+    assert has_board(phone_of("Ada"), game)
+    assert (token_of(game), entry_of(game, "Ada").seat.rejoin_code) == (token, code)
+    assert "taken with a private link" in visit(Client(), game, "log").text
+
+
+@pytest.mark.both_databases
+def test_a_rematch_replaces_the_links_that_a_host_removed_from_the_playoff_saw(client, host, cora):
+    game = radio(host, ["Ada", "Ben"], locked=False, cohosts=[cora])
+    [pat] = roster.add_players(game, host, ["Pat"])
+    deal_for(game, [("Ada", "Ben"), ("Pat",)])
+    roster.lock(game, host)
+    finish(game, ("Ada", "Ben"), ("Pat",))
+    playoff = start_playoff(fresh(game), host)
+    cohosts.remove_cohost(playoff, host, cora)
+    seen = links_for(game, cora)[pat.pk]
+    lifecycle.cancel(playoff, host, "Storm.")
+
+    rematch = lifecycle.rematch(playoff, host, carry_roster=True)
+    assert_refused(send(Client(), rematch, f"seat/{seen}"), "used or replaced")
+    client.force_login(cora)
+    assert "1 seat is also in a game that you do not host" in look(client, game, "links").text
+    assert links_for(game, cora) == {}
+    assert send(Client(), rematch, f"seat/{token_of(rematch, 'Pat')}").url == rematch.board_url

@@ -80,12 +80,17 @@ def test_signing_out_from_a_closed_game_reaches_the_boards_of_its_successor(host
     assert not has_board(phone_of("Ada"), successor)
 
 
-def test_the_code_of_another_game_names_it_and_opens_nothing_until_asked(client, host):
-    other, session = radio(host, title="Sunday net"), radio(host, ["Zed"])
-    response = send(client, session, "rejoin", rejoin_code=code_of(other))
-    assert_refused(response, f"That rejoin code is for another game: Sunday net ({other.code}).")
-    assert f'action="/g/{other.code}/rejoin/"' in response.text
-    assert not has_board(client, other)
+def test_the_code_of_another_game_opens_that_game_and_says_so(client, host, lobby):
+    session = radio(host, ["Zed"])
+    url = send(client, session, "rejoin", rejoin_code=code_of(lobby)).url
+    assert url == lobby.board_url
+    assert f"That rejoin code is for another game: {lobby}." in words_of(client.get(url))
+    assert not has_board(client, session)
+
+
+def test_the_code_of_this_game_is_not_called_another_games(client, lobby):
+    url = send(client, lobby, "rejoin", rejoin_code=code_of(lobby)).url
+    assert "another game" not in client.get(url).text
 
 
 class TestAPlayerWhoIsOutBeforeAPlayoff:
