@@ -41,7 +41,9 @@ class Sites(ExitStack):
         words = (
             ["benchmarks.crowd.without", self._without] if self._without else ["battleship_site"]
         )
-        return self.running(words, PYTHONPATH=str(ROOT), **env)
+        server = self.running(words, PYTHONPATH=str(ROOT), **env)
+        server.run("tick")  # This makes tonight's backup, which would otherwise fall in the run.
+        return server
 
     def running(self, module_and_arguments: list[str], **env: str | None) -> Any:
         server = Server(

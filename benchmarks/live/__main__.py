@@ -8,7 +8,7 @@ from battleship_site.server.open_files import poll_capacity, raise_open_files_li
 from benchmarks.crowd.sites import Row, Sites, parser_for, run
 from benchmarks.live import floor, report
 from benchmarks.live.figures import Figures
-from benchmarks.live.game import SEATED, Game
+from benchmarks.live.game import Game
 from fleets.seeds import SEEDS
 
 
@@ -16,15 +16,16 @@ def _parse_arguments() -> argparse.Namespace:
     parser = parser_for("live", __doc__)
     add = parser.add_argument
     add("--phones", type=int, nargs="+", default=[40, 1000, 9000], metavar="N", help="the crowds")
+    add("--seated", type=int, default=1000, metavar="N", help="the rest of a crowd only listens")
     add("--calls", type=int, default=15, metavar="N", help="stop each game after this many")
     add("--idle", type=float, default=0, metavar="SECONDS", help="then leave the phones waiting")
     add("--restart", action="store_true", help="then restart the server under them")
     arguments = parser.parse_args()
     if not all(2 <= phones <= len(SEEDS) for phones in arguments.phones):
         parser.error(f"a crowd has 2 to {len(SEEDS):,} phones")
-    if arguments.calls < 2:
-        parser.error("give at least 2 calls")
-    needed = max(arguments.phones) + SEATED  # A phone that fetches its fleet has two connections.
+    if arguments.calls < 2 or arguments.seated < 1:
+        parser.error("give at least 2 calls, and 1 seated phone")
+    needed = max(arguments.phones) + arguments.seated  # These open a second connection.
     if poll_capacity(raise_open_files_limit()) < needed:
         parser.error(f"raise the limit on open files (ulimit -n) to {needed + 1000:,}")
     return arguments
@@ -44,11 +45,11 @@ async def _play(
     sites: Sites, phones: int, arguments: argparse.Namespace, node: list[str]
 ) -> Figures:
     server = sites.of_this_checkout(DJANGO_SETTINGS_MODULE="benchmarks.live.settings")
-    async with Game(server, 2) as warm_up:
+    async with Game(server, 2, 2) as warm_up:
         await warm_up.register()
         await warm_up.lock()
         await warm_up.play(3)
-    async with Game(server, phones) as game:
+    async with Game(server, phones, arguments.seated) as game:
         await game.register()
         await game.lock()
         await game.play(arguments.calls)

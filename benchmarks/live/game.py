@@ -14,15 +14,14 @@ from benchmarks.live.figures import Figures, Move
 from benchmarks.live.organizer import Organizer, Timed, timed
 from benchmarks.live.phones import Players
 
-# Up to this many phones really join. The rest of the roster is added by the host, and has as many
-# phones following the same feed as listeners.
-SEATED = 1000
 _UNDO_EVERY = 10
 
 
 class Game:
-    def __init__(self, server: Any, phones: int) -> None:
+    def __init__(self, server: Any, phones: int, seated: int) -> None:
+        """Only `seated` phones join. The host adds the rest, which follow as listeners."""
         self.figures = Figures(phones)
+        self._seated = min(phones, seated)
         self._server = server
         self._organizer = Organizer(server.port)
 
@@ -41,10 +40,9 @@ class Game:
         figures.usual_body = statistics.median_low(updates.body_sizes or [0])
 
     async def register(self) -> None:
-        seated = min(self.figures.phones, SEATED)
-        if listeners := self.figures.phones - seated:
+        if listeners := self.figures.phones - self._seated:
             await add_players(self._server, self._organizer.code, listeners)
-        await self._players.join(seated)
+        await self._players.join(self._seated)
         await self._players.listen(listeners)
 
     async def lock(self) -> None:
@@ -110,7 +108,7 @@ class Game:
 
     async def _load_pages(self, number: int) -> None:
         await self._settle()
-        phone = self._players.phones[number % min(self.figures.phones, SEATED)]
+        phone = self._players.phones[number % self._seated]
         for name, browser, path in (
             ("dashboard", self._organizer.browser, self._organizer.path),
             ("board", phone.browser, phone.board_path),

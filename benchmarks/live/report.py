@@ -5,7 +5,8 @@ from statistics import median
 
 from benchmarks.crowd.sites import Row, ms, percentile
 from benchmarks.live.figures import Figures
-from benchmarks.live.game import SEATED
+
+_CROWD = 1000
 
 
 def rows(figures: Figures) -> list[Row]:
@@ -20,7 +21,7 @@ def _delivery(figures: Figures) -> Iterator[Row]:
     yield Row("call to the first phone, median", ms(median(min(move.delays) for move in moves)))
     yield Row("call to phone, median and p99", f"{ms(median(delays))}, {ms(ours)}")
     yield Row("the floor, median and p99", f"{ms(median(figures.floor_delays))}, {ms(floor)}")
-    if figures.phones >= SEATED:
+    if figures.phones >= _CROWD:
         yield Row("p99 over the floor's", f"{ours / floor:.2f}", "at most 1.5", ours <= 1.5 * floor)
     else:
         yield Row("call to phone, p99", ms(ours), "under 60 ms", ours < 0.06)
@@ -48,7 +49,7 @@ def _lock(figures: Figures) -> Iterator[Row]:
     [lock] = figures.moves_of("lock")
     seconds = max(fetch.started + fetch.seconds for fetch in lock.fetches) - lock.post.started
     measure = f"{len(lock.fetches):,} sealed fleets are on their phones after"
-    is_met = seconds <= 5 or figures.phones > SEATED
+    is_met = seconds <= 5 or figures.phones > _CROWD
     yield Row(measure, f"{seconds:.1f} s", "5 s for a game of 1,000", is_met)
 
 
