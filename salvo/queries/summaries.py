@@ -140,15 +140,12 @@ def round_lines(state: Position, latest: int | None) -> list[RoundLine]:
     ]
 
 
-def describe_verdict(state: Position, verdict: Verdict) -> str:
+def describe_verdict(state: Position, verdict: Verdict, cause: str = Outcome.Cause.PLAY) -> str:
     if names := state.named(verdict.drawn):
         words = _("The game is a draw between %(names)s.")
         return words % {"names": list_words(names, most=len(names))}
-    if verdict.winner:
-        return _("%(name)s wins, with the last fleet afloat.") % {
-            "name": state.label(verdict.winner)
-        }
-    return Outcome.describe(verdict.kind, None)
+    winner = state.label(verdict.winner) if verdict.winner else None
+    return Outcome.explain(verdict.kind, winner, cause, allows_resigning=True)
 
 
 def describe_ending(state: Position) -> str:
@@ -157,7 +154,11 @@ def describe_ending(state: Position) -> str:
         return _("The session was cancelled.")
     if state.session.ending == Session.Ending.RESTARTED:
         return _("The session was restarted.")
-    return describe_verdict(state, state.verdict) if state.verdict else ""
+    if state.verdict is None:
+        return ""
+    outcome = state.session.outcome()
+    cause = (outcome.rests_on or outcome.cause) if outcome else Outcome.Cause.PLAY
+    return describe_verdict(state, state.verdict, cause)
 
 
 def report_of(state: Position, number: int) -> RoundReport:

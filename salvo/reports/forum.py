@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from salvo.events import RoundPublished
 from salvo.queries.position import Position
@@ -80,11 +81,11 @@ class Forum:
         game = self.state.game
         names = self.state.named(game.rounds[0].volleys if game.rounds else game.active)
         with self._language():
-            rules, url = (
-                describe_house_rules(self.state.session),
-                self._url("sessions:announcement"),
-            )
-            return self._writer(style).opening(names, game.ocean.size, rules, first, url)
+            notes = describe_house_rules(self.state.session)
+            url = self._url("sessions:announcement")
+            if self.state.session.origin == Session.Origin.RESTART:
+                notes.insert(0, _("The game was restarted, so everybody’s ships are new."))
+            return self._writer(style).opening(names, game.ocean.size, notes, first, url)
 
     def undo(self, number: int, reason: str, style: PlainText) -> str:
         with self._language():

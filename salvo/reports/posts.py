@@ -63,14 +63,14 @@ class PostWriter:
         self,
         names: Sequence[str],
         size: int,
-        house_rules: Sequence[str],
+        notes: Sequence[str],
         first: RoundStatus,
         url: str,
     ) -> str:
         players = self._named(_("Players (%(count)s):") % {"count": len(names)}, names)
         closing = [self._round(first), self.style.link(_("Follow the game"), url)]
         heading = self._heading(_("The game begins"))
-        return self.style.join([heading, [*players, _grid(size)], house_rules, closing])
+        return self.style.join([heading, [*players, _grid(size)], notes, closing])
 
     def undo(self, number: int, reason: str, url: str) -> str:
         heading = self._heading(_("Round %(round)s was undone") % {"round": number})

@@ -12,6 +12,8 @@ const UNITS = [
 
 // For each countdown: when it ends by this device's clock, which may be set wrong.
 const endings = new WeakMap();
+// For a countdown that does not carry the server's time itself.
+const clockError = Date.now() - Date.parse(document.getElementById("server-time")?.dataset.now);
 const running = new WeakSet();
 
 function inWords(seconds) {
@@ -27,7 +29,7 @@ function inWords(seconds) {
 function countDown() {
   for (const element of document.querySelectorAll("[data-countdown]")) {
     const { countdown, now, over } = element.dataset;
-    if (!endings.has(element)) endings.set(element, Date.now() + Date.parse(countdown) - Date.parse(now));
+    if (!endings.has(element)) endings.set(element, Date.parse(countdown) + (now ? Date.now() - Date.parse(now) : clockError));
     const seconds = Math.ceil((endings.get(element) - Date.now()) / 1000);
     // Seconds tick only near the end: moving text is hard on some readers.
     const words = seconds > 0 ? inWords(seconds > 600 ? seconds - (seconds % 60) : seconds) : over;

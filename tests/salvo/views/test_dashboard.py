@@ -9,7 +9,7 @@ from django.test import Client
 
 from salvo.models import Publication
 from salvo.services import rounds
-from sessions_app.services import handovers, lifecycle
+from sessions_app.services import handovers, lifecycle, roster
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.salvo import (
     enter,
@@ -100,6 +100,12 @@ class TestDashboard:
         assert "Players (4): Ada, Bo, Cy, Di The ocean" in words(
             host_client.get(game.dashboard_url)
         )
+
+    def test_the_opening_post_of_a_restart_says_that_the_ships_are_new(
+        self, game, host, host_client
+    ):
+        roster.lock(successor := lifecycle.restart(game, host, "The ocean leaked."), host)
+        assert "everybody’s ships are new" in words(host_client.get(successor.dashboard_url))
 
     def test_a_cancelled_game_has_no_winner_and_a_closing_post(self, host, host_client):
         game = sink(locked_salvo(host), 2, 3, 4, 5)

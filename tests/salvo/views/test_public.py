@@ -106,7 +106,15 @@ class TestResults:
         page = words(get(sink(sink(game, 4), 5), "results/"))
         assert "Champion Ada" in page.split("Standings")[0]
         assert "1st Ada Winner 2nd Ed" in page
-        assert "Champion Ada Ada 1st Ed 2nd Di 3rd" in words(get(game, "display/"))
+        assert "afloat. Ada 1st Ed 2nd Di 3rd" in words(get(game, "display/"))
+
+    def test_a_win_by_disqualification_says_so_wherever_it_is_told(self, host):
+        game = sink(locked_salvo(host), 2, 3, 4)
+        change_status(game, 5, "disqualified")
+        said = "Ada wins, with the last fleet afloat. A disqualification brought this about."
+        for path in ("results/", "display/"):
+            assert f"Champion Ada {said}" in words(get(game, path))
+        assert f"Game over. {said}" in words(get(game, f"rounds/{len(entries(game))}/"))
 
     def test_results_list_the_latest_rounds_and_lead_to_all(self, host):
         game = locked_salvo(host)
