@@ -66,13 +66,7 @@ class DestinationForm(forms.Form):
 
     template_name = "outbox/parts/form.html"
 
-    kind = forms.ChoiceField(
-        choices=Kind.choices,
-        widget=forms.HiddenInput,
-        error_messages=dict.fromkeys(
-            ["required", "invalid_choice"], _("Choose Discord, Discourse or a webhook.")
-        ),
-    )
+    kind = forms.CharField(required=False, widget=forms.HiddenInput)
     url = forms.CharField(
         max_length=2000, widget=forms.TextInput({**_VERBATIM, "inputmode": "url"})
     )
@@ -86,7 +80,10 @@ class DestinationForm(forms.Form):
     )
     api_username = ForumNameField(
         label=_("User name"),
-        help_text=_("The forum user who makes the posts. A staff user is best."),
+        help_text=_(
+            "The forum user who makes the posts. It should be a staff user, or the one who started "
+            "the topic: anybody else is refused after three replies in a row."
+        ),
     )
     # Unticked boxes are not sent, so this tells "none of them" from a POST that does not choose.
     chosen = forms.BooleanField(required=False, initial=True, widget=forms.HiddenInput)
@@ -133,6 +130,8 @@ class DestinationForm(forms.Form):
         return str(url)
 
     def clean(self) -> None:
+        if not self.destination and self.cleaned_data.get("kind") != self.service:
+            self.add_error(None, _("Choose Discord, Discourse or a webhook."))
         if self.errors:
             return
         if not set(self.topics()).intersection(self._offered):
@@ -157,7 +156,7 @@ class DestinationForm(forms.Form):
 
     def _keep_what_is_left_empty(self, destination: Destination) -> None:
         shown = {"url": destination.shown_url, "api_key": destination.shown_key}
-        for name in {"kind", "url", "api_key", "api_username"}.intersection(self.fields):
+        for name in {"url", "api_key", "api_username"}.intersection(self.fields):
             self.fields[name].required = False
             if name in shown:
                 words = _("It is now %(ends)s. Leave this empty to keep it.")

@@ -30,12 +30,11 @@ def collect(lease: Lease, destination: Destination) -> None:
         queueing.queue_reminder(lease, bookmark, reminder, [delivery] if delivery else [])
 
 
-def refreshed(destination: Destination, delivery: Delivery) -> Delivery | None:
+def refreshed_reminder(destination: Destination, delivery: Delivery) -> Delivery | None:
     """A reminder may have waited: it is worded afresh, or is None if it has gone stale."""
-    if delivery.action not in (Topic.START_REMINDER, Topic.DEADLINE_REMINDER):
-        return delivery
+    assert delivery.session_id is not None
     with snapshot():
-        for reminder in reminders.timely(Session.objects.filter(pk=delivery.session_id or 0)):
+        for reminder in reminders.timely(Session.objects.filter(pk=delivery.session_id)):
             if reminder.event_id == delivery.event_id:
                 fresh = _word_reminder(destination, reminder)
                 if fresh:

@@ -4,20 +4,18 @@ import logging
 import time
 import traceback
 from collections.abc import Sequence
-from copy import copy
 from datetime import timedelta
 
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from outbox.job.collecting import collect, refreshed
+from outbox.job.batches import as_one_message, next_batch
+from outbox.job.collecting import collect
 from outbox.models import Delivery, Destination
 from outbox.queries.trouble import state_of
 from outbox.remote import discord, discourse, webhook
 from outbox.remote.connection import NoAnswer
-from outbox.reports.writers import LIMITS
 from outbox.rules.results import Cause, Failed, Result, Sent
-from outbox.rules.splitting import length
 from outbox.services import leases, sending
 from outbox.services.change import tell_dashboards
 from outbox.services.leases import Lease, LeaseLost
@@ -25,7 +23,6 @@ from outbox.services.leases import Lease, LeaseLost
 _SENDERS = {"discord": discord.send, "discourse": discourse.send, "webhook": webhook.send}
 # A worker sits out a pause as short as this. After a longer one, a later turn takes over.
 _SHORT_PAUSE = timedelta(seconds=5)
-_MOST_CALLS_GATHERED = 100
 _log = logging.getLogger("battleship.outbox")
 
 
@@ -50,7 +47,7 @@ def _work(lease: Lease, until: float | None) -> int:
             break
         try:
             collect(lease, destination)
-            batch = _next_batch(destination)
+            batch = next_batch(lease, destination)
         except (DatabaseError, LeaseLost):
             raise
         except Exception as error:
@@ -79,33 +76,8 @@ def _pause_of(destination: Destination) -> timedelta:
     return (destination.not_before or now) - now
 
 
-def _next_batch(destination: Destination) -> list[Delivery]:
-    """The next delivery, and if it is a radio call, the calls behind it that fit in one message."""
-    ready = destination.deliveries.ready()
-    # Private messages go last, so that forty of them do not hold up a round.
-    while first := ready.filter(recipient="").first() or ready.first():
-        if first.action == "called" and destination.is_for_people:
-            return _calls_at_front(destination)
-        if current := refreshed(destination, first):
-            return [current]
-        sending.drop(first)
-    return []
-
-
-def _calls_at_front(destination: Destination) -> list[Delivery]:
-    calls: list[Delivery] = []
-    room = LIMITS[destination.kind]
-    for each in destination.deliveries.ready().filter(recipient="")[:_MOST_CALLS_GATHERED]:
-        room -= length(each.text) + 1
-        if each.action != "called" or (calls and room < 0):
-            break
-        calls.append(each)
-    return calls
-
-
 def _send(destination: Destination, batch: Sequence[Delivery]) -> Result:
-    message = copy(batch[0])
-    message.text = "\n".join(each.text for each in batch)
+    message = as_one_message(destination, batch)
     # Many slow destinations at once must not use up PostgreSQL's connections.
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
         connection.close()

@@ -1,4 +1,13 @@
-from outbox.models.delivery import Delivery
+from outbox.models.delivery import Delivery, DeliveryQuerySet
 from outbox.models.destination import REASON_LIMIT, Bookmark, Destination, LastFailure, Owner, Topic
 
-__all__ = ["REASON_LIMIT", "Bookmark", "Delivery", "Destination", "LastFailure", "Owner", "Topic"]
+__all__ = [
+    "REASON_LIMIT",
+    "Bookmark",
+    "Delivery",
+    "DeliveryQuerySet",
+    "Destination",
+    "LastFailure",
+    "Owner",
+    "Topic",
+]

@@ -6,7 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
-from outbox.models.destination import Destination, LastFailure
+from outbox.models.destination import Destination, LastFailure, Topic
+from outbox.rules.results import Failed
 from sessions_app.models import Seat, Session
 
 
@@ -19,6 +20,23 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
 
     def failed(self) -> DeliveryQuerySet:
         return self.filter(state=Delivery.State.FAILED)
+
+    def public(self) -> DeliveryQuerySet:
+        return self.filter(recipient="")
+
+    def private(self) -> DeliveryQuerySet:
+        return self.exclude(recipient="")
+
+    def note_failure(self, failure: Failed) -> None:
+        self.update(cause=failure.cause.value, status=failure.status, reason=failure.reason)
+
+    def finish(self, state: Delivery.State) -> None:
+        """Their words are erased, since they are not needed again and may hold a private link."""
+        self.update(state=state, finished_at=timezone.now(), text="", picture=None)
+
+    def drop(self) -> None:
+        """Those that have been sent stay as they are."""
+        (self.waiting() | self.failed()).finish(Delivery.State.DROPPED)
 
 
 class Delivery(LastFailure):
@@ -70,3 +88,7 @@ class Delivery(LastFailure):
 
     def __str__(self) -> str:
         return self.summary
+
+    @property
+    def is_reminder(self) -> bool:
+        return self.action in (Topic.START_REMINDER, Topic.DEADLINE_REMINDER)

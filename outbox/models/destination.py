@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from outbox.rules.addresses import end_of_secret, ends_of_address
+from outbox.rules.results import Failed
 from outbox.rules.timing import LEASE
 from series.models import Series
 from sessions_app.models import LogEntry, Session
@@ -43,6 +44,9 @@ class LastFailure(models.Model):
 
     class Meta:
         abstract = True
+
+    def note_failure(self, failure: Failed) -> None:
+        self.cause, self.status, self.reason = failure.cause.value, failure.status, failure.reason
 
 
 class DestinationQuerySet(models.QuerySet["Destination"]):
@@ -154,6 +158,12 @@ class Destination(LastFailure):
     @property
     def shown_key(self) -> str:
         return end_of_secret(self.api_key or self.signing_secret)
+
+    def forget_failures(self) -> None:
+        """It is running again, and may be sent to at once. The caller saves it."""
+        self.cause, self.status, self.reason = "", None, ""
+        self.failures = self.refusals = 0
+        self.failing_since = self.not_before = self.stopped_at = None
 
     def link(self, path: str) -> str:
         """The full address of one of this site's pages, for a message."""

@@ -35,7 +35,7 @@ def recipients(session: Session, host: User, forum: Destination) -> list[Recipie
     """The people who are still in the game, in the order of the roster."""
     state, substitutes = Position.of(session), substitutes_in(session)
     links = links_for(session, host)
-    messages = list(forum.deliveries.exclude(recipient="").defer("text", "picture"))
+    messages = list(forum.deliveries.private().defer("text", "picture"))
     in_this_game = {each.seat_id: each for each in messages if each.session_id == session.pk}
     reached_as = {
         each.seat_id: each.recipient for each in messages if each.state != Delivery.State.DROPPED

@@ -20,7 +20,7 @@ from sessions_app.models import Session
 class Reminder:
     topic: Topic  # Also the name of the field of `Bookmark` that remembers it.
     session: Session
-    of: datetime
+    moment: datetime  # The start or the deadline.
     due_from: datetime
     round: Round | None = None
 

@@ -6,18 +6,20 @@ from series.models import Series
 from series.queries.lookups import series_of
 
 # An action that is not here falls under "everything else in the public log".
-_ACTIONS = {
-    Topic.REGISTRATION: "created registration",
-    Topic.LOCK: "locked",
-    Topic.CHANGES: "announcement notice paused resumed deadline_moved substituted friendly "
-    "series_date series_schedule",
-    Topic.ROUNDS: "round_opened round_published",
-    Topic.CORRECTIONS: "round_undone orders_corrected status restored",
-    Topic.OUTCOME: "outcome draw_declared closed",
-    Topic.TABLE: "series_points series_season",
-    Topic.CALLS: "called undone",
+ACTIONS = {
+    Topic.REGISTRATION: ["created", "registration"],
+    Topic.LOCK: ["locked"],
+    Topic.CHANGES: [
+        *("announcement", "notice", "paused", "resumed", "deadline_moved", "substituted"),
+        *("friendly", "series_date", "series_schedule"),
+    ],
+    Topic.ROUNDS: ["round_opened", "round_published"],
+    Topic.CORRECTIONS: ["round_undone", "orders_corrected", "status", "restored"],
+    Topic.OUTCOME: ["outcome", "draw_declared", "closed"],
+    Topic.TABLE: ["series_points", "series_season"],
+    Topic.CALLS: ["called", "undone"],
 }
-_TOPICS = {action: topic for topic, actions in _ACTIONS.items() for action in actions.split()}
+_TOPICS = {action: topic for topic, actions in ACTIONS.items() for action in actions}
 _ONLY_IN = {Topic.ROUNDS: "salvo", Topic.DEADLINE_REMINDER: "salvo", Topic.CALLS: "radio"}
 
 

@@ -25,15 +25,18 @@ def send(destination: Destination, delivery: Delivery) -> Result:
         "allowed_mentions": {"parse": []},
         "flags": _SUPPRESS_EMBEDS,
     }
+    # Discord's firewall may block a client that does not name itself in this form.
+    headers = {"User-Agent": f"DiscordBot ({destination.link('/')}, 1)"}
     if delivery.picture:
         described = [{"id": 0, "filename": "chart.png", "description": delivery.picture_label}]
         answer = connection.post(
             address,
+            headers,
             data={"payload_json": json.dumps({**message, "attachments": described})},
             files={"files[0]": ("chart.png", bytes(delivery.picture), "image/png")},
         )
     else:
-        answer = connection.post(address, json=message)
+        answer = connection.post(address, headers, json=message)
     if answer.is_success:
         is_used_up = answer.headers.get("X-RateLimit-Remaining") == "0"
         wait = asked_wait(answer.headers.get("X-RateLimit-Reset-After")) if is_used_up else None

@@ -25,7 +25,7 @@ def send(destination: Destination, delivery: Delivery) -> Result:
     answer = _post(destination, "/posts.json", json=_fields(destination, delivery))
     if answer.is_success:
         # A page of HTML is from some other site, or from a sign-in page in front of the forum.
-        if not answer.json and "html" in answer.headers.get("Content-Type", ""):
+        if answer.body.lstrip().startswith(b"<"):
             return Failed(Cause.NOT_THE_SERVICE, answer.status)
         return Sent(answers.remote_id(answer))
     failed = _failure(answer, destination)

@@ -10,8 +10,9 @@ from outbox.models import Delivery
 from outbox.queries.news import News
 from outbox.queries.reminders import Reminder
 from outbox.queries.tables import NewTable
-from outbox.reports import writers
-from outbox.reports.writers import Message, Writer
+from outbox.reports import messages
+from outbox.reports.messages import Message
+from outbox.reports.writer import Writer
 from series.models import Series
 from series.queries.lookups import series_of
 from sessions_app.models import Session
@@ -22,14 +23,14 @@ _ROWS_OF_TABLE = 100
 
 class BotWriter(Writer):
     def news(self, news: News, batch: Sequence[News]) -> list[Delivery]:
-        message = writers.of_news(news)
+        message = messages.of_news(news)
         if news.action == "closed" and isinstance(news.about, Session):
             fingerprint = {"closing_fingerprint": closing_fingerprint_of(news.about)}
             message = replace(message, data={**message.data, **fingerprint})
         return [self._delivery(message)]
 
     def reminder(self, reminder: Reminder) -> Delivery:
-        return self._delivery(writers.of_reminder(reminder))
+        return self._delivery(messages.of_reminder(reminder))
 
     def table(self, new: NewTable) -> list[Delivery]:
         rows = [
@@ -41,10 +42,10 @@ class BotWriter(Writer):
             "players": len(new.table.rows),
             "standings": rows,
         }
-        return [self._delivery(replace(writers.of_table(new), data=data))]
+        return [self._delivery(replace(messages.of_table(new), data=data))]
 
     def test(self) -> list[Delivery]:
-        return [self._delivery(writers.of_test(self.destination.owner))]
+        return [self._delivery(messages.of_test(self.destination.owner))]
 
     def _delivery(self, message: Message) -> Delivery:
         about = message.about

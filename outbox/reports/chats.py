@@ -15,9 +15,10 @@ from outbox.models import Delivery, Owner
 from outbox.queries.news import News
 from outbox.queries.reminders import Reminder
 from outbox.queries.tables import NewTable
-from outbox.reports import writers
+from outbox.reports import messages
 from outbox.reports.introduction import introduce, way_in
-from outbox.reports.writers import LIMITS, Message, Writer
+from outbox.reports.messages import Message
+from outbox.reports.writer import Writer
 from outbox.rules.splitting import split
 from salvo.events import RoundOpened, RoundPublished, RoundUndone
 from salvo.queries.summaries import RoundStatus
@@ -30,6 +31,9 @@ from sessions_app.events.base import event_of
 from sessions_app.models import Session
 from sessions_app.records.export import closing_fingerprint_of
 
+# The most characters in one part of a message. Discord takes 2,000 and Discourse 32,000. The rest
+# is room for what may be added when it is sent: the line that calls it late, and a forum's picture.
+LIMITS = {"discord": 1880, "discourse": 31000}
 # Only hosts' words are in these, so an address in one may be a link. A player's name never is.
 _BY_HOSTS = ("announcement", "notice", "paused", "resumed", "closed")
 # The fields of events' data that hold a time.
@@ -42,12 +46,12 @@ class ChatWriter(Writer):
         return STYLES[self.destination.kind]
 
     def news(self, news: News, batch: Sequence[News]) -> list[Delivery]:
-        message, event, about = writers.of_news(news), event_of(news.row), news.about
+        message, event, about = messages.of_news(news), event_of(news.row), news.about
         if isinstance(about, Series):
             return self._parts(message, self._plain(message, [self._link_to_table(about)]))
         with_it = {each.action for each in batch if each.about == about}
         if news.action == "created":
-            text = introduce(about, self.destination, self.style, lock_follows="locked" in with_it)
+            text = introduce(about, self.destination, self.style, queued_with=with_it)
             summary = _("The announcement of %(game)s.") % {"game": about}
             return self._parts(replace(message, sentence=summary), text)
         if isinstance(event, Called):
@@ -66,7 +70,7 @@ class ChatWriter(Writer):
         return self._parts(message, self._plain(message, self._sequel(message, about)))
 
     def reminder(self, reminder: Reminder) -> Delivery:
-        message, session = writers.of_reminder(reminder), reminder.session
+        message, session = messages.of_reminder(reminder), reminder.session
         if reminder.round:
             link = self.destination.link(session.board_url)
             sequel = [
@@ -81,15 +85,20 @@ class ChatWriter(Writer):
         times = filter(None, [outlook_of(new.series).next_start])
         heading, *rest = self._lines(table_to_paste(new.series, ""), new.series, times)
         lines = [self.style.strong(heading), *rest, self._link_to_table(new.series)]
-        return self._parts(writers.of_table(new), self.style.line_break.join(lines))
+        return self._parts(messages.of_table(new), self.style.line_break.join(lines))
 
     def test(self) -> list[Delivery]:
         owner = self.destination.owner
         link = self.style.link(
             _("Follow the game"), self.destination.link(owner.get_absolute_url())
         )
-        message = writers.of_test(owner)
+        message = messages.of_test(owner)
         return self._parts(message, self._plain(message, [link]))
+
+    def marked_as_late(self, text: str, written_at: datetime) -> str:
+        time = self.style.time(written_at, self.destination.owner.zone)
+        note = _("This message is late. It is from %(time)s.") % {"time": time}
+        return f"{note}\n\n{text}"
 
     def _round(self, message: Message, forum: Forum, event: RoundPublished) -> list[Delivery]:
         report = forum.report(event)

@@ -1,5 +1,7 @@
 """The first message that a chat or forum gets of a game: its announcement, as it stands now."""
 
+from collections.abc import Collection
+
 from django.utils.translation import gettext as _
 
 from outbox.models import Destination
@@ -12,9 +14,12 @@ from sessions_app.models import Session
 
 
 def introduce(
-    session: Session, destination: Destination, style: PlainText, *, lock_follows: bool
+    session: Session, destination: Destination, style: PlainText, *, queued_with: Collection[str]
 ) -> str:
-    """Unless the lock's own message follows, a game that is under way says where it stands."""
+    """A game that is under way says where it stands, unless the next messages will tell that.
+
+    `queued_with` holds the actions of the game's events that are being queued now.
+    """
     hosted = {"game": session.game.label, "organizer": style.text(str(session.organizer))}
     heading = [
         style.strong(style.text(session.title)),
@@ -24,13 +29,13 @@ def introduce(
         heading.append(_("This is a practice session."))
     if session.predecessor:
         heading.append(PredecessorNamed(session.origin, session.predecessor.code).sentence())
-    is_under_way = session.is_locked and not lock_follows
+    is_under_way = session.is_locked and "locked" not in queued_with
     return style.join(
         [
             heading,
             [] if is_under_way else _times(session, style),
             way_in(session, destination, style),
-            _position(session, style) if is_under_way else _terms(session, style),
+            _position(session, style, queued_with) if is_under_way else _terms(session, style),
         ]
     )
 
@@ -58,8 +63,10 @@ def _terms(session: Session, style: PlainText) -> list[str]:
     return [*map(style.prose, lines), _("Play is free. You need no account and no app.")]
 
 
-def _position(session: Session, style: PlainText) -> list[str]:
+def _position(session: Session, style: PlainText, queued_with: Collection[str]) -> list[str]:
     lines = [_("Registration fingerprint: %(fingerprint)s") % {"fingerprint": session.fingerprint}]
-    if session.mode == "salvo" and (current := Forum.of(session, "").open_round):
+    if session.mode != "salvo" or "round_published" in queued_with:
+        return lines
+    if current := Forum.of(session, "").open_round:
         lines.append(style.strong(describe_round(current, style, session.zone)))
     return lines

@@ -5,7 +5,7 @@ from django.utils import translation
 from outbox.models import Delivery, Destination
 from outbox.reports.bots import BotWriter
 from outbox.reports.chats import ChatWriter
-from outbox.reports.writers import Writer
+from outbox.reports.writer import Writer
 
 
 def writer_for(destination: Destination) -> Writer:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from outbox.models import Delivery, Destination, Owner, Topic
+from outbox.models import Delivery, Destination, Owner
 from outbox.queries.private_messages import forums_for
 from outbox.queries.topics import offered_topics
 from outbox.queries.trouble import counts_by_state
@@ -60,9 +60,10 @@ def overview_of(destination: Destination, viewer: User, seen_from: Owner) -> Ove
 def line_of(delivery: Delivery, destination: Destination) -> Line:
     notes = []
     if delivery.state == Delivery.State.DROPPED:
-        is_reminder = delivery.action in (Topic.START_REMINDER, Topic.DEADLINE_REMINDER)
         notes.append(
-            _("It was no longer needed.") if is_reminder else _("A host skipped or replaced it.")
+            _("It was no longer needed.")
+            if delivery.is_reminder
+            else _("A host skipped or replaced it.")
         )
     elif delivery.cause and delivery.state != Delivery.State.FAILED:
         notes.append(_("Its picture was refused, so it goes without."))

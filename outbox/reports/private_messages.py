@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from outbox.models import Delivery, Destination
 from outbox.queries.private_messages import Recipient
-from outbox.reports.writers import Message, private_message_id
+from outbox.reports.messages import Message, private_message_id
 from salvo.reports.forum import Forum
 from salvo.reports.markup import STYLES
 from sessions_app.models import Session

@@ -98,7 +98,7 @@ def _cause(cause: Cause, kind: str) -> str:
 
 def _advice(destination: Destination) -> str:
     cause = Cause(destination.cause)
-    if cause is Cause.REFUSED:
+    if destination.refusals and cause is Cause.REFUSED:
         return _("That was the third in a row. Put the cause right, then try again.")
     if not cause.stops_destination:
         return _("It was tried for a day. Try again once the service is back.")

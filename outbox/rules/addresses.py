@@ -93,7 +93,12 @@ def forum_topic(url: httpx.URL) -> ForumTopic:
 def ends_of_address(address: str) -> str:
     """'discord.com/…x7Qk': enough to tell two destinations apart, and too little to use one."""
     url = httpx.URL(address)
-    return f"{url.netloc.decode()}/{end_of_secret(url.raw_path.decode().strip('/'))}"
+    server, path = url.netloc.decode(), url.raw_path.decode().strip("/")
+    if path:
+        return f"{server}/{end_of_secret(path)}"
+    # Some hosting services give each bot a server name of its own, which is then the whole secret.
+    first, dot, rest = server.partition(".")
+    return f"{end_of_secret(first)}{dot}{rest}"
 
 
 def end_of_secret(secret: str) -> str:

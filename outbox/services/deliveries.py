@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
 from outbox.events import PrivateMessagesOrdered
-from outbox.models import Bookmark, Delivery, Destination
+from outbox.models import Bookmark, Delivery, DeliveryQuerySet, Destination
 from outbox.services import queueing
 from outbox.services.change import changing_destination
-from outbox.services.sending import IN_GOOD_HEALTH, NO_FAILURE, finish
 from sessions_app.models import Session
 from sessions_app.services.change import changing, emit
 
@@ -21,7 +20,7 @@ def resume(destination: Destination, *, skip_missed: bool = False) -> None:
     with changing_destination(destination) as (_owner, destination):
         set_going(destination)
         if skip_missed:
-            finish(destination.deliveries.waiting(), Delivery.State.DROPPED)
+            destination.deliveries.drop()
             destination.bookmarks.all().delete()
             start_from_now(destination)
 
@@ -48,7 +47,7 @@ def send_private_messages(
         earlier = fresh.deliveries.filter(
             session=session, seat__in=[each.seat_id for each in deliveries]
         )
-        finish(earlier.waiting() | earlier.failed(), Delivery.State.DROPPED)
+        earlier.drop()
         queueing.add(fresh, deliveries)
         emit(session, PrivateMessagesOrdered(names, [each.recipient for each in deliveries]), by)
 
@@ -62,18 +61,19 @@ def retry(delivery: Delivery) -> None:
 
 def skip(delivery: Delivery) -> None:
     with changing_destination(delivery.destination) as (_owner, destination):
-        row = destination.deliveries.filter(pk=delivery.pk)
-        finish(row.waiting() | row.failed(), Delivery.State.DROPPED)
+        destination.deliveries.filter(pk=delivery.pk).drop()
         if not destination.stopped_at and not destination.deliveries.waiting().exists():
-            vars(destination).update(IN_GOOD_HEALTH)
+            destination.forget_failures()
 
 
 def start_from_now(destination: Destination) -> None:
     """Put its bookmarks at the end of every log. It is introduced to the games still going."""
-    games = Session.objects.filter(pk=destination.session_id or 0)
-    if series := destination.series:
-        games = series.sessions()
-        destination.last_series_event = series.log.aggregate(last=Max("pk"))["last"] or 0
+    owner = destination.owner
+    if isinstance(owner, Session):
+        games = Session.objects.filter(pk=owner.pk)
+    else:
+        games = owner.sessions()
+        destination.last_series_event = owner.log.aggregate(last=Max("pk"))["last"] or 0
     Bookmark.objects.bulk_create(
         Bookmark(
             destination=destination,
@@ -88,11 +88,11 @@ def start_from_now(destination: Destination) -> None:
 def set_going(destination: Destination) -> None:
     if destination.stopped_at and destination.refusals:
         _queue_again(destination.deliveries.all())
-    vars(destination).update(IN_GOOD_HEALTH)
+    destination.forget_failures()
     destination.deliveries.waiting().update(not_before=None)
 
 
-def _queue_again(rows: QuerySet[Delivery]) -> None:
+def _queue_again(rows: DeliveryQuerySet) -> None:
     # A refused private message has been erased. It is sent again from its own page.
-    refused = rows.filter(state=Delivery.State.FAILED, recipient="")
-    refused.update(state=Delivery.State.WAITING, finished_at=None, **NO_FAILURE)
+    refused = rows.failed().public()
+    refused.update(state=Delivery.State.WAITING, finished_at=None, cause="", status=None, reason="")

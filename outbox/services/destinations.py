@@ -3,7 +3,7 @@
 import secrets
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import httpx
@@ -13,12 +13,11 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from outbox.events import DestinationChanged
-from outbox.models import Bookmark, Delivery, Destination, Owner
+from outbox.models import Bookmark, Destination, Owner
 from outbox.queries.trouble import state_of
 from outbox.rules.addresses import forum_topic
 from outbox.services.change import changing_destination, changing_owner, emit_in, tell_dashboards
 from outbox.services.deliveries import set_going, start_from_now
-from outbox.services.sending import finish
 from sessions_app.models import Session
 
 MOST_DESTINATIONS = 5
@@ -40,14 +39,14 @@ def add(
     with changing_owner(owner) as owner:
         if isinstance(owner, Session) and owner.is_closed:
             raise Refused(_("This session is closed, so there is nothing more to send."))
-        if same := owner.destinations.filter(kind=kind, **vars(access)).first():
+        if same := owner.destinations.filter(kind=kind, **asdict(access)).first():
             return same
         _require_unused(owner, access.url)
         if owner.destinations.count() >= MOST_DESTINATIONS:
             words = _("There are %(most)s destinations already, which is the limit. Remove one.")
             raise Refused(words % {"most": MOST_DESTINATIONS})
         destination = owner.destinations.create(
-            kind=kind, topics=list(topics), set_by=by, site_url=site_url, **vars(access)
+            kind=kind, topics=list(topics), set_by=by, site_url=site_url, **asdict(access)
         )
         if kind == Destination.Kind.WEBHOOK:
             _make_secret(destination, by)
@@ -66,11 +65,10 @@ def change(
             _require_unused(owner, access.url, but=destination)
             if not is_same_forum(destination, access.url):
                 # The host confirmed these recipients, and uploaded these pictures, elsewhere.
-                waiting = destination.deliveries.waiting()
-                finish(waiting.exclude(recipient=""), Delivery.State.DROPPED)
+                destination.deliveries.waiting().private().drop()
                 destination.deliveries.exclude(picture_address="").update(picture_address="")
-            vars(destination).update(vars(access))
-            destination.set_by = by
+            destination.url, destination.set_by = access.url, by
+            destination.api_key, destination.api_username = access.api_key, access.api_username
             set_going(destination)
         destination.topics, destination.site_url = list(topics), site_url
         emit_in(owner, DestinationChanged(destination.kind, "changed"), by)

@@ -25,7 +25,18 @@ def queue_reminder(
 ) -> None:
     with lease.renewing() as destination:
         Bookmark.objects.filter(pk=bookmark.pk).update(**{reminder.topic.value: reminder.event_id})
+        # It may have been dropped as stale before its time became the true one again.
+        earlier = destination.deliveries.filter(event_id=reminder.event_id)
+        earlier.filter(state=Delivery.State.DROPPED).delete()
         add(destination, deliveries)
+
+
+def drop_stale_reminder(lease: Lease, delivery: Delivery) -> None:
+    """Its bookmark forgets it, so that it is queued afresh if it becomes true again."""
+    with lease.renewing() as destination:
+        destination.deliveries.filter(pk=delivery.pk).drop()
+        remembering = destination.bookmarks.filter(**{delivery.action: delivery.event_id})
+        remembering.update(**{delivery.action: ""})
 
 
 def add(destination: Destination, deliveries: Sequence[Delivery]) -> None:

@@ -155,6 +155,8 @@ class Discord(StandIn):
         return Reply(429, body, {"Retry-After": math.ceil(seconds), "X-RateLimit-Scope": "user"})
 
     def answer(self, request):
+        if not re.match(r"DiscordBot \(\S+, \S+\)", request.headers["User-Agent"]):
+            return Reply(403, {"message": "Cloudflare is blocking your request", "code": 40333})
         if self.is_deleted:
             return Reply(404, {"message": "Unknown Webhook", "code": 10015})
         if not request.path.endswith(f"/{self.TOKEN}"):
@@ -293,6 +295,12 @@ class Discourse(StandIn):
             return (
                 "Something has gone wrong. "
                 "Perhaps this topic was closed or deleted while you were looking at it?"
+            )
+        if not (is_private or self.is_staff) and len(self.posts) >= 3:
+            # Nobody else writes in this topic, and somebody else started it.
+            return (
+                "No more than 3 consecutive replies are allowed. "
+                "Please edit your previous reply, or wait for someone to reply to you."
             )
         if len(re.sub(r"<!--.*?-->", "", raw).strip()) < least:
             return f"Body is too short (minimum is {least} characters)"

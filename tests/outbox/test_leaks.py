@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from outbox.models import Destination, Topic
-from outbox.reports import writers
+from outbox.reports import messages
 from tests.outbox.support import add, deliver
 from tests.privacy.checks import Secrets
 from tests.privacy.scenes import Scene
@@ -51,7 +51,7 @@ def delivered(scene, stage, stand_ins, clock, caplog, twin=False):
     return sent, list(secrets.leaked(visit))
 
 
-@pytest.mark.parametrize("stage", ["playing", "closed"])
+@pytest.mark.parametrize("stage", ["playing", pytest.param("closed", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", ["radio", "short", "salvo"])
 def test_no_secret_is_sent_and_nothing_depends_on_what_is_hidden(
     kind, stage, stand_ins, clock, caplog
@@ -70,6 +70,6 @@ def test_no_secret_is_sent_and_nothing_depends_on_what_is_hidden(
 
 
 def test_a_planted_leak_is_found(stand_ins, clock, caplog, monkeypatch):
-    monkeypatch.setattr(writers, "sentence_of", lambda row: f"{row.text} {row.private_note}")
+    monkeypatch.setattr(messages, "sentence_of", lambda row: f"{row.text} {row.private_note}")
     _, leaks = delivered(scene_for("salvo", stand_ins), "finished", stand_ins, clock, caplog)
     assert leaks == ["gave away a private reason"]

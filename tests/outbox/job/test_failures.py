@@ -127,7 +127,55 @@ def test_a_refused_message_holds_up_no_other_and_can_be_sent_again(session, disc
     host_client.post(f"{destination.get_absolute_url()}{destination.deliveries.first().pk}/retry/")
     deliver()
     assert_in_order(discord.texts, "Second", "First")
+    assert ["This message is late" in text for text in discord.texts] == [False, True]
     assert "AutoMod" not in host_client.get(session.dashboard_url).text
+
+
+def test_a_late_message_says_when_it_was_written_and_still_fits(host, discord, clock, host_client):
+    session, written = open_salvo(host, 0, details="word " * 500), int(timezone.now().timestamp())
+    destination = add(session, discord)
+    discord.interruptions += [discord.serve, Reply(400)]
+    deliver()
+    clock.shift(3600)
+    refused = destination.deliveries.failed().get()
+    assert len(refused.text) > 1800
+    host_client.post(f"{destination.get_absolute_url()}{refused.pk}/retry/")
+    deliver()
+    assert discord.texts[-1].startswith(f"This message is late. It is from <t:{written}:F>.")
+
+
+def test_a_bot_never_gets_events_out_of_order(session, bot, clock, host_client):
+    destination = add(session, bot, "changes")
+    notify(session, "First", "Second", "Third")
+    bot.interruptions += [Reply(400), bot.serve, Reply(422)]
+    assert deliver() == 0
+    clock.shift(1)
+    assert deliver() == 1
+    stuck = destination.deliveries.waiting().first()
+    host_client.post(f"{destination.get_absolute_url()}{stuck.pk}/skip/")
+    clock.shift(1)
+    deliver()
+    assert [event["data"]["text"] for event in bot.events] == ["First", "Third"]
+
+
+@pytest.mark.parametrize("service", ["discord", "discourse", "bot"])
+@pytest.mark.parametrize("reply", [Reply(204), Reply(200), Reply(200, "ok"), Reply(200, {"id": 7})])
+def test_the_barest_success_is_a_success(host, service, reply, request):
+    stand_in, session = request.getfixturevalue(service), locked_salvo(host)
+    stand_in.answer = lambda request: reply
+    destination = add(session, stand_in, "registration", "rounds")
+    play_round(session)
+    deliver()
+    assert set(states(destination)) == {"sent"}
+    assert b"Round 1" in b"".join(each.body for each in stand_in.requests)
+
+
+def test_a_forum_user_who_may_not_reply_again_is_shown_why(session, discourse, host_client):
+    discourse.is_staff = False
+    add(session, discourse, "changes")
+    notify(session, "One", "Two", "Three", "Four")
+    assert deliver() == 3
+    assert "No more than 3 consecutive replies" in host_client.get(session.dashboard_url).text
 
 
 def test_three_refusals_in_a_row_stop_it_and_none_is_lost(session, discourse, host_client):
@@ -139,6 +187,7 @@ def test_three_refusals_in_a_row_stop_it_and_none_is_lost(session, discourse, ho
     host_client.post(f"{destination.get_absolute_url()}resume/")
     deliver()
     assert_in_order(discourse.texts, "One", "Two", "Three", "Four")
+    assert "is late" not in "".join(discourse.texts)
 
 
 @pytest.mark.parametrize(

@@ -99,3 +99,27 @@ def test_a_reminder_that_had_to_wait_is_dropped_or_counted_afresh(host, discord,
         assert "4 orders are missing" in discord.texts[0]
     else:
         assert (states(destination), discord.texts) == (["dropped"], [])
+
+
+def test_a_dropped_reminder_is_sent_if_its_time_holds_again(host, discord, clock):
+    start = timezone.now() + HOUR
+    session = radio(host, locked=False, starts_at=start)
+    destination = add(session, discord, "start_reminder")
+    discord.interruptions.append(Reply(500))
+    deliver()
+    change_settings(session, host, {"starts_at": start + 24 * HOUR})
+    clock.shift(5)
+    deliver()
+    assert states(destination) == ["dropped"]
+    change_settings(session, host, {"starts_at": start})
+    assert (deliver(), deliver()) == (1, 0)
+    assert in_discord(start) in discord.texts[0]
+
+
+def test_a_reminder_that_a_host_skipped_stays_skipped(host, host_client, discord, clock):
+    destination = add(radio(host, starts_at=timezone.now() + HOUR), discord, "start_reminder")
+    discord.interruptions.append(Reply(500))
+    deliver()
+    host_client.post(f"{destination.get_absolute_url()}{destination.deliveries.get().pk}/skip/")
+    clock.shift(5)
+    assert (deliver(), states(destination)) == (0, ["dropped"])

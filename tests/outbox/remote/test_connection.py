@@ -68,7 +68,11 @@ def listening(talk):
 
 
 @pytest.mark.parametrize(
-    "found", [["127.0.0.1"], ["169.254.169.254"], [PUBLIC, "10.0.0.1"], ["::ffff:192.168.0.1"]]
+    "found",
+    [
+        *(["127.0.0.1"], ["169.254.169.254"], [PUBLIC, "10.0.0.1"], ["::ffff:192.168.0.1"]),
+        *(["64:ff9b::a9fe:a9fe"], ["2002:a00:1::"], ["fe80::1%eth0"]),
+    ],
 )
 def test_a_name_with_any_private_address_is_never_connected_to(resolver, attempts, found):
     resolver.append(found)
@@ -76,7 +80,13 @@ def test_a_name_with_any_private_address_is_never_connected_to(resolver, attempt
     assert attempts == []
 
 
-@pytest.mark.parametrize("address", ["http://forum.example/", "https://10.0.0.1/"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("http://forum.example/", "https://10.0.0.1/", "https://0xa.1/", "https://167772161/"),
+        *("https://[::ffff:a00:1]/", "https://[fe80::1%25eth0]/", "https://a.example@10.0.0.1/"),
+    ],
+)
 def test_what_was_saved_under_the_setting_is_refused_without_it(resolver, attempts, address):
     resolver.append([PUBLIC])
     assert cause_of(address) == "not_allowed"

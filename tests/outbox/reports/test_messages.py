@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 
 from calls.services.calling import undo_call
 from outbox.models import Bookmark, Delivery, Destination
+from outbox.queries.topics import ACTIONS
 from outbox.reports.chats import ChatWriter
 from salvo.services import deadlines, rounds
 from sessions_app.events.base import _kinds
@@ -66,6 +67,14 @@ def test_one_added_in_play_is_told_where_the_game_stands_and_not_its_past(host, 
     [text] = discord.texts
     for words in (session.fingerprint, "Round 2: 3 shots", "practice", "https://club.example/g/"):
         assert words in text
+
+
+def test_an_introduction_that_is_sent_late_does_not_run_ahead_of_the_rounds(host, discord):
+    session = locked_salvo(host)
+    add(session, discord)
+    play_round(session)
+    deliver()
+    assert ["Round 2" in text for text in discord.texts] == [False, True]
 
 
 def test_calls_are_gathered_only_when_they_come_fast(host, chat, clock):
@@ -218,6 +227,11 @@ def test_a_bot_gets_signed_events_in_the_documented_format(host, bot):
     assert bot.events[2]["data"]["winner"] == "Adá"
     assert bot.events[3]["data"]["closing_fingerprint"] == closing_fingerprint_of(session)
     assert len({event["id"] for event in bot.events}) == 4
+
+
+def test_every_action_of_a_topic_is_a_public_event():
+    public = {action for action, kind in _kinds.items() if kind.is_public}
+    assert {action for actions in ACTIONS.values() for action in actions} <= public
 
 
 def test_the_docs_list_every_public_event_and_its_data():

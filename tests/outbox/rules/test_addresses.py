@@ -93,3 +93,7 @@ def test_a_short_secret_shows_less_of_its_end():
         == "a.example/…x7Qk"
     )
     assert [addresses.end_of_secret(key) for key in ("", "ab", "abcdef")] == ["…", "…", "…ef"]
+
+
+def test_a_server_name_that_is_the_whole_address_is_a_secret_too():
+    assert addresses.ends_of_address("https://k3x9q7w2m5z8.bots.example/") == "…m5z8.bots.example"

@@ -56,6 +56,7 @@ def test_a_refusal_names_its_cause_and_keeps_what_was_typed(host_client, page, f
     response = host_client.post(page, fields)
     assert (response.status_code, Destination.objects.count()) == (422, 0)
     assert cause in words(response)
+    assert "Hidden field" not in response.text
     assert f'value="{fields["url"]}"' in response.text
 
 

@@ -1,8 +1,6 @@
-"""What every kind of destination is told, and the frame that the two ways of telling it share."""
+"""What every kind of destination is told, before it is put into markup or JSON."""
 
 import secrets
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -12,20 +10,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from common.times import format_time
-from outbox.models import Delivery, Destination, Owner
+from outbox.models import Delivery, Owner
 from outbox.queries.news import News, event_id
 from outbox.queries.reminders import Reminder, missing_orders
 from outbox.queries.tables import NewTable
 from sessions_app.events.base import sentence_of
 from sessions_app.models import Session
 
-# The longest message, in characters. Discourse's own is 32,000, less room for the picture's line.
-LIMITS = {"discord": 2000, "discourse": 31000}
-
 
 @dataclass(frozen=True)
 class Message:
-    """An event of the log, or one that the outbox makes itself, before it is put in any markup."""
+    """An event of the log, or one that the outbox makes itself."""
 
     event_id: str
     action: str
@@ -45,26 +40,6 @@ class Message:
         )
 
 
-@dataclass(frozen=True)
-class Writer(ABC):
-    """Makes deliveries, not yet saved, in the active language."""
-
-    destination: Destination
-
-    @abstractmethod
-    def news(self, news: News, batch: Sequence[News]) -> list[Delivery]:
-        """`batch` is all the news that is being queued with it, itself included."""
-
-    @abstractmethod
-    def reminder(self, reminder: Reminder) -> Delivery: ...
-
-    @abstractmethod
-    def table(self, new: NewTable) -> list[Delivery]: ...
-
-    @abstractmethod
-    def test(self) -> list[Delivery]: ...
-
-
 def of_news(news: News) -> Message:
     row = news.row
     return Message(
@@ -74,10 +49,10 @@ def of_news(news: News) -> Message:
 
 def of_reminder(reminder: Reminder) -> Message:
     session, data = reminder.session, dict[str, Any]()
-    time = format_time(reminder.of, session.zone)
+    time = format_time(reminder.moment, session.zone)
     if reminder.round:
         missing = missing_orders(reminder)
-        data |= {"round": reminder.round.number, "deadline": reminder.of.isoformat()}
+        data |= {"round": reminder.round.number, "deadline": reminder.moment.isoformat()}
         data |= {"missing_orders": missing}
         sentence = ngettext(
             "Reminder: round %(round)s is due %(time)s. %(count)s order is missing.",
@@ -85,7 +60,7 @@ def of_reminder(reminder: Reminder) -> Message:
             missing,
         ) % {"round": reminder.round.number, "time": time, "count": missing}
     else:
-        data |= {"starts_at": reminder.of.isoformat()}
+        data |= {"starts_at": reminder.moment.isoformat()}
         sentence = _("Reminder: the game starts on %(time)s.") % {"time": time}
     action = reminder.topic.value
     return Message(reminder.event_id, action, session, sentence, reminder.due_from, data)
