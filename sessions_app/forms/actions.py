@@ -111,10 +111,15 @@ class RejoinForm(forms.Form):
     rejoin_code = LineField(
         label=gettext_lazy("Rejoin code"),
         widget=forms.TextInput({**AS_TYPED, "autocapitalize": "characters", "class": "code"}),
-        help_text=gettext_lazy(
-            "Twelve letters and digits, under Help on your board. It is not your Fleet Seed."
-        ),
+        help_text=gettext_lazy("Twelve letters and digits, under Help on your board."),
     )
+
+    def __init__(self, data: Any, session: Session) -> None:
+        super().__init__(data)
+        if session.game.has_seeds:
+            self.fields["rejoin_code"].help_text = _(
+                "Twelve letters and digits, under Help on your board. It is not your Fleet Seed."
+            )
 
 
 class PairingNumberForm(forms.Form):

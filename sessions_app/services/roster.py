@@ -23,7 +23,7 @@ from sessions_app.events.roster import (
     Removed,
     Renamed,
 )
-from sessions_app.events.seats import LinkReplaced
+from sessions_app.events.seats import LinkReplaced, LinksReplaced
 from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Seat, Session
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import devices, lookups
@@ -38,7 +38,7 @@ from sessions_app.refusals import clean_name, name_taken_refusal
 from sessions_app.rules.names import best_match, fold_name
 from sessions_app.services.change import changing, emit, require_unlocked
 from sessions_app.services.seats import new_seats
-from sessions_app.services.seen_links import replace_links_brought
+from sessions_app.services.seen_links import replace_links_brought, replace_links_taken_away
 
 
 class NameTaken(Refused):
@@ -262,4 +262,6 @@ def _delete_entries(session: Session, entries: QuerySet[Entry], *, by_host: bool
     entries.delete()
     seats = Seat.objects.filter(pk__in=[seat for seat, _seed in leaving])
     seats.filter(entries=None, substitutions=None).delete()
+    for host in replace_links_taken_away(session, seats):
+        emit(session, LinksReplaced(str(host)))
     return len(leaving)

@@ -3,6 +3,8 @@
 Devices that already hold the seats stay signed in, and rejoin codes stay as they are.
 """
 
+from collections.abc import Callable
+
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -25,12 +27,27 @@ def replace_links_brought(session: Session, seats: QuerySet[Seat]) -> list[User]
     A host of a seat's last game could see its link, which now opens a board in this game too.
     Returns those of them who do not host this game, and whose links are therefore replaced.
     """
+    return _replace_if_seen(session, seats, lambda here, there: there - here)
+
+
+def replace_links_taken_away(session: Session, seats: QuerySet[Seat]) -> list[User]:
+    """`replace_links_brought` in reverse, for seats that leave the roster for their last game."""
+    return _replace_if_seen(session, seats, lambda here, there: here - there)
+
+
+def _replace_if_seen(
+    session: Session,
+    seats: QuerySet[Seat],
+    left_out: Callable[[set[User], set[User]], set[User]],
+) -> list[User]:
+    """`left_out` takes this game's hosts and those of a seat's last game, and says who loses it."""
     links = SeatLink.objects.filter(ended_at=None, seat__in=seats)
     if not links.exists():
         return []
+    here = _active_hosts(session.pk)
     outsiders: set[User] = set()
     for last_game, seat_ids in _by_last_game(links, other_than=session).items():
-        if hosts := _active_hosts(last_game) - _active_hosts(session.pk):
+        if hosts := left_out(here, _active_hosts(last_game)):
             _replace(links.filter(seat__in=seat_ids))
             outsiders |= hosts
     return sorted(outsiders, key=lambda host: host.pk)

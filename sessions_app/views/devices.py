@@ -25,7 +25,7 @@ from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 @remembers_device
 @public_page
 def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
-    form = RejoinForm(posted(request))
+    form = RejoinForm(posted(request), session)
     if form.is_valid():
         typed = form.cleaned_data["rejoin_code"]
         keys = guess_keys(request, codes.fold_code(typed))

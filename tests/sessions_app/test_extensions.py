@@ -72,3 +72,11 @@ class TestALastingLink:
         [token] = links_for(tonight, host).values()
         lifecycle.cancel(tonight, host, "Storm.")
         assert list(links_for(open_game(series, ["Ada"]), host).values()) == [token]
+
+    def test_that_a_cohost_saw_is_replaced_when_its_player_withdraws(self, host, series, last_week):
+        tonight, guest = open_game(series, ["Ada"]), User.objects.create_user("guest")
+        cohosts.add_cohost(tonight, host, guest)
+        [token] = links_for(tonight, guest).values()
+        send(phone_of("Ada"), tonight, "withdraw")
+        assert_refused(send(Client(), last_week, f"seat/{token}"), "used or replaced")
+        assert len(links_for(last_week, host)) == 1

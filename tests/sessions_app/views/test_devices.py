@@ -151,3 +151,7 @@ class TestASharedPhone:
         send(phone, rematch, "join", name="Kid", second_player="true")
         for name in ("Ada", "Kid"):
             assert code_of(rematch, name) == code_of(session, name)
+
+
+def test_the_rejoin_page_speaks_of_a_fleet_seed_only_where_there_is_one(client, lobby):
+    assert ("Fleet Seed" in visit(client, lobby, "rejoin").text) == (lobby.mode == "radio")
