@@ -92,10 +92,11 @@ def board_url(session: Session, entry: Entry) -> str:
 
 def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[str, Any]:
     """What sessions/parts/seat.html and seat_help.html need, on either game's board."""
+    has_changes = session.is_locked and session.has_rows_in("sessions_app_statuschange")
     return {
         "session": session,
         "entry": entry,
-        "status_change": standing_change(entry) if session.is_locked else None,
+        "status_change": standing_change(entry) if has_changes else None,
         "other_players": entry.others_on_device,
         "follow": _address_to_follow(request, session, entry),
     }
