@@ -65,7 +65,6 @@ class TestALastingLink:
         tonight = open_game(series, ["Ada"])
         assert_refused(send(Client(), tonight, f"seat/{token}"), "used or replaced")
         assert links_for(last_week, guest) == {}
-        assert "The private link of Ada was replaced." in visit(Client(), tonight, "log").text
         assert visit(phone_of("Ada"), tonight, "board").status_code == 200
         assert seat_in(tonight).rejoin_code == code
 

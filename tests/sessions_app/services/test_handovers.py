@@ -13,7 +13,7 @@ from sessions_app.queries.seats import links_for
 from sessions_app.services import cohosts, handovers, lifecycle, roster
 from tests.series.season import deal_for, finish
 from tests.support.games import device_of, fresh, phone_of
-from tests.support.radio import entry_of, radio
+from tests.support.radio import disqualify, entry_of, radio
 from tests.support.salvo import locked_salvo, open_salvo
 from tests.support.visits import act, assert_refused, look, send, unchanged, visit
 
@@ -141,3 +141,13 @@ def test_a_rematch_replaces_the_links_that_a_host_removed_from_the_playoff_saw(c
     assert "1 seat is also in a game that you do not host" in look(client, game, "links").text
     assert links_for(game, cora) == {}
     assert send(Client(), rematch, f"seat/{token_of(rematch, 'Pat')}").url == rematch.board_url
+
+
+def test_a_late_join_replaces_the_link_that_a_host_of_only_the_game_before_saw(host, cora, game):
+    restart = lifecycle.restart(disqualify(game, "Ada"), host, "Wrong size.", reopen=True)
+    cohosts.remove_cohost(restart, host, cora)
+    seen = links_for(game, cora)[entry_of(game, "Ada").pk]
+    send(phone_of("Ada"), restart, "join", name="Ada")
+    assert_refused(send(Client(), restart, f"seat/{seen}"), "used or replaced")
+    assert "The private link of Ada was replaced." in visit(Client(), restart, "log").text
+    assert entry_of(restart, "Ada").seat.rejoin_code == entry_of(game, "Ada").seat.rejoin_code
