@@ -176,7 +176,6 @@ def test_long_names_do_not_swell_an_update(host):
     sizes = []
     while not draw(session, 1).outcome():
         sizes.append(len(gzip.compress(visit(Client(), session, "live").content)))
-    print(max(sizes))
     assert max(sizes) < 2000
 
 
