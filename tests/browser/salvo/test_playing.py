@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.server import wait_until
 
@@ -214,6 +215,23 @@ def test_the_form_goes_when_the_deadline_passes(server, devices):
     phone.reload()
     expect(phone.locator("#orders")).to_have_count(0)
     expect(phone.locator(".now")).to_contain_text("The moderator can still enter")
+
+
+@pytest.mark.slow
+def test_the_choosers_which_no_link_leads_to_are_accessible(shared_server, devices):
+    _admin, code, phone = started_game(shared_server, devices)
+    message = f"Next to C4, so delta four, not Z9 {'w' * 60}"
+    phone.set_viewport_size({"width": 320, "height": 640})
+    phone.fill("[name=shots]", message)
+    phone.get_by_role("button", name="Save orders").click()
+    desk = sign_in(devices.laptop(shared_server))
+    desk.set_viewport_size({"width": 320, "height": 640})
+    desk.goto(f"/organize/{code}/orders/")
+    desk.fill("[name=message]", f"Round 1\nAda: D4\nBo: {message}\nBob: A1")
+    desk.get_by_role("button", name="Check before saving").click()
+    for page in (phone, desk):
+        expect(page.get_by_role("checkbox", name="C4")).to_be_visible()
+        assert [*axe_faults(page), *overflow_faults(page)] == []
 
 
 @pytest.mark.slow
