@@ -202,7 +202,7 @@ class DateForm(_InSeriesZone):
 
 
 class NextGameForm(_InSeriesZone):
-    """Every field is optional. The page's own markup has the hidden and ticked ones."""
+    """Every field is optional. The page's own markup has `day` and `extra`."""
 
     day = DayField(required=False)
     extra = forms.BooleanField(required=False)

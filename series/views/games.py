@@ -32,7 +32,7 @@ _DATES_SHOWN = 10
 def next_game(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = NextGameForm(posted(request), series)
     if form.is_valid():
-        close = request.POST.getlist("close")
+        close = request.POST.get("close", "").split()
         try:
             opened = games.open_next_game(series, host, **form.cleaned_data, close=close)
         except Refused as refusal:

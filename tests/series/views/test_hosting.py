@@ -1,5 +1,6 @@
 """The hosts' forms: what they take, and what they say when they refuse."""
 
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -129,6 +130,14 @@ def test_a_game_that_was_never_closed_is_named_with_an_offer_to_close_it(host, h
     dashboard = host_client.post("/series/FRIDAY/next/", follow=True)
     assert said in words(dashboard)
     assert not fresh(game).is_closed
+
+
+def test_the_offer_closes_that_game_and_opens_the_next(host, host_client):
+    series = new_series(host)
+    game = play_night(series, "Ada", close=False)
+    offer = re.search(r'name="close" value="([^"]*)"', host_client.get("/series/FRIDAY/").text)[1]
+    opened = host_client.post("/series/FRIDAY/next/", {"close": offer})
+    assert (fresh(game).ending, opened.url) == ("finished", outlook_of(series).game.dashboard_url)
 
 
 def test_a_pasted_table_is_taken_whole_or_not_at_all(host, host_client):
