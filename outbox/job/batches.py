@@ -5,10 +5,10 @@ from copy import copy
 
 from django.utils import translation
 
+from common.splitting import length
 from outbox.job.collecting import refreshed_reminder
 from outbox.models import Delivery, Destination
 from outbox.reports.chats import LIMITS, ChatWriter
-from outbox.rules.splitting import length
 from outbox.services import queueing
 from outbox.services.leases import Lease
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from calls.events import Called
 from calls.reports.commentary import in_words
+from common.splitting import split
 from common.times import format_time
 from outbox.models import Delivery, Owner
 from outbox.queries.news import News
@@ -19,7 +20,6 @@ from outbox.reports import messages
 from outbox.reports.introduction import introduce, way_in
 from outbox.reports.messages import Message
 from outbox.reports.writer import Writer
-from outbox.rules.splitting import split
 from salvo.events import RoundOpened, RoundPublished, RoundUndone
 from salvo.queries.summaries import RoundStatus
 from salvo.reports.forum import Forum

@@ -1,1 +1,1 @@
-"""Plain Python: which addresses are allowed, how long to wait, and where to split a message."""
+"""Plain Python: which addresses are allowed, how long to wait, and what an answer means."""
