@@ -108,7 +108,13 @@ def test_this_release_has_an_archive():
 
 def test_the_records_are_as_they_were(site):
     for label, then in site.witness["games"].items():
-        assert without_new_fields(site.records[label], then["record"]) == then["record"], label
+        now = site.records[label]
+        # The way to PostgreSQL is a restore, which is noted in every game that is not closed.
+        if site.server.env["DATABASE_URL"] and not then["record"]["closed_at"]:
+            *log, note = now["log"]
+            assert note["action"] == "restored", label
+            now = now | {"log": log}
+        assert without_new_fields(now, then["record"]) == then["record"], label
 
 
 def test_the_records_verify_as_downloaded_then_and_now(site, assert_verifies):
