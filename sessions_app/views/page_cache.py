@@ -11,11 +11,12 @@ from copy import copy
 from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.messages.storage.cookie import CookieStorage
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import get_language
 
 from common.cache import BoundedCache
@@ -34,7 +35,13 @@ class _Page:
     gzipped: bytes
 
 
+# All that a shared page may read from its address. The rest is dropped: some chat apps add a
+# tracking code that differs for each reader.
+_PARAMETERS = ("call", "page", "q", "round", "rounds")
+
 _pages: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=256)
+# Searches and later pages are endless, so they are kept apart and cannot push the others out.
+_variants: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=128)
 # A full roster's record takes about 12 MB.
 _files: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=8)
 
@@ -56,8 +63,10 @@ def shared_answer(request: HttpRequest, state: object, draw: Draw) -> HttpRespon
     """
     if request.COOKIES.keys() & {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}:
         return draw(request)
-    key = (request.build_absolute_uri(), get_language(), "HX-Request" in request.headers)
-    return _answer(request, _pages.get(key, lambda: _build(request, draw), state))
+    address, query = request.build_absolute_uri(request.path), _query_of(request)
+    key = (address, query, get_language(), "HX-Request" in request.headers)
+    cache = _variants if query else _pages
+    return _answer(request, cache.get(key, lambda: _build(request, draw), state))
 
 
 def shared_file(view: View) -> View:
@@ -80,10 +89,16 @@ def _state_of(session: Session) -> list[tuple[object, ...]]:
     ]
 
 
+def _query_of(request: HttpRequest) -> str:
+    return urlencode({name: request.GET[name] for name in _PARAMETERS if name in request.GET})
+
+
 def _build(request: HttpRequest, draw: Draw) -> _Page:
     anonymous = copy(request)
     anonymous.COOKIES, anonymous.user = {}, AnonymousUser()
     anonymous.META = {k: v for k, v in request.META.items() if "COOKIE" not in k}
+    anonymous.META["QUERY_STRING"] = query = _query_of(request)
+    anonymous.GET = QueryDict(query)
     vars(anonymous).pop("headers", None)
     response = draw(anonymous)
     assert "CSRF_COOKIE" not in anonymous.META, "A page with a form cannot be shared."

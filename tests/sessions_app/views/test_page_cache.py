@@ -70,3 +70,20 @@ def test_a_shared_page_sees_no_cookie_and_may_hold_no_form(rf, host):
     assert b"secret" not in echo(rf.get("/a", headers={"Cookie": "seat=secret"}), session).content
     with pytest.raises(AssertionError, match="cannot be shared"):
         shared_page(lambda request, _: HttpResponse(get_token(request)))(rf.get("/b"), session)
+
+
+def test_a_readers_tracking_code_is_neither_kept_nor_a_reason_to_draw_again(
+    client, host, django_assert_num_queries
+):
+    address = f"/g/{radio(host).code}/results/"
+    assert "first-reader" not in client.get(f"{address}?fbclid=first-reader").text
+    with django_assert_num_queries(1):
+        client.get(f"{address}?fbclid=second-reader")
+
+
+def test_a_flood_of_searches_pushes_no_plain_page_out(rf, host):
+    session, drawn = radio(host), []
+    page = shared_page(lambda request, _: drawn.append(request.GET.get("q")) or HttpResponse())
+    for query in [{}, *({"q": number} for number in range(300)), {}]:
+        page(rf.get("/flooded", query), session)
+    assert drawn == [None, *map(str, range(300))]
