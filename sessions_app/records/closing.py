@@ -12,8 +12,9 @@ _PREFIX = b"radio-battleship-closing-1\n"
 _DECIDING = (
     *("mode", "algorithm", "code", "fingerprint", "practice", "origin", "ending", "roster"),
     *("status_changes", "substitutions", "outcome", "outcome_history"),
-    *("lives", "calls", "moves", "eliminations"),
-    *("house_rules", "game_key", "rounds", "undone_rounds", "orders"),
+    *("lives", "calls", "moves", "claims", "afloat_checks", "eliminations"),
+    *("house_rules", "size", "game_key", "ocean", "rounds", "undone_rounds"),
+    *("orders", "orders_ahead"),
 )
 # A host can change their public name, and a survivor can publish their fleet's key, after the
 # close. Keys need no cover: the registration fingerprint already fixes every fleet.

@@ -49,3 +49,13 @@ def test_its_recipe_never_changes():
     # printf 'radio-battleship-closing-1\n{"code":"NET42","roster":[{"name":"Bjørn"}]}' | sha256sum
     digest = "4088f449b62a25b57405de1fe8a6b7d330b100be759ab7cf8d34537335f41179"
     assert closing_fingerprint(record) == digest
+
+
+@pytest.mark.parametrize("make", [closed_radio, closed_salvo])
+def test_a_field_is_covered_unless_it_is_known_to_decide_nothing(host, make):
+    record = {"substitutions": [], "orders_ahead": [], "house_rules": [], **record_of(make(host))}
+    noted = closing_fingerprint(record)
+    left_out = {key for key in record if closing_fingerprint({**record, key: "x"}) == noted}
+    described = {"format", "version", "title", "organizer", "announcements", "log", "locked_at"}
+    derived = {"stage", "history_check", "key_commitment", "current_round", "closing_fingerprint"}
+    assert left_out <= {*described, *derived, "closed_at", "predecessor", "successor"}
