@@ -19,6 +19,7 @@ class Damage:
     lives_left: int  # In the official game, the cells that have not been hit.
     is_out: bool
     place: int | None
+    shares_first_place: bool
     sparings_missed: list[int]
 
 
@@ -29,11 +30,13 @@ def damage_to(play: Position, entry: Entry) -> Damage | None:
         return None
     fleet = fleet_of(session, entry)
     if not (last := play.history.last):
-        return Damage(fleet, frozenset(), "", play.format.lives, False, None, [])
+        return Damage(fleet, frozenset(), "", play.format.lives, False, None, False, [])
     called = set(play.history.called)
     sunk = frozenset(ship.name for ship in fleet.ships if called.issuperset(ship.cells))
     struck = next((ship.name for ship in fleet.ships if last.coordinate in ship.cells), None)
-    is_out = play.results.sunk_at(entry.pk) is not None
+    out_at, place = play.results.sunk_at(entry.pk), play.place_of(entry.pk)
+    is_out = out_at is not None
+    out_together = play.results.eliminated_by(out_at, play.out_of_play) if out_at else []
     return Damage(
         fleet=fleet,
         sunk_ships=sunk,
@@ -41,6 +44,7 @@ def damage_to(play: Position, entry: Entry) -> Damage | None:
         # A fleet that was spared has used all its lives, and goes at its next hit.
         lives_left=0 if is_out else max(play.format.lives - len(called & fleet.cells), 1),
         is_out=is_out,
-        place=play.place_of(entry.pk) if is_out else None,
+        place=place,
+        shares_first_place=place == 1 and len(out_together) > 1,
         sparings_missed=play.sparings_missed(entry.pk),
     )

@@ -6,8 +6,12 @@ from itertools import groupby
 from calls.queries.position import Position
 from sessions_app.queries.nights import NightResult
 
-# More names than this cannot be read from the back of a hall.
-MOST_NAMES = 120
+# How many names each of the style sheet's layouts holds. More cannot be read across a hall.
+_SIZES = (6, 16, 30, 52, 80, 120)
+MOST_NAMES = _SIZES[-1]
+# When not everybody afloat fits, a few names in large letters are better than many in small ones.
+_SAMPLE = 52
+_ROOM_FOR_THE_SUNK = 12
 _PODIUM_STEPS = 3
 
 
@@ -23,6 +27,10 @@ class Wall:
     tiles: list[Tile]
     more_afloat: int  # Those for whom there is no room.
 
+    @property
+    def size(self) -> int:
+        return _size_for(len(self.tiles))
+
 
 @dataclass(frozen=True)
 class Step:
@@ -33,7 +41,8 @@ class Step:
 def wall_of(play: Position) -> Wall:
     """In alphabetical order, so that a name keeps its spot while the whole roster fits.
 
-    A larger roster shows those afloat with the most lives, and then those who went out last.
+    A larger roster shows those afloat with the most lives, and those who went out last. Its names
+    grow as the field narrows.
     """
     lives, names, active = play.public_lives, play.roster.names, set(play.active)
     leaders = sorted(play.active, key=lambda entry: -lives.get(entry, 0))
@@ -46,8 +55,10 @@ def wall_of(play: Position) -> Wall:
         is_last_life = lives.get(entry) == 1 < play.format.lives
         return Tile(names[entry], "last-life" if is_last_life else "afloat", lives.get(entry))
 
-    shown = sorted([*leaders, *gone][:MOST_NAMES], key=lambda entry: names[entry].casefold())
-    return Wall([tile(entry) for entry in shown], max(0, len(active) - MOST_NAMES))
+    room_afloat, room_gone = _room_for(len(leaders), len(gone))
+    shown = [*leaders[:room_afloat], *gone[:room_gone]]
+    shown.sort(key=lambda entry: names[entry].casefold())
+    return Wall([tile(entry) for entry in shown], len(leaders) - room_afloat)
 
 
 def podium_of(night: NightResult) -> list[Step]:
@@ -57,3 +68,17 @@ def podium_of(night: NightResult) -> list[Step]:
         Step(place, [name for _, name in tied])
         for place, tied in groupby(placed, key=lambda pair: pair[0])
     ]
+
+
+def _room_for(afloat: int, gone: int) -> tuple[int, int]:
+    """How many of each the wall shows."""
+    if afloat + gone <= MOST_NAMES:
+        return afloat, gone
+    sunk = min(gone, _ROOM_FOR_THE_SUNK)
+    if afloat > MOST_NAMES:
+        return _SAMPLE - sunk, sunk
+    return afloat, _size_for(afloat + sunk) - afloat
+
+
+def _size_for(names: int) -> int:
+    return next((size for size in _SIZES if names <= size), MOST_NAMES)

@@ -20,6 +20,7 @@ from calls.views.access import player_page
 from common.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.reports.grid import render_grid, ship_name
+from sessions_app.services.successors import main_game_of
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.boards import board_url, seat_context
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
@@ -135,6 +136,8 @@ def _public_part(play: Position) -> dict[str, Any]:
         "check": play.check,
         "afloat": len(play.active),
         "fleets": play.results.roster_size,
+        # A playoff's players outlasted all the others, so their places are those of the night.
+        "entrants": main_game_of(session).entries.count() if session.is_playoff else None,
         "commentary": play.commentary and commentary.in_words(play.commentary),
         "winner": play.active[0] if has_winner and not session.was_called_off else None,
     }

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from calls.queries.playoffs import contenders
 from calls.queries.position import Position, shared_position
 from calls.queries.standings import night_shown_for
 from calls.queries.wall import podium_of, wall_of
@@ -25,6 +26,7 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
         context |= {"scene": "champion", "outcome": outcome, **_ending(play)}
     else:
         context |= {"scene": "play", "outcome": outcome, **_in_play(play)}
+        context["awaits_playoff"] = not session.is_closed and bool(contenders(play, outcome))
     return render(request, "calls/display.html", context)
 
 

@@ -7,7 +7,7 @@ import { onPreference, prefers } from "../preferences.js";
 import { keepAwake, offerSwitches, signal, speak, speakNow } from "../signals.js";
 import { load, save } from "../storage.js";
 import { figure, fill, gettext, ngettext, ordinal } from "../words.js";
-import { isShort, livesLeft, outAt, placeAfter } from "./fate.js";
+import { isShort, isTieForFirst, livesLeft, outAt, placeAfter } from "./fate.js";
 import { news, showGame } from "./readout.js";
 
 const byId = (id) => document.getElementById(id);
@@ -16,6 +16,8 @@ const marksKey = `marks:${code}:${entry}`;
 
 const LOUD = { hit: gettext("HIT"), miss: gettext("MISS"), sunk: gettext("SUNK") };
 const QUIET = { hit: gettext("hit"), miss: gettext("miss"), sunk: gettext("sunk") };
+// In pixels. It keeps each cell at 24, the least that a finger can hit.
+const SMALLEST_BOARD = 260;
 
 let marks = new Set(load(marksKey, []));
 let state;
@@ -94,13 +96,27 @@ function paintLives(shown) {
 function paintFate() {
   const { dataset } = byId("status");
   const place = myExit() && !("disqualified" in dataset) && placeAfter(state.game, myExit());
-  const goesToPlayoff = place === 1 && state.outcome === "no_winner" && "playoff" in dataset && state.stage !== "closed";
   byId("won").hidden = !hasWon();
   byId("out").hidden = !place;
   byId("status").classList.toggle("is-over", hasWon() || Boolean(place));
   if (!place) return;
-  byId("place").textContent = gettext("%(place)s of %(fleets)s", { place: ordinal(place), fleets: figure(state.game.fleets) });
-  byId("out-words").textContent = goesToPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("You’re out.");
+  const fleets = figure(Number(dataset.entrants ?? state.game.fleets));
+  byId("place").textContent = gettext("%(place)s of %(fleets)s", { place: ordinal(place), fleets });
+  byId("out-words").textContent = wordsOnGoingOut();
+}
+
+function wordsOnGoingOut() {
+  if (!isTieForFirst(state.game, myExit())) return gettext("You’re out.");
+  const hasPlayoff = "playoff" in byId("status").dataset && state.stage !== "closed";
+  return hasPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("It’s a tie for first place.");
+}
+
+// Notices push the board down. While its player is in the game, it shrinks to stay on the screen.
+function fitBoard() {
+  const grid = document.querySelector(".grid");
+  const room = document.documentElement.clientHeight - grid.getBoundingClientRect().top - scrollY - 2;
+  const isInPlay = !byId("status").classList.contains("is-over");
+  grid.style.maxWidth = isInPlay && innerHeight > innerWidth ? `${Math.max(room, SMALLEST_BOARD)}px` : "";
 }
 
 function paint() {
@@ -117,6 +133,9 @@ function paint() {
   byId("sunk").hidden = !myExit();
   byId("speak-fleet")?.toggleAttribute("hidden", !window.speechSynthesis);
   byId("publish")?.toggleAttribute("hidden", state.stage !== "closed" || myExit() > 0);
+  // Only the server knows which calls would have spared a disqualified fleet, so ask after each.
+  byId("private").dataset.refresh = "disqualified" in byId("status").dataset ? "revision" : "entry";
+  fitBoard();
 }
 
 function setMarks(cells, words) {
@@ -164,6 +183,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 onPreference("own-marks", paint);
+window.addEventListener("resize", fitBoard);
 
 onState((current, previous) => {
   state = current;

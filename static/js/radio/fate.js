@@ -21,6 +21,11 @@ export function placeAfter(game, number) {
   return game.left[number - 1] + 1;
 }
 
+// Whether that call put out the last two or more fleets together.
+export function isTieForFirst(game, number) {
+  return game.left[number - 1] === 0 && (game.left[number - 2] ?? game.fleets) > 1;
+}
+
 // For a fleet that is still afloat. One that was spared has one life, whatever its hits.
 export function livesLeft(game, hits) {
   return Math.max(game.lives - hits, 1);

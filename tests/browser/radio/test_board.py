@@ -90,7 +90,9 @@ def test_a_sealed_fleet_arrives_at_the_lock(devices, shared_server):
 def test_the_whole_board_fits_a_small_phone_under_a_notice(devices, shared_server):
     organizer, ada = night(devices, shared_server, ("Ada",))
     organizer.call("Juliett ten")
-    organizer.act("Notice", "Send", text="We move to channel 7 after this call.")
+    organizer.call("A1")
+    organizer.undo()
+    organizer.act("Notice", "Send", text="We move to channel 7 after this call. " * 5)
 
     ada.sees("We move to channel 7")
     for selector in ("[data-seed]", "#result", '[data-cell="A1"]', '[data-cell="J10"]'):
@@ -185,3 +187,25 @@ def test_ships_stay_on_their_cells_with_big_text(devices, shared_server):
     sea, last = ada.page.locator(".grid > svg").bounding_box(), ada.cell("J10").bounding_box()
     assert ada.cell("A1").bounding_box()["y"] == pytest.approx(sea["y"], abs=1)
     assert last["y"] + last["height"] == pytest.approx(sea["y"] + sea["height"], abs=1)
+
+
+def test_long_names_fit_the_big_screen_under_a_notice(devices, shared_server):
+    names = [f"The Wednesday Wireless Women of Wick {number}" for number in range(5)]
+    title = "The Borders Amateur Radio Society Midwinter Charity Battleship Night and Raffle"
+    game = Game.announce(shared_server, shared_server.admin(), "radio", names, title=title, lives=1)
+    game.act("notice", text="The raffle is drawn in the back room after the game. " * 3)
+    hall = devices.laptop(shared_server, viewport={"width": 1920, "height": 1080})
+    cut_off = """() => [...document.querySelectorAll("#screen [data-fit]")]
+        .filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight * 1.1)
+        .map((e) => e.textContent)"""
+
+    def check(names):
+        hall.goto(f"/g/{game.code}/display/")
+        expect(hall.locator(names).last).to_be_in_viewport(ratio=0.99)
+        assert hall.evaluate(cut_off) == []
+
+    check(".names li")
+    game.act("lock")
+    check(".wall bdi")
+    game.play_out()
+    check(".place-1 bdi")

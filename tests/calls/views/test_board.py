@@ -1,11 +1,24 @@
 """A board as the server draws it, for a phone that runs no scripts."""
 
+import random
 from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.games import phone_of
-from tests.support.radio import call_all, cells_of, disqualify, radio, sink
+from calls.queries.position import Position
+from calls.services import calling
+from calls.services.playoffs import start_playoff
+from sessions_app.services import lifecycle, roster, sessions
+from tests.support.games import fresh, phone_of
+from tests.support.radio import (
+    call_all,
+    cells_of,
+    disqualify,
+    overlapping_radio,
+    radio,
+    sink,
+    sink_together,
+)
 from tests.support.records import seeded_radio
 from tests.support.visits import visit, words_of
 
@@ -40,3 +53,29 @@ def test_the_fleet_is_spelled_out_cell_by_cell(host):
     assert words.count(":") == 5
     assert words.count(",") == 17 - 5
     assert "Carrier: " in words
+
+
+def test_a_tie_is_called_one_and_a_playoffs_place_is_out_of_the_whole_night(host):
+    tied = disqualify(overlapping_radio(host, ("Ada", "Ben", "Cy", "Dee")), "Dee")
+    tied = sink_together(tied, "Ada", "Ben", "Cy")
+    assert "Stand by for the playoff" in board(tied, "Ada")
+    playoff = start_playoff(tied, host)
+    assert "a tie for first place" in board(fresh(tied), "Ada")
+    assert "3rd of 4" in board(sink(playoff, "Cy"), "Cy")
+
+
+def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, host):
+    chance = random.Random(1)
+
+    def letters(count):
+        return "".join(chance.choices("abcdefghijklmnopqrstuvwxyzäöüéñ", k=count))
+
+    session = radio(host, (), locked=False, options={"lives": 9})
+    roster.add_players(session, host, [letters(40) for _ in range(400)])
+    roster.lock(session, host)
+    while len(Position(fresh(session)).active) > 100:
+        calling.draw_call(session, host)
+    sessions.post_notice(session, host, letters(280))
+    lifecycle.pause(session, host, letters(280))
+    update = client.get(f"/g/{session.code}/live/", headers={"Accept-Encoding": "gzip"})
+    assert len(update.content) < 2000 - 450  # The headers take the rest.

@@ -4,9 +4,10 @@ import pytest
 
 from calls.queries.position import Position
 from calls.queries.wall import MOST_NAMES, wall_of
+from calls.services import calling
 from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh
-from tests.support.radio import call_all, cells_of, radio, sink
+from tests.support.radio import call_all, cells_of, overlapping_radio, radio, sink, sink_together
 from tests.support.records import seeded_radio
 from tests.support.visits import act, visit, words_of
 
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.django_db
 
 def tiles(client, session):
     page = visit(client, session, "display").text
-    return re.findall(r'<li class="([\w-]+)"><bdi>([^<]+)', page)
+    return re.findall(r'<li class="([\w-]+)"><bdi[^>]*>([^<]+)', page)
 
 
 def test_the_lobby_shows_the_way_in_and_the_newest_name_first(client, host):
@@ -55,8 +56,20 @@ def test_a_large_roster_shows_those_afloat_and_counts_the_rest(host):
     roster.lock(session, host)
     sink(fresh(session), "Player 0")
     wall = wall_of(Position(session))
-    assert (len(wall.tiles), wall.more_afloat) == (MOST_NAMES, 29)
-    assert {tile.state for tile in wall.tiles} == {"afloat"}
+    assert (wall.size, len(wall.tiles), wall.more_afloat) == (52, 52, 149 - 51)
+    assert [tile.name for tile in wall.tiles if tile.state != "afloat"] == ["Player 0"]
+
+
+def test_a_large_rosters_names_grow_as_the_field_narrows(host):
+    session = radio(host, (), locked=False, options={"lives": 5})
+    roster.add_players(session, host, [f"Player {number}" for number in range(MOST_NAMES + 30)])
+    roster.lock(session, host)
+    while len((play := Position(fresh(session))).active) > 18:
+        calling.draw_call(session, host)
+    wall = wall_of(play)
+    assert len(wall.tiles) == wall.size <= 30
+    assert sum("out" not in tile.state for tile in wall.tiles) == len(play.active)
+    assert wall.more_afloat == 0
 
 
 def test_the_champion_and_the_podium_go_if_the_game_is_cancelled(client, host):
@@ -66,3 +79,10 @@ def test_the_champion_and_the_podium_go_if_the_game_is_cancelled(client, host):
     assert steps == [("1", "Ada"), ("2", "Cy"), ("3", "Bjørn")]
     lifecycle.cancel(session, host, "Interference.")
     assert "Champion" not in words_of(visit(client, session, "display"))
+
+
+def test_a_tie_promises_a_playoff_only_while_there_can_be_one(client, host):
+    tied = sink_together(overlapping_radio(host), "Ada", "Ben", "Cy")
+    assert "Stand by for the playoff" in visit(client, tied, "display").text
+    lifecycle.close(tied, host)
+    assert "Stand by for the playoff" not in visit(client, tied, "display").text

@@ -1,0 +1,28 @@
+// Shrinks the text of each element with data-fit until it fits its box. A style sheet cannot know
+// how long a name is, or how much of the screen the notices have taken.
+
+const STEP = 0.93;
+// Of a 16:9 screen's height. Smaller text cannot be read across a room, so it is cut off instead.
+const SMALLEST = 0.017;
+const SMALLEST_PIXELS = 12;
+
+const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
+
+// Letters reach a little below a tight line, which is no overflow.
+function overflows(element) {
+  return element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight + sizeOf(element) / 5;
+}
+
+export function fitText() {
+  const smallest = Math.max(SMALLEST * Math.min(innerHeight, (innerWidth * 9) / 16), SMALLEST_PIXELS);
+  let elements = [...document.querySelectorAll("[data-fit]")];
+  for (const element of elements) element.style.fontSize = "";
+  while (elements.length) {
+    // Measuring all before changing any makes the browser lay the page out only once a round.
+    const tooLarge = elements.filter(overflows).map((element) => [element, sizeOf(element) * STEP]);
+    const shrinking = tooLarge.filter(([, size]) => size >= smallest);
+    for (const [element, size] of shrinking) element.style.fontSize = `${size}px`;
+    // A browser with a minimum font size may refuse, and asking again would never end.
+    elements = shrinking.filter(([element, size]) => sizeOf(element) < size + 0.1).map(([element]) => element);
+  }
+}
