@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from calls.services import calling, claims
 from sessions_app import signals
 from sessions_app.queries import feed
-from sessions_app.services import lifecycle, roster, seats, sessions
+from sessions_app.services import handovers, lifecycle, roster, sessions
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import (
     call_all,
@@ -99,7 +99,7 @@ def test_the_revision_rises_exactly_when_a_page_would_have_to_know(client, host)
 
     check(lambda: roster.join(session, device_of("Dee"), "Dee"), rises=False)
     check(lambda: roster.add_players(session, host, ["Eve"]), rises=False)
-    check(lambda: roster.rename(session, entry_of(session, "Dee"), "Di"), rises=False)
+    check(lambda: roster.rename(session, entry_of(session, "Dee"), "Di"), rises=True)
     check(lambda: roster.remove(session, entry_of(session, "Eve"), host), rises=True)
     check(lambda: sessions.change_settings(session, host, {"title": "Other"}), rises=True)
     check(lambda: sessions.set_registration(session, host, is_open=False), rises=True)
@@ -108,7 +108,7 @@ def test_the_revision_rises_exactly_when_a_page_would_have_to_know(client, host)
     check(lambda: claims.queue_claim(session, entry_of(session, "Ada")), rises=False)
     check(lambda: claims.verify_claim(session, host, "Ben"), rises=False)
     check(lambda: claims.verify_claim(session, host, "Ada"), rises=True)
-    check(lambda: seats.request_pairing(session, device_of("new"), "Ben"), rises=False)
+    check(lambda: handovers.request_pairing(session, device_of("new"), "Ben"), rises=False)
     check(lambda: calling.undo_call(session, host), rises=True)
     check(lambda: sessions.post_notice(session, host, "Tea."), rises=True)
     check(lambda: lifecycle.pause(session, host, "Tea."), rises=True)
