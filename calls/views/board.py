@@ -40,7 +40,11 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
             shots=shots_on(damage.fleet, play.history.calls) if damage else {},
             interactive=True,
         ),
-        "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships] if damage else [],
+        "ships": [
+            (ship, ship_name(ship.name), " ".join(map(str, ship.cells)))
+            for ship in (damage.fleet.ships if damage else ())
+        ],
+        "player": str(entry.pk),  # A template takes far longer to write a number than text.
         "last": last,
         "claimed": is_out and waiting_claims(session).filter(entry=entry).exists(),
         "elimination": is_out and entry.eliminations.standing().select_related("call").first(),

@@ -1,5 +1,6 @@
 // The public state of a radio game, in the words and on the grid that several pages share.
 
+import { announce } from "../announce.js";
 import { describe, setData } from "../grid.js";
 import { figure, gettext, ngettext } from "../words.js";
 
@@ -25,6 +26,11 @@ export function showGame(game) {
 // What to say of the latest move.
 export function news(game) {
   return correction(game) || (game.spoken ? gettext("Call %(number)s: %(spoken)s.", { number: game.calls.length, spoken: game.spoken }) : "");
+}
+
+// Tells a spectator's screen reader of a call or a correction.
+export function announceMove(game, before) {
+  if (game.move !== before.move) announce(`${news(game)} ${game.undone ? "" : game.commentary}`);
 }
 
 export function paintCalls(calls) {

@@ -1,12 +1,11 @@
 // The big screen. The server draws it; this fits the text, and adds the countdown and words for
 // screen readers.
 
-import { announce } from "../announce.js";
 import { onState } from "../live.js";
 import { keepAwake } from "../signals.js";
 import { gettext } from "../words.js";
 import { fitText } from "./fit.js";
-import { news } from "./readout.js";
+import { announceMove } from "./readout.js";
 
 const DAY_SECONDS = 24 * 60 * 60;
 
@@ -27,7 +26,7 @@ onState(({ game, stage }, previous) => {
   countDown();
   fitText();
   keepAwake(stage !== "closed");
-  if (game.move !== previous.game.move) announce(`${news(game)} ${game.undone ? "" : game.commentary}`);
+  announceMove(game, previous.game);
 });
 setInterval(countDown, 250);
 window.addEventListener("resize", fitText);

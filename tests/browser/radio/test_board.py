@@ -1,9 +1,18 @@
 """The player's board."""
 
+import json
+import random
+from pathlib import Path
+from urllib.parse import quote
+
 import pytest
 from playwright.sync_api import expect
 
+from calls.rules.board import CELLS
+from calls.rules.fleet_index import FleetIndex
+from calls.rules.results import Results
 from fleets.coordinates import parse_coordinate
+from fleets.placement import place_fleet
 from tests.support.night import Phone, night
 from tests.support.whole_games import Game
 
@@ -209,3 +218,40 @@ def test_long_names_fit_the_big_screen_under_a_notice(devices, shared_server):
     check(".wall bdi")
     game.play_out()
     check(".place-1 bdi")
+
+
+def random_fates(chance):
+    """For each fleet of a random game: what its phone is given, and what the server finds."""
+    key, ids, lives = chance.randbytes(32), range(1, 6), chance.choice([1, 1, 1, 5, 9, 17])
+    calls = chance.sample(list(CELLS), chance.randint(1, 100))
+    barred, disqualified = frozenset(chance.sample(ids, 2)), []
+    for _ in calls:
+        barred ^= {chance.choice(ids)} if chance.random() < 0.1 else set()
+        disqualified.append(barred)
+    results = Results(FleetIndex(key, {n: 1000 + n for n in ids}), calls, lives, disqualified)
+    game = {"calls": list(map(str, calls)), "lives": lives, "spared": list(results.spared)}
+    for fleet in ids:
+        cells = list(map(str, place_fleet(key, 1000 + fleet).cells))
+        missed = [number for number in results.spared if fleet in disqualified[number - 1]]
+        yield [game, cells, missed], [results.sunk_at(fleet) or 0, results.lives_left()[fleet]]
+
+
+def test_a_phone_reckons_its_fate_as_the_server_does(devices, shared_server):
+    chance = random.Random(1)
+    given, found = zip(*(fate for _ in range(600) for fate in random_fates(chance)), strict=True)
+    assert sum(bool(missed) for _, _, missed in given) > 20
+    source = (Path(__file__).parents[3] / "static/js/radio/fate.js").read_text()
+
+    reckoned = devices.phone(shared_server).evaluate(
+        """async ([address, given]) => {
+            const { outAt, livesLeft } = await import(address);
+            return JSON.parse(given).map(([game, cells, missed]) => {
+                const out = outAt(game, new Set(cells), missed);
+                const hits = cells.filter((cell) => game.calls.includes(cell)).length;
+                return [out, out ? 0 : livesLeft(game, hits)];
+            });
+        }""",
+        [f"data:text/javascript,{quote(source)}", json.dumps(given)],
+    )
+
+    assert reckoned == list(found)
