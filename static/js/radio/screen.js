@@ -1,10 +1,10 @@
 // The big screen. The server draws it; this fits the text, and adds the countdown and words for
 // screen readers.
 
+import { fitText } from "../fit.js";
 import { onState } from "../live.js";
 import { keepAwake } from "../signals.js";
 import { gettext } from "../words.js";
-import { fitText } from "./fit.js";
 import { announceMove } from "./readout.js";
 
 const DAY_SECONDS = 24 * 60 * 60;
