@@ -79,3 +79,9 @@ class TestALastingLink:
         send(phone_of("Ada"), tonight, "withdraw")
         assert_refused(send(Client(), last_week, f"seat/{token}"), "used or replaced")
         assert len(links_for(last_week, host)) == 1
+
+
+def test_my_sessions_offers_a_series_next_game_in_place_of_a_copy(host_client, series, last_week):
+    page = host_client.get("/organize/").text
+    assert f'href="/series/{series.code}/next/"' in page
+    assert f"?copy={last_week.code}" not in page
