@@ -26,8 +26,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nights", type=int, default=52)
     parser.add_argument("--players", type=int, default=300)
-    parser.add_argument("--lives", type=int, default=5, choices=[1, 5, 9, 17])
-    parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--lives", type=int, default=1, choices=[1, 5, 9, 17])
+    parser.add_argument("--repeats", type=int, default=60)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.pop("DATABASE_URL", None)
