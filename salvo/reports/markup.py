@@ -11,6 +11,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.splitting import length, split
 from common.times import zone_name
 from common.words import without_pings
 
@@ -69,12 +70,7 @@ class PlainText:
 
     def split(self, post: str) -> list[str]:
         """The post as messages that the service takes, cut at line ends."""
-        messages = [""]
-        for line in post.splitlines(keepends=True):
-            if self.limit and messages[-1] and _length(messages[-1] + line) > self.limit:
-                messages.append("")
-            messages[-1] += line
-        return [message.lstrip("\n") for message in messages if message.strip()]
+        return split(post, self.limit) if self.limit else [post]
 
 
 class BBCode(PlainText):
@@ -154,16 +150,11 @@ class Discord(PlainText):
     def listing(self, items: Iterable[str]) -> str:
         lines: list[str] = []
         for item in items:
-            if lines and _length(lines[-1] + item) < self._LONGEST_LINE:
+            if lines and length(lines[-1] + item) < self._LONGEST_LINE:
                 lines[-1] += f", {item}"
             else:
                 lines.append(item)
         return ",\n".join(lines)
-
-
-def _length(text: str) -> int:
-    """In UTF-16 units, the stricter way to count: an emoji is then two characters."""
-    return len(text.encode("utf-16-le")) // 2
 
 
 STYLES: dict[str, PlainText] = {

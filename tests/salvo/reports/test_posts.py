@@ -129,7 +129,7 @@ def test_the_busiest_round_splits_at_line_ends_into_messages_that_discord_takes(
     post = write_results(replace(POST, bulletin=bulletin), STYLES["discord"])
     messages = STYLES["discord"].split(post)
     assert max(len(message.encode("utf-16-le")) // 2 for message in messages) <= 2000
-    assert [line for line in "".join(messages).splitlines() if line] == [
+    assert [line for line in "\n".join(messages).splitlines() if line] == [
         line for line in post.splitlines() if line
     ]
 
