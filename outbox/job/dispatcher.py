@@ -1,8 +1,10 @@
 """Gives each destination with work a thread of its own, so that a slow one holds up no other."""
 
+import atexit
 import logging
 import threading
 import time
+from collections.abc import Callable
 
 from django.db import DatabaseError, connection
 
@@ -11,6 +13,8 @@ from outbox.queries.work import destinations_with_work
 
 # `tick` is run every minute, and a last request may take another fifteen seconds.
 _SECONDS_FOR_TICK = 30
+# The server gives a process five seconds to stop.
+_SECONDS_TO_FINISH = 3
 _log = logging.getLogger("battleship.outbox")
 
 
@@ -19,27 +23,39 @@ class Dispatcher:
 
     def __init__(self) -> None:
         self._threads: dict[int, threading.Thread] = {}
+        self._stopping = threading.Event()
+        atexit.register(self._finish)
 
     def poll(self) -> None:
         self._threads = {pk: thread for pk, thread in self._threads.items() if thread.is_alive()}
         for pk in destinations_with_work():
-            if pk not in self._threads:
-                self._threads[pk] = _start(pk, [])
+            if pk not in self._threads and not self._stopping.is_set():
+                self._threads[pk] = _start(pk, [], self._stopping.is_set)
+
+    def _finish(self) -> None:
+        """Wait for requests that are under way, so that an orderly restart repeats no message."""
+        self._stopping.set()
+        until = time.monotonic() + _SECONDS_TO_FINISH
+        for thread in list(self._threads.values()):
+            thread.join(max(until - time.monotonic(), 0))
 
 
 def tick() -> list[str]:
     """Send what is waiting, for a site without `serve`. Returns a sentence for each destination."""
     sentences: list[str] = []
     until = time.monotonic() + _SECONDS_FOR_TICK
-    for thread in [_start(pk, sentences, until) for pk in destinations_with_work()]:
+    threads = [
+        _start(pk, sentences, lambda: time.monotonic() >= until) for pk in destinations_with_work()
+    ]
+    for thread in threads:
         thread.join()
     return sorted(sentences)
 
 
-def _start(pk: int, sentences: list[str], until: float | None = None) -> threading.Thread:
+def _start(pk: int, sentences: list[str], must_stop: Callable[[], bool]) -> threading.Thread:
     def run() -> None:
         try:
-            if sent := work_on(pk, until):
+            if sent := work_on(pk, must_stop):
                 sentences.append(f"Destination {pk}: {sent} sent.")
         except DatabaseError:
             _log.exception("Destination %s must wait for the database.", pk)

@@ -3,7 +3,7 @@
 import logging
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from django.db import DatabaseError, connection
@@ -26,22 +26,22 @@ _SHORT_PAUSE = timedelta(seconds=5)
 _log = logging.getLogger("battleship.outbox")
 
 
-def work_on(destination_id: int, until: float | None = None) -> int:
-    """Returns how many messages were sent. `until` is a limit in `time.monotonic`."""
+def work_on(destination_id: int, must_stop: Callable[[], bool] = lambda: False) -> int:
+    """Returns how many messages were sent. `must_stop` is asked before each one."""
     lease = leases.take(destination_id)
     if lease is None:
         return 0
     try:
-        return _work(lease, until)
+        return _work(lease, must_stop)
     except LeaseLost:
         return 0
     finally:
         lease.release()
 
 
-def _work(lease: Lease, until: float | None) -> int:
+def _work(lease: Lease, must_stop: Callable[[], bool]) -> int:
     sent, has_waited = 0, False
-    while until is None or time.monotonic() < until:
+    while not must_stop():
         destination = Destination.objects.running().filter(pk=lease.destination_id).first()
         if destination is None:
             break

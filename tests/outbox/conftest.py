@@ -1,5 +1,4 @@
 import socket
-import time
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -34,8 +33,7 @@ def _only_loopback(monkeypatch):
 def clock(monkeypatch):
     """It stands still until a test moves it, or a worker sits out a pause."""
     with time_machine.travel(datetime(2027, 1, 8, 12, tzinfo=UTC), tick=False) as traveller:
-        moved = SimpleNamespace(sleep=traveller.shift, monotonic=time.monotonic)
-        monkeypatch.setattr(worker, "time", moved)
+        monkeypatch.setattr(worker, "time", SimpleNamespace(sleep=traveller.shift))
         yield traveller
 
 

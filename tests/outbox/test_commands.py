@@ -1,5 +1,6 @@
-"""The outbox under the real `backup`, `restore` and `tick`."""
+"""The outbox under the real `serve`, `backup`, `restore` and `tick`."""
 
+import time
 from datetime import timedelta
 
 import pytest
@@ -33,3 +34,24 @@ def test_a_backup_carries_the_queue_and_tick_sends_it(make_server, tmp_path):
     assert_in_order(
         discord.texts, "Registration is open", "Still waiting", "restored from a backup"
     )
+
+
+@pytest.mark.slow
+def test_an_orderly_stop_waits_for_an_answer_and_so_repeats_nothing(make_server):
+    server = make_server(env=ENVIRONMENT).start()
+    with Discord() as discord:
+
+        def answer_slowly(request):
+            reply = discord.serve(request)
+            time.sleep(2)
+            return reply
+
+        discord.interruptions.append(answer_slowly)
+        host = server.admin()
+        host.post("/organize/new/", {"title": "Friday net", "mode": "radio", "code": "ONCE"})
+        host.post("/organize/ONCE/destinations/", discord.fields, follow=False)
+        wait_until(lambda: discord.posts, "the announcement")
+        server.stop()
+        server.move_clock(timedelta(minutes=1))
+        assert server.run("tick").returncode == 0
+    assert len(discord.posts) == 1
