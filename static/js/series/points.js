@@ -30,7 +30,8 @@ async function fetchPoints() {
     if (revision !== state.revision) return;
     const fresh = new DOMParser().parseFromString(html, "text/html").querySelector(".series-points");
     if ((fresh?.textContent ?? "").trim() !== box().textContent.trim()) {
-      box().replaceChildren(...(fresh ? [fresh] : []));
+      box().textContent = "";
+      if (fresh) box().append(fresh);
     }
     failures = 0;
     if (fresh && !("final" in fresh.dataset)) followPlayoff();
@@ -53,5 +54,5 @@ onState((current) => {
   if (isOver(state)) return fetchIn(spreadOut(state));
   // An undo has taken the outcome back, and the points with it.
   clearTimeout(timer);
-  box().replaceChildren();
+  box().textContent = "";
 });
