@@ -8,6 +8,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from gettext import GNUTranslations
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 
+from battleship_site import __version__
 from tools.marked_strings import ROOT, marked_strings
 
 # What a translation must carry over unchanged: named places, and markup.
@@ -33,7 +35,17 @@ def po_file(language: str) -> Path:
 
 def read(language: str) -> Catalog:
     if not po_file(language).exists():
-        return Catalog(locale=language, project="Radio Battleship", fuzzy=False)
+        return Catalog(
+            locale=language,
+            header_comment="# docs/languages.md has the glossary, and says how to change this.",
+            project="Radio Battleship",
+            version=__version__,
+            msgid_bugs_address="none",
+            last_translator="model-translated",
+            language_team="none",
+            revision_date=datetime.now(UTC),
+            fuzzy=False,
+        )
     with po_file(language).open("rb") as file:
         return read_po(file, locale=language)
 
@@ -115,7 +127,7 @@ def _script(catalog: Catalog) -> str:
 def main() -> int:
     django.setup()
     source, found = marked_strings(), []
-    for language in languages():
+    for language in sys.argv[1:] or languages():
         update(language, source)
         found += [f"{language}: {fault}" for fault in faults(language, source)]
     print("\n".join(found) or "Every catalogue is complete.")
