@@ -26,7 +26,7 @@ def axe_faults(page):
     found = []
     for scheme, rules in _RULES.items():
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        page.wait_for_function("() => document.getAnimations().length === 0")
+        page.evaluate("document.getAnimations().forEach(each => each.finish())")
         # Preloading copies style sheets into the page, which the CSP refuses.
         options = {"runOnly": rules, "preload": False, "resultTypes": ["violations"]}
         for rule in page.evaluate("async (o) => (await axe.run(o)).violations", options):
