@@ -9,7 +9,7 @@ from accounts.models import User
 from common.errors import Refused
 from salvo import rules
 from salvo.queries.exits import exits_of
-from salvo.queries.orders import awaited, would_resolve
+from salvo.queries.orders import awaited, is_running, would_resolve
 from salvo.queries.position import Position, move_token, options_of
 from salvo.records.export import add_to_record
 from salvo.reports.options import describe_options
@@ -73,6 +73,17 @@ class SalvoEngine(Engine):
         else:
             return ""
         return words % {"round": state.round_number}
+
+    def foresee_options(self, session: Session, options: Mapping[str, Any]) -> str:
+        state = Position.of(session)
+        if options["resolves"] != Resolves.ALL_IN or state.options.resolves is Resolves.ALL_IN:
+            return ""
+        if not is_running(state) or state.deadline_has_passed or awaited(state):
+            return ""
+        return _(
+            "All orders are in, so saving these settings publishes round %(round)s at once, with "
+            "no preview. Nothing is saved yet."
+        ) % {"round": state.round_number}
 
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
         if options_of(session).resolves not in (Resolves.MODERATOR, before["resolves"]):

@@ -22,10 +22,7 @@ class OptionsForm(forms.Form):
             (Resolves.ALL_IN.value, _("Automatically, once all orders are in or at the deadline")),
         ],
         widget=forms.RadioSelect,
-        help_text=_(
-            "If players send orders by private message, publish the rounds yourself. Choosing the "
-            "last way while all orders are in resolves the round at once."
-        ),
+        help_text=_("If players send orders by private message, publish the rounds yourself."),
     )
     deadline = forms.ChoiceField(
         label=_("When orders are due"),

@@ -90,11 +90,15 @@ def awaited(state: Position) -> set[int]:
     return {*state.waiting_for, *ahead}
 
 
+def is_running(state: Position) -> bool:
+    """Whether the round could resolve by itself: it is not paused, and it was not undone."""
+    return state.round is not None and not (state.session.is_paused or state.is_frozen)
+
+
 def would_resolve(state: Position, players: Collection[int]) -> bool:
     """Whether the round would resolve at once, if it no longer had to wait for these players."""
-    if state.options.resolves is not Resolves.ALL_IN or state.round is None:
-        return False
-    return not (state.session.is_paused or state.is_frozen) and awaited(state) <= set(players)
+    resolves_early = state.options.resolves is Resolves.ALL_IN
+    return resolves_early and is_running(state) and awaited(state) <= set(players)
 
 
 def orders_ahead(state: Position, player: int) -> dict[int, tuple[Coordinate, ...]]:
