@@ -219,6 +219,10 @@ def test_long_names_fit_the_big_screen_under_a_notice(devices, shared_server):
     game.play_out()
     check(".place-1 bdi")
 
+    hall.locator(".place-1 bdi").first.evaluate("name => { name.textContent = 'W'.repeat(40); }")
+    hall.evaluate("dispatchEvent(new Event('resize'))")
+    assert hall.evaluate(cut_off) == []
+
 
 def random_fates(chance):
     """For each fleet of a random game: what its phone is given, and what the server finds."""

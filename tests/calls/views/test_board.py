@@ -78,4 +78,4 @@ def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, 
     sessions.post_notice(session, host, letters(280))
     lifecycle.pause(session, host, letters(280))
     update = client.get(f"/g/{session.code}/live/", headers={"Accept-Encoding": "gzip"})
-    assert len(update.content) < 2000 - 450  # The headers take the rest.
+    assert len(update.content) < 2000 - 600  # The headers take the rest.
