@@ -1,6 +1,7 @@
 """The forms that carry shots: a player's orders, and a moderator's paste."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,7 @@ from salvo.queries.pastes import MOST_MESSAGES, NOBODY, Decision
 from salvo.queries.position import Position
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.actions import AS_TYPED, MoveForm
+from sessions_app.rules.names import NAME_LIMIT, exact_fold
 
 _EXAMPLE = "Ada: D4 H12 M9\nBo: A1, B7, C3"
 
@@ -28,6 +30,11 @@ class _MessageField(forms.CharField):
     def to_python(self, value: Any) -> str:
         # A browser sends each line break as two characters, having counted it as one.
         return str(value or "").replace("\r\n", "\n").strip()
+
+
+def _sort_key(name: str) -> str:
+    """Alphabetical, with numbers by their value: "Sailor 9" comes before "Sailor 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(NAME_LIMIT), exact_fold(name))
 
 
 def _answer_in(data: Mapping[str, Any], suffix: str = "") -> Answer:
@@ -75,7 +82,7 @@ class PasteForm(MoveForm):
 
     def __init__(self, data: QueryDict | None, state: Position, chosen: str = "") -> None:
         super().__init__(data, initial={"player": chosen})
-        players = sorted(state.game.ocean.players, key=lambda each: state.entry(each).folded_name)
+        players = sorted(state.game.ocean.players, key=lambda each: _sort_key(state.name(each)))
         self.players = [(player, state.label(player)) for player in players]
         choices = [("", _("Several players")), *self.players]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]

@@ -8,6 +8,7 @@ to one player become a message of their own, with no sender. No line is dropped.
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
 
 from fleets.coordinates import suggest_shots
 from sessions_app.rules.names import NAME_LIMIT, best_match, fold_name
@@ -18,14 +19,17 @@ _TIME = r"\d{1,2}[:.]\d\d(?::\d\d)?(?:\s?[ap]\.?\s?m\b\.?|\sUhr)?"
 _TAG = r"\[/?(?:b|i|u|\*|color|size|url|tr|td|user)(?:=[^\]]{0,80})?\]"
 # What chats, forums and spreadsheets put before a name: times, dates, numbering and markup.
 _BEFORE_A_NAME = re.compile(
-    rf"(?:{_TIME}|{_TAG}|\[[^\[\]]{{0,30}}{_TIME}\]|\[quote=|(?:from|von|de)\s?:|(?:post)?by\s"
-    r"|[\W\d_])*+",
+    rf"(?:{_TIME}|{_TAG}|\[[^\[\]]{{0,30}}{_TIME}\]|\[quote=|(?:from|von|de)\s?:"
+    r"|(?:from|(?:post(?:ed)?\s?)?by)\s|[\W\d_])*+",
     re.IGNORECASE,
 )
-# What may follow a name in a line that heads a message: a time, or "wrote".
+# What may follow a name in a line that heads a message: a time, "wrote", the rest of a forum's
+# quote tag, an email address, a remark in brackets, or whom a meeting's chat sent it to.
 _AFTER_A_HEADING = re.compile(
     rf"[\s—–»,(\[-]{{0,5}}(?:[^\W\d_]+[\s,]+){{0,3}}[\d\s,./-]{{0,14}}(?:at\s)?{_TIME}[\])]?"
-    r"|\s(?P<quoting>(?:wrote|said|schrieb|escribió)\s?:)|,\s?post:[^\]]*\]",
+    r"|\s(?P<quoting>(?:wrote|said|schrieb|escribió)\s?:)|,?\s?post(?::|_id=)[^\]]*\]"
+    r"|(?P<aside>\s<[^\s<>@]+@[^\s<>]+>|\s?\([^()]{1,40}\)(?=:))"
+    r"|\s+to\s[^:]{1,80}\(direct message\)(?=:)",
     re.IGNORECASE,
 )
 _CLOSING_MARKS = re.compile(rf"(?:{_TAG}|[*_`\"'”>)\]])*", re.IGNORECASE)
@@ -33,6 +37,7 @@ _SEPARATOR = re.compile(r"\s*(?:[:：;|=→—–]|-+>?)|\s*\t|\s*$")
 _QUOTED_OR_STRUCK = re.compile(r"[-*\s]*(?:>|~~|\[s\])")
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~：“”—–]+")
 _LINE_OF_A_DATE = re.compile(rf"[\W\d]*{_TIME}\W*|\d+[mhd]", re.IGNORECASE)
+_SIGNATURE = re.compile(r"\s*[-—–~]")
 _HOLDS_A_TIME = re.compile(r"\d:\d\d")
 _LABEL = re.compile(rf"[^:：\t]{{1,{2 * NAME_LIMIT}}}[:：\t]")
 _END_OF_A_QUOTE = re.compile(r"\[/quote\]\s*$", re.IGNORECASE)
@@ -75,9 +80,13 @@ class Reader:
     def split(self, paste: str, sender: int | None = None) -> list[Message]:
         """With a `sender`, all is theirs except what is plainly headed by another player's name."""
         messages, after_gap = [Message(sender)], False
-        for line in self._lines(paste):
+        for line, following in pairwise([*self._lines(paste), ""]):
             current, cells = messages[-1], self._count_cells(line)
-            if opened := self._opened_by(line, sender):
+            opened = self._opened_by(line, sender)
+            if opened and not following.strip() and _signs(opened, current):
+                current.player, current.heading = opened.player, opened.heading
+                messages.append(Message(sender))
+            elif opened:
                 messages.append(opened)
             elif current.heading and not current.text and _LINE_OF_A_DATE.fullmatch(line.strip()):
                 current.heading += f" {line.strip()}"
@@ -98,7 +107,7 @@ class Reader:
 
     def _lines(self, paste: str) -> Iterator[str]:
         """A line such as "Ada: D4, Bo: A1" counts as two."""
-        for line in paste.splitlines():
+        for line in self._one_player_a_row(paste.splitlines()):
             cut = 0
             for name in self._names_in(line):
                 is_label = line[name.end : name.end + 1] in (":", "：")
@@ -106,6 +115,14 @@ class Reader:
                     yield line[cut : name.start]
                     cut = name.start
             yield line[cut:]
+
+    def _one_player_a_row(self, lines: list[str]) -> list[str]:
+        """Turn a spreadsheet on its side if it has a column for each player, under their name."""
+        rows = [line.split("\t") for line in lines if line.strip()]
+        players = [name for name in rows[0] if fold_name(name) in self._folded] if rows else []
+        if len(players) < 2 or self._count_cells(" ".join(set(rows[0]) - set(players))):
+            return lines
+        return ["\t".join(column) for column in zip_longest(*rows, fillvalue="")]
 
     def _opened_by(self, line: str, sender: int | None) -> Message | None:
         """The message that this line begins, if the line plainly names its sender."""
@@ -138,7 +155,8 @@ class Reader:
         if heading := _AFTER_A_HEADING.match(rest):
             if heading["quoting"] and not may_quote:
                 return None
-            if not self._count_cells(heading[0]):
+            # An address or a remark such as "(R3)" may look like a cell, but is never a shot.
+            if heading["aside"] or not self._count_cells(heading[0]):
                 return rest[heading.end() :].lstrip(":： \t")
         if separator := _SEPARATOR.match(rest):
             rest = rest[separator.end() :]
@@ -163,7 +181,10 @@ class Reader:
         if _QUOTED_OR_STRUCK.match(line) and not current.is_one_liner:
             return False
         if _HOLDS_A_TIME.search(line[:_NAME_WITHIN]):
-            return bool(current.text)
+            # A forum puts its member's rank and so on between the name and the time of the post.
+            is_dated = _HOLDS_A_TIME.search(current.heading + current.text)
+            is_first_date = not (is_dated or current.cells_named or current.is_one_liner or cells)
+            return bool(current.text) and not is_first_date
         if self._is_only_cells(line):
             return current.cells_named >= self._allowed and (current.is_one_liner or after_gap)
         if not current.cells_named:
@@ -194,6 +215,12 @@ class Reader:
 
     def _is_only_cells(self, text: str) -> bool:
         return suggest_shots(text, self._size, self._size**2).certain
+
+
+def _signs(opened: Message, current: Message) -> bool:
+    """Whether a line such as "- Ada" is the signature under shots that have no sender yet."""
+    is_unsigned = current.cells_named and current.player is None and not current.heading
+    return bool(is_unsigned and not opened.text and _SIGNATURE.match(opened.heading))
 
 
 def _without_scraps(messages: list[Message]) -> list[Message]:

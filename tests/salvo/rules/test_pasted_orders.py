@@ -35,6 +35,14 @@ LAYOUTS = [
     "{0} wrote:\n{1}",
     "From: {0}\nSubject: my orders\n\n{1}\n",
     "by {0} » Tue Aug 11, 2026 9:14 pm\n{1}",
+    "Post by {0} » Tue Aug 11, 2026 9:14 pm\n{1}\nTop",
+    "[quote={0} post_id=12 time=1786482840 user_id=5]{1}[/quote]",
+    "{0}\nMember\nMessages 1,204\nToday at 9:14 PM\n{1}",
+    "From: {0} <b2@example.org>\nSubject: my orders\n\n{1}\n",
+    "21:14:03 From {0} to Host (direct message):\n\t{1}",
+    "{0} (R3): {1}",
+    "{1}\n- {0}\n",
+    "- {0}\n\n{1}",
     "{1} - {0}",
     "- @{0} → {1}",
 ]
@@ -65,6 +73,9 @@ def senders(paste, sender=None):
             for each in LAYOUTS
         ),
         "Ada: D4 H12 M9, Bo: A1 B7 C3",
+        "Ada\tBo\nD4\tA1\nH12\tB7\nM9\tC3",
+        "Shot\tAda\tBo\n1\tD4\tA1\n2\tH12\tB7\n3\tM9\tC3",
+        "Ada\tD4\tH12\tM9\tBo: A1 B7 C3",
         "Name\tShot 1\tShot 2\tShot 3\r\nAda\tD4\tH12\tM9\r\nBo\tA1\tB7\tC3",
     ],
 )

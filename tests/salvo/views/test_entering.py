@@ -99,6 +99,10 @@ class TestPasting:
         self.paste(host_client, game, message, **hidden(shown))
         assert self.saved(game) == {n: f"A{n} B{n} C{n}" for n in range(1, 21)}
 
+    def test_senders_are_listed_by_name_with_numbers_in_order(self, host, host_client):
+        page = host_client.get(f"{locked_salvo(host, 21).dashboard_url}orders/")
+        assert " ".join(["Ed", *(f"Sailor {n}" for n in range(6, 22))]) in words(page)
+
     def test_an_unclear_sender_gets_a_chooser(self, game, host_client):
         message = "Ada: Next to C4, so D4\nBob: B2\nMod: C3 was a hit"
         fields = hidden(self.paste(host_client, game, message))
