@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 
 from calls.admin.base import BY_PLAYER, PLAYER_HELP, FleetAdmin, UndoneFilter, in_words
@@ -42,7 +43,7 @@ class EliminationAdmin(FleetAdmin):
         undo = ["reversed_at"] if obj and _reversal_of(obj) else []
         return [*fields, "standing", *undo]
 
-    @admin.display(description="name", ordering="entry__folded_name")
+    @admin.display(description="name", ordering=Lower("entry__name"))
     def player(self, elimination: Elimination) -> str:
         return elimination.entry.name
 

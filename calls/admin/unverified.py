@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 
 from calls.admin.base import PLAYER_HELP, FleetAdmin, in_words
@@ -52,7 +53,7 @@ class UnverifiedFleetAdmin(FleetAdmin):
     list_filter = [SessionFilter]
     search_fields = ["name", "folded_name", "seed__exact", *BY_SESSION]
     search_help_text = PLAYER_HELP
-    ordering = ["-session_id", "folded_name"]
+    ordering = ["-session_id", Lower("name")]
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     fields = ["name", "seed", "session", "sunk_by", "sunk_at", "claimed"]

@@ -1,6 +1,7 @@
 """Paper seats whose cards a host may print (R21)."""
 
 from django.core.paginator import Paginator
+from django.db.models.functions import Lower
 
 from calls.events import CardsPrinted
 from calls.queries.position import Position
@@ -12,7 +13,7 @@ CARDS_A_BATCH = 60
 
 
 def batches(session: Session) -> Paginator[Entry]:
-    return Paginator(printable_entries(session).order_by("folded_name", "pk"), CARDS_A_BATCH)
+    return Paginator(printable_entries(session).order_by(Lower("name"), "pk"), CARDS_A_BATCH)
 
 
 def printed_names(session: Session) -> set[str]:

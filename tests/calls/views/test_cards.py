@@ -79,3 +79,11 @@ def test_calls_are_drawn_or_recommended_and_never_chosen(host_client, session):
     act(host_client, session, "call", **advice)
     assert [move["source"] for move in record_of(session)["moves"]] == ["random", "recommended"]
     assert "still afloat" in words_of(act(host_client, session, "verify", HTMX, seed="Pam"))
+
+
+def test_cards_come_in_the_order_of_the_names_as_they_are_written(host, host_client):
+    session = radio(host, (), locked=False)
+    roster.add_players(session, host, ["K9ABC", "k1abc", "K0ABC"], paper=True)
+    roster.lock(session, host)
+    cards = act(host_client, fresh(session), "cards")
+    assert fleets_on(cards) == [cells_of(session, name) for name in ("K0ABC", "k1abc", "K9ABC")]
