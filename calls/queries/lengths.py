@@ -1,6 +1,6 @@
 """How long a night takes in each format, for a host who is choosing one (R18)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calls.queries.forecast import forecast
 from calls.queries.formats_table import simulated
@@ -14,8 +14,13 @@ class Length:
     lives: int
     with_caller: bool  # Otherwise every call is drawn at random.
     no_winner_chance: float  # In the first game.
-    calls: float  # The mean, with any playoff that the format holds.
+    game_calls: float  # The mean, in the first game.
+    playoff_calls: float  # The mean, if a playoff is needed. It is 0 in a format that holds none.
     pace: int
+
+    @property
+    def calls(self) -> float:
+        return self.game_calls + self.no_winner_chance * self.playoff_calls
 
     @property
     def percent(self) -> int:
@@ -27,27 +32,31 @@ class Length:
 
     @property
     def minutes(self) -> int:
-        return max(1, round(self.calls * self.pace / 60))
+        return minutes_for(self.calls, self.pace)
+
+
+def minutes_for(calls: float, pace: int) -> int:
+    return max(1, round(calls * pace / 60))
 
 
 def lengths(fleets: int, pace: int, chosen: Format) -> list[Length]:
     """The official game with the logical caller and without, then each short game."""
     ways = [(OFFICIAL, True), *((lives, False) for lives in LIVES)]
-    return [_length(fleets, pace, chosen, *way) for way in ways]
+    return [length_of(fleets, pace, replace(chosen, lives=lives), way) for lives, way in ways]
 
 
-def _length(fleets: int, pace: int, chosen: Format, lives: int, with_caller: bool) -> Length:
-    drawn = simulated(lives, fleets)
+def length_of(fleets: int, pace: int, chosen: Format, with_caller: bool) -> Length:
+    drawn = simulated(chosen.lives, fleets)
     calls, winner_chance = drawn.calls, drawn.winner_chance
     if with_caller:
         outlook = forecast(fleets).with_caller
         calls, winner_chance = outlook.calls, outlook.winner_chance
     no_winner_chance = 1 - winner_chance if fleets > 1 else 0
+    playoff_calls = 0.0
     if chosen.playoff and no_winner_chance:
         size = drawn.playoff_fleets_with_caller if with_caller else drawn.playoff_fleets
-        playoff = _calls_to_champion(round(size), chosen.playoff_lives, with_caller)
-        calls += no_winner_chance * playoff
-    return Length(lives, with_caller, no_winner_chance, calls, pace)
+        playoff_calls = _calls_to_champion(round(size), chosen.playoff_lives, with_caller)
+    return Length(chosen.lives, with_caller, no_winner_chance, calls, playoff_calls, pace)
 
 
 def _calls_to_champion(fleets: int, lives: int, with_caller: bool) -> float:

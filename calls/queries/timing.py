@@ -7,8 +7,8 @@ from statistics import median
 from django.utils import timezone
 
 from calls.models import Call
-from calls.queries.forecast import forecast
-from calls.queries.lengths import USUAL_PACE
+from calls.queries.history import read_history
+from calls.queries.lengths import USUAL_PACE, Length, length_of, minutes_for
 from calls.queries.position import Position
 from calls.rules.board import CELLS
 from calls.rules.endgame import calls_to_come
@@ -18,6 +18,7 @@ from sessions_app.models import Outcome
 _GAPS = 15
 # An official game that has run past its mean length is given this many more calls.
 _OVERRUN = 3
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,34 +26,44 @@ class Timing:
     seconds_used: int  # Since the first call.
     is_over: bool
     pace: int  # Seconds a call.
-    calls_left: int
+    minutes_left: int = 0
+    playoff_minutes: int = 0  # What a playoff would add. It is 0 unless one is likelier than not.
 
     @property
     def minutes_used(self) -> int:
         return self.seconds_used // 60
 
-    @property
-    def minutes_left(self) -> int:
-        return max(1, round(self.calls_left * self.pace / 60))
-
 
 def timing_of(play: Position, outcome: Outcome | None) -> Timing:
-    times = [call.made_at for call in play.history.calls]
+    calls, pace = play.history.calls, _pace(play)
     ended_at = outcome.created_at if outcome else play.session.closed_at
-    used = ((ended_at or timezone.now()) - times[0]).total_seconds() if times else 0
-    gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times[-_GAPS - 1 :])]
-    pace = max(1, round(median(gaps))) if gaps else USUAL_PACE
-    calls_left = 0 if ended_at else max(1, round(_calls_left(play)))
-    return Timing(max(0, int(used)), ended_at is not None, pace, calls_left)
-
-
-def _calls_left(play: Position) -> float:
-    calls = play.history.calls
+    until = ended_at or timezone.now()
+    used = max(0, int((until - calls[0].made_at).total_seconds())) if calls else 0
+    if ended_at:
+        return Timing(used, True, pace)
     if play.format.is_short:
         lives_left = [play.public_lives[entry_id] for entry_id in play.active]
-        return calls_to_come(play.format.lives, len(calls), lives_left)
-    # The official game's hits are secret (R15), so its estimate must not depend on them.
-    expected = forecast(max(1, play.results.roster_size - len(play.out_of_play)))
+        calls_left = calls_to_come(play.format.lives, len(calls), lives_left)
+        return Timing(used, False, pace, minutes_for(calls_left, pace))
+    expected = _official_length(play, pace)
+    calls_left = min(max(expected.game_calls - len(calls), _OVERRUN), len(CELLS) - len(calls))
+    expects_playoff = play.format.playoff and expected.no_winner_chance > _LIKELY
+    playoff_minutes = minutes_for(expected.playoff_calls, pace) if expects_playoff else 0
+    return Timing(used, False, pace, minutes_for(calls_left, pace), playoff_minutes)
+
+
+def _pace(play: Position) -> int:
+    """Until a game has a pace of its own, it has that of the game that it follows, if any."""
+    calls = play.history.calls
+    if len(calls) < 2 and play.session.predecessor:
+        calls = read_history(play.session.predecessor).calls
+    times = [call.made_at for call in calls[-_GAPS - 1 :]]
+    gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times)]
+    return max(1, round(median(gaps))) if gaps else USUAL_PACE
+
+
+def _official_length(play: Position, pace: int) -> Length:
+    """The official game's hits are secret (R15), so its estimate must not depend on them."""
+    calls, fleets = play.history.calls, play.results.roster_size - len(play.out_of_play)
     advised = sum(call.source == Call.Source.RECOMMENDED for call in calls)
-    outlook = expected.with_caller if 2 * advised >= len(calls) else expected.at_random
-    return min(max(outlook.calls - len(calls), _OVERRUN), len(CELLS) - len(calls))
+    return length_of(max(1, fleets), pace, play.format, with_caller=2 * advised >= len(calls))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from calls.queries.history import MadeCall
+from calls.queries.playoffs import contenders
 from calls.queries.position import Position
 from calls.reports import commentary, formats
 from common.words import number
@@ -38,6 +39,8 @@ def say_now(play: Position, outcome: Outcome | None, successor: Session | None) 
         verdict = _outcome(play, outcome) if outcome else ""
         if session.is_closed:
             return SayNow(f"{verdict} {_closing(play, successor)}")
+        if contenders(play, outcome):
+            verdict = _join(verdict, _("Stand by for the playoff."))
         if outcome and not (outcome.cause == Outcome.Cause.PLAY or history.just_undone):
             return SayNow("", outcome=verdict)
         if session.is_paused and not outcome:
@@ -115,10 +118,12 @@ def _opening(play: Position) -> str:
             "names": play.name_some(list(play.roster.names))
         }
     is_new = session.is_playoff or session.origin == Session.Origin.RESTART
+    can_spare = play.format.is_short and fleets > 1
     return _join(
         words,
         _("Every fleet is new, and earlier cards are void.") if is_new else "",
         formats.how_to_go_out(play.format.lives) if play.format.is_short else "",
+        _("A call that would put out all who remain spares them.") if can_spare else "",
         _("Stand by for the first call."),
     )
 

@@ -8,7 +8,7 @@ from calls.reports import on_air
 from calls.services.calling import undo_call
 from sessions_app.services import lifecycle
 from tests.support.games import fresh
-from tests.support.radio import call_all, disqualify, radio, sink
+from tests.support.radio import call_all, disqualify, overlapping_radio, radio, sink, sink_together
 
 pytestmark = pytest.mark.django_db
 
@@ -37,6 +37,23 @@ def test_a_game_that_was_called_off_has_no_winner(host):
     assert say_now(cancelled) == "This game is cancelled. A storm."
     assert say_now(restarted).startswith("This game is restarted, with new fleets. A storm. The")
     assert "Every fleet is new" in say_now(fresh(successor))
+
+
+@pytest.mark.parametrize("playoff", [True, False])
+def test_a_tie_tells_listeners_to_stay_if_a_playoff_follows(host, playoff):
+    session = overlapping_radio(host, ["Ada", "Ben"], options={"playoff": playoff})
+    sink_together(session, "Ada", "Ben")
+    assert say_now(session).endswith("no winner. Stand by for the playoff.") == playoff
+    lifecycle.close(session, host)
+    assert "playoff" not in say_now(session)
+
+
+@pytest.mark.parametrize(
+    ("names", "lives", "can_spare"),
+    [(["Ada", "Ben"], 5, True), (["Ada"], 5, False), (["Ada", "Ben"], 17, False)],
+)
+def test_the_opening_words_explain_sparing_where_it_can_happen(host, names, lives, can_spare):
+    assert ("spares them" in say_now(radio(host, names, options={"lives": lives}))) == can_spare
 
 
 def test_the_count_follows_a_disqualification(host):

@@ -167,6 +167,32 @@ def test_the_time_left_follows_the_pace_so_far(host, host_client, monkeypatch):
     assert int(left[1]) == pytest.approx(60, abs=4)
 
 
+def test_a_restart_begins_at_the_pace_of_the_game_before_it(host, host_client, monkeypatch):
+    session, start = crowd(host, 5), timezone.now()
+    for seconds in (0, 45):
+        moment = start + timedelta(seconds=seconds)
+        monkeypatch.setattr("django.utils.timezone.datetime", _frozen_at(moment))
+        draw(session, 1)
+    restart = lifecycle.restart(session, host, "A storm.")
+    roster.lock(restart, host)
+    assert "at 45 s a call" in host_client.get(restart.dashboard_url).text
+
+
+@pytest.mark.parametrize(
+    ("players", "options", "minutes"),
+    [
+        (80, {"playoff_lives": 17}, [pytest.approx(21, abs=3)]),
+        (80, {"playoff_lives": 1}, [pytest.approx(3, abs=1)]),
+        (80, {"playoff": False}, []),
+        (80, {"lives": 5}, []),
+        (5, {}, []),
+    ],
+)
+def test_the_time_left_warns_of_a_likely_playoff(host, host_client, players, options, minutes):
+    page = host_client.get(crowd(host, players, options=options).dashboard_url).text
+    assert list(map(int, re.findall(r"playoff is likely, and adds about (\d+)", page))) == minutes
+
+
 def test_long_names_do_not_swell_an_update(host):
     rng, session = random.Random(0), radio(host, (), locked=False, options={"lives": 5})
     names = ["".join(chr(rng.randint(0x4E00, 0x9FA5)) for _ in range(40)) for _ in range(60)]
