@@ -12,4 +12,4 @@ def choose_lives(session: Session, by: User, lives: int) -> None:
     """It changes the announcement, so the players who have joined are told."""
     if session.is_locked:
         raise Refused(_("The roster is locked, so the number of lives cannot change."))
-    change_settings(session, by, {"options": {**session.options, "lives": lives}})
+    change_settings(session, by, {"options": {"lives": lives}})
