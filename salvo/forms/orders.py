@@ -82,10 +82,16 @@ class PasteForm(MoveForm):
 
     def __init__(self, data: QueryDict | None, state: Position, chosen: str = "") -> None:
         super().__init__(data, initial={"player": chosen})
+        self._latest_move = state.move
         players = sorted(state.game.ocean.players, key=lambda each: _sort_key(state.name(each)))
         self.players = [(player, state.label(player)) for player in players]
         choices = [("", _("Several players")), *self.players]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether a round was published or undone after the paste's page was loaded."""
+        return self.cleaned_data["move"] not in ("", self._latest_move)
 
     @property
     def paste_token(self) -> str:

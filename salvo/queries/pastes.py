@@ -92,12 +92,19 @@ def _row(state: Position, number: int, message: Message, decision: Decision | No
     choice = Choice.of(message.text, state.game.ocean.size, state.round.shots, answer)
     row = Row(number, message.heading, player, state.label(player) if player else "", choice)
     if player is None and (choice.cells or decision is None):
-        row.problem = _("It is not clear who sent this. Choose the sender, or leave it out.")
+        row.problem = _why_no_sender(message)
     elif player:
         row.problem = choice.unreadable or (why_not_firing(state, player) if choice.cells else "")
     if choice.off_the_grid:
         row.warnings.append(choice.off_the_grid)
     return row
+
+
+def _why_no_sender(message: Message) -> str:
+    if message.stranger:
+        words = _("Nobody on the roster is called “%(name)s”. Choose the sender, or leave it out.")
+        return words % {"name": message.stranger}
+    return _("It is not clear who sent this. Choose the sender, or leave it out.")
 
 
 def _combine(
@@ -122,5 +129,5 @@ def _combine(
         last.warnings += warnings_for(state, player, cells)
     if (saved := state.orders.get(player)) and saved.cells != cells:
         replaced = {"cells": list_cells(saved.cells), "source": saved.get_source_display()}
-        last.warnings.append(_("Replaces %(cells)s (%(source)s).") % replaced)
+        last.warnings.append(_("Replaces %(cells)s, %(source)s.") % replaced)
     return cells

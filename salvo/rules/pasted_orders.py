@@ -40,6 +40,7 @@ _LINE_OF_A_DATE = re.compile(rf"[\W\d]*{_TIME}\W*|\d+[mhd]", re.IGNORECASE)
 _SIGNATURE = re.compile(r"\s*[-—–~]")
 _HOLDS_A_TIME = re.compile(r"\d:\d\d")
 _LABEL = re.compile(rf"[^:：\t]{{1,{2 * NAME_LIMIT}}}[:：\t]")
+_ONE_WORD_LABEL = re.compile(rf"([^\W\d]\w{{0,{NAME_LIMIT}}})[:：]")
 _END_OF_A_QUOTE = re.compile(r"\[/quote\]\s*$", re.IGNORECASE)
 # A name is looked for only this near the start of a line.
 _NAME_WITHIN = 3 * NAME_LIMIT
@@ -54,6 +55,7 @@ class Message:
     lines: list[str] = field(default_factory=list)
     cells_named: int = 0
     is_one_liner: bool = False  # Its shots began on the line that names the sender.
+    stranger: str = ""  # The name in "Bob: B2", if there is no Bob on the roster.
 
     @property
     def text(self) -> str:
@@ -100,6 +102,8 @@ class Reader:
             after_gap = not line.strip()
         kept = _without_scraps(messages)
         for message in kept:
+            if message.player is None and not message.heading:
+                message.stranger = self._stranger_in(message.text)
             # A forum's quote names its sender in the opening tag, so the closing tag goes too.
             if message.heading.lower().startswith("[quote"):
                 message.lines = [_END_OF_A_QUOTE.sub("", message.text)]
@@ -191,6 +195,10 @@ class Reader:
             return current.is_one_liner and bool(_LABEL.match(line))
         # A line with no cell, after lines that have some, may be a name that is not on the roster.
         return after_gap or current.is_one_liner or not cells or bool(_LABEL.match(line))
+
+    def _stranger_in(self, text: str) -> str:
+        label = _ONE_WORD_LABEL.match(text)
+        return label[1] if label and not self._names_in(label[1]) else ""
 
     def _names_in(self, line: str) -> list[_Name]:
         """Runs of words that spell a player's name. Of two that overlap, the first or longest."""

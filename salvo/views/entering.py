@@ -37,7 +37,7 @@ def enter(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     data, reading = form.cleaned_data, None
     try:
         reading = read_paste(state, data["message"], data["player"], form.decisions)
-        if reading.understood and data["move"] not in ("", state.move):
+        if reading.understood and form.is_stale:
             question = _("Do these orders belong to round %(round)s?")
             raise Refused(f"{what_has_changed(state)} {question % {'round': state.round_number}}")
         if form.confirms(reading.understood):
@@ -92,6 +92,8 @@ def _page(
         "form": form,
         "reading": reading,
         "move": state.move,
+        # A paste that was begun in an earlier round must be checked again first.
+        "may_save": reading and reading.rows and not form.is_stale,
     }
     is_refused = form.errors or (reading and not reading.understood)
     return render(request, "salvo/enter.html", context, status=REFUSED if is_refused else 200)

@@ -43,8 +43,8 @@ class TestPasting:
         message = "> A1 hit\nRound 1 shots: delta four and H12. Thanks!"
         shown = self.paste(host_client, game, message, player=2)
         assert ticks_on(shown) == {"A1": False, "D4": True, "H12": True}
-        assert "Only 2 of 3 shots used." in words(shown)
-        assert "Replaces C3 (sent by the player)." in words(shown)
+        assert "Bo D4, H12 Only 2 of 3 shots used." in words(shown)
+        assert "Replaces C3, sent by the player." in words(shown)
         assert state_of(game).orders[2].shots == "C3"
         self.paste(host_client, game, message, player=2, **hidden(shown))
         assert state_of(game).orders[2].shots == "D4 H12"
@@ -58,7 +58,7 @@ class TestPasting:
         message = "Ada: A1\nBob: B2\nEd: C3"
         response = self.paste(host_client, sink(game, 5), message, checked="1:A1")
         assert response.status_code == 422
-        assert "It is not clear who sent this." in words(response)
+        assert "Nobody on the roster is called “Bob”" in words(response)
         assert "out of the game (eliminated)" in words(response)
         assert message in response.text
         assert state_of(game).orders == {}
@@ -73,6 +73,9 @@ class TestPasting:
         began = hidden(host_client.get(game.dashboard_url))
         response = self.paste(host_client, play_round(game), "Ada: A1", **began)
         assert "Do these orders belong to round 2?" in words(response)
+        assert "Save these orders" not in words(response)
+        again = self.paste(host_client, game, "Ada: A1", again="", **hidden(response))
+        assert "Save these orders" in words(again)
         assert state_of(game).orders == {}
 
     def test_orders_entered_for_the_wrong_player_can_be_withdrawn(self, game, host_client):
@@ -110,6 +113,9 @@ class TestPasting:
         assert self.paste(host_client, game, message, **fields).status_code == 422
         self.paste(host_client, game, message, **fields | {"sender-2": 2})
         assert self.saved(game) == {1: "D4", 2: "B2"}
+
+    def test_shots_with_no_name_ask_for_their_sender(self, game, host_client):
+        assert "It is not clear who sent this." in words(self.paste(host_client, game, "D4 H12"))
 
     def test_ticks_made_for_a_paste_do_not_apply_once_it_is_edited(self, game, host_client):
         fields = hidden(self.paste(host_client, game, "Ada: A1")) | {
