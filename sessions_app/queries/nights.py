@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models.functions import Lower
+
 from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Outcome, Session, StatusChange, Substitution
 from sessions_app.rules.places import places_by
@@ -74,7 +76,7 @@ def results_of_nights(nights: Sequence[Sequence[Session]]) -> list[NightResult]:
 
 def _read(sessions: Sequence[Session]) -> _Facts:
     rosters = defaultdict(list)
-    entries = Entry.objects.filter(session__in=sessions).order_by("folded_name")
+    entries = Entry.objects.filter(session__in=sessions).order_by(Lower("name"), "pk")
     # Rows of history come oldest first, so each dictionary keeps the latest.
     substitutions = Substitution.objects.filter(session__in=sessions)
     substitutes = {row[0]: row for row in substitutions.values_list("entry_id", *_Line._fields[1:])}

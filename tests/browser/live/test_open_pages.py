@@ -78,9 +78,8 @@ def test_a_hosts_banner_leads_to_the_next_dashboard(devices, shared_server):
 
     successor = game.attempt("restart", reason="Static.").headers["Location"]
 
-    expect(page.get_by_role("link", name="Go to the restart, game")).to_have_attribute(
-        "href", successor
-    )
+    banner = page.locator("#alerts").get_by_role("link", name="Go to the restart, game")
+    expect(banner).to_have_attribute("href", successor)
 
 
 def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_server):

@@ -129,3 +129,9 @@ def test_the_summary_has_the_closing_fingerprint_and_pings_nobody(client, host):
     [summary] = re.findall(r"<textarea[^>]*>([^<]*)", visit(client, session, "results").text)
     assert f"Closing fingerprint: {record_of(session)['closing_fingerprint']}" in summary
     assert "@" not in summary
+
+
+def test_those_who_share_a_place_are_in_the_order_of_their_names(client, host):
+    names = ["K0ABC", "k5ABC", "K9ABC"]
+    page = visit(client, radio(host, names[::-1]), "results").text
+    assert sorted(names, key=page.index) == names
