@@ -57,6 +57,10 @@ class Engine(ABC):
         """A warning of what resuming play would set off."""
         return ""
 
+    def foresee_options(self, session: Session, options: Mapping[str, Any]) -> str:
+        """A warning of what giving this locked session these options would set off."""
+        return ""
+
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:  # noqa: B027
         """The options of a locked session changed. Raising `Refused` undoes that."""
 

@@ -15,6 +15,7 @@ from accounts.models import User
 from accounts.views.access import signed_in_host
 from common.errors import Refused
 from sessions_app import codes
+from sessions_app.engines import engine_for
 from sessions_app.forms.new_session import NewSessionForm, PracticeForm, for_next_week
 from sessions_app.forms.settings import CauseForm, ChangeSettingsForm
 from sessions_app.models import Notice, Session, games
@@ -83,7 +84,11 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
         # Only the widget: a POST that changes the value anyway is refused with the cause.
         options.fields[name].widget.attrs["disabled"] = True
     cause = CauseForm(data)
-    if all([form.is_valid(), options.is_valid(), cause.is_valid()]):
+    is_valid, warning = all([form.is_valid(), options.is_valid(), cause.is_valid()]), ""
+    if options.is_valid() and session.is_locked:
+        warning = engine_for(session.mode).foresee_options(session, options.cleaned_data)
+    # Only our own page sends `unwarned`. A POST from elsewhere is saved without the question.
+    if is_valid and not (warning and "unwarned" in request.POST):
         values = {**form.cleaned_data, "options": options.cleaned_data}
         try:
             notice = sessions.change_settings(session, host, values, **cause.cleaned_data)
@@ -96,6 +101,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
         "session": session,
         "form": form,
         "options": options,
+        "warning": warning,
         "cause": cause if sessions.needs_cause(session) else None,
     }
     status = 200 if data is None else REFUSED
