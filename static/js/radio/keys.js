@@ -21,10 +21,15 @@ export function goHome() {
   (box ?? document.querySelector("#draw.primary"))?.focus({ preventScroll: true });
 }
 
+// A slash is part of some call signs, so in the claim box it is a shortcut only before any typing.
+function startsClaimAfresh({ key, target }) {
+  return key === "/" && target.id === "id_seed" && target.selectionEnd - target.selectionStart === target.value.length;
+}
+
 function onKey(event, cancel) {
   const { key, target } = event;
   if (hasCommandKey(event)) return;
-  const isTyping = isTextField(target) && !(target === box && !box.value);
+  const isTyping = isTextField(target) && !(target === box && !box.value) && !startsClaimAfresh(event);
   const shortcut = !isTyping && SHORTCUTS[key];
   if (event.repeat && (shortcut || key === "Enter")) {
     event.preventDefault(); // A key that is held down makes one call at most.
@@ -33,6 +38,10 @@ function onKey(event, cancel) {
     shortcut();
   } else if (key === "Escape") {
     cancel();
+  } else if (key === "Enter" && target.matches("body, [type=checkbox]")) {
+    // It only goes home. It may be a second press on a button that the first has removed.
+    event.preventDefault();
+    goHome();
   } else if (box && !isTextField(target) && /^(\w|Backspace)$/.test(key)) {
     box.focus(); // Otherwise the Enter after a typed coordinate would press some button.
   }

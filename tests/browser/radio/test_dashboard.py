@@ -189,6 +189,22 @@ def test_words_that_have_become_false_go(devices, shared_server):
     expect(page.locator("#ready")).to_have_text("")
 
 
+def test_a_slash_starts_a_claim_afresh_and_enter_leads_back_to_the_draw(devices, shared_server):
+    desk = Desk(devices, shared_server, lives=5)
+    page, claim_box = desk.page, desk.page.get_by_label("Fleet Seed, name or both")
+    page.keyboard.type("/K1ABC/P\n")
+    expect(page.locator("#finding")).to_contain_text("“K1ABC/P”")
+    page.keyboard.type("/dolphin")
+    expect(claim_box).to_have_value("dolphin")
+
+    page.get_by_label("Spell out").check()
+    page.keyboard.press("Enter")
+    expect(page.locator("#draw")).to_be_focused()
+    assert desk.calls_made() == []
+    page.keyboard.press("Enter")
+    desk.wait_for_move(1)
+
+
 def test_the_format_is_chosen_in_minutes(devices, shared_server):
     page = sign_in(devices.laptop(shared_server))
     page.goto("/organize/new/")
