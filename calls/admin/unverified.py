@@ -53,10 +53,12 @@ class UnverifiedFleetAdmin(FleetAdmin):
     list_filter = [SessionFilter]
     search_fields = ["name", "folded_name", "seed__exact", *BY_SESSION]
     search_help_text = PLAYER_HELP
-    ordering = ["-session_id", Lower("name")]
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     fields = ["name", "seed", "session", "sunk_by", "sunk_at", "claimed"]
+
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
+        return ["-session_id", Lower("name")]
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return _SunkFleets
