@@ -40,17 +40,12 @@ class Outlook:
     # The games that have an outcome but were never closed.
     finished: Sequence[Session]
     next_date: Date | None
+    # The next game, if it has been opened and is waiting for its lock.
+    waiting_game: Session | None
 
     @property
     def game(self) -> Session | None:
         return self.games[0] if self.games else None
-
-    @property
-    def waiting_game(self) -> Session | None:
-        """A game that has not been locked, unless its time has long passed."""
-        earliest = timezone.now() - LATENESS
-        unlocked = (game for game in self.games if not game.is_locked)
-        return next((g for g in unlocked if not g.starts_at or g.starts_at > earliest), None)
 
     @property
     def next_start(self) -> datetime | None:
@@ -68,7 +63,25 @@ def outlook_of(series: Series) -> Outlook:
         (game for game in unclosed if game not in finished),
         key=lambda game: abs((game.locked_at or game.starts_at or game.created_at) - now),
     )
-    return Outlook(games, finished, next(iter(free_dates(series, now - LATENESS, 1)), None))
+    next_date = next(iter(free_dates(series, now - LATENESS, 1)), None)
+    waiting = next((game for game in games if _is_waiting(game, next_date)), None)
+    if waiting:
+        # Nobody should join a game that was never played while the next one is open.
+        games.sort(key=lambda game: not (game.is_locked or _is_waiting(game, next_date)))
+    return Outlook(games, finished, next_date, waiting)
+
+
+def _is_waiting(game: Session, next_date: Date | None) -> bool:
+    """Not if its time has long passed, or if the schedule has a date that comes before it."""
+    if game.is_locked:
+        return False
+    start = game.starts_at
+    if start is None and game.origin and next_date:
+        # A rematch or a restart has no start of its own, and is meant to be played at once.
+        start = game.created_at
+    if start is None:
+        return True
+    return start > timezone.now() - LATENESS and not (next_date and next_date.starts_at < start)
 
 
 def free_dates(series: Series, after: datetime, count: int) -> list[Date]:

@@ -52,6 +52,8 @@ def open_next_game(
                 lifecycle.close(game, by)
         if day and (opened := series.sessions().filter(membership__night__day=day).last()):
             return Opened(opened, is_new=False)
+        if starts_at and (same := [g for g in outlook.games if g.starts_at == starts_at]):
+            return Opened(same[0], is_new=False)
         if not (day or extra) and outlook.waiting_game:
             return Opened(outlook.waiting_game, is_new=False)
         chosen = None if extra else outlook.next_date

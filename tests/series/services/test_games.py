@@ -83,6 +83,33 @@ def test_the_code_leads_to_tonights_game_though_next_weeks_is_open(host, clock):
     assert outlook_of(series).game == following
 
 
+def test_a_special_game_weeks_ahead_does_not_stand_in_for_this_weeks(host, clock):
+    series = new_series(host, schedule=FRIDAYS)
+    when = FRIDAY + timedelta(days=20)
+    special, again = (open_game(series, extra=True, starts_at=when) for _ in range(2))
+    assert again == special
+    tonight = open_game(series)
+    assert (tonight.starts_at, outlook_of(series).games) == (FRIDAY, [tonight, special])
+
+
+def test_a_rematch_that_was_never_played_does_not_stand_in_for_next_weeks_game(host, clock):
+    series = new_series(host, schedule=FRIDAYS)
+    clock.move_to(FRIDAY)
+    rematch = lifecycle.rematch(play_night(series, "Ada"), host)
+    assert open_game(series) == rematch
+    clock.shift(timedelta(days=1))
+    assert open_game(series).starts_at == FRIDAY + WEEK
+
+
+def test_the_code_passes_over_a_game_that_was_never_played_once_the_next_is_open(host, clock):
+    series = new_series(host, schedule=FRIDAYS)
+    unplayed = open_game(series)
+    clock.move_to(FRIDAY + timedelta(days=1))
+    assert outlook_of(series).games == [unplayed]
+    following = open_game(series)
+    assert outlook_of(series).games == [following, unplayed]
+
+
 def test_the_clock_opens_each_date_once_at_its_time(host, clock):
     series = new_series(host, schedule=BY_ITSELF)
     clock.move_to(FRIDAY - timedelta(minutes=61))
