@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ from series.rules.points import Score, points_for
 from sessions_app.models import Session
 from sessions_app.models.listing import Status
 from sessions_app.queries.nights import NightResult, results_of_nights
-from sessions_app.rules.names import exact_fold, fold_name
+from sessions_app.rules.names import best_match, exact_fold, fold_name
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,10 @@ class Result:
 
     scores: Sequence[Score]
     champion: Score | None
-    # The keys of all who took part, the disqualified among them.
-    roster: frozenset[str]
+    # The names of all who took part, the disqualified among them, by key.
+    roster: Mapping[str, str]
+    # The part of the roster whose names fold alike, as W0XYZ and WOXYZ could in release 1.0.0.
+    twins: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def read_nights(series: Series) -> list[SeriesNight]:
         members[session.membership.night_id].append(session)
     chains = {night: chain for night, games in members.items() if (chain := _unbroken(games))}
     results = _results_of(series, [chain for chain in chains.values() if _has_outcome(chain)])
+    if twins := next((each.twins for each in results.values() if each and each.twins), None):
+        results = {stamp: each and _with_twins_apart(each, twins) for stamp, each in results.items()}
     rows = series.nights.values_list("pk", "season__number", "friendly")
     nights = [
         SeriesNight(pk, season, is_friendly, chains[pk], results.get(_stamp(chains[pk])))
@@ -116,12 +120,15 @@ def _results_of(
 
 def _score(night: NightResult) -> Result:
     keys: dict[int, str] = {}
-    taken: set[str] = set()
+    roster: dict[str, str] = {}
+    twins: dict[str, str] = {}
     for player in sorted(night.players, key=lambda player: player.seat_id):
         key = _folded(player.name)
-        # Release 1.0.0 let in names that now fold alike, such as W0XYZ and WOXYZ. Both stand.
-        keys[player.seat_id] = f"{key}~{exact_fold(player.name)}" if key in taken else key
-        taken.add(keys[player.seat_id])
+        if key in roster:
+            twins[key] = roster[key]
+            key = f"{key}~{exact_fold(player.name)}"
+            twins[key] = player.name
+        keys[player.seat_id], roster[key] = key, player.name
     is_solo = len(night.players) == 1
     scores = []
     for player in night.players:
@@ -129,4 +136,20 @@ def _score(night: NightResult) -> Result:
             won = player == night.champion
             points = points_for(player.place, is_champion=won, is_solo=is_solo)
             scores.append(Score(keys[player.seat_id], player.name, player.place, points, won))
-    return Result(scores, next((score for score in scores if score.won), None), frozenset(taken))
+    return Result(scores, _champion(scores), roster, twins)
+
+
+def _with_twins_apart(result: Result, twins: Mapping[str, str]) -> Result:
+    """Twins stay two players on nights when only one of them plays. An exact match wins (R3)."""
+    keys = {
+        key: best_match(name, twins, twins.__getitem__) or key
+        for key, name in result.roster.items()
+        if _folded(name) in twins
+    }
+    scores = [replace(s, key=keys[s.key]) if s.key in keys else s for s in result.scores]
+    roster = {keys.get(key, key): name for key, name in result.roster.items()}
+    return replace(result, scores=scores, champion=_champion(scores), roster=roster)
+
+
+def _champion(scores: Sequence[Score]) -> Score | None:
+    return next((score for score in scores if score.won), None)

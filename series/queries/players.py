@@ -9,7 +9,7 @@ from series.queries.table import Ledger, Row, Table, ledger_of
 from series.rules.points import Score, by_player, player_of
 from sessions_app.models import Entry, Session
 from sessions_app.queries.seats import printable_entries
-from sessions_app.rules.names import best_match, fold_name
+from sessions_app.rules.names import best_match, exact_fold, fold_name
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def key_named(names: Mapping[str, str], typed: str) -> str | None:
 def night_shared(ledger: Ledger, keys: set[str], others: set[str]) -> SeriesNight | None:
     """A night on which one of these names played against one of the others."""
     for night in ledger.nights:
-        if night.result and night.result.roster & keys and night.result.roster & others:
+        if night.result and night.result.roster.keys() & keys and night.result.roster.keys() & others:
             return night
         if not night.result and night.first_game.is_locked and not night.first_game.is_closed:
             playing = night.first_game.entries.filter(folded_name__in=keys | others)
@@ -117,4 +117,4 @@ def paper_seats_on_offer(series: Series, session: Session) -> list[str]:
         paper += printable_entries(game)
     names = {fold_name(entry.name): entry.name for entry in paper}
     here = session.entries.filter(folded_name__in=names).values_list("folded_name", flat=True)
-    return [names[key] for key in sorted(names.keys() - set(here))]
+    return sorted((names[key] for key in names.keys() - set(here)), key=exact_fold)

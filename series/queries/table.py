@@ -10,7 +10,7 @@ from series.queries import lookups
 from series.queries.nights import SeriesNight, read_nights
 from series.rules.points import Score, add_up, by_player, player_of, rank
 from sessions_app.models import Session
-from sessions_app.rules.names import fold_name
+from sessions_app.rules.names import exact_fold, fold_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +137,8 @@ def _table(
     adjusted = [(player_of(each.key, merges), each.points) for each in adjustments]
     totals = add_up(scores.values(), adjusted)
     before = rank(add_up(list(scores.values())[:-1], adjusted))
+    # Keys would put W0XYZ after W9XYZ, since a zero folds to the letter o.
+    places = sorted(rank(totals).items(), key=lambda each: (each[1], exact_fold(names[each[0]])))
     players = {
         key: Row(
             key=key,
@@ -148,6 +150,6 @@ def _table(
             moved=before.get(key, place) - place,
             is_new=bool(before) and key not in before,
         )
-        for key, place in rank(totals).items()
+        for key, place in places
     }
     return Table(season, players, nights, scores, adjustments, merges)

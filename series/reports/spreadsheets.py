@@ -9,6 +9,7 @@ from django.utils.translation import pgettext
 from common.web.spreadsheets import Row
 from series.queries.table import Table
 from series.rules.points import player_of
+from sessions_app.rules.names import exact_fold
 
 
 def standings_rows(table: Table) -> Iterator[Row]:
@@ -22,9 +23,8 @@ def attendance_rows(table: Table, zone: tzinfo) -> Iterator[Row]:
     nights = table.counted_nights
     headings = [f"{n.date.astimezone(zone):%Y-%m-%d} {n.first_game.code}" for n in nights]
     yield [_("Name"), _("Played"), *headings]
-    for key in sorted(table.players):
-        scores = (table.scores[night.pk].get(key) for night in nights)
-        row = table.players[key]
+    for row in sorted(table.rows, key=lambda row: exact_fold(row.name)):
+        scores = (table.scores[night.pk].get(row.key) for night in nights)
         yield [row.name, row.played, *(score.points if score else None for score in scores)]
 
 

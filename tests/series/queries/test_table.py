@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from calls.services.calling import undo_call
 from calls.services.playoffs import start_playoff
 from series.queries.table import counts_for_table, current_table
-from series.services import games
+from series.services import games, scoring
 from sessions_app.models import Entry
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.change import changing
@@ -136,6 +136,14 @@ def test_stored_names_that_now_fold_alike_both_stand(series, host):
     roster.lock(game, host)
     finish(game, ("KOAAA",), ("K0AAA",))
     assert table_of(series) == [("KOAAA", 11, 1, 1), ("K0AAA", 7, 1, 0)]
+    play_night(series, "KOAAA", "Bo")
+    play_night(series, "KØAAA")
+    assert table_of(series) == [("KOAAA", 22, 2, 2), ("KØAAA", 8, 2, 0), ("Bo", 7, 1, 0)]
+
+
+def test_level_players_are_listed_with_a_zero_among_the_digits(series, host):
+    scoring.adjust_points(series, host, [("WA1B", 1), ("W9B", 1), ("W0B", 1)], "Our old table.")
+    assert [row[0] for row in table_of(series)] == ["W0B", "W9B", "WA1B"]
 
 
 def test_salvo_scores_alike_and_a_substitute_gets_the_points(host):
