@@ -15,12 +15,14 @@ from series.models import GAME_SETTINGS, Membership, Night, Series
 from series.queries.dates import LATENESS, Date, date_on, outlook_of
 from series.queries.players import paper_seats_on_offer
 from series.services.change import changing_series, current_season, emit_in_series
+from sessions_app.events.seats import CohostsChanged
 from sessions_app.models import Session
 from sessions_app.models.listing import Status
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.change import changing, emit
-from sessions_app.services.cohosts import add_cohost, remove_cohost
-from sessions_app.services.sessions import create_session
+from sessions_app.services.cohosts import add_cohost
+from sessions_app.services.seen_links import replace_links_seen_by
+from sessions_app.services.sessions import change_settings, create_session
 from sessions_app.signals import successor_started
 
 
@@ -117,7 +119,7 @@ def add_paper_seats(series: Series, session: Session, by: User, names: Sequence[
 
 
 @receiver(successor_started)
-def _keep_in_series(predecessor: Session, successor: Session, **kwargs: Any) -> None:
+def _keep_in_series(predecessor: Session, successor: Session, by: User, **kwargs: Any) -> None:
     """A restart or a playoff belongs to the same night, and a rematch is another one."""
     night = Night.objects.filter(memberships__session=predecessor).select_related("series").first()
     if night is None:
@@ -126,6 +128,9 @@ def _keep_in_series(predecessor: Session, successor: Session, **kwargs: Any) -> 
     if successor.origin == Session.Origin.REMATCH:
         night = series.nights.create(season=current_season(series))
     Membership.objects.create(session=successor, night=night)
+    # A closed game keeps the listing that it had, though the series may have been unlisted since.
+    if not series.listed:
+        change_settings(successor, by, {"listed": False})
     # A co-host who joined the series after the predecessor closed was not carried over.
     for host in series.cohosts.filter(is_active=True).exclude(cohosted_sessions=successor):
         add_cohost(successor, series.organizer, host)
@@ -134,14 +139,17 @@ def _keep_in_series(predecessor: Session, successor: Session, **kwargs: Any) -> 
 def _dismiss_guest_hosts(series: Series) -> None:
     """Remove, from games that are over, co-hosts who do not host the series.
 
-    Players keep their seats from game to game, so a private link that such a host saw would open
-    the next game's board too. Removing the host replaces those links (R15).
+    Otherwise they could start a rematch weeks later, which would count for the table and draw the
+    series' code to it. No host chose the removal, so the log names none.
     """
     guests = User.objects.filter(cohosted_sessions__membership__night__series=series)
     for guest in guests.exclude(cohosted_series=series).distinct():
         for game in series.sessions().filter(cohosts=guest).with_status():
             if game.is_closed or game.status == Status.FINISHED:
-                remove_cohost(game, series.organizer, guest)
+                with changing(game, even_closed=True) as game:
+                    game.cohosts.remove(guest)
+                    emit(game, CohostsChanged(str(guest), added=False), None)
+                    replace_links_seen_by(game, guest, None)
 
 
 def _free_date(series: Series, day: date) -> Date:

@@ -5,6 +5,7 @@ import pytest
 from calls.services.playoffs import start_playoff
 from common.errors import Refused
 from series.services import cohosts, founding
+from sessions_app.events.seats import CohostsChanged
 from sessions_app.queries.seats import links_for
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.cohosts import add_cohost
@@ -89,6 +90,9 @@ def test_a_guest_host_of_one_game_keeps_no_link_into_the_next(host, cohost):
     lifecycle.cancel(first, host, "Snow.")
     links = set(links_for(open_game(series, NAMES[:5]), host).values())
     assert (len(seen), len(links), links & seen) == (5, 5, set())
+    assert not fresh(first).is_hosted_by(cohost)
+    log = first.log.filter(action=CohostsChanged.action)
+    assert [(entry.data["added"], entry.by) for entry in log] == [(True, host), (False, None)]
 
 
 def test_unlisting_a_series_unlists_its_open_game(host):
@@ -96,3 +100,11 @@ def test_unlisting_a_series_unlists_its_open_game(host):
     game = open_game(series)
     founding.change_settings(series, host, {"listed": False})
     assert not fresh(game).listed
+
+
+def test_a_rematch_of_an_earlier_game_does_not_list_an_unlisted_series(host, client):
+    series = new_series(host)
+    closed = play_night(series, "Ada")
+    founding.change_settings(series, host, {"listed": False})
+    lifecycle.rematch(closed, host)
+    assert series.title not in client.get("/").text

@@ -85,6 +85,13 @@ def test_an_unlisted_series_and_its_games_stay_off_the_home_page(host, client):
     assert client.get("/s/QUIET/").status_code == 200
 
 
+@pytest.mark.parametrize("listed", [True, False])
+def test_search_engines_are_asked_to_leave_out_all_of_an_unlisted_series(host, client, listed):
+    scoring.adjust_points(new_series(host, listed=listed), host, [("Ada", 1)], "Ours.")
+    for page in ("", "seasons/1/", "players/ada/", "log/", "poster/"):
+        assert ("noindex" not in client.get(f"/s/FRIDAY/{page}").text) == listed
+
+
 def test_a_board_shows_the_points_won_and_the_place(host):
     game = play_night(new_series(host), "Ada", "Bo")
     said = "You won 7 points. You are 2nd of 2 in the table, with 7 points."
