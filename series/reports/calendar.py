@@ -1,5 +1,6 @@
 """A series' dates as a calendar to subscribe to."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
@@ -30,15 +31,16 @@ def _events(series: Series, url: str) -> Iterator[Event]:
             yield _event(series, url, f"{each.day}", each.starts_at, 0, is_off=each.is_skipped)
     starts: dict[Night, datetime] = {}
     latest: dict[Night, Session] = {}
+    changes: Counter[Night] = Counter()
     for game in series.sessions().filter(is_playoff=False).select_related("membership__night"):
         # A restart has no start of its own, but says whether the night was cancelled in the end.
         latest[game.membership.night] = game
+        changes[game.membership.night] += game.revision
         if game.starts_at:
             starts[game.membership.night] = game.starts_at
     for night, start in starts.items():
-        game = latest[night]
-        is_off = game.ending == Session.Ending.CANCELLED
-        yield _event(series, url, f"{night.day or night.pk}", start, game.revision, is_off=is_off)
+        is_off = latest[night].ending == Session.Ending.CANCELLED
+        yield _event(series, url, f"{night.day or night.pk}", start, changes[night], is_off=is_off)
 
 
 def _event(

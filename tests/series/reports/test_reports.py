@@ -78,6 +78,23 @@ def test_the_calendar_follows_skips_moves_and_games(host, client, clock):
     assert all(after[uid]["sequence"] > before[uid]["sequence"] for uid in (first, second, third))
 
 
+def test_calendars_take_up_the_cancelling_of_a_restart(host, client, clock):
+    game = play_night(new_series(host, schedule=FRIDAYS), "Ada", "Bo", close=False)
+    uid, before = min(events(client).items())
+    lifecycle.cancel(lifecycle.restart(game, host, "A fault."), host, "Another.")
+    after = events(client)[uid]
+    assert after["status"] == "CANCELLED"
+    assert after["sequence"] > before["sequence"]
+
+
+def test_a_title_stays_text_in_the_calendar_and_on_the_poster(host, client):
+    title = "<b>Net</b>; STATUS:CANCELLED, a\\b"
+    new_series(host, title=title, schedule=FRIDAYS)
+    assert {str(event["summary"]) for event in events(client).values()} == {title}
+    for page in ("", "poster/", "log/"):
+        assert "<b>Net" not in client.get(f"/s/FRIDAY/{page}").text
+
+
 def test_exports_keep_names_as_text(host, host_client):
     series = new_series(host)
     play_night(series, "=1+1", "007")
