@@ -1,7 +1,8 @@
 """Making a series, from nothing or from a past session, and changing its settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -36,24 +37,21 @@ def create_series_from(source: Session, by: User, *, title: str, code: str = "")
     """The session's night becomes the first, and its hosts and settings become the series'."""
     require_fit_to_found(source)
     with transaction.atomic():
-        night = night_of(source)
+        nights = _nights_from(source, by)
+        night = nights[0]
         copied = sessions.carried_over(night[0]) | {"options": sessions.options_of(night[0])}
         fields = {name: copied[name] for name in GAME_SETTINGS} | {"title": title}
         series = _found(
             by,
             organizer=source.organizer,
             mode=source.mode,
-            code=_take_over(code, night) or _issue(code),
+            code=_take_over(code, chain(*nights)) or _issue(code),
             deadline_minutes=_deadline_minutes(night[0]),
             **fields,
         )
         series.cohosts.set(night[-1].cohosts.all())
-        while night:
-            _adopt(series, night, by)
-            # Rematches that were played already are further nights.
-            rematch = night[-1].next_session()
-            is_ours = rematch and rematch.is_hosted_by(by) and not _is_in_series(rematch)
-            night = night_of(rematch) if rematch and is_ours else []
+        for games in nights:
+            _adopt(series, games, by)
     return series
 
 
@@ -103,9 +101,19 @@ def _issue(code: str) -> str:
         raise CodeRefused(*refusal.args) from None
 
 
-def _take_over(typed: str, night: list[Session]) -> str:
-    """The code of one of the night's sessions, if that is what was typed."""
-    owner = next((game for game in night if game.code == codes.normalize(typed)), None)
+def _nights_from(source: Session, by: User) -> list[list[Session]]:
+    """The session's own night, and then that of each rematch."""
+    nights = [night_of(source)]
+    while rematch := nights[-1][-1].next_session():
+        if _is_in_series(rematch) or not rematch.is_hosted_by(by):
+            break
+        nights.append(night_of(rematch))
+    return nights
+
+
+def _take_over(typed: str, games: Iterable[Session]) -> str:
+    """The code of one of these games, if that is what was typed."""
+    owner = next((game for game in games if game.code == codes.normalize(typed)), None)
     if owner and not owner.is_closed:
         raise CodeRefused(
             _("Game %(code)s is not closed yet. Close it first, or choose another code.")

@@ -52,6 +52,15 @@ def test_a_past_night_is_the_first_and_its_code_can_be_taken_over(host, cohost, 
         assert client.get(path).status_code == 200
 
 
+def test_a_rematch_is_a_further_night_and_its_code_can_be_taken_over(host):
+    game = radio(host)
+    lifecycle.cancel(game, host, "A fault.")
+    rematch = lifecycle.rematch(game, host)
+    lifecycle.cancel(rematch, host, "Another.")
+    series = founding.create_series_from(game, host, title="Net", code=rematch.code)
+    assert (series.code, series.nights.count()) == (rematch.code, 2)
+
+
 def test_a_practice_cannot_start_a_series(host):
     with pytest.raises(Refused, match="practice"):
         founding.create_series_from(radio(host, practice=True), host, title="Net")
