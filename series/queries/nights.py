@@ -70,7 +70,9 @@ def read_nights(series: Series) -> list[SeriesNight]:
     chains = {night: chain for night, games in members.items() if (chain := _unbroken(games))}
     results = _results_of(series, [chain for chain in chains.values() if _has_outcome(chain)])
     if twins := next((each.twins for each in results.values() if each and each.twins), None):
-        results = {stamp: each and _with_twins_apart(each, twins) for stamp, each in results.items()}
+        results = {
+            stamp: each and _with_twins_apart(each, twins) for stamp, each in results.items()
+        }
     rows = series.nights.values_list("pk", "season__number", "friendly")
     nights = [
         SeriesNight(pk, season, is_friendly, chains[pk], results.get(_stamp(chains[pk])))

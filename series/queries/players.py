@@ -63,7 +63,11 @@ def key_named(names: Mapping[str, str], typed: str) -> str | None:
 def night_shared(ledger: Ledger, keys: set[str], others: set[str]) -> SeriesNight | None:
     """A night on which one of these names played against one of the others."""
     for night in ledger.nights:
-        if night.result and night.result.roster.keys() & keys and night.result.roster.keys() & others:
+        if (
+            night.result
+            and night.result.roster.keys() & keys
+            and night.result.roster.keys() & others
+        ):
             return night
         if not night.result and night.first_game.is_locked and not night.first_game.is_closed:
             playing = night.first_game.entries.filter(folded_name__in=keys | others)

@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from calls.services.calling import undo_call
 from calls.services.playoffs import start_playoff
+from salvo.services import rounds
 from series.queries.table import counts_for_table, current_table
 from series.services import games, scoring
 from sessions_app.models import Entry
@@ -22,7 +23,7 @@ from tests.series.season import (
     table_of,
 )
 from tests.support import salvo
-from tests.support.games import device_of, fresh
+from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import disqualify, reinstate
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
@@ -78,6 +79,17 @@ def test_a_late_playoff_orders_its_players_only_once_it_has_an_outcome(series, h
     assert table_of(series) == [("Bo", 11, 1, 1), ("Ada", 7, 1, 0), ("Cy", 5, 1, 0)]
     lifecycle.cancel(playoff, host, "A fault.")
     assert table_of(series) == shared
+
+
+def test_a_restarted_playoff_starts_again_from_shared_places(series, host):
+    game = play_night(series, ("Ada", "Bo"), "Cy")
+    playoff = finish(start_playoff(game, host), ("Bo",), ("Ada",))
+    restart = lifecycle.restart(playoff, host, "A fault.")
+    assert table_of(series) == [("Ada", 7, 1, 0), ("Bo", 7, 1, 0), ("Cy", 5, 1, 0)]
+    if not fresh(restart).is_locked:
+        roster.lock(restart, host)
+    finish(restart, ("Ada",), ("Bo",))
+    assert table_of(series) == [("Ada", 11, 1, 1), ("Bo", 7, 1, 0), ("Cy", 5, 1, 0)]
 
 
 def test_a_cancelled_game_and_a_friendly_do_not_count(series, host):
@@ -165,6 +177,25 @@ def test_salvo_scores_alike_and_a_substitute_gets_the_points(host):
     seat.holds.create(device=device_of("Zoe"))
     following = games.open_next_game(series, host).session
     assert roster.join(following, device_of("Zoe"), "Zoe").seat == seat
+
+
+def test_a_salvo_draw_has_no_champion_and_a_player_who_resigned_still_played(host):
+    series = new_series(host, "salvo")
+    game = open_game(series, salvo.NAMES[:5])
+    roster.lock(game, host)
+    phone_of("Ed").post(f"/g/{game.code}/resign/")
+    for player in (4, 3):
+        salvo.sink(game, player)
+    for _ in range(5):
+        salvo.play_round(game)
+    rounds.declare_draw(game, host)
+    assert table_of(series) == [
+        ("Ada", 7, 1, 0),
+        ("Bo", 7, 1, 0),
+        ("Cy", 5, 1, 0),
+        ("Di", 4, 1, 0),
+        ("Ed", 3, 1, 0),
+    ]
 
 
 def test_many_nights_take_the_queries_of_two(host, client):

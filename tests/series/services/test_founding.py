@@ -57,7 +57,7 @@ def test_a_rematch_is_a_further_night_and_its_code_can_be_taken_over(host):
     lifecycle.cancel(game, host, "A fault.")
     rematch = lifecycle.rematch(game, host)
     lifecycle.cancel(rematch, host, "Another.")
-    series = founding.create_series_from(game, host, title="Net", code=rematch.code)
+    series = founding.create_series_from(fresh(game), host, title="Net", code=rematch.code)
     assert (series.code, series.nights.count()) == (rematch.code, 2)
 
 
