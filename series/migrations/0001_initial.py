@@ -359,7 +359,7 @@ class Migration(migrations.Migration):
                 (
                     "season",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="adjustments",
                         to="series.season",
                     ),
@@ -367,8 +367,8 @@ class Migration(migrations.Migration):
                 (
                     "series",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="%(class)ss",
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="adjustments",
                         to="series.series",
                     ),
                 ),
@@ -408,7 +408,7 @@ class Migration(migrations.Migration):
                 (
                     "series",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="log",
                         to="series.series",
                     ),

@@ -26,7 +26,11 @@ class HostsNote(models.Model):
 class Adjustment(HostsNote):
     """Points added or taken, with a public reason. A mistake is put right by another one."""
 
-    season = models.ForeignKey(Season, models.CASCADE, related_name="adjustments")
+    # Database triggers refuse to change a row, or to delete it while its series exists.
+    append_only_within = "series"
+
+    series = models.ForeignKey(Series, models.DO_NOTHING, related_name="adjustments")
+    season = models.ForeignKey(Season, models.DO_NOTHING, related_name="adjustments")
     name = models.CharField(max_length=NAME_LIMIT)
     key = models.CharField(max_length=FOLDED_LIMIT)
     points = models.IntegerField()

@@ -147,7 +147,10 @@ class Series(models.Model):
 class SeriesLogEntry(models.Model):
     """One event of a series. Rows are only added, under the series' lock, so they are in order."""
 
-    series = models.ForeignKey(Series, models.CASCADE, related_name="log")
+    # Database triggers refuse to change a row, or to delete it while its series exists.
+    append_only_within = "series"
+
+    series = models.ForeignKey(Series, models.DO_NOTHING, related_name="log")
     created_at = models.DateTimeField("when", default=timezone.now)
     by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"

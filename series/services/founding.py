@@ -84,7 +84,10 @@ def delete_series(series: Series) -> None:
     """For the admin. Its games stay as ordinary sessions, and its code stays taken."""
     with transaction.atomic():
         outdate_pages(series.sessions())
-        series.delete()
+        Series.objects.filter(pk=series.pk).delete()
+        # The triggers let these go only after the series. Foreign keys are checked at the commit.
+        series.adjustments.all().delete()
+        series.log.all().delete()
 
 
 def _found(by: User, **fields: Any) -> Series:
