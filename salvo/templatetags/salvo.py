@@ -41,7 +41,7 @@ def describe_totals(hits: int, shots: int) -> str:
 
 
 @register.simple_tag
-def label_of_paste(what: str, style: str, part: int, parts: int) -> str:
+def label_of_text(what: str, style: str, part: int, parts: int) -> str:
     if parts == 1:
         return f"{what} ({style})"
     words = _("%(what)s (%(style)s, message %(part)s of %(parts)s)")

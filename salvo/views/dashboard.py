@@ -16,11 +16,18 @@ from salvo.forms.orders import PasteForm
 from salvo.queries.board import own_ships
 from salvo.queries.orders import can_be_withdrawn
 from salvo.queries.position import Position
-from salvo.queries.summaries import describe_ending, report_of, round_status, standing_of, standings
+from salvo.queries.summaries import (
+    Standing,
+    describe_ending,
+    report_of,
+    round_status,
+    standing_of,
+    standings,
+)
 from salvo.reports.charts import public_chart, revealed_chart
 from salvo.rules import list_cells, may_declare_draw
 from salvo.views.access import moderator_page
-from salvo.views.pastes import Paste, forum_of, in_each_style
+from salvo.views.texts_to_copy import StyledText, forum_of, in_each_style
 from sessions_app.models import Session
 from sessions_app.queries.seats import links_for
 from sessions_app.records.export import closing_fingerprint_of
@@ -76,7 +83,7 @@ def private_messages(request: HttpRequest, state: Position, host: User) -> HttpR
                 "name": name,
                 "label": _("To %(name)s") % {"name": name},
                 "has_link": bool(url),
-                "pastes": in_each_style(partial(forum.private_message, entry.pk, seat_url=url)),
+                "versions": in_each_style(partial(forum.private_message, entry.pk, seat_url=url)),
             }
         )
     look_again_at = timezone.now() + _LOOK_AGAIN_AFTER
@@ -85,20 +92,8 @@ def private_messages(request: HttpRequest, state: Position, host: User) -> HttpR
 
 
 def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
-    waiting = state.waiting_for if state.round else []
     post_label, post = _latest_post(request, state)
-    rows = [
-        {
-            "standing": standing,
-            "label": state.label(player),
-            "source": player in state.orders and state.orders[player].get_source_display(),
-            "by_host": can_be_withdrawn(state, player),
-            "waiting": player in waiting,
-            "misses": player in waiting and state.playing.misses_in_a_row(player),
-        }
-        for standing in standings(state)
-        for player in [standing.number]
-    ]
+    rows = [_player_row(state, standing) for standing in standings(state)]
     return {
         "session": state.session,
         "round": round_status(state),
@@ -119,7 +114,20 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
     }
 
 
-def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[Paste]]:
+def _player_row(state: Position, standing: Standing) -> dict[str, Any]:
+    player = standing.number
+    is_waiting = state.round is not None and player in state.waiting_for
+    return {
+        "standing": standing,
+        "label": state.label(player),
+        "source": player in state.orders and state.orders[player].get_source_display(),
+        "by_host": can_be_withdrawn(state, player),
+        "waiting": is_waiting,
+        "misses": is_waiting and state.playing.misses_in_a_row(player),
+    }
+
+
+def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[StyledText]]:
     """What the forum should hear next, and its label."""
     forum, status = forum_of(request, state), round_status(state)
     if status and status.undone_because:
@@ -133,14 +141,14 @@ def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[Paste
     return "", []
 
 
-def _reminder(request: HttpRequest, state: Position) -> list[Paste]:
+def _reminder(request: HttpRequest, state: Position) -> list[StyledText]:
     forum = forum_of(request, state)
     if not (forum.open_round and forum.missing_orders):
         return []
     return in_each_style(partial(forum.reminder, forum.open_round, with_names=True))
 
 
-def _closing(request: HttpRequest, state: Position) -> list[Paste]:
+def _closing(request: HttpRequest, state: Position) -> list[StyledText]:
     fingerprint = closing_fingerprint_of(state.session)
     return (
         in_each_style(partial(forum_of(request, state).closing, fingerprint)) if fingerprint else []

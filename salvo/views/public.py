@@ -27,7 +27,7 @@ from salvo.queries.summaries import (
 )
 from salvo.reports.charts import public_chart, revealed_chart
 from salvo.views.access import spectator_page
-from salvo.views.pastes import forum_of, in_each_style
+from salvo.views.texts_to_copy import forum_of, in_each_style
 from sessions_app.models import Session
 
 # Results lists this many of the latest rounds, unless it is asked for all of them.
@@ -90,7 +90,7 @@ def round_page(request: HttpRequest, state: Position, number: int) -> HttpRespon
         "report": report,
         "picture_url": forum.picture_url(report),
         "published_at": publication.created_at,
-        "pastes": in_each_style(partial(forum.results, forum.report_of_round(number))),
+        "versions": in_each_style(partial(forum.results, forum.report_of_round(number))),
         "previous": number - 1,
         "following": number + 1 if number < len(state.publications) else None,
     }

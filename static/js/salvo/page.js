@@ -1,5 +1,5 @@
 // What every page of Salvo loads.
 
 import "./countdown.js";
-import "./pastes.js";
+import "./post-style.js";
 import "./zoom.js";

@@ -18,7 +18,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Paste:
+class StyledText:
     """A text in one style. It has several `parts` if it is too long for one message there."""
 
     style: str
@@ -30,10 +30,10 @@ def forum_of(request: HttpRequest, state: Position) -> Forum:
     return Forum(state, absolute_url(request, "/"))
 
 
-def in_each_style(write: Callable[[PlainText], str]) -> list[Paste]:
-    pastes = []
+def in_each_style(write: Callable[[PlainText], str]) -> list[StyledText]:
+    versions = []
     for name, style in STYLES.items():
         first, *rest = style.split(write(style))
         later = (Part(f"{name}-{number}", text) for number, text in enumerate(rest, start=2))
-        pastes.append(Paste(name, str(style.label), [Part(name, first), *later]))
-    return pastes
+        versions.append(StyledText(name, str(style.label), [Part(name, first), *later]))
+    return versions
