@@ -1,1 +1,108 @@
-window.catalogue = {};
+// Written by scripts/translations. Change django.po instead.
+window.pluralForm = (n) => Number((n != 1));
+window.catalogue = {
+"%(cell)s: %(result)s (not called)": "%(cell)s: %(result)s (nicht angesagt)",
+"%(cell)s: mark removed": "%(cell)s: Markierung entfernt",
+"%(count)s cell left": [
+"noch %(count)s Feld",
+"noch %(count)s Felder"
+],
+"%(count)s day": [
+"%(count)s Tag",
+"%(count)s Tage"
+],
+"%(count)s hour": [
+"%(count)s Stunde",
+"%(count)s Stunden"
+],
+"%(count)s life left": [
+"noch %(count)s Leben",
+"noch %(count)s Leben"
+],
+"%(count)s minute": [
+"%(count)s Minute",
+"%(count)s Minuten"
+],
+"%(count)s minute used.": [
+"%(count)s Minute vergangen.",
+"%(count)s Minuten vergangen."
+],
+"%(count)s of %(allowed)s chosen.": "%(count)s von %(allowed)s gewählt.",
+"%(count)s second": [
+"%(count)s Sekunde",
+"%(count)s Sekunden"
+],
+"%(number)s name ticked": [
+"%(number)s Name angehakt",
+"%(number)s Namen angehakt"
+],
+"%(number)s of %(fleets)s afloat": [
+"%(number)s von %(fleets)s im Spiel",
+"%(number)s von %(fleets)s im Spiel"
+],
+"%(number)snd": "%(number)s.",
+"%(number)srd": "%(number)s.",
+"%(number)sst": "%(number)s.",
+"%(number)sth": "%(number)s.",
+"%(place)s of %(fleets)s": "%(place)s von %(fleets)s",
+"%(time)s left": "Noch %(time)s",
+"All %(allowed)s are chosen. Tap one to take it back.": "Alle %(allowed)s sind gewählt. Zum Zurücknehmen einen antippen.",
+"Already fired on": "Schon beschossen",
+"Autopilot cannot start while no call can be made.": "Der Autopilot kann nicht starten, solange keine Ansage möglich ist.",
+"Autopilot is paused for an undo.": "Der Autopilot pausiert wegen einer Rücknahme.",
+"Autopilot is paused, because calls are stopped.": "Der Autopilot pausiert, weil die Ansagen gestoppt sind.",
+"Autopilot is paused, because the game is over.": "Der Autopilot pausiert, weil die Partie vorbei ist.",
+"Autopilot is paused, because the last call did not go through.": "Der Autopilot pausiert, weil die letzte Ansage nicht durchkam.",
+"Autopilot is paused.": "Der Autopilot pausiert.",
+"Call %(number)s": "Ansage %(number)s",
+"Call %(number)s: %(spoken)s.": "Ansage %(number)s: %(spoken)s.",
+"Calls will be spoken.": "Ansagen werden vorgelesen.",
+"Catch up (%(calls)s)": "Aufholen (%(calls)s)",
+"Copied": "Kopiert",
+"Copy": "Kopieren",
+"Copy it by hand": "Bitte von Hand kopieren",
+"Correction: call %(number)s, %(coordinate)s, is withdrawn.": "Korrektur: Ansage %(number)s, %(coordinate)s, ist zurückgenommen.",
+"Fire %(cell)s earlier": "%(cell)s früher abfeuern",
+"HIT": "TREFFER",
+"It’s a tie for first place.": "Gleichstand auf dem ersten Platz.",
+"It’s a tie. Stand by for the playoff.": "Gleichstand. Gleich folgt das Stechen.",
+"MISS": "WASSER",
+"Marks cleared.": "Markierungen gelöscht.",
+"Named twice": "Doppelt genannt",
+"Next call in %(seconds)s s": "Nächste Ansage in %(seconds)s s",
+"No call yet": "Noch keine Ansage",
+"No shots chosen. %(saved)s still count until you save others.": "Keine Schüsse gewählt. Bis du andere speicherst, gilt weiter: %(saved)s.",
+"None yet.": "Noch keine.",
+"Not saved yet.": "Noch nicht gespeichert.",
+"Not saved yet: no connection. This page keeps trying.": "Noch nicht gespeichert: keine Verbindung. Diese Seite versucht es weiter.",
+"Offline since %(time)s. This page will catch up by itself.": "Offline seit %(time)s. Diese Seite holt von selbst alles nach.",
+"One too many": "Einer zu viel",
+"Pause autopilot": "Autopilot pausieren",
+"Remove %(cell)s": "%(cell)s entfernen",
+"SUNK": "VERSENKT",
+"Saved. Tap a shot to take it back.": "Gespeichert. Zum Zurücknehmen Schuss antippen.",
+"Saving…": "Wird gespeichert …",
+"Start autopilot": "Autopilot starten",
+"Starting soon": "Gleich geht’s los",
+"Starts in %(time)s": "Start in %(time)s",
+"Tap it on your board": "Tippe das Feld an",
+"Tap the chart, or type.": "Seekarte antippen oder Felder eingeben.",
+"Tap to keep the screen on": "Tippen, damit der Bildschirm an bleibt",
+"Tap to turn the sound back on": "Tippen, um den Ton wieder einzuschalten",
+"That was refused. Reload the page and try again.": "Das wurde abgelehnt. Lade die Seite neu und versuch es noch einmal.",
+"The server did not answer. Check whether it went through, and try again if not.": "Der Server hat nicht geantwortet. Prüfe, ob es geklappt hat, und versuch es sonst noch einmal.",
+"You have every call.": "Du hast alle Ansagen.",
+"Your fleet is still sealed.": "Deine Flotte ist noch versiegelt.",
+"Your fleet is sunk.": "Deine Flotte ist versenkt.",
+"Your own ship": "Dein eigenes Schiff",
+"You’re out.": "Du bist raus.",
+"Zoom in": "Vergrößern",
+"Zoom out": "Verkleinern",
+"Zoomed in. Now tap a cell.": "Vergrößert. Tippe jetzt ein Feld an.",
+"call %(number)s": "Ansage %(number)s",
+"hit": "Treffer",
+"latest": "zuletzt",
+"miss": "Wasser",
+"sunk": "versenkt",
+"your mark: %(result)s, not called": "deine Markierung: %(result)s, nicht angesagt"
+};
