@@ -3,6 +3,9 @@
 They refuse to change or delete history rows and a locked roster, and to undo a lock or a close.
 The one way out is deleting a whole closed session that an admin has marked.
 
+History that belongs to something other than a session, such as a series' log, names its foreign key
+to that owner in `append_only_within`. Its rows can be deleted only after their owner.
+
 They are not in migrations: SQLite drops a table's triggers whenever a migration remakes it, so
 they come off before migrating and go back on afterwards, even if a migration fails (see the
 `migrate` command).
@@ -81,6 +84,9 @@ def _guards(connection: BaseDatabaseWrapper, tables: set[str]) -> Iterator[_Guar
             yield from _append_only(connection, table, unless=_is("OLD", "marked_for_deletion"))
         elif model in (CommunityRules, IssuedCode):
             yield from _append_only(connection, table, unless="1 = 0")
+        elif owner := getattr(model, "append_only_within", None):
+            foreign_key = model._meta.get_field(owner)
+            yield from _append_only(connection, table, unless=_is_gone(foreign_key))
     if _ENTRIES in tables:
         yield from _roster_guards(connection)
     yield from _session_guards(connection)
@@ -128,6 +134,12 @@ def _session_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
 def _is(row: str, state: str) -> str:
     """Whether the session that the row belongs to is in that state."""
     return f"EXISTS (SELECT 1 FROM {_SESSIONS} WHERE id = {row}.session_id AND {state})"
+
+
+def _is_gone(foreign_key: Any) -> str:
+    """Whether the row that a deleted row points at no longer exists."""
+    owners = foreign_key.related_model._meta.db_table
+    return f"NOT EXISTS (SELECT 1 FROM {owners} WHERE id = OLD.{foreign_key.column})"
 
 
 def _against_silent_deletes(connection: BaseDatabaseWrapper, table: str, message: str) -> _Guard:
