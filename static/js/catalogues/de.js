@@ -85,7 +85,7 @@ window.catalogue = {
 "Start autopilot": "Autopilot starten",
 "Starting soon": "Gleich geht’s los",
 "Starts in %(time)s": "Start in %(time)s",
-"Tap it on your board": "Tippe das Feld an",
+"Tap it on your board": "Tippe es auf deinem Spielfeld an",
 "Tap the chart, or type.": "Seekarte antippen oder Felder eingeben.",
 "Tap to keep the screen on": "Tippen, damit der Bildschirm an bleibt",
 "Tap to turn the sound back on": "Tippen, um den Ton wieder einzuschalten",
