@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
-from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 
 from common.errors import Refused
 from common.web.fields import LineField
@@ -24,7 +24,9 @@ def _mode_choices() -> list[tuple[str, str]]:
 
 class NewSessionForm(SettingsForm):
     mode = forms.ChoiceField(
-        label=gettext_lazy("Game"), choices=_mode_choices, widget=forms.RadioSelect
+        label=pgettext_lazy("radio or Salvo", "Game"),
+        choices=_mode_choices,
+        widget=forms.RadioSelect,
     )
     code = LineField(
         label=gettext_lazy("Game code"),
@@ -55,7 +57,7 @@ class NewSessionForm(SettingsForm):
 
 class PracticeForm(forms.Form):
     mode = forms.ChoiceField(
-        label=gettext_lazy("Game"),
+        label=pgettext_lazy("radio or Salvo", "Game"),
         choices=_mode_choices,
         widget=forms.RadioSelect,
         error_messages=dict.fromkeys(
