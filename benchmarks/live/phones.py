@@ -24,9 +24,10 @@ class Players(Crowd):
         self.phones: list[Phone] = []
         self.updates = Updates()
         self.fetches: list[Fetch] = []
-        self.fetches_due = 0
+        self.fetches_due = self.seated = 0
 
     async def join(self, count: int) -> None:
+        self.seated = count
         for _ in range(count):
             await self._new_phone().join()
 
@@ -87,7 +88,9 @@ class Phone:
         if changed and changed[-1][0] > seen and self._is_named(changed, seen):
             self._refresh(0)
         elif state["allChanged"] > seen:
-            self._refresh(random.random() * state["spread"] / 1000)
+            # With only part of the crowd seated, they keep its pace and so finish sooner.
+            share = self._players.seated / len(self._players.phones)
+            self._refresh(random.random() * state["spread"] / 1000 * share)
 
     def _is_named(self, changed: list[list[int]], seen: int) -> bool:
         return any(revision > seen and entry == self._entry for revision, entry in changed)

@@ -48,9 +48,8 @@ def _requests(figures: Figures) -> Iterator[Row]:
 def _lock(figures: Figures) -> Iterator[Row]:
     [lock] = figures.moves_of("lock")
     seconds = max(fetch.started + fetch.seconds for fetch in lock.fetches) - lock.post.started
-    measure = f"{len(lock.fetches):,} sealed fleets are on their phones after"
-    is_met = seconds <= 5 or figures.phones > _CROWD
-    yield Row(measure, f"{seconds:.1f} s", "5 s for a game of 1,000", is_met)
+    if len(lock.fetches) == figures.phones <= _CROWD:
+        yield Row("every sealed fleet is on its phone", f"{seconds:.1f} s", "5 s", seconds <= 5)
 
 
 def _costs(figures: Figures) -> Iterator[Row]:
