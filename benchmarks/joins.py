@@ -1,6 +1,6 @@
 """The server's processor time for one join, beside release 1.0.0's, and a rush of joins.
 
-A join is a new phone's announcement page, its form, its board and all their static files. The two
+A join is a new phone's announcement page, its form, its board and all their static files. The
 servers take turns, so that both meet the same changes in the machine's speed.
 """
 
@@ -68,16 +68,19 @@ def _unpack_release(folder: Path) -> str:
 
 async def _measure(sites: Sites, arguments: argparse.Namespace) -> list[Row]:
     release = sites.running(["battleship_site"], PYTHONPATH=_unpack_release(sites.folder))
-    old, new = await Lobby.on(release), await Lobby.on(sites.of_this_checkout())
+    old = await Lobby.on(release)
+    new = await Lobby.on(sites.running(["battleship_site"], PYTHONPATH=str(ROOT)))
+    others = [await Lobby.on(sites.of_this_checkout())] if arguments.without else []
     for _ in range(_TURNS):
-        await old.take_turn()
-        await new.take_turn()
+        for lobby in (old, new, *others):
+            await lobby.take_turn()
     ratio = new.seconds / old.seconds
     rows = [
         Row("one join in release 1.0.0", f"{ms(old.seconds)}, with {old.files} static files"),
         Row("one join", f"{ms(new.seconds)}, with {new.files} static files"),
         Row("over the release's", f"{ratio:.2f}", "at most 0.5", ratio <= 0.5),
         Row("a first load", f"{new.bytes / 1000:.0f} kB", "under 100 kB", new.bytes < 100_000),
+        *(Row(f"one join without {arguments.without}", ms(each.seconds)) for each in others),
     ]
     if arguments.rush:
         started = time.perf_counter()

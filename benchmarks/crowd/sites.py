@@ -41,9 +41,7 @@ class Sites(ExitStack):
         words = (
             ["benchmarks.crowd.without", self._without] if self._without else ["battleship_site"]
         )
-        server = self.running(words, PYTHONPATH=str(ROOT), **env)
-        server.run("tick")  # This makes tonight's backup, which would otherwise fall in the run.
-        return server
+        return self.running(words, PYTHONPATH=str(ROOT), **env)
 
     def running(self, module_and_arguments: list[str], **env: str | None) -> Any:
         server = Server(
@@ -54,7 +52,9 @@ class Sites(ExitStack):
         )
         self.servers.append(server)
         self.callback(server.kill)
-        return server.start()
+        server.start()
+        server.run("tick")  # This makes tonight's backup, which would otherwise fall in the run.
+        return server
 
 
 def parser_for(name: str, description: str | None) -> argparse.ArgumentParser:
