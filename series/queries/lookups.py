@@ -4,6 +4,7 @@ Joins and boards ask these of every session, in a series or not. They are writte
 the ORM takes several times as long to build one as the database takes to run it.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import connection
@@ -80,6 +81,12 @@ def state_of(series: Series) -> State:
 
 def series_of(session: Session) -> Series | None:
     return Series.objects.filter(nights__memberships__session=session).first()
+
+
+def series_codes(sessions: Sequence[Session]) -> dict[int, str]:
+    """For those that are in a series, its code by the session's id."""
+    theirs = Series.objects.filter(nights__memberships__session__in=sessions)
+    return dict(theirs.values_list("nights__memberships__session", "code"))
 
 
 def membership_of(session: Session) -> tuple[SeriesLink, bool] | None:

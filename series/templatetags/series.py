@@ -3,6 +3,7 @@
 For a session that is in no series, each tag takes at most one cheap query and draws nothing.
 """
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -38,6 +39,14 @@ def series_link(session: Session) -> SeriesLink | None:
     """Use it with `as`, to show the permanent code and link in place of the game's own."""
     membership = lookups.membership_of(session)
     return membership[0] if membership else None
+
+
+@register.simple_tag
+def with_series_codes(sessions: Iterable[Session]) -> list[tuple[Session, str | None]]:
+    """For a list: each session with the code of its series, all in one query."""
+    listed = list(sessions)
+    codes = lookups.series_codes(listed)
+    return [(session, codes.get(session.pk)) for session in listed]
 
 
 @register.simple_tag
