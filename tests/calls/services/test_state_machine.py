@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from django.db import transaction
-from hypothesis import settings
+from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -349,8 +349,14 @@ class Game(RuleBasedStateMachine):
 def test_the_services_agree_with_a_naive_model(host, lives, examples):
     reached = Counter()
     runs = settings(max_examples=examples, stateful_step_count=20, database=None)
-    run_state_machine_as_test(lambda: Game(host, reached, lives), settings=runs)
-    assert set(+reached) >= {"playing", "finished", "winner"}
+    wanted = {"playing", "finished", "winner"}
+    # Hypothesis also draws on constants in whichever modules are loaded, so a seed does not fix
+    # which states a batch of games reaches. Play further batches until they have all been seen.
+    for batch in range(10):
+        run_state_machine_as_test(seed(batch)(lambda: Game(host, reached, lives)), settings=runs)
+        if set(+reached) >= wanted:
+            break
+    assert set(+reached) >= wanted
 
 
 @pytest.mark.django_db
