@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -30,7 +31,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "both_databases: scripts/test repeats it on PostgreSQL")
+    config.addinivalue_line(
+        "markers", "both_databases: scripts/test --slow repeats it on PostgreSQL"
+    )
     config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
 
@@ -46,6 +49,11 @@ def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
     # Browser tests go together, so that they share one Chromium, and first, since they are long.
     items[:] = sorted(filter(wanted, items), key=lambda item: not uses_browser(item))
+
+
+def pytest_collection_finish():
+    """What has been collected stays to the end, so the garbage collector need not visit it."""
+    gc.freeze()
 
 
 def pytest_unconfigure(config):

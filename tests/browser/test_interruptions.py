@@ -1,5 +1,6 @@
 """What goes wrong on a real night."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
@@ -22,6 +23,7 @@ def test_a_half_typed_call_survives_an_update(devices, shared_server):
     assert organizer.called == ["B2", "J10"]
 
 
+@pytest.mark.slow
 def test_a_co_host_takes_over(devices, shared_server):
     shared_server.python(
         "from accounts.models import User;"
@@ -46,6 +48,7 @@ def test_a_co_host_takes_over(devices, shared_server):
     assert [move["by"] == "Relief" for move in moves] == [False, True]
 
 
+@pytest.mark.slow
 def test_a_stale_preview_makes_no_call(devices, shared_server):
     organizer, _, _ = night(devices, shared_server)
     organizer.page.keyboard.type("C3\n")
@@ -58,6 +61,7 @@ def test_a_stale_preview_makes_no_call(devices, shared_server):
     assert organizer.called == ["B2"]
 
 
+@pytest.mark.slow
 def test_stopping_and_disqualifying_reach_the_phones(devices, shared_server):
     organizer, ada, ben, _ = night(devices, shared_server, ("Ada", "Ben", "Cy"))
     organizer.act("Stop calls", "Stop calls", reason="Priority traffic.")
@@ -75,6 +79,7 @@ def test_stopping_and_disqualifying_reach_the_phones(devices, shared_server):
     assert "Two fleets." not in ada.page.content()
 
 
+@pytest.mark.slow
 def test_a_restart_carries_every_phone_to_its_new_fleet(devices, shared_server):
     organizer, *phones = night(devices, shared_server, ("Ada", "Ben", "Cy"))
     hall = devices.laptop(shared_server)
@@ -112,6 +117,7 @@ def test_a_seat_is_recovered_by_rejoin_code(devices, shared_server):
     assert Phone(page).fleet == ada.fleet
 
 
+@pytest.mark.slow
 def test_a_seat_is_recovered_by_pairing_and_the_old_device_is_told(devices, shared_server):
     organizer, ada, _ = night(devices, shared_server, ("Ada", "Ben"))
     code, fleet, old_rejoin_code = organizer.code, ada.fleet, ada.rejoin_code
@@ -134,6 +140,7 @@ def test_a_seat_is_recovered_by_pairing_and_the_old_device_is_told(devices, shar
     assert "The seat of Ada was moved" in shared_server.client().get(f"/g/{code}/log/").text
 
 
+@pytest.mark.slow
 def test_an_open_board_gets_the_fingerprint_and_the_hall_follows_a_rematch(devices, shared_server):
     organizer, ada = night(devices, shared_server, ("Ada",))
     record = shared_server.client().get(f"/g/{organizer.code}/record.json").json()

@@ -96,7 +96,22 @@ def greek_scene(kind):
         return Scene(kind, GREEK, language=CODE, starts_at=datetime(2030, 5, 18, 19, tzinfo=UTC))
 
 
-@pytest.mark.parametrize(("kind", "stage"), scenes("short finished", "house playing"))
+@pytest.mark.parametrize(
+    ("kind", "stage"),
+    scenes(
+        quick=["short finished"],
+        slow=[
+            *("radio registration", "radio playing", "radio closed", "short paused"),
+            *(
+                "house registration",
+                "house playing",
+                "house finished",
+                "salvo paused",
+                "salvo closed",
+            ),
+        ],
+    ),
+)
 def test_nothing_is_left_in_english(kind, stage):
     visitor = Visitor(scene := greek_scene(kind), language=CODE)
     with scene.at(stage):

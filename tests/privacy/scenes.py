@@ -57,12 +57,11 @@ class Words:
     usernames: tuple[str, ...] = ("host", "other", "admin", "cohost")
 
 
-def scenes(*quick, stages=STAGES):
-    """Parameters for a test of every kind of game at every stage. All but these few are slow."""
+def scenes(quick, slow):
+    """A test's parameters, from names such as "radio playing": a kind of game and a stage."""
     return [
-        pytest.param(kind, stage, marks=() if f"{kind} {stage}" in quick else pytest.mark.slow)
-        for kind in KINDS
-        for stage in stages
+        pytest.param(*name.split(), marks=() if name in quick else pytest.mark.slow)
+        for name in dict.fromkeys([*quick, *slow])
     ]
 
 

@@ -24,8 +24,6 @@ from tests.privacy.scenes import Scene, Words, scenes
 from tests.privacy.visits import FIELDS, Visitor, is_of_other_game
 from tests.support.route_lists import ADMIN_SITE
 
-SHOWING = ("registration", "playing", "closed")
-
 # Out of a textarea, a title, a script and both kinds of attribute, into something to look for.
 MARKUP = "</textarea></title></script><evil>\" evil=\"' evil='"
 INVISIBLE = "\x00\x1b\u202e\u2066\uffff"
@@ -103,7 +101,19 @@ def harm(visit):
 
 @pytest.mark.both_databases
 @pytest.mark.django_db
-@pytest.mark.parametrize(("mode", "stage"), scenes("short closed", "house playing", stages=SHOWING))
+@pytest.mark.parametrize(
+    ("mode", "stage"),
+    scenes(
+        quick=["short closed", "house playing"],
+        slow=[
+            "radio registration",
+            "radio playing",
+            "radio closed",
+            "house registration",
+            "house closed",
+        ],
+    ),
+)
 def test_stored_text_is_harmless_wherever_it_is_shown(mode, stage):
     scene = Scene(mode, WORDS, starts_at=datetime(2030, 5, 17, 19, tzinfo=UTC))
     visitor = Visitor(scene)
@@ -125,12 +135,9 @@ PROSE = {
 
 @pytest.mark.both_databases
 @pytest.mark.django_db
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("mode", "stage"),
-    [
-        ("radio", "registration"),
-        *(pytest.param(kind, "playing", marks=pytest.mark.slow) for kind in ("radio", "house")),
-    ],
+    ("mode", "stage"), [("radio", "registration"), ("radio", "playing"), ("house", "playing")]
 )
 def test_any_field_and_any_query_takes_it_as_text_or_refuses_it(mode, stage):
     visitor, faults = Visitor(scene := Scene(mode)), []

@@ -7,13 +7,19 @@ import pytest
 
 from tests.privacy import checks
 from tests.privacy.routes import ROUTES, url_table
-from tests.privacy.scenes import ED, Scene, scenes
+from tests.privacy.scenes import ED, STAGES, Scene, scenes
 from tests.privacy.visits import Request, Visitor, is_of_other_game
 from tests.support.radio import cells_of
 from tests.support.route_lists import PLAYER
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
 both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
+# The two games as released at every stage, and their variants wherever they show something else.
+EVERY_SCENE = [
+    *(f"{kind} {stage}" for kind in ("radio", "salvo") for stage in STAGES),
+    *(f"short {stage}" for stage in ("registration", "playing", "finished", "closed")),
+    *(f"house {stage}" for stage in ("playing", "finished")),
+]
 
 
 def test_every_route_is_known():
@@ -21,7 +27,7 @@ def test_every_route_is_known():
 
 
 @pytest.mark.parametrize(
-    ("kind", "stage"), scenes("radio playing", "short playing", "house playing")
+    ("kind", "stage"), scenes(quick=["radio playing", "house playing"], slow=EVERY_SCENE)
 )
 def test_each_viewer_is_shown_only_what_the_rules_give_them(kind, stage):
     visitor = Visitor(Scene(kind))
@@ -29,7 +35,7 @@ def test_each_viewer_is_shown_only_what_the_rules_give_them(kind, stage):
     assert not faults, "\n".join(faults[:30])
 
 
-@both_games
+@pytest.mark.parametrize("mode", ["radio", pytest.param("salvo", marks=pytest.mark.slow)])
 def test_only_those_who_are_let_in_can_act(mode):
     visitor = Visitor(Scene(mode))
     faults = checks.walk(visitor, "playing", visitor.attempts, with_twin=False)
