@@ -71,11 +71,11 @@ class QuietGame:
         return Row(f"the slowest call during {what}", value, "under 1 s", max(times) < 1)
 
 
-async def _finished_game(server: Any, host: Browser, players: int, calls: int) -> str:
+async def _finished_game(server: Any, host: Browser, players: int) -> str:
     code = await announce(host)
     await add_players(server, code, players)
     (await host.post(f"/organize/{code}/lock/", {})).expect(302)
-    for cell in _CELLS[:calls]:
+    for cell in _CELLS:
         await host.post(f"/organize/{code}/call/", {"coordinate": cell})
     await host.post(f"/organize/{code}/verify-all/", {})
     (await host.post(f"/organize/{code}/close/", {})).expect(302)
@@ -142,7 +142,7 @@ async def _during_uploads(host: Browser, quiet: QuietGame) -> Row:
 
 
 async def _during_deletion(server: Any, host: Browser, quiet: QuietGame) -> Row:
-    code = await _finished_game(server, host, len(SEEDS), calls=95)
+    code = await _finished_game(server, host, len(SEEDS))
     sessions = "/admin/sessions_app/session/"
     number = find(rf"{sessions}(\d+)/change/", (await host.get(f"{sessions}?q={code}")).text)
     deletion = _seconds(host.post(f"{sessions}{number}/delete/", {"post": "yes"}), 302)
@@ -155,7 +155,7 @@ async def _measure(sites: Sites, parts: list[str]) -> list[Row]:
     server, rows = sites.of_this_checkout(), []
     host, quiet = await sign_in(Browser(server.port)), await QuietGame.on(server)
     if "results" in parts:
-        code = await _finished_game(server, host, _PLAYERS, calls=len(_CELLS))
+        code = await _finished_game(server, host, _PLAYERS)
         rows += await _asked_again(server.port, code)
         rows += await _while_reloading(server.port, code, quiet)
     if "uploads" in parts:

@@ -77,6 +77,7 @@ def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url
 @pytest.mark.parametrize(
     "database_url", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)], indirect=True
 )
+@pytest.mark.slow
 def test_a_restore_turns_back_the_games_in_public_and_keeps_the_seats(make_server, database_url):
     server = make_server(database_url=database_url).start()
     game = Game.start(server, server.admin(), "radio")

@@ -12,6 +12,9 @@ from tests.support.server import ROOT
 
 _PRINT_SECRET_KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
 
+# Each of these starts the program afresh.
+pytestmark = pytest.mark.slow
+
 
 def refusal(site, *arguments):
     done = site.run(*(arguments or ("serve", "--port", site.port)))

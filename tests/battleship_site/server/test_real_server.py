@@ -242,6 +242,7 @@ def test_two_instances_behind_nginx_serve_one_game_while_one_is_killed(
         assert game.players[0].get(f"/g/{game.code}/board/").text.count("data-ship") >= 17
 
 
+@pytest.mark.slow
 def test_eight_tabs_in_one_browser_all_work(site, game, devices):
     context = devices.phone(site).context
     cookies = game.players[0].cookies.items()
