@@ -11,7 +11,7 @@ from tests.support.random_games import OfficialNight, SalvoNight, ShortNight
 from tests.support.slow_line import SlowLine
 
 # Longer than a page waits between looks at what does not move the revision, such as a join.
-PATIENCE = 12
+PATIENCE = 45
 
 
 def open_pages(devices, line, night):

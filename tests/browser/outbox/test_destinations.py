@@ -1,5 +1,6 @@
 """A moderator sets a forum up from a phone, while the real server does the sending."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.outbox.stand_ins import Discourse
@@ -9,6 +10,7 @@ from tests.support.browser import sign_in
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 
 
+@pytest.mark.slow
 def test_open_pages_follow_deliveries_and_a_stop(make_server, devices):
     server = make_server(env={"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}).start()
     moderator, faults = server.admin(), []

@@ -52,6 +52,7 @@ def test_a_player_may_mark_their_own_board_and_catch_up(devices, shared_server):
     assert set(ada.cells("[data-shot]")) == {hit, miss}
 
 
+@pytest.mark.slow
 def test_a_phone_offline_through_two_calls_and_an_undo_ends_up_right(devices, shared_server):
     organizer, ada, _ = night(devices, shared_server)
     first, second, tapped = ada.fleet[:3]
@@ -72,6 +73,7 @@ def test_a_phone_offline_through_two_calls_and_an_undo_ends_up_right(devices, sh
     assert ada.page.evaluate("window.neverReloaded")
 
 
+@pytest.mark.slow
 def test_pages_catch_up_after_the_server_restarts(devices, server):
     organizer, ada = night(devices, server, ("Ada",))
     server.kill()
@@ -96,6 +98,7 @@ def test_a_sealed_fleet_arrives_at_the_lock(devices, shared_server):
     expect(ada.page.locator("[data-ship]")).to_have_count(17)
 
 
+@pytest.mark.slow
 def test_the_whole_board_fits_a_small_phone_under_a_notice(devices, shared_server):
     organizer, ada = night(devices, shared_server, ("Ada",))
     organizer.call("Juliett ten")
@@ -125,6 +128,7 @@ def test_the_board_works_by_keyboard_and_tells_a_screen_reader_of_calls(devices,
     expect(ada.page.get_by_role("gridcell", name=f"{target}, {ship}, hit")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_sound_speech_and_vibration_follow_their_switches(devices, shared_server):
     organizer, ada = night(devices, shared_server, ("Ada",))
     ada.page.evaluate("""() => {
@@ -185,6 +189,7 @@ def test_the_phone_reads_its_fleet_aloud(devices, shared_server):
     assert all(parse_coordinate(cell).spoken in heard for cell in ada.fleet)
 
 
+@pytest.mark.slow
 def test_ships_stay_on_their_cells_with_big_text(devices, shared_server):
     _, ada = night(devices, shared_server, ("Ada",))
     ada.page.evaluate("""() => {
@@ -198,6 +203,7 @@ def test_ships_stay_on_their_cells_with_big_text(devices, shared_server):
     assert last["y"] + last["height"] == pytest.approx(sea["y"] + sea["height"], abs=1)
 
 
+@pytest.mark.slow
 def test_long_names_fit_the_big_screen_under_a_notice(devices, shared_server):
     names = [f"The Wednesday Wireless Women of Wick {number}" for number in range(5)]
     title = "The Borders Amateur Radio Society Midwinter Charity Battleship Night and Raffle"

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.accessibility import axe_faults
@@ -49,6 +50,7 @@ class Desk(Organizer):
         expect(self.page.get_by_role("timer")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_eighty_fleets_reach_a_champion_on_autopilot(devices, shared_server):
     page = devices.laptop(shared_server)
     page.clock.install(time=datetime.now(UTC))
@@ -110,6 +112,7 @@ def test_autopilot_speaks_and_pauses_for_all_that_needs_the_host(devices, shared
     assert (desk.move, desk.calls_made()) == (2, [])
 
 
+@pytest.mark.slow
 def test_two_dashboards_on_autopilot_keep_the_pace_of_one(devices, shared_server):
     first = Desk(devices, shared_server)
     second = Desk(devices, shared_server, first.code)

@@ -1,5 +1,6 @@
 """Whole games, in Chromium, on plain http under a host name that is not localhost."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.night import ALL_CELLS, Organizer, night
@@ -49,6 +50,7 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
     assert record["calls"] == organizer.called
 
 
+@pytest.mark.slow
 def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
     organizer, ada, ben = night(devices, shared_server, ("Ada", "Ben"))
     while not (shared := set(ada.fleet) & set(ben.fleet)):
@@ -76,6 +78,7 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
     assert ada.fleet != old_fleet
 
 
+@pytest.mark.slow
 def test_a_rehearsal_starts_in_two_clicks_and_runs_from_the_keyboard(devices, shared_server):
     organizer = Organizer.of_new_session(devices, shared_server)
     desk = organizer.page

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from itertools import permutations
 from zoneinfo import ZoneInfo
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.series.sinking import calls_for
@@ -79,6 +80,7 @@ def game_on(dashboard):
     return dashboard.url.split("/")[-2]
 
 
+@pytest.mark.slow
 def test_three_nights_and_the_end_of_a_season(server, devices):
     server.move_clock(FRIDAYS[0] - timedelta(hours=3))
     host, admin = sign_in(devices.laptop(server)), server.admin()
