@@ -176,6 +176,7 @@ def test_a_long_list_has_pages_that_keep_their_ticks(session, host_client):
     assert names_on(session) == ["Di", *names[399:]]
 
 
+@pytest.mark.slow
 def test_a_full_roster_of_long_names(session, host_client):
     names = [f"{'艦' * 35} {number}" for number in range(9000)]
     upload = SimpleUploadedFile("all.csv", "\n".join(names).encode())

@@ -168,6 +168,7 @@ def add_migration(tmp_path, monkeypatch, settings):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_they_outlast_migrations_that_remake_and_fill_the_tables(games, add_migration):
     # SQLite cannot add a constraint to a table, so Django copies it to a new one.
     remake = (
