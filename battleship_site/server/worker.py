@@ -1,6 +1,5 @@
 """The gunicorn worker: uvicorn's, taught to let held polls go when it is told to stop."""
 
-import gc
 import os
 import signal
 import socket
@@ -34,7 +33,7 @@ class Worker(UvicornWorker):  # type: ignore[misc]
     }
 
     def run(self) -> None:
-        tune_interpreter()
+        sys.setswitchinterval(SWITCH_SECONDS)
         self.config.app = self.wsgi
         self._server = _Server(self.config, self.wsgi)
         # gunicorn sends SIGQUIT after Ctrl+C. uvicorn handles the other two while it runs, and
@@ -51,12 +50,6 @@ class Worker(UvicornWorker):  # type: ignore[misc]
 
     def _stop(self, number: int, frame: FrameType | None) -> None:
         self._server.should_exit = True
-
-
-def tune_interpreter() -> None:
-    sys.setswitchinterval(SWITCH_SECONDS)
-    gc.freeze()
-    gc.set_threshold(50_000)
 
 
 class _Server(uvicorn.Server):

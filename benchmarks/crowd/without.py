@@ -3,7 +3,6 @@
 python -m benchmarks.crowd.without TRICK serve ...
 """
 
-import gc
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -29,7 +28,6 @@ TRICKS: dict[str, Callable[[], Any]] = {
     ),
     "kept-files": lambda: patch(f"{_SERVER}.pages.files.KeptFiles.find", _no_file),
     "switch-interval": lambda: patch(f"{_SERVER}.worker.SWITCH_SECONDS", sys.getswitchinterval()),
-    "collector": lambda: patch.multiple(gc, freeze=lambda: None, set_threshold=lambda *_: None),
     "template-tags": lambda: patch("battleship_site.web.template_tags._Remembering", _plain_tag),
     "uvloop": lambda: patch.dict(f"{_SERVER}.worker.Worker.CONFIG_KWARGS", loop="asyncio"),
 }
