@@ -32,7 +32,8 @@ def promised(kind):
 def test_every_route_still_answers_to_its_methods():
     # The walk in tests/privacy proves that each route takes the methods that ROUTES gives it.
     for pattern, methods in promised("routes"):
-        view_name = resolve(re.sub(r"<[^>]+>", "1234", pattern)).view_name
+        address = re.sub(r"<[^>]+>", "1234", pattern.replace("<day:day>", "2031-01-10"))
+        view_name = resolve(address).view_name
         assert set(methods) <= set(ROUTES[view_name].methods), pattern
 
 
