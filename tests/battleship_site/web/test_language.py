@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from tests.support.radio import radio
+from tests.support.salvo import locked_salvo
 from tests.support.visits import visit
 
 pytestmark = pytest.mark.django_db
@@ -33,3 +36,10 @@ def test_the_feed_takes_its_language_from_its_address_alone(client, host):
 
 def test_the_admin_stays_in_english(admin_client):
     assert '<html lang="en"' in admin_client.get("/admin/", headers=GERMAN).text
+
+
+def test_the_catalogue_runs_before_any_script_that_needs_a_sentence(client, host):
+    page = visit(client, locked_salvo(host), "display", GERMAN).text
+    scripts = re.findall(r'<script[^>]* src="([^"]+)"', page)
+    assert "js/catalogues/de." in scripts[0]
+    assert any("js/salvo/page." in script for script in scripts[1:])
