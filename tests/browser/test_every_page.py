@@ -88,7 +88,10 @@ def test_no_page_is_too_wide_in_german(site, devices):
     games = [f"/g/{code}/{each}/" for code in CODES for each in ("board", "display")]
     starts = ["/", "/s/SEASON/", "/series/SEASON/", *games, *(f"/organize/{c}/" for c in CODES)]
 
-    views = sweep(page, starts, lambda path: not path.startswith("/admin/"), [overflow_faults])
+    # A board keeps its link to the proof hidden until the lock.
+    unwanted = ("/admin/", "/g/LOBBY/proof.json")
+
+    views = sweep(page, starts, lambda path: not path.startswith(unwanted), [overflow_faults])
 
     assert page.get_attribute("html", "lang") == "de"
     assert views > {"sessions:rules", "sessions:results", "series:schedule", "salvo:resolve"}
