@@ -38,8 +38,6 @@ def open_pages(devices, line, night):
     ]
     if night.series:
         pages.append(OpenPage("the series", device([]), f"/s/{night.series}/"))
-    if night.mode == "salvo":
-        pages.append(OpenPage("the chart", device([]), f"{public}chart/"))
     return pages
 
 
