@@ -96,6 +96,10 @@ def _status_of_page(request, scene):
             return 200 if is_sunk and is_closed else 403
         case "calls:call" if scene.kind == "short" and "coordinate" in request.path:
             return 422
+        case "salvo:ahead" | "salvo:substitute" if (
+            scene.kind == "salvo" and scene.stage == "playing"
+        ):
+            return 409  # This game does not have those house rules.
         case "salvo:replay":
             return 200 if is_closed else 404
     is_plain = scene.stage == "playing" and not request.route.startswith("admin")
