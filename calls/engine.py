@@ -110,7 +110,7 @@ class RadioEngine(Engine):
             "undone": undone and str(undone.coordinate),
             "fleets": play.results.roster_size,
             "afloat": len(play.active),
-            "check": play.check if session.is_locked else "",
+            "check": play.history_check if session.is_locked else "",
             "lives": play.format.lives,
             # A phone works out its own fate and place from these two and its own fleet.
             "spared": list(play.results.spared),

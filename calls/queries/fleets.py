@@ -1,4 +1,4 @@
-"""One fleet's layout, and whose layouts the public may see (R15)."""
+"""One fleet's layout, and whose layouts hosts and the public may see (R15)."""
 
 from calls.queries.position import Position
 from fleets.placement import place_fleet
@@ -9,6 +9,11 @@ from sessions_app.models import Entry, Session
 def fleet_of(session: Session, entry: Entry) -> Fleet:
     assert entry.seed is not None
     return place_fleet(bytes(session.game_key), entry.seed)
+
+
+def hosts_may_see(play: Position, entry: Entry) -> bool:
+    """Hosts may see a fleet only once it is out."""
+    return play.session.is_locked and play.results.sunk_at(entry.pk) is not None
 
 
 def disclosed_entries(play: Position) -> set[int]:

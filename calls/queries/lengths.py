@@ -19,6 +19,10 @@ class Length:
     pace: int
 
     @property
+    def is_official(self) -> bool:
+        return self.lives == OFFICIAL
+
+    @property
     def calls(self) -> float:
         return self.game_calls + self.no_winner_chance * self.playoff_calls
 

@@ -12,3 +12,7 @@ def contenders(play: Position, outcome: Outcome | None) -> list[int]:
         return []
     sunk = play.results.eliminated_by(len(play.history), leaving_out=play.out_of_play)
     return sunk if len(sunk) >= 2 else []
+
+
+def awaits_playoff(play: Position, outcome: Outcome | None) -> bool:
+    return play.may_hold_playoff and bool(contenders(play, outcome))

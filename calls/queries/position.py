@@ -13,11 +13,12 @@ from calls.queries.roster import LockedRoster, cache_key, locked_roster, results
 from calls.rules.commentary import Commentary, Moment, comment_on
 from calls.rules.formats import Format
 from calls.rules.history_check import history_check
+from calls.rules.outcome import judge
 from calls.rules.results import Results
 from common.cache import BoundedCache
 from common.words import SAYABLE, list_words
 from sessions_app.events.lifecycle import Resumed
-from sessions_app.models import Session, StatusChange
+from sessions_app.models import Outcome, Session, StatusChange
 
 _shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
 
@@ -68,6 +69,21 @@ class Position:
     @cached_property
     def active(self) -> list[int]:
         return self.results.active(self.out_of_play)
+
+    @property
+    def winner(self) -> int | None:
+        """The winner's entry id. A game that was called off has none."""
+        verdict = judge(self.results.roster_size, self.active)
+        return verdict.winner_id if verdict and not self.session.was_called_off else None
+
+    def takes_calls(self, outcome: Outcome | None) -> bool:
+        """Whether a host may make a call now. `outcome` is the session's."""
+        return not (outcome or self.session.is_paused or self.session.is_closed)
+
+    @property
+    def may_hold_playoff(self) -> bool:
+        """Whether a tie for first place could still be played off."""
+        return self.format.playoff and not self.session.is_closed
 
     @cached_property
     def public_lives(self) -> dict[int, int]:
@@ -134,7 +150,7 @@ class Position:
         return latest == Resumed.action
 
     @cached_property
-    def check(self) -> str:
+    def history_check(self) -> str:
         return history_check(self.session.fingerprint, self.history.called)
 
     def name_some(self, entry_ids: Sequence[int]) -> str:

@@ -28,7 +28,7 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
     if play.format.is_short:
         record["version"] = 2  # Release 1.0.0 would replay it as an official game.
     record["calls"] = [str(coordinate) for coordinate in play.history.called]
-    record["history_check"] = play.check if session.is_locked else None
+    record["history_check"] = play.history_check if session.is_locked else None
     record["moves"] = _moves(play, entries)
     record["claims"] = [_check(row) for row in session.claims.select_related("entry")]
     record["afloat_checks"] = [

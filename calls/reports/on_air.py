@@ -95,7 +95,8 @@ def recap(play: Position, first: int) -> str:
         return _join(
             _("Recap from call %(number)s.") % {"number": first},
             *calls,
-            _("History check: %(letters)s.") % {"letters": spell(play.check, session.language)},
+            _("History check: %(letters)s.")
+            % {"letters": spell(play.history_check, session.language)},
         )
 
 

@@ -134,14 +134,14 @@ def _public_part(play: Position) -> dict[str, Any]:
     session = play.session
     if not session.is_locked:
         return {"format": play.format}
-    has_winner = len(play.active) == 1 < play.results.roster_size
     return {
         "format": play.format,
-        "check": play.check,
+        "check": play.history_check,
         "afloat": len(play.active),
         "fleets": play.results.roster_size,
         # A playoff's players outlasted all the others, so their places are those of the night.
         "entrants": main_game_of(session).entries.count() if session.is_playoff else None,
         "commentary": play.commentary and commentary.in_words(play.commentary),
-        "winner": play.active[0] if has_winner and not session.was_called_off else None,
+        "winner": play.winner,
+        "may_hold_playoff": play.may_hold_playoff,
     }

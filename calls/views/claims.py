@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from calls.forms import VerifyForm
+from calls.queries.fleets import hosts_may_see
 from calls.queries.position import Position
 from calls.reports.review import review_grid, shows_only_hits
 from calls.services import claims
@@ -63,7 +64,7 @@ def verify_all(request: HttpRequest, session: Session, host: User) -> HttpRespon
 @host_page
 def review(request: HttpRequest, session: Session, host: User, seed: int) -> HttpResponse:
     entry, play = get_object_or_404(session.entries, seed=seed), Position(session)
-    if not (session.is_locked and play.results.sunk_at(entry.pk)):
+    if not hosts_may_see(play, entry):
         return refusal_page(request, _("That fleet is afloat, so only its player may see it."), 403)
     return review_page(request, play, entry, for_hosts=True)
 

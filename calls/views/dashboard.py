@@ -84,7 +84,7 @@ def _live_context(request: HttpRequest, play: Position) -> dict[str, Any]:
         "say": on_air.say_now(play, outcome, successor),
         "timing": timing_of(play, outcome),
         "outcome": outcome,
-        "can_call": not (outcome or session.is_paused or session.is_closed),
+        "can_call": play.takes_calls(outcome),
         "contenders": play.name_some(contenders(play, outcome)),
         "successor": successor,
         "recent": host_view.call_totals(play, history.calls[-_RECENT_CALLS:]),

@@ -28,7 +28,7 @@ def watch_context(session: Session) -> dict[str, Any]:
         "commentary": play.commentary and commentary.in_words(play.commentary),
         "afloat": len(play.active),
         "fleet_count": play.results.roster_size,
-        "check": play.check,
+        "check": play.history_check,
     }
 
 

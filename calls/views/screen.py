@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from calls.queries.playoffs import contenders
+from calls.queries.playoffs import awaits_playoff
 from calls.queries.position import Position, shared_position
 from calls.queries.standings import night_shown_for
 from calls.queries.wall import podium_of, wall_of
@@ -22,11 +22,11 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session, "format": play.format}
     if not session.is_locked:
         context |= {"scene": "lobby", **_lobby(request, session)}
-    elif outcome and outcome.winner and not session.was_called_off:
+    elif outcome and play.winner:
         context |= {"scene": "champion", "outcome": outcome, **_ending(play)}
     else:
         context |= {"scene": "play", "outcome": outcome, **_in_play(play)}
-        context["awaits_playoff"] = not session.is_closed and bool(contenders(play, outcome))
+        context["awaits_playoff"] = awaits_playoff(play, outcome)
     return render(request, "calls/display.html", context)
 
 
@@ -50,7 +50,7 @@ def _in_play(play: Position) -> dict[str, Any]:
         "commentary": said and commentary.in_words(said),
         "moment": said and commentary.moment_label(said),
         "grid": calls_grid(play.history.calls),
-        "check": play.check,
+        "check": play.history_check,
         "afloat": len(play.active),
         "fleets": play.results.roster_size,
         "wall": wall_of(play),

@@ -52,6 +52,11 @@ def own_ships(state: Position, player: int) -> list[OwnShip]:
     ]
 
 
+def ships_in_ocean(state: Position, player: int) -> list[OwnShip]:
+    """For the moderator's ocean, from which a player who has left takes their ships."""
+    return [] if player in state.departed else own_ships(state, player)
+
+
 def saved_orders(state: Position, player: int) -> SavedOrders | None:
     row = state.orders.get(player)
     if row is None:

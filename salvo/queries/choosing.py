@@ -51,6 +51,10 @@ class Choice:
     def shots(self) -> str:
         return list_cells(self.cells)
 
+    def can_be_saved(self, problem: str, *, was_confirmed: bool) -> bool:
+        """A plain list of legal shots is saved at once. Any other message must be confirmed."""
+        return not problem and (self.suggestion.certain or was_confirmed)
+
     @property
     def unreadable(self) -> str:
         """Why the typed shots cannot be used. Empty if they can, or if there are none."""

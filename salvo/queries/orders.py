@@ -38,6 +38,26 @@ def why_not_firing(state: Position, player: int) -> str:
     }[state.status(player)] % {"name": state.name(player)}
 
 
+def is_in_play(state: Position, player: int) -> bool:
+    return state.round is not None and player in state.game.active
+
+
+def may_order(state: Position, player: int) -> bool:
+    """Whether the player may send their own orders for this round now."""
+    return is_in_play(state, player) and not (state.is_frozen or state.deadline_has_passed)
+
+
+def shots_allowed(state: Position) -> int:
+    """In this round. With no round open, the most that any round allows."""
+    return state.round.shots if state.round else MAX_SHOTS
+
+
+def is_ready_to_publish(state: Position) -> bool:
+    """Whether there is nothing more for the moderator to wait for."""
+    has_time_left = not (state.deadline_has_passed or state.is_frozen or state.session.practice)
+    return not (has_time_left and state.waiting_for)
+
+
 def warnings_for(state: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
     """What is legal about these orders but probably not meant."""
     assert state.round is not None
@@ -129,3 +149,15 @@ def why_no_orders_ahead(state: Position, player: int) -> str:
     if state.round is None:
         return _("The game is over.")
     return why_frozen(state) or why_not_firing(state, player)
+
+
+def why_no_substitutes(state: Position) -> str:
+    """Empty if a host may bring in a substitute now."""
+    if not state.options.substitutes:
+        return _("This game has no substitutes. They are a house rule, under Settings.")
+    if state.round is None:
+        return _("The game is over.")
+    if state.is_frozen:
+        words = _("Round %(round)s was undone. Publish it again before you bring in a substitute.")
+        return words % {"round": state.round_number}
+    return ""

@@ -89,6 +89,11 @@ class Position:
         return judge(self.game, draw_declared=self.draw_declared)
 
     @property
+    def is_decided(self) -> bool:
+        """Whether the game has a result that counts. One that was called off has none."""
+        return self.verdict is not None and not self.session.was_called_off
+
+    @property
     def draw_declared(self) -> bool:
         return bool(self.publications) and hasattr(self.publications[-1], "declared_draw")
 

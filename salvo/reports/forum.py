@@ -1,6 +1,8 @@
 """Everything that a game tells its forum or chat, ready to paste or to deliver."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from django.urls import reverse
 from django.utils import translation
@@ -25,6 +27,12 @@ from sessions_app.models import Session
 
 
 @dataclass(frozen=True)
+class Post:
+    label: str  # In the reader's language, whereas the post is in the session's.
+    write: Callable[[PlainText], str]
+
+
+@dataclass(frozen=True)
 class Forum:
     """Posts about a locked game, in the session's language. `origin` is the site's address."""
 
@@ -44,6 +52,17 @@ class Forum:
     @property
     def missing_orders(self) -> int:
         return len(self.state.waiting_for)
+
+    def latest_post(self) -> Post | None:
+        """What the forum should hear next: an undo, the last results or the opening."""
+        current = round_status(self.state)
+        if current and current.undone_because:
+            label = _("Round %(round)s undone") % {"round": current.number}
+            return Post(label, partial(self.undo, current.number, current.undone_because))
+        if published := len(self.state.publications):
+            label = report_of(self.state, published).heading
+            return Post(label, partial(self.results, self.report_of_round(published)))
+        return Post(_("Opening post"), partial(self.opening, current)) if current else None
 
     def report(self, event: RoundPublished) -> RoundReport:
         """For `results` and `picture`: the round as it was published, even if undone since."""

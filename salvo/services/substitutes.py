@@ -5,8 +5,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from salvo.models import Orders
-from salvo.queries.orders import orders_ahead
-from salvo.queries.position import Position
+from salvo.queries.orders import orders_ahead, why_no_substitutes
 from salvo.services.preconditions import state_in_play
 from sessions_app.models import Session
 from sessions_app.services import substitutes
@@ -29,13 +28,3 @@ def substitute(session: Session, by: User, player: int, name: str, move: str = "
         for number, cells in orders_ahead(state, player).items():
             if cells:
                 session.orders_ahead.create(entry=entry, round_number=number, by=by)
-
-
-def why_no_substitutes(state: Position) -> str:
-    """Empty if a host may bring in a substitute now."""
-    if not state.options.substitutes:
-        return _("This game has no substitutes. They are a house rule, under Settings.")
-    if state.is_frozen:
-        words = _("Round %(round)s was undone. Publish it again before you bring in a substitute.")
-        return words % {"round": state.round_number}
-    return ""

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from salvo.queries.board import own_ships, past_orders, saved_orders
-from salvo.queries.orders import orders_ahead, why_no_orders_ahead
+from salvo.queries.orders import is_in_play, may_order, orders_ahead, why_no_orders_ahead
 from salvo.queries.position import Position
 from salvo.queries.summaries import placings, round_status, standing_of
 from salvo.reports.charts import player_chart
@@ -38,15 +38,14 @@ def board(
 
 def _game_context(state: Position, player: int) -> dict[str, Any]:
     game, status = state.game, round_status(state)
-    in_play = status is not None and player in game.active
-    may_order = in_play and not state.is_frozen and not state.deadline_has_passed
+    in_play, takes_orders = is_in_play(state, player), may_order(state, player)
     context: dict[str, Any] = {
         "round": status,
         "in_play": in_play,
-        "may_order": may_order,
+        "may_order": takes_orders,
         "standing": standing_of(state, player),
         "players": len(state.entries),
-        "chart": player_chart(state, player, interactive=may_order),
+        "chart": player_chart(state, player, interactive=takes_orders),
         "ships": own_ships(state, player),
         "shows_sunk": state.options.announced_sinkings,
         "shows_own_sunk": any(map(game.is_sunk, game.ocean.ships_of(player))),

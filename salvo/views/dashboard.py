@@ -13,13 +13,12 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
 from salvo.forms.orders import PasteForm
-from salvo.queries.board import own_ships
-from salvo.queries.orders import can_be_withdrawn
+from salvo.queries.board import ships_in_ocean
+from salvo.queries.orders import can_be_withdrawn, is_ready_to_publish, why_no_substitutes
 from salvo.queries.position import Position
 from salvo.queries.summaries import (
     Standing,
     describe_ending,
-    report_of,
     round_status,
     standing_of,
     standings,
@@ -53,7 +52,7 @@ def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     players = [
         {
             "standing": standing_of(state, player),
-            "ships": [] if player in state.departed else own_ships(state, player),
+            "ships": ships_in_ocean(state, player),
             "orders": list_cells(state.orders[player].cells) if player in state.orders else "",
         }
         for player in state.game.ocean.players
@@ -92,7 +91,7 @@ def private_messages(request: HttpRequest, state: Position, host: User) -> HttpR
 
 
 def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
-    post_label, post = _latest_post(request, state)
+    post = forum_of(request, state).latest_post()
     rows = [_player_row(state, standing) for standing in standings(state)]
     return {
         "session": state.session,
@@ -106,9 +105,11 @@ def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
         "shows_sunk": state.options.announced_sinkings,
         "next_shots": state.round and state.round.next_shots,
         "may_draw": state.round and may_declare_draw(state.game),
+        "may_substitute": not why_no_substitutes(state),
+        "is_ready_to_publish": is_ready_to_publish(state),
         "chart": public_chart(state),
-        "post_label": post_label,
-        "post": post,
+        "post_label": post.label if post else "",
+        "post": in_each_style(post.write) if post else [],
         "closing": _closing(request, state),
         "reminder": _reminder(request, state),
     }
@@ -125,20 +126,6 @@ def _player_row(state: Position, standing: Standing) -> dict[str, Any]:
         "waiting": is_waiting,
         "misses": is_waiting and state.playing.misses_in_a_row(player),
     }
-
-
-def _latest_post(request: HttpRequest, state: Position) -> tuple[str, list[StyledText]]:
-    """What the forum should hear next, and its label."""
-    forum, status = forum_of(request, state), round_status(state)
-    if status and status.undone_because:
-        write = partial(forum.undo, status.number, status.undone_because)
-        return _("Round %(round)s undone") % {"round": status.number}, in_each_style(write)
-    if published := len(state.publications):
-        write = partial(forum.results, forum.report_of_round(published))
-        return report_of(state, published).heading, in_each_style(write)
-    if status:
-        return _("Opening post"), in_each_style(partial(forum.opening, status))
-    return "", []
 
 
 def _reminder(request: HttpRequest, state: Position) -> list[StyledText]:

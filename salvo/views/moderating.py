@@ -8,16 +8,21 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.words import list_words
 from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
+from salvo.queries.orders import why_no_substitutes
 from salvo.queries.position import Position
 from salvo.queries.preview import preview_of
 from salvo.queries.summaries import round_status
-from salvo.queries.timetable import earliest_deadline, next_shots_range, planned_shots
+from salvo.queries.timetable import (
+    earliest_deadline,
+    extension_start,
+    next_shots_range,
+    planned_shots,
+)
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW
 from salvo.services import deadlines, rounds, substitutes
 from salvo.services.preconditions import Stale
@@ -85,7 +90,7 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
-    session, start = state.session, max(state.round.deadline, timezone.now())
+    session, start = state.session, extension_start(state.round)
     quick = {
         _("Add 1 hour"): start + timedelta(hours=1),
         _("Add 6 hours"): start + timedelta(hours=6),
@@ -162,7 +167,7 @@ def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpRespo
 def substitute(request: HttpRequest, state: Position, host: User) -> HttpResponse:
     if state.round is None:
         return _over(request, state)
-    if reason := substitutes.why_no_substitutes(state):
+    if reason := why_no_substitutes(state):
         return refusal_page(request, reason, 409)
     session = state.session
     question = Question(

@@ -16,6 +16,7 @@ from salvo.queries.orders import (
     fault_ahead,
     fault_in,
     orders_ahead,
+    shots_allowed,
     why_no_orders_ahead,
     would_resolve,
 )
@@ -86,11 +87,11 @@ def _ask_or_save(
     request: HttpRequest, state: Position, entry: Entry, form: OrdersForm
 ) -> HttpResponse:
     data, player = form.cleaned_data, state.numbers[entry.pk]
-    allowed = state.round.shots if state.round else MAX_SHOTS
+    allowed = shots_allowed(state)
     choice = Choice.of(data["shots"], state.game.ocean.size, allowed, form.answer)
     problem = choice.unreadable or fault_in(state, choice.cells, allowed)
     publishes = would_resolve(state, [player])
-    if (choice.suggestion.certain or data["chosen"]) and not problem:
+    if choice.can_be_saved(problem, was_confirmed=data["chosen"]):
         try:
             return _save(request, state.session, entry, form, choice.shots, data["warned"])
         except WouldResolve:
@@ -123,7 +124,7 @@ def _leave_ahead(
     session, data = state.session, form.cleaned_data
     choice = Choice.of(data["shots"], state.game.ocean.size, MAX_SHOTS, form.answer)
     problem = choice.unreadable or fault_ahead(state, choice.cells)
-    if data["shots"] and (problem or not (choice.suggestion.certain or data["chosen"])):
+    if data["shots"] and not choice.can_be_saved(problem, was_confirmed=data["chosen"]):
         about = {"round": data["round"]}
         return _chooser(request, session, entry, choice, problem if data["chosen"] else "", about)
     leave_orders_ahead(session, entry, {data["round"]: choice.cells})

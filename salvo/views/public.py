@@ -139,7 +139,7 @@ def _places_context(state: Position) -> dict[str, Any]:
         "standings": standings,
         "champion": next((each for each in standings if each.is_champion), None),
         "podium": podium(standings),
-        "is_decided": bool(state.verdict) and not state.session.was_called_off,
+        "is_decided": state.is_decided,
     }
 
 

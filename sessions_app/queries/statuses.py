@@ -33,6 +33,12 @@ def out_of_play(session: Session, before: int | None = None) -> dict[int, str]:
     return {entry: kind for entry, kind in latest.items() if kind != StatusChange.Kind.REINSTATED}
 
 
+def may_resign(session: Session, change: StatusChange | None) -> bool:
+    """Whether to offer it to a player. `change` is the one in force for them, if any."""
+    is_running = session.is_locked and not session.is_closed
+    return session.game.allows_resigning and is_running and change is None
+
+
 def standing_change(entry: Entry) -> StatusChange | None:
     """The disqualification or resignation that stands against this entry."""
     latest = entry.status_changes.last()

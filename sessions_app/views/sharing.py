@@ -13,7 +13,8 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common.web.addresses import absolute_url, reach, webcal_url
 from sessions_app import extensions
-from sessions_app.models import Session, Stage
+from sessions_app.models import Session
+from sessions_app.queries.organizers import current_sessions_of
 from sessions_app.reports.announcement import announcement_text, invitation, stated_times
 from sessions_app.reports.calendar import session_calendar
 from sessions_app.reports.link_preview import preview_picture
@@ -79,9 +80,7 @@ def calendar(request: HttpRequest, session: Session) -> HttpResponse:
 def organizer(request: HttpRequest, slug: str) -> HttpResponse:
     """The permanent link: straight to the current session when it is plain which that is."""
     host = _find_organizer(slug)
-    offered = Session.objects.on_offer().filter(organizer=host).order_by("-pk")
-    # Last week's game, finished but never closed, should not stand in the way of this week's.
-    current = list(offered.exclude(stage_now=Stage.FINISHED) or offered)  # type: ignore[misc]
+    current = current_sessions_of(host)
     if len(current) == 1:
         return redirect(current[0])
     return render(request, "sessions/organizer.html", {"organizer": host, "sessions": current})
