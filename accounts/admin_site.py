@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from accounts.views.own import SignIn
+from accounts.views.account import SignIn
 
 
 class AdminSite(admin.AdminSite):

@@ -101,20 +101,24 @@ class RadioEngine(Engine):
         return outcome.judge(results.roster_size, results.active(out_of_play))
 
     def public_state(self, session: Session) -> dict[str, Any]:
-        play = Position(session)
-        last, undone, said = play.history.last, play.history.just_undone, play.commentary
+        position = Position(session)
+        last, undone, said = (
+            position.history.last,
+            position.history.just_undone,
+            position.commentary,
+        )
         return {
-            "move": play.history.move,
-            "calls": [str(coordinate) for coordinate in play.history.called],
+            "move": position.history.move,
+            "calls": [str(coordinate) for coordinate in position.history.called],
             "spoken": last and last.coordinate.spoken_in(session.language),
             "undone": undone and str(undone.coordinate),
-            "fleets": play.results.roster_size,
-            "afloat": len(play.active),
-            "check": play.history_check if session.is_locked else "",
-            "lives": play.format.lives,
+            "fleets": position.results.roster_size,
+            "afloat": len(position.active),
+            "check": position.history_check if session.is_locked else "",
+            "lives": position.format.lives,
             # A phone works out its own fate and place from these two and its own fleet.
-            "spared": list(play.results.spared),
-            "left": play.left_after_each_call,
+            "spared": list(position.results.spared),
+            "left": position.left_after_each_call,
             "commentary": commentary.in_words(said) if said else "",
             "moment": commentary.moment_label(said) if said else "",
         }

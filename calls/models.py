@@ -80,7 +80,7 @@ class AfloatCheck(HistoryRow):
 
 
 class EliminationQuerySet(models.QuerySet["Elimination"]):
-    def standing(self) -> "EliminationQuerySet":
+    def in_force(self) -> "EliminationQuerySet":
         return self.filter(call__reversal=None)
 
 

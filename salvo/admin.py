@@ -70,13 +70,13 @@ class PublicationAdmin(_Admin):
         return str(publication.by or "The clock")
 
     def results(self, publication: Publication) -> str:
-        state = Position.of(publication.session)
+        position = Position.of(publication.session)
         lines = [
             (
                 ", ".join(map(str, wave.composite)),
-                ", ".join(state.named(wave.eliminated)) or "nobody",
+                ", ".join(position.named(wave.eliminated)) or "nobody",
             )
-            for wave in dict(state.positions())[publication].rounds[-1].waves
+            for wave in dict(position.positions())[publication].rounds[-1].waves
         ]
         return format_html_join("", '<p class="term">{} <b>Eliminated: {}</b></p>', lines)
 
@@ -128,14 +128,14 @@ class EliminationAdmin(_Admin):
     def ships(self, elimination: Elimination) -> str:
         if not elimination.session.is_closed:
             return _SECRET
-        state = Position.of(elimination.session)
-        game = dict(state.positions())[elimination.publication]
+        position = Position.of(elimination.session)
+        game = dict(position.positions())[elimination.publication]
         lines = [
-            (list_cells(sinking.ship.cells), result.number, ", ".join(state.named(sinking.by)))
+            (list_cells(sinking.ship.cells), result.number, ", ".join(position.named(sinking.by)))
             for result in game.rounds
             for wave in result.waves
             for sinking in wave.sinkings
-            if sinking.ship.owner == state.numbers[elimination.entry_id]
+            if sinking.ship.owner == position.numbers[elimination.entry_id]
         ]
         return format_html_join("", '<p class="term">{}: sunk in round {} by {}</p>', lines)
 

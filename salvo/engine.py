@@ -38,13 +38,13 @@ class SalvoEngine(Engine):
         deadlines.resume_clock(session, by)
 
     def check_status_change(self, session: Session, entry: Entry, kind: str) -> None:
-        state = Position.of(session)
-        player = state.numbers[entry.pk]
-        if kind == StatusChange.Kind.RESIGNED and state.verdict:
+        position = Position.of(session)
+        player = position.numbers[entry.pk]
+        if kind == StatusChange.Kind.RESIGNED and position.verdict:
             raise Refused(_("The game is over, so there is nothing to resign from."))
-        if kind == StatusChange.Kind.RESIGNED and player not in state.game.active:
+        if kind == StatusChange.Kind.RESIGNED and player not in position.game.active:
             raise Refused(_("%(name)s is already eliminated.") % {"name": entry.name})
-        played_without = [each.number for each in state.game.rounds if player in each.departed]
+        played_without = [each.number for each in position.game.rounds if player in each.departed]
         if kind == StatusChange.Kind.REINSTATED and played_without:
             words = _(
                 "Round %(round)s was resolved with the ships of %(name)s as open water, so it is "
@@ -53,37 +53,37 @@ class SalvoEngine(Engine):
             raise Refused(words % {"round": played_without[0], "name": entry.name})
 
     def foresee_departure(self, session: Session, entry: Entry) -> str:
-        state = Position.of(session)
-        if not would_resolve(state, [state.numbers[entry.pk]]):
+        position = Position.of(session)
+        if not would_resolve(position, [position.numbers[entry.pk]]):
             return ""
         return _(
             "All other orders are in, so round %(round)s is resolved at once, and this cannot be "
             "taken back."
-        ) % {"round": state.round_number}
+        ) % {"round": position.round_number}
 
     def foresee_resuming(self, session: Session) -> str:
-        state = Position.of(session)
-        resolves = state.options.resolves
-        if resolves is Resolves.MODERATOR or state.round is None or state.is_frozen:
+        position = Position.of(session)
+        resolves = position.options.resolves
+        if resolves is Resolves.MODERATOR or position.round is None or position.is_frozen:
             return ""
-        if state.deadline_has_passed:
+        if position.deadline_has_passed:
             words = _("The deadline has passed, so round %(round)s then resolves by itself.")
-        elif resolves is Resolves.ALL_IN and not awaited(state):
+        elif resolves is Resolves.ALL_IN and not awaited(position):
             words = _("All orders are in, so round %(round)s is resolved at once.")
         else:
             return ""
-        return words % {"round": state.round_number}
+        return words % {"round": position.round_number}
 
     def foresee_options(self, session: Session, options: Mapping[str, Any]) -> str:
-        state = Position.of(session)
-        if options["resolves"] != Resolves.ALL_IN or state.options.resolves is Resolves.ALL_IN:
+        position = Position.of(session)
+        if options["resolves"] != Resolves.ALL_IN or position.options.resolves is Resolves.ALL_IN:
             return ""
-        if not is_running(state) or state.deadline_has_passed or awaited(state):
+        if not is_running(position) or position.deadline_has_passed or awaited(position):
             return ""
         return _(
             "All orders are in, so saving these settings publishes round %(round)s at once, with "
             "no preview. Nothing is saved yet."
-        ) % {"round": state.round_number}
+        ) % {"round": position.round_number}
 
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
         if options_of(session).resolves not in (Resolves.MODERATOR, before["resolves"]):
@@ -102,19 +102,19 @@ class SalvoEngine(Engine):
         return session.publications.filter(retraction=None).count()
 
     def eliminated(self, session: Session) -> Mapping[int, int]:
-        standing = session.salvo_eliminations.filter(publication__retraction=None)
-        return dict(standing.values_list("entry_id", "publication__round__number"))
+        in_force = session.salvo_eliminations.filter(publication__retraction=None)
+        return dict(in_force.values_list("entry_id", "publication__round__number"))
 
     def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
         return exits_of(sessions)
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
-        state = Position.of(session)
-        game = state.game.without(state.numbers[entry] for entry in out_of_play)
-        verdict = rules.judge(game, draw_declared=state.draw_declared)
+        position = Position.of(session)
+        game = position.game.without(position.numbers[entry] for entry in out_of_play)
+        verdict = rules.judge(game, draw_declared=position.draw_declared)
         if verdict is None:
             return None
-        winner = state.entry(verdict.winner).pk if verdict.winner else None
+        winner = position.entry(verdict.winner).pk if verdict.winner else None
         return Verdict(verdict.kind.value, winner)
 
     def public_state(self, session: Session) -> dict[str, Any]:

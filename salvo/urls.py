@@ -1,10 +1,10 @@
 from django.urls import include, path
 
-from salvo.views import dashboard, entering, files, moderating, ordering, public
+from salvo.views import dashboard, files, moderating, pasted_orders, player_orders, public
 
 _game = [
-    path("orders/", ordering.orders, name="orders"),
-    path("orders/ahead/", ordering.ahead, name="ahead"),
+    path("orders/", player_orders.orders, name="orders"),
+    path("orders/ahead/", player_orders.ahead, name="ahead"),
     path("chart/", public.chart, name="chart"),
     path("rounds/<int:number>/", public.round_page, name="round"),
     path("rounds/<int:number>.png", public.picture, name="picture"),
@@ -14,8 +14,8 @@ _game = [
 ]
 
 _dashboard = [
-    path("orders/", entering.enter, name="enter"),
-    path("orders/<int:player>/withdraw/", entering.withdraw, name="withdraw_orders"),
+    path("orders/", pasted_orders.enter, name="enter"),
+    path("orders/<int:player>/withdraw/", pasted_orders.withdraw, name="withdraw_orders"),
     path("resolve/", moderating.resolve, name="resolve"),
     path("extend/", moderating.extend, name="extend"),
     path("next-shots/", moderating.plan_shots, name="plan_shots"),

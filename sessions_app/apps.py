@@ -13,7 +13,7 @@ class SessionsConfig(AppConfig):
         from sessions_app.models import triggers
         from sessions_app.services import cohosts
 
-        import_module("sessions_app.services.shared_pages")  # It connects its own receivers.
+        import_module("sessions_app.services.page_expiry")  # It connects its own receivers.
         access_changed.connect(cohosts.after_access_changed)
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.after_migrating, sender=self)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from functools import partial
 from wsgiref.types import WSGIApplication
 
+from battleship_site.server.asgi_messages import Receive, Response, Scope, Send
 from battleship_site.server.longpoll.feed import HeldFeed, Timings
 from battleship_site.server.longpoll.polls import recognise_poll
 from battleship_site.server.longpoll.watcher import ReadRevisions
-from battleship_site.server.messages import Receive, Response, Scope, Send
 from battleship_site.server.pages import wsgi
 from battleship_site.server.pages.bodies import BodyBuffer, BodyRefused, ClientGone, discard_body
 from battleship_site.server.pages.files import KeptFiles

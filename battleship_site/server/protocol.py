@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
-from battleship_site.server.messages import DIRECT_LINE
+from battleship_site.server.asgi_messages import DIRECT_LINE
 
 # uvicorn itself would let a request line and its headers grow, and take, for ever.
 HEAD_BYTES = 64 * 1024

@@ -34,7 +34,7 @@ class Organizer:
         self.code = self.path = ""
         self.advice_seconds: list[float] = []
         self._page: LivePage | None = None
-        self._desk: asyncio.Task[None] | None = None
+        self._dashboard: asyncio.Task[None] | None = None
         self._advising: asyncio.Task[None] | None = None
         self._layout = self._advice = ""
         self._shown = self._revision = self._advised_at = 0
@@ -74,7 +74,7 @@ class Organizer:
         )
 
     def close(self) -> None:
-        for task in (self._desk, self._advising):
+        for task in (self._dashboard, self._advising):
             if task:
                 task.cancel()
         if self._page:
@@ -86,10 +86,10 @@ class Organizer:
         self._layout = find(r'data-layout="(\d+)"', text)
         self._shown = int(find(r'id="shown-revision"[^>]*data-revision="(\d+)"', text))
         self._page = LivePage(
-            self.browser, self.path, text, self.crowd, Updates(), lambda *_: self._ask_desk()
+            self.browser, self.path, text, self.crowd, Updates(), lambda *_: self._ask_dashboard()
         )
         self._show(text)
-        self._ask_desk()
+        self._ask_dashboard()
 
     async def _get(self, path: str, element: str) -> Reply:
         assert self._page
@@ -102,17 +102,17 @@ class Organizer:
         self._accept(reply)
         return took
 
-    def _ask_desk(self) -> None:
-        if self._desk:
-            self._desk.cancel()
-        self._desk = self.crowd.spawn(self._poll_desk())
+    def _ask_dashboard(self) -> None:
+        if self._dashboard:
+            self._dashboard.cancel()
+        self._dashboard = self.crowd.spawn(self._poll_dashboard())
 
-    async def _poll_desk(self) -> None:
+    async def _poll_dashboard(self) -> None:
         failures = 0
         while True:
             query = urlencode({"after": self._shown, "layout": self._layout, **_FILTERS})
             try:
-                reply = await self._get(f"live/?{query}", "desk")
+                reply = await self._get(f"live/?{query}", "dashboard")
             except OSError:
                 self.crowd.note_error("the dashboard's poll failed")
                 failures += 1

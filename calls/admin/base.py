@@ -56,11 +56,11 @@ class FleetAdmin(ReadOnlyAdmin):
         form_url: str = "",
         obj: Any = None,
     ) -> HttpResponse:
-        entry, play = self.entry_of(obj), Position(obj.session)
-        if sunk_at := play.results.sunk_at(entry.pk):
+        entry, position = self.entry_of(obj), Position(obj.session)
+        if sunk_at := position.results.sunk_at(entry.pk):
             context |= {
-                "sunk_by": play.history.calls[sunk_at - 1],
-                "only_hits": shows_only_hits(play),
-                "grid": review_grid(play, entry),
+                "sunk_by": position.history.calls[sunk_at - 1],
+                "only_hits": shows_only_hits(position),
+                "grid": review_grid(position, entry),
             }
         return super().render_change_form(request, context, add, change, form_url, obj)

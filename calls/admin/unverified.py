@@ -64,7 +64,7 @@ class UnverifiedFleetAdmin(FleetAdmin):
         return _SunkFleets
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[UnverifiedFleet]:
-        verified = Elimination.objects.standing().filter(entry=OuterRef("pk"))
+        verified = Elimination.objects.in_force().filter(entry=OuterRef("pk"))
         waiting = Claim.objects.filter(entry=OuterRef("pk"), elimination=None, afloat_check=None)
         fleets: QuerySet[UnverifiedFleet] = super().get_queryset(request)
         return fleets.filter(~Exists(verified)).annotate(is_claimed=Exists(waiting))
@@ -79,7 +79,7 @@ class UnverifiedFleetAdmin(FleetAdmin):
         return fleet if fleet.sinking_call else None
 
     def count_in(self, session: Session) -> int:
-        verified = session.eliminations.standing().values_list("entry_id", flat=True)
+        verified = session.eliminations.in_force().values_list("entry_id", flat=True)
         return len(_sinking_calls([session]).keys() - set(verified))
 
     def entry_of(self, row: Entry) -> Entry:

@@ -22,8 +22,8 @@ def printed_names(session: Session) -> set[str]:
     return {name for data in printings if data for name in data["names"]}
 
 
-def count_unprinted(play: Position) -> int:
-    if not play.roster.has_paper_seats:
+def count_unprinted(position: Position) -> int:
+    if not position.roster.has_paper_seats:
         return 0
-    names = printable_entries(play.session).values_list("name", flat=True)
-    return len(set(names) - printed_names(play.session))
+    names = printable_entries(position.session).values_list("name", flat=True)
+    return len(set(names) - printed_names(position.session))

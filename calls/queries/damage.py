@@ -23,28 +23,28 @@ class Damage:
     sparings_missed: list[int]
 
 
-def damage_to(play: Position, entry: Entry) -> Damage | None:
+def damage_to(position: Position, entry: Entry) -> Damage | None:
     """None while the fleet is sealed."""
-    session = play.session
+    session = position.session
     if session.sealed and not session.is_locked:
         return None
     fleet = fleet_of(session, entry)
-    if not (last := play.history.last):
-        return Damage(fleet, frozenset(), "", play.format.lives, False, None, False, [])
-    called = set(play.history.called)
+    if not (last := position.history.last):
+        return Damage(fleet, frozenset(), "", position.format.lives, False, None, False, [])
+    called = set(position.history.called)
     sunk = frozenset(ship.name for ship in fleet.ships if called.issuperset(ship.cells))
     struck = next((ship.name for ship in fleet.ships if last.coordinate in ship.cells), None)
-    out_at, place = play.results.sunk_at(entry.pk), play.place_of(entry.pk)
+    out_at, place = position.results.sunk_at(entry.pk), position.place_of(entry.pk)
     is_out = out_at is not None
-    out_together = play.results.eliminated_by(out_at, play.out_of_play) if out_at else []
+    out_together = position.results.eliminated_by(out_at, position.out_of_play) if out_at else []
     return Damage(
         fleet=fleet,
         sunk_ships=sunk,
         last_result="miss" if struck is None else "sunk" if struck in sunk else "hit",
         # A fleet that was spared has used all its lives, and goes at its next hit.
-        lives_left=0 if is_out else max(play.format.lives - len(called & fleet.cells), 1),
+        lives_left=0 if is_out else max(position.format.lives - len(called & fleet.cells), 1),
         is_out=is_out,
         place=place,
         shares_first_place=place == 1 and len(out_together) > 1,
-        sparings_missed=play.sparings_missed(entry.pk),
+        sparings_missed=position.sparings_missed(entry.pk),
     )

@@ -11,14 +11,14 @@ def fleet_of(session: Session, entry: Entry) -> Fleet:
     return place_fleet(bytes(session.game_key), entry.seed)
 
 
-def hosts_may_see(play: Position, entry: Entry) -> bool:
+def hosts_may_see(position: Position, entry: Entry) -> bool:
     """Hosts may see a fleet only once it is out."""
-    return play.session.is_locked and play.results.sunk_at(entry.pk) is not None
+    return position.session.is_locked and position.results.sunk_at(entry.pk) is not None
 
 
-def disclosed_entries(play: Position) -> set[int]:
+def disclosed_entries(position: Position) -> set[int]:
     """The fleets that the public may see: none before the close, as an undo could refloat them."""
-    if not play.session.is_closed:
+    if not position.session.is_closed:
         return set()
-    published = play.session.disclosures.values_list("entry_id", flat=True)
-    return {*play.results.eliminated(), *published}
+    published = position.session.disclosures.values_list("entry_id", flat=True)
+    return {*position.results.eliminated(), *published}

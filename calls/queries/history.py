@@ -80,14 +80,14 @@ def read_disqualified(sessions: Sequence[Session]) -> dict[int, list[frozenset[i
 
 
 def _history(rows: list[list[Any]], disqualified: list[frozenset[int]]) -> History:
-    standing: list[MadeCall] = []
+    official: list[MadeCall] = []
     move, just_undone = 0, None
     for pk, number, cell, source, time, changes, call_move, undo_move in rows:
         call = MadeCall(
             pk, number, CELL_NAMED[cell], Call.Source(source), time, disqualified[changes]
         )
         if undo_move is None:
-            standing.append(call)
+            official.append(call)
         if (undo_move or call_move) > move:
             move, just_undone = undo_move or call_move, call if undo_move else None
-    return History(tuple(standing), move, just_undone, len(disqualified) - 1, disqualified[-1])
+    return History(tuple(official), move, just_undone, len(disqualified) - 1, disqualified[-1])

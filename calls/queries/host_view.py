@@ -45,36 +45,36 @@ class ToVerify:
     out: int  # How many "Verify all" would verify.
 
 
-def fleet_statuses(play: Position, entries: Iterable[Entry]) -> list[FleetStatus]:
+def fleet_statuses(position: Position, entries: Iterable[Entry]) -> list[FleetStatus]:
     return [
         FleetStatus(
             entry,
-            play.results.ships_afloat(entry.pk),
-            play.public_lives.get(entry.pk),
-            play.results.sunk_at(entry.pk),
-            entry.pk in play.out_of_play,
-            entry.pk in play.verified,
+            position.results.ships_afloat(entry.pk),
+            position.public_lives.get(entry.pk),
+            position.results.sunk_at(entry.pk),
+            entry.pk in position.out_of_play,
+            entry.pk in position.verified,
         )
         for entry in entries
     ]
 
 
-def call_totals(play: Position, calls: Sequence[MadeCall]) -> list[CallTotals]:
+def call_totals(position: Position, calls: Sequence[MadeCall]) -> list[CallTotals]:
     """Newest first."""
     rows = []
     for call in reversed(calls):
-        effect = play.results.effect_of(call.number)
-        is_secret = effect.active_before == 1 and not play.format.is_short
+        effect = position.results.effect_of(call.number)
+        is_secret = effect.active_before == 1 and not position.format.is_short
         hit = None if is_secret else effect.fleets_hit
-        out = sum(entry_id not in play.out_of_play for entry_id in effect.out)
+        out = sum(entry_id not in position.out_of_play for entry_id in effect.out)
         rows.append(CallTotals(call, hit, sum(effect.ships_sunk.values()), out))
     return rows
 
 
-def to_verify(play: Position) -> ToVerify:
-    waiting = waiting_claims(play.session).values_list("entry_id", flat=True)
-    claimed = dict.fromkeys(pk for pk in waiting if pk not in play.out_of_play)
-    queue = [*claimed, *(pk for pk in play.unverified if pk not in claimed)]
-    names, seeds = play.roster.names, play.roster.seeds
+def to_verify(position: Position) -> ToVerify:
+    waiting = waiting_claims(position.session).values_list("entry_id", flat=True)
+    claimed = dict.fromkeys(pk for pk in waiting if pk not in position.out_of_play)
+    queue = [*claimed, *(pk for pk in position.unverified if pk not in claimed)]
+    names, seeds = position.roster.names, position.roster.seeds
     first = [Claimant(names[pk], seeds[pk], pk in claimed) for pk in queue[:_OFFERED]]
-    return ToVerify(first, len(queue) - len(first), len(claimed), len(play.unverified))
+    return ToVerify(first, len(queue) - len(first), len(claimed), len(position.unverified))

@@ -28,11 +28,13 @@ def shared_position(session: Session) -> "Position":
 
     The session must have been read just now, and not by a service that is changing it.
     """
-    play = Position(session)
+    position = Position(session)
     if session.is_locked:
         key = (*cache_key(session), session.revision)
-        play.history, play.results = _shared.get(key, lambda: (play.history, play.results))
-    return play
+        position.history, position.results = _shared.get(
+            key, lambda: (position.history, position.results)
+        )
+    return position
 
 
 def waiting_claims(session: Session) -> QuerySet[Claim]:
@@ -129,7 +131,7 @@ class Position:
 
     @cached_property
     def verified(self) -> set[int]:
-        return set(self.session.eliminations.standing().values_list("entry_id", flat=True))
+        return set(self.session.eliminations.in_force().values_list("entry_id", flat=True))
 
     @cached_property
     def unverified(self) -> list[int]:

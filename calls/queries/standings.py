@@ -36,22 +36,22 @@ def game_alone(session: Session) -> NightResult:
 def standings_of(players: Sequence[Placed]) -> list[Standing]:
     """The details of some of a night's players, such as one page of them."""
     games = Session.objects.in_bulk({player.session_id for player in players})
-    plays = {pk: Position(game) for pk, game in games.items()}
-    disclosed = {entry for play in plays.values() for entry in disclosed_entries(play)}
+    positions = {pk: Position(game) for pk, game in games.items()}
+    disclosed = {entry for position in positions.values() for entry in disclosed_entries(position)}
     seeds = dict(Entry.objects.filter(session__in=games).values_list("pk", "seed"))
 
     def standing(player: Placed) -> Standing:
-        play, entry = plays[player.session_id], player.entry_id
-        sunk_at = play.results.sunk_at(entry) if play.session.is_locked else None
+        position, entry = positions[player.session_id], player.entry_id
+        sunk_at = position.results.sunk_at(entry) if position.session.is_locked else None
         status = "eliminated" if sunk_at else "active"
         return Standing(
             place=player.place,
             name=player.name,
             seed=seeds[entry],
             status=status if player.place else "disqualified",
-            game=play.session,
-            sunk_by=play.history.calls[sunk_at - 1] if sunk_at else None,
-            verified=entry in play.verified,
+            game=position.session,
+            sunk_by=position.history.calls[sunk_at - 1] if sunk_at else None,
+            verified=entry in position.verified,
             is_disclosed=entry in disclosed,
         )
 

@@ -38,21 +38,21 @@ class Step:
     names: list[str]
 
 
-def wall_of(play: Position) -> Wall:
+def wall_of(position: Position) -> Wall:
     """In alphabetical order, so that a name keeps its spot while the whole roster fits.
 
     A larger roster shows those afloat with the most lives, and those who went out last. Its names
     grow as the field narrows.
     """
-    lives, names, active = play.public_lives, play.roster.names, set(play.active)
-    leaders = sorted(play.active, key=lambda entry: -lives.get(entry, 0))
-    gone = [*play.results.latest_eliminated(play.out_of_play), *play.out_of_play]
-    just_out = set(play.results.eliminated_by(len(play.history), play.out_of_play))
+    lives, names, active = position.public_lives, position.roster.names, set(position.active)
+    leaders = sorted(position.active, key=lambda entry: -lives.get(entry, 0))
+    gone = [*position.results.latest_eliminated(position.out_of_play), *position.out_of_play]
+    just_out = set(position.results.eliminated_by(len(position.history), position.out_of_play))
 
     def tile(entry: int) -> Tile:
         if entry not in active:
             return Tile(names[entry], "just-out" if entry in just_out else "out", None)
-        is_last_life = lives.get(entry) == 1 < play.format.lives
+        is_last_life = lives.get(entry) == 1 < position.format.lives
         return Tile(names[entry], "last-life" if is_last_life else "afloat", lives.get(entry))
 
     room_afloat, room_gone = _room_for(len(leaders), len(gone))

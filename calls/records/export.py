@@ -16,20 +16,20 @@ from sessions_app.records.export import build_record, stamp
 
 
 def extend_record(session: Session, record: dict[str, Any], entries: Sequence[Entry]) -> None:
-    play = Position(session)
-    disclosed = disclosed_entries(play)
+    position = Position(session)
+    disclosed = disclosed_entries(position)
     for entry, line in zip(entries, record["roster"], strict=True):
         key = _key_of(session, entry)
-        line["verified"] = entry.pk in play.verified
+        line["verified"] = entry.pk in position.verified
         line["commitment"] = commitment(key) if session.is_locked else None
         line["fleet_key"] = key.hex() if entry.pk in disclosed else None
     record["algorithm"] = ALGORITHM
-    record["lives"] = play.format.lives
-    if play.format.is_short:
+    record["lives"] = position.format.lives
+    if position.format.is_short:
         record["version"] = 2  # Release 1.0.0 would replay it as an official game.
-    record["calls"] = [str(coordinate) for coordinate in play.history.called]
-    record["history_check"] = play.history_check if session.is_locked else None
-    record["moves"] = _moves(play, entries)
+    record["calls"] = [str(coordinate) for coordinate in position.history.called]
+    record["history_check"] = position.history_check if session.is_locked else None
+    record["moves"] = _moves(position, entries)
     record["claims"] = [_check(row) for row in session.claims.select_related("entry")]
     record["afloat_checks"] = [
         _check(row) for row in session.afloat_checks.select_related("entry", "by")
@@ -60,9 +60,9 @@ def _key_of(session: Session, entry: Entry) -> bytes:
     return fleet_key(bytes(session.game_key), entry.seed)
 
 
-def _moves(play: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def _moves(position: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     """Each call names the fleets it sank, or a game with a secret fleet could not be replayed."""
-    session, seeds = play.session, {entry.pk: entry.seed or 0 for entry in entries}
+    session, seeds = position.session, {entry.pk: entry.seed or 0 for entry in entries}
     after_changes = read_disqualified([session])[session.pk]
     called: list[Coordinate] = []
     disqualified: list[frozenset[int]] = []
@@ -70,10 +70,10 @@ def _moves(play: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     for call in session.calls.select_related("by", "reversal__by"):
         called[call.number - 1 :] = [CELL_NAMED[call.coordinate]]
         disqualified[call.number - 1 :] = [after_changes[call.status_changes]]
-        results = Results(play.roster.index, called, play.format.lives, disqualified)
+        results = Results(position.roster.index, called, position.format.lives, disqualified)
         sunk = sorted(seeds[pk] for pk in results.eliminated_by(call.number))
         moves.append({**_move("call", call, call), "source": call.source, "eliminated": sunk})
-        if play.format.is_short:
+        if position.format.is_short:
             moves[-1]["spared"] = sorted(seeds[pk] for pk in results.spared.get(call.number, ()))
         if reversal := getattr(call, "reversal", None):
             moves.append(_move("reversal", reversal, call))

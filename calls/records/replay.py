@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from calls.records.sinkings import OfficialSinkings, ShortSinkings
-from calls.records.transcript import Player, StandingCall
+from calls.records.transcript import OfficialCall, Player
 from calls.rules import outcome
 from calls.rules.board import CELL_NAMED
 from calls.rules.formats import OFFICIAL
@@ -21,8 +21,8 @@ class Replay:
         self.lives = lives
         self.players = {player.seed: player for player in players}
         self.move = 0
-        self.calls: list[StandingCall] = []
-        self.sunk_by: dict[int, StandingCall] = {}
+        self.calls: list[OfficialCall] = []
+        self.sunk_by: dict[int, OfficialCall] = {}
         self.reversed_moves: set[int] = set()
         self.disqualified: set[int] = set()
         self.outcomes: list[Judged] = []
@@ -75,7 +75,7 @@ class Replay:
                 raise RecordError(f"Call {number}, {cell}, repeats call {earlier.number}.")
         source, sunk = line.choice("source", _SOURCES), line.numbers("eliminated")
         spared = line.numbers("spared") if self.lives < OFFICIAL else []
-        call = StandingCall(self.move, number, cell, source, sunk, spared)
+        call = OfficialCall(self.move, number, cell, source, sunk, spared)
         self._check_source(call)
         self._check_seeds(call)
         self.calls.append(call)
@@ -83,7 +83,7 @@ class Replay:
         self.sunk_by |= dict.fromkeys(call.eliminated, call)
         self._refresh(call.eliminated)
 
-    def _check_source(self, call: StandingCall) -> None:
+    def _check_source(self, call: OfficialCall) -> None:
         if self.lives < OFFICIAL and call.source != "random":
             raise RecordError(
                 f"In a short game every call is drawn, but {call}, was {call.source}."
@@ -95,7 +95,7 @@ class Replay:
             if (first := self._draws.setdefault(history, call.coordinate)) != call.coordinate:
                 raise RecordError(f"The draw of {call}, gave {first} before it was undone.")
 
-    def _check_seeds(self, call: StandingCall) -> None:
+    def _check_seeds(self, call: OfficialCall) -> None:
         named = set()
         for verb, seeds in (("sank", call.eliminated), ("spared", call.spared)):
             for seed in seeds:

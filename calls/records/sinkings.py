@@ -7,7 +7,7 @@ Each `check` is given the history that ends with the call, and who was sunk and 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from calls.records.transcript import WHOLE_BOARD, Player, StandingCall, cells_of
+from calls.records.transcript import WHOLE_BOARD, OfficialCall, Player, cells_of
 from calls.rules.board import CELLS
 from calls.rules.formats import OFFICIAL
 from common.english import count_of
@@ -26,7 +26,7 @@ class OfficialSinkings:
         self._lies_within = {seed: player.cells for seed, player in players.items()}
 
     def check(
-        self, calls: Sequence[StandingCall], sunk: Collection[int], active: Collection[int]
+        self, calls: Sequence[OfficialCall], sunk: Collection[int], active: Collection[int]
     ) -> None:
         call, uncalled = calls[-1], WHOLE_BOARD - cells_of(calls)
         eliminated = set(call.eliminated)
@@ -55,7 +55,7 @@ class ShortSinkings:
         self._fates: dict[tuple[Coordinate, ...], tuple[set[int], set[int]]] = {}
 
     def check(
-        self, calls: Sequence[StandingCall], sunk: Collection[int], active: Collection[int]
+        self, calls: Sequence[OfficialCall], sunk: Collection[int], active: Collection[int]
     ) -> None:
         call, called = calls[-1], cells_of(calls)
         for verb, seeds in (("sank", call.eliminated), ("spared", call.spared)):
@@ -67,7 +67,7 @@ class ShortSinkings:
         self._check_sparing(call, called, doomed, active)
         self._check_against_first_time(calls, doomed, sunk)
 
-    def _why_not_doomed(self, player: Player, call: StandingCall, called: int) -> str:
+    def _why_not_doomed(self, player: Player, call: OfficialCall, called: int) -> str:
         if not player.cells >> call.coordinate.index() & 1:
             return "that call missed it"
         if (hits := (player.cells & called).bit_count()) < self._lives:
@@ -75,7 +75,7 @@ class ShortSinkings:
         return ""
 
     def _check_survivors(
-        self, calls: Sequence[StandingCall], doomed: set[int], sunk: Collection[int]
+        self, calls: Sequence[OfficialCall], doomed: set[int], sunk: Collection[int]
     ) -> None:
         call, called = calls[-1], cells_of(calls)
         times_spared = Counter(seed for each in calls for seed in each.spared)
@@ -87,7 +87,7 @@ class ShortSinkings:
                 raise _left_afloat(call, player)
 
     def _check_sparing(
-        self, call: StandingCall, called: int, doomed: set[int], active: Collection[int]
+        self, call: OfficialCall, called: int, doomed: set[int], active: Collection[int]
     ) -> None:
         dooms_all = len(active) >= 2 and doomed.issuperset(active)
         for player in map(self._players.__getitem__, call.spared):
@@ -104,7 +104,7 @@ class ShortSinkings:
                 raise _untrue(call, "sank", player, reason)
 
     def _check_against_first_time(
-        self, calls: Sequence[StandingCall], doomed: set[int], sunk: Collection[int]
+        self, calls: Sequence[OfficialCall], doomed: set[int], sunk: Collection[int]
     ) -> None:
         history = tuple(call.coordinate for call in calls)
         doomed_then, sunk_then = self._fates.setdefault(history, (doomed, set(sunk)))
@@ -115,11 +115,11 @@ class ShortSinkings:
             )
 
 
-def _untrue(call: StandingCall, verb: str, player: Player, reason: str) -> RecordError:
+def _untrue(call: OfficialCall, verb: str, player: Player, reason: str) -> RecordError:
     return RecordError(f"The record says that {call}, {verb} {player}, but {reason}.")
 
 
-def _left_afloat(call: StandingCall, player: Player) -> RecordError:
+def _left_afloat(call: OfficialCall, player: Player) -> RecordError:
     return RecordError(
         f"The fleet of {player} was sunk by {call}, but the record leaves it afloat."
     )

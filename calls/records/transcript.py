@@ -30,7 +30,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class StandingCall:
+class OfficialCall:
     move: int
     number: int
     coordinate: Coordinate
@@ -42,5 +42,5 @@ class StandingCall:
         return f"call {self.number}, {self.coordinate}"
 
 
-def cells_of(calls: Iterable[StandingCall]) -> int:
+def cells_of(calls: Iterable[OfficialCall]) -> int:
     return sum(1 << call.coordinate.index() for call in calls)

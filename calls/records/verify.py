@@ -103,13 +103,13 @@ class _Claims:
             if lines:
                 player = self._replay.named(lines[0])
                 raise RecordError(f"In {key}, the line of {player} is out of step with the moves.")
-        standing = set()
+        verified = set()
         for (player, move), line in self._eliminations.items():
             is_reversed = move in self._replay.reversed_moves
             line.expect(f"The verified elimination of {player}", reversed=is_reversed)
             if not is_reversed:
-                standing.add(player.seed)
-        return standing
+                verified.add(player.seed)
+        return verified
 
     def _made_now(self, key: str) -> Iterator[tuple[Fields, Player]]:
         lines = self._waiting[key]

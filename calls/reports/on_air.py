@@ -30,28 +30,28 @@ class SayNow:
     outcome: str = ""
 
 
-def say_now(play: Position, outcome: Outcome | None, successor: Session | None) -> SayNow:
+def say_now(position: Position, outcome: Outcome | None, successor: Session | None) -> SayNow:
     """What the host should say, given all that has happened."""
-    session, history = play.session, play.history
+    session, history = position.session, position.history
     with translation.override(session.language):
         if session.was_called_off:
             return SayNow(_called_off(session, successor))
-        verdict = _outcome(play, outcome) if outcome else ""
+        verdict = _outcome(position, outcome) if outcome else ""
         if session.is_closed:
-            return SayNow(f"{verdict} {_closing(play, successor)}")
-        if contenders(play, outcome):
+            return SayNow(f"{verdict} {_closing(position, successor)}")
+        if contenders(position, outcome):
             verdict = _join(verdict, _("Stand by for the playoff."))
         if outcome and not (outcome.cause == Outcome.Cause.PLAY or history.just_undone):
             return SayNow("", outcome=verdict)
         if session.is_paused and not outcome:
             return SayNow(_join(_("Calls are stopped."), session.pause_reason, _("Stand by.")))
-        if history.move and not outcome and play.has_just_resumed:
-            return SayNow(_join(_("Calls are resumed."), _last_call(play, len(history))))
+        if history.move and not outcome and position.has_just_resumed:
+            return SayNow(_join(_("Calls are resumed."), _last_call(position, len(history))))
         if history.just_undone:
-            return SayNow(correction(play, history.just_undone), outcome=verdict)
-        if not (history.last and play.commentary):
-            return SayNow(_opening(play))
-        cell, said = history.last.coordinate, play.commentary
+            return SayNow(correction(position, history.just_undone), outcome=verdict)
+        if not (history.last and position.commentary):
+            return SayNow(_opening(position))
+        cell, said = history.last.coordinate, position.commentary
         return SayNow(
             call(session, len(history), cell),
             cell,
@@ -68,35 +68,35 @@ def call(session: Session, call_number: int, coordinate: Coordinate) -> str:
     return words % _spoken(session, call_number, coordinate)
 
 
-def correction(play: Position, undone: MadeCall) -> str:
+def correction(position: Position, undone: MadeCall) -> str:
     """For the undo of that call, whether it has been made or is about to be."""
-    earlier = play.history.calls[: undone.number - 1]
-    results = play.results_after([*earlier, undone])
-    refloated = results.eliminated_by(undone.number, leaving_out=play.out_of_play)
-    with translation.override(play.session.language):
+    earlier = position.history.calls[: undone.number - 1]
+    results = position.results_after([*earlier, undone])
+    refloated = results.eliminated_by(undone.number, leaving_out=position.out_of_play)
+    with translation.override(position.session.language):
         withdrawn = _("Correction. Call %(number)s, %(cell)s, is withdrawn.")
         afloat = ngettext(
             "%(names)s is afloat again.", "%(names)s are afloat again.", len(refloated)
         )
         return _join(
-            withdrawn % _spoken(play.session, undone.number, undone.coordinate),
-            afloat % {"names": play.name_some(refloated)} if refloated else "",
-            _last_call(play, len(earlier)),
+            withdrawn % _spoken(position.session, undone.number, undone.coordinate),
+            afloat % {"names": position.name_some(refloated)} if refloated else "",
+            _last_call(position, len(earlier)),
         )
 
 
-def recap(play: Position, first: int) -> str:
-    session = play.session
+def recap(position: Position, first: int) -> str:
+    session = position.session
     with translation.override(session.language):
         calls = [
             _("Call %(number)s: %(cell)s.") % _spoken(session, each.number, each.coordinate)
-            for each in play.history.calls[first - 1 :]
+            for each in position.history.calls[first - 1 :]
         ]
         return _join(
             _("Recap from call %(number)s.") % {"number": first},
             *calls,
             _("History check: %(letters)s.")
-            % {"letters": spell(play.history_check, session.language)},
+            % {"letters": spell(position.history_check, session.language)},
         )
 
 
@@ -107,8 +107,8 @@ def claim(entry: Entry) -> str:
     return words % {"name": entry.name, "seed": spell(str(entry.seed), language)}
 
 
-def _opening(play: Position) -> str:
-    session, fleets = play.session, play.results.roster_size
+def _opening(position: Position) -> str:
+    session, fleets = position.session, position.results.roster_size
     words = ngettext(
         "The roster is locked, with %(count)s fleet.",
         "The roster is locked, with %(count)s fleets.",
@@ -116,39 +116,39 @@ def _opening(play: Position) -> str:
     ) % {"count": number(fleets)}
     if session.is_playoff:
         words = _("This is the playoff, among %(names)s.") % {
-            "names": play.name_some(list(play.roster.names))
+            "names": position.name_some(list(position.roster.names))
         }
     is_new = session.is_playoff or session.origin == Session.Origin.RESTART
-    can_spare = play.format.is_short and fleets > 1
+    can_spare = position.format.is_short and fleets > 1
     return _join(
         words,
         _("Every fleet is new, and earlier cards are void.") if is_new else "",
-        formats.how_to_go_out(play.format.lives) if play.format.is_short else "",
+        formats.how_to_go_out(position.format.lives) if position.format.is_short else "",
         _("A call that would put out all who remain spares them.") if can_spare else "",
         _("Stand by for the first call."),
     )
 
 
-def _last_call(play: Position, standing: int) -> str:
-    if not standing:
+def _last_call(position: Position, number: int) -> str:
+    if not number:
         return _("No call stands.")
-    places = _spoken(play.session, standing, play.history.calls[standing - 1].coordinate)
+    places = _spoken(position.session, number, position.history.calls[number - 1].coordinate)
     return _("The last call is now call %(number)s, %(cell)s.") % places
 
 
-def _outcome(play: Position, outcome: Outcome) -> str:
-    calls, winner = len(play.history), outcome.winner
+def _outcome(position: Position, outcome: Outcome) -> str:
+    calls, winner = len(position.history), outcome.winner
     over = ngettext(
         "The game is over, after %(count)s call.", "The game is over, after %(count)s calls.", calls
     ) % {"count": calls}
     if winner is None:
         return _join(over, str(outcome))
-    seed = spell(str(winner.seed), play.session.language)
+    seed = spell(str(winner.seed), position.session.language)
     return _join(over, str(outcome), _("That is Fleet Seed %(seed)s.") % {"seed": seed})
 
 
-def _closing(play: Position, successor: Session | None) -> str:
-    session = play.session
+def _closing(position: Position, successor: Session | None) -> str:
+    session = position.session
     digits = (closing_fingerprint_of(session) or "")[:_DIGITS_SAID]
     words = _("The session is closed. Its closing fingerprint begins %(digits)s.") % {
         "digits": spell(digits, session.language)

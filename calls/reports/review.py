@@ -25,20 +25,20 @@ def shots_on(fleet: Fleet, calls: Sequence[MadeCall], *, numbered: bool = False)
     }
 
 
-def review_grid(play: Position, entry: Entry) -> SafeString:
+def review_grid(position: Position, entry: Entry) -> SafeString:
     """The fleet under the calls up to the one that sank it, its hits numbered."""
-    fleet = fleet_of(play.session, entry)
-    calls = play.history.calls[: play.results.sunk_at(entry.pk)]
+    fleet = fleet_of(position.session, entry)
+    calls = position.history.calls[: position.results.sunk_at(entry.pk)]
     shots = shots_on(fleet, calls, numbered=True)
     label = _("Fleet of %(name)s") % {"name": entry.name}
-    if shows_only_hits(play):
+    if shows_only_hits(position):
         return render_grid(label, shots={cell: s for cell, s in shots.items() if s.text})
     return render_grid(label, ships=fleet.ships, shots=shots)
 
 
-def shows_only_hits(play: Position) -> bool:
+def shows_only_hits(position: Position) -> bool:
     """In a short game a fleet that is out has uncalled cells, and an undo could refloat it."""
-    return play.format.is_short and not play.session.is_closed
+    return position.format.is_short and not position.session.is_closed
 
 
 def calls_grid(calls: Sequence[MadeCall], *, interactive: bool = False) -> SafeString:

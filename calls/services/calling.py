@@ -32,20 +32,20 @@ def make_call(session: Session, by: User, text: str, move: str = "", voucher: st
     """
     locked_roster(session)
     with changing(session) as session:
-        play = Position(session)
-        coordinate = check_call(play, text, move)
-        source = vouchers.source_of(voucher, session, play.history.move, coordinate)
+        position = Position(session)
+        coordinate = check_call(position, text, move)
+        source = vouchers.source_of(voucher, session, position.history.move, coordinate)
         if source == Call.Source.CHOSEN:
-            require_choosing(play)
-        return _add_call(play, by, coordinate, source)
+            require_choosing(position)
+        return _add_call(position, by, coordinate, source)
 
 
 def draw_call(session: Session, by: User, move: str = "") -> Call:
     """Call the cell that is drawn at random."""
     locked_roster(session)
     with changing(session) as session:
-        play = Position(session)
-        return _add_call(play, by, check_draw(play, move), Call.Source.RANDOM)
+        position = Position(session)
+        return _add_call(position, by, check_draw(position, move), Call.Source.RANDOM)
 
 
 def undo_call(session: Session, by: User, move: str = "") -> Reversal:
@@ -69,23 +69,23 @@ def undo_call(session: Session, by: User, move: str = "") -> Reversal:
         return reversal
 
 
-def check_call(play: Position, text: str, move: str = "") -> Coordinate:
+def check_call(position: Position, text: str, move: str = "") -> Coordinate:
     """The coordinate that would be called. Raises `Refused` if it may not be."""
-    if play.format.is_short:
-        require_choosing(play)
+    if position.format.is_short:
+        require_choosing(position)
     try:
         coordinate = parse_coordinate(text)
     except CoordinateError as error:
         raise Refused(coordinate_refusal(error)) from None
-    for call in play.history.calls:
+    for call in position.history.calls:
         if call.coordinate == coordinate:
-            refusal = Overtaken if _is_stale(play.history, move) else Refused
+            refusal = Overtaken if _is_stale(position.history, move) else Refused
             raise refusal(
                 _("%(coordinate)s has been called already: it is call %(number)s.") % vars(call)
             )
-    require_calling(play.session)
+    require_calling(position.session)
     _require_latest(
-        play.history,
+        position.history,
         move,
         _("%(typed)s was not called, because %(cell)s has just been made call %(number)s."),
         _("%(typed)s was not called, because call %(number)s, %(cell)s, has just been undone."),
@@ -94,11 +94,11 @@ def check_call(play: Position, text: str, move: str = "") -> Coordinate:
     return coordinate
 
 
-def check_draw(play: Position, move: str = "") -> Coordinate:
+def check_draw(position: Position, move: str = "") -> Coordinate:
     """The coordinate that would be drawn. Raises `Refused` if no call may be made."""
-    require_latest(play.history, move)
-    require_calling(play.session)
-    return draw_at_random(bytes(play.session.game_key), play.history.called)
+    require_latest(position.history, move)
+    require_calling(position.session)
+    return draw_at_random(bytes(position.session.game_key), position.history.called)
 
 
 def check_undo(session: Session, history: History, move: str = "") -> MadeCall:
@@ -137,10 +137,10 @@ def require_latest(history: History, move: str) -> None:
     )
 
 
-def require_choosing(play: Position) -> None:
-    if play.format.is_short:
+def require_choosing(position: Position) -> None:
+    if position.format.is_short:
         raise Refused(_("In a short game nobody chooses a call: every call is drawn at random."))
-    if not play.allows_choosing:
+    if not position.allows_choosing:
         raise Refused(
             _(
                 "This game has a paper seat, whose fleet a host may have seen, so nobody chooses "
@@ -149,8 +149,8 @@ def require_choosing(play: Position) -> None:
         )
 
 
-def _add_call(play: Position, by: User, coordinate: Coordinate, source: Call.Source) -> Call:
-    session, history = play.session, play.history
+def _add_call(position: Position, by: User, coordinate: Coordinate, source: Call.Source) -> Call:
+    session, history = position.session, position.history
     call = Call.objects.create(
         session=session,
         move=history.move + 1,
@@ -162,8 +162,8 @@ def _add_call(play: Position, by: User, coordinate: Coordinate, source: Call.Sou
     )
     # Every phone waits for this transaction, so the new state is worked out without reading again.
     made = MadeCall(call.pk, call.number, coordinate, source, call.created_at, history.disqualified)
-    results = play.results_after([*history.calls, made])
-    said = comment_on(results, call.number, play.roster.names)
+    results = position.results_after([*history.calls, made])
+    said = comment_on(results, call.number, position.roster.names)
     emit(session, Called(call.number, call.coordinate, source.value, **vars(said)), by)
     if judge(results.roster_size, results.active(history.disqualified)):
         judge_again(session, Outcome.Cause.PLAY, by)

@@ -27,10 +27,10 @@ def queue_claim(session: Session, entry: Entry) -> None:
     """The player says that they are sunk. Only dashboards hear of it."""
     with changing(session) as session:
         require_locked(session)
-        play = Position(session)
-        if entry.pk in play.verified or waiting_claims(session).filter(entry=entry).exists():
+        position = Position(session)
+        if entry.pk in position.verified or waiting_claims(session).filter(entry=entry).exists():
             return
-        Claim.objects.create(session=session, entry=entry, **_moment(play))
+        Claim.objects.create(session=session, entry=entry, **_moment(position))
         emit(session, Claimed(entry.name, entry.seed))
 
 
@@ -47,28 +47,28 @@ def verify_all(session: Session, by: User) -> str:
     locked_roster(session)
     with changing(session) as session:
         require_locked(session)
-        play = Position(session)
-        if not play.unverified:
+        position = Position(session)
+        if not position.unverified:
             return _("No fleet is waiting to be verified.")
-        return verify_in_change(play, by, play.unverified).sentence()
+        return verify_in_change(position, by, position.unverified).sentence()
 
 
-def verify_in_change(play: Position, by: User, entry_ids: list[int]) -> VerifiedAll:
+def verify_in_change(position: Position, by: User, entry_ids: list[int]) -> VerifiedAll:
     """Give each of these eliminated fleets its record, inside the caller's `changing`."""
-    session, out_at, moment = play.session, play.results.eliminated(), _moment(play)
+    session, out_at, moment = position.session, position.results.eliminated(), _moment(position)
     claim_of = dict(waiting_claims(session).values_list("entry_id", "pk"))
     Elimination.objects.bulk_create(
         Elimination(
             session_id=session.pk,
             entry_id=entry_id,
-            call_id=play.history.calls[out_at[entry_id] - 1].id,
+            call_id=position.history.calls[out_at[entry_id] - 1].id,
             claim_id=claim_of.get(entry_id),
             by_id=by.pk,
             **moment,
         )
         for entry_id in entry_ids
     )
-    names = [play.roster.names[entry_id] for entry_id in entry_ids[: SAYABLE + 1]]
+    names = [position.roster.names[entry_id] for entry_id in entry_ids[: SAYABLE + 1]]
     event = VerifiedAll(names, len(entry_ids))
     emit(session, event, by, entries=entry_ids)
     return event
@@ -76,13 +76,13 @@ def verify_in_change(play: Position, by: User, entry_ids: list[int]) -> Verified
 
 def answer_waiting_claims(session: Session, by: User, *, verify_the_rest: bool = False) -> None:
     """Check every claim that waits, inside the caller's `changing`, before the session closes."""
-    play = Position(session)
+    position = Position(session)
     claimed = set(waiting_claims(session).values_list("entry_id", flat=True))
-    if out := [entry for entry in play.unverified if verify_the_rest or entry in claimed]:
-        verify_in_change(play, by, out)
+    if out := [entry for entry in position.unverified if verify_the_rest or entry in claimed]:
+        verify_in_change(position, by, out)
     for claim in waiting_claims(session).select_related("entry"):
-        if claim.entry_id not in play.out_of_play:
-            _check(play, by, claim.entry)
+        if claim.entry_id not in position.out_of_play:
+            _check(position, by, claim.entry)
 
 
 def publish_fleet(session: Session, entry: Entry) -> None:
@@ -97,27 +97,27 @@ def publish_fleet(session: Session, entry: Entry) -> None:
             emit(session, FleetPublished(entry.name, entry.seed))
 
 
-def _check(play: Position, by: User, entry: Entry) -> Finding:
-    session = play.session
-    if standing := session.eliminations.standing().filter(entry=entry).first():
-        return Finding(entry, standing, _verified_already(entry, standing))
+def _check(position: Position, by: User, entry: Entry) -> Finding:
+    session = position.session
+    if earlier := session.eliminations.in_force().filter(entry=entry).first():
+        return Finding(entry, earlier, _verified_already(entry, earlier))
     claim = waiting_claims(session).filter(entry=entry).first()
-    row = {"session": session, "entry": entry, "claim": claim, "by": by, **_moment(play)}
-    if sunk_at := play.results.sunk_at(entry.pk):
-        call = play.history.calls[sunk_at - 1]
+    row = {"session": session, "entry": entry, "claim": claim, "by": by, **_moment(position)}
+    if sunk_at := position.results.sunk_at(entry.pk):
+        call = position.history.calls[sunk_at - 1]
         elimination = Elimination.objects.create(call_id=call.id, **row)
         verified = Verified(entry.name, entry.seed, call.number, str(call.coordinate))
         emit(session, verified, by, entries=[entry.pk])
         return Finding(entry, elimination, verified.sentence())
     afloat = FoundAfloat(entry.name, entry.seed)
-    if claim or not entry.afloat_checks.filter(after_move=play.history.move).exists():
+    if claim or not entry.afloat_checks.filter(after_move=position.history.move).exists():
         AfloatCheck.objects.create(**row)
         emit(session, afloat, by, entries=[entry.pk] if claim else [])
     return Finding(entry, None, afloat.sentence())
 
 
-def _moment(play: Position) -> dict[str, int]:
-    return {"after_move": play.history.move, "history_length": len(play.history)}
+def _moment(position: Position) -> dict[str, int]:
+    return {"after_move": position.history.move, "history_length": len(position.history)}
 
 
 def _verified_already(entry: Entry, elimination: Elimination) -> str:

@@ -24,13 +24,13 @@ def start_playoff(
     with changing(session, even_closed=True) as session:
         successors.require_no_successor(session)
         require_move(session, move)
-        play = Position(session)
-        chosen = set(check_playoff(play))
+        position = Position(session)
+        chosen = set(check_playoff(position))
         if not session.is_closed:
             answer_waiting_claims(session, by, verify_the_rest=verify_all)
             lifecycle.finish_in_change(session, by)
         players = (entry for entry in session.entries.all() if entry.pk in chosen)
-        options = {**session.options, "lives": play.format.playoff_lives}
+        options = {**session.options, "lives": position.format.playoff_lives}
         playoff = successors.start_successor(
             session, by, Session.Origin.PLAYOFF, players, options=options
         )
@@ -39,10 +39,10 @@ def start_playoff(
     return playoff
 
 
-def check_playoff(play: Position) -> list[int]:
+def check_playoff(position: Position) -> list[int]:
     """The entries that would play. Raises `Refused` if there can be no playoff."""
-    if not play.format.playoff:
+    if not position.format.playoff:
         raise Refused(_("This session's announcement says that there is no playoff."))
-    if not (chosen := contenders(play, play.session.outcome())):
+    if not (chosen := contenders(position, position.session.outcome())):
         raise Refused(_("A playoff needs a game whose final call sank all of two or more fleets."))
     return chosen

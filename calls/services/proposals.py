@@ -24,35 +24,37 @@ class Proposal:
     voucher: str
 
 
-def propose_typed(play: Position, text: str) -> Proposal:
-    calling.require_choosing(play)
-    return _proposal(play, calling.check_call(play, text), Call.Source.CHOSEN)
+def propose_typed(position: Position, text: str) -> Proposal:
+    calling.require_choosing(position)
+    return _proposal(position, calling.check_call(position, text), Call.Source.CHOSEN)
 
 
-def propose_draw(play: Position) -> Proposal:
-    return _proposal(play, calling.check_draw(play), Call.Source.RANDOM)
+def propose_draw(position: Position) -> Proposal:
+    return _proposal(position, calling.check_draw(position), Call.Source.RANDOM)
 
 
-def propose_recommendation(play: Position) -> Proposal:
+def propose_recommendation(position: Position) -> Proposal:
     """It can take a second, so never ask for it inside a transaction."""
-    if play.format.is_short:
+    if position.format.is_short:
         raise Refused(_("The logical caller is off in a short game: every call is drawn."))
-    calling.require_calling(play.session)
-    if not play.active:  # The call that ended the game landed just now.
+    calling.require_calling(position.session)
+    if not position.active:  # The call that ended the game landed just now.
         raise Refused(_("The game is over."))
-    return _proposal(play, advice.recommendation_for(play).coordinate, Call.Source.RECOMMENDED)
+    return _proposal(
+        position, advice.recommendation_for(position).coordinate, Call.Source.RECOMMENDED
+    )
 
 
 def follow_recommendation(session: Session, by: User, move: str = "") -> Call:
     """Call whatever the logical caller recommends now."""
-    play = Position(session)
-    calling.require_latest(play.history, move)
-    proposal = propose_recommendation(play)
+    position = Position(session)
+    calling.require_latest(position.history, move)
+    proposal = propose_recommendation(position)
     cell, move = str(proposal.coordinate), str(proposal.move)
     return calling.make_call(session, by, cell, move, proposal.voucher)
 
 
-def _proposal(play: Position, coordinate: Coordinate, source: Call.Source) -> Proposal:
-    move = play.history.move
-    voucher = vouchers.issue(play.session, move, coordinate, source)
-    return Proposal(len(play.history) + 1, coordinate, source, move, voucher)
+def _proposal(position: Position, coordinate: Coordinate, source: Call.Source) -> Proposal:
+    move = position.history.move
+    voucher = vouchers.issue(position.session, move, coordinate, source)
+    return Proposal(len(position.history) + 1, coordinate, source, move, voucher)

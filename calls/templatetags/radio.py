@@ -4,7 +4,7 @@ from django import template
 from django.forms import Form
 
 from calls.forms import LengthsForm
-from calls.queries.lengths import lengths
+from calls.queries.forecasts.lengths import lengths
 from calls.reports.formats import name_of
 from calls.rules.formats import Format
 from sessions_app.models import Session

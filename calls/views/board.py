@@ -27,17 +27,17 @@ from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_pos
 
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
-    play = shared_position(session)
-    damage, last = damage_to(play, entry), play.history.last
+    position = shared_position(session)
+    damage, last = damage_to(position, entry), position.history.last
     is_out = damage is not None and damage.is_out
     context = {
         **seat_context(request, session, entry),
-        **_public_part(play),
+        **_public_part(position),
         "damage": damage,
         "grid": render_grid(
             _("Your board"),
             ships=damage.fleet.ships if damage else (),
-            shots=shots_on(damage.fleet, play.history.calls) if damage else {},
+            shots=shots_on(damage.fleet, position.history.calls) if damage else {},
             interactive=True,
         ),
         "ships": [
@@ -47,7 +47,7 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
         "player": str(entry.pk),  # A template takes far longer to write a number than text.
         "last": last,
         "claimed": is_out and waiting_claims(session).filter(entry=entry).exists(),
-        "elimination": is_out and entry.eliminations.standing().select_related("call").first(),
+        "elimination": is_out and entry.eliminations.in_force().select_related("call").first(),
         "published": session.is_closed and session.disclosures.filter(entry=entry).exists(),
         "error": error,
     }
@@ -79,8 +79,8 @@ def claim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 @require_safe
 @player_page
 def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    play = Position(session)
-    damage = damage_to(play, entry)
+    position = Position(session)
+    damage = damage_to(position, entry)
     if damage is None:
         return refusal_page(request, _("Your fleet is sealed until the roster is locked."), 403)
     with translation.override(session.language):
@@ -88,7 +88,7 @@ def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     context = {
         "session": session,
         "entry": entry,
-        "format": play.format,
+        "format": position.format,
         "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships],
         "grid": render_grid(_("Your fleet"), ships=damage.fleet.ships),
         "claim_words": claim_words,
@@ -129,19 +129,19 @@ def publish(request: HttpRequest, session: Session, entry: Entry) -> HttpRespons
     )
 
 
-def _public_part(play: Position) -> dict[str, Any]:
+def _public_part(position: Position) -> dict[str, Any]:
     """What a board shows of the feed, for a phone that runs no scripts."""
-    session = play.session
+    session = position.session
     if not session.is_locked:
-        return {"format": play.format}
+        return {"format": position.format}
     return {
-        "format": play.format,
-        "check": play.history_check,
-        "afloat": len(play.active),
-        "fleets": play.results.roster_size,
+        "format": position.format,
+        "check": position.history_check,
+        "afloat": len(position.active),
+        "fleets": position.results.roster_size,
         # A playoff's players outlasted all the others, so their places are those of the night.
         "entrants": main_game_of(session).entries.count() if session.is_playoff else None,
-        "commentary": play.commentary and commentary.in_words(play.commentary),
-        "winner": play.winner,
-        "may_hold_playoff": play.may_hold_playoff,
+        "commentary": position.commentary and commentary.in_words(position.commentary),
+        "winner": position.winner,
+        "may_hold_playoff": position.may_hold_playoff,
     }

@@ -39,51 +39,61 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         if request.method == "POST":
             calling.undo_call(session, host, request.POST.get("move", ""))
             return _moved(request, session)
-        play = Position(session)
-        last = calling.check_undo(session, play.history)
+        position = Position(session)
+        last = calling.check_undo(session, position.history)
     except Refused as refusal:
         return answer_with_update(request, session, "ready", refused=True, error=refusal)
-    undoing = {"call": last, "move": play.history.move, "words": on_air.correction(play, last)}
-    return answer(request, play, "ready", undoing=undoing)
+    undoing = {
+        "call": last,
+        "move": position.history.move,
+        "words": on_air.correction(position, last),
+    }
+    return answer(request, position, "ready", undoing=undoing)
 
 
 @require_safe
 @host_page
 def recommendation(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    play = Position(session)
+    position = Position(session)
     try:
-        proposal = proposals.propose_recommendation(play)
+        proposal = proposals.propose_recommendation(position)
     except Refused:
-        return answer(request, play, "advice")
+        return answer(request, position, "advice")
     return answer(
         request,
-        play,
+        position,
         "advice",
         advice=proposal,
         advice_spoken=proposal.coordinate.spoken_in(session.language),
-        heat=advice.heat_levels(play, advice.recommendation_for(play)),
+        heat=advice.heat_levels(position, advice.recommendation_for(position)),
     )
 
 
 @require_safe
 @host_page
 def history(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    play = Position(session)
-    context = {"session": session, "play": play, "recent": call_totals(play, play.history.calls)}
+    position = Position(session)
+    context = {
+        "session": session,
+        "position": position,
+        "recent": call_totals(position, position.history.calls),
+    }
     return render(request, "calls/history.html", context)
 
 
 @require_safe
 @host_page
 def recap(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    play, typed = Position(session), request.GET.get("from", "").strip() or "1"
-    calls = len(play.history)
+    position, typed = Position(session), request.GET.get("from", "").strip() or "1"
+    calls = len(position.history)
     if not calls:
-        return answer(request, play, "ready", refused=True, error=_("No call has been made yet."))
+        return answer(
+            request, position, "ready", refused=True, error=_("No call has been made yet.")
+        )
     if not (typed.isdecimal() and len(typed) <= 3 and 1 <= int(typed) <= calls):
         error = _("Give a call number from 1 to %(last)s.") % {"last": calls}
-        return answer(request, play, "ready", refused=True, error=error)
-    return answer(request, play, "ready", recap=on_air.recap(play, int(typed)))
+        return answer(request, position, "ready", refused=True, error=error)
+    return answer(request, position, "ready", recap=on_air.recap(position, int(typed)))
 
 
 def _make_call(session: Session, host: User, posted: QueryDict) -> None:
@@ -97,14 +107,18 @@ def _make_call(session: Session, host: User, posted: QueryDict) -> None:
 
 
 def _preview_call(request: HttpRequest, session: Session) -> HttpResponse:
-    play, typed = Position(session), request.GET.get("coordinate", "")
+    position, typed = Position(session), request.GET.get("coordinate", "")
     try:
         is_draw = "draw" in request.GET
-        ready = proposals.propose_draw(play) if is_draw else proposals.propose_typed(play, typed)
+        ready = (
+            proposals.propose_draw(position)
+            if is_draw
+            else proposals.propose_typed(position, typed)
+        )
     except Refused as refusal:
-        return answer(request, play, "ready", refused=True, error=refusal, typed=typed)
+        return answer(request, position, "ready", refused=True, error=refusal, typed=typed)
     words = on_air.call(session, ready.number, ready.coordinate)
-    return answer(request, play, "ready", ready=ready, ready_words=words, typed=typed)
+    return answer(request, position, "ready", ready=ready, ready_words=words, typed=typed)
 
 
 def _moved(request: HttpRequest, session: Session) -> HttpResponse:

@@ -63,24 +63,24 @@ def verify_all(request: HttpRequest, session: Session, host: User) -> HttpRespon
 @require_safe
 @host_page
 def review(request: HttpRequest, session: Session, host: User, seed: int) -> HttpResponse:
-    entry, play = get_object_or_404(session.entries, seed=seed), Position(session)
-    if not hosts_may_see(play, entry):
+    entry, position = get_object_or_404(session.entries, seed=seed), Position(session)
+    if not hosts_may_see(position, entry):
         return refusal_page(request, _("That fleet is afloat, so only its player may see it."), 403)
-    return review_page(request, play, entry, for_hosts=True)
+    return review_page(request, position, entry, for_hosts=True)
 
 
 def review_page(
-    request: HttpRequest, play: Position, entry: Entry, *, for_hosts: bool
+    request: HttpRequest, position: Position, entry: Entry, *, for_hosts: bool
 ) -> HttpResponse:
     """For a fleet that the viewer has been found to have a right to see."""
-    sunk_at = play.results.sunk_at(entry.pk)
+    sunk_at = position.results.sunk_at(entry.pk)
     context = {
-        "session": play.session,
+        "session": position.session,
         "entry": entry,
         "for_hosts": for_hosts,
-        "grid": review_grid(play, entry),
-        "only_hits": shows_only_hits(play),
-        "sunk_by": sunk_at and play.history.calls[sunk_at - 1],
+        "grid": review_grid(position, entry),
+        "only_hits": shows_only_hits(position),
+        "sunk_by": sunk_at and position.history.calls[sunk_at - 1],
         "eliminations": entry.eliminations.select_related("by", "call__reversal"),
     }
     return render(request, "calls/review.html", context)

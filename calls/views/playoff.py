@@ -20,13 +20,13 @@ from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 @get_or_post
 @host_page
 def playoff(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    play, form = Position(session), PlayoffForm(posted(request))
-    if session.is_closed or not play.unverified:
+    position, form = Position(session), PlayoffForm(posted(request))
+    if session.is_closed or not position.unverified:
         del form.fields["verify_all"]
     return confirm(
         request,
         session,
-        Question(_("Start the playoff?"), _what_will_happen(play), _("Start the playoff")),
+        Question(_("Start the playoff?"), _what_will_happen(position), _("Start the playoff")),
         lambda data: start_playoff(
             session, host, data["move"], verify_all=data.get("verify_all", False)
         ),
@@ -34,21 +34,21 @@ def playoff(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     )
 
 
-def _what_will_happen(play: Position) -> str:
+def _what_will_happen(position: Position) -> str:
     try:
-        names = play.name_some(check_playoff(play))
+        names = position.name_some(check_playoff(position))
     except Refused as refusal:
         return str(refusal)
     sentences = [
         _("%(names)s play again, with new fleets.") % {"names": names},
-        playoff_format(play.format.playoff_lives),
+        playoff_format(position.format.playoff_lives),
     ]
-    if play.session.is_closed:
+    if position.session.is_closed:
         return " ".join(sentences)
     sentences.append(
         _("This session closes with no winner. Then nothing in it can be undone or verified.")
     )
-    if claims := to_verify(play).claims:
+    if claims := to_verify(position).claims:
         waiting = ngettext(
             "%(count)s claim is waiting, and will be checked first.",
             "%(count)s claims are waiting, and will be checked first.",

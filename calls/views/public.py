@@ -20,15 +20,15 @@ from sessions_app.views.page_cache import shared_page
 
 
 def watch_context(session: Session) -> dict[str, Any]:
-    play = shared_position(session)
+    position = shared_position(session)
     return {
-        "grid": calls_grid(play.history.calls),
-        "last": (last := play.history.last),
+        "grid": calls_grid(position.history.calls),
+        "last": (last := position.history.last),
         "spoken": last and last.coordinate.spoken_in(session.language),
-        "commentary": play.commentary and commentary.in_words(play.commentary),
-        "afloat": len(play.active),
-        "fleet_count": play.results.roster_size,
-        "check": play.history_check,
+        "commentary": position.commentary and commentary.in_words(position.commentary),
+        "afloat": len(position.active),
+        "fleet_count": position.results.roster_size,
+        "check": position.history_check,
     }
 
 
@@ -36,16 +36,16 @@ def watch_context(session: Session) -> dict[str, Any]:
 @public_page
 @shared_page
 def replay(request: HttpRequest, session: Session) -> HttpResponse:
-    play = Position(session)
+    position = Position(session)
     context: dict[str, Any] = {"session": session}
-    if play.history.calls:
-        page = Paginator(play.history.calls, 1).get_page(request.GET.get("call"))
+    if position.history.calls:
+        page = Paginator(position.history.calls, 1).get_page(request.GET.get("call"))
         context |= {
             "page": page,
             "call": page[0],
             "spoken": page[0].coordinate.spoken_in(session.language),
-            "grid": calls_grid(play.history.calls[: page.number]),
-            "commentary": commentary.in_words(play.commentary_on(page.number)),
+            "grid": calls_grid(position.history.calls[: page.number]),
+            "commentary": commentary.in_words(position.commentary_on(page.number)),
         }
     return render(request, "calls/replay.html" + ("#step" if is_htmx(request) else ""), context)
 
@@ -53,10 +53,10 @@ def replay(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @public_page
 def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
-    entry, play = get_object_or_404(session.entries, seed=seed), Position(session)
-    if entry.pk not in disclosed_entries(play):
+    entry, position = get_object_or_404(session.entries, seed=seed), Position(session)
+    if entry.pk not in disclosed_entries(position):
         sentence = _(
             "A fleet is shown only after the close, if it was sunk or its player published it."
         )
         return refusal_page(request, sentence, 403)
-    return review_page(request, play, entry, for_hosts=False)
+    return review_page(request, position, entry, for_hosts=False)

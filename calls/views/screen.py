@@ -18,15 +18,15 @@ _NEWEST_NAMES = 44
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    play, outcome = shared_position(session), session.outcome()
-    context: dict[str, Any] = {"session": session, "format": play.format}
+    position, outcome = shared_position(session), session.outcome()
+    context: dict[str, Any] = {"session": session, "format": position.format}
     if not session.is_locked:
         context |= {"scene": "lobby", **_lobby(request, session)}
-    elif outcome and play.winner:
-        context |= {"scene": "champion", "outcome": outcome, **_ending(play)}
+    elif outcome and position.winner:
+        context |= {"scene": "champion", "outcome": outcome, **_ending(position)}
     else:
-        context |= {"scene": "play", "outcome": outcome, **_in_play(play)}
-        context["awaits_playoff"] = awaits_playoff(play, outcome)
+        context |= {"scene": "play", "outcome": outcome, **_in_play(position)}
+        context["awaits_playoff"] = awaits_playoff(position, outcome)
     return render(request, "calls/display.html", context)
 
 
@@ -41,23 +41,23 @@ def _lobby(request: HttpRequest, session: Session) -> dict[str, Any]:
     }
 
 
-def _in_play(play: Position) -> dict[str, Any]:
-    last, said = play.history.last, play.commentary
+def _in_play(position: Position) -> dict[str, Any]:
+    last, said = position.history.last, position.commentary
     return {
         "last": last,
-        "spoken": last and last.coordinate.spoken_in(play.session.language),
-        "undone": play.history.just_undone,
+        "spoken": last and last.coordinate.spoken_in(position.session.language),
+        "undone": position.history.just_undone,
         "commentary": said and commentary.in_words(said),
         "moment": said and commentary.moment_label(said),
-        "grid": calls_grid(play.history.calls),
-        "check": play.history_check,
-        "afloat": len(play.active),
-        "fleets": play.results.roster_size,
-        "wall": wall_of(play),
-        "lives": range(play.format.lives),
+        "grid": calls_grid(position.history.calls),
+        "check": position.history_check,
+        "afloat": len(position.active),
+        "fleets": position.results.roster_size,
+        "wall": wall_of(position),
+        "lives": range(position.format.lives),
     }
 
 
-def _ending(play: Position) -> dict[str, Any]:
-    night = night_shown_for(play.session)
+def _ending(position: Position) -> dict[str, Any]:
+    night = night_shown_for(position.session)
     return {"podium": podium_of(night), "fleets": len(night.players)}

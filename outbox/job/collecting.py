@@ -59,7 +59,7 @@ def _word_news(destination: Destination, read: Unread) -> tuple[list[Delivery], 
 
 
 def _word_reminder(destination: Destination, reminder: Reminder) -> Delivery | None:
-    if reminder.topic not in destination.topics or not reminders.has_a_point(reminder):
+    if reminder.topic not in destination.topics or not reminders.is_still_useful(reminder):
         return None
     with translation.override(reminder.session.language):
         return writer_for(destination).reminder(reminder)

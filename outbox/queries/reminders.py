@@ -72,7 +72,7 @@ def missing_orders(reminder: Reminder) -> int:
     return len(Position.of(reminder.session).waiting_for)
 
 
-def has_a_point(reminder: Reminder) -> bool:
+def is_still_useful(reminder: Reminder) -> bool:
     """There is none when all orders are in, or when play has begun before the announced start."""
     if reminder.round:
         return missing_orders(reminder) > 0

@@ -25,7 +25,7 @@ from salvo.queries.summaries import RoundStatus
 from salvo.reports.forum import Forum
 from salvo.reports.markup import STYLES, PlainText
 from series.models import Series
-from series.queries.dates import outlook_of
+from series.queries.dates import what_is_on_in
 from series.reports.words import table_to_paste
 from sessions_app.events.base import event_of
 from sessions_app.models import Session
@@ -82,7 +82,7 @@ class ChatWriter(Writer):
         return message.delivery(self._plain(message, sequel).strip())
 
     def table(self, new: NewTable) -> list[Delivery]:
-        times = filter(None, [outlook_of(new.series).next_start])
+        times = filter(None, [what_is_on_in(new.series).next_start])
         heading, *rest = self._lines(table_to_paste(new.series, ""), new.series, times)
         lines = [self.style.strong(heading), *rest, self._link_to_table(new.series)]
         return self._parts(messages.of_table(new), self.style.line_break.join(lines))

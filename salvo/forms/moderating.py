@@ -50,8 +50,8 @@ class SubstituteForm(MoveForm):
     player = forms.TypedChoiceField(label=_("In place of"), coerce=int)
     name = LineField(label=_("The substitute’s name"), widget=forms.TextInput(AS_TYPED))
 
-    def __init__(self, data: Data, state: Position) -> None:
+    def __init__(self, data: Data, position: Position) -> None:
         super().__init__(data)
-        players = [(player, state.label(player)) for player in state.game.active]
+        players = [(player, position.label(player)) for player in position.game.active]
         choices = [("", _("Choose a player")), *players]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]

@@ -80,11 +80,13 @@ class PasteForm(MoveForm):
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
     warned = forms.NullBooleanField(widget=forms.HiddenInput)
 
-    def __init__(self, data: QueryDict | None, state: Position, chosen: str = "") -> None:
+    def __init__(self, data: QueryDict | None, position: Position, chosen: str = "") -> None:
         super().__init__(data, initial={"player": chosen})
-        self._latest_move = state.move
-        players = sorted(state.game.ocean.players, key=lambda each: _sort_key(state.name(each)))
-        self.players = [(player, state.label(player)) for player in players]
+        self._latest_move = position.move
+        players = sorted(
+            position.game.ocean.players, key=lambda each: _sort_key(position.name(each))
+        )
+        self.players = [(player, position.label(player)) for player in players]
         choices = [("", _("Several players")), *self.players]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]
 

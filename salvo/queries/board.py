@@ -40,8 +40,8 @@ class PastOrders:
     note: str
 
 
-def own_ships(state: Position, player: int) -> list[OwnShip]:
-    game = state.game
+def own_ships(position: Position, player: int) -> list[OwnShip]:
+    game = position.game
     return [
         OwnShip(
             [(str(cell), cell in game.damage) for cell in ship.cells],
@@ -52,25 +52,25 @@ def own_ships(state: Position, player: int) -> list[OwnShip]:
     ]
 
 
-def ships_in_ocean(state: Position, player: int) -> list[OwnShip]:
+def ships_in_ocean(position: Position, player: int) -> list[OwnShip]:
     """For the moderator's ocean, from which a player who has left takes their ships."""
-    return [] if player in state.departed else own_ships(state, player)
+    return [] if player in position.departed else own_ships(position, player)
 
 
-def saved_orders(state: Position, player: int) -> SavedOrders | None:
-    row = state.orders.get(player)
+def saved_orders(position: Position, player: int) -> SavedOrders | None:
+    row = position.orders.get(player)
     if row is None:
         return None
-    warnings = warnings_for(state, player, row.cells)
+    warnings = warnings_for(position, player, row.cells)
     note = _note(row.source)
     return SavedOrders(row.pk, list_cells(row.cells), row.shots, row.created_at, note, warnings)
 
 
-def past_orders(state: Position, player: int) -> list[PastOrders]:
+def past_orders(position: Position, player: int) -> list[PastOrders]:
     """The latest round first."""
-    sources = dict(state.entry(player).orders.values_list("round__number", "source"))
+    sources = dict(position.entry(player).orders.values_list("round__number", "source"))
     past = []
-    for result in reversed(state.game.rounds):
+    for result in reversed(position.game.rounds):
         if volley := result.volleys.get(player):
             fates = ["hit" if shot.struck else "miss" for shot in result.fired_by(player)]
             fates += ["not-fired"] * (len(volley.cells) - len(fates))

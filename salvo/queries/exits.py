@@ -37,8 +37,8 @@ def _leavers(
     playings: Sequence[Playing], changes: Sequence[Change]
 ) -> Iterator[tuple[int, tuple[int, ...]]]:
     left_out = zip(playings, departures(playings, changes), strict=True)
-    standing = [departed for playing, departed in left_out if playing.undone_after is None]
+    each_round = [departed for playing, departed in left_out if playing.undone_after is None]
     order = {entry: place for place, (entry, _) in enumerate(changes)}
     for entry in out_of_play(changes):
-        rounds_played = sum(entry not in departed for departed in standing)
+        rounds_played = sum(entry not in departed for departed in each_round)
         yield entry, (rounds_played, _AFTER_THE_ROUND, order[entry])

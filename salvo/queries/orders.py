@@ -12,9 +12,9 @@ from salvo.rules.options import ROUNDS_AHEAD, Resolves
 from sessions_app.queries.statuses import ELIMINATED
 
 
-def fault_in(state: Position, cells: Sequence[Coordinate], allowed: int) -> str:
+def fault_in(position: Position, cells: Sequence[Coordinate], allowed: int) -> str:
     """Why these cells cannot be a round's orders. Empty if they can."""
-    size = state.game.ocean.size
+    size = position.game.ocean.size
     try:
         check_orders(cells, allowed=allowed, size=size)
     except IllegalOrders as error:
@@ -27,41 +27,43 @@ def fault_in(state: Position, cells: Sequence[Coordinate], allowed: int) -> str:
     return ""
 
 
-def why_not_firing(state: Position, player: int) -> str:
+def why_not_firing(position: Position, player: int) -> str:
     """Why this player can have no orders in this round. Empty if they can."""
-    if player in state.playing.active:
+    if player in position.playing.active:
         return ""
     return {
         ELIMINATED: _("%(name)s is out of the game (eliminated), so fires no shots."),
         "resigned": _("%(name)s is out of the game (resigned), so fires no shots."),
         "disqualified": _("%(name)s is out of the game (disqualified), so fires no shots."),
-    }[state.status(player)] % {"name": state.name(player)}
+    }[position.status(player)] % {"name": position.name(player)}
 
 
-def is_in_play(state: Position, player: int) -> bool:
-    return state.round is not None and player in state.game.active
+def is_in_play(position: Position, player: int) -> bool:
+    return position.round is not None and player in position.game.active
 
 
-def may_order(state: Position, player: int) -> bool:
+def may_order(position: Position, player: int) -> bool:
     """Whether the player may send their own orders for this round now."""
-    return is_in_play(state, player) and not (state.is_frozen or state.deadline_has_passed)
+    return is_in_play(position, player) and not (position.is_frozen or position.deadline_has_passed)
 
 
-def shots_allowed(state: Position) -> int:
+def shots_allowed(position: Position) -> int:
     """In this round. With no round open, the most that any round allows."""
-    return state.round.shots if state.round else MAX_SHOTS
+    return position.round.shots if position.round else MAX_SHOTS
 
 
-def is_ready_to_publish(state: Position) -> bool:
+def is_ready_to_publish(position: Position) -> bool:
     """Whether there is nothing more for the moderator to wait for."""
-    has_time_left = not (state.deadline_has_passed or state.is_frozen or state.session.practice)
-    return not (has_time_left and state.waiting_for)
+    has_time_left = not (
+        position.deadline_has_passed or position.is_frozen or position.session.practice
+    )
+    return not (has_time_left and position.waiting_for)
 
 
-def warnings_for(state: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
+def warnings_for(position: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
     """What is legal about these orders but probably not meant."""
-    assert state.round is not None
-    allowed, game, warnings = state.round.shots, state.game, []
+    assert position.round is not None
+    allowed, game, warnings = position.round.shots, position.game, []
     doubts = doubts_about(cells, allowed=allowed, fired=game.fired, own=game.cells_of(player))
     if doubts.is_short:
         counts = {"count": len(cells), "allowed": allowed}
@@ -73,15 +75,15 @@ def warnings_for(state: Position, player: int, cells: Sequence[Coordinate]) -> l
     return warnings
 
 
-def _layers_of(state: Position, player: int) -> list[Orders]:
+def _layers_of(position: Position, player: int) -> list[Orders]:
     """The orders that count, last, and before them those that withdrawing would bring back.
 
     A player's own orders replace all before them. A host's lie on top of the player's, and a
     correction on top of the orders with which the round was published.
     """
     layers: list[Orders] = []
-    for row in state.saved:
-        if row.entry_id != state.entry(player).pk:
+    for row in position.saved:
+        if row.entry_id != position.entry(player).pk:
             continue
         if not row.shots:
             layers = []
@@ -95,69 +97,69 @@ def _layers_of(state: Position, player: int) -> list[Orders]:
     return layers
 
 
-def can_be_withdrawn(state: Position, player: int) -> bool:
-    return player in state.orders and _layers_of(state, player)[-1].is_from_host
+def can_be_withdrawn(position: Position, player: int) -> bool:
+    return player in position.orders and _layers_of(position, player)[-1].is_from_host
 
 
-def restored_by_withdrawing(state: Position, player: int) -> Orders | None:
-    layers = _layers_of(state, player)
+def restored_by_withdrawing(position: Position, player: int) -> Orders | None:
+    layers = _layers_of(position, player)
     return layers[-2] if len(layers) > 1 else None
 
 
-def awaited(state: Position) -> set[int]:
+def awaited(position: Position) -> set[int]:
     """The players who keep a round from resolving early. Orders left ahead never hurry it (S11)."""
-    ahead = (player for player, row in state.orders.items() if row.source == Orders.Source.AHEAD)
-    return {*state.waiting_for, *ahead}
+    ahead = (player for player, row in position.orders.items() if row.source == Orders.Source.AHEAD)
+    return {*position.waiting_for, *ahead}
 
 
-def is_running(state: Position) -> bool:
+def is_running(position: Position) -> bool:
     """Whether the round could resolve by itself: it is not paused, and it was not undone."""
-    return state.round is not None and not (state.session.is_paused or state.is_frozen)
+    return position.round is not None and not (position.session.is_paused or position.is_frozen)
 
 
-def would_resolve(state: Position, players: Collection[int]) -> bool:
+def would_resolve(position: Position, players: Collection[int]) -> bool:
     """Whether the round would resolve at once, if it no longer had to wait for these players."""
-    resolves_early = state.options.resolves is Resolves.ALL_IN
-    return resolves_early and is_running(state) and awaited(state) <= set(players)
+    resolves_early = position.options.resolves is Resolves.ALL_IN
+    return resolves_early and is_running(position) and awaited(position) <= set(players)
 
 
-def orders_ahead(state: Position, player: int) -> dict[int, tuple[Coordinate, ...]]:
+def orders_ahead(position: Position, player: int) -> dict[int, tuple[Coordinate, ...]]:
     """What a player has left for each round for which they may leave orders now."""
-    numbers = range(state.round_number + 1, state.round_number + 1 + ROUNDS_AHEAD)
-    rows = (row for row in state.left_ahead if row.entry_id == state.entry(player).pk)
+    numbers = range(position.round_number + 1, position.round_number + 1 + ROUNDS_AHEAD)
+    rows = (row for row in position.left_ahead if row.entry_id == position.entry(player).pk)
     left = {row.round_number: row.cells for row in rows}
     return {number: left.get(number, ()) for number in numbers}
 
 
-def fault_ahead(state: Position, cells: Sequence[Coordinate]) -> str:
+def fault_ahead(position: Position, cells: Sequence[Coordinate]) -> str:
     """A later round's number of shots is not known yet, so only the highest one is a limit."""
     if len(cells) > MAX_SHOTS:
         return _("No round has more than %(most)s shots.") % {"most": MAX_SHOTS}
-    return fault_in(state, cells, MAX_SHOTS) if cells else ""
+    return fault_in(position, cells, MAX_SHOTS) if cells else ""
 
 
-def why_frozen(state: Position) -> str:
+def why_frozen(position: Position) -> str:
     """Empty unless the round was undone."""
     words = _("Round %(round)s was undone, so only the moderator can change its orders.")
-    return words % {"round": state.round_number} if state.is_frozen else ""
+    return words % {"round": position.round_number} if position.is_frozen else ""
 
 
-def why_no_orders_ahead(state: Position, player: int) -> str:
+def why_no_orders_ahead(position: Position, player: int) -> str:
     """Empty if this player may leave orders for later rounds now."""
-    if not state.options.orders_ahead:
+    if not position.options.orders_ahead:
         return _("This game does not take orders ahead.")
-    if state.round is None:
+    if position.round is None:
         return _("The game is over.")
-    return why_frozen(state) or why_not_firing(state, player)
+    return why_frozen(position) or why_not_firing(position, player)
 
 
-def why_no_substitutes(state: Position) -> str:
+def why_no_substitutes(position: Position) -> str:
     """Empty if a host may bring in a substitute now."""
-    if not state.options.substitutes:
+    if not position.options.substitutes:
         return _("This game has no substitutes. They are a house rule, under Settings.")
-    if state.round is None:
+    if position.round is None:
         return _("The game is over.")
-    if state.is_frozen:
+    if position.is_frozen:
         words = _("Round %(round)s was undone. Publish it again before you bring in a substitute.")
-        return words % {"round": state.round_number}
+        return words % {"round": position.round_number}
     return ""

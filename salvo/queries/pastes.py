@@ -65,36 +65,40 @@ class PasteReading:
 
 
 def read_paste(
-    state: Position, paste: str, sender: int | None, decisions: Mapping[int, Decision]
+    position: Position, paste: str, sender: int | None, decisions: Mapping[int, Decision]
 ) -> PasteReading:
     """`decisions` are by row number. A row without one has the best reading."""
-    assert state.round is not None
-    size, allowed = state.game.ocean.size, state.round.shots
-    names = {name: player for player, name in enumerate(state.names, start=1)}
-    names |= {name: player for player, name in state.substitutes.items()}
+    assert position.round is not None
+    size, allowed = position.game.ocean.size, position.round.shots
+    names = {name: player for player, name in enumerate(position.names, start=1)}
+    names |= {name: player for player, name in position.substitutes.items()}
     messages = Reader(names, size=size, allowed=allowed).split(paste, sender)
     used = [message for message in messages if message.player or message.cells_named]
     if len(used) > MOST_MESSAGES:
         raise Refused(_("Paste %(most)s messages at most at a time.") % {"most": MOST_MESSAGES})
-    rows = [_row(state, number, each, decisions.get(number)) for number, each in enumerate(used, 1)]
+    rows = [
+        _row(position, number, each, decisions.get(number)) for number, each in enumerate(used, 1)
+    ]
     orders = {}
     for player in dict.fromkeys(row.player for row in rows):
         own = [row for row in rows if row.player == player]
-        if player and (cells := _combine(state, player, own, decisions)):
+        if player and (cells := _combine(position, player, own, decisions)):
             orders[player] = cells
     unused = [each.text or each.heading for each in messages if not any(each is m for m in used)]
-    return PasteReading(rows, unused, orders, bool(orders) and would_resolve(state, orders))
+    return PasteReading(rows, unused, orders, bool(orders) and would_resolve(position, orders))
 
 
-def _row(state: Position, number: int, message: Message, decision: Decision | None) -> Row:
-    assert state.round is not None
+def _row(position: Position, number: int, message: Message, decision: Decision | None) -> Row:
+    assert position.round is not None
     player, answer = decision or (message.player, None)
-    choice = Choice.of(message.text, state.game.ocean.size, state.round.shots, answer)
-    row = Row(number, message.heading, player, state.label(player) if player else "", choice)
+    choice = Choice.of(message.text, position.game.ocean.size, position.round.shots, answer)
+    row = Row(number, message.heading, player, position.label(player) if player else "", choice)
     if player is None and (choice.cells or decision is None):
         row.problem = _why_no_sender(message)
     elif player:
-        row.problem = choice.unreadable or (why_not_firing(state, player) if choice.cells else "")
+        row.problem = choice.unreadable or (
+            why_not_firing(position, player) if choice.cells else ""
+        )
     if choice.off_the_grid:
         row.warnings.append(choice.off_the_grid)
     return row
@@ -108,26 +112,26 @@ def _why_no_sender(message: Message) -> str:
 
 
 def _combine(
-    state: Position, player: int, rows: list[Row], decisions: Mapping[int, Decision]
+    position: Position, player: int, rows: list[Row], decisions: Mapping[int, Decision]
 ) -> tuple[Coordinate, ...]:
     """One player's orders, from all their messages. What is doubtful is noted on the last."""
-    assert state.round is not None
+    assert position.round is not None
     rows = [row for row in rows if row.choice.cells]
     if not rows:
         return ()
     *earlier, last = rows
     if earlier:
         last.warnings.append(_("This player has several messages here. Check which shots count."))
-    if sum(len(row.choice.cells) for row in rows) > state.round.shots:
+    if sum(len(row.choice.cells) for row in rows) > position.round.shots:
         # They do not fit into one order, so the last message is taken to replace the others.
         for row in earlier:
             if row.number not in decisions:
                 row.choice = replace(row.choice, answer=Answer())
     cells = tuple(dict.fromkeys(cell for row in rows for cell in row.choice.cells))
-    last.problem = last.problem or fault_in(state, cells, state.round.shots)
+    last.problem = last.problem or fault_in(position, cells, position.round.shots)
     if not last.problem:
-        last.warnings += warnings_for(state, player, cells)
-    if (saved := state.orders.get(player)) and saved.cells != cells:
+        last.warnings += warnings_for(position, player, cells)
+    if (saved := position.orders.get(player)) and saved.cells != cells:
         replaced = {"cells": list_cells(saved.cells), "source": saved.get_source_display()}
         last.warnings.append(_("Replaces %(cells)s, %(source)s.") % replaced)
     return cells

@@ -27,13 +27,13 @@ def options_of(session: Session) -> Options:
     return Options.read(session.options, session.zone)
 
 
-def move_token(standing: int, published: int) -> str:
+def move_token(rounds: int, published: int) -> str:
     """A short text that changes whenever a round is published or undone, such as '4.1'.
 
     A form carries it, so that a service can tell that the page was out of date. It is the number
     of the round being played and the number of undos so far, a pair that never comes twice.
     """
-    return f"{standing + 1}.{published - standing}"
+    return f"{rounds + 1}.{published - rounds}"
 
 
 @dataclass(frozen=True)

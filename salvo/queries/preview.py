@@ -24,28 +24,37 @@ class Preview:
     next_deadline: datetime | None
 
 
-def preview_of(state: Position) -> Preview:
-    after = state.foresee().without(state.departed)
+def preview_of(position: Position) -> Preview:
+    after = position.foresee().without(position.departed)
     result, verdict = after.rounds[-1], judge(after)
     return Preview(
-        round=round_status(state),
-        move=state.move,
-        token=preview_token(state),
-        bulletin=bulletin_for(after, state.names, result.number, sinkings=state.announces_sinkings),
+        round=round_status(position),
+        move=position.move,
+        token=preview_token(position),
+        bulletin=bulletin_for(
+            after, position.names, result.number, sinkings=position.announces_sinkings
+        ),
         random=[
-            (state.label(player), len(volley.cells))
+            (position.label(player), len(volley.cells))
             for player, volley in result.volleys.items()
             if volley.random
         ],
-        still_firing=state.named(player for player in result.volleys if player in state.departed),
+        still_firing=position.named(
+            player for player in result.volleys if player in position.departed
+        ),
         afloat=len(after.active),
-        outcome=describe_verdict(state, verdict) if verdict else "",
-        next_deadline=next_deadline(state),
+        outcome=describe_verdict(position, verdict) if verdict else "",
+        next_deadline=next_deadline(position),
     )
 
 
-def preview_token(state: Position) -> str:
+def preview_token(position: Position) -> str:
     """Changes with anything that the preview depends on. It tells nothing of the shots."""
-    rows = [row.pk for row in state.saved]
-    basis = (state.move, rows, len(state.status_changes), state.session.announcement_version)
+    rows = [row.pk for row in position.saved]
+    basis = (
+        position.move,
+        rows,
+        len(position.status_changes),
+        position.session.announcement_version,
+    )
     return hashlib.sha256(repr(basis).encode()).hexdigest()[:16]

@@ -20,9 +20,9 @@ class Replay:
     history: Sequence[Publication]
     status_changes: Sequence[Change]
 
-    def game_after(self, standing: Sequence[Publication]) -> Game:
-        """`standing` holds one publication for each round so far."""
-        return _games.get(self._key(standing), lambda: self._play_latest(standing))
+    def game_after(self, publications: Sequence[Publication]) -> Game:
+        """`publications` holds one publication for each round so far."""
+        return _games.get(self._key(publications), lambda: self._play_latest(publications))
 
     def positions(self) -> Iterator[tuple[Publication, Game]]:
         line = [self._start()]
@@ -44,22 +44,22 @@ class Replay:
         """From one round's rows, the players whose place went to a substitute in that round."""
         return [self.numbers[r.entry_id] for r in rows if r.source == Orders.Source.SUBSTITUTION]
 
-    def _key(self, standing: Sequence[Publication]) -> tuple[object, ...]:
+    def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
         # The time is in it because a rollback or a restore can use a row's id a second time.
-        latest = [(each.pk, each.created_at) for each in standing[-1:]]
+        latest = [(each.pk, each.created_at) for each in publications[-1:]]
         return (bytes(self.session.game_key), len(self.numbers), *latest)
 
-    def _play_latest(self, standing: Sequence[Publication]) -> Game:
+    def _play_latest(self, publications: Sequence[Publication]) -> Game:
         """One round on from the position before, which this process has usually kept."""
-        if not standing:
+        if not publications:
             return self._start()
-        *earlier, latest = standing
+        *earlier, latest = publications
         before = _games.get(self._key(earlier), lambda: self._play_all(earlier))
         return self._play(before, latest, latest.round.orders.all())
 
-    def _play_all(self, standing: Iterable[Publication]) -> Game:
+    def _play_all(self, publications: Iterable[Publication]) -> Game:
         game = self._start()
-        for publication in standing:
+        for publication in publications:
             game = self._play(game, publication, self._saved_for(publication))
         return game
 

@@ -30,10 +30,10 @@ class SinkingLine:
     by: list[str]
 
 
-def shots_of(state: Position, number: int) -> Iterator[ShotLine]:
+def shots_of(position: Position, number: int) -> Iterator[ShotLine]:
     """A round's shots, player by player, those that were never fired included."""
-    result = state.game.rounds[number - 1]
-    orders = state.orders_behind(state.publications[number - 1])
+    result = position.game.rounds[number - 1]
+    orders = position.orders_behind(position.publications[number - 1])
     sinking = _sinking_shots(result)
     for player, volley in result.volleys.items():
         planned = zip_longest(volley.cells, result.fired_by(player))
@@ -49,19 +49,19 @@ def shots_of(state: Position, number: int) -> Iterator[ShotLine]:
                 place=place,
                 cell=str(cell),
                 result="not-fired" if shot is None else "hit" if shot.struck else "miss",
-                ship_of=state.name(shot.struck) if shot and shot.struck else "",
+                ship_of=position.name(shot.struck) if shot and shot.struck else "",
                 sank=sank,
                 source="" if volley.random else orders[player].source,
             )
 
 
-def sinkings_in(state: Position, result: RoundResult) -> list[SinkingLine]:
+def sinkings_in(position: Position, result: RoundResult) -> list[SinkingLine]:
     return [
         SinkingLine(
             result.number,
-            state.name(sinking.ship.owner),
+            position.name(sinking.ship.owner),
             list_cells(sinking.ship.cells),
-            state.named(sinking.by),
+            position.named(sinking.by),
         )
         for wave in result.waves
         for sinking in wave.sinkings

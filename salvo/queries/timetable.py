@@ -30,12 +30,12 @@ def deadline_on_opening(session: Session, interrupted: Round | None) -> datetime
     return max(interrupted.deadline, usual_deadline(session))
 
 
-def next_deadline(state: Position) -> datetime | None:
+def next_deadline(position: Position) -> datetime | None:
     """The next round's, if this one were published now. A round that was undone has none."""
-    following = _following(state)
-    if following and any(each.round_id == following.pk for each in state.history):
+    following = _following(position)
+    if following and any(each.round_id == following.pk for each in position.history):
         return None
-    return deadline_on_opening(state.session, following)
+    return deadline_on_opening(position.session, following)
 
 
 def extension_start(current: Round) -> datetime:
@@ -53,9 +53,9 @@ def earliest_deadline(session: Session, current: Round) -> datetime | None:
     return unextended if unextended < current.deadline else None
 
 
-def next_shots_range(state: Position) -> range:
+def next_shots_range(position: Position) -> range:
     """What the next round may allow. Only an undo narrows it: no saved shot may be cut off."""
-    following = _following(state)
+    following = _following(position)
     if following is None:
         return range(STANDARD_SHOTS, MAX_SHOTS + 1)
     if following.publications.exists():
@@ -65,12 +65,12 @@ def next_shots_range(state: Position) -> range:
     return range(max([STANDARD_SHOTS, *saved]), MAX_SHOTS + 1)
 
 
-def planned_shots(state: Position) -> int:
+def planned_shots(position: Position) -> int:
     """The next round's shots unless a host says otherwise. After an undo, what was announced."""
-    assert state.round is not None
-    following = _following(state)
-    return following.shots if following and state.is_frozen else state.round.next_shots
+    assert position.round is not None
+    following = _following(position)
+    return following.shots if following and position.is_frozen else position.round.next_shots
 
 
-def _following(state: Position) -> Round | None:
-    return state.session.rounds.filter(number=state.round_number + 1).first()
+def _following(position: Position) -> Round | None:
+    return position.session.rounds.filter(number=position.round_number + 1).first()

@@ -27,10 +27,10 @@ _NO_OUTCOME = ("reopened", None)
 
 
 class Replay:
-    """`standing` holds the rounds that no undo has taken back, as the record wrote them."""
+    """`in_force` holds the rounds that no undo has taken back, as the record wrote them."""
 
     def __init__(self, record: Fields, names: Sequence[str], start: Game) -> None:
-        self.standing: list[Fields] = []
+        self.in_force: list[Fields] = []
         self.outcomes: list[Judged] = []
         self.departed: dict[int, str] = {}
         self._names = names
@@ -56,17 +56,17 @@ class Replay:
         changes = [(self._player(line), line.choice("kind", _CAUSES)) for line in self._changes]
         left_out = departures(map(_playing, publications), changes)
         for written, departed in zip(publications, left_out, strict=True):
-            while self.standing and len(self.standing) >= written.number("number"):
+            while self.in_force and len(self.in_force) >= written.number("number"):
                 self._undo()
             self._publish(written, departed)
-        while self.standing and self.standing[-1].has("undone"):
+        while self.in_force and self.in_force[-1].has("undone"):
             self._undo()
         self._change_statuses(len(self._changes))
 
     def _publish(self, written: Fields, departed: frozenset[int]) -> None:
         number, allowed = written.number("number"), written.number("shots")
-        if number != len(self.standing) + 1:
-            raise RecordError(f"Round {len(self.standing) + 1} is missing.")
+        if number != len(self.in_force) + 1:
+            raise RecordError(f"Round {len(self.in_force) + 1} is missing.")
         if not rules.STANDARD_SHOTS <= allowed <= rules.MAX_SHOTS:
             raise RecordError(f"Round {number} cannot allow {allowed} shots.")
         self._attempts[number] += 1
@@ -79,7 +79,7 @@ class Replay:
         after = self._resolve(game, orders, allowed)
         self._compare(written, after.rounds[-1], orders)
         self._positions.append(after)
-        self.standing.append(written)
+        self.in_force.append(written)
         self._judge("play")
         if written.has("draw_declared"):
             self._declare_draw(written.child("draw_declared"))
@@ -95,8 +95,8 @@ class Replay:
                 line.expect(f"A change to the frozen orders of round {number}", source="correction")
             if line.number("attempt") <= self._attempts[number]:
                 latest[self._player(line)] = line
-        standing = {player: line for player, line in latest.items() if line.texts("shots")}
-        return {player: standing[player] for player in game.active if player in standing}
+        in_force = {player: line for player, line in latest.items() if line.texts("shots")}
+        return {player: in_force[player] for player in game.active if player in in_force}
 
     def _resolve(self, game: Game, orders: Mapping[int, Fields], allowed: int) -> Game:
         size = game.ocean.size
@@ -110,7 +110,7 @@ class Replay:
             fault = str(error)
         except IllegalOrders as error:
             fault = _FAULTS[error.fault].format(cell=error.cell, allowed=allowed)
-        raise RecordError(f"Round {len(self.standing) + 1} has orders against the rules: {fault}")
+        raise RecordError(f"Round {len(self.in_force) + 1} has orders against the rules: {fault}")
 
     def _compare(self, written: Fields, result: RoundResult, orders: Mapping[int, Fields]) -> None:
         def named(source: str) -> list[str]:
@@ -130,16 +130,16 @@ class Replay:
     def _declare_draw(self, move: Fields) -> None:
         self._catch_up(move)
         if not rules.may_declare_draw(self.game):
-            raise RecordError(f"No draw could be declared after round {len(self.standing)}.")
+            raise RecordError(f"No draw could be declared after round {len(self.in_force)}.")
         self._draw_declared = True
         self._judge("declaration")
 
     def _undo(self) -> None:
-        written = self.standing[-1]
+        written = self.in_force[-1]
         if not written.has("undone"):
-            raise RecordError(f"Round {len(self.standing)} was replaced without being undone.")
+            raise RecordError(f"Round {len(self.in_force)} was replaced without being undone.")
         self._catch_up(written.child("undone"))
-        del self.standing[-1], self._positions[-1]
+        del self.in_force[-1], self._positions[-1]
         self._draw_declared = False
         self._judge("undo")
 
@@ -153,7 +153,7 @@ class Replay:
         for change in self._changes[self._changes_made : count]:
             player, kind = self._player(change), change.choice("kind", _CAUSES)
             subject = f"The {_CAUSES[kind]} of {change.text('name')}"
-            change.expect(subject, position=len(self.standing))
+            change.expect(subject, position=len(self.in_force))
             too_late = any(player in result.departed for result in self.game.rounds)
             if too_late or (kind == "reinstated") != (player in self.departed):
                 raise RecordError(f"{subject} breaks the rules.")
@@ -168,7 +168,7 @@ class Replay:
             winner = self._names[verdict.winner - 1] if verdict.winner else None
             ruling = (verdict.kind.value, winner)
         if ruling != (self.outcomes[-1][:2] if self.outcomes else _NO_OUTCOME):
-            self.outcomes.append(Judged(*ruling, cause, position=len(self.standing)))
+            self.outcomes.append(Judged(*ruling, cause, position=len(self.in_force)))
 
     def _player(self, line: Fields) -> int:
         if (name := line.text("name")) not in self._names:

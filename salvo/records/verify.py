@@ -82,7 +82,7 @@ def _play(record: Fields, replay: Replay) -> None:
         if written.number("serial") != serial:
             raise RecordError(f"Publication {serial} is missing from the rounds.")
     replay.play(every)
-    if replay.standing != rounds or any(written.has("undone") for written in rounds):
+    if replay.in_force != rounds or any(written.has("undone") for written in rounds):
         raise RecordError("The list of rounds is not the one that the undos leave standing.")
 
 

@@ -35,11 +35,11 @@ def rounds_feed(session: Session, origin: str) -> Atom1Feed:
 
 
 def _add_rounds(feed: Atom1Feed, forum: Forum) -> None:
-    session = forum.state.session
-    for publication in reversed(forum.state.history[-_ROUNDS_IN_FEED:]):
+    session = forum.position.session
+    for publication in reversed(forum.position.history[-_ROUNDS_IN_FEED:]):
         number = publication.round.number
         if publication.stands:
-            report = report_of(forum.state, number)
+            report = report_of(forum.position, number)
             title, link, moment = report.heading, forum.page_url(report), publication.created_at
             sequel = report.ending
             if report.next_round:

@@ -12,13 +12,13 @@ from salvo.rules import RoundResult
 from sessions_app.reports.grid import Shot, render_grid
 
 
-def public_chart(state: Position) -> SafeString:
-    label, game = _("The ocean, with every published shot"), state.game
-    return _chart(label, game.ocean.size, game.rounds, (), _announced_wrecks(state))
+def public_chart(position: Position) -> SafeString:
+    label, game = _("The ocean, with every published shot"), position.game
+    return _chart(label, game.ocean.size, game.rounds, (), _announced_wrecks(position))
 
 
-def player_chart(state: Position, player: int, *, interactive: bool) -> SafeString:
-    game = state.game
+def player_chart(position: Position, player: int, *, interactive: bool) -> SafeString:
+    game = position.game
     own = game.ocean.ships_of(player)
     ships = [
         Ship(_("Your ship %(number)s") % {"number": number}, ship.cells)
@@ -26,13 +26,13 @@ def player_chart(state: Position, player: int, *, interactive: bool) -> SafeStri
     ]
     wrecks = {cell for ship in own if game.is_sunk(ship) for cell in ship.cells}
     label = _("The ocean, with your ships and every published shot")
-    wrecks |= _announced_wrecks(state)
+    wrecks |= _announced_wrecks(position)
     return _chart(label, game.ocean.size, game.rounds, ships, wrecks, interactive)
 
 
-def revealed_chart(state: Position, rounds: int, departed: Collection[int]) -> SafeString:
+def revealed_chart(position: Position, rounds: int, departed: Collection[int]) -> SafeString:
     """Every ship after that many rounds, each under its player's number."""
-    ocean, played = state.game.ocean, state.game.rounds[:rounds]
+    ocean, played = position.game.ocean, position.game.rounds[:rounds]
     ships = [
         Ship(str(ship.owner), ship.cells) for ship in ocean.ships if ship.owner not in departed
     ]
@@ -40,8 +40,8 @@ def revealed_chart(state: Position, rounds: int, departed: Collection[int]) -> S
     return _chart(label, ocean.size, played, ships, _wrecks(played))
 
 
-def _announced_wrecks(state: Position) -> set[Coordinate]:
-    played = zip(state.publications, state.game.rounds, strict=True)
+def _announced_wrecks(position: Position) -> set[Coordinate]:
+    played = zip(position.publications, position.game.rounds, strict=True)
     return _wrecks(result for publication, result in played if publication.announces_sinkings)
 
 

@@ -36,7 +36,7 @@ class Post:
 class Forum:
     """Posts about a locked game, in the session's language. `origin` is the site's address."""
 
-    state: Position
+    position: Position
     origin: str
 
     @classmethod
@@ -46,33 +46,33 @@ class Forum:
     @property
     def open_round(self) -> RoundStatus | None:
         """The round that takes orders now. None if the game is over, paused or past a deadline."""
-        current = round_status(self.state)
+        current = round_status(self.position)
         return current if current and current.deadline and not current.passed else None
 
     @property
     def missing_orders(self) -> int:
-        return len(self.state.waiting_for)
+        return len(self.position.waiting_for)
 
     def latest_post(self) -> Post | None:
         """What the forum should hear next: an undo, the last results or the opening."""
-        current = round_status(self.state)
+        current = round_status(self.position)
         if current and current.undone_because:
             label = _("Round %(round)s undone") % {"round": current.number}
             return Post(label, partial(self.undo, current.number, current.undone_because))
-        if published := len(self.state.publications):
-            label = report_of(self.state, published).heading
+        if published := len(self.position.publications):
+            label = report_of(self.position, published).heading
             return Post(label, partial(self.results, self.report_of_round(published)))
         return Post(_("Opening post"), partial(self.opening, current)) if current else None
 
     def report(self, event: RoundPublished) -> RoundReport:
         """For `results` and `picture`: the round as it was published, even if undone since."""
         with self._language():
-            return report_as_published(self.state, event)
+            return report_as_published(self.position, event)
 
     def report_of_round(self, number: int) -> RoundReport:
         """For `results` and `picture`: a round that stands, as it is told now."""
         with self._language():
-            return report_of(self.state, number)
+            return report_of(self.position, number)
 
     def results(self, report: RoundReport, style: PlainText, picture_url: str | None = None) -> str:
         """Unless `picture_url` is given, the site's own is used. An empty one leaves it out."""
@@ -84,7 +84,7 @@ class Forum:
     def picture(self, report: RoundReport) -> bytes:
         """A PNG."""
         with self._language():
-            code = self.state.session.code
+            code = self.position.session.code
             return draw_round(report.bulletin, code, corrected=report.attempt > 1)
 
     def page_url(self, report: RoundReport) -> str:
@@ -97,12 +97,12 @@ class Forum:
 
     def opening(self, first: RoundStatus, style: PlainText) -> str:
         """It names those who play round 1, so nobody who left before it."""
-        game = self.state.game
-        names = self.state.named(game.rounds[0].volleys if game.rounds else game.active)
+        game = self.position.game
+        names = self.position.named(game.rounds[0].volleys if game.rounds else game.active)
         with self._language():
-            notes = describe_house_rules(self.state.session)
+            notes = describe_house_rules(self.position.session)
             url = self._url("sessions:announcement")
-            if self.state.session.origin == Session.Origin.RESTART:
+            if self.position.session.origin == Session.Origin.RESTART:
                 notes.insert(0, _("The game was restarted, so everybody’s ships are new."))
             return self._writer(style).opening(names, game.ocean.size, notes, first, url)
 
@@ -113,12 +113,12 @@ class Forum:
     def closing(self, fingerprint: str, style: PlainText) -> str:
         """`fingerprint` is the closing fingerprint."""
         with self._language():
-            ending, url = describe_ending(self.state), self._url("salvo:replay")
+            ending, url = describe_ending(self.position), self._url("salvo:replay")
             return self._writer(style).closing(ending, fingerprint, url)
 
     def reminder(self, current: RoundStatus, style: PlainText, *, with_names: bool = False) -> str:
         """Who has sent no orders is not public, so only a host's own paste may name them."""
-        names = [self._playing_name(player) for player in self.state.waiting_for]
+        names = [self._playing_name(player) for player in self.position.waiting_for]
         waiting = names if with_names else len(names)
         with self._language():
             return self._writer(style).reminder(current, waiting, self._url("sessions:board"))
@@ -127,23 +127,23 @@ class Forum:
         self, entry_id: int, style: PlainText, seat_url: str, name: str = ""
     ) -> str:
         """A player's ships. `seat_url` is their link, if any. `name` replaces the greeting's."""
-        player, ocean = self.state.numbers[entry_id], self.state.game.ocean
-        current = round_status(self.state) if player in self.state.game.active else None
+        player, ocean = self.position.numbers[entry_id], self.position.game.ocean
+        current = round_status(self.position) if player in self.position.game.active else None
         name, ships = name or self._playing_name(player), ocean.ships_of(player)
         # In a game that resolves by itself, nobody may be reading replies.
-        replies = self.state.options.resolves is Resolves.MODERATOR or not seat_url
+        replies = self.position.options.resolves is Resolves.MODERATOR or not seat_url
         with self._language():
             write = self._writer(style).private_message
             return write(name, ships, ocean.size, current, seat_url, takes_replies=replies)
 
     def _playing_name(self, player: int) -> str:
-        return self.state.substitutes.get(player) or self.state.name(player)
+        return self.position.substitutes.get(player) or self.position.name(player)
 
     def _writer(self, style: PlainText) -> PostWriter:
-        return PostWriter(self.state.session.title, self.state.session.zone, style)
+        return PostWriter(self.position.session.title, self.position.session.zone, style)
 
     def _language(self) -> translation.override:
-        return translation.override(self.state.session.language)
+        return translation.override(self.position.session.language)
 
     def _url(self, route: str, *args: int) -> str:
-        return self.origin.rstrip("/") + reverse(route, args=[self.state.session.code, *args])
+        return self.origin.rstrip("/") + reverse(route, args=[self.position.session.code, *args])

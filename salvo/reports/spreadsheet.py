@@ -16,27 +16,27 @@ from salvo.queries.shots import ShotLine, shots_of, sinkings_in
 from salvo.rules import list_cells
 
 
-def sheets(state: Position) -> dict[str, list[Row]]:
+def sheets(position: Position) -> dict[str, list[Row]]:
     return {
-        _("Ocean"): list(_ocean(state)),
-        _("Players"): _players(state),
-        _("Shots"): every_shot(state),
-        _("Rounds"): list(_rounds(state)),
+        _("Ocean"): list(_ocean(position)),
+        _("Players"): _players(position),
+        _("Shots"): every_shot(position),
+        _("Rounds"): list(_rounds(position)),
     }
 
 
-def every_shot(state: Position) -> list[Row]:
+def every_shot(position: Position) -> list[Row]:
     headings = [_("Round"), _("Wave"), _("Player"), _("Shot"), _("Cell"), _("Result")]
     headings += [_("Ship of"), _("Sank it"), _("Orders")]
-    shots = (shot for result in state.game.rounds for shot in shots_of(state, result.number))
-    return [headings, *(_shot(state, shot) for shot in shots)]
+    shots = (shot for result in position.game.rounds for shot in shots_of(position, result.number))
+    return [headings, *(_shot(position, shot) for shot in shots)]
 
 
-def _shot(state: Position, shot: ShotLine) -> Row:
+def _shot(position: Position, shot: ShotLine) -> Row:
     return [
         shot.round,
         shot.wave,
-        state.label(shot.player, in_round=shot.round),
+        position.label(shot.player, in_round=shot.round),
         shot.place,
         shot.cell,
         {"hit": _("hit"), "miss": _("miss"), "not-fired": _("not fired")}[shot.result],
@@ -46,15 +46,15 @@ def _shot(state: Position, shot: ShotLine) -> Row:
     ]
 
 
-def _ocean(state: Position) -> Iterator[Row]:
-    game = state.game
+def _ocean(position: Position) -> Iterator[Row]:
+    game = position.game
 
     def describe(cell: Coordinate) -> str:
         ship = game.ocean.ship_at.get(cell)
-        if ship is None or ship.owner in state.departed:
+        if ship is None or ship.owner in position.departed:
             # A leaver's cells are open water, but a hit that was published there stands.
             return _("hit") if cell in game.damage else _("miss") if cell in game.fired else ""
-        name = {"name": state.name(ship.owner)}
+        name = {"name": position.name(ship.owner)}
         if game.is_sunk(ship):
             return _("%(name)s (sunk)") % name
         return _("%(name)s (hit)") % name if cell in game.damage else name["name"]
@@ -65,17 +65,17 @@ def _ocean(state: Position) -> Iterator[Row]:
         yield [ROW_LETTERS[row], *(describe(Coordinate(row, column)) for column in lines)]
 
 
-def _players(state: Position) -> list[Row]:
-    rows = [_player(state, player) for player in state.game.ocean.players]
+def _players(position: Position) -> list[Row]:
+    rows = [_player(position, player) for player in position.game.ocean.players]
     return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
-def _player(state: Position, player: int) -> dict[str, str | int | None]:
-    game = state.game
+def _player(position: Position, player: int) -> dict[str, str | int | None]:
+    game = position.game
     fired = [shot for result in game.rounds for shot in result.fired_by(player)]
     volleys = [each.volleys[player] for each in game.rounds if player in each.volleys]
-    ships = () if player in state.departed else game.ocean.ships_of(player)
-    saved = state.orders.get(player)
+    ships = () if player in position.departed else game.ocean.ships_of(player)
+    saved = position.orders.get(player)
     statuses = {
         "active": _("active"),
         "eliminated": _("eliminated"),
@@ -84,9 +84,9 @@ def _player(state: Position, player: int) -> dict[str, str | int | None]:
     }
     row: dict[str, str | int | None] = {
         _("Number"): player,
-        _("Player"): state.name(player),
-        _("Status"): statuses[state.status(player)],
-        _("Sunk in round"): state.eliminated_in(player),
+        _("Player"): position.name(player),
+        _("Status"): statuses[position.status(player)],
+        _("Sunk in round"): position.eliminated_in(player),
         _("Ships"): "; ".join(list_cells(ship.cells) for ship in ships),
         _("Ships afloat"): sum(not game.is_sunk(ship) for ship in ships),
         _("Shots fired"): len(fired),
@@ -94,28 +94,28 @@ def _player(state: Position, player: int) -> dict[str, str | int | None]:
         _("Missed deadlines"): sum(volley.random for volley in volleys),
         _("Orders for this round"): list_cells(saved.cells) if saved else "",
     }
-    if state.options.substitutes or state.substitutes:
-        row[_("Played by")] = state.substitutes.get(player, "")
-    if state.options.orders_ahead and state.round:
-        for number, cells in orders_ahead(state, player).items():
+    if position.options.substitutes or position.substitutes:
+        row[_("Played by")] = position.substitutes.get(player, "")
+    if position.options.orders_ahead and position.round:
+        for number, cells in orders_ahead(position, player).items():
             row[_("Left for round %(round)s") % {"round": number}] = list_cells(cells)
     return row
 
 
-def _rounds(state: Position) -> Iterator[Row]:
+def _rounds(position: Position) -> Iterator[Row]:
     def local(moment: datetime) -> str:
-        there = moment.astimezone(state.session.zone)
+        there = moment.astimezone(position.session.zone)
         return f"{there:%Y-%m-%d %H:%M} {zone_name(there)}"
 
-    state.load_hosts()
+    position.load_hosts()
     yield [
         *(_("Round"), _("Shots each"), _("Deadline"), _("Published"), _("By"), _("Attempt")),
         *(_("New hits"), _("Eliminated"), _("Ships sunk"), _("Sinkings announced")),
     ]
-    for publication, result in zip(state.publications, state.game.rounds, strict=True):
+    for publication, result in zip(position.publications, position.game.rounds, strict=True):
         sunk = (
             _("%(cells)s of %(owner)s, by %(by)s") % {**vars(each), "by": ", ".join(each.by)}
-            for each in sinkings_in(state, result)
+            for each in sinkings_in(position, result)
         )
         yield [
             result.number,
@@ -125,7 +125,7 @@ def _rounds(state: Position) -> Iterator[Row]:
             str(publication.by or _("the clock")),
             publication.attempt,
             len(result.new_hits),
-            ", ".join(state.named(result.eliminated)),
+            ", ".join(position.named(result.eliminated)),
             "; ".join(sunk),
             _("yes") if publication.announces_sinkings else "",
         ]

@@ -16,7 +16,7 @@ from salvo.queries.timetable import earliest_deadline
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
 from salvo.rules.options import Resolves
 from salvo.services.opening import move_deadline
-from salvo.services.preconditions import state_in_play
+from salvo.services.preconditions import position_in_play
 from salvo.services.rounds import publish_in_change
 from sessions_app.models import Session
 from sessions_app.services.change import changing
@@ -27,8 +27,8 @@ from sessions_app.services.sessions import add_notice, take_down_servers_notice
 def change_deadline(session: Session, by: User, deadline: datetime, move: str = "") -> None:
     """Extend the deadline, even once it has passed, or undo an extension or a clock's error."""
     with changing(session) as session:
-        state, current = state_in_play(session, move)
-        if state.is_frozen:
+        position, current = position_in_play(session, move)
+        if position.is_frozen:
             words = _(
                 "Round %(round)s was undone, so its orders are frozen and it has no deadline."
             )
@@ -82,20 +82,20 @@ def run_clock_in_change(session: Session) -> str:
     resolves = options_of(session).resolves
     if resolves is Resolves.MODERATOR or session.is_paused:
         return ""
-    state = Position.of(session)
-    current = state.round
+    position = Position.of(session)
+    current = position.round
     if current is None or not current.is_open:
         return ""
     step = clock_step(
         timezone.now(),
         current.deadline,
-        all_in=not state.waiting_for,
-        early=resolves is Resolves.ALL_IN and not awaited(state),
+        all_in=not position.waiting_for,
+        early=resolves is Resolves.ALL_IN and not awaited(position),
         grace_given=current.grace_given,
     )
     if step is ClockStep.GIVE_GRACE:
         return _give_grace(session, current)
-    return _resolve(state) if step is ClockStep.RESOLVE else ""
+    return _resolve(position) if step is ClockStep.RESOLVE else ""
 
 
 def resolve_if_all_in(session: Session) -> None:
@@ -106,21 +106,21 @@ def resolve_if_all_in(session: Session) -> None:
 
 def start_clock(session: Session) -> None:
     """A host has just let the game resolve by itself, or in another way than before."""
-    state = Position.of(session)
-    if state.deadline_has_passed and not state.is_frozen:
+    position = Position.of(session)
+    if position.deadline_has_passed and not position.is_frozen:
         words = _(
             "The deadline of round %(round)s has passed. Publish or extend the round before you "
             "let rounds resolve by themselves."
         )
-        raise Refused(words % {"round": state.round_number})
+        raise Refused(words % {"round": position.round_number})
     resolve_if_all_in(session)
 
 
 def _require_reason_to_bring_forward(session: Session, current: Round, deadline: datetime) -> None:
     earliest = earliest_deadline(session, current)
     if earliest is None or deadline == current.deadline:
-        standing = format_time(current.deadline, session.zone)
-        raise Refused(_("The deadline is already %(due)s. Give a later one.") % {"due": standing})
+        due = format_time(current.deadline, session.zone)
+        raise Refused(_("The deadline is already %(due)s. Give a later one.") % {"due": due})
     # The form takes whole minutes.
     if timezone.now() < deadline < earliest.replace(second=0, microsecond=0):
         words = _("A deadline can go back no further than it was before its extension: %(due)s.")
@@ -142,9 +142,9 @@ def _add_deadline_notice(session: Session, current: Round, words: str) -> None:
     add_notice(session, None, words % {"round": current.number, "due": due})
 
 
-def _resolve(state: Position) -> str:
-    session, done = state.session, f"round {state.round_number} was resolved"
-    publish_in_change(state, None)
+def _resolve(position: Position) -> str:
+    session, done = position.session, f"round {position.round_number} was resolved"
+    publish_in_change(position, None)
     after = Position.of(session)
     if after.round and after.game.silent_rounds >= SILENT_ROUNDS_TO_PAUSE:
         with translation.override(session.language):

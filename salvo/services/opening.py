@@ -19,12 +19,12 @@ def open_round(
     session: Session, by: User | None, shots: int = STANDARD_SHOTS, deadline: datetime | None = None
 ) -> None:
     """After an undo the round may exist already, and keeps the orders that were saved for it."""
-    state = Position.of(session)
-    if state.is_frozen:
+    position = Position.of(session)
+    if position.is_frozen:
         return
-    interrupted = session.rounds.filter(number=state.round_number).first()
+    interrupted = session.rounds.filter(number=position.round_number).first()
     deadline = deadline or deadline_on_opening(session, interrupted)
-    opened = interrupted or Round(session=session, number=state.round_number)
+    opened = interrupted or Round(session=session, number=position.round_number)
     if opened.shots != shots:
         opened.shots = opened.next_shots = shots
     if opened.deadline != deadline:
@@ -32,21 +32,21 @@ def open_round(
     opened.is_open = True
     opened.save()
     emit(session, RoundOpened(opened.number, shots, deadline.isoformat(), session.time_zone), by)
-    if state.options.orders_ahead:
-        _save_orders_left_ahead(state, opened)
-    _send_computers_orders(state, opened)
+    if position.options.orders_ahead:
+        _save_orders_left_ahead(position, opened)
+    _send_computers_orders(position, opened)
 
 
 def follow_outcome(session: Session) -> None:
     """Stop the open round's clock, or start it again, after a change other than a publication."""
-    state = Position.of(session)
-    current = None if state.is_frozen else state.round
+    position = Position.of(session)
+    current = None if position.is_frozen else position.round
     if current is None:
         session.rounds.filter(is_open=True).update(is_open=False)
     elif not current.is_open:
         # Nobody could send orders while the game stood finished, so nobody has missed anything.
-        if state.deadline_has_passed:
-            deadline = state.options.cadence.deadline_after(session.paused_at or timezone.now())
+        if position.deadline_has_passed:
+            deadline = position.options.cadence.deadline_after(session.paused_at or timezone.now())
             current.unextended_deadline = None
             move_deadline(session, current, deadline, None)
         current.is_open = True
@@ -62,31 +62,31 @@ def move_deadline(session: Session, current: Round, deadline: datetime, by: User
     emit(session, moved, by)
 
 
-def _save_orders_left_ahead(state: Position, opened: Round) -> None:
+def _save_orders_left_ahead(position: Position, opened: Round) -> None:
     saved = {row.entry_id: row for row in opened.orders.all()}
-    left = state.session.orders_ahead.filter(round_number=opened.number)
+    left = position.session.orders_ahead.filter(round_number=opened.number)
     for entry, row in {row.entry_id: row for row in left}.items():
-        shots, standing = write_cells(row.cells[: opened.shots]), saved.get(entry)
+        shots, existing = write_cells(row.cells[: opened.shots]), saved.get(entry)
         # A round that opens again after an undo may allow another number of shots than before.
-        is_due = not standing or (
-            standing.source == Orders.Source.AHEAD and standing.shots != shots
+        is_due = not existing or (
+            existing.source == Orders.Source.AHEAD and existing.shots != shots
         )
-        if shots and is_due and state.numbers[entry] in state.game.active:
-            state.session.orders.create(
+        if shots and is_due and position.numbers[entry] in position.game.active:
+            position.session.orders.create(
                 round=opened, attempt=1, entry_id=entry, shots=shots, source=Orders.Source.AHEAD
             )
 
 
-def _send_computers_orders(state: Position, opened: Round) -> None:
-    substituted = state.session.orders.filter(source=Orders.Source.SUBSTITUTION)
+def _send_computers_orders(position: Position, opened: Round) -> None:
+    substituted = position.session.orders.filter(source=Orders.Source.SUBSTITUTION)
     # The first of them never sends any, so that a moderator can rehearse pasting orders in.
-    for entry in [entry for entry in state.entries if entry.computer][1:]:
-        player = state.numbers[entry.pk]
-        if player in state.game.active and not substituted.filter(entry=entry).exists():
-            state.session.orders.create(
+    for entry in [entry for entry in position.entries if entry.computer][1:]:
+        player = position.numbers[entry.pk]
+        if player in position.game.active and not substituted.filter(entry=entry).exists():
+            position.session.orders.create(
                 round=opened,
                 attempt=1,
                 entry=entry,
-                shots=write_cells(practice.choose_shots(state.game, player, opened.shots)),
+                shots=write_cells(practice.choose_shots(position.game, player, opened.shots)),
                 source=Orders.Source.COMPUTER,
             )

@@ -22,7 +22,7 @@ from salvo.queries.orders import (
 )
 from salvo.queries.position import Position
 from salvo.services.deadlines import resolve_if_all_in
-from salvo.services.preconditions import state_in_play
+from salvo.services.preconditions import position_in_play
 from sessions_app.models import Entry, Session
 from sessions_app.refusals import coordinate_refusal
 from sessions_app.services.change import changing, emit
@@ -48,18 +48,18 @@ def save_orders(
     with changing(session) as session:
         if not session.is_locked:
             raise Refused(_("The game has not started, so there is no round to give orders for."))
-        state = Position.of(session)
-        player = state.numbers[entry.pk]
-        if repeated := _already_fired(state, player, message, round_number):
+        position = Position.of(session)
+        player = position.numbers[entry.pk]
+        if repeated := _already_fired(position, player, message, round_number):
             return repeated
-        current = require_open_round(state, player, round_number)
-        cells = _read(state, message)
-        _refuse(fault_in(state, cells, current.shots))
-        if would_resolve(state, [player]) and not may_resolve:
+        current = require_open_round(position, player, round_number)
+        cells = _read(position, message)
+        _refuse(fault_in(position, cells, current.shots))
+        if would_resolve(position, [player]) and not may_resolve:
             raise WouldResolve(current.number)
-        saved = state.orders.get(player)
+        saved = position.orders.get(player)
         if not (saved and saved.cells == cells and saved.source == Orders.Source.PLAYER):
-            saved = _add(state, player, cells, Orders.Source.PLAYER, by=None)
+            saved = _add(position, player, cells, Orders.Source.PLAYER, by=None)
             # If the player has another device, its board must not go on showing the old orders.
             emit(session, OrdersSaved(current.number, entry.name), everyone=entry.device_count > 1)
         resolve_if_all_in(session)
@@ -80,18 +80,20 @@ def enter_orders(
     Returns whether they made the round resolve.
     """
     with changing(session) as session:
-        state, current = state_in_play(session, move)
+        position, current = position_in_play(session, move)
         for player, cells in orders.items():
-            _refuse(why_not_firing(state, player))
-            if fault := fault_in(state, cells, current.shots):
-                raise Refused(f"{state.name(player)}: {fault}")
-        if would_resolve(state, orders) and not may_resolve:
+            _refuse(why_not_firing(position, player))
+            if fault := fault_in(position, cells, current.shots):
+                raise Refused(f"{position.name(player)}: {fault}")
+        if would_resolve(position, orders) and not may_resolve:
             raise WouldResolve(current.number)
-        changed = [player for player, cells in orders.items() if _is_news(state, player, cells)]
+        changed = [
+            player for player, cells in orders.items() if _changes_anything(position, player, cells)
+        ]
         for player in changed:
-            _add(state, player, orders[player], _hosts_source(state), by)
+            _add(position, player, orders[player], _hosts_source(position), by)
         if changed:
-            _tell_of_entry(state, changed, by, withdrawn=False)
+            _tell_of_entry(position, changed, by, withdrawn=False)
         resolve_if_all_in(session)
         return current.publications.filter(retraction=None).exists()
 
@@ -99,15 +101,15 @@ def enter_orders(
 def withdraw_orders(session: Session, by: User, player: int, move: str = "") -> None:
     """Take back orders that a host entered, and bring back those that they replaced."""
     with changing(session) as session:
-        state, current = state_in_play(session, move)
-        if not can_be_withdrawn(state, player):
+        position, current = position_in_play(session, move)
+        if not can_be_withdrawn(position, player):
             words = _("%(name)s has no orders that a host entered.")
-            raise Refused(words % {"name": state.name(player)})
-        below = restored_by_withdrawing(state, player)
+            raise Refused(words % {"name": position.name(player)})
+        below = restored_by_withdrawing(position, player)
         cells = below.cells[: current.shots] if below else ()
-        source = below.source if below and not state.is_frozen else _hosts_source(state)
-        _add(state, player, cells, source, by, is_withdrawal=True)
-        _tell_of_entry(state, [player], by, withdrawn=True)
+        source = below.source if below and not position.is_frozen else _hosts_source(position)
+        _add(position, player, cells, source, by, is_withdrawal=True)
+        _tell_of_entry(position, [player], by, withdrawn=True)
 
 
 def leave_orders_ahead(
@@ -115,15 +117,15 @@ def leave_orders_ahead(
 ) -> None:
     """Orders for later rounds, by round number. No cells take back what was left for a round."""
     with changing(session) as session:
-        state = state_in_play(session)[0]
-        player = state.numbers[entry.pk]
-        _refuse(why_no_orders_ahead(state, player))
-        left = orders_ahead(state, player)
+        position = position_in_play(session)[0]
+        player = position.numbers[entry.pk]
+        _refuse(why_no_orders_ahead(position, player))
+        left = orders_ahead(position, player)
         for number, cells in orders.items():
             if number not in left:
                 words = _("Orders ahead are now for rounds %(first)s to %(last)s. None were saved.")
                 raise Refused(words % {"first": min(left), "last": max(left)})
-            _refuse(fault_ahead(state, cells))
+            _refuse(fault_ahead(position, cells))
         changed = [number for number, cells in orders.items() if tuple(cells) != left[number]]
         for number in changed:
             shots = write_cells(orders[number])
@@ -132,41 +134,41 @@ def leave_orders_ahead(
             emit(session, OrdersLeftAhead(entry.name), everyone=entry.device_count > 1)
 
 
-def require_open_round(state: Position, player: int, round_number: int | None) -> Round:
+def require_open_round(position: Position, player: int, round_number: int | None) -> Round:
     """The round for which this player may send their own orders now."""
-    current = state.round
+    current = position.round
     if current is None:
         raise Refused(_("The game is over."))
-    _refuse(why_not_firing(state, player))
+    _refuse(why_not_firing(position, player))
     if round_number not in (None, current.number):
         words = _(
             "Those orders were meant for round %(meant)s, and it is now round %(round)s. They "
             "were not saved."
         )
         raise Refused(words % {"meant": round_number, "round": current.number})
-    _refuse(why_frozen(state))
-    if state.deadline_has_passed:
+    _refuse(why_frozen(position))
+    if position.deadline_has_passed:
         words = _("The deadline of round %(round)s has passed, so nothing was saved.")
         raise Refused(words % {"round": current.number})
     return current
 
 
 def _already_fired(
-    state: Position, player: int, message: str, round_number: int | None
+    position: Position, player: int, message: str, round_number: int | None
 ) -> Orders | None:
     """The same orders, if they were sent twice and the round was published in between."""
-    if not state.publications or round_number != len(state.publications):
+    if not position.publications or round_number != len(position.publications):
         return None
-    fired = state.publications[-1].round.orders.filter(entry=state.entry(player)).last()
+    fired = position.publications[-1].round.orders.filter(entry=position.entry(player)).last()
     is_same = (
-        fired and fired.source == Orders.Source.PLAYER and fired.cells == _read(state, message)
+        fired and fired.source == Orders.Source.PLAYER and fired.cells == _read(position, message)
     )
     return fired if is_same else None
 
 
-def _read(state: Position, message: str) -> tuple[Coordinate, ...]:
+def _read(position: Position, message: str) -> tuple[Coordinate, ...]:
     try:
-        return tuple(parse_shots(message, state.game.ocean.size))
+        return tuple(parse_shots(message, position.game.ocean.size))
     except CoordinateError as error:
         raise Refused(coordinate_refusal(error)) from None
 
@@ -176,20 +178,20 @@ def _refuse(reason: str) -> None:
         raise Refused(reason)
 
 
-def _is_news(state: Position, player: int, cells: Sequence[Coordinate]) -> bool:
+def _changes_anything(position: Position, player: int, cells: Sequence[Coordinate]) -> bool:
     """Entering what a player left ahead is news too, since it lets the round resolve early."""
-    saved = state.orders.get(player)
+    saved = position.orders.get(player)
     if saved is None or saved.cells != tuple(cells):
         return True
-    return saved.source == Orders.Source.AHEAD and not state.is_frozen
+    return saved.source == Orders.Source.AHEAD and not position.is_frozen
 
 
-def _hosts_source(state: Position) -> str:
-    return Orders.Source.CORRECTION if state.is_frozen else Orders.Source.MODERATOR
+def _hosts_source(position: Position) -> str:
+    return Orders.Source.CORRECTION if position.is_frozen else Orders.Source.MODERATOR
 
 
 def _add(
-    state: Position,
+    position: Position,
     player: int,
     cells: Sequence[Coordinate],
     source: str,
@@ -197,11 +199,11 @@ def _add(
     *,
     is_withdrawal: bool = False,
 ) -> Orders:
-    assert state.round is not None
-    return state.session.orders.create(
-        round=state.round,
-        attempt=state.attempt,
-        entry=state.entry(player),
+    assert position.round is not None
+    return position.session.orders.create(
+        round=position.round,
+        attempt=position.attempt,
+        entry=position.entry(player),
         shots=write_cells(cells),
         source=source,
         is_withdrawal=is_withdrawal,
@@ -209,7 +211,9 @@ def _add(
     )
 
 
-def _tell_of_entry(state: Position, players: Collection[int], by: User, *, withdrawn: bool) -> None:
-    number, names = state.round_number, state.named(players)
+def _tell_of_entry(
+    position: Position, players: Collection[int], by: User, *, withdrawn: bool
+) -> None:
+    number, names = position.round_number, position.named(players)
     correction, entry = OrdersCorrected(number, names), OrdersEntered(number, names, withdrawn)
-    emit(state.session, correction if state.is_frozen else entry, by)
+    emit(position.session, correction if position.is_frozen else entry, by)

@@ -6,7 +6,7 @@ from accounts.models import User
 from common.errors import Refused
 from salvo.models import Orders
 from salvo.queries.orders import orders_ahead, why_no_substitutes
-from salvo.services.preconditions import state_in_play
+from salvo.services.preconditions import position_in_play
 from sessions_app.models import Session
 from sessions_app.services import substitutes
 from sessions_app.services.change import changing
@@ -15,16 +15,16 @@ from sessions_app.services.change import changing
 def substitute(session: Session, by: User, player: int, name: str, move: str = "") -> None:
     """The player's saved orders are dropped, those left ahead too, and their run of misses ends."""
     with changing(session) as session:
-        state, current = state_in_play(session, move)
-        if reason := why_no_substitutes(state):
+        position, current = position_in_play(session, move)
+        if reason := why_no_substitutes(position):
             raise Refused(reason)
-        entry = state.entry(player)
-        if player not in state.game.active:
+        entry = position.entry(player)
+        if player not in position.game.active:
             words = _("%(name)s is out of the game, so nobody can take their place.")
             raise Refused(words % {"name": entry.name})
         substitutes.substitute(session, entry, name, by)
         source = Orders.Source.SUBSTITUTION
         session.orders.create(round=current, attempt=1, entry=entry, source=source, by=by)
-        for number, cells in orders_ahead(state, player).items():
+        for number, cells in orders_ahead(position, player).items():
             if cells:
                 session.orders_ahead.create(entry=entry, round_number=number, by=by)

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from salvo.queries.board import own_ships, past_orders, saved_orders
 from salvo.queries.orders import is_in_play, may_order, orders_ahead, why_no_orders_ahead
 from salvo.queries.position import Position
-from salvo.queries.summaries import placings, round_status, standing_of
+from salvo.queries.summaries import round_status, standing_of, standings_with_places
 from salvo.reports.charts import player_chart
 from salvo.rules import list_cells
 from sessions_app.models import Entry, Session
@@ -28,41 +28,43 @@ def board(
     """`errors` say why the orders in `typed` were refused."""
     context = {**seat_context(request, session, entry), "errors": errors}
     if session.is_locked:
-        state = Position.of(session)
-        context |= _game_context(state, state.numbers[entry.pk])
+        position = Position.of(session)
+        context |= _game_context(position, position.numbers[entry.pk])
     saved = context.get("saved")
     context["typed"] = saved.typed if saved and not errors else typed
     template = "salvo/board.html#private" if is_htmx(request) else "salvo/board.html"
     return render(request, template, context, status=REFUSED if errors else 200)
 
 
-def _game_context(state: Position, player: int) -> dict[str, Any]:
-    game, status = state.game, round_status(state)
-    in_play, takes_orders = is_in_play(state, player), may_order(state, player)
+def _game_context(position: Position, player: int) -> dict[str, Any]:
+    game, status = position.game, round_status(position)
+    in_play, takes_orders = is_in_play(position, player), may_order(position, player)
     context: dict[str, Any] = {
         "round": status,
         "in_play": in_play,
         "may_order": takes_orders,
-        "standing": standing_of(state, player),
-        "players": len(state.entries),
-        "chart": player_chart(state, player, interactive=takes_orders),
-        "ships": own_ships(state, player),
-        "shows_sunk": state.options.announced_sinkings,
+        "standing": standing_of(position, player),
+        "players": len(position.entries),
+        "chart": player_chart(position, player, interactive=takes_orders),
+        "ships": own_ships(position, player),
+        "shows_sunk": position.options.announced_sinkings,
         "shows_own_sunk": any(map(game.is_sunk, game.ocean.ships_of(player))),
-        "has_left": player in state.departed,
+        "has_left": player in position.departed,
         "afloat": len(game.active),
-        "latest": state.bulletin(len(game.rounds)) if game.rounds else None,
+        "latest": position.bulletin(len(game.rounds)) if game.rounds else None,
         "newly_hit": list_cells(game.newly_hit(player)),
         "newly_sunk": [list_cells(ship.cells) for ship in game.newly_sunk(player)],
-        "past": past_orders(state, player),
-        "resolves": state.options.resolves,
+        "past": past_orders(position, player),
+        "resolves": position.options.resolves,
     }
     if in_play:
-        context["missed_last"] = state.playing.misses_in_a_row(player) > 0
-        context["saved"] = saved_orders(state, player)
+        context["missed_last"] = position.playing.misses_in_a_row(player) > 0
+        context["saved"] = saved_orders(position, player)
     else:
-        context["standing"] = next(each for each in placings(state) if each.number == player)
-    if not why_no_orders_ahead(state, player):
-        left = orders_ahead(state, player)
+        context["standing"] = next(
+            each for each in standings_with_places(position) if each.number == player
+        )
+    if not why_no_orders_ahead(position, player):
+        left = orders_ahead(position, player)
         context["ahead"] = [(number, list_cells(cells)) for number, cells in left.items()]
     return context

@@ -21,7 +21,7 @@ from salvo.queries.summaries import (
     describe_ending,
     round_status,
     standing_of,
-    standings,
+    survivors_first,
 )
 from salvo.reports.charts import public_chart, revealed_chart
 from salvo.rules import list_cells, may_declare_draw
@@ -37,8 +37,8 @@ _LOOK_AGAIN_AFTER = timedelta(seconds=5)
 
 
 def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
-    state = Position.of(session)
-    context = {**_context(request, state), **_reach(request), "form": PasteForm(None, state)}
+    position = Position.of(session)
+    context = {**_context(request, position), **_reach(request), "form": PasteForm(None, position)}
     return render(request, "salvo/dashboard.html", context)
 
 
@@ -48,20 +48,22 @@ def dashboard_update(request: HttpRequest, session: Session) -> HttpResponse:
 
 @require_safe
 @moderator_page
-def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
+def ocean(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     players = [
         {
-            "standing": standing_of(state, player),
-            "ships": ships_in_ocean(state, player),
-            "orders": list_cells(state.orders[player].cells) if player in state.orders else "",
+            "standing": standing_of(position, player),
+            "ships": ships_in_ocean(position, player),
+            "orders": list_cells(position.orders[player].cells)
+            if player in position.orders
+            else "",
         }
-        for player in state.game.ocean.players
+        for player in position.game.ocean.players
     ]
     context = {
-        "session": state.session,
-        "chart": revealed_chart(state, len(state.publications), state.departed),
+        "session": position.session,
+        "chart": revealed_chart(position, len(position.publications), position.departed),
         "players": players,
-        "round": round_status(state),
+        "round": round_status(position),
         "look_again_at": timezone.now() + _LOOK_AGAIN_AFTER,
     }
     return render(request, "salvo/ocean.html", context)
@@ -69,13 +71,13 @@ def ocean(request: HttpRequest, state: Position, host: User) -> HttpResponse:
 
 @require_safe
 @moderator_page
-def private_messages(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    session, forum = state.session, forum_of(request, state)
+def private_messages(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    session, forum = position.session, forum_of(request, position)
     tokens = links_for(session, host)
     players = []
-    for player, entry in enumerate(state.entries, start=1):
+    for player, entry in enumerate(position.entries, start=1):
         url = seat_link_url(request, session, tokens[entry.pk]) if entry.pk in tokens else ""
-        name = state.substitutes.get(player, entry.name)
+        name = position.substitutes.get(player, entry.name)
         players.append(
             {
                 "id": str(entry.pk),
@@ -90,55 +92,57 @@ def private_messages(request: HttpRequest, state: Position, host: User) -> HttpR
     return render(request, "salvo/messages.html", context | _reach(request))
 
 
-def _context(request: HttpRequest, state: Position) -> dict[str, Any]:
-    post = forum_of(request, state).latest_post()
-    rows = [_player_row(state, standing) for standing in standings(state)]
+def _context(request: HttpRequest, position: Position) -> dict[str, Any]:
+    post = forum_of(request, position).latest_post()
+    rows = [_player_row(position, standing) for standing in survivors_first(position)]
     return {
-        "session": state.session,
-        "round": round_status(state),
-        "move": state.move,
-        "outcome": describe_ending(state),
+        "session": position.session,
+        "round": round_status(position),
+        "move": position.move,
+        "outcome": describe_ending(position),
         "rows": sorted(rows, key=lambda row: not row["waiting"]),
-        "sent": len(state.orders),
-        "active": len(state.playing.active),
-        "options": state.options,
-        "shows_sunk": state.options.announced_sinkings,
-        "next_shots": state.round and state.round.next_shots,
-        "may_draw": state.round and may_declare_draw(state.game),
-        "may_substitute": not why_no_substitutes(state),
-        "is_ready_to_publish": is_ready_to_publish(state),
-        "chart": public_chart(state),
+        "sent": len(position.orders),
+        "active": len(position.playing.active),
+        "options": position.options,
+        "shows_sunk": position.options.announced_sinkings,
+        "next_shots": position.round and position.round.next_shots,
+        "may_draw": position.round and may_declare_draw(position.game),
+        "may_substitute": not why_no_substitutes(position),
+        "is_ready_to_publish": is_ready_to_publish(position),
+        "chart": public_chart(position),
         "post_label": post.label if post else "",
         "post": in_each_style(post.write) if post else [],
-        "closing": _closing(request, state),
-        "reminder": _reminder(request, state),
+        "closing": _closing(request, position),
+        "reminder": _reminder(request, position),
     }
 
 
-def _player_row(state: Position, standing: Standing) -> dict[str, Any]:
+def _player_row(position: Position, standing: Standing) -> dict[str, Any]:
     player = standing.number
-    is_waiting = state.round is not None and player in state.waiting_for
+    is_waiting = position.round is not None and player in position.waiting_for
     return {
         "standing": standing,
-        "label": state.label(player),
-        "source": player in state.orders and state.orders[player].get_source_display(),
-        "by_host": can_be_withdrawn(state, player),
+        "label": position.label(player),
+        "source": player in position.orders and position.orders[player].get_source_display(),
+        "by_host": can_be_withdrawn(position, player),
         "waiting": is_waiting,
-        "misses": is_waiting and state.playing.misses_in_a_row(player),
+        "misses": is_waiting and position.playing.misses_in_a_row(player),
     }
 
 
-def _reminder(request: HttpRequest, state: Position) -> list[StyledText]:
-    forum = forum_of(request, state)
+def _reminder(request: HttpRequest, position: Position) -> list[StyledText]:
+    forum = forum_of(request, position)
     if not (forum.open_round and forum.missing_orders):
         return []
     return in_each_style(partial(forum.reminder, forum.open_round, with_names=True))
 
 
-def _closing(request: HttpRequest, state: Position) -> list[StyledText]:
-    fingerprint = closing_fingerprint_of(state.session)
+def _closing(request: HttpRequest, position: Position) -> list[StyledText]:
+    fingerprint = closing_fingerprint_of(position.session)
     return (
-        in_each_style(partial(forum_of(request, state).closing, fingerprint)) if fingerprint else []
+        in_each_style(partial(forum_of(request, position).closing, fingerprint))
+        if fingerprint
+        else []
     )
 
 

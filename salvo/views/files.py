@@ -19,14 +19,16 @@ from sessions_app.views.access import public_page
 
 @require_safe
 @moderator_page
-def workbook(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    return xlsx_response(f"salvo-{state.session.code}.xlsx", spreadsheet.sheets(state))
+def workbook(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    return xlsx_response(f"salvo-{position.session.code}.xlsx", spreadsheet.sheets(position))
 
 
 @require_safe
 @moderator_page
-def shots_csv(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    return csv_response(f"salvo-{state.session.code}-shots.csv", spreadsheet.every_shot(state))
+def shots_csv(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    return csv_response(
+        f"salvo-{position.session.code}-shots.csv", spreadsheet.every_shot(position)
+    )
 
 
 @require_safe

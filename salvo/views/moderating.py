@@ -41,10 +41,10 @@ class _Detailed(Question):
 
 @get_or_post
 @moderator_page
-def resolve(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    if state.round is None:
-        return _over(request, state)
-    session, number = state.session, {"round": state.round_number}
+def resolve(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    if position.round is None:
+        return _over(request, position)
+    session, number = position.session, {"round": position.round_number}
 
     def publish(data: dict[str, Any]) -> None:
         try:
@@ -58,8 +58,8 @@ def resolve(request: HttpRequest, state: Position, host: User) -> HttpResponse:
             messages.success(request, words % number)
 
     heading, button = _("Preview of round %(round)s"), _("Publish round %(round)s")
-    question = _Detailed(heading % number, "", button % number, details=preview_of(state))
-    form = PublishForm(posted(request), planned_shots(state), next_shots_range(state))
+    question = _Detailed(heading % number, "", button % number, details=preview_of(position))
+    form = PublishForm(posted(request), planned_shots(position), next_shots_range(position))
     return confirm(request, session, question, publish, form, template="salvo/resolve.html")
 
 
@@ -87,10 +87,10 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 
 @get_or_post
 @moderator_page
-def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    if state.round is None:
-        return _over(request, state)
-    session, start = state.session, extension_start(state.round)
+def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    if position.round is None:
+        return _over(request, position)
+    session, start = position.session, extension_start(position.round)
     quick = {
         _("Add 1 hour"): start + timedelta(hours=1),
         _("Add 6 hours"): start + timedelta(hours=6),
@@ -98,15 +98,15 @@ def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
         _("Add 1 day"): start.astimezone(session.zone) + timedelta(days=1),
     }
     question = _Detailed(
-        _("Extend the deadline of round %(round)s") % {"round": state.round_number},
+        _("Extend the deadline of round %(round)s") % {"round": position.round_number},
         _("Every page and the calendar feed follow, and players can send orders until then."),
         _("Set the deadline"),
         done=_("The deadline has moved."),
         details={
-            "round": round_status(state),
+            "round": round_status(position),
             "quick": quick,
-            "move": state.move,
-            "earliest": earliest_deadline(session, state.round),
+            "move": position.move,
+            "earliest": earliest_deadline(session, position.round),
         },
     )
     return confirm(
@@ -114,18 +114,18 @@ def extend(request: HttpRequest, state: Position, host: User) -> HttpResponse:
         session,
         question,
         lambda data: deadlines.change_deadline(session, host, data["deadline"], data["move"]),
-        DeadlineForm(posted(request), session.zone, state.options.cadence.deadline_after(start)),
+        DeadlineForm(posted(request), session.zone, position.options.cadence.deadline_after(start)),
         template="salvo/extend.html",
     )
 
 
 @get_or_post
 @moderator_page
-def plan_shots(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    if state.round is None:
-        return _over(request, state)
+def plan_shots(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    if position.round is None:
+        return _over(request, position)
     question = Question(
-        _("Shots in round %(round)s") % {"round": state.round_number + 1},
+        _("Shots in round %(round)s") % {"round": position.round_number + 1},
         _(
             "Later rounds keep this number until you change it. Players learn it when the round "
             "opens."
@@ -134,19 +134,19 @@ def plan_shots(request: HttpRequest, state: Position, host: User) -> HttpRespons
     )
     return confirm(
         request,
-        state.session,
+        position.session,
         question,
-        lambda data: rounds.plan_shots(state.session, host, **data),
-        NextShotsForm(posted(request), planned_shots(state), next_shots_range(state)),
+        lambda data: rounds.plan_shots(position.session, host, **data),
+        NextShotsForm(posted(request), planned_shots(position), next_shots_range(position)),
     )
 
 
 @get_or_post
 @moderator_page
-def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    if state.round is None:
-        return _over(request, state)
-    survivors = list_words(state.named(state.game.active), most=len(state.entries))
+def declare_draw(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    if position.round is None:
+        return _over(request, position)
+    survivors = list_words(position.named(position.game.active), most=len(position.entries))
     words = _(
         "After %(count)s rounds with no new hit, you may end the game as a draw between %(names)s."
     )
@@ -156,7 +156,7 @@ def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpRespo
         _("Declare the draw"),
         grave=True,
     )
-    session = state.session
+    session = position.session
     return confirm(
         request, session, question, lambda data: rounds.declare_draw(session, host, data["move"])
     )
@@ -164,12 +164,12 @@ def declare_draw(request: HttpRequest, state: Position, host: User) -> HttpRespo
 
 @get_or_post
 @moderator_page
-def substitute(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    if state.round is None:
-        return _over(request, state)
-    if reason := why_no_substitutes(state):
+def substitute(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    if position.round is None:
+        return _over(request, position)
+    if reason := why_no_substitutes(position):
         return refusal_page(request, reason, 409)
-    session = state.session
+    session = position.session
     question = Question(
         _("Bring in a substitute"),
         _(
@@ -186,11 +186,11 @@ def substitute(request: HttpRequest, state: Position, host: User) -> HttpRespons
         session,
         question,
         lambda data: substitutes.substitute(session, host, **data),
-        SubstituteForm(posted(request), state),
+        SubstituteForm(posted(request), position),
         back=reverse("salvo:messages", args=[session.code]) if request.POST else "",
     )
 
 
-def _over(request: HttpRequest, state: Position) -> HttpResponse:
+def _over(request: HttpRequest, position: Position) -> HttpResponse:
     messages.warning(request, _("The game is over, so nothing was changed."))
-    return redirect(state.session.dashboard_url)
+    return redirect(position.session.dashboard_url)

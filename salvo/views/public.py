@@ -18,12 +18,12 @@ from salvo.queries.position import Position
 from salvo.queries.shots import shots_of, sinkings_in
 from salvo.queries.summaries import (
     describe_ending,
-    placings,
     podium,
     report_of,
     round_lines,
     round_status,
     standing_of,
+    standings_with_places,
 )
 from salvo.reports.charts import public_chart, revealed_chart
 from salvo.views.access import spectator_page
@@ -36,31 +36,31 @@ _LATEST_ROUNDS = 10
 _pictures: BoundedCache[tuple[str, int, datetime, str], bytes] = BoundedCache(size=64)
 
 
-def watch_context(state: Position) -> dict[str, Any]:
-    published = len(state.publications)
+def watch_context(position: Position) -> dict[str, Any]:
+    published = len(position.publications)
     return {
-        "session": state.session,
-        "round": round_status(state),
-        "chart": public_chart(state),
-        "shows_sunk": state.options.announced_sinkings,
-        "latest": state.bulletin(published) if published else None,
-        "survivors": [state.label(player) for player in state.game.active],
-        "outcome": describe_ending(state),
+        "session": position.session,
+        "round": round_status(position),
+        "chart": public_chart(position),
+        "shows_sunk": position.options.announced_sinkings,
+        "latest": position.bulletin(published) if published else None,
+        "survivors": [position.label(player) for player in position.game.active],
+        "outcome": describe_ending(position),
     }
 
 
 @require_safe
 @spectator_page
-def chart(request: HttpRequest, state: Position) -> HttpResponse:
+def chart(request: HttpRequest, position: Position) -> HttpResponse:
     """The announcement page's part that follows the game."""
-    return render(request, "salvo/parts/watch.html#chart", watch_context(state))
+    return render(request, "salvo/parts/watch.html#chart", watch_context(position))
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session, "origin": absolute_url(request, "")}
     if session.is_locked:
-        state = Position.of(session)
-        context |= watch_context(state) | _places_context(state)
+        position = Position.of(session)
+        context |= watch_context(position) | _places_context(position)
     else:
         context["names"] = list(session.entries.values_list("name", flat=True))
     return render(request, "salvo/display.html", context)
@@ -69,41 +69,43 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
-        state = Position.of(session)
-        lines = round_lines(state, None if request.GET.get("rounds") == "all" else _LATEST_ROUNDS)
-        context |= _places_context(state) | {
-            "round": round_status(state),
-            "outcome": describe_ending(state),
+        position = Position.of(session)
+        lines = round_lines(
+            position, None if request.GET.get("rounds") == "all" else _LATEST_ROUNDS
+        )
+        context |= _places_context(position) | {
+            "round": round_status(position),
+            "outcome": describe_ending(position),
             "rounds": lines,
-            "published": len(state.publications),
+            "published": len(position.publications),
         }
     return render(request, "salvo/results.html", context)
 
 
 @require_safe
 @spectator_page
-def round_page(request: HttpRequest, state: Position, number: int) -> HttpResponse:
-    publication, forum = _publication(state, number), forum_of(request, state)
-    report = report_of(state, number)
+def round_page(request: HttpRequest, position: Position, number: int) -> HttpResponse:
+    publication, forum = _publication(position, number), forum_of(request, position)
+    report = report_of(position, number)
     context = {
-        "session": state.session,
+        "session": position.session,
         "report": report,
         "picture_url": forum.picture_url(report),
         "published_at": publication.created_at,
         "versions": in_each_style(partial(forum.results, forum.report_of_round(number))),
         "previous": number - 1,
-        "following": number + 1 if number < len(state.publications) else None,
+        "following": number + 1 if number < len(position.publications) else None,
     }
     return render(request, "salvo/round.html", context)
 
 
 @require_safe
 @spectator_page
-def picture(request: HttpRequest, state: Position, number: int) -> HttpResponse:
-    publication, forum = _publication(state, number), forum_of(request, state)
+def picture(request: HttpRequest, position: Position, number: int) -> HttpResponse:
+    publication, forum = _publication(position, number), forum_of(request, position)
     png = _pictures.get(
-        (state.session.code, publication.pk, publication.created_at, state.session.language),
-        lambda: forum.picture(report_of(state, number)),
+        (position.session.code, publication.pk, publication.created_at, position.session.language),
+        lambda: forum.picture(report_of(position, number)),
     )
     # Not for long, since an undo changes it.
     response = HttpResponse(png, "image/png", headers={"Cache-Control": "public, max-age=60"})
@@ -113,40 +115,44 @@ def picture(request: HttpRequest, state: Position, number: int) -> HttpResponse:
 
 @require_safe
 @spectator_page
-def replay(request: HttpRequest, state: Position) -> HttpResponse:
-    if not state.session.is_closed:
+def replay(request: HttpRequest, position: Position) -> HttpResponse:
+    if not position.session.is_closed:
         raise Http404(_("The ocean stays hidden until the moderator closes the session."))
-    game = state.game
+    game = position.game
     steps = range(len(game.rounds) + 1)
     number = next((step for step in steps if str(step) == request.GET.get("round")), 0)
-    fired = groupby(shots_of(state, number) if number else (), key=lambda shot: shot.player)
+    fired = groupby(shots_of(position, number) if number else (), key=lambda shot: shot.player)
     context = {
-        "session": state.session,
+        "session": position.session,
         "number": number,
         "steps": steps,
         "following": number + 1 if number + 1 in steps else None,
-        "chart": revealed_chart(state, number, game.rounds[number - 1].departed if number else ()),
-        "players": [standing_of(state, player) for player in game.ocean.players],
-        "fired": [(state.label(player, in_round=number), list(shots)) for player, shots in fired],
-        "sinkings": [line for result in game.rounds for line in sinkings_in(state, result)],
+        "chart": revealed_chart(
+            position, number, game.rounds[number - 1].departed if number else ()
+        ),
+        "players": [standing_of(position, player) for player in game.ocean.players],
+        "fired": [
+            (position.label(player, in_round=number), list(shots)) for player, shots in fired
+        ],
+        "sinkings": [line for result in game.rounds for line in sinkings_in(position, result)],
     }
     return render(request, "salvo/replay.html", context)
 
 
-def _places_context(state: Position) -> dict[str, Any]:
-    standings = placings(state)
+def _places_context(position: Position) -> dict[str, Any]:
+    standings = standings_with_places(position)
     return {
         "standings": standings,
         "champion": next((each for each in standings if each.is_champion), None),
         "podium": podium(standings),
-        "is_decided": state.is_decided,
+        "is_decided": position.is_decided,
     }
 
 
-def _publication(state: Position, number: int) -> Publication:
-    if 1 <= number <= len(state.publications):
-        return state.publications[number - 1]
+def _publication(position: Position, number: int) -> Publication:
+    if 1 <= number <= len(position.publications):
+        return position.publications[number - 1]
     words = _("Round %(round)s has not been published.")
-    if any(each.round.number == number for each in state.history):
+    if any(each.round.number == number for each in position.history):
         words = _("Round %(round)s was undone, and has not been published again.")
     raise Http404(words % {"round": number})

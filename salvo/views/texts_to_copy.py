@@ -26,8 +26,8 @@ class StyledText:
     parts: list[Part]
 
 
-def forum_of(request: HttpRequest, state: Position) -> Forum:
-    return Forum(state, absolute_url(request, "/"))
+def forum_of(request: HttpRequest, position: Position) -> Forum:
+    return Forum(position, absolute_url(request, "/"))
 
 
 def in_each_style(write: Callable[[PlainText], str]) -> list[StyledText]:

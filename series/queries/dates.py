@@ -32,7 +32,7 @@ class Date:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class WhatIsOn:
     """What is on, and what comes next."""
 
     # The games that are open or running. The code leads to the first.
@@ -53,7 +53,7 @@ class Outlook:
         return min((start for start in starts if start), default=None)
 
 
-def outlook_of(series: Series) -> Outlook:
+def what_is_on_in(series: Series) -> WhatIsOn:
     now = timezone.now()
     unclosed = list(series.sessions().filter(closed_at=None).with_status())
     finished = [game for game in unclosed if game.status == Status.FINISHED]
@@ -68,7 +68,7 @@ def outlook_of(series: Series) -> Outlook:
     if waiting:
         # Nobody should join a game that was never played while the next one is open.
         games.sort(key=lambda game: not (game.is_locked or _is_waiting(game, next_date)))
-    return Outlook(games, finished, next_date, waiting)
+    return WhatIsOn(games, finished, next_date, waiting)
 
 
 def _is_waiting(game: Session, next_date: Date | None) -> bool:

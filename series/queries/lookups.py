@@ -58,7 +58,7 @@ _SESSIONS_STATE = """
 """
 
 
-class State(NamedTuple):
+class CacheKeys(NamedTuple):
     """Values that differ after any change, under which tables and pages are cached."""
 
     of_table: tuple[object, ...]
@@ -70,13 +70,13 @@ def find_series(typed: str) -> Series | None:
     return max(twins, key=lambda series: series.code == codes.normalize(typed), default=None)
 
 
-def state_of(series: Series) -> State:
+def cache_keys_of(series: Series) -> CacheKeys:
     """Revisions only rise, so their sum moves whenever one of them does."""
     with connection.cursor() as cursor:
         cursor.execute(_SESSIONS_STATE, [series.pk])
         count, newest, revisions, dashboard_revisions = cursor.fetchone()
     of_table = (series.epoch, series.revision, count, newest, revisions)
-    return State(of_table, (*of_table, dashboard_revisions))
+    return CacheKeys(of_table, (*of_table, dashboard_revisions))
 
 
 def series_of(session: Session) -> Series | None:

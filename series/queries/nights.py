@@ -67,7 +67,9 @@ def read_nights(series: Series) -> list[SeriesNight]:
     members = defaultdict(list)
     for session in series.sessions().with_status().select_related("membership"):
         members[session.membership.night_id].append(session)
-    chains = {night: chain for night, games in members.items() if (chain := _unbroken(games))}
+    chains = {
+        night: chain for night, games in members.items() if (chain := _surviving_games(games))
+    }
     results = _results_of(series, [chain for chain in chains.values() if _has_outcome(chain)])
     if twins := next((each.twins for each in results.values() if each and each.twins), None):
         results = {
@@ -82,7 +84,7 @@ def read_nights(series: Series) -> list[SeriesNight]:
     return sorted(nights, key=lambda night: night.sessions[0].locked_at or night.date)
 
 
-def _unbroken(sessions: Sequence[Session]) -> list[Session]:
+def _surviving_games(sessions: Sequence[Session]) -> list[Session]:
     """What is left of a night after the admin's deletions. A playoff alone is no night."""
     chain: list[Session] = []
     for session in sessions:

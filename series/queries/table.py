@@ -87,7 +87,7 @@ _ledgers: BoundedCache[int, Ledger] = BoundedCache(size=32)
 
 
 def ledger_of(series: Series) -> Ledger:
-    return _ledgers.get(series.pk, lambda: _read(series), lookups.state_of(series).of_table)
+    return _ledgers.get(series.pk, lambda: _read(series), lookups.cache_keys_of(series).of_table)
 
 
 def current_table(series: Series) -> Table:

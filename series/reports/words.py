@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from common.times import format_time
 from common.words import list_words, number, without_pings
 from series.models import Series
-from series.queries.dates import outlook_of
+from series.queries.dates import what_is_on_in
 from series.queries.table import Row, Table, ledger_of
 from sessions_app.engines import engine_for
 
@@ -23,7 +23,7 @@ def table_on_air(series: Series) -> str:
     table = _table_to_tell(series)
     with translation.override(series.language):
         sentences = [_lead(table), *_followers(table), *_movement(table)]
-        if start := outlook_of(series).next_start:
+        if start := what_is_on_in(series).next_start:
             # Translators: a date and time to be read aloud, in the letters of the `date` filter.
             spoken = format_date(start.astimezone(series.zone), _(r"l j F \a\t H:i"))
             sentences.append(_("The next game is on %(date)s.") % {"date": spoken})
@@ -40,7 +40,7 @@ def table_to_paste(series: Series, url: str) -> str:
     with translation.override(series.language):
         rows = [_line(row) for row in table.rows[:_ROWS_PASTED]]
         closing = []
-        if start := outlook_of(series).next_start:
+        if start := what_is_on_in(series).next_start:
             closing.append(_("Next game: %(date)s") % {"date": format_time(start, series.zone)})
         closing.append(_("Code: %(code)s") % {"code": series.code})
         paragraphs = [[f"{series.title}: {table.season}", _lead(table)], rows, _movement(table)]

@@ -19,7 +19,7 @@ from sessions_app.models import Session
 from sessions_app.queries.nights import night_of
 from sessions_app.services import sessions
 from sessions_app.services.change import changing, emit
-from sessions_app.services.shared_pages import outdate_pages
+from sessions_app.services.page_expiry import outdate_pages
 
 
 class CodeRefused(Refused):

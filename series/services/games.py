@@ -12,7 +12,7 @@ from accounts.models import User
 from common.errors import Refused
 from series.events import FriendlyMarked, GameOpened, JoinedSeries
 from series.models import GAME_SETTINGS, Membership, Night, Series
-from series.queries.dates import LATENESS, Date, date_on, outlook_of
+from series.queries.dates import LATENESS, Date, date_on, what_is_on_in
 from series.queries.players import paper_seats_on_offer
 from series.services.change import changing_series, current_season, emit_in_series
 from sessions_app.events.seats import CohostsChanged
@@ -48,17 +48,17 @@ def open_next_game(
     """
     day = None if extra else day
     with changing_series(series) as series:
-        outlook = outlook_of(series)
-        for game in outlook.finished:
+        what_is_on = what_is_on_in(series)
+        for game in what_is_on.finished:
             if game.code in close:
                 lifecycle.close(game, by)
         if day and (opened := series.sessions().filter(membership__night__day=day).last()):
             return Opened(opened, is_new=False)
-        if starts_at and (same := [g for g in outlook.games if g.starts_at == starts_at]):
+        if starts_at and (same := [g for g in what_is_on.games if g.starts_at == starts_at]):
             return Opened(same[0], is_new=False)
-        if not (day or extra) and outlook.waiting_game:
-            return Opened(outlook.waiting_game, is_new=False)
-        chosen = None if extra else outlook.next_date
+        if not (day or extra) and what_is_on.waiting_game:
+            return Opened(what_is_on.waiting_game, is_new=False)
+        chosen = None if extra else what_is_on.next_date
         if day:
             chosen = _free_date(series, day)
         start = starts_at or (chosen.starts_at if chosen else None)

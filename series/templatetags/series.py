@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from series.models import Series
 from series.queries import lookups
-from series.queries.dates import outlook_of
+from series.queries.dates import what_is_on_in
 from series.queries.players import paper_seats_on_offer, tonight_of
 from series.queries.table import ledger_of
 from series.reports.schedule import describe_schedule
@@ -78,7 +78,7 @@ def series_dashboard(context: Context, session: Session) -> str:
         series=series,
         session=session,
         is_friendly=membership[1],
-        finished=outlook_of(series).finished,
+        finished=what_is_on_in(series).finished,
         paper_names=paper_seats_on_offer(series, session),
         csrf_token=context.get("csrf_token"),
     )
@@ -115,7 +115,7 @@ def series_screen(session: Session, rows: int = 8) -> str:
         series=series,
         table=table,
         rows=table.rows[:rows],
-        next_start=outlook_of(series).next_start if session.is_locked else None,
+        next_start=what_is_on_in(series).next_start if session.is_locked else None,
     )
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from series.models import Series
-from series.queries.lookups import find_series, state_of
+from series.queries.lookups import cache_keys_of, find_series
 from sessions_app.views.access import View, go_to, is_htmx, refusal_page
 from sessions_app.views.page_cache import shared_answer
 
@@ -38,8 +38,8 @@ def shared_series_page(view: View) -> View:
     def serve(request: HttpRequest, series: Series, **kwargs: Any) -> HttpResponse:
         # The next date moves on with the clock, and dates are whole minutes.
         minute = timezone.now().replace(second=0, microsecond=0)
-        state = (state_of(series).of_pages, minute)
-        return shared_answer(request, state, lambda anonymous: view(anonymous, series, **kwargs))
+        version = (cache_keys_of(series).of_pages, minute)
+        return shared_answer(request, version, lambda anonymous: view(anonymous, series, **kwargs))
 
     return series_page(serve)
 

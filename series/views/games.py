@@ -15,7 +15,7 @@ from common.web.status import form_status
 from series.forms.schedule import DateForm, NextGameForm, ScheduleForm
 from series.models import Series
 from series.queries import lookups
-from series.queries.dates import coming_dates, date_on, outlook_of
+from series.queries.dates import coming_dates, date_on, what_is_on_in
 from series.queries.players import tonight_of
 from series.reports.schedule import describe_schedule
 from series.services import games, scheduling
@@ -41,7 +41,7 @@ def next_game(request: HttpRequest, series: Series, host: User) -> HttpResponse:
             if not opened.is_new:
                 messages.info(request, _("This game had been opened already, so no other was."))
             return redirect(opened.session.dashboard_url)
-    context = {"series": series, "form": form, "outlook": outlook_of(series)}
+    context = {"series": series, "form": form, "what_is_on": what_is_on_in(series)}
     return render(request, "series/next.html", context, status=form_status(form))
 
 

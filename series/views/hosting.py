@@ -15,7 +15,7 @@ from common.web.status import form_status
 from series.forms.schedule import NextGameForm
 from series.forms.settings import CohostForm, NewSeriesForm, SeriesSettingsForm
 from series.models import Series
-from series.queries.dates import outlook_of
+from series.queries.dates import what_is_on_in
 from series.queries.players import merged_names_that_met
 from series.queries.prizes import prizes_owed
 from series.queries.table import ledger_of
@@ -74,7 +74,7 @@ def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     url, table = absolute_url(request, series.link_url), ledger_of(series).current
     context = {
         "series": series,
-        "outlook": outlook_of(series),
+        "what_is_on": what_is_on_in(series),
         "form": NextGameForm(None, series),
         "schedule": describe_schedule(series),
         "table": table,

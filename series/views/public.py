@@ -13,14 +13,14 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common.web.addresses import absolute_url, webcal_url
 from series.models import Series, SeriesLogEntry
-from series.queries.dates import coming_dates, outlook_of
+from series.queries.dates import coming_dates, what_is_on_in
 from series.queries.players import keys_with, seasons_of
 from series.queries.table import Table, current_table, ledger_of
 from series.reports.schedule import describe_schedule
 from series.views.access import series_host_page, series_page, shared_series_page
 from sessions_app.engines import engine_for
 from sessions_app.events.base import sentence_of
-from sessions_app.queries import devices
+from sessions_app.queries import devices, lookups
 from sessions_app.views.access import refusal_page
 
 _ROWS_A_PAGE = 50
@@ -33,10 +33,10 @@ _LOG_LINES_A_PAGE = 100
 @series_page
 def play(request: HttpRequest, series: Series) -> HttpResponse:
     """The permanent link: to tonight's game, or else to the next date and the table."""
-    games, device = outlook_of(series).games, devices.device_of(request)
+    games, device = what_is_on_in(series).games, devices.device_of(request)
     if not games:
         return redirect(series)
-    return redirect(games[0].board_url if devices.held_entries(games[0], device) else games[0])
+    return redirect(games[0].board_url if lookups.entries_on_device(games[0], device) else games[0])
 
 
 @require_safe
@@ -46,7 +46,7 @@ def public(request: HttpRequest, series: Series) -> HttpResponse:
     calendar_url = absolute_url(request, reverse("series:calendar", args=[series.code]))
     context = {
         **_table_context(request, series, ledger.current),
-        "outlook": outlook_of(series),
+        "what_is_on": what_is_on_in(series),
         "schedule": describe_schedule(series),
         "dates": coming_dates(series, _DATES_SHOWN),
         "webcal_url": webcal_url(calendar_url),

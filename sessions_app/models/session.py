@@ -198,7 +198,7 @@ class Session(models.Model):
             return self.notices.all()
         return self.notices.exclude(tells_of_change=True, created_at__lte=self.locked_at)
 
-    def standing_notice(self) -> Notice | None:
+    def current_notice(self) -> Notice | None:
         """The notice that pages show now. Its text is empty if it was taken down."""
         return self.notices_in_force().last() if self.has_rows_in("sessions_app_notice") else None
 

@@ -11,9 +11,6 @@ import secrets
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from sessions_app.models import Entry, Session
-from sessions_app.queries import lookups
-
 COOKIE = "battleship_device"
 _COOKIE_AGE = 400 * 24 * 60 * 60  # The most that browsers allow.
 
@@ -37,11 +34,6 @@ def remember(request: HttpRequest, response: HttpResponse) -> None:
         samesite="Lax",
         secure=settings.SESSION_COOKIE_SECURE,
     )
-
-
-def held_entries(session: Session, device: str) -> list[Entry]:
-    """The entries that the device plays in this session, the one that it took last first."""
-    return lookups.entries_held(session, device)
 
 
 def _token(request: HttpRequest) -> str:

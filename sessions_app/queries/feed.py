@@ -83,7 +83,7 @@ def _render(session: Session) -> SafeString:
         "state": json.dumps(state, separators=(",", ":"), ensure_ascii=False),
         "outcome": outcome,
         "successor": successor,
-        "notice": session.standing_notice(),
+        "notice": session.current_notice(),
     }
     return render_to_string("sessions/feed.html", context)
 

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from common.words import number
 from sessions_app import extensions
 from sessions_app.models import Entry, Hold, Session, Substitution
-from sessions_app.queries import devices, lookups
+from sessions_app.queries import lookups
 from sessions_app.queries.lookups import SeatPlayed
 from sessions_app.queries.nights import night_of
 from sessions_app.queries.seats import substitutes_in
@@ -152,7 +152,7 @@ def twin_number(session: Session, name: str) -> int | None:
 def visitor_of(session: Session, device: str) -> Visitor:
     if not lookups.has_played(device):
         return Visitor()
-    entries = devices.held_entries(session, device)
+    entries = lookups.entries_on_device(session, device)
     names = [row.name for row in seats_to_bring(session, device)]
     if entries:
         return Visitor(entries, names)

@@ -131,8 +131,8 @@ def session_with_twin_of(folded_code: str) -> Session | None:
     return session_with(found[0]) if found else None
 
 
-def entries_held(session: Session, device: str) -> list[Entry]:
-    """With their session and seat attached, the one that the device took last first."""
+def entries_on_device(session: Session, device: str) -> list[Entry]:
+    """The entries that the device plays in this session, the one that it took last first."""
     entries = list(Entry.objects.raw(_HELD_ENTRIES, {"device": device, "session": session.pk}))
     for entry in entries:
         entry.session = session

@@ -39,7 +39,7 @@ def may_resign(session: Session, change: StatusChange | None) -> bool:
     return session.game.allows_resigning and is_running and change is None
 
 
-def standing_change(entry: Entry) -> StatusChange | None:
+def change_in_force(entry: Entry) -> StatusChange | None:
     """The disqualification or resignation that stands against this entry."""
     latest = entry.status_changes.last()
     return latest if latest and latest.kind != StatusChange.Kind.REINSTATED else None

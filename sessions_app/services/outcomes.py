@@ -31,11 +31,11 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
 
     Adds a row if the outcome is not what it was, and returns the one that stands.
     """
-    standing = session.outcome()
+    current = session.outcome()
     out = out_of_play(session)
     verdict = engine_for(session.mode).judge(session, out)
-    if verdict == (standing and Verdict(standing.kind, standing.winner_id)):
-        return standing
+    if verdict == (current and Verdict(current.kind, current.winner_id)):
+        return current
     outcome = Outcome.objects.create(
         session=session,
         kind=verdict.kind if verdict else Outcome.Kind.REOPENED,

@@ -26,7 +26,7 @@ from sessions_app.events.roster import (
 from sessions_app.events.seats import LinkReplaced, LinksReplaced
 from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Seat, Session
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.queries import devices, lookups
+from sessions_app.queries import lookups
 from sessions_app.queries.joining import (
     Obstacle,
     obstacle_sentence,
@@ -63,7 +63,7 @@ def join(
     with changing(session, even_closed=True) as session:
         session.has_active_host = has_active_host
         facts = lookups.before_joining(session, device, fold_name(clean_line(name)))
-        seated = devices.held_entries(session, device) if facts.device_has_played else []
+        seated = lookups.entries_on_device(session, device) if facts.device_has_played else []
         theirs = best_match(name, seated, lambda entry: entry.name)
         if theirs or (seated and not (second_player and session.shared_devices)):
             return theirs or seated[0]

@@ -142,8 +142,8 @@ def set_registration(session: Session, by: User, *, is_open: bool) -> None:
 def post_notice(session: Session, by: User | None, text: str) -> None:
     """Show words on every page, in place of the last notice. Empty text takes that one down."""
     with changing(session) as session:
-        standing = session.standing_notice()
-        if text != (standing.text if standing else ""):
+        notice = session.current_notice()
+        if text != (notice.text if notice else ""):
             add_notice(session, by, text)
 
 
@@ -154,9 +154,9 @@ def add_notice(session: Session, by: User | None, text: str) -> Notice:
 
 
 def take_down_servers_notice(session: Session) -> None:
-    """If the standing notice is the server's own, put back the hosts' that it replaced."""
-    standing = session.standing_notice()
-    if standing is None or standing.by_id is not None or not standing.text:
+    """If the current notice is the server's own, put back the hosts' that it replaced."""
+    notice = session.current_notice()
+    if notice is None or notice.by_id is not None or not notice.text:
         return
     replaced = session.notices_in_force().filter(by__isnull=False).last()
     if replaced and replaced.text:

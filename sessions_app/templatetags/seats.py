@@ -4,10 +4,11 @@ from django import template
 
 from common.web.addresses import absolute_url
 from sessions_app.models import Entry, Session, Substitution
-from sessions_app.queries import schedule, seats, statuses
+from sessions_app.queries import seats, statuses
+from sessions_app.queries.deadline_warnings import deadline_warnings
 
 register = template.Library()
-register.filter(schedule.deadline_warnings)
+register.filter(deadline_warnings)
 register.filter(statuses.status_label)
 
 

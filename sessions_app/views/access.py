@@ -94,7 +94,7 @@ def player_page(view: View, mode: str | None = None) -> View:
     @wraps(view)
     def admit(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
         device = devices.device_of(request)
-        entries = devices.held_entries(session, device)
+        entries = lookups.entries_on_device(session, device)
         if player := request.POST.get("player") or request.GET.get("player"):
             entries = [entry for entry in entries if str(entry.pk) == player]
         if seat := request.GET.get("seat"):

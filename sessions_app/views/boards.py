@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from sessions_app.forms.actions import MoveForm, NameForm
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.queries.statuses import may_resign, standing_change
+from sessions_app.queries.statuses import change_in_force, may_resign
 from sessions_app.services import outcomes, roster
 from sessions_app.views.access import is_htmx, player_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
@@ -93,7 +93,7 @@ def board_url(session: Session, entry: Entry) -> str:
 def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[str, Any]:
     """What sessions/parts/seat.html and seat_help.html need, on either game's board."""
     has_changes = session.is_locked and session.has_rows_in("sessions_app_statuschange")
-    change = standing_change(entry) if has_changes else None
+    change = change_in_force(entry) if has_changes else None
     return {
         "session": session,
         "entry": entry,

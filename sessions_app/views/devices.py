@@ -13,7 +13,7 @@ from common.web.status import form_status
 from sessions_app import codes
 from sessions_app.forms.actions import NameForm, RejoinForm
 from sessions_app.models import Entry, Seat, Session
-from sessions_app.queries import devices
+from sessions_app.queries import devices, lookups
 from sessions_app.queries.seats import sessions_with_seat
 from sessions_app.services import seats
 from sessions_app.views.access import player_page, public_page, remembers_device
@@ -103,7 +103,7 @@ def keep_others(request: HttpRequest, session: Session, entry: Entry) -> HttpRes
 
 def open_seat(request: HttpRequest, session: Session, seat: Seat) -> HttpResponse:
     """Lead a device that has just taken a seat to its board, or say why it has none here."""
-    for entry in devices.held_entries(session, devices.device_of(request)):
+    for entry in lookups.entries_on_device(session, devices.device_of(request)):
         if entry.seat_id == seat.pk:
             return redirect(board_url(session, entry))
     sentence = _("You have your seat back. It last played in %(game)s, and has no board here.")

@@ -73,7 +73,7 @@ def notice(request: HttpRequest, session: Session, host: User) -> HttpResponse:
             if not form.cleaned_data["text"]:
                 messages.success(request, _("No notice is showing."))
             return go_to(request, session.dashboard_url)
-    context = {"session": session, "form": form, "notice": session.standing_notice()}
+    context = {"session": session, "form": form, "notice": session.current_notice()}
     return render(request, "sessions/notice.html", context, status=form_status(form))
 
 

@@ -19,7 +19,7 @@ from sessions_app.engines import engine_for
 from sessions_app.forms.new_session import NewSessionForm, PracticeForm, for_next_week
 from sessions_app.forms.settings import CauseForm, ChangeSettingsForm
 from sessions_app.models import Notice, Session, games
-from sessions_app.queries.schedule import deadline_warnings
+from sessions_app.queries.deadline_warnings import deadline_warnings
 from sessions_app.services import practice, sessions
 from sessions_app.services.successors import main_game_of
 from sessions_app.views.access import host_page

@@ -12,7 +12,7 @@ from common.errors import Refused
 from common.web.status import form_status
 from sessions_app.forms.actions import NameForm, PairingNumberForm
 from sessions_app.models import Session
-from sessions_app.queries import devices
+from sessions_app.queries import devices, lookups
 from sessions_app.queries.seats import player_name
 from sessions_app.rules.names import NAME_LIMIT, fold_name
 from sessions_app.services import handovers
@@ -52,7 +52,7 @@ def _wait(request: HttpRequest, session: Session) -> HttpResponse:
     device = devices.device_of(request)
     asked = session.pairings.filter(device=device).first()
     waiting = asked if asked and not asked.has_expired else None
-    if not waiting and (entries := devices.held_entries(session, device)):
+    if not waiting and (entries := lookups.entries_on_device(session, device)):
         return go_to(request, board_url(session, entries[0]))
     if is_htmx(request):
         if waiting is None:

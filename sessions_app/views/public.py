@@ -12,7 +12,7 @@ from sessions_app import extensions
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.queries import devices
+from sessions_app.queries import devices, lookups
 from sessions_app.queries.search import roster_page
 from sessions_app.records.export import build_record
 from sessions_app.views.access import find_session, public_page
@@ -27,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
         if series := extensions.series_with_code(form.cleaned_data["code"]):
             return redirect(series.link_url)
         if session := find_session(form.cleaned_data["code"]):
-            is_player = devices.held_entries(session, devices.device_of(request))
+            is_player = lookups.entries_on_device(session, devices.device_of(request))
             return redirect(session.board_url if is_player else session)
         form.add_error("code", _("No game has that code. Check it and try again."))
     sessions = Session.objects.on_offer().select_related("organizer")

@@ -16,7 +16,7 @@ const shown = () => Number(document.getElementById("shown-revision").dataset.rev
 const isOutOfDate = () => Date.parse(document.getElementById("shown-revision").dataset.staleAt) <= Date.now();
 
 function filters() {
-  const inputs = [...document.querySelectorAll(".desk-filter")];
+  const inputs = [...document.querySelectorAll(".dashboard-filter")];
   return Object.fromEntries(inputs.map((input) => [input.name, input.value]));
 }
 
@@ -32,7 +32,7 @@ const ask = poll(poller, {
 });
 
 // Loads the dashboard's fragments again, as when a filter has changed.
-export function reloadDesk() {
+export function reloadDashboard() {
   wantsAll = true;
   ask();
 }

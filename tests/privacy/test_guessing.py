@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts import throttle
 from accounts.services import setup_path
 from battleship_site.config import environment
-from sessions_app.queries import devices
+from sessions_app.queries import lookups
 from sessions_app.services import handovers
 from tests.support.games import device_of
 from tests.support.radio import entry_of, radio
@@ -87,4 +87,4 @@ def test_a_host_cannot_try_pairing_numbers_from_one_address_after_another(
     for guess in range(LIMIT):
         assert send(page, {"number": guess}, REMOTE_ADDR=f"192.0.2.{guess}").status_code == 422
     assert host_client.post(page, {"number": number}).status_code == 429
-    assert devices.held_entries(session, device_of("new phone")) == []
+    assert lookups.entries_on_device(session, device_of("new phone")) == []

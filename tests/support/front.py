@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from battleship_site.server.application import Front
+from battleship_site.server.asgi_messages import DIRECT_LINE
 from battleship_site.server.longpoll.feed import Timings
-from battleship_site.server.messages import DIRECT_LINE
 from battleship_site.server.pages.wsgi import REFUSAL
 
 BODY_LIMIT = 100_000

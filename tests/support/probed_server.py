@@ -6,7 +6,7 @@ import sys
 
 from battleship_site.cli import main
 from battleship_site.server.application import Front
-from battleship_site.server.messages import Response
+from battleship_site.server.asgi_messages import Response
 
 _serve = Front.__call__
 

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from battleship_site.server.asgi_messages import Response
 from battleship_site.server.longpoll.waiting import WaitingRoom
-from battleship_site.server.messages import Response
 
 logger = logging.getLogger(__name__)
 

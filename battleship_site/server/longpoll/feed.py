@@ -9,10 +9,10 @@ from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
 
+from battleship_site.server.asgi_messages import Receive, Response, Scope, Send
 from battleship_site.server.longpoll.channel import POLL_WAIT, UNAVAILABLE, Answer, Channel
 from battleship_site.server.longpoll.polls import Audience, Poll, request_for_all
 from battleship_site.server.longpoll.watcher import ReadRevisions, Revisions, Watcher
-from battleship_site.server.messages import Receive, Response, Scope, Send
 
 # When the server stops, each page is told to wait before it asks again, so that they do not all
 # reach the new server together. The wait is one second, plus a random share of a window. The window

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from battleship_site.server.messages import DIRECT_LINE, DirectLine, Scope
+from battleship_site.server.asgi_messages import DIRECT_LINE, DirectLine, Scope
 
 _PATH = re.compile(r"/g/([A-Z0-9]{4,12})/live/")
 _QUERY = re.compile(rb"(?:lang=([a-z-]+)&)?after=([0-9]{1,18})(?:&lang=([a-z-]+))?")

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from battleship_site.server.messages import DirectLine, Receive, Response, client_leaves
+from battleship_site.server.asgi_messages import DirectLine, Receive, Response, client_leaves
 
 # Between two batches the event loop serves other requests, such as the host's call.
 _WOKEN_AT_ONCE = 100

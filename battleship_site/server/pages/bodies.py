@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 
-from battleship_site.server.messages import Receive, Scope
+from battleship_site.server.asgi_messages import Receive, Scope
 
 # This much of each body is outside the shared budget, so uploads cannot crowd out a call or a join.
 _SMALL_FORM_BYTES = 16 * 1024

@@ -8,7 +8,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
-from battleship_site.server.messages import Response, Scope
+from battleship_site.server.asgi_messages import Response, Scope
 
 _PREFIX = "/static/"
 _MOST_FILES = 256

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
 
-from battleship_site.server.messages import Receive, Response, client_leaves
+from battleship_site.server.asgi_messages import Receive, Response, client_leaves
 from battleship_site.server.pages.routing import Page
 
 Job = Callable[[], Response]

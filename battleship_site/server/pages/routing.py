@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from battleship_site.server.messages import Scope
+from battleship_site.server.asgi_messages import Scope
 
 _HOSTS_SECTIONS = ("organize", "series", "admin")
 _SECTIONS_WITH_CODES = ("g", "s", "organize", "series")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from battleship_site.server.messages import Response, Scope
+from battleship_site.server.asgi_messages import Response, Scope
 
 # Under this key, the environ has the status with which the front refused a request's body.
 REFUSAL = "battleship.refusal"

@@ -4,7 +4,7 @@ import { announce } from "../announce.js";
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
 import { onPreference, prefers } from "../preferences.js";
-import { keepAwake, offerSwitches, signal, speak, speakNow } from "../signals.js";
+import { keepAwake, offerSwitches, signal, speak, speakNow } from "../sound-and-speech.js";
 import { load, save } from "../storage.js";
 import { figure, fill, gettext, ngettext, ordinal } from "../words.js";
 import { isShort, isTieForFirst, livesLeft, outAt, placeAfter } from "./fate.js";

@@ -1,13 +1,13 @@
 // The organizer's dashboard: the grid, the recommendation, speech and the list of fleets.
 
 import { announce } from "../announce.js";
-import { reloadDesk } from "../dashboard-updates.js";
+import { reloadDashboard } from "../dashboard-updates.js";
 import { onCell, setData } from "../grid.js";
 import { backOff, onOwn } from "../poll.js";
-import { keepAwake, offerSwitches, speak } from "../signals.js";
+import { keepAwake, offerSwitches, speak } from "../sound-and-speech.js";
 import { ngettext } from "../words.js";
 import "./autopilot.js";
-import { goHome, listenToKeys, selectAll } from "./keys.js";
+import { focusCallControl, listenToKeys, selectAll } from "./keys.js";
 import { byId, onUpdate, position } from "./position.js";
 import { paintCalls } from "./readout.js";
 
@@ -48,7 +48,7 @@ function dropWhatIsNoLongerTrue({ state, revision }) {
     const { trueOf, since } = element.dataset;
     if (element.hidden || trueOf === state || Number(since) > Number(revision)) continue;
     // In a short game, going home would aim the Enter that was meant for an undo at the next draw.
-    if (box && element.contains(document.activeElement)) goHome();
+    if (box && element.contains(document.activeElement)) focusCallControl();
     element.remove();
   }
 }
@@ -77,13 +77,13 @@ function dropPreview() {
 
 function startAfresh() {
   if (box) box.value = "";
-  goHome();
+  focusCallControl();
 }
 
 // The box is cleared as a call is sent, and not when it is answered: by then the host may be typing
 // the next one. That typing must not take the form off the page, or htmx would drop its answer.
 function beforeAction({ detail: { elt: form } }) {
-  if (form.id === "recommended") goHome();
+  if (form.id === "recommended") focusCallControl();
   if (!form.matches(".pending")) return;
   form.hidden = true;
   byId("ready").after(form);
@@ -102,7 +102,7 @@ function afterAction({ detail: { elt: form, xhr } }) {
     else selectAll(byId("id_seed")); // The next thing typed replaces what was refused.
   } else if (form.matches(".pending")) {
     form.remove();
-    if (!box) goHome();
+    if (!box) focusCallControl();
   }
 }
 
@@ -141,7 +141,7 @@ function setUpCalling() {
 
 function showFleets(page) {
   byId("fleet-page").value = page;
-  reloadDesk();
+  reloadDashboard();
 }
 
 byId("find-fleet").addEventListener("submit", (event) => event.preventDefault());

@@ -17,7 +17,7 @@ export function selectAll(field) {
 }
 
 // To the place from which the next call is made.
-export function goHome() {
+export function focusCallControl() {
   (box ?? document.querySelector("#draw.primary"))?.focus({ preventScroll: true });
 }
 
@@ -41,7 +41,7 @@ function onKey(event, cancel) {
   } else if (key === "Enter" && target.matches("body, [type=checkbox]")) {
     // It only goes home. It may be a second press on a button that the first has removed.
     event.preventDefault();
-    goHome();
+    focusCallControl();
   } else if (box && !isTextField(target) && /^(\w|Backspace)$/.test(key)) {
     box.focus(); // Otherwise the Enter after a typed coordinate would press some button.
   }

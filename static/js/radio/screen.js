@@ -3,7 +3,7 @@
 
 import { fitText } from "../fit.js";
 import { onState } from "../live.js";
-import { keepAwake } from "../signals.js";
+import { keepAwake } from "../sound-and-speech.js";
 import { gettext } from "../words.js";
 import { announceMove } from "./readout.js";
 

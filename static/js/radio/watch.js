@@ -1,7 +1,7 @@
 // The game as a spectator sees it.
 
 import { onState } from "../live.js";
-import { keepAwake } from "../signals.js";
+import { keepAwake } from "../sound-and-speech.js";
 import { announceMove, paintCalls, showGame } from "./readout.js";
 
 onState(({ game, stage }, previous) => {

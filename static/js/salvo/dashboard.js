@@ -1,6 +1,6 @@
 // The moderator's dashboard.
 
-import { reloadDesk } from "../dashboard-updates.js";
+import { reloadDashboard } from "../dashboard-updates.js";
 
 // A pasted message belongs to the round that the dashboard showed when its first letter went in.
 const pasteMove = document.getElementById("paste-move");
@@ -8,7 +8,7 @@ pasteMove.form.addEventListener("beforeinput", ({ target }) => {
   if (!target.value) pasteMove.value = document.getElementById("move").dataset.move;
 });
 
-document.addEventListener("deadline", reloadDesk);
+document.addEventListener("deadline", reloadDashboard);
 
 // Updates leave the form alone, so its list of senders learns of a substitute here.
 document.addEventListener("htmx:afterSettle", () => {

@@ -137,7 +137,7 @@ def test_a_verification_racing_an_undo_leaves_nobody_verified(host):
         partial(claims.verify_claim, session, host, "Ada"),
         partial(calling.undo_call, session, host),
     )
-    assert not session.eliminations.standing().exists()
+    assert not session.eliminations.in_force().exists()
     assert session.eliminations.count() + session.afloat_checks.count() == 1
 
 

@@ -64,11 +64,11 @@ def test_a_large_rosters_names_grow_as_the_field_narrows(host):
     session = radio(host, (), locked=False, options={"lives": 5})
     roster.add_players(session, host, [f"Player {number}" for number in range(MOST_NAMES + 30)])
     roster.lock(session, host)
-    while len((play := Position(fresh(session))).active) > 18:
+    while len((position := Position(fresh(session))).active) > 18:
         calling.draw_call(session, host)
-    wall = wall_of(play)
+    wall = wall_of(position)
     assert len(wall.tiles) == wall.size <= 30
-    assert sum("out" not in tile.state for tile in wall.tiles) == len(play.active)
+    assert sum("out" not in tile.state for tile in wall.tiles) == len(position.active)
     assert wall.more_afloat == 0
 
 

@@ -9,7 +9,7 @@ from django.db import connection
 
 from common.errors import Refused
 from series.models import GAME_SETTINGS
-from series.queries.dates import outlook_of
+from series.queries.dates import what_is_on_in
 from series.queries.players import paper_seats_on_offer
 from series.services import games, scheduling
 from series.services.clock import tick
@@ -59,7 +59,7 @@ def test_asking_twice_opens_one_game(host, clock, asked):
 def test_an_extra_game_leaves_the_date_free(host, clock):
     series = new_series(host, schedule=FRIDAYS)
     assert open_game(series, extra=True, day=date(2027, 3, 5)).starts_at is None
-    assert outlook_of(series).next_date.starts_at == FRIDAY
+    assert what_is_on_in(series).next_date.starts_at == FRIDAY
 
 
 def test_a_finished_game_is_closed_only_when_asked_and_one_in_play_never(host):
@@ -67,7 +67,7 @@ def test_a_finished_game_is_closed_only_when_asked_and_one_in_play_never(host):
     finished = play_night(series, "Ada", close=False)
     playing = open_game(series, ["Ada", "Bo"])
     roster.lock(playing, host)
-    assert outlook_of(series).finished == [finished]
+    assert what_is_on_in(series).finished == [finished]
     open_game(series, close=[finished.code, playing.code])
     assert (fresh(finished).ending, fresh(playing).is_closed) == ("finished", False)
 
@@ -78,9 +78,9 @@ def test_the_code_leads_to_tonights_game_though_next_weeks_is_open(host, clock):
     clock.move_to(FRIDAY)
     roster.lock(tonight, host)
     following = open_game(series)
-    assert outlook_of(series).game == tonight
+    assert what_is_on_in(series).game == tonight
     clock.move_to(FRIDAY + WEEK - timedelta(hours=1))
-    assert outlook_of(series).game == following
+    assert what_is_on_in(series).game == following
 
 
 def test_a_special_game_weeks_ahead_does_not_stand_in_for_this_weeks(host, clock):
@@ -89,7 +89,7 @@ def test_a_special_game_weeks_ahead_does_not_stand_in_for_this_weeks(host, clock
     special, again = (open_game(series, extra=True, starts_at=when) for _ in range(2))
     assert again == special
     tonight = open_game(series)
-    assert (tonight.starts_at, outlook_of(series).games) == (FRIDAY, [tonight, special])
+    assert (tonight.starts_at, what_is_on_in(series).games) == (FRIDAY, [tonight, special])
 
 
 def test_a_rematch_that_was_never_played_does_not_stand_in_for_next_weeks_game(host, clock):
@@ -105,9 +105,9 @@ def test_the_code_passes_over_a_game_that_was_never_played_once_the_next_is_open
     series = new_series(host, schedule=FRIDAYS)
     unplayed = open_game(series)
     clock.move_to(FRIDAY + timedelta(days=1))
-    assert outlook_of(series).games == [unplayed]
+    assert what_is_on_in(series).games == [unplayed]
     following = open_game(series)
-    assert outlook_of(series).games == [following, unplayed]
+    assert what_is_on_in(series).games == [following, unplayed]
 
 
 def test_the_clock_opens_each_date_once_at_its_time(host, clock):

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from series.models import Series
-from series.queries.dates import outlook_of
+from series.queries.dates import what_is_on_in
 from series.reports.schedule import describe_schedule
 from tests.series.season import FRIDAYS, new_series, play_night, table_of
 from tests.support.games import fresh
@@ -77,11 +77,11 @@ def test_every_second_week_starts_at_the_next_such_day_and_keeps_its_step(clock,
     series = new_series(host)
     fortnightly = WEEKLY | {"repeats": "2", "weekdays": "0"}
     host_client.post("/series/FRIDAY/schedule/", fortnightly)
-    assert outlook_of(fresh(series)).next_date.day == date(2027, 3, 8)
+    assert what_is_on_in(fresh(series)).next_date.day == date(2027, 3, 8)
     clock.move_to(datetime(2027, 3, 10, tzinfo=UTC))
     shown = host_client.get("/series/FRIDAY/schedule/").context["form"]["first_day"].value()
     host_client.post("/series/FRIDAY/schedule/", fortnightly | {"first_day": shown})
-    assert outlook_of(fresh(series)).next_date.day == date(2027, 3, 22)
+    assert what_is_on_in(fresh(series)).next_date.day == date(2027, 3, 22)
     assert series.log.filter(action="series_schedule").count() == 1
 
     monthly = WEEKLY | {"repeats": "monthly", "weeks_of_month": "1", "first_day": shown}
@@ -99,7 +99,7 @@ def test_a_date_is_moved_in_the_series_zone_skipped_and_put_back(clock, host, ho
         return host_client.post("/series/FRIDAY/schedule/2027-03-05/", fields)
 
     def next_start():
-        return f"{outlook_of(fresh(series)).next_start:%m-%d %H:%M}"
+        return f"{what_is_on_in(fresh(series)).next_start:%m-%d %H:%M}"
 
     change("move", "2027-03-06T10:00")
     assert next_start() == "03-06 16:00"
@@ -137,7 +137,10 @@ def test_the_offer_closes_that_game_and_opens_the_next(host, host_client):
     game = play_night(series, "Ada", close=False)
     offer = re.search(r'name="close" value="([^"]*)"', host_client.get("/series/FRIDAY/").text)[1]
     opened = host_client.post("/series/FRIDAY/next/", {"close": offer})
-    assert (fresh(game).ending, opened.url) == ("finished", outlook_of(series).game.dashboard_url)
+    assert (fresh(game).ending, opened.url) == (
+        "finished",
+        what_is_on_in(series).game.dashboard_url,
+    )
 
 
 def test_a_pasted_table_is_taken_whole_or_not_at_all(host, host_client):

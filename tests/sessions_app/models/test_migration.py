@@ -51,5 +51,5 @@ def test_twins_playoffs_banners_and_outcomes_are_brought_up_to_date(host, add):
         ("WOXYZ", "woxyz", 1),
     ]
     assert {each.code for each in Session.objects.filter(is_playoff=True)} == {"PLAY", "NEXT"}
-    assert game.standing_notice() is None
+    assert game.current_notice() is None
     assert str(game.outcome()).endswith("A disqualification brought this about.")

@@ -126,7 +126,7 @@ def test_a_banner_about_the_settings_lapses_at_the_lock(client, host):
     assert "has changed" not in feed
     assert "Channel 7 tonight." in feed
     sessions.change_settings(session, host, {"prize": "A cap"}, cause="safety", note="Sorry.")
-    assert "The cause is safety. Sorry." in fresh(session).standing_notice().text
+    assert "The cause is safety. Sorry." in fresh(session).current_notice().text
 
 
 class TestTheDisclaimer:

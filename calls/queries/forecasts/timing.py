@@ -7,8 +7,8 @@ from statistics import median
 from django.utils import timezone
 
 from calls.models import Call
+from calls.queries.forecasts.lengths import USUAL_PACE, Length, length_of, minutes_for
 from calls.queries.history import read_history
-from calls.queries.lengths import USUAL_PACE, Length, length_of, minutes_for
 from calls.queries.position import Position
 from calls.rules.board import CELLS
 from calls.rules.endgame import calls_to_come
@@ -34,36 +34,36 @@ class Timing:
         return self.seconds_used // 60
 
 
-def timing_of(play: Position, outcome: Outcome | None) -> Timing:
-    calls, pace = play.history.calls, _pace(play)
-    ended_at = outcome.created_at if outcome else play.session.closed_at
+def timing_of(position: Position, outcome: Outcome | None) -> Timing:
+    calls, pace = position.history.calls, _pace(position)
+    ended_at = outcome.created_at if outcome else position.session.closed_at
     until = ended_at or timezone.now()
     used = max(0, int((until - calls[0].made_at).total_seconds())) if calls else 0
     if ended_at:
         return Timing(used, True, pace)
-    if play.format.is_short:
-        lives_left = [play.public_lives[entry_id] for entry_id in play.active]
-        calls_left = calls_to_come(play.format.lives, len(calls), lives_left)
+    if position.format.is_short:
+        lives_left = [position.public_lives[entry_id] for entry_id in position.active]
+        calls_left = calls_to_come(position.format.lives, len(calls), lives_left)
         return Timing(used, False, pace, minutes_for(calls_left, pace))
-    expected = _official_length(play, pace)
+    expected = _official_length(position, pace)
     calls_left = min(max(expected.game_calls - len(calls), _OVERRUN), len(CELLS) - len(calls))
-    expects_playoff = play.format.playoff and expected.no_winner_chance > _LIKELY
+    expects_playoff = position.format.playoff and expected.no_winner_chance > _LIKELY
     playoff_minutes = minutes_for(expected.playoff_calls, pace) if expects_playoff else 0
     return Timing(used, False, pace, minutes_for(calls_left, pace), playoff_minutes)
 
 
-def _pace(play: Position) -> int:
+def _pace(position: Position) -> int:
     """Until a game has a pace of its own, it has that of the game that it follows, if any."""
-    calls = play.history.calls
-    if len(calls) < 2 and play.session.predecessor:
-        calls = read_history(play.session.predecessor).calls
+    calls = position.history.calls
+    if len(calls) < 2 and position.session.predecessor:
+        calls = read_history(position.session.predecessor).calls
     times = [call.made_at for call in calls[-_GAPS - 1 :]]
     gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times)]
     return max(1, round(median(gaps))) if gaps else USUAL_PACE
 
 
-def _official_length(play: Position, pace: int) -> Length:
+def _official_length(position: Position, pace: int) -> Length:
     """The official game's hits are secret (R15), so its estimate must not depend on them."""
-    calls, fleets = play.history.calls, play.results.roster_size - len(play.out_of_play)
+    calls, fleets = position.history.calls, position.results.roster_size - len(position.out_of_play)
     advised = sum(call.source == Call.Source.RECOMMENDED for call in calls)
-    return length_of(max(1, fleets), pace, play.format, with_caller=2 * advised >= len(calls))
+    return length_of(max(1, fleets), pace, position.format, with_caller=2 * advised >= len(calls))

@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.caller.games import at_random, deal, play
-from calls.queries.forecast import TABLE, Outlook, forecast
-from calls.queries.simulations import interpolate
+from calls.queries.forecasts.official import TABLE, Outlook, forecast
+from calls.queries.forecasts.tables import interpolate
 
 
 def test_every_roster_size_has_a_sensible_forecast():

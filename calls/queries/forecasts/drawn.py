@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from calls.queries.simulations import interpolate, read_table
+from calls.queries.forecasts.tables import interpolate, read_table
 
 TABLE = Path(__file__).with_suffix(".csv")
 

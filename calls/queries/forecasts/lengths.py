@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from calls.queries.forecast import forecast
-from calls.queries.formats_table import simulated
+from calls.queries.forecasts.drawn import simulated
+from calls.queries.forecasts.official import forecast
 from calls.rules.formats import LIVES, OFFICIAL, Format
 
 USUAL_PACE = 20  # Seconds a call.

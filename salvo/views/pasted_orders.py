@@ -27,71 +27,73 @@ from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_pos
 
 @get_or_post
 @moderator_page
-def enter(request: HttpRequest, state: Position, host: User) -> HttpResponse:
-    if state.round is None:
+def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    if position.round is None:
         return refusal_page(request, _("The game is over, so it takes no orders."), 409)
-    form = PasteForm(posted(request), state, request.GET.get("player", ""))
+    form = PasteForm(posted(request), position, request.GET.get("player", ""))
     form.fields["message"].widget.attrs["autofocus"] = not form.is_bound
     if not form.is_valid():
-        return _page(request, state, form, None)
+        return _page(request, position, form, None)
     data, reading = form.cleaned_data, None
     try:
-        reading = read_paste(state, data["message"], data["player"], form.decisions)
+        reading = read_paste(position, data["message"], data["player"], form.decisions)
         if reading.understood and form.is_stale:
             question = _("Do these orders belong to round %(round)s?")
-            raise Refused(f"{what_has_changed(state)} {question % {'round': state.round_number}}")
+            raise Refused(
+                f"{what_has_changed(position)} {question % {'round': position.round_number}}"
+            )
         if form.confirms(reading.understood):
-            return _save(request, state, host, form, reading)
+            return _save(request, position, host, form, reading)
     except Refused as refusal:
         form.add_error(None, str(refusal))
-    return _page(request, state, form, reading)
+    return _page(request, position, form, reading)
 
 
 @get_or_post
 @moderator_page
-def withdraw(request: HttpRequest, state: Position, host: User, player: int) -> HttpResponse:
-    if player not in state.game.ocean.players:
+def withdraw(request: HttpRequest, position: Position, host: User, player: int) -> HttpResponse:
+    if player not in position.game.ocean.players:
         raise Http404
     effect = _("They then have none for this round, and get random shots unless others come.")
-    if restored := restored_by_withdrawing(state, player):
+    if restored := restored_by_withdrawing(position, player):
         effect = _("The orders that they had before then count again: %(cells)s.")
         effect %= {"cells": list_cells(restored.cells)}
     question = Question(
-        _("Withdraw the orders entered for %(name)s?") % {"name": state.label(player)},
+        _("Withdraw the orders entered for %(name)s?") % {"name": position.label(player)},
         effect,
         _("Withdraw the orders"),
         grave=True,
         done=_("The orders are withdrawn."),
     )
-    session = state.session
+    session = position.session
     return confirm(
         request, session, question, lambda data: withdraw_orders(session, host, player, **data)
     )
 
 
 def _save(
-    request: HttpRequest, state: Position, host: User, form: PasteForm, reading: PasteReading
+    request: HttpRequest, position: Position, host: User, form: PasteForm, reading: PasteReading
 ) -> HttpResponse:
     # A POST from outside our pages has no `warned`, and may publish the round as it always could.
     may_resolve = form.cleaned_data["warned"] is not False
     move = form.cleaned_data["move"]
-    published = enter_orders(state.session, host, reading.orders, move, may_resolve=may_resolve)
-    words = _("Orders saved for %(names)s.") % {"names": list_words(state.named(reading.orders))}
+    published = enter_orders(position.session, host, reading.orders, move, may_resolve=may_resolve)
+    words = _("Orders saved for %(names)s.") % {"names": list_words(position.named(reading.orders))}
     if published:
-        words += " " + _("Round %(round)s is published.") % {"round": state.round_number}
+        words += " " + _("Round %(round)s is published.") % {"round": position.round_number}
     messages.success(request, words)
-    return redirect(state.session.dashboard_url)
+    return redirect(position.session.dashboard_url)
 
 
 def _page(
-    request: HttpRequest, state: Position, form: PasteForm, reading: PasteReading | None
+    request: HttpRequest, position: Position, form: PasteForm, reading: PasteReading | None
 ) -> HttpResponse:
     context = {
-        "session": state.session,
-        "round": round_status(state),
+        "session": position.session,
+        "round": round_status(position),
         "form": form,
         "reading": reading,
-        "move": state.move,
+        "move": position.move,
         # A paste that was begun in an earlier round must be checked again first.
         "may_save": reading and reading.rows and not form.is_stale,
     }

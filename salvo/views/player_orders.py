@@ -58,17 +58,17 @@ def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
 def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if not session.is_locked:
         return refusal_page(request, _("This game has not started."), 409)
-    state = Position.of(session)
-    player = state.numbers[entry.pk]
-    if reason := why_no_orders_ahead(state, player):
+    position = Position.of(session)
+    player = position.numbers[entry.pk]
+    if reason := why_no_orders_ahead(position, player):
         return refusal_page(request, reason, 409)
     form = AheadForm(posted(request))
     if form.is_valid():
         try:
-            return _leave_ahead(request, state, entry, form)
+            return _leave_ahead(request, position, entry, form)
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    left = orders_ahead(state, player)
+    left = orders_ahead(position, player)
     context = {
         "session": session,
         "entry": entry,
@@ -84,21 +84,23 @@ def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 
 
 def _ask_or_save(
-    request: HttpRequest, state: Position, entry: Entry, form: OrdersForm
+    request: HttpRequest, position: Position, entry: Entry, form: OrdersForm
 ) -> HttpResponse:
-    data, player = form.cleaned_data, state.numbers[entry.pk]
-    allowed = shots_allowed(state)
-    choice = Choice.of(data["shots"], state.game.ocean.size, allowed, form.answer)
-    problem = choice.unreadable or fault_in(state, choice.cells, allowed)
-    publishes = would_resolve(state, [player])
+    data, player = form.cleaned_data, position.numbers[entry.pk]
+    allowed = shots_allowed(position)
+    choice = Choice.of(data["shots"], position.game.ocean.size, allowed, form.answer)
+    problem = choice.unreadable or fault_in(position, choice.cells, allowed)
+    publishes = would_resolve(position, [player])
     if choice.can_be_saved(problem, was_confirmed=data["chosen"]):
         try:
-            return _save(request, state.session, entry, form, choice.shots, data["warned"])
+            return _save(request, position.session, entry, form, choice.shots, data["warned"])
         except WouldResolve:
             publishes = True
-    number = require_open_round(state, player, data["round"]).number
+    number = require_open_round(position, player, data["round"]).number
     about = {"round": number, "allowed": allowed, "publishes": publishes}
-    return _chooser(request, state.session, entry, choice, problem if data["chosen"] else "", about)
+    return _chooser(
+        request, position.session, entry, choice, problem if data["chosen"] else "", about
+    )
 
 
 def _save(
@@ -119,11 +121,11 @@ def _save(
 
 
 def _leave_ahead(
-    request: HttpRequest, state: Position, entry: Entry, form: AheadForm
+    request: HttpRequest, position: Position, entry: Entry, form: AheadForm
 ) -> HttpResponse:
-    session, data = state.session, form.cleaned_data
-    choice = Choice.of(data["shots"], state.game.ocean.size, MAX_SHOTS, form.answer)
-    problem = choice.unreadable or fault_ahead(state, choice.cells)
+    session, data = position.session, form.cleaned_data
+    choice = Choice.of(data["shots"], position.game.ocean.size, MAX_SHOTS, form.answer)
+    problem = choice.unreadable or fault_ahead(position, choice.cells)
     if data["shots"] and not choice.can_be_saved(problem, was_confirmed=data["chosen"]):
         about = {"round": data["round"]}
         return _chooser(request, session, entry, choice, problem if data["chosen"] else "", about)

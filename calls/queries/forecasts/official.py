@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from calls.queries.simulations import interpolate, read_table
+from calls.queries.forecasts.tables import interpolate, read_table
 from fleets.seeds import SEEDS
 
-TABLE = Path(__file__).with_name("forecast_table.csv")
+TABLE = Path(__file__).with_suffix(".csv")
 
 
 @dataclass(frozen=True, slots=True)
