@@ -42,7 +42,7 @@ class RadioEngine(Engine):
         if not count:
             return []
         if count == 1:
-            # One of a few tries is usually free, which spares a join reading the roster.
+            # Try a few random seeds first. One is usually free, which saves reading those in use.
             for seed in draw_seeds((), _SEEDS_TRIED):
                 if not seed_is_taken(session, seed):
                     return [seed]

@@ -1,4 +1,7 @@
-"""Says, in the active language, why a typed name, list or coordinate was not taken."""
+"""Says, in the active language, why a typed name, list or coordinate was not taken.
+
+It is outside `reports/` because services, which may not import a report, refuse in these words.
+"""
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext as _

@@ -93,9 +93,10 @@ def _create_host(invitation: Invitation, form: NewHostForm) -> User | None:
 
 @_private_link
 def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
-    """Django's token, but not its view, which refuses a POST to the link itself.
+    """Set a password from a reset link.
 
-    That POST is released. This view also checks the token again as it saves, so it works only once.
+    This uses Django's token but not its view, which refuses a POST to the link itself: release
+    1.0.0 accepted that POST. The token is checked again on saving, so it works only once.
     """
     host = User.objects.filter(slug=slug).first()
     if host is None or not services.is_password_token(host, token):

@@ -23,7 +23,10 @@ _log = logging.getLogger("battleship.backup")
 
 
 class Schedule:
-    """For a running server. It lets phones reconnect after a start, and rests after a failure."""
+    """Decides when a running server tries the nightly backup.
+
+    It waits after a start, while phones reconnect, and for longer after a failure.
+    """
 
     def __init__(self) -> None:
         self._since, self._rest = timezone.now(), _AFTER_START
@@ -40,7 +43,11 @@ def make_if_due() -> bool:
 
 
 def make_now() -> bool:
-    """For the admin. Tonight's backup stays, since it may be from before the trouble began."""
+    """Back up at the admin's request.
+
+    If tonight's backup exists, this writes a separate file, since tonight's may be the last good
+    copy.
+    """
     return _make(_folder() / _ON_REQUEST if _is_made() else _file_of(_tonight()))
 
 

@@ -16,7 +16,8 @@ from django.utils.translation import get_language
 
 register = Library()
 
-MOST_ANSWERS = 64  # For each tag in a template. An address has one for each game.
+# How many results each tag remembers. A `{% url %}` with a game code has one for each game.
+MOST_ANSWERS = 64
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _FIXED_SENTENCE = re.compile(rf"translate {_QUOTED}(?: context {_QUOTED})?")
 _FIXED_ROUTE = re.compile(rf"url {_QUOTED}(?: (?!as )[\w.]+)*")

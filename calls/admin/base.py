@@ -23,7 +23,7 @@ def in_words(moment: datetime) -> str:
 
 
 class UndoneFilter(admin.SimpleListFilter):
-    """Whether a row still stands. `reversal` is the way from it to the undo that would end it."""
+    """Filters rows by whether they were undone. `reversal` is the ORM path to a row's Reversal."""
 
     title = "standing"
     parameter_name = "standing"

@@ -1,1 +1,1 @@
-"""Reads: the present state of a session, cut down to what a viewer may see."""
+"""Reads. `Position` holds the whole game, and the other modules take what a viewer may see."""

@@ -12,7 +12,7 @@ _recommendations: BoundedCache[Hashable, Recommendation] = BoundedCache(size=64)
 
 
 def recommendation_for(position: Position) -> Recommendation:
-    """Slow for a large roster, so only a request of its own asks, and never in a transaction."""
+    """The logical caller's next call. It is slow for a large roster, so ask in no transaction."""
     fingerprint, called = position.session.fingerprint, position.history.called
 
     def work_out() -> Recommendation:
@@ -23,7 +23,7 @@ def recommendation_for(position: Position) -> Recommendation:
 
 
 def heat_levels(position: Position, recommendation: Recommendation) -> str:
-    """One digit a cell. Empty for a single fleet, whose picture it would be (R15)."""
+    """The heat map, a digit for each cell. Empty with one fleet left, as it would show it (R15)."""
     if len(position.active) < 2:
         return ""
     hottest = max(recommendation.heat)

@@ -24,7 +24,7 @@ def find_claimant(session: Session, name: str, seed: str) -> Entry:
         return _with_both(session, name, _read_seed(seed))
     if not (text := name or seed):
         raise Refused(_("Type the player's Fleet Seed, or part of their name."))
-    # Signs alone, as in "??? 4821", are a name that was not caught. They must not pass for none.
+    # In "??? 4821" the host did not catch the name, which is not the same as giving only a seed.
     is_legible = all(fold_name(word) or len(word) == 1 for word in text.split())
     number = parse_seed(text) if is_legible else None
     by_seed = session.entries.filter(seed=number).first() if number else None

@@ -19,7 +19,7 @@ class MadeCall:
     coordinate: Coordinate
     source: Call.Source
     made_at: datetime
-    disqualified: frozenset[int]  # The ids of the entries that were, as it was made.
+    disqualified: frozenset[int]  # The ids of the entries that were disqualified at the time.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class History:
     move: int = 0  # How many calls and undos there have been.
     just_undone: MadeCall | None = None  # If the latest move was an undo.
     status_changes: int = 0  # How many disqualifications and reinstatements there have been.
-    disqualified: frozenset[int] = frozenset()  # The ids of the entries that are now.
+    disqualified: frozenset[int] = frozenset()  # The ids of the entries that are disqualified.
 
     def __len__(self) -> int:
         return len(self.calls)

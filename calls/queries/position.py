@@ -140,7 +140,10 @@ class Position:
 
     @cached_property
     def latest_change(self) -> str:
-        """Names the state that a confirmation showed. A status change can alter the outcome too."""
+        """A token such as '12+1': the number of moves, and of status changes if there are any.
+
+        A form carries it, so that a stale confirmation can be refused.
+        """
         move, changes = self.history.move, self.history.status_changes
         return f"{move}+{changes}" if changes else str(move)
 

@@ -58,7 +58,10 @@ def results_of(session: Session, roster: LockedRoster, calls: Sequence[MadeCall]
 
 
 def cache_key(session: Session) -> tuple[int, str, str]:
-    """After a restore an id can come to mean another session, and then the epoch differs."""
+    """The key of a session's cached roster.
+
+    It includes the epoch, because a restore can give the same id to another session.
+    """
     return session.pk, session.epoch, session.fingerprint
 
 

@@ -37,7 +37,11 @@ def review_grid(position: Position, entry: Entry) -> SafeString:
 
 
 def shows_only_hits(position: Position) -> bool:
-    """In a short game a fleet that is out has uncalled cells, and an undo could refloat it."""
+    """Whether to hide the cells of a fleet that were not hit.
+
+    In a short game a fleet goes out with some left, and until the close an undo could bring it
+    back.
+    """
     return position.format.is_short and not position.session.is_closed
 
 

@@ -68,7 +68,7 @@ def comment_on(results: Results, number: int, names: Mapping[int, str]) -> Comme
 
 
 def _milestones(effect: Effect, left: int, roster_size: int) -> list[Moment]:
-    """Those that the call passed. The call that ends the game has better news."""
+    """The milestones that this call passed. If it ended the game, the outcome is said instead."""
     if left < 2:
         return []
     before = effect.active_before

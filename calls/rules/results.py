@@ -34,7 +34,7 @@ class Effect:
 
 
 class Results:
-    """It gives out no uncalled cell.
+    """When these calls hit each fleet and put it out. No method reveals an uncalled cell.
 
     `disqualified` holds, for each call, the entries that were disqualified as it was made.
     """
@@ -100,7 +100,10 @@ class Results:
         return self._index.ids(self._is_active(out_of_play))
 
     def left_after_each_call(self, leaving_out: Collection[int]) -> list[int]:
-        """How many fleets outlasted each call. One more is the place of those it put out (R19)."""
+        """How many fleets were left after each call.
+
+        The fleets that a call put out take that number plus one as their place (R19).
+        """
         out_at = self._out_at[self._index.other_than(leaving_out)]
         gone = np.bincount(out_at, minlength=_NEVER + 1).cumsum()
         left: list[int] = (len(out_at) - gone[1 : len(self._called) + 1]).tolist()

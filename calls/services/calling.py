@@ -61,7 +61,8 @@ def undo_call(session: Session, by: User, move: str = "") -> Reversal:
             by=by,
         )
         untrue = list(session.eliminations.filter(call=last.id).values_list("entry_id", flat=True))
-        # The board of a player who was reinstated knows which calls could not spare them.
+        # The board of a player who has been reinstated lists the sparing calls that they missed.
+        # This call may be one of those, so that board is refreshed too.
         reinstated = last.disqualified - history.disqualified
         event = Undone(last.number, str(last.coordinate), len(untrue))
         emit(session, event, by, entries=[*untrue, *reinstated])

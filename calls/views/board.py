@@ -1,4 +1,4 @@
-"""A player's own pages. Only these show a fleet that is afloat."""
+"""A player's own pages. Apart from printed paper cards, only these show a fleet that is afloat."""
 
 from typing import Any
 

@@ -24,7 +24,7 @@ def lengths(request: HttpRequest) -> HttpResponse:
 @require_POST
 @host_page
 def choose(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    """The lobby's one-click choice. The settings page takes over if it cannot be that simple."""
+    """Set the number of lives from the lobby. A refusal leads to the settings, with the reason."""
     form = FormatForm(request.POST)
     try:
         if not form.is_valid() or form.cleaned_data["lives"] is None:

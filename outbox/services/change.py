@@ -1,4 +1,4 @@
-"""The frame around every change that a host makes to a destination."""
+"""Locking and logging for every change that a host makes to a destination."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

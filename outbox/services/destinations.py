@@ -64,7 +64,7 @@ def change(
         if access != access_of(destination):
             _require_unused(owner, access.url, but=destination)
             if not is_same_forum(destination, access.url):
-                # The host confirmed these recipients, and uploaded these pictures, elsewhere.
+                # The waiting private messages and the uploaded pictures were for the old forum.
                 destination.deliveries.waiting().private().drop()
                 destination.deliveries.exclude(picture_address="").update(picture_address="")
             destination.url, destination.set_by = access.url, by

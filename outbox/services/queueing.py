@@ -25,7 +25,8 @@ def queue_reminder(
 ) -> None:
     with lease.renewing() as destination:
         Bookmark.objects.filter(pk=bookmark.pk).update(**{reminder.topic.value: reminder.event_id})
-        # It may have been dropped as stale before its time became the true one again.
+        # If a time moved and then moved back, this reminder may have been dropped. That row is
+        # deleted, so that the reminder can be queued again.
         earlier = destination.deliveries.filter(event_id=reminder.event_id)
         earlier.filter(state=Delivery.State.DROPPED).delete()
         add(destination, deliveries)

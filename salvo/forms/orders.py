@@ -60,7 +60,7 @@ class OrdersForm(forms.Form):
 
 
 class AheadForm(OrdersForm):
-    """No shots take back what was left for that round."""
+    """Orders for a later round. Sending no shots cancels those that were left for that round."""
 
     shots = _MessageField(required=False)
     round = forms.IntegerField(min_value=1, max_value=1_000_000)

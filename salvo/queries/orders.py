@@ -76,7 +76,7 @@ def warnings_for(position: Position, player: int, cells: Sequence[Coordinate]) -
 
 
 def _layers_of(position: Position, player: int) -> list[Orders]:
-    """The orders that count, last, and before them those that withdrawing would bring back.
+    """A player's orders as a stack: the last count, and withdrawing brings back those before.
 
     A player's own orders replace all before them. A host's lie on top of the player's, and a
     correction on top of the orders with which the round was published.

@@ -69,7 +69,10 @@ def sinkings_in(position: Position, result: RoundResult) -> list[SinkingLine]:
 
 
 def _sinking_shots(result: RoundResult) -> set[tuple[int, int, Coordinate]]:
-    """One shot for each sunk ship: of those that landed together on its whole cells, the first."""
+    """The shot credited with each sinking, as (wave, player, cell).
+
+    It is the wave's first shot at a cell of that ship that had not been hit.
+    """
     found, damage = set(), set(result.damage_before)
     for number, wave in enumerate(result.waves, start=1):
         for sinking in wave.sinkings:

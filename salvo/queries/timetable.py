@@ -18,10 +18,11 @@ def usual_deadline(session: Session) -> datetime:
 
 
 def deadline_on_opening(session: Session, interrupted: Round | None) -> datetime:
-    """`interrupted` is the round itself, if it was open before and an undo took its turn away.
+    """The deadline of a round that opens now.
 
-    An extension then stands, unless it is about to run out. Otherwise players get a whole round
-    to answer the corrected results, and never less than they had been promised.
+    `interrupted` is that round, if it was open until the round before it was undone. Its extension
+    then stands, unless it is about to run out. Otherwise players get a whole round to answer the
+    corrected results, and never less than they had been promised.
     """
     if interrupted is None:
         return usual_deadline(session)
@@ -54,7 +55,11 @@ def earliest_deadline(session: Session, current: Round) -> datetime | None:
 
 
 def next_shots_range(position: Position) -> range:
-    """What the next round may allow. Only an undo narrows it: no saved shot may be cut off."""
+    """How many shots the next round may allow.
+
+    If an undo interrupted that round, no fewer than a player has already sent. If it was once
+    published, only the number that it had.
+    """
     following = _following(position)
     if following is None:
         return range(STANDARD_SHOTS, MAX_SHOTS + 1)

@@ -1,1 +1,1 @@
-"""What is published about a round: the bulletin, as words to paste and as a picture."""
+"""Posts, pictures, charts, feeds and the spreadsheet, made from what a query gave."""

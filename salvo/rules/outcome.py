@@ -42,7 +42,8 @@ def judge(game: Game, *, draw_declared: bool = False) -> Verdict | None:
     if active:
         return Verdict(Ending.DRAW, active) if draw_declared else None
     last_down = _down_together(game)
-    # Removing a winner, or one of two who drew, promotes nobody.
+    # Nobody is left. It is a draw only if two or more who sank in the last wave have not since
+    # resigned or been disqualified. One alone does not become the winner.
     return Verdict(Ending.DRAW, last_down) if len(last_down) >= 2 else Verdict(Ending.NO_WINNER)
 
 

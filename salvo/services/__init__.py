@@ -1,1 +1,1 @@
-"""Every change to a game of Salvo. Each public function is one transaction."""
+"""Every change to a game of Salvo. A function either opens `changing` or is called inside it."""

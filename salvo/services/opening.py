@@ -79,7 +79,7 @@ def _save_orders_left_ahead(position: Position, opened: Round) -> None:
 
 def _send_computers_orders(position: Position, opened: Round) -> None:
     substituted = position.session.orders.filter(source=Orders.Source.SUBSTITUTION)
-    # The first of them never sends any, so that a moderator can rehearse pasting orders in.
+    # The first computer player sends no orders, so that a moderator can rehearse pasting some in.
     for entry in [entry for entry in position.entries if entry.computer][1:]:
         player = position.numbers[entry.pk]
         if player in position.game.active and not substituted.filter(entry=entry).exists():

@@ -115,7 +115,7 @@ def withdraw_orders(session: Session, by: User, player: int, move: str = "") -> 
 def leave_orders_ahead(
     session: Session, entry: Entry, orders: Mapping[int, Sequence[Coordinate]]
 ) -> None:
-    """Orders for later rounds, by round number. No cells take back what was left for a round."""
+    """Save orders for later rounds, by round number. An empty list cancels that round's."""
     with changing(session) as session:
         position = position_in_play(session)[0]
         player = position.numbers[entry.pk]
@@ -179,7 +179,11 @@ def _refuse(reason: str) -> None:
 
 
 def _changes_anything(position: Position, player: int, cells: Sequence[Coordinate]) -> bool:
-    """Entering what a player left ahead is news too, since it lets the round resolve early."""
+    """Whether saving these cells changes anything.
+
+    It does even if they equal orders left ahead, since only orders that were sent let a round
+    resolve early.
+    """
     saved = position.orders.get(player)
     if saved is None or saved.cells != tuple(cells):
         return True

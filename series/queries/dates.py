@@ -72,7 +72,10 @@ def what_is_on_in(series: Series) -> WhatIsOn:
 
 
 def _is_waiting(game: Session, next_date: Date | None) -> bool:
-    """Not if its time has long passed, or if the schedule has a date that comes before it."""
+    """Whether this game is the next to be played.
+
+    It is not if it is locked, if its start has long passed, or if a scheduled date comes before it.
+    """
     if game.is_locked:
         return False
     start = game.starts_at

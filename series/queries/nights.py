@@ -144,7 +144,7 @@ def _score(night: NightResult) -> Result:
 
 
 def _with_twins_apart(result: Result, twins: Mapping[str, str]) -> Result:
-    """Twins stay two players on nights when only one of them plays. An exact match wins (R3)."""
+    """Keep apart names that fold alike (W0XYZ, WOXYZ), even on nights when only one plays (R3)."""
     keys = {
         key: best_match(name, twins, twins.__getitem__) or key
         for key, name in result.roster.items()

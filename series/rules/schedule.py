@@ -29,7 +29,10 @@ class Schedule:
         return next(self.days_from(day), None) == day
 
     def start_on(self, day: date) -> datetime:
-        """In UTC. A time that the clocks skip comes an hour later, and one they repeat, first."""
+        """The start on that day, in UTC.
+
+        If the clocks skip that time, it is an hour later. If they repeat it, it is the first.
+        """
         return datetime.combine(day, self.start_time, self.zone).astimezone(UTC)
 
     def _rule(self) -> rrule.rrule:

@@ -1,4 +1,4 @@
-"""The frame around every change to a series.
+"""Locking and logging for every change to a series.
 
 A change that also touches a session locks the series first and the session second.
 """

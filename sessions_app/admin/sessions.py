@@ -87,7 +87,8 @@ class SessionAdmin(ReadOnlyAdmin):
                 self.message_user(request, format_html("You now co-host {}.", link))
 
     def has_delete_permission(self, request: HttpRequest, obj: Session | None = None) -> bool:
-        # Django asks without a session after a second click too, and then says that it is gone.
+        # `obj` is None for a session that has just been deleted, as after a double click. Allowing
+        # that lets Django say that it is gone.
         return obj is None or obj.is_closed
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

@@ -193,7 +193,7 @@ class Session(models.Model):
         return latest if latest and latest.kind != latest.Kind.REOPENED else None
 
     def notices_in_force(self) -> models.QuerySet[Notice]:
-        """A notice that the announcement changed before the lock is old news after it."""
+        """Those that may still be shown. The lock ends those that told of a change before it."""
         if self.locked_at is None:
             return self.notices.all()
         return self.notices.exclude(tells_of_change=True, created_at__lte=self.locked_at)

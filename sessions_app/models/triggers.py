@@ -120,7 +120,8 @@ def _session_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
         f"{changed('id', 'code', 'mode', 'game_key')}"
         f" OR (OLD.locked_at IS NOT NULL AND ({changed('locked_at', 'fingerprint')}))"
         f" OR (OLD.closed_at IS NOT NULL AND ({changed('closed_at', 'ending', 'locked_at')}))"
-        # It is unique, so SQLite's UPDATE OR REPLACE would delete the session that has it.
+        # `predecessor_id` is unique, so on SQLite an UPDATE OR REPLACE to a value that is in use
+        # would delete the other session.
         f" OR (NEW.predecessor_id IS NOT NULL AND {changed('predecessor_id')})"
         " OR (NEW.marked_for_deletion AND OLD.closed_at IS NULL)"
         # Otherwise one could mark a session, delete a few rows and take the mark off again.
@@ -155,7 +156,7 @@ def _against_silent_deletes(connection: BaseDatabaseWrapper, table: str, message
 
 
 def _unique_keys(connection: BaseDatabaseWrapper, table: str) -> list[tuple[str, ...]]:
-    """Asked of SQLite, as after a failed migration the models have columns that it lacks."""
+    """The table's unique keys, read from SQLite: after a failed migration the models are ahead."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT name FROM pragma_table_info(%s) WHERE pk", [table])
         keys = {tuple(name for (name,) in cursor.fetchall())}

@@ -24,7 +24,7 @@ from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.models.session import new_epoch
 
-# About how many boards one worker can draw in a second, while it keeps a full roster's polls open.
+# When every phone must fetch its board, the phones spread their requests out to this many a second.
 _FETCHES_A_SECOND = 250
 
 
@@ -89,6 +89,9 @@ def _render(session: Session) -> SafeString:
 
 
 def edition_of(session: Session) -> str:
-    """Changes when the announcement page has something new to show."""
+    """The announcement's version, then whether the session is open, locked and closed: '3.100'.
+
+    The announcement page reloads when this changes.
+    """
     flags = (session.registration_open, session.is_locked, session.is_closed)
     return f"{session.announcement_version}." + "".join(str(int(flag)) for flag in flags)

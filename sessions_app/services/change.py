@@ -1,4 +1,4 @@
-"""The frame around every change to a session."""
+"""`changing` locks a session for a change, and `emit` logs the change and wakes open pages."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

@@ -31,7 +31,11 @@ def replace_links_brought(session: Session, seats: QuerySet[Seat]) -> list[User]
 
 
 def replace_links_taken_away(session: Session, seats: QuerySet[Seat]) -> list[User]:
-    """`replace_links_brought` in reverse, for seats that leave the roster for their last game."""
+    """Replace the links of seats that leave this roster, and return the hosts who lose them.
+
+    Such a link still opens the board of the seat's last game, so only that game's hosts may keep
+    it.
+    """
     return _replace_if_seen(session, seats, lambda here, there: here - there)
 
 
@@ -40,7 +44,10 @@ def _replace_if_seen(
     seats: QuerySet[Seat],
     left_out: Callable[[set[User], set[User]], set[User]],
 ) -> list[User]:
-    """`left_out` takes this game's hosts and those of a seat's last game, and says who loses it."""
+    """Replace the links that some host has seen and may no longer use, and return those hosts.
+
+    `left_out` picks them, given this game's hosts and the hosts of the seat's last game.
+    """
     links = SeatLink.objects.filter(ended_at=None, seat__in=seats)
     if not links.exists():
         return []
@@ -79,7 +86,7 @@ def _replace(links: QuerySet[SeatLink]) -> bool:
     links.update(ended_at=timezone.now())
     made = SeatLink.objects.bulk_create(SeatLink(seat_id=pk) for pk in seat_ids)
     new = {link.seat_id: link for link in made}
-    # If the host took a seat with a link, replacing that seat's new link must still sign them out.
+    # Point those who came by an old link at the new one, so that replacing it still signs them out.
     for hold in came_by_link:
         hold.link = new[hold.seat_id]
     Hold.objects.bulk_update(came_by_link, ["link"])

@@ -87,8 +87,8 @@ def host_page(view: View, mode: str | None = None) -> View:
 def player_page(view: View, mode: str | None = None) -> View:
     """For a device that holds a seat here: `view(request, session, entry)`.
 
-    Where two players share a device, the `player` parameter gives the id of the entry. A page
-    that follows from the game before knows only the `seat`.
+    Where two players share a device, the `player` parameter gives the id of the entry. A board
+    that moves on from the game before does not know its new entry, so it sends `seat`.
     """
 
     @wraps(view)

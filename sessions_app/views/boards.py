@@ -26,7 +26,7 @@ def board(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 @require_POST
 @player_page
 def opened(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    """The board page says that it is open, since its GET may change nothing."""
+    """Note that the player opened their board. The page posts this, as a GET changes nothing."""
     roster.note_board_opened(session, entry)
     return HttpResponse(status=204) if is_htmx(request) else redirect(board_url(session, entry))
 

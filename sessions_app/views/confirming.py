@@ -76,7 +76,7 @@ def confirm(
 
 
 def _carry_latest_move(form: forms.Form, session: Session) -> None:
-    """The page shows the game as it is now, so a second try is not stale."""
+    """Put the game's latest move into the form, so that a second try is not refused as stale."""
     move = engine_for(session.mode).move(session)
     form.initial["move"] = move
     if form.is_bound:

@@ -103,10 +103,10 @@ def _context(
 
 
 def _page_for_the_crowd(request: HttpRequest, session: Session, offer: Offer) -> HttpResponse:
-    """The page of somebody who has yet to join, filled in from a blank that everybody shares.
+    """The announcement for a visitor who has not joined, made from one cached rendering.
 
-    The blank is made with a marker for each of the three things that differ, so nothing personal
-    is kept. Every event but a join outdates it.
+    That rendering has placeholders for the CSRF token, the number of players and the suggested
+    name, so nothing personal is cached. Any event but a join outdates it.
     """
 
     def make_blank() -> str:

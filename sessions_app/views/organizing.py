@@ -87,7 +87,8 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
     is_valid, warning = all([form.is_valid(), options.is_valid(), cause.is_valid()]), ""
     if options.is_valid() and session.is_locked:
         warning = engine_for(session.mode).foresee_options(session, options.cleaned_data)
-    # Only our own page sends `unwarned`. A POST from elsewhere is saved without the question.
+    # Our page sends `unwarned` until it has shown the warning. Other programs never send it, so
+    # their POST is saved at once.
     if is_valid and not (warning and "unwarned" in request.POST):
         values = {**form.cleaned_data, "options": options.cleaned_data}
         try:

@@ -27,7 +27,7 @@ const ask = poll(poller, {
   answered() {
     wantsAll = false;
   },
-  // The page that loads instead says why.
+  // If the viewer is no longer a host, reload: the page that comes back says why.
   failed: (xhr) => NO_LONGER_A_HOST.includes(xhr.status) && location.reload(),
 });
 

@@ -53,7 +53,8 @@ function tell(previous) {
   for (const listener of listeners) listener(state, previous);
 }
 
-// An edition starts with the version of the announcement.
+// After a new state: follows a successor, reloads if the announcement page has changed, or
+// refreshes stale parts. parseInt(edition) is the announcement's version.
 function react(seenRevision, seenEdition) {
   const { code, edition, follow, reload } = live.dataset;
   const { successor } = state;
@@ -99,7 +100,7 @@ const isSameEpoch = (xhr) => [null, state.epoch].includes(xhr.getResponseHeader(
 
 poll(live, {
   parameters() {
-    // The server would hold an up-to-date poll, and the page would say "Offline" all that time.
+    // While offline, ask without `after`, so that an answer comes at once and clears the notice.
     holding = offline.hidden && takePollSlot();
     return holding ? { after: state.revision } : {};
   },

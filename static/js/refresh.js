@@ -23,7 +23,8 @@ export function refreshStale(state, seenRevision, isNewlyAnnounced) {
   }
 }
 
-// An earlier appointment is kept, or a fast game would put the request off for ever.
+// Refreshes the element after `wait`, unless a refresh is due sooner. Otherwise a fast game would
+// put it off for ever.
 function refresh(element, wait) {
   if (!appointments.has(element)) retryUntilLoaded(element);
   const { timer, dueAt = Infinity } = appointments.get(element) ?? {};

@@ -1,4 +1,4 @@
-"""One game's present answer, and the polls that wait for its next."""
+"""The feed's current response for one game, and the polls that wait for it to change."""
 
 import asyncio
 import logging
@@ -21,8 +21,8 @@ UNAVAILABLE = Response(
 # A restore can change what a game shows and leave its revision as it was. So the view is called
 # again after this long, even if the revision has not moved.
 _TRUST_SECONDS = 60
-# Phones that ask again at once take processor time from those that have yet to be told. So each
-# is asked to wait a millisecond for every so many polls that were held, which is enough for all.
+# After an answer, phones that poll again at once would slow the answers to the rest. So each is
+# told to wait first: one millisecond for every this many held polls.
 TOLD_IN_A_MILLISECOND = 10
 _BODY_HEADERS = (b"content-length", b"content-type", b"content-encoding")
 

@@ -11,13 +11,17 @@ _LARGE_FORM_BYTES = 16 * 1024
 
 
 class Work(Enum):
-    """Every thread keeps a database connection, so docs/deploying.md gives the total."""
+    """A kind of request, and how many threads serve it.
+
+    Each thread keeps a database connection, so a change here alters the total that
+    docs/deploying.md gives.
+    """
 
     FEED = ("rendering the feed for held polls", 2)
     HOSTS_ACTIONS = ("calls, and whatever else a host sends", 3)
     HOSTS_PAGES = ("dashboards and the admin's pages", 3)
     SLOW_ACTIONS = ("uploads, lists of players, and the admin's changes and deletions", 2)
-    # Apart from the pages, which can then be read while every writer waits for the database.
+    # These have their own threads, so that pages can be read while writers wait for the database.
     PUBLIC_ACTIONS = ("joins, claims, orders and signing in", 2)
     PUBLIC_PAGES = ("boards, results and every other page", 4)
 

@@ -149,7 +149,10 @@ def _without_markup(text: str) -> str:
 
 
 def _marks(texts: list[str]) -> list[int]:
-    """How long each line's bullet or number is. In "2 Fast" it is one only if the lines count."""
+    """The length of each line's bullet or number.
+
+    A bare number, as in "2 Fast", counts only if the lines' numbers run 1, 2, 3.
+    """
     counters = [_COUNTER.match(text) for text in texts]
     numbers = [int(counter[1]) for counter in counters if counter]
     counts = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))

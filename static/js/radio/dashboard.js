@@ -47,7 +47,8 @@ function dropWhatIsNoLongerTrue({ state, revision }) {
   for (const element of document.querySelectorAll("[data-true-of]")) {
     const { trueOf, since } = element.dataset;
     if (element.hidden || trueOf === state || Number(since) > Number(revision)) continue;
-    // In a short game, going home would aim the Enter that was meant for an undo at the next draw.
+    // Move the focus only if there is a call box. Without one it would land on Draw, and an Enter
+    // that was meant for the undo would make a call.
     if (box && element.contains(document.activeElement)) focusCallControl();
     element.remove();
   }
@@ -90,7 +91,7 @@ function beforeAction({ detail: { elt: form } }) {
   if (box) startAfresh();
 }
 
-// A call that went through has nothing to show there, and the next one's preview may have come first.
+// After a call or an undo, leave the preview alone: it may already be that of the next call.
 function keepNextPreview({ detail }) {
   const hasMoved = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
   if (hasMoved && detail.target.id === "ready") detail.swapOverride = "none";

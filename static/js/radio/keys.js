@@ -16,7 +16,7 @@ export function selectAll(field) {
   field.select();
 }
 
-// To the place from which the next call is made.
+// Focuses the call box, or the Draw button in a game that has none.
 export function focusCallControl() {
   (box ?? document.querySelector("#draw.primary"))?.focus({ preventScroll: true });
 }
@@ -39,7 +39,7 @@ function onKey(event, cancel) {
   } else if (key === "Escape") {
     cancel();
   } else if (key === "Enter" && target.matches("body, [type=checkbox]")) {
-    // It only goes home. It may be a second press on a button that the first has removed.
+    // This Enter only moves the focus. It may be a second press on a button that the first removed.
     event.preventDefault();
     focusCallControl();
   } else if (box && !isTextField(target) && /^(\w|Backspace)$/.test(key)) {
