@@ -12,7 +12,7 @@ from sessions_app.models import SeatLink
 from sessions_app.services import roster, sessions
 from tests.support.games import device_of
 
-EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "typed-input.json").read_bytes())
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
 URL = "/organize/TUESDAY/add/"
 
 

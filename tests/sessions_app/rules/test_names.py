@@ -5,7 +5,7 @@ import pytest
 
 from sessions_app.rules.names import NameFault, best_match, exact_fold, fault_in, fold_name
 
-EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "typed-input.json").read_bytes())
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
 
 
 @pytest.mark.parametrize(

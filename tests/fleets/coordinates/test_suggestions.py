@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fleets.coordinates import Coordinate, suggest_shots
-from tests.fleets import test_shots
+from tests.fleets.coordinates import test_shots
 
-EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "typed-input.json").read_bytes())
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
 SEEDED = settings(derandomize=True, max_examples=300, deadline=None)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fleets.coordinates import Coordinate, CoordinateError, parse_shots
 
-EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "shot-messages.json").read_bytes())
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "shot-messages.json").read_bytes())
 
 
 def read(message, size=15):

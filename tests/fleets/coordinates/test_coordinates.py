@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 
-with (Path(__file__).parents[1] / "data" / "coordinates.tsv").open(encoding="utf-8") as file:
+with (Path(__file__).parents[2] / "data" / "coordinates.tsv").open(encoding="utf-8") as file:
     EXAMPLES = list(csv.DictReader(file, delimiter="\t"))
 
 

@@ -20,7 +20,7 @@ from sessions_app.rules.name_lists.columns import read_file, read_text
 from sessions_app.rules.name_lists.lines import Doubt, Problem, UnreadableList
 from sessions_app.rules.name_lists.names import names_in
 
-EXAMPLES = json.loads((Path(__file__).parents[1] / "data" / "typed-input.json").read_bytes())
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
 NAMES = ["K1ABC", "Zoë", "Night Owl"]
 TABLE = "Email,Name,Town\na@example.org,K1ABC,Leeds\nz@example.org,Zoë,Köln\n,Night Owl,\n"
 SHEET = "xl/worksheets/sheet1.xml"
@@ -373,5 +373,5 @@ def test_names_survive_any_csv_dialect(names, separator, encoding, quoting):
 
 def test_reading_needs_no_django():
     code = "import sys, sessions_app.rules.name_lists.columns; sys.exit('django' in sys.modules)"
-    root = Path(__file__).parents[2]
+    root = Path(__file__).parents[3]
     assert subprocess.run([sys.executable, "-c", code], cwd=root).returncode == 0
