@@ -27,3 +27,18 @@ def test_every_link_leads_somewhere(page):
 def test_every_file_that_is_named_exists(page):
     named = re.findall(rf"`((?:{FOLDERS})/[a-z0-9_/.-]+)`", page.read_text())
     assert [path for path in named if not (ROOT / path).exists() and path[0] != "."] == []
+
+
+def test_every_file_on_the_map_exists():
+    rows = re.findall(
+        r"^\| `([\w/]+)/` \| (`.+) \|$", (ROOT / "docs/architecture.md").read_text(), re.M
+    )
+    named = [
+        ROOT / folder / name
+        for folder, files in rows
+        for name in re.findall(r"(?:^|; )`([\w/-]+)`", files)
+    ]
+    assert len(named) > 150
+    assert [
+        path for path in named if not (path.is_dir() or any(path.parent.glob(f"{path.name}.*")))
+    ] == []
