@@ -72,7 +72,7 @@ function afterUpdate(now, before) {
 }
 
 function dropPreview() {
-  byId("ready").replaceChildren();
+  byId("ready").textContent = "";
   paint();
 }
 
