@@ -19,6 +19,7 @@ from django.utils.translation import ngettext
 from accounts.models import FailedGuess
 
 WINDOW = timedelta(minutes=10)
+USUAL_LIMIT = 10  # Wrong guesses within the window.
 
 
 class Throttled(Exception):
@@ -35,7 +36,7 @@ class Throttled(Exception):
         super().__init__(sentence % {"count": minutes})
 
 
-def check(scope: str, *keys: str, limit: int = 10) -> None:
+def check(scope: str, *keys: str, limit: int = USUAL_LIMIT) -> None:
     """Raise `Throttled` if any of the keys has had `limit` wrong guesses within the window."""
     for key in keys:
         _refuse_at(limit, _guesses(scope, key))
@@ -48,7 +49,7 @@ def record(scope: str, *keys: str) -> None:
 
 
 @contextmanager
-def attempt(scope: str, key: str, limit: int = 10) -> Iterator[None]:
+def attempt(scope: str, key: str, limit: int = USUAL_LIMIT) -> Iterator[None]:
     """Guard a slow test, such as a password's, which counts as wrong if the block raises.
 
     The guess is counted before it is tested, so guesses sent together cannot outrun the limit.
