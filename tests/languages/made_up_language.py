@@ -43,7 +43,8 @@ def install(settings, monkeypatch):
 # What is the same in every language.
 _NO_LANGUAGE = re.compile(
     r"""
-      (?:https?|webcal)://\S+ | \S*/\S+ | \S+\.(?:json|csv|xlsx|txt|ics|png|adi|ods)\b  # addresses
+      whsec_\S+  # a webhook's secret
+    | (?:https?|webcal)://\S+ | \S*/\S+ | \S+\.(?:json|csv|xlsx|txt|ics|png|adi|ods)\b  # addresses
     | testserver | \[/?[a-z*]+(?:=[^\]]*)?\] | &\w+; | <t:\d+(?::\w)?>  # a forum's markup
     | \d+-a\ de\b  # part of a date in Esperanto
     | \b(?=[\w-]*\d)[\w-]+ | \b[A-Z]{2,6}\b(?<!HIT)(?<!MISS)(?<!SUNK)(?<!OUT)  # codes and cells

@@ -127,3 +127,7 @@ def test_english_is_found_beside_and_inside_a_marked_string():
         page = engines["django"].from_string(source).render({"status": "sunk"})
     found = [word for piece in Readable(page).pieces for word in english_in(piece)]
     assert found == ["Tip", "sunk", "Plain"]
+
+
+def test_a_secret_that_happens_to_hold_a_word_is_not_english():
+    assert english_in("whsec_49M+Mrc+hlrF0M9waxwb3b+HplbQSGG6Cd0rLpiTuUk= Copy") == ["Copy"]
