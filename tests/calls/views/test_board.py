@@ -2,6 +2,7 @@
 
 import random
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -64,13 +65,14 @@ def test_a_tie_is_called_one_and_a_playoffs_place_is_out_of_the_whole_night(host
     assert "3rd of 4" in board(sink(playoff, "Cy"), "Cy")
 
 
-def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, host):
+def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, host, monkeypatch):
     chance = random.Random(1)
+    monkeypatch.setattr("fleets.seed_draw.secrets", SimpleNamespace(SystemRandom=lambda: chance))
 
     def letters(count):
         return "".join(chance.choices("abcdefghijklmnopqrstuvwxyzäöüéñ", k=count))
 
-    session = radio(host, (), locked=False, options={"lives": 9})
+    session = radio(host, (), locked=False, options={"lives": 9}, game_key=bytes(range(32)))
     roster.add_players(session, host, [letters(40) for _ in range(400)])
     roster.lock(session, host)
     while len(Position(fresh(session)).active) > 100:
