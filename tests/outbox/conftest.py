@@ -21,7 +21,8 @@ def _only_loopback(monkeypatch):
         return look_up(host, *arguments, **options)
 
     def only_loopback_addresses(self, address):
-        if address[0] != "127.0.0.1":
+        # The tests' own servers are started by way of a Unix socket.
+        if self.family != socket.AF_UNIX and address[0] != "127.0.0.1":
             pytest.fail(f"Tried to connect to {address}.")
         return connect(self, address)
 

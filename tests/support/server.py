@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import migrated
+from tests.support import forked, migrated
 from tests.support.client import Client
 from tests.support.ports import free_port
 
@@ -39,9 +39,9 @@ class Server:
     `url` is its address on loopback. `public_url` is its address under a made-up host name, which
     only the tests' browser knows. In `env`, None unsets a variable.
 
-    Under pytest it takes shortcuts: it starts from a copy of a migrated database, hashes passwords
-    cheaply, and has a clock that `move_clock` moves. With `as_shipped`, and in benchmarks, it
-    takes none.
+    Under pytest it takes shortcuts: it starts from a copy of a migrated database, is forked from a
+    process that has imported the libraries, hashes passwords cheaply, and has a clock that
+    `move_clock` moves. With `as_shipped`, and in benchmarks, it takes none.
     """
 
     under_pytest = False
@@ -118,15 +118,7 @@ class Server:
         return self.launch([*self.program, "serve", "--port", str(self.port), *self.arguments])
 
     def launch(self, command):
-        with (self.folder / "server.log").open("a") as log:
-            self.process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                **self._surroundings(),
-            )
+        self.process = self._spawn(command, self.folder / "server.log")
         try:
             wait_until(self._is_up, "the server to start", seconds=180)
         except BaseException:
@@ -161,6 +153,8 @@ class Server:
     def run(self, *arguments):
         """Run another `battleship` command on this site, and return the CompletedProcess."""
         command = [*self.program, *map(str, arguments)]
+        if self._may_fork(command):
+            return forked.run(command, timeout=300, **self._surroundings())
         return subprocess.run(
             command, capture_output=True, text=True, timeout=300, **self._surroundings()
         )
@@ -176,6 +170,24 @@ class Server:
 
     def admin(self):
         return self.client().sign_in(ADMIN_USER, ADMIN_PASSWORD)
+
+    def _may_fork(self, command):
+        is_module = self.program[:2] == [sys.executable, "-m"]
+        return self._takes_shortcuts and is_module and command[:3] == self.program
+
+    def _spawn(self, command, log):
+        log.touch()
+        if self._may_fork(command):
+            return forked.Process(command, stdout=log, stderr=log, **self._surroundings())
+        with log.open("a") as file:
+            return subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=file,
+                start_new_session=True,
+                **self._surroundings(),
+            )
 
     def _surroundings(self):
         env = {name: value for name, value in self.env.items() if value is not None}
