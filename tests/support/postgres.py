@@ -6,12 +6,14 @@ import pwd
 import shutil
 import subprocess
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 import psycopg
 import pytest
 
 from tests.support.ports import free_port
+from tests.support.server import Server
 
 
 def find_programs():
@@ -63,12 +65,21 @@ class Cluster:
     def url(self, name):
         return f"postgres://battleship@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
-        """Make an empty database, and return its DATABASE_URL."""
+    def new_database(self, *, migrated=False):
+        """Make a database, empty or with every table, and return its DATABASE_URL."""
+        template = self._migrated if migrated else "template1"
         name = f"site{next(self._numbers)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+    @cached_property
+    def _migrated(self):
+        url = self.new_database()
+        with tempfile.TemporaryDirectory() as folder:
+            done = Server(folder, database_url=url).run("manage", "migrate")
+        assert done.returncode == 0, done.stderr
+        return url.rpartition("/")[2]
 
     def _run(self, program, *arguments):
         done = subprocess.run(
@@ -91,7 +102,7 @@ def postgres():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request):
-    """Runs the test twice: with None for SQLite, and with an empty PostgreSQL database."""
+    """Runs the test twice: with None for SQLite, and with a migrated PostgreSQL database."""
     if request.param == "sqlite":
         return None
-    return request.getfixturevalue("postgres").new_database()
+    return request.getfixturevalue("postgres").new_database(migrated=True)

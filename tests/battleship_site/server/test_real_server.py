@@ -200,7 +200,7 @@ def test_every_worker_hears_of_a_call(make_server, follow):
 
 @pytest.mark.slow
 def test_the_feed_recovers_by_itself_after_postgresql_restarts(make_server, postgres):
-    server = probed(make_server, database_url=postgres.new_database()).start()
+    server = probed(make_server, database_url=postgres.new_database(migrated=True)).start()
     game = LiveGame(server.admin(), server.client)
     polls = game.hold(server, 5)
     postgres.stop()

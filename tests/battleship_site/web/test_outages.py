@@ -87,7 +87,7 @@ def test_while_another_program_holds_the_write_lock_pages_are_read_and_health_sa
 
 @pytest.mark.slow
 def test_postgresql_goes_away(make_server, postgres):
-    server = make_server(database_url=postgres.new_database()).start()
+    server = make_server(database_url=postgres.new_database(migrated=True)).start()
     game = Game.start(server, server.admin(), "radio")
     game.act("call", coordinate="A1")
 
