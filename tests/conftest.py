@@ -1,5 +1,6 @@
 import gc
 import os
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,10 +9,11 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support import migrated  # noqa: E402
 from tests.support.browser import NO_BROWSER, uses_browser  # noqa: E402
+from tests.support.call_stack import with_roomy_stack  # noqa: E402
 
 pytest_plugins = [
-    "tests.support.postgres",
     "tests.support.server",
+    "tests.support.postgres",
     "tests.support.browser",
     "tests.support.games",
 ]
@@ -38,6 +40,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
 
 
+def pytest_itemcollected(item):
+    item.setup = partial(with_roomy_stack, item.setup)
+    item.runtest = partial(with_roomy_stack, item.runtest)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     def wanted(item):
@@ -47,13 +54,23 @@ def pytest_collection_modifyitems(config, items):
         return all(config.getoption(mark) for mark in marks)
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
-    # Browser tests go together, so that they share one Chromium, and first, since they are long.
-    items[:] = sorted(filter(wanted, items), key=lambda item: not uses_browser(item))
+    items[:] = sorted(filter(wanted, items), key=_turn_of)
+
+
+def _turn_of(item):
+    """Browser tests go together, so that they share one Chromium, and the longest go first.
+
+    An idle worker takes tests from the end of another's queue, so the run ends on short ones.
+    """
+    if not uses_browser(item):
+        return 2
+    return 0 if item.path.name in ("test_every_page.py", "test_open_pages.py") else 1
 
 
 def pytest_collection_finish():
     """What has been collected stays to the end, so the garbage collector need not visit it."""
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_unconfigure(config):
