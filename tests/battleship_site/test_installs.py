@@ -32,8 +32,9 @@ def git_url(folder):
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tmp_path, source):
     programs = tmp_path / "venv" / "bin"
-    run(sys.executable, "-m", "venv", programs.parent)
-    run(programs / "pip", "install", "--constraint", ROOT / "constraints.txt", source(tmp_path))
+    run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source(tmp_path))
     defaults = dict.fromkeys(["BATTLESHIP_DATA_DIR", "BATTLESHIP_STATIC_DIR"])
     server = make_server(program=[programs / "battleship"], env=defaults).start()
     assert (server.folder / "data" / "battleship.sqlite3").exists()

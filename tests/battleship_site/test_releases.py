@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from battleship_site import __version__
-from battleship_site.backups import seal
+from battleship_site.backups import locks, seal
 from battleship_site.cli import main
 from tests.outbox.stand_ins import Bot
 from tests.support import release_club, releases
@@ -46,8 +46,14 @@ class OldSite:
 
 
 @pytest.fixture(scope="module", params=_EVERY)
-def archive(request, tmp_path_factory):
-    return request.param or releases.make(tmp_path_factory.mktemp("archive") / "now.zip")
+def archive(request, tmp_path_factory, worker_id):
+    if request.param:
+        return request.param
+    # The workers of one run share a folder, and the first that needs the archive makes it.
+    folder = tmp_path_factory.getbasetemp()
+    made = (folder if worker_id == "master" else folder.parent) / "now.zip"
+    with locks.one_at_a_time(made.with_suffix(".lock")):
+        return made if made.exists() else releases.make(made)
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.languages import made_up_language
-from tests.privacy.conftest import _few_time_zones, still_clock  # noqa: F401
+from tests.privacy.conftest import _few_time_zones, _no_template_contexts, still_clock  # noqa: F401
 
 
 @pytest.fixture

@@ -10,6 +10,12 @@ def still_clock(time_machine):
 
 
 @pytest.fixture(autouse=True)
+def _no_template_contexts(monkeypatch):
+    """Django's test client would copy the context of every template, and no walk reads them."""
+    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
+
+
+@pytest.fixture(autouse=True)
 def _few_time_zones(monkeypatch):
     """Drawing the list of all 600 would take a third of a walk's time."""
     every_option = Select.optgroups

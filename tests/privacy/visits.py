@@ -145,8 +145,7 @@ class Visitor:
             logging.root.removeHandler(log)
         queued = getattr(getattr(response.wsgi_request, "_messages", None), "_queued_messages", [])
         messages = [message.message for message in queued]
-        # They hold every template's context, for thousands of responses.
-        response.context = response.templates = response.wsgi_request = None
+        response.wsgi_request = None  # Thousands of responses are kept at once.
         return Visit(request, response, writes, "\n".join(log.lines), messages)
 
     def addresses(self):

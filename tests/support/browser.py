@@ -21,6 +21,11 @@ _ARGUMENTS = [
     "EXCLUDE localhost",
     "--no-proxy-server",
     "--disable-gpu",
+    # Fewer processes, and so less passing of messages between them.
+    "--in-process-gpu",
+    "--disable-site-isolation-trials",
+    # A tab keeps its frame from one page to the next.
+    "--enable-features=RenderDocument:level/crashed-frame",
 ]
 # Refused forms and dead networks are what many tests are about, and Chromium logs each one.
 _EXPECTED = re.compile(r"Failed to load resource|^htmx:|Response Status Error Code")

@@ -6,8 +6,11 @@ from django.urls import resolve
 
 # These change with the game and its stage, so they are visited in every session.
 _STAGED = {"announcement", "board", "dashboard", "display", "results"}
+# A file's address has an ending, such as .json, but for these.
+_DOWNLOADS = {"download_backup"}
+_FETCH = "path => fetch(path).then(r => [r.status, r.headers.get('Content-Type')])"
 # Links to the same page in another language are left out.
-_LINKS = """all => all
+_LINKS = """() => [...document.querySelectorAll("a[href]")]
     .filter(a => a.origin == location.origin && !a.hreflang)
     .map(a => a.pathname + a.search)"""
 
@@ -26,11 +29,12 @@ def crawl(page, starts, *, wanted=lambda path: True):
         if kind_of(path) in seen or not wanted(path):
             continue
         seen.add(kind_of(path))
-        status, content_type = page.evaluate(
-            "path => fetch(path).then(r => [r.status, r.headers.get('Content-Type')])", path
-        )
-        assert status == 200, f"A link leads to {path}, which answers {status}."
-        if content_type.startswith("text/html"):
-            page.goto(path)
-            waiting += page.eval_on_selector_all("a[href]", _LINKS)
+        if "." in urlsplit(path).path or kind_of(path)[0] in _DOWNLOADS:
+            status, content_type = page.evaluate(_FETCH, path)
+            assert status == 200, f"A link leads to {path}, which answers {status}."
+            assert not content_type.startswith("text/html"), f"{path} was taken for a file."
+        else:
+            status = page.goto(path).status
+            assert status == 200, f"A link leads to {path}, which answers {status}."
+            waiting += page.evaluate(_LINKS)
             yield path

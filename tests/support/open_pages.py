@@ -20,7 +20,7 @@ _SHOWN = r"""() => {
         node.childNodes.forEach(read);
     }
     read(document.body);
-    return lines.map((line) => line.replace(/\s+/g, " ").trim()).filter(Boolean);
+    return lines.map((line) => line.replace(/\s+/g, " ").trim()).filter(Boolean).join("\n");
 }"""
 
 
@@ -66,6 +66,6 @@ def differences(pages, seconds):
 
 def _shown(page):
     try:
-        return page.evaluate(_SHOWN)
+        return page.evaluate(_SHOWN).splitlines()
     except Error:  # It is on its way to another address.
         return []

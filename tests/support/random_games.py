@@ -154,7 +154,7 @@ class ShortNight(RandomNight):
         self.game.act("call", draw=1)
 
     def finish(self):
-        while not self.game.record()["outcome"]:
+        while not self.game.state()["outcome"]:
             self.game.act("call", draw=1)
 
     def verify_all(self):
@@ -236,7 +236,7 @@ class OfficialNight(RandomNight):
         self.desk.wait_for_selector("#ready button:focus")
 
     def _uncalled(self, cells):
-        called = {*self.game.record()["calls"], _SHARED_CELL}
+        called = {*self.game.state()["game"]["calls"], _SHARED_CELL}
         return [cell for cell in cells if cell not in called]
 
     def _call(self, cells):
@@ -277,7 +277,7 @@ class SalvoNight(RandomNight):
         if self.game.record()["undone_rounds"]:
             self.game.act("resolve")
         targets = [cell for name in NAMES if name != "Bo" for cell in self.fleets[name]]
-        while not self.game.record()["outcome"]:
+        while not self.game.state()["outcome"]:
             for phone in self.game.players.values():
                 shots = " ".join(targets[:3])
                 sent = phone.post(f"/g/{self.game.code}/orders/", {"shots": shots}, follow=False)

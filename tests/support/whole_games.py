@@ -1,5 +1,7 @@
 """Either game, played through the public routes of a real server."""
 
+import html
+import json
 import re
 
 NAMES = ("Ada", "Bjørn", "Cy", "Dee", "Eve")
@@ -50,6 +52,10 @@ class Game:
     def feed(self):
         return self.host.get(f"/g/{self.code}/live/")
 
+    def state(self):
+        """What the feed says, which costs the server much less than the record."""
+        return json.loads(html.unescape(re.search(r'data-state="([^"]*)"', self.feed().text)[1]))
+
     def fleet_of(self, player):
         """The player's own cells, as their board shows them."""
         board = self.players[player].get(f"/g/{self.code}/board/")
@@ -66,17 +72,19 @@ class Game:
         own, *others = self.fleets().values()
         # Cells that the first player shares come last, and may sink them too.
         targets = sorted({cell for fleet in others for cell in fleet}, key=lambda c: (c in own, c))
-        while not (record := self.record())["outcome"]:
+        record = self.record()
+        while not (state := self.state())["outcome"]:
             if record["mode"] == "radio" and record["lives"] < 17:
                 self.act("call", draw=1)
             elif record["mode"] == "radio":
-                self.act("call", coordinate=next(c for c in targets if c not in record["calls"]))
+                called = state["game"]["calls"]
+                self.act("call", coordinate=next(cell for cell in targets if cell not in called))
             else:
                 shots = record["current_round"]["shots"]
                 self.play(next(iter(self.players)), "orders", shots=" ".join(targets[:shots]))
                 targets = targets[shots:] + targets[:shots]
                 self.act("resolve")
-        return record["outcome"]
+        return self.record()["outcome"]
 
 
 def _refusal(response):
