@@ -22,19 +22,22 @@ find_python() {
 }
 
 install() {
-    stamp="$venv/installed-${1:-site}"
     wanted=$({ echo "$root"; cat "$root/pyproject.toml" "$root/constraints.txt"; } | cksum)
-    if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
-        return
-    fi
+    # An install with more extras will do as well.
+    for stamp in "$venv"/installed-*"${1:-}"*; do
+        if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
+            return
+        fi
+    done
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
         python=$(find_python)
         "$python" -m venv --clear "$venv" ||
             fail "Python could not make $venv: on Debian or Ubuntu, apt install python3-venv."
     fi
     echo "Installing Radio Battleship's dependencies in $venv ..." >&2
+    # The tests' and linters' packages are large, and little of them is ever imported.
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint constraints.txt --editable ".${1:+[$1]}") ||
+        ${1:+--no-compile} --constraint constraints.txt --editable ".${1:+[$1]}") ||
         fail "The dependencies could not be installed: check the network, and try again."
-    echo "$wanted" >"$stamp"
+    echo "$wanted" >"$venv/installed-${1:-site}"
 }
