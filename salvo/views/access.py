@@ -16,15 +16,15 @@ MODE = "salvo"
 
 def moderator_page(view: View) -> View:
     """For the hosts: `view(request, state, host)`."""
-    return host_page(_with_state(view, _("Lock the roster first."), 409), MODE)
+    return host_page(_with_position(view, _("Lock the roster first."), 409), MODE)
 
 
 def spectator_page(view: View) -> View:
     """For anyone: `view(request, state)`."""
-    return public_page(_with_state(view, _("This game has not started."), 404), MODE)
+    return public_page(_with_position(view, _("This game has not started."), 404), MODE)
 
 
-def _with_state(view: View, too_early: Promise, status: int) -> View:
+def _with_position(view: View, too_early: Promise, status: int) -> View:
     @wraps(view)
     def load(request: HttpRequest, session: Session, *args: Any, **kwargs: Any) -> HttpResponse:
         if not session.is_locked:
