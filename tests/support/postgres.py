@@ -55,8 +55,12 @@ class Cluster:
     def start(self):
         options = (
             f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' "
-            f"-c max_connections=200 -c fsync={'on' if self._durable else 'off'}"
+            "-c max_connections=200"
         )
+        if not self._durable:
+            # Tests roll their rows back, so autovacuum would tell the planner that every table is
+            # empty. A query on a full roster then takes minutes.
+            options += " -c fsync=off -c autovacuum=off"
         self._run("pg_ctl", "start", "-w", "-t", "120", "-l", "log", "-o", options)
 
     def stop(self):
