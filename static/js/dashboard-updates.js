@@ -6,7 +6,13 @@ import { poll } from "./poll.js";
 const poller = document.getElementById("dashboard-updates");
 const NO_LONGER_A_HOST = [403, 404];
 
+const filterFields = () => [...document.querySelectorAll(".dashboard-filter")];
+const filters = (property = "value") => Object.fromEntries(filterFields().map((field) => [field.name, field[property]]));
+
 let wantsAll = false;
+// A filter may be typed before this script has loaded, or while an answer is on its way.
+let shownFilters = JSON.stringify(filters("defaultValue"));
+let askedFilters;
 
 // Every update carries its revision in its markup. Reading it from the page, and not from the
 // answers, means that an answer which was never shown cannot pass for one that was.
@@ -15,17 +21,17 @@ const shown = () => Number(document.getElementById("shown-revision").dataset.rev
 // A pairing number that expires, or a deadline that passes, raises no revision.
 const isOutOfDate = () => Date.parse(document.getElementById("shown-revision").dataset.staleAt) <= Date.now();
 
-function filters() {
-  const inputs = [...document.querySelectorAll(".dashboard-filter")];
-  return Object.fromEntries(inputs.map((input) => [input.name, input.value]));
-}
-
 const ask = poll(poller, {
-  parameters: () => ({ after: wantsAll || isOutOfDate() ? "" : shown(), layout: poller.dataset.layout, ...filters() }),
+  parameters() {
+    askedFilters = JSON.stringify(filters());
+    const needsAll = wantsAll || askedFilters !== shownFilters || isOutOfDate();
+    return { after: needsAll ? "" : shown(), layout: poller.dataset.layout, ...filters() };
+  },
   // A slow poll must not paint over the newer answer to a POST.
   accept: (xhr) => Number(xhr.getResponseHeader("X-Revision")) >= shown(),
   answered() {
     wantsAll = false;
+    shownFilters = askedFilters;
   },
   // If the viewer is no longer a host, reload: the page that comes back says why.
   failed: (xhr) => NO_LONGER_A_HOST.includes(xhr.status) && location.reload(),

@@ -70,6 +70,7 @@ for (const name of ["sendError", "timeout", "afterOnLoad"]) {
   document.addEventListener(`htmx:${name}`, reportFailure);
 }
 
-document.documentElement.classList.add("scripted");
+// Controls that need a script appear once all the page's scripts have run, so none is ever dead.
+document.addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("scripted"));
 dress();
 guessTimeZone();

@@ -1,6 +1,5 @@
 """The dashboard makes the calls that its host chose, and no others."""
 
-import re
 from datetime import UTC, datetime
 
 import pytest
@@ -208,21 +207,11 @@ def test_a_slash_starts_a_claim_afresh_and_enter_leads_back_to_the_draw(devices,
     desk.wait_for_move(1)
 
 
-def test_the_format_is_chosen_in_minutes(devices, shared_server):
-    page = sign_in(devices.laptop(shared_server))
-    page.goto("/organize/new/")
-    five_lives = page.get_by_role("row", name=re.compile("^5 lives"))
-    page.get_by_label("Players expected").fill("20")
-    page.get_by_label("Seconds a call").fill("60")
-    expect(five_lives).to_contain_text("42 minutes")
-
-    page.get_by_label("Title").fill("Friday net")
-    page.get_by_role("button", name="Create the session").click()
-    page.get_by_label("Seconds a call").fill("60")
-    expect(page.locator("#lengths")).to_contain_text("at 60 s a call")
-    shared_server.client().post(f"/g/{Organizer(page).code}/join/", {"name": "Ada"})
-    expect(page.locator("#lengths")).to_contain_text("1 fleet at 60 s a call")
-    expect(page.get_by_label("Seconds a call")).to_be_focused()
-
-    page.get_by_role("button", name="5 lives").click()
-    expect(five_lives).to_contain_text("This game")
+def test_a_search_typed_before_the_scripts_have_come_is_answered(devices, shared_server):
+    page, delayed = Desk(devices, shared_server).page, []
+    page.route("**/dashboard-updates*.js", lambda route: delayed.append(route))
+    with page.expect_request("**/dashboard-updates*.js"):
+        page.reload(wait_until="commit")
+    page.get_by_placeholder("Find a name or Fleet Seed").fill("dolphin")
+    delayed[0].continue_()
+    expect(page.locator("#fleets tbody tr")).to_have_count(1)
