@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import timedelta
 
 import pytest
 
@@ -70,13 +71,15 @@ def site(request, archive, bot, tmp_path_factory):
     local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
     folder = tmp_path_factory.mktemp("release")
     backup, witness = releases.unpack(archive, folder)
-    if request.param == "upgraded in place":
-        server = Server(folder, env=local)
+    is_in_place = request.param == "upgraded in place"
+    url = None if is_in_place else request.getfixturevalue("postgres").new_database()
+    server = Server(folder, env=local, database_url=url)
+    # The archive's deadlines and schedules must stand where they did, however old it grows.
+    server.move_clock(releases.last_moment(witness) + timedelta(minutes=10))
+    if is_in_place:
         server.data_dir.mkdir()
         seal.remove(shutil.copy(backup, server.data_dir / "battleship.sqlite3"))
     else:
-        url = request.getfixturevalue("postgres").new_database()
-        server = Server(folder, env=local, database_url=url)
         done = server.run("restore", backup)
         assert done.returncode == 0, done.stderr
     if "club" in witness:
@@ -220,7 +223,10 @@ def test_a_series_plays_its_next_night_on_the_same_phones(site):
 
 
 @since_1_1
-def test_a_short_game_is_played_to_its_end_and_its_destination_hears(site, bot, assert_verifies):
+def test_a_short_game_is_played_to_its_end_and_its_destination_hears(
+    site, bot, assert_verifies, time_machine
+):
+    time_machine.move_to(site.server.now())  # The bot refuses what was signed at another time.
     game, then = site.games["running short"], site.records["running short"]
     assert (then["lives"], len(then["calls"])) == (5, 2)
     assert release_club.PAPER_PLAYER in game.attempt("cards").text

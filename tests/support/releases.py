@@ -33,6 +33,12 @@ def unpack(archive, folder):
         return files.extract(_BACKUP, folder), json.loads(files.read(_WITNESS))
 
 
+def last_moment(witness):
+    """The time of the latest event that the users had seen."""
+    logs = [game["record"]["log"] for game in witness["games"].values()]
+    return max(datetime.fromisoformat(event["at"]) for log in logs for event in log)
+
+
 def make(archive):
     local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
     with (
