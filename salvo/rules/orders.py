@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from fleets.coordinates import Coordinate
 
+# It is also the least that a record may show, so raising it would fail the records of past games.
 STANDARD_SHOTS = 3
 MAX_SHOTS = 20
 

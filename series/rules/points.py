@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sessions_app.rules.places import places_by
 
+# Players read these numbers in templates/series/public.html and templates/sessions/rules.html.
 FOR_PLAYING = 1
 FOR_PLACE = {1: 10, 2: 6, 3: 4, 4: 3, 5: 2, 6: 1}
 
