@@ -51,6 +51,10 @@ def test_a_co_host_takes_over(devices, shared_server):
 @pytest.mark.slow
 def test_a_stale_preview_makes_no_call(devices, shared_server):
     organizer, _, _ = night(devices, shared_server)
+    # An update would take the preview away before it could be confirmed.
+    organizer.page.route("**/organize/*/live/**", lambda route: route.abort())
+    organizer.page.reload()
+    organizer.page.wait_for_selector("#coordinate:focus")
     organizer.page.keyboard.type("C3\n")
     organizer.page.wait_for_selector("#ready button:focus")
     shared_server.admin().post(f"/organize/{organizer.code}/call/", {"coordinate": "B2"})
