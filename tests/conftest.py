@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import migrated  # noqa: E402
+from tests.support import cores, migrated  # noqa: E402
 from tests.support.browser import NO_BROWSER, uses_browser  # noqa: E402
 from tests.support.call_stack import with_roomy_stack  # noqa: E402
 
@@ -38,6 +38,16 @@ def pytest_configure(config):
     )
     config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
+    config.addinivalue_line("markers", "every_core: its processes must run at the same moment")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A test with a browser or a real server keeps them on its worker's cores."""
+    has_processes = {"devices", "make_server", "shared_server", "site"} & set(item.fixturenames)
+    keeps_together = has_processes and not item.get_closest_marker("every_core")
+    with cores.using(cores.workers_share() if keeps_together else cores.EVERY):
+        return (yield)
 
 
 def pytest_itemcollected(item):

@@ -18,6 +18,7 @@ import threading
 from functools import partialmethod
 from pathlib import Path
 
+from tests.support import cores
 from tests.support.call_stack import with_roomy_stack
 
 # None of these reads Django's settings.
@@ -37,7 +38,7 @@ class Process:
     def __init__(self, command, *, cwd, env, stdout, stderr):
         """`stdout` and `stderr` are the paths of files to append to."""
         _python, _dash_m, *words = self.args = list(map(str, command))
-        arguments = (words, cwd, env, stdout, stderr)
+        arguments = (words, cwd, env, stdout, stderr, cores.in_use())
         self._process = _context.Process(target=_run_module, args=arguments, daemon=True)
         self._process.start()
         self.pid = self._process.pid
@@ -71,7 +72,7 @@ def run(command, *, cwd, env, timeout):
         return subprocess.CompletedProcess(command, status, out.read_text(), err.read_text())
 
 
-def _run_module(words, cwd, env, stdout, stderr):
+def _run_module(words, cwd, env, stdout, stderr, callers_cores):
     from django.conf import settings
 
     os.setsid()
@@ -86,7 +87,8 @@ def _run_module(words, cwd, env, stdout, stderr):
     gc.freeze()
     threading.Thread.run = partialmethod(_run_thread, threading.Thread.run)
     try:
-        with_roomy_stack(runpy.run_module, words[0], run_name="__main__", alter_sys=True)
+        with cores.using(callers_cores):
+            with_roomy_stack(runpy.run_module, words[0], run_name="__main__", alter_sys=True)
     finally:
         atexit._run_exitfuncs()  # multiprocessing would leave without running them.
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from tests.support import cores
 from tests.support.ports import free_port
 from tests.support.server import Server
 
@@ -61,7 +62,8 @@ class Cluster:
             # Tests roll their rows back, so autovacuum would tell the planner that every table is
             # empty. A query on a full roster then takes minutes.
             options += " -c fsync=off -c autovacuum=off"
-        self._run("pg_ctl", "start", "-w", "-t", "120", "-l", "log", "-o", options)
+        with cores.using(cores.EVERY):  # The tests of races share this cluster.
+            self._run("pg_ctl", "start", "-w", "-t", "120", "-l", "log", "-o", options)
 
     def stop(self):
         self._run("pg_ctl", "stop", "-w", "-m", "fast")

@@ -44,6 +44,7 @@ def backup(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.every_core
 def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url):
     server = make_server(database_url=database_url).start()
     game = Game.start(server, server.admin(), "radio")

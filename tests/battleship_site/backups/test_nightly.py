@@ -114,6 +114,7 @@ def test_a_backup_on_request_leaves_tonights_as_it_was(folder, time_machine):
 
 
 @pytest.mark.slow
+@pytest.mark.every_core
 def test_serve_makes_a_backup_that_the_admin_can_download_and_restore(
     make_server, database_url, tmp_path
 ):

@@ -20,6 +20,8 @@ from tests.support.live_game import (
 from tests.support.nginx import Nginx
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, Server, wait_until
 
+pytestmark = pytest.mark.every_core
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

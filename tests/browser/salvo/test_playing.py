@@ -235,6 +235,7 @@ def test_the_choosers_which_no_link_leads_to_are_accessible(shared_server, devic
 
 
 @pytest.mark.slow
+@pytest.mark.every_core
 def test_the_server_resolves_a_round_with_no_page_open(make_server, database_url):
     server = make_server(database_url=database_url, arguments=["--workers", "2"]).start()
     code = server.python(
