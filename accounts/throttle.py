@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
 from accounts.models import FailedGuess
+from common.times import latest_believable
 
 WINDOW = timedelta(minutes=10)
 USUAL_LIMIT = 10  # Wrong guesses within the window.
@@ -84,13 +85,17 @@ def _refuse_at(limit: int, guesses: QuerySet[FailedGuess]) -> None:
 
 
 def _guesses(scope: str, key: str) -> QuerySet[FailedGuess]:
-    return FailedGuess.objects.filter(key=_digest(scope, key), expires_at__gt=timezone.now())
+    return FailedGuess.objects.filter(_still_counts(), key=_digest(scope, key))
+
+
+def _still_counts() -> Q:
+    now = timezone.now()
+    return Q(expires_at__gt=now, expires_at__lte=latest_believable(now, WINDOW))
 
 
 def _add_guess(scope: str, key: str) -> FailedGuess:
-    now = timezone.now()
-    FailedGuess.objects.filter(expires_at__lte=now).delete()
-    return FailedGuess.objects.create(key=_digest(scope, key), expires_at=now + WINDOW)
+    FailedGuess.objects.exclude(_still_counts()).delete()
+    return FailedGuess.objects.create(key=_digest(scope, key), expires_at=timezone.now() + WINDOW)
 
 
 def _digest(scope: str, key: str) -> str:

@@ -1,9 +1,22 @@
-"""Times as text, for places where no browser will put them in the reader's zone."""
+"""Times: which stored ones to believe, and as text where no browser will put them in a zone."""
 
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
+
+# The clocks of two machines differ a little, and `now` may have been read before a row was written.
+CLOCK_SLACK = timedelta(minutes=1)
+
+
+def latest_believable(now: datetime, ahead: timedelta = timedelta()) -> datetime:
+    """The latest that a stored time can be, if the code sets it at most `ahead` of the clock."""
+    return now + ahead + CLOCK_SLACK
+
+
+def believable(stored: datetime, now: datetime, ahead: timedelta = timedelta()) -> datetime:
+    """The stored time, or `now` if it lies so far ahead that it came from a wrong clock."""
+    return now if stored > latest_believable(now, ahead) else stored
 
 
 def format_time(moment: datetime, zone: tzinfo) -> str:

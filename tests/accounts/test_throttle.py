@@ -70,3 +70,14 @@ def test_attempts_still_in_progress_count_towards_the_limit():
 def test_client_address(rf, remote, counted_as):
     request = rf.get("/", REMOTE_ADDR=remote, HTTP_X_FORWARDED_FOR="198.51.100.1")
     assert throttle.client_address(request) == counted_as
+
+
+def test_guesses_made_while_the_clock_was_a_week_ahead_lock_nobody_out(time_machine):
+    time_machine.move_to(timezone.now() + timedelta(weeks=1), tick=False)
+    throttle.record("sign-in", "a")
+    time_machine.shift(-timedelta(weeks=1))
+    throttle.check("sign-in", "a", limit=1)
+    throttle.record("sign-in", "a")
+    with pytest.raises(throttle.Throttled, match="Wait 10 minutes"):
+        throttle.check("sign-in", "a", limit=1)
+    assert FailedGuess.objects.count() == 1

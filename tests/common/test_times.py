@@ -1,9 +1,9 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from common.times import format_time
+from common.times import believable, format_time
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,9 @@ from common.times import format_time
 def test_every_zone_is_named(zone, ending):
     noon = datetime(2031, 1, 10, 12, tzinfo=UTC)
     assert format_time(noon, ZoneInfo(zone)) == f"Fri 10 Jan 2031, {ending}"
+
+
+@pytest.mark.parametrize(("minutes", "believed"), [(-9000, -9000), (10, 10), (11, 11), (12, 0)])
+def test_a_time_further_ahead_than_the_code_sets_it_counts_as_now(minutes, believed):
+    now, minute = datetime(2031, 1, 10, 12, tzinfo=UTC), timedelta(minutes=1)
+    assert believable(now + minutes * minute, now, ahead=10 * minute) == now + believed * minute
