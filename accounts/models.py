@@ -51,6 +51,9 @@ class User(auth.AbstractUser):
         max_length=40, blank=True, help_text="What players see: a name, a call sign or a club."
     )
     slug = models.SlugField(unique=True, editable=False, default=_new_slug)
+    access_ended_at = models.DateTimeField(
+        null=True, editable=False, help_text="Sign-ins and password links from before it are void."
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -67,7 +70,22 @@ class User(auth.AbstractUser):
         self.display_name = clean_line(self.display_name)
         # There is one kind of admin: Django's separate "staff" role is not used.
         self.is_staff = self.is_superuser
+        if kwargs.get("update_fields") is None and self._changes_access():
+            self.access_ended_at = timezone.now()
+            Invitation.objects.usable().filter(created_by=self).update(revoked_at=timezone.now())
         super().save(*args, **kwargs)
+
+    def _changes_access(self) -> bool:
+        """Whether saving deactivates or reactivates this account, or takes its admin's role."""
+        was = User.objects.filter(pk=self.pk).first()
+        return bool(
+            was and (was.is_active != self.is_active or was.is_superuser > self.is_superuser)
+        )
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        """Django signs out every browser that signed in while this had another value."""
+        digest: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return f"{digest}{self.access_ended_at.timestamp()}" if self.access_ended_at else digest
 
     @property
     def both_names(self) -> str:

@@ -1,8 +1,11 @@
 """A host's name and password."""
 
+from typing import Any
+
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
+from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +16,16 @@ PASSWORD_LINK_SPENT = gettext_lazy(
     "This password link has been used, has expired or was not copied whole. "
     "Ask the admin for a new one."
 )
+
+
+class _PasswordTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        """Whoever loses their access may be the admin who made a link, so that voids them all."""
+        latest = User.objects.aggregate(latest=Max("access_ended_at"))["latest"]
+        return super()._make_hash_value(user, timestamp) + str(latest or "")
+
+
+_tokens = _PasswordTokens()
 
 
 def rename_host(host: User, display_name: str) -> None:
@@ -28,12 +41,12 @@ def change_password(host: User, password: str) -> None:
 
 def password_path(host: User) -> str:
     """A link for choosing a new password. It dies when the host next signs in, by any means."""
-    token = default_token_generator.make_token(host)
+    token = _tokens.make_token(host)
     return reverse("accounts:new_password", args=[host.slug, token])
 
 
 def is_password_token(host: User, token: str) -> bool:
-    return host.is_active and default_token_generator.check_token(host, token)
+    return host.is_active and _tokens.check_token(host, token)
 
 
 def reset_password(host: User, token: str, password: str) -> User:
