@@ -13,6 +13,7 @@ from django.test import RequestFactory
 from accounts.models import User
 from fleets.coordinates import Coordinate
 from salvo.queries.position import Position
+from salvo.queries.preview import preview_token
 from salvo.reports.picture import draw_round
 from salvo.rules import MAX_PLAYERS, Ocean
 from salvo.services.orders import enter_orders
@@ -38,7 +39,7 @@ def timed_game(seed: int, shots: int, rounds: int) -> Iterator[dict[str, Timing]
         orders = {player: chance.sample(targets, allowed) for player in ocean.players}
         enter_orders(session, host, orders)
         yield {
-            "resolve": _timed(partial(publish, session, host, next_shots=shots)),
+            "resolve": _timed(_publishing(session, shots)),
             "draw": _timed(partial(_draw, session, number)),
         }
 
@@ -52,10 +53,18 @@ def results_costs(stops: Sequence[int]) -> Iterator[float]:
     request = RequestFactory().get("/", headers={"Host": "localhost"})
     for number in range(1, max(stops) + 1):
         enter_orders(session, host, {player: chance.sample(targets, 3) for player in ocean.players})
-        publish(session, host)
+        _publishing(session, 3)()
         if number in stops:
             session.refresh_from_db()
             yield median(_timed(partial(results, request, session)).cpu for _ in range(15))
+
+
+def _publishing(session: Session, next_shots: int) -> Callable[[], object]:
+    """Preview the round. Calling the result publishes it."""
+    session.refresh_from_db()
+    position = Position.of(session)
+    seen = {"move": position.move, "previewed": preview_token(position)}
+    return partial(publish, session, session.organizer, next_shots=next_shots, **seen)
 
 
 def _locked_session(game_key: bytes) -> Session:

@@ -14,7 +14,7 @@ from salvo.queries.timetable import next_deadline, next_shots_range, planned_sho
 from salvo.records.transcript import write_waves
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW, Game, RoundResult, judge, may_declare_draw
 from salvo.services.opening import follow_outcome, open_round
-from salvo.services.preconditions import position_at, position_in_play
+from salvo.services.preconditions import position_at, position_in_play, require_hidden_fields
 from sessions_app.models import Outcome, Session
 from sessions_app.services.change import changing, emit
 from sessions_app.services.outcomes import judge_again
@@ -22,22 +22,18 @@ from sessions_app.services.sessions import take_down_servers_notice
 
 
 def publish(
-    session: Session,
-    by: User,
-    *,
-    next_shots: int | None = None,
-    move: str = "",
-    previewed: str = "",
+    session: Session, by: User, *, move: str, previewed: str, next_shots: int | None = None
 ) -> int:
     """Resolve the round with the orders that are in, and open the next. Returns its number.
 
-    `previewed` is the `preview_token` of the preview that the host saw, if they saw one.
+    `move` and `previewed` are the move and the token of the preview that the host saw.
     """
     with changing(session) as session:
+        require_hidden_fields(move, previewed)
         position, current = position_in_play(session, move)
         if session.is_paused:
             raise Refused(_("The game is paused. Resume it first."))
-        if previewed and previewed != preview_token(position):
+        if previewed != preview_token(position):
             raise Refused(
                 _(
                     "Orders, players or settings have changed since that preview, so nothing was "
@@ -75,9 +71,10 @@ def publish_in_change(position: Position, by: User | None, next_shots: int | Non
         open_round(session, by, shots, deadline)
 
 
-def undo(session: Session, by: User, reason: str, move: str = "") -> None:
+def undo(session: Session, by: User, reason: str, move: str) -> None:
     """Take back the latest round. Its orders stay frozen, since everybody has seen the results."""
     with changing(session) as session:
+        require_hidden_fields(move)
         position = position_at(session, move)
         if not position.publications:
             raise Refused(_("No round has been published, so there is none to undo."))

@@ -23,7 +23,10 @@ class Story:
         self.phones, self.ships, self.fired = {}, {}, set()
 
     def moderate(self, page, fields=None):
-        response = self.moderator.post(f"/organize/{CODE}/{page}", fields)
+        path = f"/organize/{CODE}/{page}"
+        if page in ("resolve/", "undo/"):
+            fields = self.moderator.get(path).form(page) | (fields or {})
+        response = self.moderator.post(path, fields)
         assert response.status == 200, words(response)
         return response
 

@@ -19,7 +19,7 @@ from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
 from salvo.rules import DealtShip, Ocean
 from salvo.rules.options import HOUSE_RULES
-from salvo.services import orders, rounds, substitutes
+from salvo.services import orders, substitutes
 from sessions_app.services import (
     cohosts,
     community,
@@ -33,7 +33,7 @@ from sessions_app.services.outcomes import Kind
 from tests.privacy.routes import furnish
 from tests.support.games import device_of, fresh
 from tests.support.radio import call_all
-from tests.support.salvo import enter, send
+from tests.support.salvo import enter, publish_round, send, undo_round
 from tests.support.scratch import rolled_back
 
 STAGES = ("registration", "playing", "paused", "finished", "closed")
@@ -239,20 +239,19 @@ class _Salvo(_Game):
         return mock.patch("salvo.rules.game.lay_ocean", return_value=Ocean(15, range(1, 6), ships))
 
     def play(self, session):
-        host = self.scene.host
         volleys = [["F1", "F2", "F3"], ["G1", "G2", "G3"], ["B1", "B2", "B3"]]
         shooters = (4, 2, 3) if self.twin else (2, 3, 4)
         enter(session, {1: ["O1"], **dict(sorted(zip(shooters, volleys, strict=True)))})
-        rounds.publish(session, host)
-        rounds.undo(session, host, self.scene.words.sentence)
-        rounds.publish(session, host)
+        publish_round(session)
+        undo_round(session, self.scene.words.sentence)
+        publish_round(session)
         send(session, 1, ["O2"])
         send(session, 2, ["M14", "M15"] if self.twin else ["N13", "N14", "N15"])
 
     def sink_ada(self, session):
         shooter, other = (3, 2) if self.twin else (2, 3)
         enter(session, dict(sorted([(shooter, ["A1", "A2", "A3"]), (other, ["O3"])])))
-        rounds.publish(session, self.scene.host)
+        publish_round(session)
 
 
 class _HouseSalvo(_Salvo):

@@ -3,14 +3,15 @@ import re
 import pytest
 
 from salvo.models import Orders
-from salvo.services import rounds
 from sessions_app.services import lifecycle
 from tests.support.salvo import (
     closed_salvo,
     locked_salvo,
+    publish_round,
     send,
     ship_cells,
     sink,
+    undo_round,
     words,
 )
 
@@ -36,8 +37,8 @@ class TestAdmin:
 
     def test_ships_and_shooters_show_only_after_the_close(self, game, host, admin_client):
         ship = ", ".join(ship_cells(game, 2)[:3])
-        rounds.undo(sink(game, 2), host, "Again.")
-        rounds.publish(game, host)
+        undo_round(sink(game, 2), "Again.")
+        publish_round(game)
         send(game, 1, ["K13", "K14"])
         running = self.pages(admin_client)
         assert "Eliminated: Bo" in running

@@ -9,6 +9,7 @@ from itertools import product
 
 from fleets.coordinates import Coordinate, parse_shots
 from salvo.queries.position import Position
+from salvo.queries.preview import preview_token
 from salvo.services import orders, rounds
 from sessions_app.services import lifecycle, outcomes, roster, sessions
 from tests.support.games import device_of, fresh
@@ -83,12 +84,23 @@ def enter(session, shots_by_player, move=""):
     orders.enter_orders(session, session.organizer, parsed, move)
 
 
+def publish_round(session, **fields):
+    """As from a preview that has just been loaded, unless `fields` say otherwise."""
+    state = state_of(session)
+    seen = {"move": state.move, "previewed": preview_token(state)}
+    return rounds.publish(session, session.organizer, **seen | fields)
+
+
+def undo_round(session, reason, move=None):
+    rounds.undo(session, session.organizer, reason, move or state_of(session).move)
+
+
 def play_round(session, shots_by_player=None, *, next_shots=None):
     """Publish a round. Players left out fire once at open water; with None, they miss it."""
     given = dict.fromkeys(state_of(session).game.active, water(session)[:1])
     given |= shots_by_player or {}
     enter(session, {player: shots for player, shots in given.items() if shots})
-    rounds.publish(session, session.organizer, next_shots=next_shots)
+    publish_round(session, next_shots=next_shots)
     return fresh(session)
 
 
@@ -114,6 +126,11 @@ def words(response):
 def hidden(response):
     fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.text)
     return {name: unescape(value) for name, value in fields}
+
+
+def submit(client, url, fields=None, **options):
+    """Load a form, and send it with its hidden fields."""
+    return client.post(url, hidden(client.get(url)) | (fields or {}), **options)
 
 
 def ship_cells_on(response):

@@ -31,7 +31,10 @@ class Game:
 
     def attempt(self, action, /, **fields):
         """A host's POST. The site redirects when it has made the change."""
-        return self.host.post(f"/organize/{self.code}/{action}/", fields, follow=False)
+        path = f"/organize/{self.code}/{action}/"
+        if action in ("undo", "resolve"):
+            fields = hidden_fields(self.host.get(path, follow=False)) | fields
+        return self.host.post(path, fields, follow=False)
 
     def act(self, action, **fields):
         response = self.attempt(action, **fields)
@@ -85,6 +88,11 @@ class Game:
                 targets = targets[shots:] + targets[:shots]
                 self.act("resolve")
         return self.record()["outcome"]
+
+
+def hidden_fields(page):
+    found = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page.text)
+    return {name: html.unescape(value) for name, value in found}
 
 
 def _refusal(response):

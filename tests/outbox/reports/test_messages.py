@@ -12,7 +12,7 @@ from calls.services.calling import undo_call
 from outbox.models import Bookmark, Delivery, Destination
 from outbox.queries.topics import ACTIONS
 from outbox.reports.chats import ChatWriter
-from salvo.services import deadlines, rounds
+from salvo.services import deadlines
 from sessions_app.events.base import _kinds
 from sessions_app.models import Session
 from sessions_app.records.export import closing_fingerprint_of
@@ -23,7 +23,16 @@ from tests.outbox.stand_ins import PNG
 from tests.outbox.support import add, assert_in_order, deliver
 from tests.support.games import fresh
 from tests.support.radio import call_all, radio, sink
-from tests.support.salvo import enter, locked_salvo, open_salvo, play_round, ship_cells, water
+from tests.support.salvo import (
+    enter,
+    locked_salvo,
+    open_salvo,
+    play_round,
+    publish_round,
+    ship_cells,
+    undo_round,
+    water,
+)
 
 pytestmark = pytest.mark.django_db
 CELLS = [f"{row}{column}" for row in "ABCD" for column in range(1, 11)]
@@ -148,9 +157,9 @@ def test_rounds_that_are_sent_late_are_told_as_they_were_published(host, chat):
     add(session, chat, "rounds", "corrections")
     target = ship_cells(session, 2)[0]
     play_round(session, {1: water(session)[:1]})
-    rounds.undo(session, host, "Misread")
+    undo_round(session, "Misread")
     enter(session, {1: [target]})
-    rounds.publish(session, host)
+    publish_round(session)
     deliver()
     first, undone, corrected, again = chat.posts
     assert not re.search(rf"\b{target}\b", first.text)

@@ -1,11 +1,19 @@
 import pytest
 
 from salvo.queries.exits import exits_of
-from salvo.services import rounds
 from sessions_app.queries.nights import result_of_night
 from sessions_app.services.outcomes import Kind
 from tests.support.games import fresh
-from tests.support.salvo import change_status, locked_salvo, play_round, ship_cells, sink, water
+from tests.support.salvo import (
+    change_status,
+    locked_salvo,
+    play_round,
+    publish_round,
+    ship_cells,
+    sink,
+    undo_round,
+    water,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -28,9 +36,9 @@ def test_rounds_resignations_and_waves_order_the_places(host):
 
 def test_resigning_while_a_round_is_undone_comes_after_that_round(host):
     game = sink(locked_salvo(host), 2)
-    rounds.undo(game, host, "A mistake.")
+    undo_round(game, "A mistake.")
     change_status(game, 3, Kind.RESIGNED)
-    rounds.publish(game, host)
+    publish_round(game)
     assert (places(game)["Cy"], places(game)["Bo"]) == (4, 5)
 
 

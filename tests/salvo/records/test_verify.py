@@ -19,11 +19,13 @@ from tests.support.salvo import (
     enter,
     locked_salvo,
     play_round,
+    publish_round,
     running_salvo,
     send,
     ship_cells,
     sink,
     state_of,
+    undo_round,
     water,
 )
 
@@ -45,9 +47,9 @@ def record(host):
     game = locked_salvo(host)
     send(game, 1, ["A2"])
     play_round(game, {1: ["A1", "B1"], 2: None})
-    rounds.undo(game, host, "A typing error.")
+    undo_round(game, "A typing error.")
     enter(game, {1: ["A1", "B11"]})
-    rounds.publish(game, host, next_shots=8)
+    publish_round(game, next_shots=8)
     change(game, 5, Kind.RESIGNED)
     sink(sink(game, 4), 2, 3)
     lifecycle.close(game, host)
@@ -165,11 +167,11 @@ def test_any_game_that_the_services_allow_verifies(host, seed):
         shots = min(len(targets), state.round.shots if state.round else 1)
         given = {p: rng.sample(targets, shots) for p in state.playing.active if rng.random() < 0.8}
         enter(game, given)
-        rounds.publish(game, host, next_shots=rng.choice([None, 9]))
+        publish_round(game, next_shots=rng.choice([None, 9]))
 
     steps = [
         *[fire] * 4,
-        lambda: rounds.undo(game, host, "Again."),
+        lambda: undo_round(game, "Again."),
         lambda: change(game, rng.randint(1, 5), rng.choice([Kind.RESIGNED, Kind.DISQUALIFIED])),
         *[lambda: change(game, rng.randint(1, 5), Kind.REINSTATED)] * 3,
     ]

@@ -2,10 +2,9 @@ import pytest
 
 from salvo.reports.forum import Forum
 from salvo.reports.markup import STYLES
-from salvo.services import rounds
 from sessions_app.events.base import event_of
 from tests.support.games import fresh
-from tests.support.salvo import enter, locked_salvo, play_round, send
+from tests.support.salvo import enter, locked_salvo, play_round, publish_round, send, undo_round
 
 pytestmark = pytest.mark.django_db
 
@@ -24,9 +23,9 @@ def test_a_round_is_told_as_it_was_published_even_after_its_correction(host):
         return forum.results(report, STYLES["discord"]), forum.picture(report)
 
     before = told()
-    rounds.undo(game, host, "A mistake.")
+    undo_round(game, "A mistake.")
     enter(game, {1: ["K14"]})
-    rounds.publish(game, host)
+    publish_round(game)
     assert "K13" in before[0]
     assert told() == before
 

@@ -15,7 +15,16 @@ from salvo.services import clock, deadlines, rounds
 from salvo.services.clock import tick
 from sessions_app.services import lifecycle, outcomes, sessions
 from tests.support.games import fresh
-from tests.support.salvo import enter, locked_salvo, play_round, send, state_of, water
+from tests.support.salvo import (
+    enter,
+    locked_salvo,
+    play_round,
+    publish_round,
+    send,
+    state_of,
+    undo_round,
+    water,
+)
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db]
 
@@ -76,7 +85,7 @@ class TestByDefault:
 
         travel(deadline(game) + 3 * DAY)
         enter(game, {5: ["A1"]})
-        rounds.publish(game, host)
+        publish_round(game)
         assert misses(game) == 0
         assert deadline(game) == timezone.now() + DAY
 
@@ -217,7 +226,7 @@ class TestResolvingByItself:
     def test_an_undone_round_waits_for_the_moderator(self, host, travel):
         game = daily(host, "all_in")
         send_all(game)
-        rounds.undo(game, host, "A mistake.")
+        undo_round(game, "A mistake.")
         enter(game, {1: ["A1"]})
         travel(START + 9 * DAY)
         assert tick() == []
@@ -253,7 +262,7 @@ class TestRaces:
 
     def test_many_clocks_and_a_host_resolve_a_round_once(self, host, travel):
         game, move = self.due_game(host, travel)
-        race(*[tick] * 5, lambda: rounds.publish(game, host, move=move))
+        race(*[tick] * 5, lambda: publish_round(game, move=move))
         assert Publication.objects.count() == 1
 
     def test_an_extension_racing_the_clock_has_one_winner(self, host, travel):

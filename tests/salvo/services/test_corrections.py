@@ -18,9 +18,11 @@ from tests.support.salvo import (
     enter,
     locked_salvo,
     play_round,
+    publish_round,
     send,
     ship_cells,
     state_of,
+    undo_round,
     water,
 )
 from tests.support.visits import record_of
@@ -45,11 +47,11 @@ def withdraw(game, player):
 
 
 def undo(game):
-    rounds.undo(game, game.organizer, "A mistake.")
+    undo_round(game, "A mistake.")
 
 
 def publish(game):
-    rounds.publish(game, game.organizer)
+    publish_round(game)
     return state_of(game)
 
 
@@ -178,8 +180,8 @@ class TestPreview:
         token = preview_of(state_of(game)).token
         change(game)
         with pytest.raises(Refused, match="changed since that preview"):
-            rounds.publish(game, host, previewed=token)
-        assert rounds.publish(game, host, previewed=preview_of(state_of(game)).token) == 1
+            publish_round(game, previewed=token)
+        assert publish_round(game, previewed=preview_of(state_of(game)).token) == 1
 
     def test_before_the_announced_start_it_shows_the_deadline_that_is_then_set(self, host):
         game = locked_salvo(host, starts_at=timezone.now() + 9 * DAY)

@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from common.errors import Refused
 from fleets.coordinates import parse_shots
 from salvo.records.verify import verify
-from salvo.services import orders, rounds
+from salvo.services import orders
 from salvo.services.clock import tick
 from salvo.services.substitutes import substitute
 from sessions_app.records.reader import RecordError
@@ -24,11 +24,13 @@ from tests.support.salvo import (
     locked_salvo,
     open_salvo,
     play_round,
+    publish_round,
     send,
     ship_cells,
     ship_cells_on,
     sink,
     state_of,
+    undo_round,
     water,
     words,
 )
@@ -92,15 +94,15 @@ class TestOrdersAhead:
         page = phone_of("Ada").post(url, {"round": 2, "shots": " ".join(cells)}, follow=True)
         assert f"Left for round 2: {', '.join(cells)}." in words(page)
         assert sheet(host_client, game, "Players")[0]["Left for round 2"] == ", ".join(cells)
-        rounds.publish(game, host, next_shots=4)
+        publish_round(game, next_shots=4)
         board = words(phone_of("Ada").get(game.board_url))
         assert f"Orders saved: {', '.join(cells[:4])}." in board
         assert "left ahead" in board
 
-        rounds.undo(game, host, "It should have been five.")
-        rounds.publish(game, host, next_shots=5)
+        undo_round(game, "It should have been five.")
+        publish_round(game, next_shots=5)
         assert state_of(game).orders[1].shots == " ".join(cells)
-        rounds.publish(game, host)
+        publish_round(game)
         assert sheet(host_client, game, "Shots")[15]["Orders"] == "left ahead"
         assert "orders_ahead" not in record_of(game)
         record = closed_record(game)
@@ -115,7 +117,7 @@ class TestOrdersAhead:
                 leave(game, 1, number, ["A1"])
         leave(game, 1, 2, ["A1"])
         phone_of("Ada").post(f"/g/{game.code}/orders/ahead/", {"round": 2, "shots": ""})
-        rounds.publish(game, host)
+        publish_round(game)
         assert state_of(game).orders == {}
 
     def test_an_unclear_message_gets_the_chooser(self, game):
@@ -128,7 +130,7 @@ class TestOrdersAhead:
     def test_they_never_make_a_round_resolve_before_its_deadline(self, game, host, time_machine):
         leave(game, 1, 2, ["A1"])
         leave(game, 1, 3, ["A1"])
-        rounds.publish(game, host)
+        publish_round(game)
         enter(game, {player: ["A1"] for player in range(2, 6)})
         assert (state_of(game).round_number, state_of(game).waiting_for) == (2, [])
         time_machine.move_to(timezone.now() + timedelta(days=3))
@@ -185,7 +187,7 @@ class TestSubstitutes:
             substitute(game, host, 2, "ada")
         with pytest.raises(Refused, match="out of the game"):
             substitute(sink(game, 2), host, 2, "Zed")
-        rounds.undo(game, host, "A mistake.")
+        undo_round(game, "A mistake.")
         with pytest.raises(Refused, match="Publish it again"):
             substitute(game, host, 3, "Zed")
 

@@ -21,10 +21,12 @@ from tests.support.salvo import (
     locked_salvo,
     open_salvo,
     play_round,
+    publish_round,
     send,
     ship_cells,
     sink,
     state_of,
+    undo_round,
     water,
 )
 
@@ -85,7 +87,7 @@ class TestOrders:
         send(game, 1, ["A1", "A2"])
         enter(game, {1: ["B1"]})
         send(game, 1, ["C3", "C1"])
-        rounds.publish(game, host)
+        publish_round(game)
         assert volley(game, 1) == ["C3", "C1"]
 
     def test_saving_tells_the_dashboard_and_not_the_feed(self, game):
@@ -137,7 +139,7 @@ class TestOrders:
     def test_the_record_says_whose_orders_the_moderator_entered(self, game, host):
         send(game, 1, ["A1"])
         enter(game, {3: ["A1"]})
-        rounds.publish(game, host)
+        publish_round(game)
         assert build_record(fresh(game))["rounds"][0]["entered_by_moderator"] == ["Cy"]
 
 
@@ -155,19 +157,19 @@ class TestPublishing:
     @pytest.mark.parametrize("shots", [2, 21])
     def test_a_wrong_number_of_shots_publishes_nothing(self, game, host, shots):
         with pytest.raises(Refused, match="3 to 20 shots"):
-            rounds.publish(game, host, next_shots=shots)
+            publish_round(game, next_shots=shots)
         assert not Publication.objects.exists()
 
     def test_a_second_click_makes_no_second_round(self, game, host):
         move = state_of(game).move
-        rounds.publish(game, host, move=move)
+        publish_round(game, move=move)
         with pytest.raises(Refused, match="Round 1 has been published since"):
-            rounds.publish(game, host, move=move)
+            publish_round(game, move=move)
 
     def test_not_while_paused(self, game, host):
         lifecycle.pause(game, host, "Holiday.")
         with pytest.raises(Refused, match="paused"):
-            rounds.publish(game, host)
+            publish_round(game)
 
     def test_the_end_is_stored_and_opens_no_round(self, host):
         game = finished_salvo(host)
@@ -175,7 +177,7 @@ class TestPublishing:
         assert {row.entry.name for row in Elimination.objects.all()} == {"Bo", "Cy", "Di", "Ed"}
         assert not game.rounds.filter(is_open=True).exists()
         with pytest.raises(Refused, match="over"):
-            rounds.publish(game, host)
+            publish_round(game)
 
     def test_a_draw_is_declared_only_after_five_quiet_rounds(self, game, host):
         for _ in range(4):
@@ -184,7 +186,7 @@ class TestPublishing:
             rounds.declare_draw(game, host)
         rounds.declare_draw(play_round(game), host)
         assert (game.outcome().kind, game.outcome().cause) == ("draw", "declaration")
-        rounds.undo(game, host, "Too hasty.")
+        undo_round(game, "Too hasty.")
         assert game.outcome() is None
 
 
@@ -208,7 +210,7 @@ class TestLeaving:
         play_round(game)
         with pytest.raises(Refused, match=r"Round 1 was resolved .* too late"):
             change(game, 2, Kind.REINSTATED)
-        rounds.undo(game, host, "Bo never resigned.")
+        undo_round(game, "Bo never resigned.")
         change(game, 2, Kind.REINSTATED)
         assert state_of(game).status(2) == "active"
 
@@ -237,11 +239,11 @@ class TestUndo:
     def test_orders_are_frozen_corrections_are_public_and_random_shots_repeat(self, game, host):
         play_round(game, {1: ["A1"], 3: None})
         drawn = volley(game, 3)
-        rounds.undo(game, host, "I mistyped Ada's orders.")
+        undo_round(game, "I mistyped Ada's orders.")
         with pytest.raises(Refused, match="only the moderator"):
             send(game, 1, ["B2"])
         enter(game, {1: ["A11"]})
-        rounds.publish(game, host)
+        publish_round(game)
         assert (volley(game, 1), volley(game, 3)) == (["A11"], drawn)
         assert "Round 1 was undone. I mistyped Ada's orders." in public_log(game)
         assert "Orders for round 1 were corrected for: Ada." in public_log(game)
@@ -249,7 +251,7 @@ class TestUndo:
     def test_it_refloats_the_sunk_and_reverses_the_outcome_but_erases_nothing(self, host):
         game = finished_salvo(host)
         rows = Publication.objects.count(), Elimination.objects.count()
-        rounds.undo(game, host, "Wrong orders.")
+        undo_round(game, "Wrong orders.")
         assert game.outcome() is None
         assert (
             len(engine_for(game.mode).eliminated(game)) == 5 - len(state_of(game).game.active) < 4
@@ -259,40 +261,40 @@ class TestUndo:
     def test_orders_already_saved_for_the_next_round_are_kept_whole(self, game, host):
         play_round(game, next_shots=5)
         send(game, 1, water(game)[:4])
-        rounds.undo(game, host, "Wrong orders.")
+        undo_round(game, "Wrong orders.")
         with pytest.raises(Refused, match="4 to 20 shots"):
-            rounds.publish(game, host, next_shots=3)
-        rounds.publish(game, host)
+            publish_round(game, next_shots=3)
+        publish_round(game)
         state = state_of(game)
         assert (state.round.shots, state.round.is_open, len(state.orders[1].cells)) == (5, True, 4)
 
     def test_two_rounds_undone_come_out_the_same_and_both_stay_frozen(self, game, host):
         play_round(play_round(game, {2: None}, next_shots=4), {2: None, 3: None})
         before = state_of(game).game.rounds
-        rounds.undo(game, host, "One.")
-        rounds.undo(game, host, "Two.")
+        undo_round(game, "One.")
+        undo_round(game, "Two.")
         with pytest.raises(Refused, match="already has orders for 4 shots"):
-            rounds.publish(game, host, next_shots=5)
-        rounds.publish(game, host)
+            publish_round(game, next_shots=5)
+        publish_round(game)
         assert state_of(game).is_frozen
-        rounds.publish(game, host)
+        publish_round(game)
         assert state_of(game).game.rounds == before
 
     def test_a_second_click_undoes_no_second_round(self, game, host):
         move = state_of(play_round(play_round(game))).move
-        rounds.undo(game, host, "Oops.", move)
+        undo_round(game, "Oops.", move)
         with pytest.raises(Refused, match="Round 2 has been undone since"):
-            rounds.undo(game, host, "Oops.", move)
-        rounds.publish(game, host)
+            undo_round(game, "Oops.", move)
+        publish_round(game)
         assert state_of(game).move != move
 
     def test_not_before_a_round_without_a_reason_or_after_the_close(self, game, host):
         with pytest.raises(Refused, match="none to undo"):
-            rounds.undo(game, host, "Why not.")
+            undo_round(game, "Why not.")
         with pytest.raises(Refused, match="reason"):
-            rounds.undo(play_round(game), host, "")
+            undo_round(play_round(game), "")
         with pytest.raises(Refused, match="closed"):
-            rounds.undo(closed_salvo(host), host, "Too late.")
+            undo_round(closed_salvo(host), "Too late.")
 
 
 def test_computers_send_orders_in_practice_and_the_game_ends(host):
@@ -300,16 +302,16 @@ def test_computers_send_orders_in_practice_and_the_game_ends(host):
     roster.lock(game, host)
     assert state_of(game).waiting_for == [1]
     while state_of(game).round:
-        rounds.publish(game, host, next_shots=20)
+        publish_round(game, next_shots=20)
     assert game.outcome()
 
 
 @pytest.mark.both_databases
 def test_history_cannot_be_rewritten_but_a_closed_session_can_be_deleted(game, host):
     sink(game, 2)
-    rounds.undo(game, host, "Again.")
+    undo_round(game, "Again.")
     for _ in range(6):
-        rounds.publish(game, host) if state_of(game).is_frozen else play_round(game)
+        publish_round(game) if state_of(game).is_frozen else play_round(game)
     rounds.declare_draw(game, host)
     for model in (Orders, Publication, Retraction, Elimination, DeclaredDraw):
         table = model._meta.db_table

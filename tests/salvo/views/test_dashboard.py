@@ -8,7 +8,6 @@ import pytest
 from django.test import Client
 
 from salvo.models import Publication
-from salvo.services import rounds
 from sessions_app.services import handovers, lifecycle, roster
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.salvo import (
@@ -17,16 +16,19 @@ from tests.support.salvo import (
     locked_salvo,
     open_salvo,
     play_round,
+    publish_round,
     running_salvo,
     send,
     ship_cells,
     ship_cells_on,
     sink,
     state_of,
+    submit,
+    undo_round,
     water,
     words,
 )
-from tests.support.visits import record_of
+from tests.support.visits import assert_refused, record_of, unchanged
 
 pytestmark = pytest.mark.django_db
 
@@ -83,10 +85,10 @@ class TestDashboard:
         assert post().startswith("[b]The game begins")
         play_round(game)
         assert post().startswith("[b]Round 1 results:")
-        rounds.undo(game, host, "I misread [b]Bo.")
+        undo_round(game, "I misread [b]Bo.")
         assert post().startswith("[b]Round 1 was undone")
         assert "I misread ［b］Bo." in post()
-        rounds.publish(game, host)
+        publish_round(game)
         assert post().startswith("[b]Round 1 results (corrected)")
 
     def test_the_post_leaves_out_those_who_have_left_since(self, game, host_client):
@@ -121,6 +123,26 @@ class TestDashboard:
         assert "This is the new preview. The deadline" in words(new)
         assert "Random shots Bo (3)" in words(new)
         assert host_client.post(url, hidden(new)).status_code == 302
+
+    @pytest.mark.parametrize(
+        ("page", "missing"), [("resolve/", "move"), ("resolve/", "previewed"), ("undo/", "move")]
+    )
+    def test_a_move_needs_its_forms_hidden_fields(self, game, host_client, page, missing):
+        url = play_round(game).dashboard_url + page
+        fields = hidden(host_client.get(url)) | {"reason": "Typo."}
+        del fields[missing]
+        with unchanged(game):
+            refusal = host_client.post(url, fields)
+        assert_refused(refusal, "lacks the hidden fields of its form")
+        assert host_client.post(url, fields | hidden(refusal)).status_code == 302
+
+    @pytest.mark.parametrize(("page", "standing"), [("resolve/", 3), ("undo/", 1)])
+    def test_a_move_that_is_sent_again_acts_once(self, game, host_client, page, standing):
+        url = play_round(play_round(game)).dashboard_url + page
+        fields = hidden(host_client.get(url)) | {"reason": "Typo.", "once": ""}
+        for _ in range(2):
+            host_client.post(url, fields)
+        assert len(state_of(game).publications) == standing
 
     def test_a_host_is_warned_not_to_play(self, host, host_client):
         page = open_salvo(host).get_absolute_url()
@@ -164,8 +186,8 @@ class TestDashboard:
         assert state_of(game).round.next_shots == 6
         page = words(host_client.post(f"{url}declare-draw/", follow=True))
         assert "a draw between Ada, Bo, Cy, Di and Ed" in page
-        assert host_client.post(f"{url}undo/").status_code == 422
-        page = words(host_client.post(f"{url}undo/", {"reason": "Typo."}, follow=True))
+        assert submit(host_client, f"{url}undo/").status_code == 422
+        page = words(submit(host_client, f"{url}undo/", {"reason": "Typo."}, follow=True))
         assert "Round 5 was undone. Typo." in page
 
     @pytest.mark.parametrize("path", HOSTS_ONLY)

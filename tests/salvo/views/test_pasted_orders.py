@@ -4,7 +4,6 @@ import pytest
 
 from salvo.models import Orders
 from salvo.records.verify import verify
-from salvo.services import rounds
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh
@@ -13,10 +12,12 @@ from tests.support.salvo import (
     hidden,
     locked_salvo,
     play_round,
+    publish_round,
     send,
     ship_cells,
     sink,
     state_of,
+    submit,
     ticks_on,
     water,
     words,
@@ -86,7 +87,7 @@ class TestPasting:
         assert "Bo has no orders that a host entered." in words(refused)
         assert list(state_of(game).orders) == [2]
 
-        rounds.publish(game, game.organizer)
+        publish_round(game)
         assert state_of(game).game.rounds[0].volleys[1].random
         lifecycle.cancel(game, game.organizer, "Enough.")
         assert verify(record_of(game)).confirmed
@@ -179,7 +180,7 @@ class TestPasting:
             ]
             shown = self.paste(host_client, game, "\n".join(lines))
             self.paste(host_client, game, "\n".join(lines), **hidden(shown))
-            host_client.post(f"{game.dashboard_url}resolve/", {"next_shots": 15})
+            submit(host_client, f"{game.dashboard_url}resolve/", {"next_shots": 15})
             assert state_of(game).round_number > state.round_number
         host_client.post(f"{game.dashboard_url}close/")
         assert (fresh(game).is_closed, game.outcome().winner.name) == (True, "Ada")

@@ -12,7 +12,7 @@ from icalendar import Calendar
 from openpyxl import load_workbook
 from PIL import Image
 
-from salvo.services import deadlines, rounds
+from salvo.services import deadlines
 from sessions_app.services import lifecycle
 from tests.support.games import phone_of
 from tests.support.salvo import (
@@ -24,11 +24,13 @@ from tests.support.salvo import (
     locked_salvo,
     open_salvo,
     play_round,
+    publish_round,
     running_salvo,
     send,
     ship_cells,
     sink,
     state_of,
+    undo_round,
     water,
     words,
 )
@@ -132,10 +134,10 @@ class TestResults:
         assert get(game, "rounds/1.png", HTTP_IF_NONE_MATCH=first["ETag"]).status_code == 304
 
         second = get(game, "rounds/2.png").content
-        rounds.undo(game, host, "A mistake.")
+        undo_round(game, "A mistake.")
         assert b"was undone" in get(game, "rounds/2.png").content
         enter(game, {1: ["H8"]})
-        rounds.publish(game, host)
+        publish_round(game)
         assert get(game, "rounds/2.png").content not in (first.content, second)
         assert "rounds/2.png?attempt=2[/img]" in get(game, "rounds/2/").text
 
@@ -173,8 +175,8 @@ class TestFeeds:
     def test_atom_has_each_round_and_tells_of_an_undo(self, host):
         game = play_round(running_salvo(host))
         before = [entry.findtext("id", namespaces=ATOM) for entry in entries(game)]
-        rounds.undo(game, host, "A <b>mistake.")
-        rounds.publish(game, host)
+        undo_round(game, "A <b>mistake.")
+        publish_round(game)
         now = entries(game)
         assert [entry.findtext("title", namespaces=ATOM) for entry in now] == [
             "Round 2 results (corrected)",

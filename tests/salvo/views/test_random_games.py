@@ -8,7 +8,7 @@ from salvo.records.verify import verify
 from salvo.rules.options import HOUSE_RULES
 from sessions_app.services import lifecycle
 from tests.support.games import phone_of
-from tests.support.salvo import NAMES, hidden, locked_salvo, ship_cells, state_of
+from tests.support.salvo import NAMES, hidden, locked_salvo, ship_cells, state_of, submit
 from tests.support.visits import record_of
 
 pytestmark = pytest.mark.django_db
@@ -26,6 +26,9 @@ class Table:
 
     def act(self, action, **fields):
         return self.desk.post(f"{self.game.dashboard_url}{action}/", fields)
+
+    def confirm(self, action, **fields):
+        submit(self.desk, f"{self.game.dashboard_url}{action}/", fields)
 
     def shots(self):
         most = self.random.choice([3, 15])
@@ -57,10 +60,10 @@ class Table:
 
     def publish(self, player):
         self.act("resume")
-        self.act("resolve", next_shots=15)
+        self.confirm("resolve", next_shots=15)
 
     def undo(self, player):
-        self.act("undo", reason="A mistake.")
+        self.confirm("undo", reason="A mistake.")
 
     def undo_and_publish_again(self, player):
         """With nothing corrected in between, the round must come out as it did."""
@@ -68,7 +71,7 @@ class Table:
         before = state_of(self.game)
         self.undo(player)
         if before.publications and state_of(self.game).round:
-            self.act("resolve")
+            self.confirm("resolve")
             after = state_of(self.game)
             assert after.game.rounds == before.game.rounds
             assert (after.game.active, after.verdict) == (before.game.active, before.verdict)

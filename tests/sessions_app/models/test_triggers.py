@@ -13,7 +13,7 @@ from sessions_app.services.change import changing
 from sessions_app.services.substitutes import substitute
 from tests.support.radio import entry_of, radio
 from tests.support.records import eventful_radio
-from tests.support.salvo import locked_salvo, play_round, sink
+from tests.support.salvo import locked_salvo, play_round, publish_round, sink, undo_round
 from tests.support.scratch import rolled_back
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db]
@@ -43,8 +43,8 @@ def games(host):
     sink(salvo, 5)
     with changing(salvo) as locked:
         substitute(locked, salvo.entries.first(), "Zoe", host)
-    rounds.undo(salvo, host, "A slip.")
-    rounds.publish(salvo, host)
+    undo_round(salvo, "A slip.")
+    publish_round(salvo)
     for _ in range(5):
         play_round(salvo)
     rounds.declare_draw(salvo, host)
