@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fleets._tokens import Token, plain, respell, tokenize
-from fleets._vocabulary import RADIO_WORDS
+from fleets.tokens import Token, plain, respell, tokenize
+from fleets.vocabulary import RADIO_WORDS
 
 SEEDS = range(1000, 10000)
 

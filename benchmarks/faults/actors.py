@@ -164,7 +164,8 @@ class Moderator(Actor):
             return
         for player in self.game.players.values():
             shots = " ".join(self.chance.sample(CELLS, current["shots"]))
-            player.post(f"/g/{self.game.code}/orders/", {"shots": shots}, follow=False)
+            fields = {"shots": shots, "round": current["number"]}
+            player.post(f"/g/{self.game.code}/orders/", fields, follow=False)
         self.take(("resolve", str(current["number"])), lambda: self.game.attempt("resolve"))
 
     def steps_in(self, record: Record) -> list[Step]:

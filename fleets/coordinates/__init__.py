@@ -1,10 +1,9 @@
 """Coordinates, as they are typed, spoken and dictated."""
 
-from fleets.coordinates._cell import ROW_LETTERS, Coordinate
-from fleets.coordinates._errors import CoordinateError
-from fleets.coordinates._shots import parse_shots
-from fleets.coordinates._single import parse_coordinate
-from fleets.coordinates._suggesting import Mention, Suggestion, suggest_shots
+from fleets.coordinates.cell import ROW_LETTERS, Coordinate
+from fleets.coordinates.errors import CoordinateError
+from fleets.coordinates.shots import Mention, Suggestion, parse_shots, suggest_shots
+from fleets.coordinates.single import parse_coordinate
 
 __all__ = [
     "ROW_LETTERS",

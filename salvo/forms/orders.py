@@ -45,11 +45,16 @@ def _answer_in(data: Mapping[str, Any], suffix: str = "") -> Answer:
 
 
 class OrdersForm(forms.Form):
-    """Our own pages send `ask`. Without it, whatever `parse_shots` accepts is saved at once."""
+    """It names its round, so that a retry can never become orders for the next one."""
 
     shots = _MessageField(error_messages={"required": _("Choose at least one cell, such as D4.")})
-    round = forms.IntegerField(required=False, min_value=1, max_value=1_000_000)
-    ask = forms.BooleanField(required=False)
+    round = forms.IntegerField(
+        min_value=1,
+        max_value=1_000_000,
+        error_messages={
+            "required": _("Those orders name no round, so they were not saved. Send them again.")
+        },
+    )
     # The chooser sends these two: that it was shown, and that it warned of resolving the round.
     chosen = forms.BooleanField(required=False)
     warned = forms.BooleanField(required=False)
@@ -63,7 +68,6 @@ class AheadForm(OrdersForm):
     """Orders for a later round. Sending no shots cancels those that were left for that round."""
 
     shots = _MessageField(required=False)
-    round = forms.IntegerField(min_value=1, max_value=1_000_000)
 
 
 class PasteForm(MoveForm):

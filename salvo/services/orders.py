@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from fleets.coordinates import Coordinate, CoordinateError, parse_shots
+from fleets.coordinates import Coordinate
 from salvo.events import OrdersCorrected, OrdersEntered, OrdersLeftAhead, OrdersSaved
 from salvo.models import Orders, Round, write_cells
 from salvo.queries.orders import (
@@ -24,7 +24,6 @@ from salvo.queries.position import Position
 from salvo.services.deadlines import resolve_if_all_in
 from salvo.services.preconditions import position_in_play
 from sessions_app.models import Entry, Session
-from sessions_app.refusals import coordinate_refusal
 from sessions_app.services.change import changing, emit
 
 
@@ -39,26 +38,23 @@ class WouldResolve(Refused):
 def save_orders(
     session: Session,
     entry: Entry,
-    message: str,
-    round_number: int | None = None,
+    cells: Sequence[Coordinate],
+    round_number: int,
     *,
     may_resolve: bool = True,
 ) -> Orders:
     """A player's own orders. `round_number` is the round that their page was showing."""
     with changing(session) as session:
-        if not session.is_locked:
-            raise Refused(_("The game has not started, so there is no round to give orders for."))
-        position = Position.of(session)
+        position = position_once_started(session)
         player = position.numbers[entry.pk]
-        if repeated := _already_fired(position, player, message, round_number):
+        if repeated := _already_fired(position, player, cells, round_number):
             return repeated
         current = require_open_round(position, player, round_number)
-        cells = _read(position, message)
         _refuse(fault_in(position, cells, current.shots))
         if would_resolve(position, [player]) and not may_resolve:
             raise WouldResolve(current.number)
         saved = position.orders.get(player)
-        if not (saved and saved.cells == cells and saved.source == Orders.Source.PLAYER):
+        if not (saved and saved.cells == tuple(cells) and saved.source == Orders.Source.PLAYER):
             saved = _add(position, player, cells, Orders.Source.PLAYER, by=None)
             # If the player has another device, its board must not go on showing the old orders.
             emit(session, OrdersSaved(current.number, entry.name), everyone=entry.device_count > 1)
@@ -134,13 +130,19 @@ def leave_orders_ahead(
             emit(session, OrdersLeftAhead(entry.name), everyone=entry.device_count > 1)
 
 
-def require_open_round(position: Position, player: int, round_number: int | None) -> Round:
+def position_once_started(session: Session) -> Position:
+    if not session.is_locked:
+        raise Refused(_("The game has not started, so there is no round to give orders for."))
+    return Position.of(session)
+
+
+def require_open_round(position: Position, player: int, round_number: int) -> Round:
     """The round for which this player may send their own orders now."""
     current = position.round
     if current is None:
         raise Refused(_("The game is over."))
     _refuse(why_not_firing(position, player))
-    if round_number not in (None, current.number):
+    if round_number != current.number:
         words = _(
             "Those orders were meant for round %(meant)s, and it is now round %(round)s. They "
             "were not saved."
@@ -154,23 +156,14 @@ def require_open_round(position: Position, player: int, round_number: int | None
 
 
 def _already_fired(
-    position: Position, player: int, message: str, round_number: int | None
+    position: Position, player: int, cells: Sequence[Coordinate], round_number: int
 ) -> Orders | None:
     """The same orders, if they were sent twice and the round was published in between."""
     if not position.publications or round_number != len(position.publications):
         return None
     fired = position.publications[-1].round.orders.filter(entry=position.entry(player)).last()
-    is_same = (
-        fired and fired.source == Orders.Source.PLAYER and fired.cells == _read(position, message)
-    )
+    is_same = fired and fired.source == Orders.Source.PLAYER and fired.cells == tuple(cells)
     return fired if is_same else None
-
-
-def _read(position: Position, message: str) -> tuple[Coordinate, ...]:
-    try:
-        return tuple(parse_shots(message, position.game.ocean.size))
-    except CoordinateError as error:
-        raise Refused(coordinate_refusal(error)) from None
 
 
 def _refuse(reason: str) -> None:

@@ -25,6 +25,7 @@ from salvo.rules import MAX_SHOTS, list_cells
 from salvo.services.orders import (
     WouldResolve,
     leave_orders_ahead,
+    position_once_started,
     require_open_round,
     save_orders,
 )
@@ -44,9 +45,7 @@ def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
     form = OrdersForm(request.POST)
     if form.is_valid():
         try:
-            if form.cleaned_data["ask"] and session.is_locked:
-                return _ask_or_save(request, Position.of(session), entry, form)
-            return _save(request, session, entry, form, form.cleaned_data["shots"])
+            return _ask_or_save(request, position_once_started(session), entry, form)
         except Refused as refusal:
             form.add_error(None, str(refusal))
             session.refresh_from_db()
@@ -93,7 +92,7 @@ def _ask_or_save(
     publishes = would_resolve(position, [player])
     if choice.can_be_saved(problem, was_confirmed=data["chosen"]):
         try:
-            return _save(request, position.session, entry, form, choice.shots, data["warned"])
+            return _save(request, position.session, entry, form, choice)
         except WouldResolve:
             publishes = True
     number = require_open_round(position, player, data["round"]).number
@@ -104,14 +103,10 @@ def _ask_or_save(
 
 
 def _save(
-    request: HttpRequest,
-    session: Session,
-    entry: Entry,
-    form: OrdersForm,
-    shots: str,
-    may_resolve: bool = True,
+    request: HttpRequest, session: Session, entry: Entry, form: OrdersForm, choice: Choice
 ) -> HttpResponse:
-    saved = save_orders(session, entry, shots, form.cleaned_data["round"], may_resolve=may_resolve)
+    data = form.cleaned_data
+    saved = save_orders(session, entry, choice.cells, data["round"], may_resolve=data["warned"])
     # The board shows the receipt, unless these orders were the last that the round awaited.
     if saved.round.publications.exists():
         words = _("Orders saved: %(cells)s. Round %(round)s is now resolved.")

@@ -76,7 +76,8 @@ class Story:
 
     def fire(self, volleys):
         for name, shots in volleys.items():
-            answer = self.phones[name].post(f"/g/{CODE}/orders/", {"shots": " ".join(shots)})
+            form = self.phones[name].get(f"/g/{CODE}/board/").form("orders/")
+            answer = self.phones[name].post(f"/g/{CODE}/orders/", form | {"shots": " ".join(shots)})
             assert answer.status == 200, words(answer)
             self.fired.update(shots)
 

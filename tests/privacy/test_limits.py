@@ -34,10 +34,10 @@ def test_an_announcement(host_client):
 def test_a_pasted_message(host, host_client):
     code, longest = locked_salvo(host).code, "D4 " + "z" * 9997
     for sender, page, field, accepted in [
-        (phone_of("Ada"), f"/g/{code}/orders/", "shots", 302),
+        (phone_of("Ada"), f"/g/{code}/orders/", "shots", 200),
         (host_client, f"/organize/{code}/orders/", "message", 200),
     ]:
-        fields = {"player": 1} if sender is host_client else {}
+        fields = {"player": 1} if sender is host_client else {"round": 1}
         assert_refused(sender.post(page, fields | {field: f"{longest}z"}), "10,000")
         assert sender.post(page, fields | {field: longest}).status_code == accepted
 

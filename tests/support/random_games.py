@@ -278,9 +278,7 @@ class SalvoNight(RandomNight):
             self.game.act("resolve")
         targets = [cell for name in NAMES if name != "Bo" for cell in self.fleets[name]]
         while not self.game.state()["outcome"]:
-            for phone in self.game.players.values():
-                shots = " ".join(targets[:3])
-                sent = phone.post(f"/g/{self.game.code}/orders/", {"shots": shots}, follow=False)
-                if sent.status == 302:
+            for name in self.game.players:
+                if self.game.try_orders(name, " ".join(targets[:3])).status == 302:
                     targets = targets[3:] + targets[:3]
             self.game.act("resolve")

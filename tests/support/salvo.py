@@ -7,7 +7,7 @@ import re
 from html import unescape
 from itertools import product
 
-from fleets.coordinates import Coordinate, parse_shots
+from fleets.coordinates import Coordinate, parse_coordinate
 from salvo.queries.position import Position
 from salvo.queries.preview import preview_token
 from salvo.services import orders, rounds
@@ -72,15 +72,20 @@ def water(session):
     return [str(cell) for cell in cells if cell not in ocean.ship_at]
 
 
+def cells_of(shots):
+    return [parse_coordinate(shot, 26) for shot in shots]
+
+
 def send(session, player, shots, round_number=None):
     """A player saves their own orders."""
     entry = session.entries.all()[player - 1]
-    return orders.save_orders(session, entry, " ".join(shots), round_number)
+    number = round_number or (state_of(session).round_number if fresh(session).is_locked else 1)
+    return orders.save_orders(session, entry, cells_of(shots), number)
 
 
 def enter(session, shots_by_player, move=""):
     """The moderator enters orders."""
-    parsed = {player: parse_shots(" ".join(shots), 25) for player, shots in shots_by_player.items()}
+    parsed = {player: cells_of(shots) for player, shots in shots_by_player.items()}
     orders.enter_orders(session, session.organizer, parsed, move)
 
 

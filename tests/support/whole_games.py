@@ -41,8 +41,19 @@ class Game:
         assert response.status == 302, f"{action}: {_refusal(response)}"
 
     def play(self, player, action, **fields):
-        response = self.players[player].post(f"/g/{self.code}/{action}/", fields, follow=False)
+        if action == "orders":
+            response = self.try_orders(player, **fields)
+        else:
+            response = self.players[player].post(f"/g/{self.code}/{action}/", fields, follow=False)
         assert response.status == 302, f"{action}: {_refusal(response)}"
+
+    def try_orders(self, player, shots):
+        """Send the board's form. The answer is the board itself if that has no form for orders."""
+        phone, path = self.players[player], f"/g/{self.code}/orders/"
+        board = phone.get(f"/g/{self.code}/board/")
+        if 'id="orders"' not in board.text:
+            return board
+        return phone.post(path, board.form(path) | {"shots": shots}, follow=False)
 
     def enter_orders(self, message):
         """The moderator pastes a message, and confirms what was understood."""

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fleets.coordinates import Coordinate, suggest_shots
-from tests.fleets.coordinates import test_shots
 
 EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
 SEEDED = settings(derandomize=True, max_examples=300, deadline=None)
@@ -24,9 +23,82 @@ def test_examples(example):
     assert example["certain"] in (None, certain)
 
 
+SAME_THREE_SHOTS = [
+    "D4H12M9",
+    "D 4 H 12 M 9",
+    "d 4, h 12 and m 9 please",
+    "D4-H12-M9",
+    "D.4 H.12 M.9",
+    "D:4 H:12 M:9",
+    "4D 12H 9M",
+    "4d, 12h, 9m",
+    "[D4] [H12] [M9]",
+    "[D][4] [H][12] [M][9]",
+    "'D4','H12','M9'",
+    "**D4** _H12_ `M9`",
+    "||D4 H12 M9||",
+    "Ｄ４，Ｈ１２、Ｍ９",
+    "D4 n H12 n M9",
+    "D4 & H12 + M9",
+    "- D4\n- H12\n- M9",
+    "1) D4 2) H12 3) M9",
+    "1. D 4 2. H 12 3. M 9",
+    "1.D4\n2.H12\n3.M9",
+    "1 D4\n2 H12\n3 M9",
+    "1 - D4\n2 - H12\n3 - M9",
+    "#1 D4 #2 H12 #3 M9",
+    "① D4 ② H12 ③ M9",
+    "a) D4\nb) H12\nc) M9",
+    "Shot 1: D4, shot 2: H12, shot 3: M9",
+    "1st D4, 2nd H12, 3rd M9",
+    "My shots are 1. D4 2. H12 3. M9",
+    "My 3 shots for round 12 are D4, H12, M9",
+    "Round 4 D4 H12 M9",
+    "Round 4\nD4\nH12\nM9",
+    "Shots for round four - D4 H12 M9",
+    "row D column 4, row H column 12, row M column 9",
+    "Delta for, Hotel one two, Mike nine",
+    "delta four hotel twelve mike niner over",
+    "Delta4 Hotel-12 Mike 9",
+    "David 4, Henry 12, Mary 9",
+    "dee four, aitch twelve, em nine",
+    "[list=1][*]D4[*]H12[*]M9[/list]",
+    "[color=#a1b2c3][size=4]D4 H12 M9[/size][/color]",
+    "[b]D4 H12 M9",
+    "<p>D4<br>H12&nbsp;<b>M9</b></p>",
+    '[QUOTE="K9, post: 12"]A1 [quote]B2[/quote] C3[/QUOTE]D4 H12 M9',
+    "<blockquote>A1</blockquote>D4 H12 M9",
+    "D4 H12 M9\n\nOn Mon, 4 May 2026 at 9:15, K9 <k9@example.org> wrote:\n> A1 hit\n>> B2",
+    "D4 H12 M9 https://example.org/t/a1?b2 [img]https://example.org/c3.png[/img]",
+    "I have a 2 day trip, so here they are early: D4 H12 M9",
+    "A 3-hour drive ahead. D4 H12 M9",
+    "It's 5 past, I'm 2 hours late, sorry! D4 H12 M9",
+    "Thanks Mike for running this. D4 H12 M9",
+    "D4 H12 M9. Good luck to you too!",
+    "D4 H12 M9. I won the last game",
+    "I want to be one of the survivors: D4 H12 M9",
+    "There are 3 ships left. D4 H12 M9",
+    "D4 H12 M9 :D <3",
+    "D4 H12 M9\nP.S. 2 more days until I'm back at 7 p.m.",
+    "D4 H12 M9\n73 de K1ABC",
+    "D4 H12 M9 73",
+    "D4 H12 M9\nMike",
+    "[25/12/2026, 10:04] Anna: D4 H12 M9",
+    "@moderator D4 H12 M9, see you at 7pm",
+    "Not sure about these, but D4 H12 M9",
+    "Missed everything last round, so D4 H12 M9",
+    "Please change my shots to D4 H12 M9 instead",
+    "First D4. Then I'll try H12. And finally M9!",
+    "D4 (a hunch), H12 (near the edge) and M9",
+    "@moderator 1. D4 2. H12 3. M9",
+    "D4\nH12\nM9, just a hunch",
+    "Time for plan B: D4 H12 M9",
+]
+
+
 @pytest.mark.parametrize("size", [15, 25])
-def test_it_reads_whatever_parse_shots_reads(size):
-    assert [m for m in test_shots.SAME_THREE_SHOTS if read(m, size)[0] != "D4 H12 M9"] == []
+def test_ways_to_send_the_same_three_shots(size):
+    assert [m for m in SAME_THREE_SHOTS if read(m, size)[0] != "D4 H12 M9"] == []
 
 
 @pytest.mark.parametrize(
@@ -40,6 +112,11 @@ def test_it_reads_whatever_parse_shots_reads(size):
         "D-4, H-12, and M-9",
         "D 4 H 12 M 9",
         "Ｄ４ Ｈ１２ Ｍ９",
+        "D4 / H12 / M9",
+        "D4/H12/M9",
+        "**D4 H12 M9**",
+        "Shots: **D4**, **H12**, **M9**",
+        "[B]D4, H12, M9[/B]",
         "Orders:\n1. D4\n2. H12\n3. M9",
         "- D4\n- H12\n- M9",
         "Round 4 shots: D4 H12 M9",
@@ -140,6 +217,9 @@ def test_the_best_reading_of_a_tricky_message(message, size):
         ("D4 x3", "D4"),
         ("D4 or D5", "D4"),
         ("D4/D5", "D4 D5"),
+        ("D4, H12 / H13", "D4 H12 H13"),
+        ("D4 H12 (M9)", "D4 H12 M9"),
+        ("D4 **H12** M9", "D4 H12 M9"),
         ("A1-A3", "A1 A3"),
         ("D4, 12, M9", "D4 M9"),
         ("D4, H12, Z9", "D4 H12"),
@@ -152,6 +232,24 @@ def test_the_best_reading_of_a_tricky_message(message, size):
 )
 def test_anything_but_a_list_that_can_be_fired_is_uncertain(message, shots):
     assert read(message, 25) == (shots, False)
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("B2 A1 B2", "B2 A1"),
+        ("a 2, i 5 and b 3", "A2 I5 B3"),
+        ("A 1. B 2. C 3.", "A1 B2 C3"),
+        ("I'll take A 2 and I 5", "A2 I5"),
+        ("[B] 4, [I] 5", "B4 I5"),
+        ("A1 X3 O7 R4", "A1 X3 O7 R4"),
+        ("X-ray twenty-one, Yankee two five", "X21 Y25"),
+        ("Kilo 1 2, Juliet 1 0", "K12 J10"),
+        ("Delta two for me", "D2"),
+    ],
+)
+def test_shots_that_look_like_something_else(message, expected):
+    assert read(message, 25, allowed=4)[0] == expected
 
 
 def test_every_cell_is_given_with_its_place():
@@ -181,7 +279,9 @@ def test_a_list_is_certain_until_anything_is_added(cells, form, separator, addit
 
 
 PIECES = [
-    *test_shots.PIECES,
+    *"AaIDx0149 ,.:-\n>@#²\0",
+    *["D4", " for ", " one ", " echo ", " are ", " and ", " not ", " as in ", " column "],
+    *["[quote]", "[/quote]", "[b]", "~~", "&#0;", "&#xd800;"],
     *["H12 ", " or ", " to ", "change ", " instead of ", "\n*", " wait ", " -> ", "said:", "\r"],
     *["fow-er", "x ray", "ﬁ", "İ", "\u0301", "Z9", "R3"],
 ]

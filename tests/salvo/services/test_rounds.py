@@ -110,11 +110,11 @@ class TestOrders:
 
     @pytest.mark.parametrize(
         ("shots", "cause"),
-        [("A1 A2 A3 A4", "allows 3"), ("A1 A1", "twice"), ("A16", "16"), ("hello", "")],
+        [("A1 A2 A3 A4", "allows 3"), ("A1 A1", "twice"), ("A16", "16"), ("", "at least one")],
     )
     def test_bad_orders_leave_the_saved_ones(self, game, shots, cause):
         saved = send(game, 1, ["B2"])
-        with pytest.raises(Refused, match=cause or None):
+        with pytest.raises(Refused, match=cause):
             send(game, 1, shots.split())
         assert state_of(game).orders == {1: saved}
 

@@ -28,7 +28,8 @@ def game(host):
 
 
 def order(game, name, shots, **fields):
-    return phone_of(name).post(f"/g/{game.code}/orders/", {"shots": shots, **fields}, follow=True)
+    fields = {"shots": shots, "round": game.rounds.last().number, **fields}
+    return phone_of(name).post(f"/g/{game.code}/orders/", fields, follow=True)
 
 
 class TestBoard:
@@ -56,13 +57,14 @@ class TestBoard:
     def test_the_last_orders_of_a_round_still_get_a_receipt(self, host):
         game = locked_salvo(host, options={"resolves": "all_in"})
         enter(game, {player: ["A1"] for player in range(2, 6)})
-        assert "Orders saved: B2. Round 1 is now resolved." in words(order(game, "Ada", "B2"))
+        page = order(game, "Ada", "B2", warned=1)
+        assert "Orders saved: B2. Round 1 is now resolved." in words(page)
 
     @pytest.mark.parametrize(
         ("shots", "fields", "cause"),
         [
-            ("A1 A2 A3 A4", {}, "this round allows 3"),
-            ("A1 Z9", {}, "Z"),
+            ("Z9", {}, "Z9"),
+            ("A1", {"round": ""}, "name no round"),
             ("A1", {"round": 7}, "meant for round 7"),
             ("A1", {"round": "x"}, "whole number"),
             ("", {}, "at least one cell"),

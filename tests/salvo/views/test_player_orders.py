@@ -5,7 +5,7 @@ import pytest
 from salvo.models import Orders
 from sessions_app.models import Hold
 from tests.support.games import fresh, phone_of
-from tests.support.salvo import enter, hidden, locked_salvo, state_of, ticks_on, words
+from tests.support.salvo import enter, hidden, locked_salvo, play_round, state_of, ticks_on, words
 
 pytestmark = pytest.mark.django_db
 
@@ -16,7 +16,7 @@ def game(host):
 
 
 def order(game, shots=None, **fields):
-    fields = {"shots": shots, "ask": 1, "round": 1, **fields}
+    fields = {"shots": shots, "round": 1, **fields}
     return phone_of("Ada").post(f"/g/{game.code}/orders/", fields, follow=True)
 
 
@@ -25,12 +25,26 @@ def test_a_bare_list_is_saved_at_once(game):
 
 
 @pytest.mark.parametrize(
-    "message", ["I'll send them b4 the deadline", "Is D4 a hit?", "A1 A2 A3 A4", "D4 Z9", "D4 D4"]
+    "message",
+    [
+        *("I'll send them b4 the deadline", "Is D4 a hit?", "A1 A2 A3 A4", "D4 Z9", "D4 D4"),
+        "my cruiser sits on B2 B3 B4",
+        "should I try D4 H12 M9?",
+        "D4 H12, driving up the M6 tonight",
+    ],
 )
 def test_nothing_uncertain_is_saved_without_a_look(game, message):
     page = order(game, message)
     assert (page.status_code, bool(ticks_on(page))) == (200, True)
     assert not Orders.objects.exists()
+
+
+@pytest.mark.parametrize(("fields", "status"), [({"round": 1}, 302), ({}, 422)])
+def test_a_retry_never_becomes_orders_for_the_next_round(game, fields, status):
+    order(game, "A1")
+    play_round(game, {1: None})
+    retry = phone_of("Ada").post(f"/g/{game.code}/orders/", {"shots": "A1", **fields})
+    assert (retry.status_code, state_of(game).orders) == (status, {})
 
 
 def test_the_chooser_ticks_the_best_reading_and_saves_what_is_ticked(game):

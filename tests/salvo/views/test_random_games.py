@@ -35,7 +35,8 @@ class Table:
         return " ".join(ship_cells(self.game, self.random.randint(1, 5))[:most]) or "A1"
 
     def send(self, player):
-        phone_of(NAMES[player - 1]).post(f"/g/{self.game.code}/orders/", {"shots": self.shots()})
+        fields = {"shots": self.shots(), "round": state_of(self.game).round_number, "warned": 1}
+        phone_of(NAMES[player - 1]).post(f"/g/{self.game.code}/orders/", fields)
 
     def leave_ahead(self, player):
         fields = {"shots": self.shots(), "round": state_of(self.game).round_number + 1}

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from fleets._vocabulary import COMPOUNDS, NUMBERS
+from fleets.vocabulary import COMPOUNDS, NUMBERS
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+(?:'(?![^\W\d_]\d)[^\W\d_]+)*")
 _LONGEST_NUMBER = 9

@@ -6,6 +6,35 @@ is used on a short stretch of text.
 
 import re
 
+from fleets.vocabulary import word_set
+
+_AND = word_set("and plus then also finally lastly next")
+
+# Words that lead up to a shot, and words that round one off.
+OPENERS = _AND | word_set("""
+    at on is are shot shots fire firing shoot shooting target targets order orders salvo row try
+    take pick choose go with about please pls first second third last cell cells square squares
+""")
+CLOSERS = _AND | word_set("please pls plz thanks thank thx cheers over row")
+
+# A number after one of these labels something, and a number before one of those counts it.
+LABELS = word_set("""
+    round rd rnd turn shot shots salvo wave week day game move order orders player number no
+    part page post top of my all these those the only
+    jan january feb february mar march apr april may jun june jul july aug august sep sept
+    september oct october nov november dec december
+""")
+UNITS = word_set("""
+    day days night nights week weeks month months year years hour hours hr hrs minute minutes min
+    mins sec secs am pm utc gmt o'clock mile miles km percent shot shots ship ships cell cells
+    player players round rounds turn turns hits misses more way star point st nd rd th time of
+    jan january feb february mar march apr april may jun june jul july aug august sep sept
+    september oct october nov november dec december
+""")
+
+# Single letters that are also words, in English or in text messages.
+ONE_LETTER_WORDS = word_set("a i u r n y")
+
 
 def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.I | re.X | re.M)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
-from fleets.coordinates._cell import Coordinate
-from fleets.coordinates._markup import withdrawn_spans
-from fleets.coordinates._suggesting import cues
-from fleets.coordinates._suggesting.finding import Found, PlainMessage
+from fleets.coordinates import cues
+from fleets.coordinates.cell import Coordinate
+from fleets.coordinates.finding import Found
+from fleets.coordinates.markup import PlainMessage, withdrawn_spans
 
 _NEARBY = 120  # How many characters beside a run are looked at.
 _LONGEST_QUOTATION = 1_000

@@ -26,42 +26,10 @@ class Cause(Enum):
     UNKNOWN_WORD = gettext_noop(
         "%(text)s is not a row letter, a phonetic word or a number: write it like E4."
     )
-    NO_SHOTS = gettext_noop("No shots were found in that message: write them like D4, E7.")
-    ONLY_QUOTED_SHOTS = gettext_noop(
-        "No shots were found outside the quoted text: write them like D4, E7."
-    )
-    STRUCK_OUT = gettext_noop("Part of the message is struck out: leave only the shots to fire.")
-    UNPAIRED_QUOTE = gettext_noop(
-        "A quote tag has no partner, so it is not clear which shots are only quoted."
-    )
-    MISTYPED = gettext_noop("%(text)s may be a mistyped shot: correct it or take it out.")
-    LONE_NUMBER = gettext_noop(
-        "%(text)s has no row letter before it: write each shot in full, like D4."
-    )
-    LONE_LETTER = gettext_noop(
-        "%(text)s has no column number after it: write each shot in full, like D4."
-    )
-    UNUSUAL_FORM = gettext_noop(
-        "It is not clear whether %(text)s is a shot: "
-        "write it letter first with no space, like D4, or take it out."
-    )
-    LOOK_ALIKE = gettext_noop(
-        "It is not clear whether %(text)s is a shot: leave only the shots to fire."
-    )
-    NEGATED = gettext_noop(
-        "It is not clear whether to fire on %(text)s: leave only the shots to fire."
-    )
-    REPEATED = gettext_noop("%(text)s is to be repeated: write out every shot.")
-    ALTERNATIVES = gettext_noop(
-        "It is not clear whether %(first)s and %(second)s are both meant: "
-        "leave only the shots to fire."
-    )
-    RANGE = gettext_noop(
-        "%(first)s and %(second)s may be the ends of a range: list each shot, with commas."
-    )
-    REMARK = gettext_noop(
-        "%(text)s reads as a remark, not as an order: leave only the shots to fire."
-    )
+    # Only programs see these, since a page shows a doubtful message with tick boxes instead.
+    NO_SHOTS = "No shots were found in that message: write them like D4, E7."
+    NAMED_TWICE = "%(text)s is named twice: give each cell once."
+    NOT_A_LIST = "That is not a plain list of cells: leave only the shots to fire, like D4, E7."
 
 
 class CoordinateError(ValueError):

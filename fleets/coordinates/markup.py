@@ -1,11 +1,18 @@
-"""Takes out of a pasted message what its writer did not say: quotations, tags and links."""
+"""Sees through a message's markup: tags, links, times, quotations and unusual characters."""
 
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
 
-from fleets._tokens import plain
-from fleets.coordinates._errors import Cause, refusal
+from fleets.tokens import plain_character
+
+_LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+# A Cyrillic or Greek keyboard gives capitals that look just like the Latin ones.
+_LOOK_ALIKES = dict(zip("АВСЕНКМОРТХΑΒΕΗΙΚΜΝΟΡΤΧ", "ABCEHKMOPTXABEHIKMNOPTX", strict=True))
+_LOOK_ALIKE = re.compile(rf"\b[{''.join(_LOOK_ALIKES)}](?=\d)")
+# Chinese, Japanese and Thai put no spaces between a cell and the words around it.
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 
 # Every pattern here is bounded, or can start only once in a run, so that the work stays linear.
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -48,23 +55,36 @@ _TIME_OR_DATE = re.compile(
 )
 
 
-def own_words(message: str) -> str:
-    """The message without its markup, and without whatever it quotes."""
-    text = plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), message))
-    text = _QUOTED_LINE.sub("", _without_quote_blocks(text))
-    if any(re.search(r"\d", struck) for struck in _STRUCK_OUT.findall(text)):
-        raise refusal(Cause.STRUCK_OUT)
-    text = _NOISE.sub(" ", _LIST_LETTER.sub("", _without_tags(text)))
-    return _TIME_OR_DATE.sub(" time ", text)
+@dataclass(frozen=True, slots=True)
+class PlainMessage:
+    """A message in plain characters, which remembers where each of them came from."""
+
+    written: str
+    text: str
+    without_markup: str  # As long as `text`, with spaces in place of tags, links and times.
+    origins: Sequence[int]
+
+    @classmethod
+    def of(cls, message: str) -> Self:
+        pieces = ["\n" if char in _LINE_BREAKS else plain_character(char) for char in message]
+        for pair in re.finditer("\r\n", message):
+            pieces[pair.start()] = ""
+        text = "".join(pieces)
+        latin = _LOOK_ALIKE.sub(lambda letter: _LOOK_ALIKES[letter[0]], text)
+        origins = [at for at, piece in enumerate(pieces) for _ in piece]
+        return cls(message, text, _blank_markup(_UNSPACED_SCRIPT.sub(" ", latin)), origins)
+
+    def span_in_message(self, start: int, end: int) -> tuple[int, int]:
+        return self.origins[start], self.origins[end - 1] + 1
 
 
-def blank_markup(text: str) -> str:
+def _blank_markup(text: str) -> str:
     """Plain text with spaces over its tags, links, times and smileys, so that nothing moves."""
 
     def blank(found: re.Match[str]) -> str:
         return " " * len(found[0])
 
-    text = _without_tags(_QUOTE_TAG.sub(blank, _ENTITY.sub(blank, text)), keep_length=True)
+    text = _without_tags(_QUOTE_TAG.sub(blank, _ENTITY.sub(blank, text)))
     return _TIME_OR_DATE.sub(blank, _NOISE.sub(blank, _LIST_LETTER.sub(blank, text)))
 
 
@@ -85,22 +105,7 @@ def withdrawn_spans(text: str) -> Iterator[tuple[int, int]]:
         yield start, len(text)
 
 
-def _without_quote_blocks(text: str) -> str:
-    kept: list[str] = []
-    depth = position = 0
-    for tag in _QUOTE_TAG.finditer(text):
-        if depth == 0:
-            kept.append(text[position : tag.start()])
-        depth += -1 if tag[1] or tag[2] else 1
-        position = tag.end()
-        if depth < 0:
-            break
-    if depth:
-        raise refusal(Cause.UNPAIRED_QUOTE)
-    return "\n".join([*kept, text[position:]])
-
-
-def _without_tags(text: str, *, keep_length: bool = False) -> str:
+def _without_tags(text: str) -> str:
     closed = set(re.findall(r"[\[<]/([a-z])[\]>]", text.lower()))
 
     def replace(tag: re.Match[str]) -> str:
@@ -108,6 +113,6 @@ def _without_tags(text: str, *, keep_length: bool = False) -> str:
         if len(name) == 1 and name not in closed and _NUMBER_NEXT.match(text, tag.end()):
             return tag[0]  # "[B] 4" is a shot, not the start of bold type.
         gap = "\n" if name in _LINE_TAGS else " "
-        return gap.ljust(len(tag[0])) if keep_length else gap
+        return gap.ljust(len(tag[0]))
 
     return _TAG.sub(replace, text)
