@@ -15,6 +15,6 @@ ROUTES = {
         "salvo", "declareddraw elimination orders ordersahead publication retraction round"
     ),
 }
-amend(ROUTES, "orders", has_fragment=True, has_page=False)
+amend(ROUTES, "orders", has_fragment=True, has_page=False, fields={"round": 2})
 amend(ROUTES, "picture", may_be_kept=True)
 amend(ROUTES, "replay", queries=("?round=1",))
