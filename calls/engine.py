@@ -4,19 +4,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.utils.translation import get_language, ngettext
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from calls.queries.exits import exits
-from calls.queries.host_view import to_verify
+from calls.queries.playoffs import contenders
 from calls.queries.position import Position
 from calls.queries.roster import locked_roster
 from calls.records.export import extend_record
 from calls.reports import commentary, formats
 from calls.rules import outcome
 from calls.rules.formats import Format
+from calls.services import claims
 from common.errors import Refused
-from common.words import number
 from fleets import placement
 from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
@@ -76,13 +77,19 @@ class RadioEngine(Engine):
             raise Refused(_("The roster is locked, so the number of lives cannot change."))
 
     def before_closing(self, session: Session) -> str:
-        claims = 0 if session.is_closed else to_verify(Position(session)).claims
-        words = ngettext(
-            "%(count)s claim is still waiting, and cannot be checked after the close.",
-            "%(count)s claims are still waiting, and cannot be checked after the close.",
-            claims,
-        )
-        return words % {"count": number(claims)} if claims else ""
+        return claims.foresee_closing(Position(session))
+
+    def on_close(self, session: Session, by: User) -> None:
+        claims.settle_before_closing(session, by)
+
+    def lost_by_rematch(self, session: Session) -> str:
+        position = Position(session)
+        if session.next_session() or not (tied := contenders(position, session.outcome())):
+            return ""
+        return _(
+            "%(names)s are tied for first place. After a rematch they cannot play it off, so this "
+            "game will have no champion."
+        ) % {"names": position.name_some(tied)}
 
     def move(self, session: Session) -> str:
         return Position(session).latest_change

@@ -11,7 +11,7 @@ from calls.reports.formats import name_of
 from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
 from common.web.fields import LineField
 from fleets.seeds import SEEDS
-from sessions_app.forms.actions import AS_TYPED, MoveForm
+from sessions_app.forms.actions import AS_TYPED
 from sessions_app.forms.fields import SwitchField
 
 USUAL_PLAYERS = 25
@@ -96,12 +96,6 @@ class VerifyForm(forms.Form):
         label=_("Fleet Seed, name or both"), required=False, widget=forms.TextInput(AS_TYPED)
     )
     name = LineField(label=_("Name"), required=False, widget=forms.TextInput(AS_TYPED))
-
-
-class PlayoffForm(MoveForm):
-    verify_all = forms.BooleanField(
-        label=_("First verify all the fleets that are out"), required=False, initial=True
-    )
 
 
 class CardsForm(forms.Form):

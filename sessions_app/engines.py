@@ -50,7 +50,14 @@ class Engine(ABC):
         return ""
 
     def before_closing(self, session: Session) -> str:
-        """A warning of what closing this locked session would leave undone."""
+        """What `on_close` would do to this locked session, for the confirmation."""
+        return ""
+
+    def on_close(self, session: Session, by: User) -> None:  # noqa: B027
+        """The last changes to a locked session's record, however it ends."""
+
+    def lost_by_rematch(self, session: Session) -> str:
+        """A warning of what can no longer follow this locked session once a rematch has."""
         return ""
 
     def foresee_resuming(self, session: Session) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.models import User
 from calls.events import Claimed, FleetPublished, FoundAfloat, Verified, VerifiedAll
@@ -11,7 +12,7 @@ from calls.queries.claimants import find_claimant
 from calls.queries.position import Position, waiting_claims
 from calls.queries.roster import locked_roster
 from common.errors import Refused
-from common.words import SAYABLE
+from common.words import SAYABLE, number
 from sessions_app.models import Entry, Session
 from sessions_app.services.change import changing, emit, require_locked
 
@@ -50,11 +51,45 @@ def verify_all(session: Session, by: User) -> str:
         position = Position(session)
         if not position.unverified:
             return _("No fleet is waiting to be verified.")
-        return verify_in_change(position, by, position.unverified).sentence()
+        return _verify_those_out(position, by).sentence()
 
 
-def verify_in_change(position: Position, by: User, entry_ids: list[int]) -> VerifiedAll:
-    """Give each of these eliminated fleets its record, inside the caller's `changing`."""
+def foresee_closing(position: Position) -> str:
+    """What `settle_before_closing` would do, in words."""
+    out = len(position.unverified)
+    words = ngettext(
+        "Closing verifies the %(count)s fleet that is out and not verified yet, in your name.",
+        "Closing verifies the %(count)s fleets that are out and not verified yet, in your name.",
+        out,
+    )
+    return words % {"count": number(out)} if out else ""
+
+
+def settle_before_closing(session: Session, by: User) -> None:
+    """Verify every fleet that is out and answer every claim, inside the caller's `changing`."""
+    position = Position(session)
+    if position.unverified:
+        _verify_those_out(position, by)
+    for claim in waiting_claims(session).select_related("entry"):
+        if claim.entry_id not in position.out_of_play:
+            _check(position, by, claim.entry)
+
+
+def publish_fleet(session: Session, entry: Entry) -> None:
+    """The player shows their own fleet to everybody. It changes nothing in the game (R15)."""
+    with changing(session, even_closed=True) as session:
+        if not session.is_closed:
+            raise Refused(_("A fleet can be published only after the session is closed."))
+        if not session.is_locked:
+            raise Refused(_("This session ended before the lock, so there is no fleet to publish."))
+        if not session.disclosures.filter(entry=entry).exists():
+            Disclosure.objects.create(session=session, entry=entry)
+            emit(session, FleetPublished(entry.name, entry.seed))
+
+
+def _verify_those_out(position: Position, by: User) -> VerifiedAll:
+    """Give each fleet that is out and not verified its record."""
+    entry_ids = position.unverified
     session, out_at, moment = position.session, position.results.eliminated(), _moment(position)
     claim_of = dict(waiting_claims(session).values_list("entry_id", "pk"))
     Elimination.objects.bulk_create(
@@ -72,29 +107,6 @@ def verify_in_change(position: Position, by: User, entry_ids: list[int]) -> Veri
     event = VerifiedAll(names, len(entry_ids))
     emit(session, event, by, entries=entry_ids)
     return event
-
-
-def answer_waiting_claims(session: Session, by: User, *, verify_the_rest: bool = False) -> None:
-    """Check every claim that waits, inside the caller's `changing`, before the session closes."""
-    position = Position(session)
-    claimed = set(waiting_claims(session).values_list("entry_id", flat=True))
-    if out := [entry for entry in position.unverified if verify_the_rest or entry in claimed]:
-        verify_in_change(position, by, out)
-    for claim in waiting_claims(session).select_related("entry"):
-        if claim.entry_id not in position.out_of_play:
-            _check(position, by, claim.entry)
-
-
-def publish_fleet(session: Session, entry: Entry) -> None:
-    """The player shows their own fleet to everybody. It changes nothing in the game (R15)."""
-    with changing(session, even_closed=True) as session:
-        if not session.is_closed:
-            raise Refused(_("A fleet can be published only after the session is closed."))
-        if not session.is_locked:
-            raise Refused(_("This session ended before the lock, so there is no fleet to publish."))
-        if not session.disclosures.filter(entry=entry).exists():
-            Disclosure.objects.create(session=session, entry=entry)
-            emit(session, FleetPublished(entry.name, entry.seed))
 
 
 def _check(position: Position, by: User, entry: Entry) -> Finding:

@@ -6,20 +6,14 @@ from accounts.models import User
 from calls.queries.playoffs import contenders
 from calls.queries.position import Position
 from calls.queries.roster import locked_roster
-from calls.services.claims import answer_waiting_claims
 from common.errors import Refused
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster, successors
 from sessions_app.services.change import changing, require_move
 
 
-def start_playoff(
-    session: Session, by: User, move: str = "", *, verify_all: bool = False
-) -> Session:
-    """Close the session, whose outcome stays no winner, and lock a successor with new fleets.
-
-    Claims that wait are checked first, since nobody can check them after the close.
-    """
+def start_playoff(session: Session, by: User, move: str = "") -> Session:
+    """Close the session, whose outcome stays no winner, and lock a successor with new fleets."""
     locked_roster(session)
     with changing(session, even_closed=True) as session:
         successors.require_no_successor(session)
@@ -27,7 +21,6 @@ def start_playoff(
         position = Position(session)
         chosen = set(check_playoff(position))
         if not session.is_closed:
-            answer_waiting_claims(session, by, verify_the_rest=verify_all)
             lifecycle.finish_in_change(session, by)
         players = (entry for entry in session.entries.all() if entry.pk in chosen)
         options = {**session.options, "lives": position.format.playoff_lives}

@@ -86,8 +86,8 @@ def rematch(session: Session, by: User, move: str = "", *, carry_roster: bool = 
     """
     with changing(session, even_closed=True) as session:
         require_no_successor(session)
+        require_move(session, move)
         if not session.is_closed:
-            require_move(session, move)
             finish_in_change(session, by)
         main_game = main_game_of(session)
         if carry_roster:
@@ -100,6 +100,8 @@ def rematch(session: Session, by: User, move: str = "", *, carry_roster: bool = 
 
 
 def _end(session: Session, by: User, ending: Session.Ending, reason: str) -> None:
+    if session.is_locked:
+        engine_for(session.mode).on_close(session, by)
     session.closed_at, session.ending, session.ending_reason = timezone.now(), ending, reason
     session.registration_open = False
     session.pairings.all().delete()

@@ -162,7 +162,7 @@ def cancel(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @host_page
 def close(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     warning = _("Closing makes the record final: nothing can be undone after.")
-    text = f"{session.outcome() or ''} {warning} {_left_undone(session)}"
+    text = f"{session.outcome() or ''} {warning} {_on_closing(session)}"
     return confirm(
         request,
         session,
@@ -176,10 +176,12 @@ def close(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @host_page
 def rematch(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     text = _("This session closes for good, and every player's page offers to join a new one.")
+    lost = engine_for(session.mode).lost_by_rematch(session) if session.is_locked else ""
     question = Question(
-        _("Start a rematch?"),
-        f"{text} {_left_undone(session)}",
-        _("Start the rematch"),
+        _("Give up the playoff, and start a rematch?") if lost else _("Start a rematch?"),
+        f"{lost} {text} {_on_closing(session)}",
+        _("Give up the playoff") if lost else _("Start the rematch"),
+        grave=bool(lost),
     )
     return confirm(
         request,
@@ -190,6 +192,6 @@ def rematch(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     )
 
 
-def _left_undone(session: Session) -> str:
+def _on_closing(session: Session) -> str:
     is_running = session.is_locked and not session.is_closed
     return engine_for(session.mode).before_closing(session) if is_running else ""

@@ -128,5 +128,7 @@ class Model:
     def close(self):
         if self.closed or not self.outcome():
             return False
+        self.verify_all()
+        self.waiting &= self.disqualified
         self.closed = True
         return True

@@ -57,7 +57,7 @@ def test_a_closed_game_is_confirmed_but_for_its_undisclosed_fleets(record):
         "Recorded as afloat, with no key to show it: "
         "Ada (Fleet Seed 4821) and Dee (Fleet Seed 2764)."
     )
-    assert [line["reversed"] for line in record["eliminations"]] == [True, True, False]
+    assert [line["reversed"] for line in record["eliminations"]] == [True, True, False, False]
 
 
 @pytest.mark.django_db
@@ -103,7 +103,7 @@ FAULTS = [
     (["roster", BJORN, "fleet_key"], None, "Bjørn .* eliminated, but withholds the fleet key"),
     (["roster", CY, "status"], "active", "standing of Cy"),
     (["roster", CY, "eliminated_at"], 18, "standing of Cy"),
-    (["roster", CY, "verified"], True, "standing of Cy"),
+    (["roster", CY, "verified"], False, "standing of Cy"),
     (["roster", DEE, "status"], "active", "standing of Dee"),
     (["calls", 0], "Z1", "Call 1 is Z1 in calls"),
     (["calls", -1], GONE, "but its moves leave"),
@@ -128,8 +128,8 @@ FAULTS = [
     (["claims", 0, "after_move"], 999, "In claims, the line of Cy"),
     (["afloat_checks", 0, "history_length"], 4, "A check of Cy"),
     (["eliminations", 0, "reversed"], False, "verified elimination of Bjørn"),
-    (["eliminations", -1, "call"], 1, "verified elimination of Bjørn"),
-    (["eliminations", -1], GONE, "standing of Bjørn"),
+    (["eliminations", -1, "call"], 1, "verified elimination of Cy"),
+    (["eliminations", -1], GONE, "standing of Cy"),
     (["status_changes", -1], GONE, "out of step with the status changes"),
     (["status_changes", -1, "name"], "Ada", "Outcome 1 of the outcome history"),
     (["status_changes", -1, "position"], 9, "A status change of Dee"),
@@ -175,7 +175,7 @@ def test_no_call_can_follow_the_outcome(record):
 
 
 def test_a_claim_is_judged_by_the_fleet(record):
-    check, elimination = record["afloat_checks"][0], record["eliminations"][-1]
+    check, elimination = record["afloat_checks"][0], record["eliminations"][-2]
     with pytest.raises(RecordError, match=r"Cy .* verified as eliminated while still afloat"):
         verify(record | {"eliminations": [check]})
     with pytest.raises(RecordError, match=r"Bjørn .* was found afloat"):

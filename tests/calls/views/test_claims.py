@@ -1,11 +1,13 @@
 """Claims, and the review of sunk fleets by hosts and the admin (R10, R15)."""
 
 import pytest
+from django.test import Client
 
 from calls.queries.position import Position, waiting_claims
 from calls.services.calling import undo_call
 from calls.services.claims import queue_claim, verify_claim
 from fleets.spelling import spell
+from sessions_app.records.closing import closing_fingerprint
 from sessions_app.services import lifecycle
 from tests.support.games import fresh, phone_of
 from tests.support.radio import (
@@ -24,6 +26,7 @@ from tests.support.visits import (
     HTMX,
     act,
     assert_refused,
+    hidden_fields,
     look,
     record_of,
     send,
@@ -134,15 +137,57 @@ def test_verify_all_gives_each_fleet_that_is_out_one_record(host, host_client):
     assert not waiting_claims(session).exists()
 
 
-def test_a_playoff_asks_first_and_strands_no_claim(host, host_client):
+def test_a_playoff_asks_first_and_starts_once(host, host_client):
     session = sink_together(overlapping_radio(host), "Ada", "Ben", "Cy")
-    send(phone_of("Ben"), session, "claim")
     with unchanged(session):
-        assert "1 claim is waiting" in look(host_client, session, "playoff").text
-        assert "1 claim is still waiting" in look(host_client, session, "close").text
+        for action in ("playoff", "close", "rematch"):
+            assert "Closing verifies the 3 fleets" in look(host_client, session, action).text
     first, again = (act(host_client, session, "playoff").url for _ in range(2))
     assert first == again == fresh(session).next_session().dashboard_url
-    assert verified(session) == ["Ben"]
+
+
+@pytest.mark.parametrize("action", ["close", "playoff", "rematch", "restart", "cancel"])
+def test_every_way_of_closing_verifies_those_out_in_the_closers_name(host, admin_user, action):
+    session = overlapping_radio(host, ["Ada", "Ben", "Cy", "Dee"])
+    sink_together(disqualify(session, "Dee"), "Ada", "Ben", "Cy")
+    verify_claim(session, host, "Ada")
+    send(phone_of("Ben"), session, "claim")
+    session.cohosts.add(admin_user)
+    closer = Client()
+    closer.force_login(admin_user)
+
+    assert act(closer, session, action, reason="Time is up").status_code == 302
+
+    verifiers = {row.entry.name: row.by for row in session.eliminations.all()}
+    assert verifiers == {"Ada": host, "Ben": admin_user, "Cy": admin_user}
+    assert not waiting_claims(session).exists()
+    record = record_of(session)
+    assert record["log"][-1]["action"] in ("closed", "successor")
+    assert record["closing_fingerprint"] in closer.get(session.dashboard_url).text
+    assert len(record["eliminations"]) == 3
+    assert closing_fingerprint(record) == record["closing_fingerprint"]
+
+
+def test_closing_answers_the_claim_of_a_fleet_that_is_afloat(host):
+    session = sink(radio(host, ["Ada", "Ben"]), "Ada")
+    queue_claim(session, entry_of(session, "Ben"))
+    lifecycle.close(session, host)
+    assert (verified(session), waiting_claims(session).exists()) == (["Ada"], False)
+
+
+def test_a_rematch_at_a_tie_says_that_it_gives_up_the_playoff(host, host_client):
+    session = overlapping_radio(host, ["Ada", "Ben"])
+    opened_earlier = hidden_fields(look(host_client, session, "rematch"))
+    sink_together(session, "Ada", "Ben")
+    for step in (lambda: None, lambda: lifecycle.close(session, host)):
+        step()
+        page = words_of(look(host_client, session, "rematch"))
+        assert "Give up the playoff" in page
+        assert "Ada and Ben are tied for first place" in page
+        refused = act(host_client, session, "rematch", move=opened_earlier["move"])
+        assert_refused(refused, "The game has moved on")
+    won = sink(radio(host, ["Ada", "Ben"]), "Ada")
+    assert "playoff" not in look(host_client, won, "rematch").text
 
 
 def test_who_may_review_a_fleet_and_when(client, host, host_client):

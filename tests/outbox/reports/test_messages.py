@@ -214,7 +214,7 @@ def test_a_bot_gets_signed_events_in_the_documented_format(host, bot):
     sink(session, "Ben")
     lifecycle.close(session, host)
     deliver()
-    assert bot.actions == ["created", "locked", "outcome", "closed"]
+    assert bot.actions == ["created", "locked", "outcome", "verified_all", "closed"]
     assert bot.events[1] == {
         "id": bot.requests[1].headers["webhook-id"],
         "action": "locked",
@@ -234,8 +234,8 @@ def test_a_bot_gets_signed_events_in_the_documented_format(host, bot):
         "series": None,
     }
     assert bot.events[2]["data"]["winner"] == "Adá"
-    assert bot.events[3]["data"]["closing_fingerprint"] == closing_fingerprint_of(session)
-    assert len({event["id"] for event in bot.events}) == 4
+    assert bot.events[4]["data"]["closing_fingerprint"] == closing_fingerprint_of(session)
+    assert len({event["id"] for event in bot.events}) == 5
 
 
 def test_every_action_of_a_topic_is_a_public_event():
