@@ -1,6 +1,7 @@
 """Time 40-player rounds of Salvo, and their pictures, against the target of 200 ms.
 
-It also shows how the cost of building Results grows with the rounds.
+It also shows how the costs of Results and of the workbook grow with the rounds. The workbook's
+target is a process of under 100 MB at 160 rounds.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import django
 from django.core.management import call_command
 from django.db import connection
 
+from benchmarks.salvo.workbook import workbook_cost
 from tests.support.postgres import Cluster
 
 _TARGET_SECONDS = 0.2
@@ -22,6 +24,8 @@ _TARGET_SECONDS = 0.2
 _GAMES = ((3, 30), (20, 10))
 
 _RESULTS_AT = (1, 10, 30, 90)
+_WORKBOOK_AT = (40, 80, 160)
+_TARGET_MEGABYTES = 100
 
 
 def main() -> int:
@@ -38,7 +42,8 @@ def main() -> int:
         stack.callback(connection.close)
         slowest = _report(options.games)
         _report_results()
-    met = slowest < _TARGET_SECONDS
+        peak = _report_workbook()
+    met = slowest < _TARGET_SECONDS and peak < _TARGET_MEGABYTES
     print(
         f"\nThe slowest took {slowest / _TARGET_SECONDS:.0%} of the target, on {connection.vendor}."
     )
@@ -83,6 +88,21 @@ def _report_results() -> None:
     print("| --- " * 3 + "|")
     for number, cost in zip(_RESULTS_AT, costs, strict=True):
         print(f"| {number} | {cost * 1000:.0f} ms | {cost / costs[0]:.1f} |")
+
+
+def _report_workbook() -> float:
+    from benchmarks.salvo.games import long_game
+
+    costs = [workbook_cost(code) for code in long_game(_WORKBOOK_AT)]
+    added = [cost.megabytes_at_peak - cost.megabytes_before for cost in costs]
+    print("\n| workbook at round | CPU | times the first | process | added | times the first |")
+    print("| --- " * 6 + "|")
+    for number, cost, grown in zip(_WORKBOOK_AT, costs, added, strict=True):
+        print(
+            f"| {number} | {cost.cpu:.1f} s | {cost.cpu / costs[0].cpu:.1f} "
+            f"| {cost.megabytes_at_peak:.0f} MB | {grown:.0f} MB | {grown / added[0]:.1f} |"
+        )
+    return costs[-1].megabytes_at_peak
 
 
 if __name__ == "__main__":

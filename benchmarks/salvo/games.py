@@ -15,7 +15,7 @@ from fleets.coordinates import Coordinate
 from salvo.queries.position import Position
 from salvo.queries.preview import preview_token
 from salvo.reports.picture import draw_round
-from salvo.rules import MAX_PLAYERS, Ocean
+from salvo.rules import MAX_PLAYERS, MAX_SHOTS, Ocean
 from salvo.services.orders import enter_orders
 from salvo.services.rounds import publish
 from salvo.views.public import results
@@ -57,6 +57,21 @@ def results_costs(stops: Sequence[int]) -> Iterator[float]:
         if number in stops:
             session.refresh_from_db()
             yield median(_timed(partial(results, request, session)).cpu for _ in range(15))
+
+
+def long_game(stops: Sequence[int]) -> Iterator[str]:
+    """Play with the most shots that a round allows, and give the game's code at these rounds."""
+    chance = random.Random(0)
+    session = _locked_session(chance.randbytes(32))
+    host, ocean = session.organizer, Position.of(session).game.ocean
+    targets = _all_but_one_cell_of_each_fleet(ocean)
+    for number in range(1, max(stops) + 1):
+        allowed = session.rounds.get(number=number).shots
+        orders = {player: chance.sample(targets, allowed) for player in ocean.players}
+        enter_orders(session, host, orders)
+        _publishing(session, MAX_SHOTS)()
+        if number in stops:
+            yield session.code
 
 
 def _publishing(session: Session, next_shots: int) -> Callable[[], object]:

@@ -11,6 +11,8 @@ from django.utils.http import content_disposition_header
 Row = Sequence[str | int | None]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+# Measuring a row takes as long as writing it.
+_ROWS_THAT_SET_WIDTHS = 2000
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -24,9 +26,12 @@ def csv_response(filename: str, rows: Iterable[Row]) -> HttpResponse:
 
 
 def xlsx_response(filename: str, sheets: Mapping[str, Iterable[Row]]) -> HttpResponse:
-    """A workbook with these sheets, each with its first row as a heading."""
+    """A workbook with these sheets, each with its first row as a heading.
+
+    Each row goes to a temporary file as it comes, so a long sheet is never in memory whole.
+    """
     file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True})
         for title, rows in sheets.items():
             sheet = workbook.add_worksheet(title)
@@ -38,8 +43,9 @@ def xlsx_response(filename: str, sheets: Mapping[str, Iterable[Row]]) -> HttpRes
                         sheet.write_number(row_number, column, value, style)
                     elif value:
                         sheet.write_string(row_number, column, value, style)
+                if row_number < _ROWS_THAT_SET_WIDTHS:
+                    sheet.autofit()
             sheet.freeze_panes(1, 0)
-            sheet.autofit()
     return _download(filename, file.getvalue(), _XLSX)
 
 

@@ -1,6 +1,6 @@
 """The moderator's spreadsheet (S9). All of it is secret until the close."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from django.utils.translation import gettext as _
@@ -12,38 +12,42 @@ from fleets.coordinates import ROW_LETTERS, Coordinate
 from salvo.models import Orders
 from salvo.queries.orders import orders_ahead
 from salvo.queries.position import Position
-from salvo.queries.shots import ShotLine, shots_of, sinkings_in
+from salvo.queries.shots import shots_of, sinkings_in
 from salvo.rules import list_cells
 
 
-def sheets(position: Position) -> dict[str, list[Row]]:
+def sheets(position: Position) -> dict[str, Iterable[Row]]:
     return {
-        _("Ocean"): list(_ocean(position)),
+        _("Ocean"): _ocean(position),
         _("Players"): _players(position),
         _("Shots"): every_shot(position),
-        _("Rounds"): list(_rounds(position)),
+        _("Rounds"): _rounds(position),
     }
 
 
-def every_shot(position: Position) -> list[Row]:
-    headings = [_("Round"), _("Wave"), _("Player"), _("Shot"), _("Cell"), _("Result")]
-    headings += [_("Ship of"), _("Sank it"), _("Orders")]
-    shots = (shot for result in position.game.rounds for shot in shots_of(position, result.number))
-    return [headings, *(_shot(position, shot) for shot in shots)]
-
-
-def _shot(position: Position, shot: ShotLine) -> Row:
-    return [
-        shot.round,
-        shot.wave,
-        position.label(shot.player, in_round=shot.round),
-        shot.place,
-        shot.cell,
-        {"hit": _("hit"), "miss": _("miss"), "not-fired": _("not fired")}[shot.result],
-        shot.ship_of,
-        _("yes") if shot.sank else "",
-        str(Orders.Source(shot.source).label) if shot.source else pgettext("shots", "random"),
+def every_shot(position: Position) -> Iterator[Row]:
+    """A long game has over 100,000 rows, so the words in them are translated only once."""
+    results = {"hit": _("hit"), "miss": _("miss"), "not-fired": _("not fired")}
+    sources = {source.value: str(source.label) for source in Orders.Source}
+    sources[""] = pgettext("shots", "random")
+    yield [
+        *(_("Round"), _("Wave"), _("Player"), _("Shot"), _("Cell"), _("Result")),
+        *(_("Ship of"), _("Sank it"), _("Orders")),
     ]
+    for result in position.game.rounds:
+        labels = {player: position.label(player, result.number) for player in result.volleys}
+        for shot in shots_of(position, result.number):
+            yield [
+                shot.round,
+                shot.wave,
+                labels[shot.player],
+                shot.place,
+                shot.cell,
+                results[shot.result],
+                shot.ship_of,
+                _("yes") if shot.sank else "",
+                sources[shot.source],
+            ]
 
 
 def _ocean(position: Position) -> Iterator[Row]:

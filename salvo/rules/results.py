@@ -17,7 +17,7 @@ class Volley:
     random: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Shot:
     """One fired shot. `struck` is the player whose ship it hit, or None for a miss."""
 
