@@ -144,7 +144,7 @@ class PostWriter:
         return self.style.strong(describe_round(current, self.style, self.zone))
 
     def _wave(self, wave: PublicWave) -> list[str]:
-        lines = self._composite(wave.composite) or [_("No shots were fired.")]
+        lines = self._composite(wave.composite)
         if wave.sunk is not None:
             ships = self.style.listing(f"{ship[0]}–{ship[-1]}" for ship in wave.sunk)
             lines.append(f"{describe_sinkings(wave)} {ships}".strip())
@@ -160,7 +160,7 @@ class PostWriter:
             style.strong(describe_splash(each)) if each.hit else describe_splash(each)
             for each in splashes
         ]
-        return [style.listing(marked)] if marked else []
+        return [style.listing(marked)]
 
     def _cells(self, label: str, splashes: Iterable[Splash]) -> list[str]:
         cells = self.style.listing(f"{splash.cell}{_times(splash)}" for splash in splashes)

@@ -20,7 +20,8 @@ class PublicWave:
 class Bulletin:
     """`earlier` maps each cell fired on before this round to whether it was ever a hit.
 
-    `left` names those who resigned or were disqualified since the round before.
+    `left` names those who resigned or were disqualified since the round before. `waves` ends
+    with the last one in which anybody fired.
     """
 
     number: int
@@ -71,6 +72,7 @@ def bulletin_for(
         waves=tuple(
             PublicWave(wave.composite, named(wave.eliminated), wave.sunk if sinkings else None)
             for wave in result.waves
+            if wave.shots
         ),
         earlier={cell: cell in result.damage_before for cell in sorted(result.fired_before)},
         left=named(result.departed.intersection(was_active)),

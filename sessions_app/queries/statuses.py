@@ -33,10 +33,10 @@ def out_of_play(session: Session, before: int | None = None) -> dict[int, str]:
     return {entry: kind for entry, kind in latest.items() if kind != StatusChange.Kind.REINSTATED}
 
 
-def may_resign(session: Session, change: StatusChange | None) -> bool:
-    """Whether to offer it to a player. `change` is the one in force for them, if any."""
+def takes_resignations(session: Session) -> bool:
+    """Whether its active players may resign now."""
     is_running = session.is_locked and not session.is_closed
-    return session.game.allows_resigning and is_running and change is None
+    return session.game.allows_resigning and is_running and session.outcome() is None
 
 
 def change_in_force(entry: Entry) -> StatusChange | None:

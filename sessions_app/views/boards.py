@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from sessions_app.forms.actions import MoveForm, NameForm
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.queries.statuses import change_in_force, may_resign
+from sessions_app.queries.statuses import change_in_force
 from sessions_app.services import outcomes, roster
 from sessions_app.views.access import is_htmx, player_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
@@ -98,7 +98,6 @@ def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[s
         "session": session,
         "entry": entry,
         "status_change": change,
-        "may_resign": may_resign(session, change),
         "other_players": entry.others_on_device,
         "follow": _address_to_follow(request, session, entry),
     }

@@ -18,6 +18,7 @@ from common.words import number
 from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
 from sessions_app.models import Session, StatusChange
 from sessions_app.queries.search import roster_page
+from sessions_app.queries.statuses import takes_resignations
 from sessions_app.services import outcomes, roster
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
@@ -30,6 +31,7 @@ Kind = StatusChange.Kind
 def players(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     page = roster_page(session, request.GET.get("q", ""), request.GET.get("page"))
     context = {"session": session, "roster": page, "for_hosts": True}
+    context["takes_resignations"] = takes_resignations(session)
     return render(request, "sessions/roster.html", context)
 
 

@@ -64,9 +64,9 @@ def test_marked_up_posts_show_the_picture_and_announce_the_next_round(style, hit
 
 
 def test_waves_are_published_one_by_one():
-    waves = (WAVE, PublicWave((), ()))
+    waves = (WAVE, PublicWave((Splash(E5, False, 1),), ()))
     post = replace(POST, bulletin=replace(BULLETIN, one_at_a_time=True, waves=waves))
-    assert "Wave 1\nD4 hit x3, E5 miss\nEliminated: Cy\n\nWave 2\nNo shots were fired." in (
+    assert "Wave 1\nD4 hit x3, E5 miss\nEliminated: Cy\n\nWave 2\nE5 miss" in (
         write_results(post, STYLES["text"])
     )
 
