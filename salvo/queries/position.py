@@ -194,6 +194,10 @@ class Position:
     def name(self, player: int) -> str:
         return self.names[player - 1]
 
+    def playing_name(self, player: int) -> str:
+        """Who plays this place now, and so gets its result: a substitute, or its first player."""
+        return self.substitutes.get(player) or self.name(player)
+
     def named(self, players: Iterable[int]) -> list[str]:
         return [self.name(player) for player in players]
 

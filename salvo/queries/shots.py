@@ -61,7 +61,7 @@ def sinkings_in(position: Position, result: RoundResult) -> list[SinkingLine]:
             result.number,
             position.name(sinking.ship.owner),
             list_cells(sinking.ship.cells),
-            position.named(sinking.by),
+            [position.label(player, in_round=result.number) for player in sinking.by],
         )
         for wave in result.waves
         for sinking in wave.sinkings

@@ -47,6 +47,10 @@ class Standing:
     is_champion: bool
     place: int | None = None
 
+    @property
+    def playing_name(self) -> str:
+        return self.played_by or self.name
+
 
 @dataclass(frozen=True)
 class RoundLine:
@@ -128,7 +132,7 @@ def podium(placed: Sequence[Standing]) -> list[tuple[int, str]]:
     names: dict[int, list[str]] = {}
     for standing in placed:
         if standing.place and standing.place <= _ON_THE_PODIUM:
-            names.setdefault(standing.place, []).append(standing.played_by or standing.name)
+            names.setdefault(standing.place, []).append(standing.playing_name)
     return [(place, list_words(shared)) for place, shared in names.items()]
 
 
@@ -141,11 +145,14 @@ def round_lines(position: Position, latest: int | None) -> list[RoundLine]:
 
 
 def describe_verdict(position: Position, verdict: Verdict, cause: str = Outcome.Cause.PLAY) -> str:
-    if names := position.named(verdict.drawn):
+    if names := [position.playing_name(player) for player in verdict.drawn]:
         words = _("The game is a draw between %(names)s.")
         return words % {"names": list_words(names, most=len(names))}
-    winner = position.label(verdict.winner) if verdict.winner else None
-    return Outcome.explain(verdict.kind, winner, cause, allows_resigning=True)
+    winner = position.name(verdict.winner) if verdict.winner else None
+    substitute = position.substitutes.get(verdict.winner) if verdict.winner else None
+    return Outcome.explain(
+        verdict.kind, winner, cause, allows_resigning=True, substitute=substitute
+    )
 
 
 def describe_ending(position: Position) -> str:

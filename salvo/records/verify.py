@@ -11,6 +11,7 @@ from salvo.records.transcript import write_ocean
 from sessions_app.records.reader import (
     Fields,
     Findings,
+    Judged,
     RecordError,
     check_envelope,
     check_outcomes,
@@ -99,6 +100,13 @@ def _check_standings(record: Fields, replay: Replay, names: Sequence[str]) -> No
         )
 
 
+def _credited(record: Fields, judged: Judged) -> Judged:
+    """The record knows a place by the roster's name, but a win belongs to whoever played it."""
+    lines = record.objects("substitutions") if record.has("substitutions") else []
+    names = [line.text("substitute") for line in lines if line.text("name") == judged.winner]
+    return judged._replace(winner=f"{names[-1]}, in place of {judged.winner}") if names else judged
+
+
 def _confirmed(record: Fields, replay: Replay) -> Iterator[str]:
     rounds, undone = replay.game.rounds, len(record.objects("undone_rounds"))
     volleys = (volley for each in rounds for volley in each.volleys.values())
@@ -108,5 +116,5 @@ def _confirmed(record: Fields, replay: Replay) -> Iterator[str]:
         f"{count_of(len(rounds), 'round')} and {undone} undone give the published results "
         f"again, with {count_of(drawn, 'random shot')}."
     )
-    outcome = describe_outcome(replay.outcomes[-1]) if replay.verdict else "none"
+    outcome = describe_outcome(_credited(record, replay.outcomes[-1])) if replay.verdict else "none"
     yield f"Every player's status follows from the rounds, and so does the outcome: {outcome}."

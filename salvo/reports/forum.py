@@ -118,7 +118,7 @@ class Forum:
 
     def reminder(self, current: RoundStatus, style: PlainText, *, with_names: bool = False) -> str:
         """Who has sent no orders is not public, so only a host's own paste may name them."""
-        names = [self._playing_name(player) for player in self.position.waiting_for]
+        names = [self.position.playing_name(player) for player in self.position.waiting_for]
         waiting = names if with_names else len(names)
         with self._language():
             return self._writer(style).reminder(current, waiting, self._url("sessions:board"))
@@ -129,15 +129,12 @@ class Forum:
         """A player's ships. `seat_url` is their link, if any. `name` replaces the greeting's."""
         player, ocean = self.position.numbers[entry_id], self.position.game.ocean
         current = round_status(self.position) if player in self.position.game.active else None
-        name, ships = name or self._playing_name(player), ocean.ships_of(player)
+        name, ships = name or self.position.playing_name(player), ocean.ships_of(player)
         # In a game that resolves by itself, nobody may be reading replies.
         replies = self.position.options.resolves is Resolves.MODERATOR or not seat_url
         with self._language():
             write = self._writer(style).private_message
             return write(name, ships, ocean.size, current, seat_url, takes_replies=replies)
-
-    def _playing_name(self, player: int) -> str:
-        return self.position.substitutes.get(player) or self.position.name(player)
 
     def _writer(self, style: PlainText) -> PostWriter:
         return PostWriter(self.position.session.title, self.position.session.zone, style)

@@ -111,7 +111,8 @@ def declare_draw(session: Session, by: User, move: str = "") -> None:
             status_changes=len(position.status_changes),
             by=by,
         )
-        emit(session, DrawDeclared(position.named(position.game.active)), by)
+        names = [position.playing_name(player) for player in position.game.active]
+        emit(session, DrawDeclared(names), by)
         judge_again(session, Outcome.Cause.DECLARATION, by)
         follow_outcome(session)
 

@@ -146,7 +146,8 @@ def plan_shots(request: HttpRequest, position: Position, host: User) -> HttpResp
 def declare_draw(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     if position.round is None:
         return _over(request, position)
-    survivors = list_words(position.named(position.game.active), most=len(position.entries))
+    names = [position.playing_name(player) for player in position.game.active]
+    survivors = list_words(names, most=len(names))
     words = _(
         "After %(count)s rounds with no new hit, you may end the game as a draw between %(names)s."
     )

@@ -45,10 +45,13 @@ class OutcomeChanged(Event):
     cause: str  # An `Outcome.Cause`.
     allows_resigning: bool
     rests_on: str = ""  # See `Outcome.rests_on`.
+    substitute: str | None = None  # Who won, if a substitute played the winner's place.
 
     def sentence(self) -> str:
         cause = self.rests_on or self.cause
-        return Outcome.explain(self.kind, self.winner, cause, self.allows_resigning)
+        return Outcome.explain(
+            self.kind, self.winner, cause, self.allows_resigning, self.substitute
+        )
 
 
 @dataclass(frozen=True)

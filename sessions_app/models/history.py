@@ -103,6 +103,11 @@ class Substitution(HistoryRow):
         return f"{self.name} for {self.entry.name}"
 
 
+def substitute_for(entry: Entry | None) -> str | None:
+    """The name of the substitute who plays this entry now, if there is one."""
+    return entry.substitutions.values_list("name", flat=True).last() if entry else None
+
+
 class Outcome(HistoryRow):
     """The latest row is the outcome, unless it says that play has reopened (R11, S6)."""
 
@@ -138,12 +143,22 @@ class Outcome(HistoryRow):
         winner = self.winner.name if self.winner else None
         cause = self.rests_on or self.cause
         allows_resigning = cause == self.Cause.UNDO and self.session.game.allows_resigning
-        return self.explain(self.kind, winner, cause, allows_resigning)
+        return self.explain(self.kind, winner, cause, allows_resigning, substitute_for(self.winner))
 
     @classmethod
-    def explain(cls, kind: str, winner: str | None, cause: str, allows_resigning: bool) -> str:
-        """The outcome, and what brought it about unless that was play."""
-        sentences = [cls._in_words(kind, winner)]
+    def explain(
+        cls,
+        kind: str,
+        winner: str | None,
+        cause: str,
+        allows_resigning: bool,
+        substitute: str | None,
+    ) -> str:
+        """The outcome, and what brought it about unless that was play.
+
+        `winner` is the roster's name. The win belongs to the `substitute`, if one plays that place.
+        """
+        sentences = [cls._in_words(kind, winner, substitute)]
         if cause == cls.Cause.DISQUALIFICATION:
             sentences.append(_("A disqualification brought this about."))
         elif cause == cls.Cause.RESIGNATION:
@@ -160,10 +175,13 @@ class Outcome(HistoryRow):
 
     @classmethod
     def describe(cls, kind: str, winner: Entry | None) -> str:
-        return cls._in_words(kind, winner.name if winner else None)
+        return cls._in_words(kind, winner.name if winner else None, substitute_for(winner))
 
     @classmethod
-    def _in_words(cls, kind: str, winner: str | None) -> str:
+    def _in_words(cls, kind: str, winner: str | None, substitute: str | None) -> str:
+        if substitute:
+            words = _("%(substitute)s wins, with the last fleet afloat, taken over from %(name)s.")
+            return words % {"substitute": substitute, "name": winner}
         if winner:
             return _("%(name)s wins, with the last fleet afloat.") % {"name": winner}
         return {

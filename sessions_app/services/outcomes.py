@@ -8,6 +8,7 @@ from sessions_app.engines import engine_for
 from sessions_app.events.lifecycle import OutcomeChanged
 from sessions_app.events.roster import StatusChanged
 from sessions_app.models import Entry, Outcome, Session, StatusChange
+from sessions_app.models.history import substitute_for
 from sessions_app.queries.statuses import out_of_play
 from sessions_app.rules.verdict import Verdict
 from sessions_app.services.change import (
@@ -46,10 +47,15 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
         by=by,
     )
     winner = outcome.winner.name if outcome.winner else None
-    allows_resigning = session.game.allows_resigning
-    emit(
-        session, OutcomeChanged(outcome.kind, winner, cause, allows_resigning, outcome.rests_on), by
+    changed = OutcomeChanged(
+        outcome.kind,
+        winner,
+        cause,
+        session.game.allows_resigning,
+        outcome.rests_on,
+        substitute_for(outcome.winner),
     )
+    emit(session, changed, by)
     return outcome if verdict else None
 
 

@@ -173,6 +173,32 @@ class TestSubstitutes:
         with pytest.raises(RecordError, match="substitutions are not those"):
             verify(record)
 
+    def test_a_substitutes_win_is_theirs_everywhere(self, game, host, host_client):
+        substitute(game, host, 1, "Yan")
+        substitute(game, host, 1, "Zed")
+        lifecycle.close(sink(game, 2, 3, 4, 5), host)
+        last = f"rounds/{len(state_of(game).publications)}/"
+        public = ["", "results/", "display/", "log/", "live/", "rounds.atom", "record.json", last]
+        pages = {page: words(Client().get(f"/g/{game.code}/{page}")) for page in public}
+        pages |= {"dashboard": words(host_client.get(game.dashboard_url))}
+        pages |= {"post": post(host_client, game)}
+        said = "Zed wins, with the last fleet afloat, taken over from Ada."
+        assert [name for name, page in pages.items() if said not in page] == []
+        assert [name for name, page in pages.items() if "Ada wins" in page] == []
+        for page in ("results/", "display/"):
+            assert "Champion Zed in place of Ada" in pages[page]
+        assert game.log.get(action="outcome").data["substitute"] == "Zed"
+        assert "by Ada (played by Zed)" in sheet(host_client, game, "Rounds")[0]["Ships sunk"]
+        assert "a win for Zed, in place of Ada" in " ".join(verify(record_of(game)).confirmed)
+
+    def test_a_substitute_shares_a_draw_under_their_own_name(self, game, host, host_client):
+        substitute(game, host, 1, "Zed")
+        for _ in range(5):
+            play_round(game)
+        host_client.post(f"{game.dashboard_url}declare-draw/")
+        for page in ("results/", "log/"):
+            assert "between Zed, Bo," in words(Client().get(f"/g/{game.code}/{page}"))
+
     def test_the_run_of_misses_ends(self, game, host):
         play_round(play_round(game, {2: None}), {2: None})
         substitute(game, host, 2, "Zed")
