@@ -1,6 +1,7 @@
 """The one settings file. The environment drives it; docs/deploying.md lists the variables."""
 
 import os
+import zoneinfo
 from functools import cache
 from pathlib import Path
 
@@ -51,11 +52,11 @@ SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 # A visitor who forges this header only spoils their own connection.
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
 SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if _https else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
 # Browsers ignore this header on plain http, and complain about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
-# W021 asks to join the browsers' HSTS preload list. That is hard to undo, so the owner decides.
-SILENCED_SYSTEM_CHECKS = ["security.W021"] if _https else []
+# These ask to demand https of every name below this one, and to join the browsers' preload list.
+# Both would bind sites that are not ours, and are hard to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if _https else []
 CSRF_FAILURE_VIEW = "battleship_site.web.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 # Lets hosts send a game's news to plain http and to addresses on this machine's own network.
@@ -157,6 +158,8 @@ LANGUAGES = [("en", "English"), ("es", "Español"), ("de", "Deutsch")]
 LOCALE_PATHS = [Path(__file__).with_name("locale")]
 USE_TZ = True
 TIME_ZONE = "UTC"
+# Zones come from the tzdata package alone. Python would prefer the system's, which may be older.
+zoneinfo.reset_tzpath([])
 
 # Hosts' accounts
 
