@@ -43,3 +43,13 @@ def test_the_catalogue_runs_before_any_script_that_needs_a_sentence(client, host
     scripts = re.findall(r'<script[^>]* src="([^"]+)"', page)
     assert "js/catalogues/de." in scripts[0]
     assert any("js/salvo/page." in script for script in scripts[1:])
+
+
+@pytest.mark.parametrize(
+    ("address", "plain"),
+    [("/rules/?lang=es", "/rules/"), ("/?lang=es&code=%C3%B1+1", "/?code=%C3%B1+1")],
+)
+def test_a_browser_keeps_no_choice_in_its_history(client, address, plain):
+    answer = client.get(address, headers={"Accept": "text/html,*/*;q=0.8"})
+    assert (answer.status_code, answer.url) == (302, plain)
+    assert '<html lang="es">' in client.get(plain).text
