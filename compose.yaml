@@ -50,6 +50,12 @@ services:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
 
+networks:
+  default:
+    # Without it, Docker relays IPv6 visitors from one address of its own, and they would all share
+    # one allowance of wrong guesses. It needs Docker 27 or newer.
+    enable_ipv6: true
+
 volumes:
   site:
   database:

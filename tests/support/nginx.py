@@ -13,6 +13,16 @@ from tests.support.client import Client
 from tests.support.ports import free_port
 from tests.support.server import HOST_NAME, ROOT, wait_until
 
+
+def _has_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True
+
+
+HAS_IPV6 = _has_ipv6()
 _MAIN = """
 daemon off;
 master_process off;
@@ -99,6 +109,8 @@ class Nginx(Proxy):
             upstream: "\n".join(upstream.replace("8000", str(p)) for p in self.upstream_ports),
             "listen 80;": f"listen 127.0.0.1:{self.http_port};",
             "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "listen [::]:80;": f"listen [::1]:{self.http_port};" if HAS_IPV6 else "",
+            "listen [::]:443 ssl;": f"listen [::1]:{self.port} ssl;" if HAS_IPV6 else "",
             "/etc/letsencrypt/live/battleship.example.org": str(self.folder),
             "/var/log/nginx": str(self.folder),
             "battleship.example.org": HOST_NAME,

@@ -1,12 +1,14 @@
 """The site behind the real Caddy and the real nginx, configured as deploy/ has them."""
 
+import http.client
+import ssl
 from pathlib import Path
 
 import pytest
 
 from tests.support.caddy import Caddy
 from tests.support.live_game import LiveGame, history_in, probed, wait_for_held
-from tests.support.nginx import Nginx
+from tests.support.nginx import HAS_IPV6, Nginx
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER
 
 pytestmark = pytest.mark.slow
@@ -28,6 +30,20 @@ def connections_to(server):
     """The ports from which connections to the server are open, from Linux's own table."""
     rows = (line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:])
     return {row[1] for row in rows if row[2].endswith(f":{server.port:04X}") and row[3] == "01"}
+
+
+@pytest.mark.skipif(not HAS_IPV6, reason="This machine has no IPv6 loopback address.")
+@pytest.mark.parametrize("proxy", [Nginx], indirect=True)
+def test_nginx_answers_on_ipv6_too(proxy, site):
+    tls = ssl.create_default_context(cafile=proxy.folder / "fullchain.pem")
+    tls.check_hostname = False
+    for connection, status in [
+        (http.client.HTTPConnection("::1", proxy.http_port), 301),
+        (http.client.HTTPSConnection("::1", proxy.port, context=tls), 200),
+    ]:
+        connection.request("GET", "/rules/", headers=proxy.headers)
+        assert connection.getresponse().status == status
+        connection.close()
 
 
 def test_visitors_get_https_and_cannot_forge_their_address(proxy, site):
