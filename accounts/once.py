@@ -22,6 +22,7 @@ from django.utils.crypto import salted_hmac
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import SentForm
+from common.times import latest_believable
 
 FIELD = "once"
 
@@ -70,10 +71,11 @@ def _take_turn(key: str) -> tuple[SentForm, bool]:
         sent, is_first = SentForm.objects.get_or_create(key=key)
         if is_first or sent.location:
             return sent, is_first
-        if sent.sent_at < timezone.now() - _ABANDONED_AFTER:
-            SentForm.objects.filter(pk=sent.pk, location="").delete()
-        else:
+        now = timezone.now()
+        if now - _ABANDONED_AFTER <= sent.sent_at <= latest_believable(now):
             time.sleep(_SECONDS_BETWEEN_LOOKS)
+        else:
+            SentForm.objects.filter(pk=sent.pk, location="").delete()
 
 
 def _repeat_answer(request: HttpRequest, sent: SentForm) -> HttpResponse:

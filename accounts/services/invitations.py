@@ -7,7 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.models import USERNAME_TAKEN, Invitation, InvitationQuerySet, User
+from accounts.models import (
+    INVITATION_LIFETIME,
+    USERNAME_TAKEN,
+    Invitation,
+    InvitationQuerySet,
+    User,
+)
+from common.times import latest_believable
 
 _SPENT = {
     Invitation.Status.ACCEPTED: gettext_lazy(
@@ -60,6 +67,14 @@ def invite_host(admin: User, note: str = "") -> Invitation:
 def revoke_invitations(invitations: InvitationQuerySet) -> int:
     """Revoke those that could still be used, and say how many that was."""
     return invitations.usable().update(revoked_at=timezone.now())
+
+
+def redate_invitations() -> None:
+    """One that was made while the clock was ahead counts as made now, or it would last too long."""
+    now = timezone.now()
+    misdated = Invitation.objects.usable().filter(created_at__gt=latest_believable(now))
+    if misdated.exists():  # On SQLite, even an update of no rows waits for the write lock.
+        misdated.update(created_at=now, expires_at=now + INVITATION_LIFETIME)
 
 
 def check_invitation(invitation: Invitation) -> None:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from battleship_site.backups import locks, saving, seal
 from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
+from common.times import latest_believable
 
 DAILY, WEEKLY = 7, 4
 _HOUR = timedelta(hours=3)  # A night's backup is due from this time on, in UTC.
@@ -33,12 +34,14 @@ class Schedule:
 
     def run_if_due(self) -> None:
         # The absolute value keeps a clock that was set back from lengthening the rest.
-        if abs(timezone.now() - self._since) >= self._rest and not make_if_due():
+        is_rested = abs(timezone.now() - self._since) >= self._rest
+        if is_rested and not (make_if_due() and _is_made()):
             self._since, self._rest = timezone.now(), _AFTER_FAILURE
 
 
 def make_if_due() -> bool:
     """Make tonight's backup, however late, unless it is there. False if that failed."""
+    _redate_files()
     return _is_made() or _make(_file_of(_tonight()), unless_made=True)
 
 
@@ -53,10 +56,8 @@ def make_now() -> bool:
 
 def latest() -> Path | None:
     """The newest automatic backup, other than one of a database that a restore replaced."""
-    patterns = ("nightly-*.backup", "before-upgrade-*.backup", _ON_REQUEST)
     try:
-        files = [file for pattern in patterns for file in _folder().glob(pattern) if file.is_file()]
-        return max(files, key=notes.time_of, default=None)
+        return max(_files(), key=notes.time_of, default=None)
     except OSError:
         return None
 
@@ -68,6 +69,19 @@ def nights_to_keep(nights: Iterable[date]) -> set[date]:
     for night in ordered[:-DAILY]:
         first_of_week.setdefault(night.isocalendar()[:2], night)
     return {*ordered[-DAILY:], *list(first_of_week.values())[-WEEKLY:]}
+
+
+def _files() -> list[Path]:
+    patterns = ("nightly-*.backup", "before-upgrade-*.backup", _ON_REQUEST)
+    return [file for pattern in patterns for file in _folder().glob(pattern) if file.is_file()]
+
+
+def _redate_files() -> None:
+    """A backup that was made while the clock was ahead counts as made now."""
+    with suppress(OSError):
+        for file in _files():
+            if notes.time_of(file) > latest_believable(timezone.now()):
+                notes.stamp(file)
 
 
 def _make(file: Path, *, unless_made: bool = False) -> bool:
@@ -106,15 +120,20 @@ def _remove_old() -> None:
 
 
 def _is_made() -> bool:
+    """A file with tonight's name and an earlier time was named by a wrong clock."""
+    file = _file_of(_tonight())
     try:
-        return _file_of(_tonight()).is_file()
+        return file.is_file() and _night_of(notes.time_of(file)) >= _tonight()
     except OSError:
         return False
 
 
 def _tonight() -> date:
-    now: datetime = timezone.now()
-    return (now - _HOUR).date()
+    return _night_of(timezone.now())
+
+
+def _night_of(moment: datetime) -> date:
+    return (moment - _HOUR).date()
 
 
 def _file_of(night: date) -> Path:

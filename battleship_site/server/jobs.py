@@ -7,6 +7,7 @@ from functools import partial
 
 from django.db import connection
 
+from accounts.services.invitations import redate_invitations
 from battleship_site.backups import nightly
 from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
@@ -46,12 +47,15 @@ class Job:
 
 
 _CLOCKS = [Job("The clock", salvo_clock.tick), Job("The series' schedule", series_clock.tick)]
-_ERASING = Job("Erasing deleted sessions", erase_marked_sessions)
+_TIDYING = [
+    Job("Erasing deleted sessions", erase_marked_sessions),
+    Job("Redating invitations", redate_invitations),
+]
 
 
 def once() -> list[Job]:
     """For `battleship tick`. What the clocks do is delivered in the same run."""
-    return [*_CLOCKS, Job("Delivery", dispatcher.tick), _ERASING]
+    return [*_CLOCKS, Job("Delivery", dispatcher.tick), *_TIDYING]
 
 
 def start() -> None:
@@ -63,7 +67,7 @@ def start() -> None:
     threads = {
         "clock": (2, [*_CLOCKS, ticked]),
         "delivery": (1, [delivery, Job("The checkpoint", checkpoint_if_due)]),
-        "upkeep": (5, [backup, _ERASING]),
+        "upkeep": (5, [backup, *_TIDYING]),
     }
     for name, (seconds, jobs) in threads.items():
         arguments = [jobs, threading.Event(), seconds]

@@ -87,3 +87,10 @@ def test_posts_at_the_same_moment_make_one_session(as_ada):
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(post, range(4))) == {Session.objects.get().dashboard_url}
+
+
+def test_a_first_post_that_died_while_the_clock_was_ahead_blocks_nothing(as_ada, form, monkeypatch):
+    as_ada.post(INVITATIONS, form)
+    SentForm.objects.update(location="", sent_at=timezone.now() + timedelta(weeks=1))
+    monkeypatch.setattr("time.sleep", lambda seconds: pytest.fail("It began to wait."))
+    assert as_ada.post(INVITATIONS, form).url == INVITATIONS

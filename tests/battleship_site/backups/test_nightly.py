@@ -132,3 +132,21 @@ def test_serve_makes_a_backup_that_the_admin_can_download_and_restore(
     assert Game(other.start().admin(), game.code).record()["calls"] == ["E4"]
     assert server.log.count("Backed up to") == len(list((tmp_path / "safe").iterdir()))
     assert " ERROR " not in server.log
+
+
+def test_a_clock_that_was_a_week_ahead_costs_no_night_its_backup(folder, time_machine):
+    next_friday = FRIDAY + timedelta(weeks=1)
+    for moment in (FRIDAY, next_friday, FRIDAY + timedelta(days=1)):
+        time_machine.move_to(moment)
+        nightly.make_if_due()
+    assert nightly.latest().name == "nightly-2031-03-08.backup"
+    misdated = (folder / "nightly-2031-03-14.backup").stat().st_ino
+    time_machine.move_to(next_friday)
+    nightly.make_if_due()
+    assert (folder / "nightly-2031-03-14.backup").stat().st_ino != misdated
+
+
+def test_a_clock_that_starts_in_the_past_removes_no_backup(folder, old_files, time_machine):
+    time_machine.move_to(datetime(1980, 1, 1, 12, tzinfo=UTC))
+    assert nightly.make_if_due()
+    assert set(old_files) < set(names_in(folder))
