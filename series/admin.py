@@ -10,18 +10,20 @@ from django.utils.html import format_html_join
 from accounts.views.access import signed_in_host
 from series.models import Adjustment, Handover, Merge, Season, Series, SeriesLogEntry
 from series.reports.schedule import describe_schedule
-from series.services import founding
+from series.services import cohosts, founding
 from sessions_app.admin.base import ReadOnlyAdmin
+from sessions_app.admin.hosted import HostedAdmin
 
 _BY_SERIES = ["series__code", "series__title"]
 
 
 @admin.register(Series)
-class SeriesAdmin(ReadOnlyAdmin):
+class SeriesAdmin(HostedAdmin):
     list_display = ["code", "title", "mode", "organizer", "when", "listed", "created_at"]
     list_filter = ["mode", "listed"]
     search_fields = ["code", "title"]
-    actions = ["unlist"]
+    actions = [*HostedAdmin.actions, "unlist"]
+    add_cohost, change_organizer = cohosts.add_cohost, cohosts.hand_over
     fields = [
         *("code", "title", "mode", "organizer", "cohosts", "created_at", "when", "opening_minutes"),
         *("language", "listed", "eligibility", "prize", "season_prize", "details", "options"),

@@ -96,6 +96,16 @@ class SeriesHostsChanged(Event):
 
 
 @dataclass(frozen=True)
+class SeriesOrganizerChanged(Event):
+    action = "series_organizer"
+
+    name: str
+
+    def sentence(self) -> str:
+        return _("%(name)s is now the organizer of the series.") % {"name": self.name}
+
+
+@dataclass(frozen=True)
 class PointsAdjusted(Event):
     action = "series_points"
 

@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
-from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
@@ -21,8 +20,9 @@ PASSWORD_LINK_SPENT = gettext_lazy(
 class _PasswordTokens(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
         """Whoever loses their access may be the admin who made a link, so that voids them all."""
-        latest = User.objects.aggregate(latest=Max("access_ended_at"))["latest"]
-        return super()._make_hash_value(user, timestamp) + str(latest or "")
+        ended = User.objects.exclude(access_ended_at=None).order_by("pk")
+        times = ended.values_list("access_ended_at", flat=True)
+        return super()._make_hash_value(user, timestamp) + "".join(map(str, times))
 
 
 _tokens = _PasswordTokens()

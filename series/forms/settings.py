@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
 from common.web.fields import LineField
 from series.models import GAME_SETTINGS, Series
 from sessions_app.forms.fields import SENTENCE_LIMIT
@@ -69,20 +68,3 @@ class SeriesSettingsForm(SettingsForm):
     def clean(self) -> dict[str, Any]:
         self._check_capacity(self.game)
         return super().clean()
-
-
-class CohostForm(forms.Form):
-    # Any active host is valid, listed or not, so a repeated form gets the service's own sentence.
-    host = forms.ModelChoiceField(
-        User.objects.filter(is_active=True),
-        label=_("Host"),
-        to_field_name="slug",
-        error_messages={"invalid_choice": _("That host has no active account here.")},
-    )
-
-    def __init__(self, data: Mapping[str, Any] | None, series: Series) -> None:
-        super().__init__(data)
-        others = User.objects.filter(is_active=True).exclude(pk=series.organizer_id)
-        others = others.exclude(cohosted_series=series).order_by("folded_username")
-        self.candidates = [(host.slug, host.both_names) for host in others]
-        self.fields["host"].widget.choices = [("", _("Choose a host")), *self.candidates]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -11,12 +10,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from series.rules.schedule import Schedule
-from sessions_app.models import Session, games
+from sessions_app.models import Session
+from sessions_app.models.hosted import Hosted, HostedQuerySet
 from sessions_app.models.listing import SessionQuerySet
-from sessions_app.models.session import new_epoch
 
 if TYPE_CHECKING:
-    from accounts.models import User
+    pass
 
 # The fields that each new game copies from its series. `Session` has them under the same names.
 GAME_SETTINGS = (
@@ -34,47 +33,17 @@ GAME_SETTINGS = (
 )
 
 
-class SeriesQuerySet(models.QuerySet["Series"]):
-    def hosted_by(self, user: User) -> SeriesQuerySet:
-        return self.filter(models.Q(organizer=user) | models.Q(cohosts=user)).distinct()
-
-    def with_active_host(self) -> SeriesQuerySet:
-        active = models.Q(organizer__is_active=True) | models.Q(cohosts__is_active=True)
-        return self.filter(active).distinct()
-
+class SeriesQuerySet(HostedQuerySet["Series"]):
     def on_offer(self) -> SeriesQuerySet:
         """Those that anyone may find without knowing the code."""
         return self.with_active_host().filter(listed=True)
 
 
-class Series(models.Model):
+class Series(Hosted):
     """Its row is the lock that puts all changes to the series in order."""
 
-    code = models.CharField(max_length=12, unique=True, editable=False)
-    mode = models.CharField(max_length=12, editable=False)
-    organizer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, related_name="organized_series"
-    )
-    cohosts = models.ManyToManyField(
-        settings.AUTH_USER_MODEL, blank=True, related_name="cohosted_series"
-    )
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
     season_prize = models.TextField(blank=True)
 
-    # What its games start from: see GAME_SETTINGS.
-    title = models.CharField(max_length=100)
-    time_zone = models.CharField(max_length=64, default="UTC")
-    language = models.CharField(
-        max_length=8, default="en", help_text="Of the words on the air, posts and deliveries."
-    )
-    eligibility = models.TextField(blank=True)
-    prize = models.TextField("prize of each game", blank=True)
-    details = models.TextField(blank=True)
-    options = models.JSONField(default=dict, blank=True, help_text="The game's own settings.")
-    listed = models.BooleanField(default=True)
-    capacity = models.PositiveIntegerField(null=True, blank=True)
-    sealed = models.BooleanField(default=False)
-    shared_devices = models.BooleanField(default=False)
     deadline_minutes = models.PositiveIntegerField(
         null=True, blank=True, help_text="How long before a game's start its registration closes."
     )
@@ -89,8 +58,7 @@ class Series(models.Model):
         null=True, blank=True, help_text="How long before its start a game opens by itself."
     )
 
-    # Cached tables and pages are kept under these two. Every event raises the revision.
-    epoch = models.CharField(max_length=8, default=new_epoch)
+    # Cached tables and pages are kept under this and the epoch. Every event raises it.
     revision = models.PositiveIntegerField(default=0)
 
     objects = SeriesQuerySet.as_manager()
@@ -98,9 +66,6 @@ class Series(models.Model):
     class Meta:
         ordering = ["-created_at"]
         verbose_name_plural = "series"
-
-    def __str__(self) -> str:
-        return f"{self.title} ({self.code})"
 
     def get_absolute_url(self) -> str:
         return reverse("series:public", args=[self.code])
@@ -111,16 +76,10 @@ class Series(models.Model):
         return reverse("series:play", args=[self.code])
 
     @property
-    def hosts_url(self) -> str:
+    def dashboard_url(self) -> str:
         return reverse("series:overview", args=[self.code])
 
-    @property
-    def game(self) -> games.Game:
-        return games.get(self.mode)
-
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
+    hosts_url = dashboard_url
 
     @property
     def schedule(self) -> Schedule | None:
@@ -139,9 +98,6 @@ class Series(models.Model):
         """All its games, with their restarts and playoffs, the oldest first."""
         members = Session.objects.filter(membership__night__series=self, marked_for_deletion=False)
         return members.order_by("pk")
-
-    def is_hosted_by(self, user: User) -> bool:
-        return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()
 
 
 class SeriesLogEntry(models.Model):

@@ -1,47 +1,98 @@
-"""Who runs a series beside its organizer. They co-host each of its games."""
+"""A series' hosts, who host each of its games too."""
 
+from typing import Any
+
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from series.events import SeriesHostsChanged
+from series.events import SeriesHostsChanged, SeriesOrganizerChanged
 from series.models import Series
+from series.queries.lookups import series_of
 from series.services.change import changing_series, emit_in_series
+from sessions_app.models import Session
+from sessions_app.models.listing import Status
 from sessions_app.services import cohosts
+from sessions_app.services.change import changing
+from sessions_app.signals import cohost_leaving
 
 
 def add_cohost(series: Series, by: User, host: User) -> None:
     with changing_series(series) as series:
-        if by.pk != series.organizer_id:
-            raise Refused(
-                _("Only the organizer, %(host)s, can add a co-host.") % {"host": series.organizer}
-            )
-        if not host.is_active:
-            raise Refused(
-                _("%(host)s cannot be a co-host, because their account is not active.")
-                % {"host": host}
-            )
-        if series.is_hosted_by(host):
-            raise Refused(_("%(host)s already hosts this series.") % {"host": host})
+        cohosts.require_may_add(series, by, host)
         series.cohosts.add(host)
-        for session in series.sessions().filter(closed_at=None).exclude(cohosts=host):
-            cohosts.add_cohost(session, by, host)
+        _admit_to_games(series, by, host)
         emit_in_series(series, SeriesHostsChanged(str(host), added=True), by)
 
 
 def remove_cohost(series: Series, by: User, host: User) -> None:
-    """The organizer may remove anyone, and a co-host may step down."""
     with changing_series(series) as series:
-        if by.pk not in (series.organizer_id, host.pk):
-            raise Refused(
-                _("Only the organizer, %(host)s, can remove another co-host.")
-                % {"host": series.organizer}
-            )
-        if not series.cohosts.filter(pk=host.pk).exists():
-            raise Refused(_("%(host)s is not a co-host of this series.") % {"host": host})
+        cohosts.require_may_remove(series, by, host)
         series.cohosts.remove(host)
-        # Closed games too: from one of those the host could start a rematch, and so come back.
-        # The shared service also replaces the private links that the host could have seen (R15).
-        for session in series.sessions().filter(cohosts=host):
-            cohosts.remove_cohost(session, by, host)
+        _dismiss_from_games(series, by, host)
         emit_in_series(series, SeriesHostsChanged(str(host), added=False), by)
+
+
+def hand_over(series: Series, by: User, host: User) -> None:
+    """Closed games keep the organizer that their records name, and gain this one as a co-host."""
+    with changing_series(series) as series:
+        cohosts.require_may_hand_over(series, by, host)
+        former, series.organizer = series.organizer, host
+        series.cohosts.remove(host)
+        for game in series.sessions().filter(closed_at=None).exclude(organizer=host):
+            with changing(game, even_closed=True) as game:
+                cohosts.replace_organizer(game, by, host)
+        _admit_to_games(series, by, host)
+        _dismiss_from_games(series, by, former)
+        emit_in_series(series, SeriesOrganizerChanged(str(host)), by)
+
+
+def dismiss_guests(series: Series) -> None:
+    """Remove, from games that are over, co-hosts who do not host the series.
+
+    Otherwise they could start a rematch weeks later, which would count for the table and draw the
+    series' code to it. No host chose the removal, so the log names none.
+    """
+    guests = User.objects.filter(pk__in=series.sessions().values("cohosts"))
+    for guest in guests.exclude(pk__in=series.cohosts.all()).exclude(pk=series.organizer_id):
+        for game in series.sessions().filter(cohosts=guest).with_status():
+            if game.is_closed or game.status == Status.FINISHED:
+                with changing(game, even_closed=True) as game:
+                    cohosts.dismiss(game, None, guest)
+
+
+def give_to_organizer(series: Series, successor: Session, by: User) -> None:
+    """A game that follows one of a former organizer's belongs to the present one."""
+    if successor.organizer_id == series.organizer_id:
+        return
+    if by.pk == successor.organizer_id and not series.is_hosted_by(by):
+        raise Refused(_("You no longer host this game's series, so you cannot add a game to it."))
+    with changing(successor) as successor:
+        former = successor.organizer
+        cohosts.replace_organizer(successor, by, series.organizer)
+        if series.cohosts.contains(former):
+            cohosts.admit(successor, by, former)
+
+
+@receiver(cohost_leaving)
+def _leave_series_too(session: Session, host: User, by: User, **kwargs: Any) -> None:
+    if (series := series_of(session)) and series.is_hosted_by(host):
+        remove_cohost(series, by, host)
+
+
+def _admit_to_games(series: Series, by: User, host: User) -> None:
+    for game in series.sessions().exclude(cohosts=host).exclude(organizer=host):
+        if game.is_closed:
+            # Nothing in it can change, so the line in the series' log is enough.
+            game.cohosts.add(host)
+            continue
+        with changing(game, even_closed=True) as game:
+            cohosts.admit(game, by, host)
+
+
+def _dismiss_from_games(series: Series, by: User, host: User) -> None:
+    """Closed games too: from one of those the host could start a rematch, and so come back."""
+    for game in series.sessions().filter(cohosts=host):
+        with changing(game, even_closed=True) as game:
+            cohosts.dismiss(game, by, host)

@@ -15,13 +15,10 @@ from series.models import GAME_SETTINGS, Membership, Night, Series
 from series.queries.dates import LATENESS, Date, date_on, what_is_on_in
 from series.queries.players import paper_seats_on_offer
 from series.services.change import changing_series, current_season, emit_in_series
-from sessions_app.events.seats import CohostsChanged
+from series.services.cohosts import dismiss_guests, give_to_organizer
 from sessions_app.models import Session
-from sessions_app.models.listing import Status
 from sessions_app.services import lifecycle, roster
 from sessions_app.services.change import changing, emit
-from sessions_app.services.cohosts import add_cohost
-from sessions_app.services.seen_links import replace_links_seen_by
 from sessions_app.services.sessions import change_settings, create_session
 from sessions_app.signals import successor_started
 
@@ -75,7 +72,7 @@ def open_in_change(
     friendly: bool = False,
 ) -> Session:
     """Open a game in a series that the caller has locked."""
-    _dismiss_guest_hosts(series)
+    dismiss_guests(series)
     session = create_session(
         by,
         mode=series.mode,
@@ -131,25 +128,7 @@ def _keep_in_series(predecessor: Session, successor: Session, by: User, **kwargs
     # A closed game keeps the listing that it had, though the series may have been unlisted since.
     if not series.listed:
         change_settings(successor, by, {"listed": False})
-    # A co-host who joined the series after the predecessor closed was not carried over.
-    for host in series.cohosts.filter(is_active=True).exclude(cohosted_sessions=successor):
-        add_cohost(successor, series.organizer, host)
-
-
-def _dismiss_guest_hosts(series: Series) -> None:
-    """Remove, from games that are over, co-hosts who do not host the series.
-
-    Otherwise they could start a rematch weeks later, which would count for the table and draw the
-    series' code to it. No host chose the removal, so the log names none.
-    """
-    guests = User.objects.filter(cohosted_sessions__membership__night__series=series)
-    for guest in guests.exclude(cohosted_series=series).distinct():
-        for game in series.sessions().filter(cohosts=guest).with_status():
-            if game.is_closed or game.status == Status.FINISHED:
-                with changing(game, even_closed=True) as game:
-                    game.cohosts.remove(guest)
-                    emit(game, CohostsChanged(str(guest), added=False), None)
-                    replace_links_seen_by(game, guest, None)
+    give_to_organizer(series, successor, by)
 
 
 def _free_date(series: Series, day: date) -> Date:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from series.models import Series
 from series.queries.lookups import cache_keys_of, find_series
-from sessions_app.views.access import View, go_to, is_htmx, refusal_page
+from sessions_app.views.access import View, go_to, is_htmx, not_a_host, refusal_page
 from sessions_app.views.page_cache import shared_answer
 
 
@@ -55,8 +55,7 @@ def series_host_page(view: View) -> View:
             back = request.get_full_path() if is_page else series.hosts_url
             return go_to(request, redirect_to_login(back).url)
         if not series.is_hosted_by(host):
-            sentence = _("This is another organizer's series. They can add you as a co-host.")
-            return refusal_page(request, sentence, 403)
+            return not_a_host(request, series)
         return view(request, series, host, **kwargs)
 
     return series_page(admit)

@@ -1,9 +1,11 @@
 """Making a series, its hosts' page, its settings and its co-hosts."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -11,9 +13,8 @@ from accounts.models import User
 from accounts.views.access import signed_in_host
 from common.errors import Refused
 from common.web.addresses import absolute_url, reach
-from common.web.status import form_status
 from series.forms.schedule import NextGameForm
-from series.forms.settings import CohostForm, NewSeriesForm, SeriesSettingsForm
+from series.forms.settings import NewSeriesForm, SeriesSettingsForm
 from series.models import Series
 from series.queries.dates import what_is_on_in
 from series.queries.players import merged_names_that_met
@@ -28,6 +29,7 @@ from sessions_app import codes
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.views.access import refusal_page
+from sessions_app.views.cohosts import cohosts_page, removal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.game_pages import pages_for
 from sessions_app.views.organizing import GameFields
@@ -109,40 +111,11 @@ def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 @get_or_post
 @series_host_page
 def cohosts(request: HttpRequest, series: Series, host: User) -> HttpResponse:
-    form = CohostForm(posted(request), series)
-    if form.is_valid():
-        cohost = form.cleaned_data["host"]
-        try:
-            cohosting.add_cohost(series, host, cohost)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            done = _("%(host)s can now run this series and its games.") % {"host": cohost}
-            messages.success(request, done)
-            return redirect("series:cohosts", series.code)
-    context = {
-        "series": series,
-        "form": form,
-        "cohosts": series.cohosts.order_by("folded_username"),
-        "is_organizer": host == series.organizer,
-    }
-    return render(request, "series/cohosts.html", context, status=form_status(form))
+    return cohosts_page(request, series, partial(cohosting.add_cohost, series, host))
 
 
 @get_or_post
 @series_host_page
 def remove_cohost(request: HttpRequest, series: Series, host: User, slug: str) -> HttpResponse:
-    cohost, refusal = get_object_or_404(User, slug=slug), ""
-    if request.method == "POST":
-        try:
-            cohosting.remove_cohost(series, host, cohost)
-        except Refused as error:
-            refusal = str(error)
-        else:
-            if cohost == host:
-                messages.success(request, _("You stepped down."))
-                return redirect("sessions:mine")
-            messages.success(request, _("%(host)s is no longer a co-host.") % {"host": cohost})
-            return redirect("series:cohosts", series.code)
-    context = {"series": series, "cohost": cohost, "refusal": refusal}
-    return render(request, "series/remove_cohost.html", context, status=REFUSED if refusal else 200)
+    remove = partial(cohosting.remove_cohost, series, host)
+    return removal_page(request, series, slug, remove, in_series=True)

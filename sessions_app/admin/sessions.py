@@ -8,27 +8,26 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
 from django.utils.text import capfirst
 
-from accounts.views.access import signed_in_admin
-from common.errors import Refused
 from sessions_app.admin.base import ReadOnlyAdmin
 from sessions_app.admin.filters import GameFilter, StageFilter
+from sessions_app.admin.hosted import HostedAdmin
 from sessions_app.models import Session, Stage
-from sessions_app.services.cohosts import add_cohost
+from sessions_app.services import cohosts
 from sessions_app.services.deletion import erase_marked_sessions, mark_for_deletion
 
 _PUBLIC_PAGES = {"announcement": "Announcement", "results": "Results", "record": "record.json"}
 
 
 @admin.register(Session)
-class SessionAdmin(ReadOnlyAdmin):
+class SessionAdmin(HostedAdmin):
     list_display = ["code", "title", "game", "organizer", "stage", "players", "created_at"]
     list_select_related = ["organizer"]
     list_filter = [GameFilter, StageFilter, "practice", "organizer", "created_at"]
     search_fields = ["code", "title", "organizer__display_name", "organizer__username"]
-    actions = ["step_in"]
+    add_cohost, change_organizer = cohosts.add_cohost, cohosts.hand_over
     fieldsets = [
         (None, {"fields": ["game", "stage", "outcome", "players", "records", "public_pages"]}),
         ("Hosts", {"fields": ["organizer", "cohosts"]}),
@@ -72,19 +71,6 @@ class SessionAdmin(ReadOnlyAdmin):
             for route, name in _PUBLIC_PAGES.items()
         ]
         return format_html_join("", '<a class="record" href="{}">{}</a>', links)
-
-    @admin.action(description="Become a co-host (shown in the public log)")
-    def step_in(self, request: HttpRequest, sessions: QuerySet[Session]) -> None:
-        """Lets the admin end a session whose organizer has gone."""
-        me = signed_in_admin(request)
-        for session in sessions:
-            try:
-                add_cohost(session, me, me)
-            except Refused as refusal:
-                self.message_user(request, f"{session}: {refusal}", messages.WARNING)
-            else:
-                link = format_html('<a href="{}">{}</a>', session.dashboard_url, session)
-                self.message_user(request, format_html("You now co-host {}.", link))
 
     def has_delete_permission(self, request: HttpRequest, obj: Session | None = None) -> bool:
         # `obj` is None for a session that has just been deleted, as after a double click. Allowing

@@ -22,6 +22,16 @@ class CohostsChanged(Event):
 
 
 @dataclass(frozen=True)
+class OrganizerChanged(Event):
+    action = "organizer"
+
+    host: str
+
+    def sentence(self) -> str:
+        return _("%(host)s is now the organizer.") % {"host": self.host}
+
+
+@dataclass(frozen=True)
 class PairingRequested(Event):
     action = "pairing_requested"
     is_public = wakes_phones = False

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from sessions_app.models import Session
+from sessions_app.models import Hosted
 
 
 class CohostForm(forms.Form):
@@ -17,9 +17,9 @@ class CohostForm(forms.Form):
         error_messages={"invalid_choice": gettext_lazy("That host has no active account here.")},
     )
 
-    def __init__(self, data: Any, session: Session) -> None:
+    def __init__(self, data: Any, hosted: Hosted) -> None:
         super().__init__(data)
-        others = User.objects.filter(is_active=True).exclude(pk=session.organizer_id)
-        others = others.exclude(cohosted_sessions=session).order_by("folded_username")
+        others = User.objects.filter(is_active=True).exclude(pk=hosted.organizer_id)
+        others = others.exclude(pk__in=hosted.cohosts.all()).order_by("folded_username")
         self.candidates = [(host.slug, host.both_names) for host in others]
         self.fields["host"].widget.choices = [("", _("Choose a host")), *self.candidates]

@@ -8,6 +8,7 @@ from sessions_app.models.history import (
     StatusChange,
     Substitution,
 )
+from sessions_app.models.hosted import Hosted
 from sessions_app.models.listing import Stage
 from sessions_app.models.roster import Entry, Hold, Pairing, Removal, RetiredSeed, Seat, SeatLink
 from sessions_app.models.session import IssuedCode, Session
@@ -19,6 +20,7 @@ __all__ = [
     "Entry",
     "HistoryRow",
     "Hold",
+    "Hosted",
     "IssuedCode",
     "LogEntry",
     "Notice",

@@ -10,6 +10,8 @@ from django.db.models import Case, Count, OuterRef, Q, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from sessions_app.models.hosted import HostedQuerySet
+
 if TYPE_CHECKING:
     from accounts.models import User
     from sessions_app.models.session import Session  # noqa: F401
@@ -35,16 +37,14 @@ class Status(models.TextChoices):
     RESTARTED = "restarted", pgettext_lazy("a game", "Restarted")
 
 
-class SessionQuerySet(models.QuerySet["Session"]):
+class SessionQuerySet(HostedQuerySet["Session"]):
     def hosted_by(self, user: User) -> SessionQuerySet:
-        hosted = Q(organizer=user) | Q(pk__in=user.cohosted_sessions.values("pk"))
-        return self.filter(hosted, marked_for_deletion=False)
+        return super().hosted_by(user).filter(marked_for_deletion=False)
 
     def on_offer(self) -> SessionQuerySet:
         """Those that anyone may find without knowing the code, with their `status`."""
-        with_active_cohost = self.model.objects.filter(cohosts__is_active=True)
-        has_host = Q(organizer__is_active=True) | Q(pk__in=with_active_cohost)
-        return self.filter(has_host, listed=True, practice=False, closed_at=None).with_status()
+        hosted = self.with_active_host()
+        return hosted.filter(listed=True, practice=False, closed_at=None).with_status()
 
     def with_status(self) -> SessionQuerySet:
         """Adds `stage_now` and `roster_size`, so that a list needs no query for each row."""

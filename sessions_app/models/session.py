@@ -1,32 +1,28 @@
 from __future__ import annotations
 
 import secrets
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, LiteralString
-from zoneinfo import ZoneInfo
 
-from django.conf import settings
 from django.db import connections, models
 from django.urls import reverse
 from django.utils import timezone
 
-from sessions_app.models import games
+from sessions_app.models.hosted import Hosted, new_epoch
 from sessions_app.models.listing import SessionQuerySet, Stage, Status
 
 if TYPE_CHECKING:
-    from accounts.models import User
     from sessions_app.models.history import Notice, Outcome
+
+
+# Released migrations look for `new_epoch` here.
+__all__ = ["IssuedCode", "Session", "new_epoch", "new_game_key"]
 
 
 def new_game_key() -> bytes:
     return secrets.token_bytes(32)
 
 
-def new_epoch() -> str:
-    return secrets.token_hex(4)
-
-
-class Session(models.Model):
+class Session(Hosted):
     """One game. Its row is the lock that puts all changes to that game in order."""
 
     class Ending(models.TextChoices):
@@ -39,17 +35,8 @@ class Session(models.Model):
         PLAYOFF = "playoff"
         REMATCH = "rematch"
 
-    code = models.CharField(max_length=12, unique=True, editable=False)
-    mode = models.CharField(max_length=12, editable=False)
     game_key = models.BinaryField(max_length=32, default=new_game_key)
-    organizer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, related_name="organized_sessions"
-    )
-    cohosts = models.ManyToManyField(
-        settings.AUTH_USER_MODEL, blank=True, related_name="cohosted_sessions"
-    )
     practice = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
     predecessor = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="successor"
     )
@@ -59,28 +46,15 @@ class Session(models.Model):
     )
 
     # The announcement (R1). Each version is kept as an Announcement row.
-    title = models.CharField(max_length=100)
     starts_at = models.DateTimeField(null=True, blank=True)
-    time_zone = models.CharField(max_length=64, default="UTC")
-    language = models.CharField(
-        max_length=8, default="en", help_text="Of the words on the air, posts and deliveries."
-    )
     registration_deadline = models.DateTimeField(null=True, blank=True)
-    eligibility = models.TextField(blank=True)
-    prize = models.TextField(blank=True)
-    details = models.TextField(blank=True)
-    options = models.JSONField(default=dict, blank=True, help_text="The game's own settings.")
     announcement_version = models.PositiveIntegerField(default=0)
 
     # Registration (R3).
-    listed = models.BooleanField(default=True)
     registration_open = models.BooleanField(default=True)
-    capacity = models.PositiveIntegerField(null=True, blank=True)
-    sealed = models.BooleanField(default=False)
     ever_unsealed = models.BooleanField(
         default=False, help_text="Whether a player may have seen their fleet before the lock."
     )
-    shared_devices = models.BooleanField(default=False)
 
     # The lock and what follows it (R4, R14).
     locked_at = models.DateTimeField(null=True, blank=True)
@@ -93,7 +67,6 @@ class Session(models.Model):
     marked_for_deletion = models.BooleanField(default=False)
 
     # The feed: see sessions_app.queries.feed.
-    epoch = models.CharField(max_length=8, default=new_epoch)
     revision = models.PositiveIntegerField(default=1)
     dashboard_revision = models.PositiveIntegerField(default=1)
     joins = models.PositiveIntegerField(
@@ -114,9 +87,6 @@ class Session(models.Model):
     class Meta:
         ordering = ["-created_at"]
 
-    def __str__(self) -> str:
-        return f"{self.title} ({self.code})"
-
     def get_absolute_url(self) -> str:
         return reverse("sessions:announcement", args=[self.code])
 
@@ -127,14 +97,6 @@ class Session(models.Model):
     @property
     def board_url(self) -> str:
         return reverse("sessions:board", args=[self.code])
-
-    @property
-    def game(self) -> games.Game:
-        return games.get(self.mode)
-
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
 
     @property
     def is_locked(self) -> bool:
@@ -162,10 +124,6 @@ class Session(models.Model):
         over = self.is_locked or self.is_closed or self.is_playoff or self.deadline_has_passed
         return self.registration_open and not over
 
-    @cached_property
-    def has_active_host(self) -> bool:
-        return self.organizer.is_active or self.cohosts.filter(is_active=True).exists()
-
     @property
     def roster_limit(self) -> int:
         return min(self.capacity or self.game.max_players, self.game.max_players)
@@ -175,9 +133,6 @@ class Session(models.Model):
         """A dashboard loads afresh when this changes, and otherwise updates in place."""
         flags = (self.registration_open, self.is_locked, self.is_closed)
         return "".join(str(int(flag)) for flag in flags)
-
-    def is_hosted_by(self, user: User) -> bool:
-        return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()
 
     def has_rows_in(self, table: LiteralString) -> bool:
         """For tables that are usually empty. It costs a twentieth of a query through the ORM."""

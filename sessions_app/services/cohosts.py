@@ -1,44 +1,85 @@
-"""Who may run a session beside its organizer.
+"""Who may run a session or a series beside its organizer, and handing one to a new organizer.
 
-The log of it is public: a co-host chooses calls and hands out seats, so players should know.
+The log of it is public: a host chooses calls and hands out seats, so players should know.
 """
 
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from sessions_app.events.seats import CohostsChanged, HostAccessChanged
-from sessions_app.models import Session
+from sessions_app.events.seats import CohostsChanged, HostAccessChanged, OrganizerChanged
+from sessions_app.models import Hosted, Session
 from sessions_app.services.change import changing, emit
 from sessions_app.services.seen_links import replace_links_seen_by
+from sessions_app.signals import cohost_leaving
 
 
 def add_cohost(session: Session, by: User, host: User) -> None:
-    """The organizer's choice; or the admin's, so that a deserted session can be ended."""
     with changing(session, even_closed=True) as session:
-        if by.pk != session.organizer_id and not by.is_superuser:
-            sentence = _("Only the organizer, %(host)s, can add a co-host.")
-            raise Refused(sentence % {"host": session.organizer})
-        if not host.is_active:
-            sentence = _("%(host)s cannot be a co-host, because their account is not active.")
-            raise Refused(sentence % {"host": host})
-        if session.is_hosted_by(host):
-            raise Refused(_("%(host)s already hosts this session.") % {"host": host})
-        session.cohosts.add(host)
-        emit(session, CohostsChanged(str(host), added=True), by)
+        require_may_add(session, by, host)
+        admit(session, by, host)
 
 
 def remove_cohost(session: Session, by: User, host: User) -> None:
-    """The organizer may remove anyone, and a co-host may step down."""
+    """A host of the session's series leaves the whole series, or its next game would be theirs."""
+    require_may_remove(session, by, host)
+    cohost_leaving.send(Session, session=session, host=host, by=by)
     with changing(session, even_closed=True) as session:
-        if by.pk not in (session.organizer_id, host.pk):
-            sentence = _("Only the organizer, %(host)s, can remove another co-host.")
-            raise Refused(sentence % {"host": session.organizer})
-        if not session.cohosts.filter(pk=host.pk).exists():
-            raise Refused(_("%(host)s is not a co-host of this session.") % {"host": host})
-        session.cohosts.remove(host)
-        emit(session, CohostsChanged(str(host), added=False), by)
-        replace_links_seen_by(session, host, by)
+        if session.cohosts.contains(host):
+            dismiss(session, by, host)
+
+
+def hand_over(session: Session, by: User, host: User) -> None:
+    with changing(session) as session:
+        require_may_hand_over(session, by, host)
+        replace_organizer(session, by, host)
+
+
+def require_may_add(hosted: Hosted, by: User, host: User) -> None:
+    """It is the organizer's choice; or the admin's, so that what was deserted can be ended."""
+    if by.pk != hosted.organizer_id and not by.is_superuser:
+        sentence = _("Only the organizer, %(host)s, can add a co-host.")
+        raise Refused(sentence % {"host": hosted.organizer})
+    _require_active(host)
+    if hosted.is_hosted_by(host):
+        raise Refused(_("%(host)s already hosts %(title)s.") % {"host": host, "title": hosted})
+
+
+def require_may_remove(hosted: Hosted, by: User, host: User) -> None:
+    """The organizer may remove anyone, and a co-host may step down."""
+    if by.pk not in (hosted.organizer_id, host.pk):
+        sentence = _("Only the organizer, %(host)s, can remove another co-host.")
+        raise Refused(sentence % {"host": hosted.organizer})
+    if not hosted.cohosts.contains(host):
+        sentence = _("%(host)s is not a co-host of %(title)s.")
+        raise Refused(sentence % {"host": host, "title": hosted})
+
+
+def require_may_hand_over(hosted: Hosted, by: User, host: User) -> None:
+    if not by.is_superuser:
+        raise Refused(_("Only the admin can do that."))
+    _require_active(host)
+    if hosted.organizer_id == host.pk:
+        raise Refused(_("%(host)s already hosts %(title)s.") % {"host": host, "title": hosted})
+
+
+def admit(session: Session, by: User, host: User) -> None:
+    """This and the next two are for a service that has locked the session and checked `by`."""
+    session.cohosts.add(host)
+    emit(session, CohostsChanged(str(host), added=True), by)
+
+
+def dismiss(session: Session, by: User | None, host: User) -> None:
+    session.cohosts.remove(host)
+    emit(session, CohostsChanged(str(host), added=False), by)
+    replace_links_seen_by(session, host, by)
+
+
+def replace_organizer(session: Session, by: User, host: User) -> None:
+    former, session.organizer = session.organizer, host
+    session.cohosts.remove(host)
+    emit(session, OrganizerChanged(str(host)), by)
+    replace_links_seen_by(session, former, by)
 
 
 def after_access_changed(host: User, by: User, **kwargs: object) -> None:
@@ -49,3 +90,9 @@ def after_access_changed(host: User, by: User, **kwargs: object) -> None:
                 emit(session, HostAccessChanged(str(host), host.is_active), by)
             if not host.is_active:
                 replace_links_seen_by(session, host, by)
+
+
+def _require_active(host: User) -> None:
+    if not host.is_active:
+        sentence = _("%(host)s cannot be a host, because their account is not active.")
+        raise Refused(sentence % {"host": host})

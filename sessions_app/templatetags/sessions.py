@@ -7,9 +7,11 @@ from django.utils.translation import get_language, override
 
 from common.times import format_time
 from common.web.addresses import absolute_url
+from common.words import list_words
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries import feed
+from sessions_app.queries.new_links import players_with_new_links
 from sessions_app.queries.nights import result_of_night
 from sessions_app.queries.seats import waiting_pairings
 from sessions_app.records.export import closing_fingerprint_of
@@ -52,8 +54,11 @@ def dashboard_alerts(session: Session) -> dict[str, Any]:
     """What a host must attend to in either game. Put it in each update of the dashboard too."""
     expiries = list(waiting_pairings(session).values_list("expires_at", flat=True))
     deadline = session.registration_deadline if session.takes_registrations else None
+    new_links = players_with_new_links(session)
     return {
         "session": session,
+        "new_links": len(new_links),
+        "new_link_names": list_words(new_links),
         "pairings": len(expiries),
         "stale_at": min(filter(None, [*expiries, deadline]), default=None),
         "successor": session.next_session(),

@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
 from sessions_app import codes, extensions
-from sessions_app.models import Session
+from sessions_app.models import Hosted, Session
 from sessions_app.queries import devices, lookups
 from sessions_app.queries.joining import game_to_watch
 
@@ -33,6 +33,13 @@ def go_to(request: HttpRequest, url: str) -> HttpResponse:
 
 def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpResponse:
     return render(request, "sessions/refusal.html", {"sentence": sentence}, status=status)
+
+
+def not_a_host(request: HttpRequest, hosted: Hosted) -> HttpResponse:
+    sentence = _(
+        "You are not a host of %(title)s, or are one no longer. Its organizer can add you."
+    )
+    return refusal_page(request, sentence % {"title": hosted.code}, 403)
 
 
 def find_session(typed: str) -> Session | None:
@@ -77,8 +84,7 @@ def host_page(view: View, mode: str | None = None) -> View:
             back = request.get_full_path() if is_page else session.dashboard_url
             return go_to(request, redirect_to_login(back).url)
         if not session.is_hosted_by(host):
-            sentence = _("This is another organizer's session. They can add you as a co-host.")
-            return refusal_page(request, sentence, 403)
+            return not_a_host(request, session)
         return view(request, session, host, **kwargs)
 
     return public_page(admit, mode)

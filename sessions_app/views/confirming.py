@@ -14,7 +14,7 @@ from common.errors import Refused
 from common.web.status import form_status
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import MoveForm
-from sessions_app.models import Session
+from sessions_app.models import Hosted, Session
 from sessions_app.services.successors import AlreadyFollowed
 from sessions_app.views.access import go_to
 
@@ -40,7 +40,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 def confirm(
     request: HttpRequest,
-    session: Session,
+    hosted: Hosted,
     question: Question,
     perform: Callable[[dict[str, Any]], object],
     form: forms.Form | None = None,
@@ -55,7 +55,7 @@ def confirm(
     which by default is this session's dashboard. The template also gets `context`.
     """
     form = form or MoveForm(posted(request))
-    back = back or session.dashboard_url
+    back = back or hosted.dashboard_url
     if form.is_valid():
         try:
             result = perform(form.cleaned_data)
@@ -64,14 +64,14 @@ def confirm(
             return go_to(request, followed.successor.dashboard_url)
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            session.refresh_from_db()
+            hosted.refresh_from_db()
         else:
             if question.done:
                 messages.success(request, question.done)
             return go_to(request, result.dashboard_url if isinstance(result, Session) else back)
-    if "move" in form.fields:
-        _carry_latest_move(form, session)
-    context |= {"session": session, "question": question, "form": form, "back": back}
+    if isinstance(hosted, Session) and "move" in form.fields:
+        _carry_latest_move(form, hosted)
+    context |= {"session": hosted, "question": question, "form": form, "back": back}
     return render(request, template, context, status=form_status(form))
 
 

@@ -93,6 +93,8 @@ async function freshPage() {
   const limit = new AbortController();
   setTimeout(() => limit.abort(), TIMEOUT_MS);
   const response = await fetch(location.href, { headers: { "X-Regions": "1" }, signal: limit.signal });
+  // Whoever is no longer a host is told so by the page that a reload brings.
+  if (response.status === 403) location.reload();
   if (response.status >= 500) throw new Error(`The server answered ${response.status}.`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // A Wi-Fi sign-in page answers too, but it is not one of ours.

@@ -68,7 +68,7 @@ def test_a_dashboard_that_is_no_longer_ones_own_says_so(devices, shared_server):
 
     game.act(f"cohosts/{slug}/remove")
 
-    expect(page.locator("main")).to_contain_text("another organizer")
+    expect(page.locator("main")).to_contain_text("or are one no longer")
 
 
 def test_a_hosts_banner_leads_to_the_next_dashboard(devices, shared_server):

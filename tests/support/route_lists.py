@@ -19,7 +19,7 @@ class Gate:
 ANYONE = Gate(ROLES)
 PLAYER = Gate(("player",), "/g/{code}/")
 SIGNED_IN = Gate(("host", "organizer", "admin"), "/accounts/login/")
-HOST = Gate(("host",), "/accounts/login/", "This is another organizer")
+HOST = Gate(("host",), "/accounts/login/", "You are not a host of")
 ADMIN = Gate(("admin",), "/accounts/login/", "Only the admin can do that.")
 ADMIN_SITE = Gate(("admin",), "/admin/login/")
 

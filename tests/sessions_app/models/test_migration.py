@@ -6,7 +6,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from sessions_app.models import Session, triggers
+from sessions_app.models import Hold, SeatLink, Session, triggers
+from sessions_app.queries.new_links import players_with_new_links
 
 pytestmark = [pytest.mark.slow, pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 
@@ -53,3 +54,34 @@ def test_twins_playoffs_banners_and_outcomes_are_brought_up_to_date(host, add):
     assert {each.code for each in Session.objects.filter(is_playoff=True)} == {"PLAY", "NEXT"}
     assert game.current_notice() is None
     assert str(game.outcome()).endswith("A disqualification brought this about.")
+
+
+def test_links_that_a_removed_or_deactivated_host_saw_are_replaced(host, add, django_user_model):
+    gone = django_user_model.objects.create_user("gone", is_active=False)
+    versions = {"game_rules_version": 1, "community_rules_version": 0, "announcement_version": 1}
+
+    def link_in(game, name):
+        seat = add("Seat")
+        add("Entry", session=game, seat=seat, name=name, folded_name=name, **versions)
+        return add("SeatLink", seat=seat)
+
+    def session(code, *lines, organizer=host):
+        game = add("Session", code=code, mode="salvo", organizer_id=organizer.pk)
+        link = link_in(game, code)
+        for line in lines:
+            add("LogEntry", session=game, action="cohosts", text=line)
+        return game, link
+
+    came, left = "Cora became a co-host.", "Cora is no longer a co-host."
+    game, seen = session("LEFT", came, left)
+    add("Hold", seat=seen.seat, device="phone", link=seen)
+    kept = [link_in(game, "latecomer"), session("STAY", came)[1], session("BACK", left, came)[1]]
+    session("GONE", organizer=gone)
+    old = set(type(seen).objects.values_list("token", flat=True))
+
+    call_command("migrate", verbosity=0)
+
+    working = set(SeatLink.objects.filter(ended_at=None).values_list("token", flat=True))
+    assert (len(working), working & old) == (5, {link.token for link in kept})
+    assert Hold.objects.get(ended_at=None).link.token in working - old
+    assert players_with_new_links(Session.objects.get(code="GONE")) == ["GONE"]

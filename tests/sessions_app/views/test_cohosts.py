@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
-from sessions_app.services import lifecycle, roster
+from sessions_app.services import handovers, lifecycle, roster
 from sessions_app.services.sessions import create_session
 from tests.support.games import fresh
 
@@ -54,6 +54,16 @@ def test_a_cohost_can_take_over_and_loses_access_at_once(host_client, host, sess
         ("<i>Cora became a co-host.", host),
         ("<i>Cora is no longer a co-host.", host),
     ]
+
+
+def test_hosts_are_told_whose_links_to_send_again(host_client, host, session, cora):
+    session.cohosts.add(cora)
+    ann, _ = roster.add_players(session, host, ["Ann", "Bob"])
+    assert "Send the new" not in host_client.get(session.dashboard_url).text
+    host_client.post(f"{PAGE}{cora.slug}/remove/")
+    assert "Send the new links of Ann and Bob" in host_client.get(session.dashboard_url).text
+    handovers.redeem_link("a phone", ann.seat.links.get(ended_at=None).token)
+    assert "Send the new link of Bob" in host_client.get(session.dashboard_url).text
 
 
 def test_repeats_change_nothing_and_say_so(host_client, session, cora):

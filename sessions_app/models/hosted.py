@@ -1,0 +1,85 @@
+"""What a session and a series both are: a thing with hosts, a code and announced settings."""
+
+import secrets
+from functools import cached_property
+from typing import Self, TypeVar
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import User
+from sessions_app.models import games
+
+_Hosted = TypeVar("_Hosted", bound="Hosted")
+
+
+def new_epoch() -> str:
+    return secrets.token_hex(4)
+
+
+class HostedQuerySet(models.QuerySet[_Hosted]):
+    def hosted_by(self, user: User) -> Self:
+        cohosted = self.model._base_manager.filter(cohosts=user)
+        return self.filter(Q(organizer=user) | Q(pk__in=cohosted))
+
+    def with_active_host(self) -> Self:
+        cohosted = self.model._base_manager.filter(cohosts__is_active=True)
+        return self.filter(Q(organizer__is_active=True) | Q(pk__in=cohosted))
+
+
+class Hosted(models.Model):
+    code = models.CharField(max_length=12, unique=True, editable=False)
+    mode = models.CharField(max_length=12, editable=False)
+    organizer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    cohosts = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Caches are kept under it, and a restore replaces it.
+    epoch = models.CharField(max_length=8, default=new_epoch)
+
+    # A successor starts from these, and so does each game of a series.
+    title = models.CharField(max_length=100)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    language = models.CharField(
+        max_length=8, default="en", help_text="Of the words on the air, posts and deliveries."
+    )
+    eligibility = models.TextField(blank=True)
+    prize = models.TextField(blank=True, help_text="In a series, the prize of each game.")
+    details = models.TextField(blank=True)
+    options = models.JSONField(default=dict, blank=True, help_text="The game's own settings.")
+    listed = models.BooleanField(default=True)
+    capacity = models.PositiveIntegerField(null=True, blank=True)
+    sealed = models.BooleanField(default=False)
+    shared_devices = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.code})"
+
+    @property
+    def dashboard_url(self) -> str:
+        """The hosts' page."""
+        raise NotImplementedError
+
+    @property
+    def cohosts_url(self) -> str:
+        return f"{self.dashboard_url}cohosts/"
+
+    @property
+    def game(self) -> games.Game:
+        return games.get(self.mode)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @cached_property
+    def has_active_host(self) -> bool:
+        return self.organizer.is_active or self.cohosts.filter(is_active=True).exists()
+
+    def is_hosted_by(self, user: User) -> bool:
+        return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()
