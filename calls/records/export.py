@@ -1,6 +1,6 @@
 """The radio game's part of record.json. docs/records.md gives the format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from calls.models import AfloatCheck, Call, Claim, Elimination, Reversal
@@ -30,18 +30,21 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
     record["calls"] = [str(coordinate) for coordinate in position.history.called]
     record["history_check"] = position.history_check if session.is_locked else None
     record["moves"] = _moves(position, entries)
-    record["claims"] = [_check(row) for row in session.claims.select_related("entry")]
+    # Matched up here, since with stale statistics PostgreSQL takes minutes over these joins.
+    entry_with = {entry.pk: entry for entry in entries}
+    calls = session.calls.select_related("reversal").in_bulk()
+    record["claims"] = [_check(row, entry_with) for row in session.claims.all()]
     record["afloat_checks"] = [
-        _check(row) for row in session.afloat_checks.select_related("entry", "by")
+        _check(row, entry_with) for row in session.afloat_checks.select_related("by")
     ]
     record["eliminations"] = [
         {
-            **_check(row),
-            "call": row.call.number,
-            "call_move": row.call.move,
-            "reversed": hasattr(row.call, "reversal"),
+            **_check(row, entry_with),
+            "call": calls[row.call_id].number,
+            "call_move": calls[row.call_id].move,
+            "reversed": hasattr(calls[row.call_id], "reversal"),
         }
-        for row in session.eliminations.select_related("entry", "by", "call__reversal")
+        for row in session.eliminations.select_related("by")
     ]
 
 
@@ -91,8 +94,8 @@ def _move(kind: str, row: Call | Reversal, call: Call) -> dict[str, Any]:
     }
 
 
-def _check(row: Claim | AfloatCheck | Elimination) -> dict[str, Any]:
-    entry = row.entry
+def _check(row: Claim | AfloatCheck | Elimination, entries: Mapping[int, Entry]) -> dict[str, Any]:
+    entry = entries[row.entry_id]
     return {
         "name": entry.name,
         "seed": entry.seed,

@@ -1,10 +1,17 @@
-"""Who plays each entry, and which seats a host may see or move (R15, R21, S11)."""
+"""Who plays each entry, and which seats a host may see or move (R15, R21, S11).
+
+A query about a whole roster reads one table, and is given ids in place of a join or a subquery.
+After a rush of joins PostgreSQL may still believe that the tables are empty, and would then read
+one of them once for every row of the other, which takes minutes.
+"""
+
+from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from sessions_app.models import Entry, Pairing, Seat, SeatLink, Session, Substitution
+from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session, Substitution
 from sessions_app.rules.names import best_match, fold_name
 
 
@@ -47,10 +54,23 @@ def sessions_with_seat(seat_id: int) -> QuerySet[Session]:
     return Session.objects.filter(theirs, marked_for_deletion=False).order_by("pk")
 
 
-def seats_in(session: Session) -> QuerySet[Seat]:
-    """Those on the roster, and those of substitutes."""
-    entries, substitutions = session.entries.values("seat"), session.substitutions.values("seat")
-    return Seat.objects.filter(Q(pk__in=entries) | Q(pk__in=substitutions))
+def seats_in(session: Session) -> set[int]:
+    """The ids of the seats on the roster, and of those of substitutes."""
+    tables = (session.entries, session.substitutions)
+    return {seat_id for rows in tables for seat_id in rows.values_list("seat", flat=True)}
+
+
+def games_of(seat_ids: Collection[int]) -> set[tuple[int, int]]:
+    """A seat's id and a session's id, for each session that each of these seats is in."""
+    return {
+        pair
+        for model in (Entry, Substitution)
+        for pair in model.objects.filter(seat__in=seat_ids).values_list("seat", "session")
+    }
+
+
+def working_links(seat_ids: Collection[int]) -> QuerySet[SeatLink]:
+    return SeatLink.objects.filter(ended_at=None, seat__in=seat_ids)
 
 
 def seats_out_of_reach(session: Session, host: User) -> set[int]:
@@ -61,14 +81,8 @@ def seats_out_of_reach(session: Session, host: User) -> set[int]:
     """
     hosted = Session.objects.hosted_by(host).values("pk")
     others = Session.objects.filter(Q(closed_at=None) | Q(pk__gt=session.pk)).exclude(pk__in=hosted)
-    here = seats_in(session)
-    return {
-        seat_id
-        for model in (Entry, Substitution)
-        for seat_id in model.objects.filter(session__in=others, seat__in=here).values_list(
-            "seat", flat=True
-        )
-    }
+    other_ids = set(others.values_list("pk", flat=True))
+    return {seat_id for seat_id, game in games_of(seats_in(session)) if game in other_ids}
 
 
 def links_for(session: Session, host: User) -> dict[int, str]:
@@ -77,18 +91,13 @@ def links_for(session: Session, host: User) -> dict[int, str]:
     seats |= {entry_id: row.seat_id for entry_id, row in substitutes_in(session).items()}
     hidden = seats_out_of_reach(session, host)
     entries = {seat_id: entry_id for entry_id, seat_id in seats.items() if seat_id not in hidden}
-    links = SeatLink.objects.filter(ended_at=None, seat__in=seats_in(session)).order_by("-pk")
-    return {
-        entries[seat_id]: token
-        for seat_id, token in links.values_list("seat", "token")
-        if seat_id in entries
-    }
+    links = working_links(entries.keys()).order_by("-pk")
+    return {entries[seat_id]: token for seat_id, token in links.values_list("seat", "token")}
 
 
 def count_links_withheld(session: Session, host: User) -> int:
     """How many of this session's working links the host may not see."""
-    links = SeatLink.objects.filter(ended_at=None, seat__in=seats_in(session))
-    return len(set(links.values_list("seat", flat=True)) & seats_out_of_reach(session, host))
+    return working_links(seats_out_of_reach(session, host)).count()
 
 
 def link_works(token: str, device: str) -> bool:
@@ -99,7 +108,9 @@ def link_works(token: str, device: str) -> bool:
 
 def printable_entries(session: Session) -> QuerySet[Entry]:
     """Paper seats whose cards a host may print, which are those that no device has held (R21)."""
-    return session.entries.filter(paper=True, seat__holds=None)
+    paper = session.entries.filter(paper=True)
+    holds = Hold.objects.filter(seat__in=list(paper.values_list("seat", flat=True)))
+    return paper.exclude(seat__in=list(holds.values_list("seat", flat=True)))
 
 
 def waiting_pairings(session: Session) -> QuerySet[Pairing]:

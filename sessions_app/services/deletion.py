@@ -15,8 +15,9 @@ from django.db.models import QuerySet
 
 from common.errors import Refused
 from sessions_app.events.lifecycle import SuccessorDeleted
-from sessions_app.models import Entry, Seat, Session, Substitution
+from sessions_app.models import Entry, Session, Substitution
 from sessions_app.services.change import changing, emit
+from sessions_app.services.seats import delete_unused_seats
 
 _BATCH = 250
 
@@ -67,7 +68,7 @@ def _erase_batch(rows: QuerySet[Any]) -> bool:
     has_seats = rows.model in (Entry, Substitution)
     seats = list(batch.values_list("seat", flat=True)) if has_seats else []
     batch.delete()
-    Seat.objects.filter(pk__in=seats, entries=None, substitutions=None).delete()
+    delete_unused_seats(seats)
     return len(ids) == _BATCH
 
 

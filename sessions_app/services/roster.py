@@ -24,7 +24,7 @@ from sessions_app.events.roster import (
     Renamed,
 )
 from sessions_app.events.seats import LinkReplaced, LinksReplaced
-from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Seat, Session
+from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Session
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import lookups
 from sessions_app.queries.joining import (
@@ -37,7 +37,7 @@ from sessions_app.queries.joining import (
 from sessions_app.refusals import clean_name, name_taken_refusal
 from sessions_app.rules.names import best_match, fold_name
 from sessions_app.services.change import changing, emit, require_unlocked
-from sessions_app.services.seats import new_seats
+from sessions_app.services.seats import delete_unused_seats, new_seats
 from sessions_app.services.seen_links import replace_links_brought, replace_links_taken_away
 
 
@@ -82,7 +82,7 @@ def join(
         )
         session.joins += 1
         emit(session, Joined(name))
-        if brought and replace_links_brought(session, Seat.objects.filter(pk=brought)):
+        if brought and replace_links_brought(session, [brought]):
             emit(session, LinkReplaced(name))
         return entry
 
@@ -247,21 +247,23 @@ def _new_seat(session: Session, device: str) -> int:
 
 
 def _delete_entries(session: Session, entries: QuerySet[Entry], *, by_host: bool) -> int:
-    leaving = list(entries.values_list("seat_id", "seed"))
+    """No query here joins two tables: after a flood, PostgreSQL could take minutes over that."""
+    leaving = {entry.seat_id: entry for entry in entries}
     if session.ever_unsealed:
         RetiredSeed.objects.bulk_create(
-            RetiredSeed(session=session, seed=seed) for _seat, seed in leaving if seed is not None
+            RetiredSeed(session=session, seed=entry.seed)
+            for entry in leaving.values()
+            if entry.seed is not None
         )
-    holds = Hold.objects.filter(seat__entries__in=entries, ended_at=None)
-    session.removals.filter(device__in=holds.values("device")).delete()
+    holds = list(Hold.objects.filter(seat__in=leaving.keys(), ended_at=None))
+    session.removals.filter(device__in={hold.device for hold in holds}).delete()
     if by_host:
         Removal.objects.bulk_create(
-            Removal(session=session, device=device, name=name)
-            for device, name in holds.values_list("device", "seat__entries__name")
+            Removal(session=session, device=hold.device, name=leaving[hold.seat_id].name)
+            for hold in holds
         )
     entries.delete()
-    seats = Seat.objects.filter(pk__in=[seat for seat, _seed in leaving])
-    seats.filter(entries=None, substitutions=None).delete()
-    for host in replace_links_taken_away(session, seats):
+    delete_unused_seats(leaving.keys())
+    for host in replace_links_taken_away(session, leaving.keys()):
         emit(session, LinksReplaced(str(host)))
     return len(leaving)

@@ -1,6 +1,6 @@
 """A player's own devices: adding one by rejoin code, and signing them out (R15)."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ from sessions_app.events.base import Event
 from sessions_app.events.seats import DevicesChanged
 from sessions_app.models import Entry, Hold, Seat, SeatLink, Session, Substitution
 from sessions_app.queries import lookups
-from sessions_app.queries.seats import entry_played_from, sessions_with_seat
+from sessions_app.queries.seats import entry_played_from, games_of, sessions_with_seat
 from sessions_app.services.change import changing, emit
 
 
@@ -23,6 +23,12 @@ def new_seats(session: Session, count: int, *, with_links: bool = False) -> list
     if with_links or session.game.has_lasting_links:
         SeatLink.objects.bulk_create(SeatLink(seat=seat) for seat in seats)
     return seats
+
+
+def delete_unused_seats(seat_ids: Collection[int]) -> None:
+    """Delete those of these seats that are no longer in any session."""
+    in_use = {seat_id for seat_id, _game in games_of(seat_ids)}
+    Seat.objects.filter(pk__in=set(seat_ids) - in_use).delete()
 
 
 def give_hold(
