@@ -10,8 +10,7 @@ from common.errors import Refused
 from common.text import clean_line
 from common.words import number
 from fleets.coordinates import CoordinateError
-from sessions_app.rules.name_lists.lines import NAMES_LIMIT, Doubt, Line, Problem
-from sessions_app.rules.name_lists.review import Obstacle
+from sessions_app.rules.name_lists.lines import NAMES_LIMIT, Doubt, Problem
 from sessions_app.rules.names import NAME_LIMIT, NameFault, fault_in
 
 
@@ -63,14 +62,18 @@ def list_refusal(problem: Problem) -> str:
             return sentence % {"limit": number(NAMES_LIMIT)}
         case Problem.NOT_A_LIST:
             return _(
-                "That file is damaged, or is of a kind that cannot be read, such as a PDF, a "
-                "picture or an old Office file. Save it as CSV or xlsx, or paste the names."
+                "That file is damaged, has a password, or is of a kind that cannot be read, such "
+                "as a PDF or a picture. Save it as CSV or xlsx, or paste the names."
             )
         case Problem.LARGE_WORKBOOK:
             return _(
-                "That workbook is larger than the limit of about 180,000 cells. Save it as CSV, "
-                "copy the names into a new workbook, or paste them."
+                "That workbook has more than 400,000 cells or 100 sheets, or a cell far from the "
+                "others. Save it as CSV, copy the names into a new workbook, or paste them."
             )
+        case Problem.CONTEST_LOG:
+            return _("That is a contest log in Cabrillo format. Export the log as ADIF instead.")
+        case Problem.VCARD:
+            return _("Those are contacts in vCard format. Export them as CSV, or paste the names.")
 
 
 def doubt_reason(doubt: Doubt) -> str:
@@ -78,21 +81,13 @@ def doubt_reason(doubt: Doubt) -> str:
         Doubt.HEADING: _("This looks like a heading."),
         Doubt.TITLE: _("This looks like a title, or part of one."),
         Doubt.REMARK: _("This looks like a total or a remark."),
+        Doubt.EMPTY: _("This holds only numbering or markup."),
         Doubt.RESERVE: _("Listed as a reserve or a maybe."),
         Doubt.WITHDRAWN: _("Struck out, or listed as not playing."),
         Doubt.NO_NAME: _("This row has no name where the others have theirs."),
+        Doubt.SEVERAL: _("This may be more than one player."),
         Doubt.SLIPPED: _("This row has more cells than there are headings."),
         Doubt.GARBLED: _("This may have been garbled when the list was saved."),
+        Doubt.NUMBER_IN_NAME: _("The number at the end of this name may not belong to it."),
+        Doubt.THOUSANDS: _("This was read as thousands, but may have been meant otherwise."),
     }[doubt]
-
-
-def obstacle_reason(line: Line, obstacle: Obstacle, roster_limit: int) -> str:
-    if obstacle.fault:
-        return name_refusal(obstacle.fault, line.text)
-    if obstacle.on_roster_as:
-        return name_taken_refusal(line.text, obstacle.on_roster_as)
-    if first := obstacle.same_as:
-        sentence = _("This counts as the same name as %(name)s, in row %(row)s.")
-        return sentence % {"name": first.text, "row": number(first.row)}
-    sentence = _("There is no room: the roster holds %(limit)s at most.")
-    return sentence % {"limit": number(roster_limit)}

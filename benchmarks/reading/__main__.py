@@ -14,9 +14,10 @@ from functools import partial
 import xlsxwriter
 
 from fleets.coordinates import CoordinateError, parse_shots, suggest_shots
-from sessions_app.rules.name_lists.columns import read_file
+from sessions_app.rules.name_lists.columns import columns_in
 from sessions_app.rules.name_lists.lines import UnreadableList
 from sessions_app.rules.name_lists.names import names_in
+from sessions_app.rules.name_lists.sources import read_file
 
 MESSAGES = [
     *[
@@ -49,7 +50,7 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 def read_list(content: bytes) -> object:
-    return names_in(read_file(content)[0][0])
+    return [names_in(column) for column in columns_in(read_file(content))[:1]]
 
 
 def growth(name: str, read: Callable[[str], object], pieces: list[str], limit: int) -> float:

@@ -23,7 +23,7 @@ from tests.support.call_stack import with_roomy_stack
 
 # None of these reads Django's settings.
 _IMPORTED_ONCE = [
-    *("battleship_site.cli", "calls.caller", "sessions_app.rules.name_lists.columns"),
+    *("battleship_site.cli", "calls.caller", "sessions_app.rules.name_lists.sources"),
     *("django.contrib.admin", "django.core.management.commands.migrate", "django_stubs_ext"),
     *("django.db.backends.sqlite3.base", "django.template.defaulttags", "environ"),
     *("httpx", "icalendar", "PIL.ImageDraw", "psycopg", "uvicorn", "uvloop", "xlsxwriter"),

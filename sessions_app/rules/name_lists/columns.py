@@ -1,28 +1,19 @@
-"""Finds the ways to take names from a list, and puts the likeliest first."""
+"""Finds a sheet's headings and the ways to take names from it, and puts the likeliest first."""
 
-from collections.abc import Callable, Iterator
-from enum import IntEnum, auto
+from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum, StrEnum, auto
 from itertools import pairwise
+from typing import NamedTuple
 
-from common.text import clean_line
-from sessions_app.rules.name_lists import sources, words
-from sessions_app.rules.name_lists.lines import (
-    Column,
-    Doubt,
-    Line,
-    Problem,
-    Row,
-    Take,
-    UnreadableList,
-)
+from sessions_app.rules.name_lists import words
+from sessions_app.rules.name_lists.lines import LONGEST_TEXT, Doubt, Line, Row, Sheet
 
-_MOST_CHOICES = 12
 _WIDEST_TABLE = 52
 _SAMPLE_ROWS = 40
 
 
 class Rank(IntEnum):
-    """How likely a column is to hold the names."""
+    """How likely a column is to hold the names. Below `WORDS`, the host must choose."""
 
     DATA = auto()
     UNLIKELY = auto()
@@ -34,85 +25,116 @@ class Rank(IntEnum):
     RADIO_NAME = auto()
 
 
-def read_text(text: str) -> list[Column]:
-    """Raises `UnreadableList`."""
-    whole, *tables = sources.text_readings(text)
-    table = max(filter(_is_table, tables), key=lambda rows: len(_header(rows).cells), default=[])
-    ranked = list(_columns(table))
-    if whole and not _header(table).cells:
-        lines = [Line(number, cells[0]) for number, cells in whole]
-        is_one_column = words.is_lone_heading(lines[0].text) and "," in text
-        rank = Rank.LIKELY if is_one_column else Rank.UNLIKELY
-        ranked.insert(0, (rank, Column(Take.WHOLE_LINE, lines)))
-    return _best_first(ranked)
+class Take(StrEnum):
+    COLUMN = auto()
+    FULL_NAME = auto()
+    WHOLE_LINE = auto()
+    EVERY_CELL = auto()
 
 
-def read_file(content: bytes) -> tuple[list[Column], bool]:
-    """Read by content, whatever the file is called. Also says whether its encoding is a guess."""
-    if not content.startswith(b"PK\x03\x04"):
-        text, is_guess = sources.decode(content)
-        return read_text(text), is_guess
-    sheets = sources.workbook_rows(content)
-    ranked: list[tuple[Rank, Column]] = []
-    for title in sorted(sheets, key=lambda title: -len(sheets[title]))[:_MOST_CHOICES]:
-        ranked += _columns(sheets[title], clean_line(title[:80]) if len(sheets) > 1 else "")
-    return _best_first(ranked), False
+class Column(NamedTuple):
+    """One way to take values from a sheet: from the cells at these places, counted from 0."""
+
+    sheet: Sheet
+    header: Row
+    take: Take
+    places: Sequence[int]
+    rank: Rank
+
+    @property
+    def heading(self) -> str:
+        return self.text_in(self.header)[:80]
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.sheet.lines if self.take is Take.WHOLE_LINE else self.sheet.rows
+
+    @property
+    def sample(self) -> list[str]:
+        """A few values, by which to recognise the column."""
+        below = (row for row in self.rows[: 2 * _SAMPLE_ROWS] if row.number > self.header.number)
+        return [text[:40] for row in below if (text := self.text_in(row))][:3]
+
+    def text_in(self, row: Row) -> str:
+        return " ".join(self._cells_in(row))
+
+    def lines(self) -> Iterator[Line]:
+        """At least one for every row, still with its numbering and markup."""
+        for row, doubt in zip(self.rows, _row_doubts(self), strict=True):
+            cells = self._cells_in(row)
+            if not cells:
+                yield Line(row.number, " ".join(row.cells).strip(), doubt or Doubt.NO_NAME)
+            elif self.take is Take.EVERY_CELL:
+                yield from (Line(row.number, cell, doubt) for cell in cells)
+            else:
+                yield Line(row.number, " ".join(cells), doubt)
+
+    def _cells_in(self, row: Row) -> list[str]:
+        if not self.places:
+            return list(filter(None, row.cells))
+        return [row.cells[p] for p in self.places if p < len(row.cells) and row.cells[p]]
 
 
-def _best_first(ranked: list[tuple[Rank, Column]]) -> list[Column]:
-    if not ranked:
-        raise UnreadableList(Problem.NO_NAMES)
-    return [column for _, column in sorted(ranked, key=lambda each: -each[0])[:_MOST_CHOICES]]
+def columns_in(sheets: Sequence[Sheet]) -> list[Column]:
+    columns = [column for sheet in sheets if sheet.rows for column in _columns(sheet)]
+    return sorted(columns, key=lambda column: (-column.rank, len(column.rows) == 1))
 
 
-def _is_table(rows: list[Row]) -> bool:
-    """Whether it has headings, or most of its rows have several cells. Empty slots do not count."""
-    filled = [row.cells for row in rows if not words.EMPTY_ROW.fullmatch("".join(row.cells))]
-    parted = sum(len(cells) > 1 for cells in filled)
-    keys = [words.key(cell) for cell in _header(rows).cells]
-    if words.NAME.intersection(keys):
-        return parted > 1 or keys[0] in words.NAME | words.OTHER_HEADING
-    return parted > max(len(filled) // 2, 1)
-
-
-def _columns(rows: list[Row], sheet: str = "") -> Iterator[tuple[Rank, Column]]:
-    header = _header(rows)
-    headings = {place: clean_line(cell[:80]) for place, cell in enumerate(header.cells)}
+def _columns(sheet: Sheet) -> Iterator[Column]:
+    rows, header = sheet.rows, header_of(sheet.rows) if sheet.separator else Row(-1, [])
+    if sheet.lines:
+        yield Column(sheet, header, Take.WHOLE_LINE, [0], _whole_line_rank(sheet))
+    if not sheet.separator:
+        return
     below = [row for row in rows if row.number > header.number] or rows
     body = [row for row in below if len(row.cells) > 1] or below
-    doubts = list(_row_doubts(rows, header))
+    headings = dict(enumerate(header.cells))
+    samples = {at: _sample(body, at) or _sample(below, at) for at in range(_WIDEST_TABLE)}
+    ranks = {at: _rank(headings.get(at, ""), cells) for at, cells in samples.items() if cells}
 
-    def lines(*places: int) -> list[Line]:
-        # A row with nothing in this column is shown whole, so that it does not vanish.
-        return [
-            Line(number, text, doubt)
-            if (text := " ".join(cells[p] for p in places if p < len(cells)).strip())
-            else Line(number, " ".join(filter(None, cells))[:200], doubt or Doubt.NO_NAME)
-            for (number, cells), doubt in zip(rows, doubts, strict=True)
-        ]
+    def headed(keys: frozenset[str]) -> list[int]:
+        return [place for place, text in headings.items() if words.key(text) in keys]
 
-    samples = {place: _sample(body, place) for place in range(_WIDEST_TABLE)}
-    ranks = {p: _rank(headings.get(p, ""), cells) for p, cells in samples.items() if cells}
-    for place in sorted(ranks, key=lambda place: -ranks[place])[:_MOST_CHOICES]:
-        heading = headings.get(place, "")
-        yield ranks[place], Column(Take.COLUMN, lines(place), place + 1, heading, sheet)
-    first = [place for place, text in headings.items() if words.key(text) in words.FIRST_NAME]
-    last = [place for place, text in headings.items() if words.key(text) in words.LAST_NAME]
-    if first and last:
-        yield Rank.FULL_NAME, Column(Take.FULL_NAME, lines(first[0], last[0]), sheet=sheet)
-    if not headings and len(ranks) > 1:
-        # Names that run along the lines leave the last line short, and have no data among them.
-        *widths, last_width = (len(row.cells) for row in rows)
-        kinds = set(ranks.values())
-        ends_short = kinds == {Rank.WORDS} and min(widths, default=0) > max(last_width, 2)
-        rank = Rank.LIKELY if ends_short or not widths or kinds == {Rank.CALL_SIGNS} else Rank.DATA
-        every = [Line(number, cell) for number, cells in rows for cell in cells if cell]
-        yield rank, Column(Take.EVERY_CELL, every, sheet=sheet)
+    if len(numbered := headed(words.NUMBERED_NAME)) > 1:
+        yield Column(sheet, header, Take.EVERY_CELL, numbered, Rank.RADIO_NAME)
+    elif not headings and len(ranks) > 1 and not (len(rows) == 1 and sheet.lines):
+        rank = _every_cell_rank(sheet, body, set(ranks.values()))
+        yield Column(sheet, header, Take.EVERY_CELL, [], rank)
+        if rank is Rank.UNLIKELY:
+            ranks = dict.fromkeys(ranks, Rank.UNLIKELY)
+    yield from (Column(sheet, header, Take.COLUMN, [place], ranks[place]) for place in ranks)
+    if (first := headed(words.FIRST_NAME)) and (last := headed(words.LAST_NAME)):
+        yield Column(sheet, header, Take.FULL_NAME, [first[0], last[0]], Rank.FULL_NAME)
+
+
+def _whole_line_rank(sheet: Sheet) -> Rank:
+    texts = [cells[0] for _, cells in sheet.lines]
+    if sheet.separator == "  ":  # Two spaces may be a slip of the thumb, but three are meant.
+        return Rank.UNLIKELY if _mostly(lambda text: "   " in text, texts) else Rank.WORDS
+    is_one_line = len(texts) == 1 and sheet.separator != " - "
+    is_one_column = words.is_lone_heading(texts[0]) and sheet.separator == ","
+    return Rank.LIKELY if is_one_line or is_one_column or not sheet.separator else Rank.DATA
+
+
+def _every_cell_rank(sheet: Sheet, body: list[Row], kinds: set[Rank]) -> Rank:
+    """Names that run along the lines have no data among them, and none of them comes twice."""
+    cells = [cell for row in body for cell in row.cells]
+    widths = [len(row.cells) for row in body]
+    if len(sheet.rows) == 1 or kinds == {Rank.CALL_SIGNS}:
+        return Rank.LIKELY
+    is_plain = kinds == {Rank.WORDS} and len(set(cells)) > 0.9 * len(cells)
+    if not is_plain or max(widths) < 3 or " " in sheet.separator:
+        return Rank.DATA
+    is_prose = _mostly(lambda line: ", " in line or "; " in line, [c[0] for _, c in sheet.lines])
+    if widths[-1] < min(widths[:-1], default=0) or (is_prose and set(widths) != {3}):
+        return Rank.LIKELY
+    # Three to a line may as well be a name, a town and a club.
+    return Rank.UNLIKELY if sheet.separator in ",;" else Rank.DATA
 
 
 def _sample(rows: list[Row], place: int) -> list[str]:
-    spread = rows[:: len(rows) // _SAMPLE_ROWS + 1]
-    return [cells[place][:200] for _, cells in spread if place < len(cells) and cells[place]]
+    spread = [cells for _, cells in rows[:: len(rows) // _SAMPLE_ROWS + 1] if place < len(cells)]
+    return [cells[place][:LONGEST_TEXT] for cells in spread if cells[place]]
 
 
 def _mostly(test: Callable[[str], object], cells: list[str]) -> bool:
@@ -134,7 +156,7 @@ def _rank(heading: str, cells: list[str]) -> Rank:
     return Rank.CALL_SIGNS if _mostly(words.CALL_SIGN.fullmatch, cells) else Rank.WORDS
 
 
-def _header(rows: list[Row]) -> Row:
+def header_of(rows: list[Row]) -> Row:
     """The row that heads the columns, or an empty one. A title or a summary may stand above it."""
     top = [Row(number, cells[:_WIDEST_TABLE]) for number, cells in rows[:_SAMPLE_ROWS]]
     header = Row(-1, [])
@@ -152,23 +174,33 @@ def _header(rows: list[Row]) -> Row:
         # In any language, words above a column of dates or numbers are headings.
         tops_data = any(len(under) > 1 and all(map(words.is_data, under)) for _, under in headed)
         known = {key for key, _ in headed} & (words.OTHER_HEADING - words.YES_OR_NO)
+        is_pair = at == 0 and sum(key in words.NUMBERED_NAME for key, _ in headed) > 1
         is_widest = all(len(above.cells) < len(row.cells) for above in top[:at])
-        if is_widest and not header.cells and (tops_data or len(known) > 1 or "email" in known):
+        is_known = is_pair or len(known) > 1 or "email" in known
+        if is_widest and not header.cells and (tops_data or is_known):
             header = row
     return header
 
 
-def _row_doubts(rows: list[Row], header: Row) -> Iterator[Doubt | None]:
+def _row_doubts(column: Column) -> Iterator[Doubt | None]:
+    """What each row's place and other cells say against it."""
+    rows, header = column.rows, column.header
     first_heading = header.cells[0] if header.cells else None
     is_slip_rare = sum(len(row.cells) > len(header.cells) for row in rows) * 2 < len(rows) - 1
+    asked = {at for at, heading in enumerate(header.cells) if words.ASKS_IF_PLAYING.search(heading)}
     for (number, cells), below in pairwise([*rows, Row(0, [""])]):
         if number < header.number or (len(cells) == 1 and below.cells[0] == first_heading != ""):
             yield Doubt.TITLE
         elif cells[:_WIDEST_TABLE] == header.cells or cells[0] == first_heading != "":
             yield Doubt.HEADING
-        elif words.TOTAL.fullmatch(cells[0][:80]):
+        elif len(cells) > 1 and words.is_remark(cells[0] if below.number else f"{cells[0]},"):
             yield Doubt.REMARK
-        elif is_slip_rare and len(header.cells) < min(len(cells), _WIDEST_TABLE):
+        elif is_slip_rare and 0 < len(header.cells) < min(len(cells), _WIDEST_TABLE):
             yield Doubt.SLIPPED
         else:
-            yield next(filter(None, map(words.absence, cells[1:_WIDEST_TABLE])), None)
+            said = (
+                Doubt.WITHDRAWN if at in asked and words.NO.match(cell) else words.absence(cell)
+                for at, cell in enumerate(cells[:_WIDEST_TABLE])
+                if column.places and at not in column.places and len(cells) > 1
+            )
+            yield next(filter(None, said), None)

@@ -1,11 +1,11 @@
 """What reading a list gives, and its limits."""
 
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 NAMES_LIMIT = 9_000
 LINES_LIMIT = NAMES_LIMIT + 500  # Leaves room for titles, headings and duplicates.
+LONGEST_TEXT = 200
 
 
 class Problem(StrEnum):
@@ -13,6 +13,8 @@ class Problem(StrEnum):
     TOO_MANY_NAMES = auto()
     NOT_A_LIST = auto()
     LARGE_WORKBOOK = auto()
+    CONTEST_LOG = auto()
+    VCARD = auto()
 
 
 class UnreadableList(Exception):
@@ -27,17 +29,24 @@ class Doubt(StrEnum):
     HEADING = auto()
     TITLE = auto()
     REMARK = auto()
+    EMPTY = auto()
     RESERVE = auto()
     WITHDRAWN = auto()
     NO_NAME = auto()
+    SEVERAL = auto()
     SLIPPED = auto()
     GARBLED = auto()
+    NUMBER_IN_NAME = auto()
+    THOUSANDS = auto()
 
 
 class Line(NamedTuple):
+    """One tick box of a preview. Its points are as they were written, if the list has any."""
+
     row: int
     text: str
     doubt: Doubt | None = None
+    points: str = ""
 
 
 class Row(NamedTuple):
@@ -45,19 +54,11 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Take(StrEnum):
-    COLUMN = auto()
-    FULL_NAME = auto()
-    WHOLE_LINE = auto()
-    EVERY_CELL = auto()
+class Sheet(NamedTuple):
+    """A paste, a text file, or one sheet of a workbook."""
 
-
-@dataclass(frozen=True)
-class Column:
-    """One way to take names from a list. Its lines still have their numbering and markup."""
-
-    take: Take
-    lines: list[Line]
-    place: int = 0  # Counted from 1.
-    heading: str = ""
-    sheet: str = ""
+    rows: list[Row]
+    lines: list[Row]  # The same rows uncut, if they are text with no headings.
+    separator: str  # What the rows were cut at. Empty if they are no table.
+    title: str = ""
+    is_encoding_guessed: bool = False

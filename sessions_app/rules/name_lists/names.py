@@ -7,18 +7,17 @@ from itertools import chain, islice, pairwise
 
 from common.text import clean_line
 from sessions_app.rules.name_lists import words
+from sessions_app.rules.name_lists.columns import Column, Take
 from sessions_app.rules.name_lists.lines import (
     LINES_LIMIT,
+    LONGEST_TEXT,
     NAMES_LIMIT,
-    Column,
     Doubt,
     Line,
     Problem,
-    Take,
     UnreadableList,
 )
 
-_LONGEST_TEXT = 200
 _MOST_NOTES = 2
 _TAG_NAMES = "b|i|u|em|strong|colou?r|size|font|url|user|mention|list|[uo]l|li|p|a|span|div|spoiler"
 _MARKUP = re.compile(
@@ -39,28 +38,36 @@ _STRUCK = re.compile(r"(?:~~?|[\[<](?:s|strike|del)[\]>])(.+?)(?:~~|~$|[\[<]/\w+
 _NOTE = re.compile(r"(.+?) ?(?:[(\[]([^()\[\]]+)[)\]]|(?: [-–—]|[,:]) ([^-,:]+)|([❌✗✘]\W?))")
 _GARBLED = re.compile(r'#(?:N/A|[A-Z/0]+[!?])$|[\d-]{10}$|"[^"]*$|.*[\ufffd\n]', re.S)
 _NEXT_ITEM = re.compile(r"\[\*\]|<li>|<br ?/?>|(?<=\S) (?=\d{1,4}[.)] \S)", re.I)
+_AND = re.compile(r"(?:^| )(?:and|&|und|y|[+/]) ")
 _SEPARATOR = re.compile(r"[,;|\t，、]")
 
 
 def names_in(column: Column) -> list[Line]:
     """A line for everything that may be a name. Raises `UnreadableList`."""
-    lines = column.lines
+    lines = list(islice(column.lines(), LINES_LIMIT + 1))
     is_one_a_line = len(lines) > 2 and words.is_lone_heading(lines[0].text)
     if column.take in (Take.WHOLE_LINE, Take.EVERY_CELL) and not is_one_a_line:
         alone = len(lines) == 1
+        if column.take is Take.EVERY_CELL:  # The last two of "Ada, Bo and Cy" share a cell.
+            last = max((at for at, line in enumerate(lines) if not line.doubt), default=0)
+            pair = _AND.split(lines[last].text, maxsplit=1)
+            lines[last : last + 1] = [lines[last]._replace(text=text) for text in pair]
         items = (line._replace(text=item) for line in lines for item in _items(line.text, alone))
         lines = list(islice(items, LINES_LIMIT + 1))
+    return judged(lines)
+
+
+def judged(lines: list[Line]) -> list[Line]:
+    """Each line as a bare name, or with a doubt. No row is left out. Raises `UnreadableList`."""
     named = list(_in_sections(lines))
     if len(lines) > LINES_LIMIT or sum(not line.doubt for line in named) > NAMES_LIMIT:
         raise UnreadableList(Problem.TOO_MANY_NAMES)
     if not named:
         raise UnreadableList(Problem.NO_NAMES)
-    return named
-
-
-def first_names_in(column: Column) -> list[str]:
-    """A few names, by which to recognise a column."""
-    return [line.text for line in _in_sections(column.lines[:20]) if not line.doubt][:3]
+    shown = {line.row for line in named}
+    empty = {row: clean_line(text[:LONGEST_TEXT]) for row, text, *_ in lines if row not in shown}
+    named += (Line(row, text, Doubt.EMPTY) for row, text in empty.items())
+    return sorted(named, key=lambda line: line.row)
 
 
 def _items(text: str, alone: bool) -> Iterator[str]:
@@ -70,10 +77,10 @@ def _items(text: str, alone: bool) -> Iterator[str]:
         yield f"{label}:"
         text, alone = rest, True
     parts = [part.strip() for part in _SEPARATOR.split(text)]
-    if len(parts) < (2 if alone else 3):
+    if len(parts) < (2 if alone else 3) or words.SIGN_OFF.match(text):
         parts = [text]
     else:
-        parts[-1:] = re.split(r"(?:^| )(?:and|&|und|y) ", parts[-1], maxsplit=1)
+        parts[-1:] = _AND.split(parts[-1], maxsplit=1)
     for part in chain.from_iterable(map(_NEXT_ITEM.split, parts)):
         if part.startswith("@"):
             yield from re.split(r",? (?:and |& )?(?=@)", part)
@@ -110,14 +117,18 @@ def _in_sections(lines: list[Line]) -> Iterator[Line]:
             doubt = Doubt.TITLE
         elif _is_remark(text, is_apart=is_apart) or (is_apart and is_marked_list):
             doubt = Doubt.REMARK
+            if not at_top and at >= len(lines) - 4 and words.SIGN_OFF.match(text):
+                section = doubt  # What follows is a signature.
         else:
             doubt = Doubt.GARBLED if "\n" in line.text else section
         is_headed = is_headed or (doubt is Doubt.HEADING and words.is_lone_heading(text))
         at_top = at_top and doubt in (Doubt.HEADING, Doubt.TITLE)
         if doubt in (Doubt.HEADING, Doubt.TITLE, Doubt.REMARK):
-            yield Line(line.row, text, doubt)
+            yield line._replace(text=text, doubt=doubt)
         else:
-            yield from (Line(line.row, name, own or doubt) for name, own in _players(text))
+            yield from (
+                line._replace(text=name, doubt=own or doubt) for name, own in _players(text)
+            )
 
 
 def _is_heading(text: str, stands_out: bool) -> bool:
@@ -135,14 +146,12 @@ def _is_title(text: str, ends_block: bool) -> bool:
 
 def _is_remark(text: str, *, is_apart: bool) -> bool:
     is_wordy = text.count(" ") > 2 or (" " in text and words.TITLE.search(text))
-    return bool(
-        words.TOTAL.fullmatch(text) or words.SIGN_OFF.match(text) or (is_apart and is_wordy)
-    )
+    return words.is_remark(text) or bool(is_apart and is_wordy)
 
 
 def _without_markup(text: str) -> str:
     text = re.sub(
-        r"&#?\w{1,8};|&nbsp$", lambda entity: html.unescape(entity[0]), text[:_LONGEST_TEXT]
+        r"&#?\w{1,8};|&nbsp$", lambda entity: html.unescape(entity[0]), text[:LONGEST_TEXT]
     )
     text = _MARKUP.sub("", text)
     return " ".join(text.split()) if text.isascii() and text.isprintable() else clean_line(text)
@@ -184,4 +193,6 @@ def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
     text = re.sub(r"^@(?=\w)| (?i:confirmed)$", "", text)
     if words.EMPTY_SLOT.fullmatch(text):
         doubt = Doubt.NO_NAME
+    elif _AND.search(text):
+        doubt = doubt or Doubt.SEVERAL
     yield text, Doubt.GARBLED if _GARBLED.match(text) else doubt

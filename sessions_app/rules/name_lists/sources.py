@@ -1,61 +1,86 @@
-"""Turns pasted text and uploaded files into rows of cells."""
+"""The one way from pasted text or an uploaded file to rows of cells."""
 
 import csv
-import io
+import json
 import re
-import warnings
-import zipfile
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 
-import adif_io
 import ftfy
-from openpyxl import load_workbook
 
-from sessions_app.rules.name_lists.lines import LINES_LIMIT, Problem, Row, UnreadableList
+from sessions_app.rules.name_lists import words, workbook
+from sessions_app.rules.name_lists.columns import header_of
+from sessions_app.rules.name_lists.lines import LINES_LIMIT, Problem, Row, Sheet, UnreadableList
 
 _LINE_BREAK = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
-# Byte-order marks, padding, a terminal's colours, code fences and Excel's line about separators.
-_NOT_CONTENT = re.compile(r'[\ufeff\0\x1a]|\x1b\[[\d;]{0,20}m|^```\w*$|\A\ufeff?"?sep=.*', re.M)
+# Byte-order marks, padding, a terminal's colours, code fences, Excel's line about separators, and
+# the word that a contest logger's call history puts before its headings.
+_NOT_CONTENT = re.compile(
+    r'[\ufeff\0\x1a]|\x1b\[[\d;]{0,20}m|^```(?:te?xt|csv|md)?$|\A\ufeff?"?sep=\W+?$|!!Order!!,',
+    re.M,
+)
 _NOT_TEXT = re.compile(r"[\x01-\x08\x0e-\x19]|\A(?:%PDF-|\{\\rtf|<\?xml|<!DOCTYPE|<html)")
+_OTHER_FORMATS = {
+    Problem.CONTEST_LOG: re.compile(r"^(?:START-OF-LOG:|QSO: +\d)", re.I | re.M),
+    Problem.VCARD: re.compile(r"^BEGIN:VCARD", re.I | re.M),
+}
 _RULE = re.compile(r'[\s,;|:="_*—-]*')
-# A dash between spaces, or a wide gap, parts the columns of a list that was typed by hand.
-_TYPED_GAP = re.compile(r"(?<=[^\s.)])(?: ++[-–—] | {2})|(?<=\)) ++[-–—] ")
+# What parts the columns of a list that was typed by hand.
+_TYPED_GAPS = {
+    " - ": re.compile(r"(?<=[^\s.]) ++[-–—] "),
+    "  ": re.compile(r"(?<=[^\s.)]) {2,}"),
+}
 _MOST_TEXT_LINES = 5 * LINES_LIMIT  # Blank ones included.
 _UNUSED = "\x1f"
 _ADIF_FIELDS = ("CALL", "NAME", "QTH")
-
-# Parsing a workbook takes time and memory for each tag. These limits admit 9,000 rows of 20 cells.
-_MOST_BYTES = 20 * 2**20
-_MOST_TAGS = 1_500_000
-_MOST_TAGS_OF_OTHER_PART = 10_000
-_MOST_CELLS = 1_200_000  # Empty ones count too: a far-off cell stands for all those before it.
-_DATA_PART = re.compile(r"xl/(?:worksheets/[^/]+|sharedStrings)\.xml")
-# openpyxl reads a formula that was saved without its result as empty, and an error value shows.
-_UNCALCULATED = re.compile(rb'<c (r="\w+")(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_SECONDS = 20
 
 
-def decode(content: bytes) -> tuple[str, bool]:
-    """A file's text, and whether its encoding had to be guessed."""
+def read_file(content: bytes) -> list[Sheet]:
+    """Read by content, whatever the file is called. Raises `UnreadableList`."""
+    if content.startswith(_WORKBOOK_STARTS):
+        return _workbook_sheets(content)
     try:
         text, encoding = ftfy.guess_bytes(content)
     except UnicodeDecodeError as error:
         raise UnreadableList(Problem.NOT_A_LIST) from error
     if _NOT_TEXT.search(text):
         raise UnreadableList(Problem.NOT_A_LIST)
-    return text, not encoding.startswith("utf")
+    return [read_text(text)._replace(is_encoding_guessed=not encoding.startswith("utf"))]
 
 
-def text_readings(text: str) -> list[list[Row]]:
-    """The text's rows as whole lines, and then as each kind of table that it could be."""
-    if re.search(r"<eor>", text, re.I) and re.search(r"<call:\d", text, re.I):
-        return [[], _adif_rows(text)]
+def read_text(text: str) -> Sheet:
+    """Cut at whatever makes the text a table, if anything does. Raises `UnreadableList`."""
     text = _NOT_CONTENT.sub("", _LINE_BREAK.sub("\n", text)).rstrip("\n\t;, ")
+    if re.search(r"<call:\d|<eor>", text, re.I):
+        return Sheet(_limited(_adif_rows(text)), [], "\t")
+    for problem, sign in _OTHER_FORMATS.items():
+        if sign.search(text):
+            raise UnreadableList(problem)
     if text.count("\n") > _MOST_TEXT_LINES:
         raise UnreadableList(Problem.TOO_MANY_NAMES)
     lines = [line.rstrip("\t;,| ") for line in text.split("\n")]
     whole = _limited(_csv_rows(lines, _UNUSED))
-    tables = [_limited(_csv_rows(lines, separator)) for separator in "\t;,|" if separator in text]
-    return [whole, *tables, _limited(Row(n, _TYPED_GAP.split(cells[0])) for n, cells in whole)]
+    cuts = {mark: _limited(_csv_rows(lines, mark)) for mark in "\t;,|" if mark in text}
+    if not re.search(r"\D,|,\D", text):  # Its only commas are inside numbers, as in "Ada 1,250".
+        cuts.pop(",", None)
+    for mark, gap in _TYPED_GAPS.items():
+        cuts[mark] = _limited(Row(number, gap.split(cells[0])) for number, cells in whole)
+    widths = {mark: len(header_of(rows).cells) for mark, rows in cuts.items() if _is_table(rows)}
+    mark = max(widths, key=widths.__getitem__, default="")
+    return Sheet(cuts.get(mark, whole), [] if widths.get(mark) else whole, mark)
+
+
+def _is_table(rows: list[Row]) -> bool:
+    """Whether it has headings, or most of its rows have several cells. Empty slots do not count."""
+    filled = [row.cells for row in rows if not words.EMPTY_ROW.fullmatch("".join(row.cells))]
+    parted = sum(len(cells) > 1 for cells in filled)
+    keys = [words.key(cell) for cell in header_of(rows).cells]
+    if words.NAME.intersection(keys):
+        return parted > 1 or keys[0] in words.NAME | words.OTHER_HEADING
+    return parted * 2 > len(filled)
 
 
 def _csv_rows(lines: list[str], separator: str) -> Iterator[Row]:
@@ -71,63 +96,30 @@ def _csv_rows(lines: list[str], separator: str) -> Iterator[Row]:
             start += 1
 
 
-def _adif_rows(text: str) -> list[Row]:
+def _adif_rows(text: str) -> Iterator[Row]:
+    """A row for each contact. Loggers disagree on lengths, so a value ends at the next tag."""
+    yield Row(0, [*_ADIF_FIELDS])
+    for number, record in enumerate(re.split(r"(?i)<eor>", text), 1):
+        calls, names, places = (
+            re.findall(rf"(?i)<{field}:\d[^<>]*>\s*((?:(?!//)[^<\n])*)", record)
+            for field in _ADIF_FIELDS
+        )
+        for call in calls or [""]:
+            cells = [call, "".join(names[:1]), "".join(places[:1])]
+            yield Row(number, cells if any(cells) else ["", record])
+
+
+def _workbook_sheets(content: bytes) -> list[Sheet]:
+    command = [sys.executable, "-P", workbook.__file__]
     try:
-        contacts, _ = adif_io.read_from_string(re.split(r"(?i)<eoh>", text)[-1].lstrip() or "<")
-    except (adif_io.AdifError, ValueError) as error:
-        raise UnreadableList(Problem.NOT_A_LIST) from error
-    rows = ([contact.get(field, "") for field in _ADIF_FIELDS] for contact in contacts)
-    return _limited(Row(number, cells) for number, cells in enumerate([[*_ADIF_FIELDS], *rows]))
-
-
-def workbook_rows(content: bytes) -> dict[str, list[Row]]:
-    """The rows of each visible sheet that has any, by its title."""
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # About styles.
-            book = load_workbook(_unpacked(content), read_only=True, data_only=True)
-        sheets: dict[str, list[Row]] = {}
-        spent = 0
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # Some programs state them wrongly.
-            rows = []
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                if (spent := spent + len(values) + 1) > _MOST_CELLS:
-                    raise UnreadableList(Problem.LARGE_WORKBOOK)
-                if values:
-                    rows.append(Row(number, [_cell_text(value) for value in values]))
-            sheets[sheet.title] = _limited(rows)
-    except UnreadableList:
-        raise
-    except Exception as error:  # Damage can surface from zipfile and openpyxl as any exception.
-        raise UnreadableList(Problem.NOT_A_LIST) from error
-    return {title: rows for title, rows in sheets.items() if rows}
-
-
-def _unpacked(content: bytes) -> io.BytesIO:
-    """A checked copy without compression, so that openpyxl meets no part of unknown size."""
-    copy, tags = io.BytesIO(), 0
-    with zipfile.ZipFile(io.BytesIO(content)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
-        parts = {p.filename: p for p in packed.infolist() if p.filename.endswith((".xml", ".rels"))}
-        if len(parts) > 1_000 or sum(part.file_size for part in parts.values()) > _MOST_BYTES:
-            raise UnreadableList(Problem.LARGE_WORKBOOK)
-        for name, part in parts.items():
-            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile("Only deflate can be unpacked a little at a time.")
-            with packed.open(part) as source:
-                xml = source.read(part.file_size)
-            if xml.count(b"<") > _MOST_TAGS_OF_OTHER_PART and not _DATA_PART.fullmatch(name):
-                continue  # Such as a mass of styles, without which the names can still be read.
-            if (tags := tags + xml.count(b"<")) > _MOST_TAGS:
-                raise UnreadableList(Problem.LARGE_WORKBOOK)
-            unpacked.writestr(name, _UNCALCULATED.sub(rb'<c \1 t="e"><v>#VALUE!</v></c>', xml))
-    return copy
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).replace("_x000D_", "").removesuffix(" 00:00:00")
+        done = subprocess.run(command, input=content, capture_output=True, timeout=_MOST_SECONDS)
+    except subprocess.TimeoutExpired as error:
+        raise UnreadableList(Problem.LARGE_WORKBOOK) from error
+    if done.returncode:
+        is_damaged = done.returncode == workbook.DAMAGED
+        raise UnreadableList(Problem.NOT_A_LIST if is_damaged else Problem.LARGE_WORKBOOK)
+    sheets = json.loads(done.stdout).items()
+    return [Sheet(kept, [], "\t", title) for title, rows in sheets if (kept := _limited(rows))]
 
 
 def _limited(rows: Iterable[Row]) -> list[Row]:

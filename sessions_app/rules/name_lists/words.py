@@ -32,10 +32,11 @@ NAME = _words("""
     nombres nombrecompleto nome naam navn namn namen nimi imie spieler teilnehmer joueur
     joueurs jugador jugadores participantes имя 名前 氏名 姓名
 """).union(RADIO_NAME, FIRST_NAME)
+NUMBERED_NAME = frozenset(f"{word}{number}" for word in NAME for number in range(1, 9))
 OTHER_HEADING = LAST_NAME | _words("""
     email emailaddress mail phone phonenumber telephone tel mobile address city town country qth
     location club team notes note comment comments remarks date time timestamp joined id no nr
-    number seed fleetseed status paid age
+    number seed fleetseed status paid age points punkte puntos score
 """)
 ASKS_FOR_NAME = _pattern(r"""
     (?<!club[ ])(?<!team[ ])(?<!meeting[ ])
@@ -47,10 +48,20 @@ TITLE = _pattern(r"""
     |(?:mon|tues|wednes|thurs|fri|satur|sun)day[ ](?:net|night))\b
     | \d{4}-\d\d-\d\d | \b\d\d?[/.]\d\d?[/.]\d{2,4}\b | ^(?:host|mod|moderator|date|time|when):
 """)
-TOTAL = _pattern(
+_TOTAL = _pattern(
     r"(?:grand[ ]|sub)?totals?\b[\W\d]*+(?:players|names)?|\(?\d+[ ](?:players|names|rows)\)?"
 )
-SIGN_OFF = _pattern(r"(?:thanks|thank[ ]you|see[ ]you|good[ ]luck|gracias|danke|73[ ]de)\b")
+SIGN_OFF = _pattern(r"""
+    (?:thanks|thank[ ]you|see[ ]you|good[ ]luck|cheers|sincerely|best[ ]wishes|all[ ]the[ ]best
+    |(?:\w+[ ])?(?:regards|gr[uü](?:ß|ss)e?|saludos?)|gracias|danke|73s?[ ]de|sent[ ]from)\b
+    | (?:73s?|yours),
+""")
+ASKS_IF_PLAYING = _pattern(r"""
+    \b(?:play(?:ing)?|attend(?:ing|ance)?|com(?:e|ing)|going|join(?:ing)?|participat(?:e|ing)|rsvp
+    |status|confirmed|available|there|make[ ]it|tak(?:e|ing)[ ]part|(?:you|me)[ ]in
+    |dabei|teil(?:nahme)?|spiel(?:st|en)|kommst|jue?gar?[aá]?s?|asist\w+|vienes|participas?)\b
+""")
+NO = _pattern(r"(?:no|n|not|nope|nein|false|sorry)\b(?!/)")
 _RESERVE = _pattern(r"""
     reserves?(?:[ ](?:list|players|bench))? | subs? | substitutes?
     | wait(?:ing)?[ -]?list(?:ed)? | stand-?by
@@ -60,7 +71,8 @@ _RESERVE = _pattern(r"""
 """)
 _WITHDRAWN = _pattern(r"""
     out | dropped(?:[ ]out)? | withdr[ae]wn? | cancell?ed | declined | apologies | [❌✗✘]
-    | not[ ](?:playing|coming|going) | can.?t[ ](?:play|come|make[ ]it) | abgesagt | absagen
+    | not[ ](?:playing|coming|going|attending) | can.?t[ ](?:play|come|make[ ]it) | refunded
+    | abgesagt | absagen | storniert | cancelad[oa] | reembolsad[oa]
     | bajas? | (?:no|nein|non)[ ]\(\d+[ \w]*\)
 """)
 POLL_ANSWER = _pattern(r"\W*(?:yes|no|in|out|(?:not[ ])?going|maybe|ja|nein|s[ií])[ ]\(\d+[ \w]*\)")
@@ -83,9 +95,8 @@ def is_lone_heading(line: str) -> bool:
     return key(line) in NAME and not key(line).endswith("s") and not line.endswith(":")
 
 
-def is_other_heading(heading: str) -> bool:
-    """Whether its column holds something else than names, as "Town" says."""
-    return key(heading) in OTHER_HEADING
+def is_remark(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(text[:80]) or SIGN_OFF.match(text))
 
 
 def is_data(cell: str) -> bool:

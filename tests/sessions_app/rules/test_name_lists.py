@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import struct
 import subprocess
 import sys
 import tracemalloc
@@ -15,19 +14,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from sessions_app.rules.name_lists import sources
-from sessions_app.rules.name_lists.columns import read_file, read_text
+from sessions_app.rules.name_lists.columns import Rank, columns_in
 from sessions_app.rules.name_lists.lines import Doubt, Problem, UnreadableList
 from sessions_app.rules.name_lists.names import names_in
+from sessions_app.rules.name_lists.sources import read_file, read_text
 
-EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
+DATA = Path(__file__).parents[2] / "data"
+EXAMPLES = json.loads((DATA / "typed-input.json").read_bytes())
 NAMES = ["K1ABC", "Zoë", "Night Owl"]
 TABLE = "Email,Name,Town\na@example.org,K1ABC,Leeds\nz@example.org,Zoë,Köln\n,Night Owl,\n"
+ENTITY = b'<!DOCTYPE x [<!ENTITY a "b">]>'
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+def columns_of(source):
+    return columns_in([read_text(source)] if isinstance(source, str) else read_file(source))
+
+
 def lines_of(source):
-    return names_in((read_text(source) if isinstance(source, str) else read_file(source)[0])[0])
+    if not (columns := columns_of(source)):
+        raise UnreadableList(Problem.NO_NAMES)
+    return names_in(columns[0])
 
 
 def undoubted(lines):
@@ -35,6 +42,7 @@ def undoubted(lines):
 
 
 def ticked(source):
+    assert columns_of(source)[0].rank >= Rank.WORDS, "The host would have to choose."
     return undoubted(lines_of(source))
 
 
@@ -64,6 +72,19 @@ def with_sheet(change):
     ):
         for name in sorted(source.namelist(), key=lambda name: name == SHEET):
             target.writestr(name, change(source.read(name)) if name == SHEET else source.read(name))
+    return file.getvalue()
+
+
+def ods(row="<table:table-row>", width=1):
+    cell = f'<table:table-cell table:number-columns-repeated="{width}" office:value-type="string">'
+    rows = "".join(
+        f"{row}{cell}<text:p>{name}</text:p></table:table-cell></table:table-row>" for name in NAMES
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Net">{rows}</table:table>')
     return file.getvalue()
 
 
@@ -150,10 +171,46 @@ def test_examples(example):
         "Zoë (Unverified)\t1/2/26, 7:01 PM\tPresenter\nNight Owl\t1/2/26, 7:02 PM\tPresenter\n\n"
         "3. In-Meeting Activities\nName\tJoin Time\nK1ABC\t1/2/26, 7:00 PM",
         "<adif_ver:5>3.1.4<eoh>\n<call:5>K1ABC<eor><CALL:3>Zoë<eor>\n<Call:9:S>Night Owl\n<eor>",
+        "<CALL:5>K1ABC<EOR>\n<CALL:4>Zoë<QTH:5>Köln<EOR><NAME:5>Jörg<CALL:9>Night Owl<EOR>",
+        "One\n<EOH>\n<CALL:5>K1ABC<EOR>\nTwo\n<EOH>\n<CALL:3>Zoë<EOR><CALL:9>Night Owl",
+        "<RST:40>59<CALL:5>K1ABC<EOR><QTH:1>A<QTH:1>B<CALL:3>Zoë // new\n<CALL:9>Night Owl<EOR>",
+        "!!Order!!,Call,Name,Exch1,\n# Friday net\nK1ABC,Ann,CT\nZoë,Bea,NY\nNight Owl,Cy,",
+        "K1ABC\nZoë\nNight Owl\nCheers, Hank",
+        "K1ABC\nZoë\nNight Owl\nKind regards,\nHank",
+        "K1ABC, Zoë, Night Owl\nCheers, Hank",
+        "K1ABC, Zoë, Night Owl\n73, Hank",
+        "Player 1,Player 2\nK1ABC,Zoë\nNight Owl,",
+        "Team,Name 1,Name 2\nReds,K1ABC,Zoë\nBlues,,Night Owl",
+        "K1ABC\nZoë\nDi and Ed\nNight  Owl\nFlo & Gus",
+        'Name,Are you playing?\nK1ABC,Yes\nDi,No\nZoë,yes\nEd,"No, sorry"\nNight Owl,Yes',
+        "Attendee Status,Name\nAttending,K1ABC\nNot Attending,Di\nAttending,Zoë\nRefunded,Ed\n"
+        "Checked In,Night Owl",
+        "Name;Bist du dabei?;Neu?\nK1ABC;Ja;Nein\nDi;Nein;Ja\nZoë;Ja;Nein\nNight Owl;Ja;Ja",
     ],
 )
 def test_lists_as_people_write_them_give_the_same_names(text):
     assert ticked(text) == NAMES
+
+
+@pytest.mark.parametrize("widths", [(4, 4, 4), (5, 5, 2), (4, 5, 3), (6, 5, 1), (3, 4, 5)])
+@pytest.mark.parametrize("line_end", ["\n", ",\n"])
+@pytest.mark.parametrize("last", [", ", " and ", ", and "])
+def test_names_with_commas_that_wrap_over_lines_are_all_ticked(widths, line_end, last):
+    names = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu"]
+    rest = iter(names)
+    text = line_end.join(", ".join(next(rest) for _ in range(width)) for width in widths)
+    assert ticked(text.replace(", Lu", f"{last}Lu")) == names
+
+
+@pytest.mark.parametrize(
+    "text", ["Ada  Lovelace", "Ada  Lovelace\nBo  Peep", "Ada  Lovelace - Hull"]
+)
+def test_two_spaces_do_not_cut_a_name(text):
+    assert ticked(text)[0] == "Ada Lovelace"
+
+
+def test_rows_of_three_words_may_be_names_or_a_table_so_the_host_chooses():
+    assert columns_of("Ada, Bo, Cy\nDi, Ed, Flo")[0].rank < Rank.WORDS
 
 
 @pytest.mark.parametrize(
@@ -164,7 +221,8 @@ def test_encodings(encoding):
 
 
 def test_a_guessed_encoding_is_reported():
-    assert [read_file(TABLE.encode(name))[1] for name in ("utf-8", "cp1252")] == [False, True]
+    [unicode], [other] = (read_file(TABLE.encode(name)) for name in ("utf-8", "cp1252"))
+    assert (unicode.is_encoding_guessed, other.is_encoding_guessed) == (False, True)
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
@@ -175,7 +233,6 @@ def test_a_guessed_encoding_is_reported():
         ["Battleship Bob", "Ada", "Nimi", "Player", "Cy"],
         ["73", "007", "462.5625"],
         ['"Ace" Bob', "Ann", "Bob @ St.Louis", "[GB] Cy", "Sub", "J. Smith", "Ed Jr."],
-        ["Salt and Pepper"],
         ["2 Fast", "-Dash-", "=SUM(1)", "Total Eclipse"],
         ["Ann", "Smith, Jo", "K1ABC - Bea", "Jean-Luc", "K1ABC Cy"],
         ["山田", "Иван"],
@@ -200,7 +257,7 @@ def test_odd_names_are_kept_as_typed(names, gap):
     ],
 )
 def test_the_likeliest_column_comes_first_and_the_others_are_offered(text, choices):
-    assert [undoubted(names_in(column)) for column in read_text(text)[: len(choices)]] == choices
+    assert [undoubted(names_in(column)) for column in columns_of(text)[: len(choices)]] == choices
 
 
 @pytest.mark.parametrize(
@@ -208,6 +265,11 @@ def test_the_likeliest_column_comes_first_and_the_others_are_offered(text, choic
     [
         ("Sign-up sheet\nName\nAnn\nTotal: 1", {1: "title", 2: "heading", 4: "remark"}),
         ("Email,Name,Town", {1: "heading"}),
+        ("Player 1,Player 2", {1: "heading"}),
+        ("Ada and Bo", {1: "several"}),
+        ("[list]\n1. Ada\n2.", {1: "empty", 3: "empty"}),
+        ("<CALL:3>K1A<EOR><BAND:3>40m<EOR>", {0: "heading", 2: "no_name"}),
+        ("Name,Coming?\nAda,No\nBo,Maybe", {1: "heading", 2: "withdrawn", 3: "reserve"}),
         ("Name,Town\nAnn,Leeds\n,York", {1: "heading", 3: "no_name"}),
         ("Name,Town\nAnn,Leeds\nBo,Hull\nLee, Jo,York", {1: "heading", 4: "slipped"}),
         ('Al\n"Ann\nBea\nCy', {2: "garbled"}),
@@ -231,8 +293,20 @@ def test_a_doubt_has_its_row_and_reason(text, doubts):
         workbook([[name] for name in NAMES], [["Name"], ["Old"]], hidden=[1]),
         with_sheet(lambda xml: xml.replace(b'ref="A1:A3"', b'ref="A1:A1"')),
         with_sheet(lambda xml: xml.replace(b"</sheetData>", b'<row r="1048576"/></sheetData>')),
+        ods(),
+        (DATA / "names.xls").read_bytes(),
     ],
-    ids=["column", "row", "title", "second sheet", "hidden sheet", "wrong size", "far empty row"],
+    ids=[
+        "column",
+        "row",
+        "title",
+        "second-sheet",
+        "hidden-sheet",
+        "wrong-size",
+        "far-empty-row",
+        "ods",
+        "xls",
+    ],
 )
 def test_workbooks(content):
     assert ticked(content) == NAMES
@@ -245,17 +319,18 @@ def test_a_full_roster_with_ten_columns_is_read_from_a_workbook():
 
 
 def test_two_sheets_of_names_are_both_offered():
-    columns, _ = read_file(workbook([["Name"], ["Ann"]], [["Name"], ["Bea"]]))
-    offered = [(column.sheet, undoubted(names_in(column))) for column in columns]
+    columns = columns_of(workbook([["Name"], ["Ann"]], [["Name"], ["Bea"]]))
+    offered = [(column.sheet.title, undoubted(names_in(column))) for column in columns]
     assert offered == [("Sheet", ["Ann"]), ("Sheet1", ["Bea"])]
 
 
 def test_cells_that_a_spreadsheet_has_changed_are_pointed_out():
-    lines = lines_of(workbook([["Name"], [73.0], [date(2026, 3, 1)], ["=A2"]]))
-    assert lines[1:] == [
+    lines = lines_of(workbook([["Name"], [73.0], [date(2026, 3, 1)], ["#VALUE!"], ["=A2", "Hull"]]))
+    assert [line[:3] for line in lines[1:]] == [
         (2, "73", None),
         (3, "2026-03-01", Doubt.GARBLED),
         (4, "#VALUE!", Doubt.GARBLED),
+        (5, "Hull", Doubt.NO_NAME),
     ]
 
 
@@ -275,11 +350,15 @@ def test_a_full_roster_is_read_and_one_more_is_refused():
         (b"\xd0\xcf\x11\xe0", "not_a_list"),
         (b"%PDF-1.7", "not_a_list"),
         (b"Ann\nBea\n\x01\x02", "not_a_list"),
-        (b"<call:1>A<call:1>B<eor>", "not_a_list"),
+        (b"START-OF-LOG: 3.0\nADDRESS: 1 High St\nQSO: 7040 CW 2026-01-01 0000 K1A", "contest_log"),
+        (b"QSO:  7040 CW 2026-01-01 0000 K1A 599 CT W2B 599 NY", "contest_log"),
+        (b"\xef\xbb\xbfBEGIN:VCARD\r\nFN:Ada\r\nADR:;;1 High St;Leeds\r\nEND:VCARD", "vcard"),
         ("Ann\nBea".encode("utf-16")[:-1], "not_a_list"),
         (workbook([["Ann"]])[:-40], "not_a_list"),
-        (with_sheet(lambda xml: b'<!DOCTYPE x [<!ENTITY a "b">]>' + xml), "not_a_list"),
-        (with_sheet(lambda xml: xml.replace(b'r="3"', b'r="9999999999"')), "large_workbook"),
+        (with_sheet(lambda xml: ENTITY + xml.replace(b"K1ABC", b"&a;")), "not_a_list"),
+        (with_sheet(lambda xml: xml.replace(b'r="A3"', b'r="XFD1048576"')), "large_workbook"),
+        (with_sheet(lambda xml: xml.replace(b'r="A3"', b'r="CV500000"')), "large_workbook"),
+        (ods('<table:table-row table:number-rows-repeated="20000">', 900), "large_workbook"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -287,22 +366,17 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(content, problem):
     assert problem_with(content) == problem
 
 
-def test_a_workbook_of_too_many_cells_is_refused_before_it_is_parsed(monkeypatch):
-    cells = b"<row>" + b"<c><v>1</v></c>" * 400_000 + b"</row></sheetData>"
+def test_a_workbook_of_too_many_cells_is_refused():
+    cells = (b"<row>" + b"<c><v>1</v></c>" * 100 + b"</row>") * 4_001 + b"</sheetData>"
     content = with_sheet(lambda xml: xml.replace(b"</sheetData>", cells))
-    monkeypatch.setattr(sources, "load_workbook", lambda *_, **__: pytest.fail("It was parsed."))
     assert problem_with(content) is Problem.LARGE_WORKBOOK
 
 
-@pytest.mark.parametrize(
-    ("stated_size", "problem"), [(4_000_000_000, "large_workbook"), (1000, "not_a_list")]
-)
-def test_a_workbook_that_unpacks_hugely_is_never_unpacked(stated_size, problem):
-    content = bytearray(with_sheet(lambda xml: xml + b" " * 30_000_000))
-    struct.pack_into("<I", content, content.rindex(b"PK\x01\x02") + 24, stated_size)
+def test_a_workbook_that_unpacks_hugely_is_never_unpacked_in_the_server():
+    content = with_sheet(lambda xml: xml.replace(b"K1ABC", b"K" * 30_000_000))
     tracemalloc.start()
     try:
-        assert problem_with(bytes(content)) == problem
+        assert problem_with(content) is Problem.LARGE_WORKBOOK
         assert tracemalloc.get_traced_memory()[1] < 3_000_000
     finally:
         tracemalloc.stop()
@@ -318,22 +392,25 @@ SCRAPS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 BOOK = with_sheet(lambda xml: xml)
 
 
+@settings(SEEDED, max_examples=15)
+@given(st.integers(4, len(BOOK)))
+def test_a_damaged_workbook_gives_names_or_a_refusal(at):
+    with suppress(UnreadableList):
+        assert lines_of(BOOK[:at] + b"\xff" + BOOK[at + 1 :])
+
+
 @SEEDED
-@given(
-    st.binary()
-    | SCRAPS.map(str.encode)
-    | st.integers(0, len(BOOK)).map(lambda at: BOOK[:at] + b"\xff" + BOOK[at + 1 :])
-)
+@given(st.binary() | SCRAPS.map(str.encode))
 def test_any_file_gives_names_or_a_refusal(content):
     with suppress(UnreadableList):
-        assert all(names_in(column) for column in read_file(content)[0])
+        assert all(names_in(column) for column in columns_of(content))
 
 
 @SEEDED
 @given(st.text(st.characters()) | SCRAPS)
 def test_any_pasted_text_gives_printable_lines_or_a_refusal(text):
     with suppress(UnreadableList):
-        for column in read_text(text):
+        for column in columns_of(text):
             assert all(line.text.encode() and "\0" not in line.text for line in names_in(column))
 
 
@@ -351,7 +428,7 @@ def test_any_pasted_text_gives_printable_lines_or_a_refusal(text):
 )
 def test_no_line_is_lost_whichever_column_is_taken(text):
     filled = {row for row, line in enumerate(text.split("\n"), 1) if line}
-    for column in read_text(text):
+    for column in columns_of(text):
         assert {line.row for line in names_in(column)} == filled
 
 
@@ -372,6 +449,6 @@ def test_names_survive_any_csv_dialect(names, separator, encoding, quoting):
 
 
 def test_reading_needs_no_django():
-    code = "import sys, sessions_app.rules.name_lists.columns; sys.exit('django' in sys.modules)"
+    code = "import sys, sessions_app.rules.name_lists.sources; sys.exit('django' in sys.modules)"
     root = Path(__file__).parents[3]
     assert subprocess.run([sys.executable, "-c", code], cwd=root).returncode == 0

@@ -49,6 +49,10 @@ def ticked(preview):
     return [row["line"].text for row in preview.context["rows"] if row["is_ticked"]]
 
 
+def choice(preview):
+    return preview.context["choices"][0]
+
+
 def reasons(preview):
     return {row["line"].text: row["reason"] for row in preview.context["rows"] if row["reason"]}
 
@@ -69,9 +73,10 @@ def test_one_name_is_added_at_once_with_a_private_link(session, host_client):
         ({"names": "1. 2."}, "No names were found"),
         ({"file": ""}, "Choose a file"),
         ({"file": SimpleUploadedFile("list.xlsx", b"%PDF-1.7")}, "such as a PDF"),
-        ({"lines": "a\n" * 9001}, "9,000 names"),
+        ({"names": "a\n" * 9001}, "9,000 names"),
+        ({"names": "BEGIN:VCARD"}, "vCard"),
         ({"list": '[[1,"Ann"', "action": "add"}, "did not arrive whole"),
-        ({"columns": "x", "column": "0"}, "did not arrive whole"),
+        ({"sheets": "x", "column": "0"}, "did not arrive whole"),
         ({"list": '[[1,2,""]]', "action": "add"}, "did not arrive whole"),
     ],
 )
@@ -120,13 +125,14 @@ def test_a_list_is_previewed_corrected_and_only_then_added(session, host_client)
 def test_with_nothing_ticked_nobody_is_added(session, host_client):
     response = press(host_client, host_client.post(URL, {"names": "Ann\nBo"}), "add", tick=[])
     assert (response.status_code, names_on(session)) == (422, [])
-    assert "no name is ticked" in response.text
+    assert "No name is ticked" in response.text
 
 
 def test_the_ticked_names_can_be_edited_and_their_commas_stay(session, host_client):
     preview = host_client.post(URL, {"names": "Name\nLee, Jo\nAnn"})
-    assert "\nLee, Jo\nAnn</textarea>" in press(host_client, preview, "edit").text
-    assert ticked(host_client.post(URL, {"lines": "Lee, Jo\r\n\r\nBea"})) == ["Lee, Jo", "Bea"]
+    editing = press(host_client, preview, "edit")
+    assert LastForm(editing).fields["name-1"] == ["Lee, Jo"]
+    assert ticked(press(host_client, editing, "check", **{"name-2": "Bea"})) == ["Lee, Jo", "Bea"]
 
 
 def test_the_host_picks_another_column_and_goes_back(session, host_client):
@@ -135,17 +141,30 @@ def test_the_host_picks_another_column_and_goes_back(session, host_client):
         book.active.append(row)
     book.save(file)
     page = host_client.post(URL, {"file": SimpleUploadedFile("net.xlsx", file.getvalue())})
-    assert [column.heading for column, _ in page.context["columns"]] == ["Call sign", "Name"]
-    assert (page.context["chosen"], ticked(page)) == (0, ["K1ABC"])
+    assert [column.heading for column in choice(page).columns] == ["Call sign", "Name"]
+    assert (choice(page).chosen, ticked(page)) == (0, ["K1ABC"])
     for column, names in [(1, ["Ann"]), (0, ["K1ABC"])]:
-        page = host_client.post(URL, {"columns": page.context["packed_columns"], "column": column})
-        assert (page.context["chosen"], ticked(page)) == (column, names)
+        page = host_client.post(URL, {"sheets": page.context["packed_sheets"], "column": column})
+        assert (choice(page).chosen, ticked(page)) == (column, names)
+
+
+def test_a_second_sheet_is_offered_however_wide_the_first(session, host_client):
+    book, file = Workbook(), io.BytesIO()
+    book.active.append(["Name", *"ABCDEFGHIJKLMNOP"])
+    book.active.append(["Ann", *"abcdefghijklmnop"])
+    book.create_sheet("Late").append(["Bo"])
+    book.save(file)
+    page = host_client.post(URL, {"file": SimpleUploadedFile("net.xlsx", file.getvalue())})
+    assert "several sheets" in page.text
+    late = [column.sheet.title for column in choice(page).columns].index("Late")
+    page = host_client.post(URL, {"sheets": page.context["packed_sheets"], "column": late})
+    assert ticked(page) == ["Bo"]
 
 
 def test_a_column_headed_as_something_else_is_taken_only_when_chosen(session, host_client):
     page = host_client.post(URL, {"names": "Name,Town\n,Leeds"})
-    assert (page.context["chosen"], ticked(page)) == (None, [])
-    page = host_client.post(URL, {"columns": page.context["packed_columns"], "column": 0})
+    assert (choice(page).chosen, ticked(page)) == (None, [])
+    page = host_client.post(URL, {"sheets": page.context["packed_sheets"], "column": 0})
     assert ticked(page) == ["Leeds"]
 
 
@@ -171,9 +190,9 @@ def test_a_long_list_has_pages_that_keep_their_ticks(session, host_client):
     first = host_client.post(URL, {"names": "\n".join([*names, "~~Di~~"])})
     assert first.context["rows"][0]["line"].text == "Di"
     second = press(host_client, first, page=2, tick=["0"])
-    assert ticked(second) == names[399:799]
+    assert ticked(second) == names[299:599]
     assert press(host_client, second, "add").status_code == 302
-    assert names_on(session) == ["Di", *names[399:]]
+    assert names_on(session) == ["Di", *names[299:]]
 
 
 @pytest.mark.slow
