@@ -13,6 +13,7 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.times import believable
 from salvo.models import Orders, OrdersAhead, Publication, Round
 from salvo.queries.replay import Replay
 from salvo.rules import Game, Verdict, judge
@@ -124,8 +125,9 @@ class Position:
 
     @property
     def deadline_has_passed(self) -> bool:
-        now = self.session.paused_at or timezone.now()
-        return self.round is not None and self.round.deadline <= now
+        now = timezone.now()
+        stands_at = believable(self.session.paused_at or now, now)
+        return self.round is not None and self.round.deadline <= stands_at
 
     @property
     def announces_sinkings(self) -> bool:

@@ -2,13 +2,17 @@
 
 from datetime import datetime
 
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
+from common.times import latest_believable
+from salvo.events import DeadlineMoved, RoundOpened
 from salvo.models import Orders, Round
 from salvo.queries.position import Position, options_of
 from salvo.rules import MAX_SHOTS, STANDARD_SHOTS
 from salvo.rules.deadlines import GRACE
-from sessions_app.models import Session
+from sessions_app.models import LogEntry, Session
 
 
 def usual_deadline(session: Session) -> datetime:
@@ -52,6 +56,35 @@ def earliest_deadline(session: Session, current: Round) -> datetime | None:
         # what it should have been is no longer known.
         return timezone.now()
     return unextended if unextended < current.deadline else None
+
+
+def set_by_a_wrong_clock() -> Q:
+    """Of sessions: the deadline was set at a time that has not come yet, by over an hour.
+
+    A clock that is behind even the lock is itself the wrong one, so it proves nothing.
+    """
+    latest = _deadline_settings().filter(session=OuterRef("pk")).values("created_at")[:1]
+    now = timezone.now()
+    return Q(GreaterThan(Subquery(latest), latest_believable(now, GRACE)), locked_at__lte=now)
+
+
+def deadline_by_the_right_clock(session: Session, current: Round) -> datetime:
+    """The one that stood before the clock went wrong, if it is an hour away, or a whole round."""
+    now = timezone.now()
+    before = _deadline_settings().filter(
+        session=session, data__round=current.number, created_at__lte=latest_believable(now)
+    )
+    if row := before.first():
+        announced = datetime.fromisoformat(row.data["deadline"])
+        if announced >= now + GRACE:
+            return announced
+    return usual_deadline(session)
+
+
+def _deadline_settings() -> QuerySet[LogEntry]:
+    """The latest first."""
+    actions = [RoundOpened.action, DeadlineMoved.action]
+    return LogEntry.objects.filter(action__in=actions).order_by("-pk")
 
 
 def next_shots_range(position: Position) -> range:

@@ -12,7 +12,11 @@ from common.times import format_time
 from salvo.models import Round
 from salvo.queries.orders import awaited
 from salvo.queries.position import Position, options_of
-from salvo.queries.timetable import earliest_deadline
+from salvo.queries.timetable import (
+    deadline_by_the_right_clock,
+    earliest_deadline,
+    set_by_a_wrong_clock,
+)
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
 from salvo.rules.options import Resolves
 from salvo.services.opening import move_deadline
@@ -95,7 +99,11 @@ def run_clock_in_change(session: Session) -> str:
     )
     if step is ClockStep.GIVE_GRACE:
         return _give_grace(session, current)
-    return _resolve(position) if step is ClockStep.RESOLVE else ""
+    if step is ClockStep.RESOLVE:
+        return _resolve(position)
+    if Session.objects.filter(set_by_a_wrong_clock(), pk=session.pk).exists():
+        return _put_deadline_right(session, current)
+    return ""
 
 
 def resolve_if_all_in(session: Session) -> None:
@@ -134,6 +142,16 @@ def _give_grace(session: Session, current: Round) -> str:
         words = _("The server was down at the deadline of round %(round)s, so it now ends %(due)s.")
         _add_deadline_notice(session, current, words)
     return f"round {current.number} got one more hour after an outage"
+
+
+def _put_deadline_right(session: Session, current: Round) -> str:
+    """The server's clock was ahead and has come back. An outage that it seemed to show was none."""
+    current.grace_given, current.unextended_deadline = False, None
+    move_deadline(session, current, deadline_by_the_right_clock(session, current), None)
+    with translation.override(session.language):
+        words = _("The server’s clock was wrong, so round %(round)s now ends %(due)s.")
+        _add_deadline_notice(session, current, words)
+    return f"round {current.number} had its deadline put right after a clock's error"
 
 
 def _add_deadline_notice(session: Session, current: Round, words: str) -> None:

@@ -251,6 +251,47 @@ class TestResolvingByItself:
         assert broken.code in caplog.text
 
 
+class TestAClockThatJumps:
+    def jump(self, travel, by=7 * DAY):
+        """The clock ticks while it is wrong, and again once it is right."""
+        now = timezone.now()
+        for moment in (now + by, now + timedelta(minutes=5)):
+            travel(moment)
+            tick()
+
+    def test_the_announced_deadline_comes_back_and_so_does_the_grace(self, host, travel):
+        game = daily(host)
+        deadlines.change_deadline(game, host, START + 3 * DAY)
+        self.jump(travel)
+        assert (deadline(game), misses(game), tick()) == (START + 3 * DAY, 0, [])
+        assert "clock was wrong" in fresh(game).current_notice().text
+        travel(START + 3 * DAY + HOUR)
+        assert "one more hour" in tick()[0]
+
+    def test_a_round_that_it_opened_lasts_one_round(self, host, travel):
+        send_all(game := daily(host))
+        self.jump(travel)
+        assert (state_of(game).round_number, deadline(game)) == (2, timezone.now() + DAY)
+
+    def test_a_moderators_game_is_as_it_was(self, host, travel):
+        game = daily(host, "moderator")
+        self.jump(travel)
+        send(game, 1, ["A1"])
+        assert deadline(game) == START + DAY
+
+    def test_a_pause_that_it_dated_does_not_stop_orders(self, host, travel):
+        game = daily(host)
+        travel(START + 7 * DAY)
+        lifecycle.pause(game, host, "The clock is wrong.")
+        travel(START + HOUR)
+        assert send(game, 1, ["A1"]).shots == "A1"
+
+    def test_one_that_falls_behind_moves_nothing(self, host, travel):
+        game = daily(host)
+        self.jump(travel, by=-7 * DAY)
+        assert deadline(game) == START + DAY
+
+
 @pytest.mark.django_db(transaction=True)
 class TestRaces:
     TRIES = 6
