@@ -70,7 +70,14 @@ def _unknown_code(request: HttpRequest, code: str) -> HttpResponse:
     # People who have heard a series' code type it into a game's address too.
     if request.method == "GET" and (series := extensions.series_with_code(code)):
         return redirect(series.link_url)
-    return refusal_page(request, _("No game has that code. Check it and try again."), 404)
+    sentences = [
+        _("No game has that code. Check it and try again."),
+        _(
+            "If it worked before, the game has been deleted, or the site has been restored from a "
+            "backup that is older than the game. Ask your host where play goes on."
+        ),
+    ]
+    return refusal_page(request, " ".join(sentences), 404)
 
 
 def host_page(view: View, mode: str | None = None) -> View:

@@ -20,7 +20,9 @@ def live(request: HttpRequest, code: str) -> HttpResponse:
     code = codes.normalize(code)
     found = Session.objects.filter(code=code).values_list("revision", "epoch").order_by()[:1]
     if not found:
-        return HttpResponseNotFound("No game has that code.", "text/plain")
+        # The header tells a page that this answer is the site's own, and not some proxy's.
+        headers = {"X-Poll-Wait": POLL_WAIT_MS}
+        return HttpResponseNotFound("No game has that code.", "text/plain", headers=headers)
     revision, epoch = found[0]
     if request.GET.get("after") == str(revision):
         response = HttpResponse(status=204)

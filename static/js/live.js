@@ -97,6 +97,7 @@ function goOffline() {
 }
 
 const isSameEpoch = (xhr) => [null, state.epoch].includes(xhr.getResponseHeader("X-Epoch"));
+const isGone = (xhr) => xhr.status === 404 && xhr.getResponseHeader("X-Poll-Wait") !== null;
 
 poll(live, {
   parameters() {
@@ -116,7 +117,8 @@ poll(live, {
     if (readState().revision > state.revision) advance();
     return holding || wasOffline ? 0 : WITHOUT_A_SLOT_MS;
   },
-  failed: goOffline,
+  // If the game no longer exists, the page that comes back says why.
+  failed: (xhr) => (isGone(xhr) ? leave(location.pathname) : goOffline()),
 });
 
 window.addEventListener("offline", goOffline);
