@@ -61,6 +61,9 @@ class Session(Hosted):
     fingerprint = models.CharField(max_length=64, blank=True)
     paused_at = models.DateTimeField(null=True, blank=True)
     pause_reason = models.TextField(blank=True)
+    fleets_revealed = models.BooleanField(
+        default=False, help_text="It was closed once, and a restored backup has undone that."
+    )
     closed_at = models.DateTimeField(null=True, blank=True)
     ending = models.CharField(max_length=12, choices=Ending, blank=True)
     ending_reason = models.TextField(blank=True)

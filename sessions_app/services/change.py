@@ -26,8 +26,9 @@ def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session
         fresh = _read_with_lock(session.pk)
         if fresh is None:
             raise Refused(_("This session has been deleted."))
-        if fresh.is_closed and not even_closed:
-            raise Refused(_("This session is closed, so nothing in it can change."))
+        if not even_closed:
+            require_unclosed(fresh)
+            require_unrevealed(fresh)
         before = _columns_of(fresh)
         fresh.counters_after_change = (fresh.revision + 1, fresh.dashboard_revision + 1)
         yield fresh
@@ -104,6 +105,20 @@ def _columns_of(session: Session) -> dict[str, object]:
     }
     # A copy, or a service that changed the options in place would seem to have changed nothing.
     return {**columns, "options": deepcopy(session.options)}
+
+
+def require_unclosed(session: Session) -> None:
+    if session.is_closed:
+        raise Refused(_("This session is closed, so nothing in it can change."))
+
+
+def require_unrevealed(session: Session) -> None:
+    if session.fleets_revealed:
+        sentence = _(
+            "The fleets of game %(code)s were revealed before the site was restored from a backup. "
+            "It can only be restarted or cancelled."
+        )
+        raise Refused(sentence % {"code": session.code})
 
 
 def require_locked(session: Session) -> None:

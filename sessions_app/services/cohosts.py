@@ -75,7 +75,7 @@ def dismiss(session: Session, by: User | None, host: User) -> None:
     replace_links_seen_by(session, host, by)
 
 
-def replace_organizer(session: Session, by: User, host: User) -> None:
+def replace_organizer(session: Session, by: User | None, host: User) -> None:
     former, session.organizer = session.organizer, host
     session.cohosts.remove(host)
     emit(session, OrganizerChanged(str(host)), by)

@@ -9,7 +9,14 @@ from sessions_app.engines import engine_for
 from sessions_app.events.lifecycle import Closed, Paused, Resumed
 from sessions_app.models import Session
 from sessions_app.queries.nights import night_of
-from sessions_app.services.change import changing, emit, require_locked, require_move
+from sessions_app.services.change import (
+    changing,
+    emit,
+    require_locked,
+    require_move,
+    require_unclosed,
+    require_unrevealed,
+)
 from sessions_app.services.successors import (
     main_game_of,
     players_to_carry,
@@ -49,13 +56,15 @@ def close(session: Session, by: User, reason: str = "", move: str = "") -> None:
 
 def finish_in_change(session: Session, by: User, reason: str = "") -> None:
     """`close` for a service that has already locked the session."""
+    require_unrevealed(session)
     if not session.outcome():
         raise Refused(_("The game has no outcome yet. To end it without one, cancel it."))
     _end(session, by, Session.Ending.FINISHED, reason)
 
 
 def cancel(session: Session, by: User, reason: str, move: str = "") -> None:
-    with changing(session) as session:
+    with changing(session, even_closed=True) as session:
+        require_unclosed(session)
         require_move(session, move)
         _end(session, by, Session.Ending.CANCELLED, reason)
 
@@ -66,9 +75,9 @@ def restart(
     """Start over with new fleets for everybody who is not disqualified."""
     with changing(session, even_closed=True) as session:
         require_no_successor(session)
-        if session.is_closed:
-            raise Refused(_("This session is closed, so nothing in it can change."))
-        require_locked(session)
+        require_unclosed(session)
+        if not session.fleets_revealed:
+            require_locked(session)
         require_move(session, move)
         if reopen and session.is_playoff:
             raise Refused(_("This is a playoff, so nobody new can join it."))

@@ -178,6 +178,13 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
         return removed
 
 
+def remove_again(session: Session, entries: QuerySet[Entry]) -> None:
+    """For a restore that has locked the session: these players had left since the backup."""
+    for name in entries.values_list("name", flat=True):
+        emit(session, Removed(name, withdrew=False), everyone=True)
+    _delete_entries(session, entries, by_host=True)
+
+
 def lock(session: Session, by: User) -> None:
     with changing(session) as session:
         if session.is_locked:

@@ -13,7 +13,7 @@ from sessions_app.services.change import emit, require_locked
 from sessions_app.services.seats import new_seats
 
 
-def substitute(session: Session, entry: Entry, name: str, by: User) -> Substitution:
+def substitute(session: Session, entry: Entry, name: str, by: User | None) -> Substitution:
     """For a game's service that has locked the session and checked its own rules.
 
     The substitute gets a seat and a private link. The player whom they replace loses this game's
