@@ -10,6 +10,8 @@ _DROPPED_CATEGORIES = {"Cc", "Cf", "Cs"}
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800\ufffe\uffff"
 # No script needs more accents on one letter, and NFC takes quadratic time to sort them.
 _MOST_MARKS = 30
+_SENTENCE_ENDS = tuple(".!?…。！？؟।")
+_CLOSERS = "\"'”’“»«)]"
 
 
 def clean_line(text: str) -> str:
@@ -28,3 +30,16 @@ def clean_line(text: str) -> str:
 def clean_paragraphs(text: str) -> str:
     """Like `clean_line`, but keeping the line breaks."""
     return "\n".join(clean_line(line) for line in text.splitlines()).strip()
+
+
+def as_sentence(text: str) -> str:
+    """With a full stop if it has none, so that it does not run into the next sentence."""
+    if not text or text.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS):
+        return text
+    return text.rstrip(",;: ") + "."
+
+
+def join_sentences(*sentences: str) -> str:
+    """Empty ones are left out. The last stays as it was typed."""
+    told = [sentence for sentence in sentences if sentence]
+    return " ".join([*map(as_sentence, told[:-1]), *told[-1:]])

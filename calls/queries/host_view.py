@@ -27,7 +27,7 @@ class CallTotals:
     call: MadeCall
     fleets_hit: int | None  # None if it would be one fleet's secret hits.
     ships_sunk: int
-    fleets_sunk: int  # Without any that have been disqualified since.
+    fleets_sunk: int
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,7 @@ def call_totals(position: Position, calls: Sequence[MadeCall]) -> list[CallTotal
         effect = position.results.effect_of(call.number)
         is_secret = effect.active_before == 1 and not position.format.is_short
         hit = None if is_secret else effect.fleets_hit
-        out = sum(entry_id not in position.out_of_play for entry_id in effect.out)
-        rows.append(CallTotals(call, hit, sum(effect.ships_sunk.values()), out))
+        rows.append(CallTotals(call, hit, sum(effect.ships_sunk.values()), len(effect.out)))
     return rows
 
 

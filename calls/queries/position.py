@@ -1,7 +1,6 @@
 """Where a radio game stands: its history, and all that follows from it."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from django.db.models import QuerySet
@@ -10,14 +9,15 @@ from calls.events import Called, Undone
 from calls.models import Claim
 from calls.queries.history import History, MadeCall, read_history
 from calls.queries.roster import LockedRoster, cache_key, locked_roster, results_of
-from calls.rules.commentary import Commentary, Moment, comment_on
+from calls.rules.commentary import Commentary, comment_on
 from calls.rules.formats import Format
 from calls.rules.history_check import history_check
 from calls.rules.outcome import judge
 from calls.rules.results import Results
 from common.cache import BoundedCache
 from common.words import SAYABLE, list_words
-from sessions_app.events.lifecycle import Resumed
+from sessions_app.events.lifecycle import Paused, Resumed
+from sessions_app.events.roster import StatusChanged
 from sessions_app.models import Outcome, Session, StatusChange
 
 _shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
@@ -110,15 +110,8 @@ class Position:
 
     @cached_property
     def commentary(self) -> Commentary | None:
-        """On the last call that stands. It counts the fleets that are left now."""
-        if not self.history.calls:
-            return None
-        said = self.commentary_on(len(self.history))
-        if said.left == len(self.active):
-            return said
-        # A disqualification or reinstatement came after the call.
-        still_true = [m for m in said.moments if m not in (Moment.FINAL_FIVE, Moment.FINAL_TWO)]
-        return replace(said, left=len(self.active), moments=still_true)
+        """On the last call that stands."""
+        return self.commentary_on(len(self.history)) if self.history.calls else None
 
     def commentary_on(self, number: int) -> Commentary:
         """As things stood when that call was made."""
@@ -148,11 +141,11 @@ class Position:
         return f"{move}+{changes}" if changes else str(move)
 
     @cached_property
-    def has_just_resumed(self) -> bool:
-        """Whether calls were resumed after the latest move."""
-        actions = (Called.action, Undone.action, Resumed.action)
-        latest = self.session.log.filter(action__in=actions).values_list("action", flat=True).last()
-        return latest == Resumed.action
+    def latest_news(self) -> str:
+        """The action of the latest call, undo, stop, resumption or change of a player's status."""
+        actions = [kind.action for kind in (Called, Undone, Paused, Resumed, StatusChanged)]
+        told = self.session.log.filter(action__in=actions)
+        return told.values_list("action", flat=True).last() or ""
 
     @cached_property
     def history_check(self) -> str:

@@ -18,7 +18,7 @@ _PODIUM_STEPS = 3
 @dataclass(frozen=True)
 class Tile:
     name: str
-    state: str  # "afloat", "last-life", "just-out" or "out"
+    state: str  # "afloat", "last-life", "just-out", "out" or "disqualified"
     lives: int | None  # None in the official game, where they are secret (R15).
 
 
@@ -50,6 +50,8 @@ def wall_of(position: Position) -> Wall:
     just_out = set(position.results.eliminated_by(len(position.history), position.out_of_play))
 
     def tile(entry: int) -> Tile:
+        if entry in position.out_of_play:
+            return Tile(names[entry], "disqualified", None)
         if entry not in active:
             return Tile(names[entry], "just-out" if entry in just_out else "out", None)
         is_last_life = lives.get(entry) == 1 < position.format.lives

@@ -6,14 +6,20 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from calls.events import Called, Undone
 from calls.queries.history import MadeCall
 from calls.queries.playoffs import contenders
 from calls.queries.position import Position
 from calls.reports import commentary, formats
+from calls.rules.outcome import judge
+from common.text import join_sentences
 from common.words import number
 from fleets.coordinates import Coordinate
 from fleets.spelling import spell
+from sessions_app.events.lifecycle import Resumed
+from sessions_app.events.roster import StatusChanged
 from sessions_app.models import Entry, Outcome, Session
+from sessions_app.queries.interruptions import why_begun
 from sessions_app.records.export import closing_fingerprint_of
 
 # So many of the closing fingerprint's 64 digits are spelled out on the air.
@@ -31,35 +37,29 @@ class SayNow:
 
 
 def say_now(position: Position, outcome: Outcome | None, successor: Session | None) -> SayNow:
-    """What the host should say, given all that has happened."""
+    """What the host should say: the latest news, and then whether calls go on."""
     session, history = position.session, position.history
     with translation.override(session.language):
         if session.was_called_off:
             return SayNow(_called_off(session, successor))
         verdict = _outcome(position, outcome) if outcome else ""
         if session.is_closed:
-            return SayNow(f"{verdict} {_closing(position, successor)}")
+            return SayNow(join_sentences(verdict, _closing(position, successor)))
         if contenders(position, outcome):
-            verdict = _join(verdict, _("Stand by for the playoff."))
-        if outcome and not (outcome.cause == Outcome.Cause.PLAY or history.just_undone):
-            return SayNow("", outcome=verdict)
-        if session.is_paused and not outcome:
-            return SayNow(_join(_("Calls are stopped."), session.pause_reason, _("Stand by.")))
-        if history.move and not outcome and position.has_just_resumed:
-            return SayNow(_join(_("Calls are resumed."), _last_call(position, len(history))))
-        if history.just_undone:
-            return SayNow(correction(position, history.just_undone), outcome=verdict)
-        if not (history.last and position.commentary):
-            return SayNow(_opening(position))
-        cell, said = history.last.coordinate, position.commentary
-        return SayNow(
-            call(session, len(history), cell),
-            cell,
-            cell.spoken_in(session.language),
-            commentary.in_words(said),
-            commentary.moment_label(said),
-            verdict,
-        )
+            verdict = join_sentences(verdict, _("Stand by for the playoff."))
+        if position.latest_news == Called.action:
+            cell, said = history.called[-1], position.commentary_on(len(history))
+            return SayNow(
+                call(session, len(history), cell),
+                cell,
+                cell.spoken_in(session.language),
+                commentary.in_words(said),
+                commentary.moment_label(said),
+                verdict,
+            )
+        if outcome:
+            return SayNow(_news(position, is_over=True), outcome=verdict)
+        return SayNow(join_sentences(_news(position, is_over=False), _what_follows(position)))
 
 
 def call(session: Session, call_number: int, coordinate: Coordinate) -> str:
@@ -73,13 +73,18 @@ def correction(position: Position, undone: MadeCall) -> str:
     earlier = position.history.calls[: undone.number - 1]
     results = position.results_after([*earlier, undone])
     refloated = results.eliminated_by(undone.number, leaving_out=position.out_of_play)
+    was_over, is_over = (
+        judge(each.roster_size, each.active(position.out_of_play))
+        for each in (results, position.results_after(earlier))
+    )
     with translation.override(position.session.language):
         withdrawn = _("Correction. Call %(number)s, %(cell)s, is withdrawn.")
         afloat = ngettext(
             "%(names)s is afloat again.", "%(names)s are afloat again.", len(refloated)
         )
-        return _join(
+        return join_sentences(
             withdrawn % _spoken(position.session, undone.number, undone.coordinate),
+            _("The game is not over.") if was_over and not is_over else "",
             afloat % {"names": position.name_some(refloated)} if refloated else "",
             _last_call(position, len(earlier)),
         )
@@ -92,7 +97,7 @@ def recap(position: Position, first: int) -> str:
             _("Call %(number)s: %(cell)s.") % _spoken(session, each.number, each.coordinate)
             for each in position.history.calls[first - 1 :]
         ]
-        return _join(
+        return join_sentences(
             _("Recap from call %(number)s.") % {"number": first},
             *calls,
             _("History check: %(letters)s.")
@@ -105,6 +110,30 @@ def claim(entry: Entry) -> str:
     with translation.override(language):
         words = _("This is %(name)s, Fleet Seed %(seed)s. My fleet is sunk.")
     return words % {"name": entry.name, "seed": spell(str(entry.seed), language)}
+
+
+def _news(position: Position, *, is_over: bool) -> str:
+    """The latest thing to happen, which was not a call."""
+    session, history, news = position.session, position.history, position.latest_news
+    if news == Undone.action:
+        assert history.just_undone
+        return correction(position, history.just_undone)
+    if news == StatusChanged.action:
+        change, left = session.status_changes.latest("pk"), len(position.active)
+        count = ngettext("%(count)s left.", "%(count)s left.", left) % {"count": number(left)}
+        changed = StatusChanged(change.entry.name, change.kind).sentence()
+        return join_sentences(changed, "" if is_over else count)
+    if news == Resumed.action and not is_over:
+        last = _last_call(position, len(history)) if history.move else ""
+        return join_sentences(_("Calls are resumed."), last)
+    return ""
+
+
+def _what_follows(position: Position) -> str:
+    session = position.session
+    if session.is_paused:
+        return join_sentences(_("Calls are stopped."), session.pause_reason, _("Stand by."))
+    return "" if position.history.move else _opening(position)
 
 
 def _opening(position: Position) -> str:
@@ -120,7 +149,8 @@ def _opening(position: Position) -> str:
         }
     is_new = session.is_playoff or session.origin == Session.Origin.RESTART
     can_spare = position.format.is_short and fleets > 1
-    return _join(
+    return join_sentences(
+        str(why_begun(session) or ""),
         words,
         _("Every fleet is new, and earlier cards are void.") if is_new else "",
         formats.how_to_go_out(position.format.lives) if position.format.is_short else "",
@@ -142,9 +172,9 @@ def _outcome(position: Position, outcome: Outcome) -> str:
         "The game is over, after %(count)s call.", "The game is over, after %(count)s calls.", calls
     ) % {"count": calls}
     if winner is None:
-        return _join(over, str(outcome))
+        return join_sentences(over, str(outcome))
     seed = spell(str(winner.seed), position.session.language)
-    return _join(over, str(outcome), _("That is Fleet Seed %(seed)s.") % {"seed": seed})
+    return join_sentences(over, str(outcome), _("That is Fleet Seed %(seed)s.") % {"seed": seed})
 
 
 def _closing(position: Position, successor: Session | None) -> str:
@@ -155,23 +185,19 @@ def _closing(position: Position, successor: Session | None) -> str:
     }
     if successor and successor.origin == Session.Origin.PLAYOFF:
         code = spell(successor.code, session.language)
-        return _join(words, _("The playoff is game %(code)s.") % {"code": code})
+        return join_sentences(words, _("The playoff is game %(code)s.") % {"code": code})
     return words
 
 
 def _called_off(session: Session, successor: Session | None) -> str:
     if session.ending == Session.Ending.CANCELLED:
-        return _join(_("This game is cancelled."), session.ending_reason)
-    words = _join(_("This game is restarted, with new fleets."), session.ending_reason)
+        return join_sentences(_("This game is cancelled."), session.ending_reason)
+    words = join_sentences(_("This game is restarted, with new fleets."), session.ending_reason)
     if successor is None:
         return words
     code = spell(successor.code, session.language)
-    return _join(words, _("The restart is game %(code)s.") % {"code": code})
+    return join_sentences(words, _("The restart is game %(code)s.") % {"code": code})
 
 
 def _spoken(session: Session, call_number: int, coordinate: Coordinate) -> dict[str, object]:
     return {"number": call_number, "cell": coordinate.spoken_in(session.language)}
-
-
-def _join(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))

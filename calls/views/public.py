@@ -14,7 +14,8 @@ from calls.reports import commentary
 from calls.reports.review import calls_grid
 from calls.views.access import public_page
 from calls.views.claims import review_page
-from sessions_app.models import Session
+from sessions_app.events.roster import StatusChanged
+from sessions_app.models import Session, StatusChange
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.page_cache import shared_page
 
@@ -46,6 +47,7 @@ def replay(request: HttpRequest, session: Session) -> HttpResponse:
             "spoken": page[0].coordinate.spoken_in(session.language),
             "grid": calls_grid(position.history.calls[: page.number]),
             "commentary": commentary.in_words(position.commentary_on(page.number)),
+            "status_news": _status_changes_before(position, page.number),
         }
     return render(request, "calls/replay.html" + ("#step" if is_htmx(request) else ""), context)
 
@@ -60,3 +62,14 @@ def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
         )
         return refusal_page(request, sentence, 403)
     return review_page(request, position, entry, for_hosts=False)
+
+
+def _status_changes_before(position: Position, number: int) -> list[str]:
+    """Why that call counts other fleets than the one before it left."""
+    calls, names = position.history.calls, position.roster.names
+    before = calls[number - 2].disqualified if number > 1 else frozenset()
+    now, kinds = calls[number - 1].disqualified, StatusChange.Kind
+    return [
+        StatusChanged(names[pk], kinds.DISQUALIFIED if pk in now else kinds.REINSTATED).sentence()
+        for pk in sorted(before ^ now)
+    ]

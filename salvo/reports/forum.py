@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.text import join_sentences
 from salvo.events import RoundPublished
 from salvo.queries.position import Position
 from salvo.queries.summaries import (
@@ -24,6 +25,7 @@ from salvo.reports.picture import draw_round
 from salvo.reports.posts import PostWriter
 from salvo.rules.options import Resolves
 from sessions_app.models import Session
+from sessions_app.queries.interruptions import why_begun
 
 
 @dataclass(frozen=True)
@@ -102,8 +104,9 @@ class Forum:
         with self._language():
             notes = describe_house_rules(self.position.session)
             url = self._url("sessions:announcement")
-            if self.position.session.origin == Session.Origin.RESTART:
-                notes.insert(0, _("The game was restarted, so everybody’s ships are new."))
+            if begun := why_begun(self.position.session):
+                new = join_sentences(str(begun), _("Everybody’s ships are new."))
+                notes.insert(0, style.prose(new))
             return self._writer(style).opening(names, game.ocean.size, notes, first, url)
 
     def undo(self, number: int, reason: str, style: PlainText) -> str:

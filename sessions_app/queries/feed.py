@@ -23,6 +23,7 @@ from common.snapshot import snapshot
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.models.session import new_epoch
+from sessions_app.queries.interruptions import status_news
 
 # When every phone must fetch its board, the phones spread their requests out to this many a second.
 _FETCHES_A_SECOND = 250
@@ -83,6 +84,7 @@ def _render(session: Session) -> SafeString:
         "state": json.dumps(state, separators=(",", ":"), ensure_ascii=False),
         "outcome": outcome,
         "successor": successor,
+        "status_news": [] if session.is_closed else status_news(session),
         "notice": session.current_notice(),
     }
     return render_to_string("sessions/feed.html", context)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from common.times import format_time
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
+from sessions_app.queries.interruptions import interruptions_of
 
 
 def announcement_text(session: Session, url: str) -> str:
@@ -41,9 +42,7 @@ def _heading(session: Session) -> list[str]:
     lines = [session.title, _("%(game)s, hosted by %(organizer)s") % hosted]
     if session.practice:
         lines.append(_("This is a practice session."))
-    if session.ending == Session.Ending.CANCELLED:
-        lines.append(" ".join([_("This session was cancelled."), session.ending_reason]).strip())
-    return lines
+    return [*lines, *map(str, interruptions_of(session))]
 
 
 def _way_in(session: Session, url: str) -> list[str]:

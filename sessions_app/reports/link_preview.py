@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from PIL import Image, ImageDraw, ImageFont
 
 from sessions_app.models import Session
+from sessions_app.queries.interruptions import interruptions_of
 from sessions_app.reports.announcement import stated_times
 
 WIDTH, HEIGHT = 1200, 630
@@ -33,6 +34,7 @@ def preview_words(session: Session, champion: str = "") -> str:
         }
     hosted = {"game": session.game.label, "organizer": session.organizer}
     parts = [_("%(game)s, hosted by %(organizer)s") % hosted]
+    parts += map(str, interruptions_of(session))
     if not session.is_locked and not session.is_closed:
         parts += [f"{label}: {time}" for label, time in stated_times(session)[:1]]
         parts.append(_("Play is free. You need no account and no app."))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from common.text import clean_line
+from common.text import clean_line, join_sentences
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,19 @@ def test_a_clean_name_is_one_line_and_stays_as_it_is(text):
     name = clean_line(text)
     assert len(name.encode().splitlines()) <= 1
     assert clean_line(name) == name
+
+
+@pytest.mark.parametrize(
+    ("reason", "told"),
+    [
+        ("Static", "Static. Stand by"),
+        ("Static,", "Static. Stand by"),
+        ("Static!", "Static! Stand by"),
+        ("He said “wait.”", "He said “wait.” Stand by"),
+        ("Static (again)", "Static (again). Stand by"),
+        ("雑音。", "雑音。 Stand by"),
+        ("", "Stand by"),
+    ],
+)
+def test_a_reason_never_runs_into_the_next_sentence(reason, told):
+    assert join_sentences(reason, "Stand by") == told

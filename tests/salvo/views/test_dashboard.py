@@ -107,7 +107,7 @@ class TestDashboard:
         self, game, host, host_client
     ):
         roster.lock(successor := lifecycle.restart(game, host, "The ocean leaked."), host)
-        assert "everybody’s ships are new" in words(host_client.get(successor.dashboard_url))
+        assert "Everybody’s ships are new" in words(host_client.get(successor.dashboard_url))
 
     def test_a_cancelled_game_has_no_winner_and_a_closing_post(self, host, host_client):
         game = sink(locked_salvo(host), 2, 3, 4, 5)
