@@ -7,7 +7,7 @@ from calls.queries.fleets import disclosed_entries
 from calls.queries.history import MadeCall
 from calls.queries.position import Position
 from sessions_app.models import Entry, Session
-from sessions_app.queries.nights import NightResult, Placed, result_of_night, results_of_nights
+from sessions_app.queries.nights import Placed
 
 
 @dataclass(frozen=True)
@@ -16,21 +16,10 @@ class Standing:
     name: str
     seed: int | None
     status: str  # "active", "eliminated" or "disqualified"
-    game: Session  # The last one that they played in.
+    game: Session  # The one that gave their place.
     sunk_by: MadeCall | None
     verified: bool
     is_disclosed: bool
-
-
-def night_shown_for(session: Session) -> NightResult:
-    """A game that was restarted has no part in its night's places, so it shows its own."""
-    if session.ending == Session.Ending.RESTARTED:
-        return game_alone(session)
-    return result_of_night(session)
-
-
-def game_alone(session: Session) -> NightResult:
-    return results_of_nights([[session]])[0]
 
 
 def standings_of(players: Sequence[Placed]) -> list[Standing]:

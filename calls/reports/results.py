@@ -6,11 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from calls.queries.position import Position
-from calls.queries.standings import Standing, game_alone, standings_of
+from calls.queries.standings import Standing, standings_of
+from common.text import join_sentences
 from common.web.spreadsheets import Row
 from common.words import number, without_pings
+from sessions_app.events.lifecycle import Closed
 from sessions_app.models import Session
-from sessions_app.queries.nights import NightResult
+from sessions_app.queries.interruptions import why_begun
+from sessions_app.queries.nights import NightResult, result_shown_for
 from sessions_app.records.export import closing_fingerprint_of
 
 _PLACES_IN_SUMMARY = 10
@@ -32,6 +35,24 @@ def summary(session: Session, night: NightResult, url: str) -> str:
     return without_pings("\n".join(lines)) + "\n" + _("All results: %(url)s") % {"url": url}
 
 
+def verdict_on(night: NightResult) -> str:
+    """Who comes first, or why nobody does."""
+    last = night.games[-1]
+    if night.is_in_playoff:
+        return _("A playoff is deciding who comes first.")
+    if len(night.games) > 1 and last.was_called_off:
+        undecided = _("The playoff was cancelled, so it changes nobody’s place.")
+        return join_sentences(undecided, last.ending_reason)
+    return how_it_stands(last)
+
+
+def how_it_stands(game: Session) -> str:
+    """An outcome counts for nothing in a game that was called off."""
+    if game.was_called_off:
+        return Closed(game.ending, game.ending_reason).sentence()
+    return str(game.outcome() or _("Still going."))
+
+
 def standings_sheet(session: Session) -> Iterator[Row]:
     statuses = {
         "active": _("active"),
@@ -40,12 +61,16 @@ def standings_sheet(session: Session) -> Iterator[Row]:
     }
     yield [
         *(_("Place"), _("Name"), _("Fleet Seed"), _("Status")),
-        *(_("Sunk by call"), _("Coordinate"), _("Verified")),
+        *(_("Sunk by call"), _("Coordinate"), _("Verified"), _("Game"), _("Champion")),
     ]
-    for row in standings_of(game_alone(session).players):
+    night = result_shown_for(session)
+    for player, row in zip(night.players, standings_of(night.players), strict=True):
         call = row.sunk_by
         sinking = [call.number, str(call.coordinate)] if call else [None, None]
-        yield [row.place, row.name, row.seed, statuses[row.status], *sinking, _yes(row.verified)]
+        yield [
+            *(row.place, row.name, row.seed, statuses[row.status], *sinking, _yes(row.verified)),
+            *(row.game.code, _yes(player == night.champion)),
+        ]
 
 
 def calls_sheet(session: Session) -> Iterator[Row]:
@@ -56,19 +81,26 @@ def calls_sheet(session: Session) -> Iterator[Row]:
         yield [call.number, call.coordinate, sources[call.source], str(call.by), time, undone]
 
 
-def _result(session: Session, night: NightResult) -> Iterator[str]:
-    calls = len(Position(session).history)
-    fleets = ngettext("%(count)s fleet", "%(count)s fleets", session.crowd)
+def _figures(game: Session) -> str:
+    calls = len(Position(game).history)
+    fleets = ngettext("%(count)s fleet", "%(count)s fleets", game.crowd)
     made = ngettext("%(count)s call", "%(count)s calls", calls)
-    yield f"{fleets % {'count': number(session.crowd)}}, {made % {'count': calls}}."
-    if session.ending == Session.Ending.CANCELLED:
-        yield _("The session was cancelled.")
-    elif session.ending == Session.Ending.RESTARTED:
-        yield _("The session was restarted.")
-    elif night.champion and len(night.games) > 1:
+    return f"{fleets % {'count': number(game.crowd)}}, {made % {'count': calls}}."
+
+
+def _result(session: Session, night: NightResult) -> Iterator[str]:
+    if begun := why_begun(session):
+        yield str(begun)
+    first, *playoffs = night.games
+    yield _figures(first)
+    for game in playoffs:
+        if game.outcome() and not game.was_called_off:
+            words = _("Playoff, game %(code)s: %(figures)s")
+            yield words % {"code": game.code, "figures": _figures(game)}
+    if night.champion and playoffs:
         yield _("Champion after the playoff: %(name)s.") % {"name": night.champion.name}
     else:
-        yield str(session.outcome() or _("There is no outcome."))
+        yield verdict_on(night)
 
 
 def _place(row: Standing) -> str:

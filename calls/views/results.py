@@ -9,13 +9,13 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calls.queries.standings import night_shown_for, standings_of
-from calls.reports.results import calls_sheet, standings_sheet, summary
+from calls.queries.standings import standings_of
+from calls.reports.results import calls_sheet, how_it_stands, standings_sheet, summary, verdict_on
 from calls.views.access import public_page
 from common.web.addresses import absolute_url
 from common.web.spreadsheets import csv_response, xlsx_response
 from sessions_app.models import Session
-from sessions_app.queries.nights import night_of
+from sessions_app.queries.nights import night_of, result_shown_for
 from sessions_app.queries.search import PAGE_SIZE
 from sessions_app.views.page_cache import shared_file
 
@@ -23,14 +23,14 @@ from sessions_app.views.page_cache import shared_file
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
-        night = night_shown_for(session)
+        night = result_shown_for(session)
         page = Paginator(night.players, PAGE_SIZE).get_page(request.GET.get("page"))
         with translation.override(session.language):
             words = summary(session, night, absolute_url(request, request.path))
         context |= {
             "night": night,
-            "games": [(game, game.outcome()) for game in night_of(session)],
-            "deciding_outcome": night.games[-1].outcome(),
+            "games": [(game, how_it_stands(game)) for game in night_of(session)],
+            "verdict": verdict_on(night),
             "page": page,
             "rows": standings_of(list(page)),
             "summary": words,

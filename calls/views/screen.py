@@ -7,12 +7,12 @@ from django.shortcuts import render
 
 from calls.queries.playoffs import awaits_playoff
 from calls.queries.position import Position, shared_position
-from calls.queries.standings import night_shown_for
 from calls.queries.wall import podium_of, wall_of
 from calls.reports import commentary
 from calls.reports.review import calls_grid
 from common.web.addresses import absolute_url
 from sessions_app.models import Session
+from sessions_app.queries.nights import result_shown_for
 
 _NEWEST_NAMES = 44
 
@@ -59,5 +59,5 @@ def _in_play(position: Position) -> dict[str, Any]:
 
 
 def _ending(position: Position) -> dict[str, Any]:
-    night = night_shown_for(position.session)
+    night = result_shown_for(position.session)
     return {"podium": podium_of(night), "fleets": len(night.players)}

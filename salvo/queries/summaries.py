@@ -14,8 +14,9 @@ from salvo.queries.position import Position
 from salvo.rules import Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
 from salvo.rules.departures import out_of_play
-from sessions_app.models import Outcome, Session
-from sessions_app.queries.nights import results_of_nights
+from sessions_app.events.lifecycle import Closed
+from sessions_app.models import Outcome
+from sessions_app.queries.nights import result_shown_for
 from sessions_app.queries.statuses import ACTIVE, ELIMINATED
 
 _ON_THE_PODIUM = 3
@@ -120,7 +121,7 @@ def standings_with_places(position: Position) -> list[Standing]:
     if position.session.was_called_off:
         return survivors_first(position)
     found = []
-    for placed in results_of_nights([[position.session]])[0].players:
+    for placed in result_shown_for(position.session).players:
         standing = standing_of(position, position.numbers[placed.entry_id])
         is_settled = position.verdict or standing.status != ACTIVE
         found.append(replace(standing, place=placed.place if is_settled else None))
@@ -157,10 +158,8 @@ def describe_verdict(position: Position, verdict: Verdict, cause: str = Outcome.
 
 def describe_ending(position: Position) -> str:
     """Empty while play goes on. A game that was called off has no winner."""
-    if position.session.ending == Session.Ending.CANCELLED:
-        return _("The session was cancelled.")
-    if position.session.ending == Session.Ending.RESTARTED:
-        return _("The session was restarted.")
+    if position.session.was_called_off:
+        return Closed(position.session.ending, position.session.ending_reason).sentence()
     if position.verdict is None:
         return ""
     outcome = position.session.outcome()

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models.functions import Lower
 
+from common.cache import BoundedCache
 from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Outcome, Session, StatusChange, Substitution
 from sessions_app.rules.places import places_by
@@ -17,7 +19,7 @@ _STILL_IN = (1,)
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    """A player's result. `entry_id` and `session_id` are of the last game that they played in."""
+    """A player's result. `entry_id` and `session_id` are of the game that gave their place."""
 
     place: int | None  # None for a disqualified player.
     name: str
@@ -37,6 +39,14 @@ class NightResult:
     players: Sequence[Placed]  # The best first, and then by name.
     is_in_playoff: bool  # Whether a playoff has begun that has no outcome yet.
 
+    @cached_property
+    def by_seat(self) -> Mapping[int, Placed]:
+        return {player.seat_id: player for player in self.players}
+
+    @cached_property
+    def is_first_place_shared(self) -> bool:
+        return len(self.players) > 1 and self.players[1].place == 1
+
 
 class _Line(NamedTuple):
     entry_id: int
@@ -54,6 +64,10 @@ class _Facts:
     exits: Mapping[int, tuple[int, ...]]
 
 
+# All the boards of a night that went to a playoff ask for its places.
+_shown: BoundedCache[tuple[tuple[int, str], ...], NightResult] = BoundedCache(size=16)
+
+
 def night_of(session: Session) -> list[Session]:
     """All the sessions of this one's night, in order."""
     night = [session]
@@ -66,6 +80,19 @@ def night_of(session: Session) -> list[Session]:
 
 def result_of_night(session: Session) -> NightResult:
     return results_of_nights([night_of(session)])[0]
+
+
+def result_shown_for(session: Session) -> NightResult:
+    """The places and champion on every page and in every file of a locked session.
+
+    They are those of its night. A first game that was restarted has no part in those, and so
+    shows how far it got.
+    """
+    stands_alone = session.ending == Session.Ending.RESTARTED and not session.is_playoff
+    night = [session] if stands_alone else night_of(session)
+    key = tuple((game.pk, game.epoch) for game in night)
+    revisions = tuple(game.revision for game in night)
+    return _shown.get(key, lambda: results_of_nights([night])[0], revisions)
 
 
 def results_of_nights(nights: Sequence[Sequence[Session]]) -> list[NightResult]:
@@ -107,7 +134,9 @@ def _result(night: Sequence[Session], facts: _Facts) -> NightResult:
         for line in facts.rosters.get(game.pk, ()):
             went_out = facts.exits.get(line.entry_id) if is_ordered else None
             if line.seat_id in lines:
-                lines[line.seat_id] = line
+                known = lines[line.seat_id]
+                renamed = known._replace(name=line.name, folded_name=line.folded_name)
+                lines[line.seat_id] = line if is_ordered else renamed
                 lasted[line.seat_id] += ((0, *went_out) if went_out else _STILL_IN,)
     for game in night[night.index(games[0]) :]:
         for line in facts.rosters.get(game.pk, ()):

@@ -12,7 +12,7 @@ from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.queries import feed
 from sessions_app.queries.new_links import players_with_new_links
-from sessions_app.queries.nights import result_of_night
+from sessions_app.queries.nights import result_shown_for
 from sessions_app.queries.seats import waiting_pairings
 from sessions_app.records.export import closing_fingerprint_of
 from sessions_app.reports import link_preview as preview
@@ -69,7 +69,7 @@ def dashboard_alerts(session: Session) -> dict[str, Any]:
 def link_preview(context: template.RequestContext, session: Session) -> dict[str, Any]:
     request = context.request
     is_results = request.resolver_match and request.resolver_match.url_name == "results"
-    champion = result_of_night(session).champion if is_results and session.is_locked else None
+    champion = result_shown_for(session).champion if is_results and session.is_locked else None
     return {
         "session": session,
         "words": preview.preview_words(session, champion.name if champion else ""),
