@@ -114,4 +114,7 @@ def _end(session: Session, by: User, ending: Session.Ending, reason: str) -> Non
     session.closed_at, session.ending, session.ending_reason = timezone.now(), ending, reason
     session.registration_open = False
     session.pairings.all().delete()
-    emit(session, Closed(ending, reason), by)
+    # A playoff that is called off gives its players back the places that they had before it.
+    emit(
+        session, Closed(ending, reason), by, everyone=session.is_playoff and session.was_called_off
+    )
