@@ -84,7 +84,8 @@ function startAfresh() {
 // The box is cleared as a call is sent, and not when it is answered: by then the host may be typing
 // the next one. That typing must not take the form off the page, or htmx would drop its answer.
 function beforeAction({ detail: { elt: form } }) {
-  if (form.id === "recommended") focusCallControl();
+  if (form.id === "recommended") startAfresh();
+  if (form.id === "call-box" && box === document.activeElement) box.select();
   if (!form.matches(".pending")) return;
   form.hidden = true;
   byId("ready").after(form);

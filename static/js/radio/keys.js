@@ -6,8 +6,8 @@ const box = byId("coordinate"); // A game in which nobody chooses calls has none
 
 const SHORTCUTS = {
   "+": () => document.querySelector(".advice:not(.stale) button")?.click(),
-  "*": () => byId("draw").offsetParent && byId("draw").click(),
-  "<": () => byId("undo").click(),
+  "*": () => (box ? askForPreview(byId("draw")) : byId("draw").offsetParent && byId("draw").click()),
+  "<": () => askForPreview(byId("undo")),
   "/": () => selectAll(byId("id_seed")),
 };
 
@@ -16,20 +16,31 @@ export function selectAll(field) {
   field.select();
 }
 
-// Focuses the call box, or the Draw button in a game that has none.
-export function focusCallControl() {
-  (box ?? document.querySelector("#draw.primary"))?.focus({ preventScroll: true });
+// The control takes the focus, so that an Enter which comes before its preview can only ask again.
+function askForPreview(control) {
+  control.focus({ preventScroll: true });
+  control.click();
 }
 
-// A slash is part of some call signs, so in the claim box it is a shortcut only before any typing.
-function startsClaimAfresh({ key, target }) {
-  return key === "/" && target.id === "id_seed" && target.selectionEnd - target.selectionStart === target.value.length;
+// Focuses the call box, whose old text the next key replaces, or else a short game's Draw button.
+// Where Enter is not to make a call, the focus rests on the list of keys.
+export function focusCallControl() {
+  const draw = document.querySelector("#draw-now:not([hidden]) .primary");
+  (box ?? draw ?? byId("keys")).focus({ preventScroll: true });
+  box?.select();
+}
+
+// Shortcuts work in the call box before any typing. In the claim box only the slash does, and no
+// later, since it is part of some call signs.
+function isBeforeTyping({ key, target }) {
+  const takesShortcut = target === box || (key === "/" && target.id === "id_seed");
+  return takesShortcut && target.selectionEnd - target.selectionStart === target.value.length;
 }
 
 function onKey(event, cancel) {
   const { key, target } = event;
   if (hasCommandKey(event)) return;
-  const isTyping = isTextField(target) && !(target === box && !box.value) && !startsClaimAfresh(event);
+  const isTyping = isTextField(target) && !isBeforeTyping(event);
   const shortcut = !isTyping && SHORTCUTS[key];
   if (event.repeat && (shortcut || key === "Enter")) {
     event.preventDefault(); // A key that is held down makes one call at most.
@@ -38,12 +49,12 @@ function onKey(event, cancel) {
     shortcut();
   } else if (key === "Escape") {
     cancel();
-  } else if (key === "Enter" && target.matches("body, [type=checkbox]")) {
+  } else if (key === "Enter" && target.matches("body, #keys, [type=checkbox]")) {
     // This Enter only moves the focus. It may be a second press on a button that the first removed.
     event.preventDefault();
     focusCallControl();
   } else if (box && !isTextField(target) && /^(\w|Backspace)$/.test(key)) {
-    box.focus(); // Otherwise the Enter after a typed coordinate would press some button.
+    selectAll(box); // Otherwise the Enter after a typed coordinate would press some button.
   }
 }
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import axe_faults
 from tests.support.browser import sign_in
 from tests.support.night import Organizer
+from tests.support.whole_games import Game
 
 SPEECH = """
     window.spoken = [];
@@ -32,7 +33,7 @@ class Desk(Organizer):
 
     def elsewhere(self, action, **fields):
         """Another host does something."""
-        assert self.host.post(f"/organize/{self.code}/{action}/", fields).status == 200
+        Game(self.host, self.code).act(action, **fields)
 
     def calls_made(self):
         return self.host.get(f"/g/{self.code}/record.json").json()["calls"]
@@ -205,6 +206,69 @@ def test_a_slash_starts_a_claim_afresh_and_enter_leads_back_to_the_draw(devices,
     assert desk.calls_made() == []
     page.keyboard.press("Enter")
     desk.wait_for_move(1)
+
+
+@pytest.mark.parametrize("lives", [5, 17])
+def test_enter_before_the_preview_of_an_undo_calls_nothing(devices, shared_server, lives):
+    desk = Desk(devices, shared_server, lives=lives)
+    page, delayed = desk.page, []
+    desk.elsewhere("call", draw=1)
+    desk.wait_for_move(1)
+    if lives == 17:
+        page.keyboard.press("*")
+        page.wait_for_selector("#ready button:focus")
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.route("**/undo/*", lambda route: delayed.append(route), times=1)
+
+    with page.expect_request("**/undo/*"):
+        page.keyboard.press("<")
+    page.keyboard.press("Enter")
+    delayed[0].continue_()
+
+    page.wait_for_selector("#undoing button:focus")
+    assert (posts, len(desk.calls_made())) == ([], 1)
+
+
+def test_the_next_coordinate_replaces_the_one_in_the_call_box(devices, shared_server):
+    desk = Desk(devices, shared_server)
+    page, box = desk.page, desk.page.get_by_label("Next call")
+    page.keyboard.type("e4\n")
+    page.wait_for_selector("#ready button:focus")
+    page.keyboard.type("k5\n")
+    expect(page.locator("#ready [role=alert]")).to_be_visible()
+    assert box.input_value() == "k5"
+    page.keyboard.type("f5\n")
+    expect(page.locator("#ready")).to_contain_text("Call 1: Foxtrot Five")
+
+    desk.elsewhere("call", coordinate="A1")
+    expect(page.locator("#ready")).to_have_text("")
+    page.keyboard.type("g6\n")
+    expect(page.locator("#ready")).to_contain_text("Call 2: Golf Six")
+
+    desk.wait_for_advice()
+    page.keyboard.press("+")
+    desk.wait_for_move(2)
+    assert box.input_value() == ""
+
+
+def test_escape_leaves_the_claim_box_in_a_game_with_a_paper_seat(devices, shared_server):
+    game = Game.announce(shared_server, shared_server.admin(), "radio", ["Ada"])
+    shared_server.python(
+        "from sessions_app.models import Session; from sessions_app.services import roster;"
+        f"game = Session.objects.get(code='{game.code}');"
+        "roster.add_players(game, game.organizer, ['Bo'], paper=True)"
+    )
+    game.act("lock")
+    desk = Desk(devices, shared_server, game.code)
+    desk.page.keyboard.type("/Ada")
+
+    for key in ("Escape", "Enter", "Enter", "*"):
+        desk.page.keyboard.press(key)
+
+    desk.wait_for_move(1)
+    assert desk.page.get_by_label("Fleet Seed, name or both").input_value() == "Ada"
+    assert len(desk.calls_made()) == 1
 
 
 def test_a_search_typed_before_the_scripts_have_come_is_answered(devices, shared_server):
