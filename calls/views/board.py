@@ -44,6 +44,7 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
             (ship, ship_name(ship.name), " ".join(map(str, ship.cells)))
             for ship in (damage.fleet.ships if damage else ())
         ],
+        "fleet_words": fleet_in_words(damage.fleet) if damage else [],
         "player": str(entry.pk),  # A template takes far longer to write a number than text.
         "last": last,
         "claimed": is_out and waiting_claims(session).filter(entry=entry).exists(),
@@ -55,7 +56,6 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
         context |= {
             "spoken": last and last.coordinate.spoken_in(session.language),
             "claim_words": on_air.claim(entry),
-            "fleet_words": fleet_in_words(damage.fleet) if damage else [],
             "phrases": phrases_to_speak(session.language),
         }
     template = "calls/board.html#private" if is_htmx(request) else "calls/board.html"

@@ -1,7 +1,8 @@
 // Sound, speech, vibration and a screen that stays on, where the browser has them.
 //
 // Browsers start sound and speech only after a tap, and Safari on iOS wants one for the wake lock
-// too. Until then those switches show as off, and a button asks for the tap.
+// too. Until then those switches show as off, and a button asks for the tap. A phone also suspends
+// the sound when it is locked or takes a call, and may want another tap to resume it.
 
 import { onPreference, prefers, showAsOff } from "./preferences.js";
 import { gettext } from "./words.js";
@@ -14,19 +15,22 @@ const SIGNALS = {
   sunk: { tones: [220, 165, 110, 82], buzz: [500, 100, 500] },
 };
 const TONE_SECONDS = 0.16;
+// Sound that has not resumed in this time is waiting for a tap.
+const RESUMING_MS = 1000;
 const NEED_A_TAP = ["sound", "speak", "vibrate"];
 
 let audio;
+let audioNeedsTap = false;
 let wakeLock;
 let isAskingForWakeLock = false;
 let wantsAwake = false;
 let wakeLockNeedsTap = false;
 let wasTapped = false;
 
-export function signal(name) {
+export async function signal(name) {
   if (!wasTapped) return;
   if (prefers("vibrate")) navigator.vibrate?.(SIGNALS[name].buzz);
-  if (prefers("sound") && audio) SIGNALS[name].tones.forEach(playTone);
+  if (await resumeAudio()) SIGNALS[name].tones.forEach(playTone);
 }
 
 // Speaks if this device's switch is on. `language` is that of the text: by default, the page's.
@@ -69,12 +73,13 @@ function askForTap() {
   const silenced = NEED_A_TAP.filter(isSilenced);
   showAsOff(silenced);
   let button = document.getElementById("needs-tap");
-  if (!silenced.length && !wakeLockNeedsTap) return button?.remove();
+  const isSilent = silenced.length > 0 || (audioNeedsTap && prefers("sound"));
+  if (!isSilent && !wakeLockNeedsTap) return button?.remove();
   if (!button) {
     button = Object.assign(document.createElement("button"), { id: "needs-tap", type: "button", className: "button primary" });
     document.getElementById("main").append(button);
   }
-  button.textContent = silenced.length ? gettext("Tap to turn the sound back on") : gettext("Tap to keep the screen on");
+  button.textContent = isSilent ? gettext("Tap to turn the sound back on") : gettext("Tap to keep the screen on");
 }
 
 function playTone(pitch, position) {
@@ -93,10 +98,22 @@ function playTone(pitch, position) {
 function startAudio() {
   const Context = window.AudioContext || window.webkitAudioContext;
   if (!prefers("sound") || !Context) return;
-  // Without this, an iPhone's mute switch silences the tones although the player asked for them.
-  if (navigator.audioSession) navigator.audioSession.type = "playback";
+  // This type plays over other apps, and so leaves on the radio that the player is listening to.
+  if (navigator.audioSession) navigator.audioSession.type = "transient";
   audio = audio || new Context();
-  audio.resume();
+  resumeAudio();
+}
+
+// Resolves to whether a tone can play now. Those that were queued instead would all sound at once later.
+async function resumeAudio() {
+  if (!audio || !prefers("sound")) return false;
+  if (audio.state !== "running") {
+    const timeUp = new Promise((resolve) => setTimeout(resolve, RESUMING_MS));
+    await Promise.race([audio.resume().catch(() => {}), timeUp]);
+  }
+  audioNeedsTap = audio.state !== "running";
+  askForTap();
+  return !audioNeedsTap;
 }
 
 function useTap() {
@@ -110,7 +127,10 @@ function useTap() {
 
 document.addEventListener("click", useTap);
 document.addEventListener("keydown", ({ key }) => key === "Enter" && useTap());
-document.addEventListener("visibilitychange", () => keepAwake(wantsAwake));
+document.addEventListener("visibilitychange", () => {
+  keepAwake(wantsAwake);
+  if (!document.hidden) resumeAudio();
+});
 onPreference("sound", () => {
   startAudio();
   signal("call");

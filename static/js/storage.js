@@ -20,3 +20,8 @@ export function save(key, value) {
     fallback.set(key, text);
   }
 }
+
+// Calls `listener` when another tab saves under this key.
+export function onSavedElsewhere(key, listener) {
+  window.addEventListener("storage", (event) => event.key === key && listener());
+}

@@ -5,7 +5,7 @@ import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
 import { onPreference, prefers } from "../preferences.js";
 import { keepAwake, offerSwitches, signal, speak, speakNow } from "../sound-and-speech.js";
-import { load, save } from "../storage.js";
+import { load, onSavedElsewhere, save } from "../storage.js";
 import { figure, fill, gettext, ngettext, ordinal } from "../words.js";
 import { isShort, isTieForFirst, livesLeft, outAt, placeAfter } from "./fate.js";
 import { news, showGame } from "./readout.js";
@@ -19,9 +19,10 @@ const QUIET = { hit: gettext("hit"), miss: gettext("miss"), sunk: gettext("sunk"
 // In pixels. It keeps each cell at 24, the least that a finger can hit.
 const SMALLEST_BOARD = 260;
 
-let marks = new Set(load(marksKey, []));
 let state;
 
+// They are read afresh each time, because another tab may have changed them.
+const savedMarks = () => new Set(load(marksKey, []));
 const shipCells = () => [...document.querySelectorAll("[data-ship]")];
 const hitOrMiss = (cell) => (cell.dataset.ship ? "hit" : "miss");
 
@@ -40,6 +41,7 @@ const hasWon = () => state.winner === Number(entry);
 // The calls whose results are drawn: all of them, or for those who like to listen, the ones tapped.
 function shownCalls() {
   if (!shipCells().length) return new Set();
+  const marks = savedMarks();
   return new Set(state.game.calls.filter((cell) => !prefers("own-marks") || marks.has(cell)));
 }
 
@@ -54,6 +56,7 @@ function lastResult() {
 
 function paintCells(shown) {
   const { calls } = state.game;
+  const marks = savedMarks();
   for (const cell of document.querySelectorAll("[data-cell]")) {
     const name = cell.dataset.cell;
     const official = shown.has(name) && hitOrMiss(cell);
@@ -129,7 +132,7 @@ function paint() {
   paintFate();
   byId("catch-up").hidden = !behind;
   byId("catch-up").textContent = gettext("Catch up (%(calls)s)", { calls: behind });
-  byId("clear-marks").hidden = !marks.size;
+  byId("clear-marks").hidden = !savedMarks().size;
   byId("sunk").hidden = !myExit();
   byId("speak-fleet")?.toggleAttribute("hidden", !window.speechSynthesis);
   byId("publish")?.toggleAttribute("hidden", state.stage !== "closed" || myExit() > 0);
@@ -139,8 +142,7 @@ function paint() {
 }
 
 function setMarks(cells, words) {
-  marks = new Set(cells);
-  save(marksKey, [...marks]);
+  save(marksKey, [...new Set(cells)]);
   byId("tapped").textContent = words;
   paint();
 }
@@ -164,6 +166,7 @@ function tellOfMove() {
 
 onCell((cell) => {
   const name = cell.dataset.cell;
+  const marks = savedMarks();
   if (!shipCells().length) {
     byId("tapped").textContent = gettext("Your fleet is still sealed.");
   } else if (marks.has(name)) {
@@ -177,12 +180,13 @@ onCell((cell) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.id === "clear-marks") setMarks([], gettext("Marks cleared."));
-  if (target.id === "catch-up") setMarks([...marks, ...state.game.calls], gettext("You have every call."));
-  if (target.id === "speak-fleet") speakNow(byId("fleet-words").textContent, byId("fleet-words").lang);
+  if (target.id === "catch-up") setMarks([...savedMarks(), ...state.game.calls], gettext("You have every call."));
+  if (target.id === "speak-fleet") speakNow(byId("fleet-words").textContent);
   if (target.hash === "#help") byId("help").open = true;
 });
 
 onPreference("own-marks", paint);
+onSavedElsewhere(marksKey, paint);
 window.addEventListener("resize", fitBoard);
 
 onState((current, previous) => {

@@ -14,6 +14,7 @@ from calls.rules.results import Results
 from fleets.coordinates import parse_coordinate
 from fleets.placement import place_fleet
 from tests.support.night import Phone, night
+from tests.support.server import wait_until
 from tests.support.whole_games import Game
 
 
@@ -34,6 +35,20 @@ def test_taps_need_no_request_and_marks_survive_a_reload(devices, shared_server)
     assert ada.cells("[data-shot]") == []
     ada.page.get_by_role("button", name="Clear marks").tap()
     assert ada.cells("[data-mark]") == []
+
+
+def test_two_tabs_share_their_marks(devices, shared_server):
+    _, ada = night(devices, shared_server, ("Ada",))
+    first, second = ada.water[:2]
+    tab = ada.page.context.new_page()
+    tab.goto(ada.page.url)
+
+    tab.locator(f'[data-cell="{first}"]').tap()
+    ada.cell(second).tap()
+
+    expect(tab.locator("[data-mark]")).to_have_count(2)
+    ada.page.reload()
+    expect(ada.page.locator("[data-mark]")).to_have_count(2)
 
 
 def test_a_player_may_mark_their_own_board_and_catch_up(devices, shared_server):
@@ -151,6 +166,45 @@ def test_sound_speech_and_vibration_follow_their_switches(devices, shared_server
     assert set(ada.page.evaluate("[...heard]")) == {"sound", "vibration", "Call 2: Bravo Two"}
 
 
+# As a phone: locking it suspends the sound, and an iPhone may not resume it without a tap.
+LOCKABLE = """() => {
+    navigator.audioSession = {};
+    const { resume } = AudioContext.prototype;
+    window.AudioContext = class extends AudioContext {
+        constructor() { window.audio = super(); }
+    };
+    AudioContext.prototype.resume = function () {
+        return window.wantsTap && event?.type !== "click" ? Promise.reject() : resume.call(this);
+    };
+    window.lockAndUnlock = async () => {
+        await audio.suspend();
+        document.dispatchEvent(new Event("visibilitychange"));
+    };
+}"""
+
+
+def test_sound_spares_other_apps_and_comes_back_after_the_phone_was_locked(devices, shared_server):
+    _, ada = night(devices, shared_server, ("Ada",))
+    page = ada.page
+
+    def wait_for_sound():
+        wait_until(lambda: page.evaluate("audio.state") == "running", "the sound")
+
+    page.evaluate(LOCKABLE)
+    page.get_by_text("Help and settings").tap()
+    page.get_by_label("Sound").check()
+    wait_for_sound()
+    assert page.evaluate("navigator.audioSession.type") == "transient"
+
+    page.evaluate("lockAndUnlock()")
+    wait_for_sound()
+
+    page.evaluate("window.wantsTap = true; lockAndUnlock()")
+    page.get_by_role("button", name="Tap to turn the sound back on").tap()
+    wait_for_sound()
+    expect(page.locator("#needs-tap")).to_have_count(0)
+
+
 def test_a_short_game_is_followed_on_the_phones_and_the_big_screen(devices, shared_server):
     host = shared_server.admin()
     fields = {"title": "Short", "mode": "radio", "lives": 5}
@@ -178,15 +232,17 @@ def test_a_short_game_is_followed_on_the_phones_and_the_big_screen(devices, shar
     assert place > 2 * result
 
 
-def test_the_phone_reads_its_fleet_aloud(devices, shared_server):
+def test_the_phone_reads_its_fleet_aloud_in_its_players_language(devices, shared_server):
     _, ada = night(devices, shared_server, ("Ada",))
-    ada.page.evaluate("() => { speechSynthesis.speak = ({ text }) => (window.heard = text); }")
+    ada.page.goto(f"{ada.page.url}?lang=es")
+    ada.page.evaluate("() => { speechSynthesis.speak = (said) => (window.heard = said); }")
 
-    ada.page.get_by_text("Read my fleet").tap()
-    ada.page.get_by_role("button", name="Speak it").tap()
+    ada.page.locator("details:has(#fleet-words) > summary").tap()
+    ada.page.tap("#speak-fleet")
 
-    heard = ada.page.evaluate("heard")
-    assert all(parse_coordinate(cell).spoken in heard for cell in ada.fleet)
+    language, heard = ada.page.evaluate("[heard.lang, heard.text]")
+    assert (language, "portaaviones" in heard.lower()) == ("es", True)
+    assert all(parse_coordinate(cell).spoken_in("es") in heard for cell in ada.fleet)
 
 
 @pytest.mark.slow
