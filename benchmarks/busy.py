@@ -42,7 +42,7 @@ class QuietGame:
 
     def __init__(self, host: Browser, player: Browser, code: str) -> None:
         self._host, self._player, self._code = host, player, code
-        self._moves = cycle([("call", {"coordinate": "E4"}), ("undo", {})])
+        self._moves = enumerate(cycle([("call", {"coordinate": "E4"}), ("undo", {})]))
 
     @classmethod
     async def on(cls, server: Any) -> "QuietGame":
@@ -58,7 +58,8 @@ class QuietGame:
         return await _seconds(self._player.get(f"/g/{self._code}/board/"))
 
     async def move(self) -> float:
-        action, form = next(self._moves)
+        move, (action, fields) = next(self._moves)
+        form = {**fields, "move": str(move)}
         return await _seconds(self._host.post(f"/organize/{self._code}/{action}/", form), 302)
 
     async def slowest_move_during(self, what: str, work: Awaitable[object]) -> Row:

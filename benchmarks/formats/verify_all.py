@@ -13,8 +13,9 @@ def main() -> None:
         fields = {"mode": "radio", "players": len(SEEDS), "lives": 1}
         dashboard = host.post("/organize/new/practice/", fields).path
         host.post(f"{dashboard}lock/")
-        while host.post(f"{dashboard}call/", {"draw": 1}, follow=False).status == 302:
-            pass
+        move = 0
+        while host.post(f"{dashboard}call/", {"draw": 1, "move": move}, follow=False).status == 302:
+            move += 1
         start = perf_counter()
         host.post(f"{dashboard}verify-all/", headers={"HX-Request": "true"})
         seconds = perf_counter() - start

@@ -15,6 +15,7 @@ from calls.views.access import host_page
 from calls.views.dashboard import answer, answer_with_update
 from common.errors import Refused
 from sessions_app.models import Session
+from sessions_app.services.repeats import require_hidden_fields
 from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import get_or_post
 
@@ -37,7 +38,9 @@ def call(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     try:
         if request.method == "POST":
-            calling.undo_call(session, host, request.POST.get("move", ""))
+            move = request.POST.get("move", "")
+            require_hidden_fields(move)
+            calling.undo_call(session, host, move)
             return _moved(request, session)
         position = Position(session)
         last = calling.check_undo(session, position.history)
@@ -99,8 +102,10 @@ def recap(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def _make_call(session: Session, host: User, posted: QueryDict) -> None:
     typed, move = posted.get("coordinate", ""), posted.get("move", "")
     if not typed and posted.get("draw") == "1":
+        require_hidden_fields(move)
         calling.draw_call(session, host, move)
     elif not typed and posted.get("recommended") == "1":
+        require_hidden_fields(move)
         proposals.follow_recommendation(session, host, move)
     else:
         calling.make_call(session, host, typed, move, posted.get("voucher", ""))

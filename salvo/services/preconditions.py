@@ -13,17 +13,6 @@ class Stale(Refused):
     """The form was filled in before the latest move: a second click, or another host's screen."""
 
 
-def require_hidden_fields(*values: str) -> None:
-    """Without them, a request that is sent again could not be told from one for the next round."""
-    if not all(values):
-        raise Refused(
-            _(
-                "That request lacks the hidden fields of its form, so nothing was changed. Load "
-                "the form, and send it again."
-            )
-        )
-
-
 def position_at(session: Session, move: str = "") -> Position:
     """The game, which must still be at the move that the form's page showed, if it names one."""
     require_locked(session)

@@ -14,10 +14,11 @@ from salvo.queries.timetable import next_deadline, next_shots_range, planned_sho
 from salvo.records.transcript import write_waves
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW, Game, RoundResult, judge, may_declare_draw
 from salvo.services.opening import follow_outcome, open_round
-from salvo.services.preconditions import position_at, position_in_play, require_hidden_fields
+from salvo.services.preconditions import position_at, position_in_play
 from sessions_app.models import Outcome, Session
 from sessions_app.services.change import changing, emit
 from sessions_app.services.outcomes import judge_again
+from sessions_app.services.repeats import require_hidden_fields
 from sessions_app.services.sessions import take_down_servers_notice
 
 

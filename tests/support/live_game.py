@@ -44,7 +44,8 @@ class LiveGame:
         assert reply.status == 200, reply.text
 
     def undo(self):
-        assert self.organizer.post(f"/organize/{self.code}/undo/").status == 200
+        path = f"/organize/{self.code}/undo/"
+        assert self.organizer.post(path, self.organizer.get(path).form(path)).status == 200
 
     def revision(self):
         return int(self.organizer.get(self.feed_path).headers["X-Revision"])

@@ -9,6 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from sessions_app.engines import engine_for
 from sessions_app.models import Hold, Session
 from sessions_app.records.export import build_record
 
@@ -18,6 +19,12 @@ HTMX = {"HX-Request": "true"}
 def act(client, session, action, /, headers=None, **fields):
     """A host's POST."""
     return client.post(f"/organize/{session.code}/{action}/", fields, headers=headers)
+
+
+def make_move(client, session, action, /, headers=None, **fields):
+    """A host's POST from a page that shows the latest move."""
+    move = engine_for(session.mode).move(session)
+    return act(client, session, action, headers, move=move, **fields)
 
 
 def look(client, session, page, /, headers=None, **query):

@@ -34,6 +34,8 @@ class Game:
         path = f"/organize/{self.code}/{action}/"
         if action in ("undo", "resolve"):
             fields = hidden_fields(self.host.get(path, follow=False)) | fields
+        elif "draw" in fields:
+            fields = {"move": self.state()["game"]["move"]} | fields
         return self.host.post(path, fields, follow=False)
 
     def act(self, action, **fields):

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from tests.series.sinking import calls_for
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
+from tests.support.whole_games import Game
 
 CHICAGO = ZoneInfo("America/Chicago")
 # The clocks go forward on 9 March 2031.
@@ -118,7 +119,7 @@ def test_three_nights_and_the_end_of_a_season(server, devices):
     if admin.get(f"/g/{playoff}/record.json").json()["lives"] == 17:
         play(admin, playoff, finalists)
     while not (outcome := admin.get(f"/g/{playoff}/record.json").json()["outcome"]):
-        admin.post(f"/organize/{playoff}/call/", {"draw": "1"}, follow=False)
+        Game(admin, playoff).act("call", draw=1)
     first_night = [*sorted(finalists, key=lambda name: name != outcome["winner"]), *tied[2:]]
     expect(phones[first_night[0]].locator("#series-points")).to_contain_text(
         re.compile(r"You won 11 points.\s+You are 1st of 4")

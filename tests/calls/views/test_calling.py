@@ -18,6 +18,7 @@ from tests.support.visits import (
     count_queries,
     hidden_fields,
     look,
+    make_move,
     record_of,
     unchanged,
     words_of,
@@ -78,10 +79,25 @@ def test_a_form_sent_twice_makes_one_move(host_client, session):
     assert record_of(session)["calls"] == ["A1"]
 
 
+@pytest.mark.parametrize(
+    ("action", "fields"), [("undo", {}), ("call", {"draw": 1}), ("call", {"recommended": 1})]
+)
+def test_a_move_that_names_no_cell_needs_its_forms_hidden_fields(
+    host_client, session, action, fields
+):
+    call_all(session, ["A1", "B2"])
+    with unchanged(session):
+        assert_refused(act(host_client, session, action, **fields), "lacks the hidden fields")
+    move = hidden_fields(host_client.get(session.dashboard_url))["move"]
+    assert act(host_client, session, action, move=move, **fields).status_code == 302
+    with unchanged(session):
+        assert_refused(act(host_client, session, action, move=move, **fields), "has just been")
+
+
 def test_a_correction_says_who_is_afloat_again(host, host_client):
     session = sink(radio(host, ["Ada", "Ben"]), "Ada")
     calls = len(record_of(session)["calls"])
-    words = words_of(act(host_client, session, "undo", HTMX))
+    words = words_of(make_move(host_client, session, "undo", HTMX))
     assert f"Correction. Call {calls}, " in words
     assert f"Ada is afloat again. The last call is now call {calls - 1}, " in words
     assert record_of(session)["outcome"] is None
@@ -102,7 +118,7 @@ def test_a_draw_cannot_be_rolled_again(host_client, session):
     act(host_client, session, "call", **first)
     assert sources(session) == ["random"]
     assert draw()["coordinate"] != first["coordinate"]
-    act(host_client, session, "undo")
+    make_move(host_client, session, "undo")
     assert draw()["coordinate"] == first["coordinate"]
 
 
@@ -146,7 +162,7 @@ def test_a_crowd_takes_no_more_queries_than_three_fleets(host, host_client):
         host_client.get(session.dashboard_url)
         return [
             count_queries(lambda: act(host_client, session, "call", HTMX, coordinate="B2")),
-            count_queries(lambda: act(host_client, session, "undo", HTMX)),
+            count_queries(lambda: make_move(host_client, session, "undo", HTMX)),
             count_queries(lambda: host_client.get(session.dashboard_url)),
             count_queries(lambda: phone_of("Ada").get(session.board_url)),
         ]

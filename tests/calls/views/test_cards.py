@@ -13,6 +13,7 @@ from tests.support.visits import (
     assert_refused,
     hidden_fields,
     look,
+    make_move,
     record_of,
     unchanged,
     words_of,
@@ -74,7 +75,7 @@ def test_calls_are_drawn_or_recommended_and_never_chosen(host_client, session):
     with unchanged(session):
         assert_refused(act(host_client, session, "call", coordinate="E4"), "has a paper seat")
         assert_refused(look(host_client, session, "call", coordinate="E4"), "has a paper seat")
-    act(host_client, session, "call", draw=1)
+    make_move(host_client, session, "call", draw=1)
     advice = hidden_fields(look(host_client, session, "recommendation", HTMX))
     act(host_client, session, "call", **advice)
     assert [move["source"] for move in record_of(session)["moves"]] == ["random", "recommended"]

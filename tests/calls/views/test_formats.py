@@ -26,6 +26,7 @@ from tests.support.visits import (
     feed_state,
     hidden_fields,
     look,
+    make_move,
     record_of,
     unchanged,
     visit,
@@ -108,12 +109,12 @@ def test_a_short_game_takes_only_draws_and_repeats_them_after_an_undo(host, host
     with unchanged(session):
         for fields in ({"coordinate": "E4"}, proposed, {**proposed, "draw": 1}):
             assert_refused(act(host_client, session, "call", **fields), "drawn at random")
-        assert_refused(act(host_client, session, "call", recommended=1), "caller is off")
+        assert_refused(make_move(host_client, session, "call", recommended=1), "caller is off")
     assert "data-heat" not in look(host_client, session, "recommendation", HTMX).text
     for _ in range(2):
-        act(host_client, session, "call", draw=1)
+        make_move(host_client, session, "call", draw=1)
         assert record_of(session)["calls"] == [proposed["coordinate"]]
-        act(host_client, session, "undo")
+        make_move(host_client, session, "undo")
 
 
 def test_a_draw_that_is_sent_twice_makes_one_call(host, host_client):
@@ -225,7 +226,7 @@ def test_the_exits_of_many_sessions_take_the_queries_of_one(host):
 def test_a_crowd_costs_no_more_queries_and_few_more_bytes(host, host_client, players):
     def costs(session):
         draw(session, 1)
-        call = count_queries(lambda: act(host_client, session, "call", HTMX, draw=1))
+        call = count_queries(lambda: make_move(host_client, session, "call", HTMX, draw=1))
         return call, count_queries(lambda: feed_state(session))
 
     small, large = (crowd(host, size, options={"lives": 1}) for size in (40, players))

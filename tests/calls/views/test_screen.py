@@ -9,7 +9,7 @@ from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh
 from tests.support.radio import call_all, cells_of, overlapping_radio, radio, sink, sink_together
 from tests.support.records import seeded_radio
-from tests.support.visits import act, visit, words_of
+from tests.support.visits import make_move, visit, words_of
 
 pytestmark = pytest.mark.django_db
 
@@ -43,7 +43,7 @@ def test_in_the_official_game_a_hit_changes_nothing_on_the_wall(client, host):
 def test_in_a_short_game_each_name_shows_its_lives(client, host, host_client):
     session = seeded_radio(host, options={"lives": 9})
     for _ in range(15):
-        act(host_client, session, "call", draw=1)
+        make_move(host_client, session, "call", draw=1)
     called = {str(cell) for cell in Position(session).history.called}
     lives = re.findall(r'(\w+)</bdi><span[^>]*"(\d) li', visit(client, session, "display").text)
     assert len(lives) == 4

@@ -14,7 +14,7 @@ from sessions_app.services import community, roster, sessions
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import entry_of, radio, sink
 from tests.support.salvo import open_salvo
-from tests.support.visits import act, assert_refused, count_queries, send, visit
+from tests.support.visits import assert_refused, count_queries, make_move, send, visit
 
 pytestmark = pytest.mark.django_db
 
@@ -109,7 +109,7 @@ def test_a_game_with_an_outcome_is_finished_in_every_list(client, host, host_cli
     session = sink(radio(host, ["Ada", "Ben"]), "Ada")
     assert all(">Finished<" in page and "Under way" not in page for page in lists())
     few = count_queries(lists)
-    act(host_client, session, "undo")
+    make_move(host_client, session, "undo")
     for _ in range(3):
         radio(host)
     assert all(page.count("Under way") == 4 for page in lists())

@@ -14,6 +14,7 @@ from tests.support.visits import (
     feed_state,
     hidden_fields,
     look,
+    make_move,
     record_of,
     send,
     unchanged,
@@ -45,7 +46,7 @@ def test_stopping_holds_calls_until_they_are_resumed(client, host, host_client):
         assert_refused(
             act(host_client, session, "call", coordinate="E4"), "Calls are stopped.", "E4"
         )
-    assert act(host_client, session, "undo").status_code == 302
+    assert make_move(host_client, session, "undo").status_code == 302
 
     act(host_client, session, "resume", reason="All clear.")
     with unchanged(session):
@@ -112,7 +113,7 @@ def test_an_ending_confirmed_on_a_stale_screen_asks_again(host_client, won, acti
     if meanwhile == "a disqualification":
         disqualify(won, "Ben")
     else:
-        act(host_client, won, "undo")
+        make_move(host_client, won, "undo")
         sink(won, "Ada")
     with unchanged(won):
         response = act(host_client, won, action, **shown, **WHY)
@@ -125,7 +126,7 @@ def test_after_the_close_nothing_changes(host, host_client, won):
     ada = entry_of(won, "Ada").pk
     attempts = {
         "call": {"coordinate": "E4"},
-        "undo": {},
+        "undo": {"move": "1"},
         "verify": {"name": "Ada"},
         "pause": WHY,
         "cancel": WHY,
