@@ -25,6 +25,8 @@ class SeriesLink:
 class SeriesDirectory(Protocol):
     def series_of(self, session: Session) -> SeriesLink | None: ...
 
+    def has_season_prize(self, session: Session) -> bool: ...
+
     def series_with_code(self, typed: str) -> SeriesLink | None: ...
 
     def entries_in_series(self, session: Session, device: str) -> list[Entry]: ...
@@ -40,6 +42,10 @@ def register(directory: SeriesDirectory) -> None:
 
 def series_of(session: Session) -> SeriesLink | None:
     return _directory.series_of(session)
+
+
+def has_season_prize(session: Session) -> bool:
+    return _directory.has_season_prize(session)
 
 
 def series_with_code(typed: str) -> SeriesLink | None:

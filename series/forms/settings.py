@@ -54,7 +54,7 @@ class SeriesSettingsForm(SettingsForm):
     def __init__(self, data: Mapping[str, Any] | None, series: Series) -> None:
         names = (*GAME_SETTINGS, "deadline_minutes", "season_prize")
         initial = {name: getattr(series, name) for name in names}
-        if series.sealed == bool(series.prize):
+        if series.sealed == bool(series.prize or series.season_prize):
             initial["sealed"] = None
         super().__init__(data, initial)
         self.game = series.game
@@ -66,5 +66,6 @@ class SeriesSettingsForm(SettingsForm):
             del self.fields["sealed"]
 
     def clean(self) -> dict[str, Any]:
+        self.has_season_prize = bool(self.cleaned_data.get("season_prize"))
         self._check_capacity(self.game)
         return super().clean()

@@ -104,6 +104,10 @@ class Directory:
         membership = membership_of(session)
         return membership[0] if membership else None
 
+    def has_season_prize(self, session: Session) -> bool:
+        series = series_of(session)
+        return bool(series and series.season_prize)
+
     def series_with_code(self, typed: str) -> SeriesLink | None:
         code = codes.game_code_in(typed)
         series = find_series(code)

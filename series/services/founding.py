@@ -29,6 +29,7 @@ class CodeRefused(Refused):
 def create_series(by: User, *, mode: str, title: str, code: str = "", **fields: Any) -> Series:
     """`fields` are those of `Series`."""
     fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
+    fields.setdefault("sealed", bool(fields.get("prize") or fields.get("season_prize")))
     with transaction.atomic():
         return _found(by, organizer=by, mode=mode, title=title, code=_issue(code), **fields)
 
@@ -68,7 +69,10 @@ def require_fit_to_found(source: Session) -> None:
 
 
 def change_settings(series: Series, by: User, values: Mapping[str, Any]) -> None:
-    """Open games keep the terms that their players were shown, but are listed as the series is."""
+    """Open games keep the terms that their players were shown.
+
+    They are listed as the series is, and a season's prize seals them, since they count for it.
+    """
     with changing_series(series) as series:
         changed = [name for name, value in values.items() if getattr(series, name) != value]
         for name in changed:

@@ -123,7 +123,13 @@ def _keep_in_series(predecessor: Session, successor: Session, by: User, **kwargs
         return
     series = night.series
     if successor.origin == Session.Origin.REMATCH:
-        night = series.nights.create(season=current_season(series))
+        night = series.nights.create(season=current_season(series), friendly=night.friendly)
+        if night.friendly:
+            with changing(successor) as game:
+                emit(game, FriendlyMarked(is_friendly=True), by)
+        # The season's prize may have been stated since the game that this one copies.
+        if series.sealed and series.season_prize:
+            change_settings(successor, by, {"sealed": True})
     Membership.objects.create(session=successor, night=night)
     # A closed game keeps the listing that it had, though the series may have been unlisted since.
     if not series.listed:

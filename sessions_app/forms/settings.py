@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from common.web.fields import TEXT_LIMIT, LineField
 from common.words import number
+from sessions_app import extensions
 from sessions_app.forms.fields import (
     SENTENCE_LIMIT,
     LanguageField,
@@ -65,6 +66,9 @@ class CauseForm(forms.Form):
 
 
 class SettingsForm(_ZonedForm):
+    # A game that is played for a season's prize is sealed as if it had a prize of its own.
+    has_season_prize = False
+
     title = LineField(label=gettext_lazy("Title"), max_length=100)
     starts_at = MomentField(label=gettext_lazy("Start"), required=False)
     time_zone = forms.ChoiceField(
@@ -113,7 +117,7 @@ class SettingsForm(_ZonedForm):
         values["time_zone"] = self.zone
         values["language"] = values.get("language") or self.initial.get("language", "en")
         if "sealed" in values and values["sealed"] is None:
-            values["sealed"] = bool(values.get("prize"))
+            values["sealed"] = bool(values.get("prize")) or self.has_season_prize
         if sum(len(values.get(name, "")) for name in _PROSE) > TEXT_LIMIT:
             sentence = _("An announcement has %(limit)s characters at most.")
             self.add_error("details", sentence % {"limit": number(TEXT_LIMIT)})
@@ -127,7 +131,8 @@ class SettingsForm(_ZonedForm):
 
 class ChangeSettingsForm(SettingsForm):
     def __init__(self, data: Mapping[str, Any] | None, session: Session) -> None:
-        super().__init__(data, initial_settings(session))
+        self.has_season_prize = extensions.has_season_prize(session)
+        super().__init__(data, initial_settings(session, self.has_season_prize))
         self.game = session.game
         unused = set(_BEFORE_THE_LOCK) if session.is_locked else set()
         for name in unused | (set() if self.game.has_seeds else {"sealed"}):
@@ -156,8 +161,8 @@ def size_refusal(game: games.Game) -> str:
     return _("%(game)s takes %(least)s to %(most)s players.") % limits
 
 
-def initial_settings(session: Session) -> dict[str, Any]:
+def initial_settings(session: Session, has_season_prize: bool = False) -> dict[str, Any]:
     initial = {name: getattr(session, name) for name in SettingsForm.base_fields}
-    if session.sealed == bool(session.prize):
+    if session.sealed == (bool(session.prize) or has_season_prize):
         initial["sealed"] = None
     return initial

@@ -205,3 +205,10 @@ def test_paper_seats_are_offered_again_even_after_a_cancelled_night(host):
     assert paper_seats_on_offer(series, game) == ["Pat", "Quinn"]
     assert [games.add_paper_seats(series, game, host, ["Pat", "Ada"]) for _ in range(2)] == [1, 0]
     assert game.entries.get(paper=True).name == "Pat"
+
+
+@pytest.mark.parametrize("friendly", [True, False])
+def test_a_rematch_starts_as_a_friendly_only_after_one(host, friendly):
+    rematch = lifecycle.rematch(play_night(new_series(host), "Ada", friendly=friendly), host)
+    assert fresh(rematch).membership.night.friendly == friendly
+    assert rematch.log.filter(action="friendly").exists() == friendly

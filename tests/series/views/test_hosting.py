@@ -8,7 +8,8 @@ import pytest
 from series.models import Series
 from series.queries.dates import what_is_on_in
 from series.reports.schedule import describe_schedule
-from tests.series.season import FRIDAYS, new_series, play_night, table_of
+from sessions_app.services import lifecycle
+from tests.series.season import FRIDAYS, new_series, open_game, play_night, table_of
 from tests.support.games import fresh
 from tests.support.radio import radio
 from tests.support.salvo import words
@@ -175,3 +176,19 @@ def test_the_admin_can_delete_a_series_and_its_games_stay(host, admin_client, cl
     assert client.get("/s/FRIDAY/").status_code == 404
     results = client.get(f"/g/{game.code}/results/")
     assert (results.status_code, "/s/FRIDAY/" in results.text) == (200, False)
+
+
+@pytest.mark.parametrize(("choice", "sealed"), [("", True), ("False", False)])
+def test_a_seasons_prize_seals_every_game_that_is_played_for_it(host, host_client, choice, sealed):
+    series = new_series(host)
+    played, lobby = play_night(series, "Ada"), open_game(series)
+    fields = {"title": "Friday net", "sealed": choice}
+    host_client.post("/series/FRIDAY/settings/", fields | {"season_prize": "The cup"})
+    games = [fresh(lobby), lifecycle.rematch(played, host), open_game(series, extra=True)]
+    assert [fresh(game).sealed for game in games] == [sealed] * 3
+    for page in ("/series/FRIDAY/settings/", f"/organize/{lobby.code}/settings/"):
+        assert host_client.get(page).context["form"].initial["sealed"] is (
+            None if sealed else False
+        )
+    assert host_client.post(f"/organize/{lobby.code}/settings/", fields).status_code == 302
+    assert fresh(lobby).sealed == sealed
