@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from accounts.views.access import signed_in_host
-from series.models import Adjustment, Handover, Merge, Season, Series, SeriesLogEntry
+from series.models import Adjustment, FinalRow, Handover, Merge, Season, Series, SeriesLogEntry
 from series.reports.schedule import describe_schedule
-from series.services import cohosts, founding
+from series.services import cohosts, founding, seasons
 from sessions_app.admin.base import ReadOnlyAdmin
 from sessions_app.admin.hosted import HostedAdmin
 
@@ -71,6 +71,20 @@ class SeasonAdmin(ReadOnlyAdmin):
     fields = list_display = ("series", "number", "name", "started_at", "ended_at", "prize")
     search_fields = _BY_SERIES
     view_on_site = False
+
+
+@admin.register(FinalRow)
+class FinalRowAdmin(ReadOnlyAdmin):
+    fields = list_display = ("name", "series", "season", "place", "points", "played", "wins")
+    list_select_related = ["series", "season"]
+    search_fields = [*_BY_SERIES, "name"]
+    actions = ["blank"]
+
+    @admin.action(description="Blank the name, for good")
+    def blank(self, request: HttpRequest, chosen: QuerySet[FinalRow]) -> None:
+        for row in chosen:
+            seasons.blank_name(row, signed_in_host(request))
+        self.message_user(request, "The chosen rows keep their figures, without their names.")
 
 
 @admin.register(Adjustment)

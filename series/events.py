@@ -174,6 +174,18 @@ class SeasonEnded(Event):
 
 
 @dataclass(frozen=True)
+class NameBlanked(Event):
+    action = "series_blanked"
+
+    season: int
+    place: int
+
+    def sentence(self) -> str:
+        words = _("The admin removed a name from place %(place)s of season %(season)s.")
+        return words % {"place": self.place, "season": self.season}
+
+
+@dataclass(frozen=True)
 class PrizeNoted(Event):
     action = "series_prize"
     is_public = False

@@ -112,7 +112,9 @@ class MergeForm(forms.Form):
 
 
 class EndSeasonForm(forms.Form):
+    # The season and the table that the page showed.
     number = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
+    digest = forms.CharField(required=False, widget=forms.HiddenInput)
     name = LineField(
         label=gettext_lazy("Name of the season"),
         required=False,

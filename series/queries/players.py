@@ -1,22 +1,32 @@
 """One player of a series: their nights, their other names, and tonight's points."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from series.models import Adjustment, Series
 from series.queries.nights import SeriesNight
-from series.queries.table import Ledger, Row, Table, ledger_of
-from series.rules.points import Score, by_player, player_of
+from series.queries.table import Ledger, Row, ScoredNight, Table, ledger_of, scored
+from series.rules.points import Score, player_of
 from sessions_app.models import Entry, Session
 from sessions_app.queries.seats import printable_entries
 from sessions_app.rules.names import best_match, exact_fold, fold_name
 
 
 @dataclass(frozen=True)
+class PlayersNight:
+    night: ScoredNight
+    score: Score
+    counts: bool
+    # An ended season keeps a night whose game the admin has deleted.
+    is_deleted: bool
+
+
+@dataclass(frozen=True)
 class PlayersSeason:
     table: Table
     row: Row | None  # None for a player who took part only in friendlies.
-    nights: Sequence[tuple[SeriesNight, Score]]  # The latest first.
+    nights: Sequence[PlayersNight]  # The latest first.
     adjustments: Sequence[Adjustment]
 
 
@@ -37,15 +47,23 @@ def seasons_of(ledger: Ledger, key: str) -> list[PlayersSeason]:
     seasons = []
     for table in reversed(ledger.tables):
         player = player_of(key, table.merges)
-        nights = [
-            (night, score)
-            for night in reversed(table.nights)
-            if night.result and (score := by_player(night.result.scores, table.merges).get(player))
-        ]
+        row, nights = table.players.get(player), _nights_of(table, player)
         adjusted = [a for a in table.adjustments if player_of(a.key, table.merges) == player]
-        if nights or adjusted:
-            seasons.append(PlayersSeason(table, table.players.get(player), nights, adjusted))
+        if row or nights:
+            seasons.append(PlayersSeason(table, row, nights, adjusted))
     return seasons
+
+
+def _nights_of(table: Table, player: str) -> list[PlayersNight]:
+    friendlies = [scored(n, table.merges) for n in table.nights if n.result and n.is_friendly]
+    codes = {night.first_game.code for night in table.nights}
+    nights = [
+        PlayersNight(night, night.scores[player], counts, is_deleted=night.code not in codes)
+        for counts, group in [(True, table.counted_nights), (False, friendlies)]
+        for night in group
+        if player in night.scores
+    ]
+    return sorted(nights, key=lambda each: each.night.date)[::-1]
 
 
 def keys_with(ledger: Ledger, key: str) -> set[str]:
@@ -79,13 +97,11 @@ def night_shared(ledger: Ledger, keys: set[str], others: set[str]) -> SeriesNigh
 
 def merged_names_that_met(table: Table) -> list[str]:
     """Players two of whose names played on one night after the merge. They may be two people."""
-    met = {
-        player_of(score.key, table.merges)
-        for night in (table.counted_nights if table.merges else ())
-        if night.result and len(night.result.scores) > len(table.scores[night.pk])
-        for score in night.result.scores
-        if table.scores[night.pk][player_of(score.key, table.merges)] != score
-    }
+    met: set[str] = set()
+    for night in table.nights if table.merges else ():
+        if night.result and night.counts:
+            players = Counter(player_of(score.key, table.merges) for score in night.result.scores)
+            met.update(player for player, names in players.items() if names > 1)
     return sorted(table.players[key].name for key in met)
 
 
@@ -98,9 +114,13 @@ def tonight_of(series: Series, session: Session, entry: Entry) -> Tonight | None
         return None
     name = entry.played_by or entry.name
     score = next((score for score in night.result.scores if score.name == name), None)
+    if score and table.season.ended_at and not night.is_friendly:
+        # A playoff or an undo after the season's end changes nobody's points.
+        stored = next((each.scores for each in table.counted_nights if each.pk == night.pk), {})
+        score = stored.get(player_of(score.key, table.merges))
     if score is None:
         return None
-    is_open = not night.result.champion and not night.last_game.is_closed
+    is_open = not (night.result.champion or night.last_game.is_closed or table.season.ended_at)
     is_tied = score.place == 1 and sum(each.place == 1 for each in night.result.scores) > 1
     points = None if night.is_friendly else score.points
     could_play_off = bool(night.last_game.options.get("playoff"))

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from common.web.spreadsheets import Row
+from series.models import BLANK_NAME
 from series.queries.table import Table
-from series.rules.points import player_of
 from sessions_app.rules.names import exact_fold
 
 
@@ -21,15 +21,16 @@ def standings_rows(table: Table) -> Iterator[Row]:
 def attendance_rows(table: Table, zone: tzinfo) -> Iterator[Row]:
     """A column for each night that counts, with the points won. An absence is an empty cell."""
     nights = table.counted_nights
-    headings = [f"{n.date.astimezone(zone):%Y-%m-%d} {n.first_game.code}" for n in nights]
+    headings = [f"{n.date.astimezone(zone):%Y-%m-%d} {n.code}" for n in nights]
     yield [_("Name"), _("Played"), *headings]
     for row in sorted(table.rows, key=lambda row: exact_fold(row.name)):
-        scores = (table.scores[night.pk].get(row.key) for night in nights)
+        scores = (night.scores.get(row.key) for night in nights)
         yield [row.name, row.played, *(score.points if score else None for score in scores)]
 
 
 def adjustment_rows(table: Table, zone: tzinfo) -> Iterator[Row]:
     yield [_("Date"), _("Name"), _("Points"), _("Reason")]
     for each in table.adjustments:
-        name = table.players[player_of(each.key, table.merges)].name
+        row = table.row_of(each.key)
+        name = row.name if row else BLANK_NAME
         yield [f"{each.created_at.astimezone(zone):%Y-%m-%d}", name, each.points, each.reason]

@@ -41,4 +41,9 @@ def emit_in_series(series: Series, event: Event, by: User | None) -> None:
 
 
 def current_season(series: Series) -> Season:
+    """It stays the present one until the transaction ends.
+
+    A rematch adds a night without the series' lock, and must not add it to a season that is ending.
+    """
+    list(series.seasons.select_for_update(no_key=True).filter(ended_at=None))
     return series.seasons.latest("number")

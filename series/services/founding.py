@@ -80,6 +80,10 @@ def change_settings(series: Series, by: User, values: Mapping[str, Any]) -> None
         if "listed" in changed:
             for game in series.sessions().filter(closed_at=None):
                 sessions.change_settings(game, by, {"listed": series.listed})
+        if series.sealed and series.season_prize and {"sealed", "season_prize"} & set(changed):
+            lobbies = series.sessions().filter(locked_at=None, closed_at=None)
+            for game in lobbies.select_for_update(of=["self"]):
+                sessions.change_settings(game, by, {"sealed": True})
         if changed:
             emit_in_series(series, SeriesSettingsChanged(changed), by)
 
@@ -90,8 +94,8 @@ def delete_series(series: Series) -> None:
         outdate_pages(series.sessions())
         Series.objects.filter(pk=series.pk).delete()
         # The triggers let these go only after the series. Foreign keys are checked at the commit.
-        series.adjustments.all().delete()
-        series.log.all().delete()
+        for rows in (series.adjustments, series.final_rows, series.final_nights, series.log):
+            rows.all().delete()
 
 
 def _found(by: User, **fields: Any) -> Series:

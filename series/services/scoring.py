@@ -1,15 +1,14 @@
-"""What hosts may do to the table: adjust points, merge and part names, and end a season."""
+"""What hosts may do to the table: adjust points, and merge and part names."""
 
 from collections.abc import Sequence
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
 from common.times import format_time
-from series.events import NamesMerged, NamesParted, PointsAdjusted, SeasonEnded
-from series.models import Adjustment, Season, Series
+from series.events import NamesMerged, NamesParted, PointsAdjusted
+from series.models import Adjustment, Series
 from series.queries.players import key_named, keys_with, night_shared
 from series.queries.table import Ledger, ledger_of
 from series.rules.points import player_of
@@ -78,26 +77,6 @@ def part_names(series: Series, by: User, merge_id: int) -> None:
             merge.parted_in = current_season(series).number
             merge.save()
             emit_in_series(series, NamesParted(merge.name, merge.into_name), by)
-
-
-def end_season(
-    series: Series, by: User, *, number: int | None = None, name: str = "", prize: str | None = None
-) -> Season:
-    """`number` is the season that the host's page showed. If that has ended, nothing changes."""
-    with changing_series(series) as series:
-        table, season = ledger_of(series).current, current_season(series)
-        if number and number < season.number:
-            return series.seasons.get(number=number)
-        if not table.players:
-            raise Refused(_("Nobody is in this season's table yet, so there is nothing to end."))
-        season.ended_at, season.name = timezone.now(), name
-        season.prize = series.season_prize if prize is None else prize
-        season.save()
-        following = series.seasons.create(number=season.number + 1)
-        undecided = [n.pk for n in table.nights if not (n.result or n.last_game.is_closed)]
-        series.nights.filter(pk__in=undecided).update(season=following)
-        emit_in_series(series, SeasonEnded(season.number, [row.name for row in table.leaders]), by)
-        return season
 
 
 def _known_key(ledger: Ledger, name: str) -> str:

@@ -23,6 +23,7 @@ from series.queries.table import current_table, ledger_of
 from series.reports.spreadsheets import adjustment_rows, attendance_rows, standings_rows
 from series.services import prizes as prize_notes
 from series.services import scoring
+from series.services import seasons as season_ends
 from series.views.access import series_host_page
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import get_or_post, posted
@@ -86,17 +87,16 @@ def part(request: HttpRequest, series: Series, host: User, pk: int) -> HttpRespo
 @get_or_post
 @series_host_page
 def end_season(request: HttpRequest, series: Series, host: User) -> HttpResponse:
-    table = current_table(series)
-    initial = {"number": table.season.number, "prize": series.season_prize}
-    form = EndSeasonForm(posted(request), initial=initial)
+    form = EndSeasonForm(posted(request), initial={"prize": series.season_prize})
     if form.is_valid():
         try:
-            scoring.end_season(series, host, **form.cleaned_data)
+            season_ends.end_season(series, host, **form.cleaned_data)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, _("The season has ended, and a new one starts from nothing."))
             return redirect(series.hosts_url)
+    table = current_table(series)
     context = {"series": series, "form": form, "table": table, "rows": table.rows[:_PODIUM]}
     return render(request, "series/end_season.html", context, status=form_status(form))
 

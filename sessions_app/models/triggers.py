@@ -4,7 +4,8 @@ They refuse to change or delete history rows and a locked roster, and to undo a 
 The one way out is deleting a whole closed session that an admin has marked.
 
 History that belongs to something other than a session, such as a series' log, names its foreign key
-to that owner in `append_only_within`. Its rows can be deleted only after their owner.
+to that owner in `append_only_within`. Its rows can be deleted only after their owner. If it lists
+fields in `blankable`, an update may empty those, and change nothing else.
 
 They are not in migrations: SQLite drops a table's triggers whenever a migration remakes it, so
 they come off before migrating and go back on afterwards, even if a migration fails (see the
@@ -14,6 +15,7 @@ they come off before migrating and go back on afterwards, even if a migration fa
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.apps import apps
@@ -85,18 +87,33 @@ def _guards(connection: BaseDatabaseWrapper, tables: set[str]) -> Iterator[_Guar
         elif model in (CommunityRules, IssuedCode):
             yield from _append_only(connection, table, unless="1 = 0")
         elif owner := getattr(model, "append_only_within", None):
-            foreign_key = model._meta.get_field(owner)
-            yield from _append_only(connection, table, unless=_is_gone(foreign_key))
+            is_gone = _is_gone(model._meta.get_field(owner))
+            yield from _append_only(connection, table, is_gone, _rewrites(connection, model))
     if _ENTRIES in tables:
         yield from _roster_guards(connection)
     yield from _session_guards(connection)
 
 
-def _append_only(connection: BaseDatabaseWrapper, table: str, unless: str) -> Iterator[_Guard]:
+def _append_only(
+    connection: BaseDatabaseWrapper, table: str, unless: str, rewrites: str = "1 = 1"
+) -> Iterator[_Guard]:
     message = "History rows are only ever added."
-    yield _Guard(table, "UPDATE", "1 = 1", message)
+    yield _Guard(table, "UPDATE", rewrites, message)
     yield _Guard(table, "DELETE", f"NOT ({unless})", message)
     yield _against_silent_deletes(connection, table, message)
+
+
+def _rewrites(connection: BaseDatabaseWrapper, model: Any) -> str:
+    """Whether an update does more than empty the model's `blankable` fields."""
+    if not (blankable := getattr(model, "blankable", ())):
+        return "1 = 1"
+    fixed = [field.column for field in model._meta.concrete_fields if field.name not in blankable]
+    return " OR ".join([_changed(connection, *fixed), *(f"NEW.{name} <> ''" for name in blankable)])
+
+
+def _changed(connection: BaseDatabaseWrapper, *columns: str) -> str:
+    differs = "IS NOT" if connection.vendor == "sqlite" else "IS DISTINCT FROM"
+    return " OR ".join(f"NEW.{column} {differs} OLD.{column}" for column in columns)
 
 
 def _roster_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
@@ -110,11 +127,7 @@ def _roster_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
 
 
 def _session_guards(connection: BaseDatabaseWrapper) -> Iterator[_Guard]:
-    differs = "IS NOT" if connection.vendor == "sqlite" else "IS DISTINCT FROM"
-
-    def changed(*columns: str) -> str:
-        return " OR ".join(f"NEW.{column} {differs} OLD.{column}" for column in columns)
-
+    changed = partial(_changed, connection)
     message = "A session's key, lock and close are final."
     final = (
         f"{changed('id', 'code', 'mode', 'game_key')}"

@@ -214,6 +214,19 @@ def test_a_series_keeps_its_table_seasons_and_schedule(site):
     assert "A mug" in site.admin.get(f"/series/{release_club.SERIES}/prizes/").text
 
 
+@pytest.mark.parametrize("archive", [releases.FOLDER / "1.1.0.zip"], ids=["1.1.0"], indirect=True)
+def test_a_season_that_ended_under_1_1_0_is_stored_as_that_release_showed_it(site):
+    def lines(file):
+        text = site.admin.get(f"/series/{release_club.SERIES}/seasons/1/{file}").text
+        return text.replace('"', "").splitlines()
+
+    table = ["1,Eve,11,1,1", "2,Ada,7,1,0", "3,Bjørn,5,1,0", "4,Cy,4,1,0", "4,Dee,4,1,0"]
+    assert lines("standings.csv")[1:] == table
+    heading, *attendance = lines("attendance.csv")
+    assert heading.endswith("Name,Played,2026-12-26 MMT3NE")
+    assert attendance == ["Ada,1,7", "Bjørn,1,5", "Cy,1,4", "Dee,1,4", "Eve,1,11"]
+
+
 @since_1_1
 def test_a_series_plays_its_next_night_on_the_same_phones(site):
     phones = site.games["second season's night"].players

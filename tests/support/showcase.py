@@ -18,7 +18,7 @@ from outbox.queries.topics import default_topics
 from outbox.services import destinations
 from outbox.services.destinations import Access
 from salvo.rules.options import HOUSE_RULES
-from series.services import cohosts, founding, games, scheduling, scoring
+from series.services import cohosts, founding, games, scheduling, scoring, seasons
 from sessions_app.models import SeatLink, Session, StatusChange
 from sessions_app.services import (
     community,
@@ -109,7 +109,7 @@ def _series(admin, cohost):
             draw_call(night, admin)
         lifecycle.close(night, admin)
         if is_first:
-            scoring.end_season(series, admin)
+            seasons.end_season(series, admin)
     scoring.adjust_points(series, admin, [("Old hand", 5)], WIDEST)
     scoring.merge_names(series, admin, "Old hand", "Ada")
     day = timezone.now().date() + timedelta(days=3)

@@ -1,22 +1,34 @@
-"""A series' log and adjustments are only ever added to."""
+"""A series' log, adjustments and ended seasons are only ever added to."""
 
 import pytest
 from django.db import connection
 
-from series.models import Adjustment, SeriesLogEntry
-from series.services import founding, scoring
-from tests.series.season import new_series
-from tests.sessions_app.models.test_triggers import let_through
+from series.models import Adjustment, FinalNight, FinalRow, SeriesLogEntry
+from series.services import founding, scoring, seasons
+from tests.series.season import new_series, play_night
+from tests.sessions_app.models.test_triggers import is_refused, let_through
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 
-@pytest.mark.parametrize("model", [Adjustment, SeriesLogEntry])
+@pytest.mark.parametrize("model", [Adjustment, FinalNight, FinalRow, SeriesLogEntry])
 def test_its_rows_cannot_be_rewritten_and_go_only_with_the_whole_series(host, model):
     kept, deleted = new_series(host), new_series(host, code="OTHER")
     for series in (kept, deleted):
         scoring.adjust_points(series, host, [("Ada", 3)], "Our old table.")
+        play_night(series, "Ada")
+        seasons.end_season(series, host)
     founding.delete_series(deleted)
     connection.check_constraints()
     assert {row.series for row in model.objects.all()} == {kept}
     assert let_through(model) == []
+
+
+def test_a_stored_row_can_only_lose_its_name(host):
+    series = new_series(host)
+    play_night(series, "Ada")
+    seasons.end_season(series, host)
+    update, blank = "UPDATE series_finalrow SET", "key = '', name = ''"
+    for change in ("key = '', name = 'Bo'", f"{blank}, place = 2", f"{blank}, scores = '[]'"):
+        assert is_refused(f"{update} {change}")
+    assert not is_refused(f"{update} {blank}")

@@ -10,7 +10,7 @@ from icalendar import Calendar
 
 from series.reports.schedule import describe_schedule
 from series.reports.words import table_on_air, table_to_paste
-from series.services import scheduling, scoring
+from series.services import scheduling, scoring, seasons
 from sessions_app.services import lifecycle
 from tests.series.season import FRIDAYS, new_series, open_game, play_night
 from tests.support.games import fresh
@@ -47,7 +47,7 @@ def test_the_words_give_the_top_who_moved_and_the_next_date(host, clock):
     assert "(1) Bo: 13 points ▲1\n(2) Ada: 9 points ▼1\n(3) ＠everyone: 7 points\n" in pasted
     assert "Next game: Fri 12 Mar 2027, 19:00 CST" in pasted
     assert "@" not in pasted
-    scoring.end_season(series, host)
+    seasons.end_season(series, host)
     assert table_on_air(fresh(series)).startswith("Bo is the season's champion, with 13 points.")
 
 

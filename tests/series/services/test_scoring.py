@@ -6,8 +6,8 @@ from common.errors import Refused
 from series.queries.players import merged_names_that_met
 from series.queries.prizes import prizes_owed
 from series.queries.table import current_table, ledger_of
-from series.services import prizes, scoring
-from sessions_app.services import roster
+from series.services import prizes, scoring, seasons
+from sessions_app.services import lifecycle, roster
 from sessions_app.services.deletion import delete_session
 from tests.series.season import finish, new_series, open_game, play_night, table_of
 from tests.support.games import fresh
@@ -71,11 +71,10 @@ def test_a_season_keeps_its_table_and_the_next_starts_from_nothing(series, host)
     scoring.adjust_points(series, host, [("Ada", 5), ("Bob", 3), ("Bobby", 3)], "Our old table.")
     scoring.merge_names(series, host, "Bobby", "Bob")
     undecided = open_game(series, ["Cy"])
-    for _ in range(2):
-        scoring.end_season(series, host, number=1, name="Winter")
+    seasons.end_season(series, host, number=1, name="Winter")
     assert table_of(series) == []
     with pytest.raises(Refused, match="nothing to end"):
-        scoring.end_season(series, host)
+        seasons.end_season(series, host)
     scoring.part_names(series, host, series.merges.get().pk)
     roster.lock(undecided, host)
     finish(undecided, ("Cy",))
@@ -98,7 +97,8 @@ def test_prizes_are_owed_until_they_are_noted(host):
     second = play_night(series, "Bo", "Cy", close=False)
     assert owed() == [("Ada", "A mug"), ("Bo", "A mug")]
     disqualify(second, "Bo")
-    scoring.end_season(series, host)
+    lifecycle.close(second, host)
+    seasons.end_season(series, host)
     assert owed() == [("Ada", "A mug"), ("Ada", "The cup")]
     reference = prizes_owed(fresh(series))[0].reference
     prizes.note_handed_over(series, host, reference)

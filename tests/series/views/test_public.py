@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from calls.services.calling import undo_call
-from series.services import scoring
+from series.services import scoring, seasons
 from sessions_app.services import roster
 from tests.series.season import FRIDAYS, new_series, open_game, play_night
 from tests.support.games import phone_of
@@ -59,7 +59,7 @@ def test_a_players_page_has_their_nights_under_all_their_names(host, client):
     play_night(series, "渚")
     scoring.merge_names(series, host, "渚", "asap")
     scoring.adjust_points(series, host, [("Åsa/P", 2)], "For the cake.")
-    scoring.end_season(series, host, name="Winter")
+    seasons.end_season(series, host, name="Winter")
     assert "Past seasons Winter Bo" in words(client.get("/s/FRIDAY/"))
     assert 'href="/s/FRIDAY/players/asap/"' in client.get("/s/FRIDAY/seasons/1/").text
     page = words(client.get("/s/FRIDAY/players/渚/"))
