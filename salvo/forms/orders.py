@@ -78,10 +78,11 @@ class PasteForm(MoveForm):
         error_messages={"required": _("Paste a message, or type the shots.")},
     )
     # The rest come back from the page that showed what was understood. `checked` holds the orders
-    # that it showed, `shown` says which paste they were read from, and `warned` whether it said
-    # that saving would publish the round.
+    # that it showed, `shown` says which paste they were read from, `replacing` which of the
+    # players' own orders it warned of, and `warned` whether saving would publish the round.
     checked = forms.CharField(required=False, widget=forms.HiddenInput)
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    replacing = forms.CharField(required=False, widget=forms.HiddenInput)
     warned = forms.NullBooleanField(widget=forms.HiddenInput)
 
     def __init__(self, data: QueryDict | None, position: Position, chosen: str = "") -> None:

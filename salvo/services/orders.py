@@ -69,16 +69,21 @@ def enter_orders(
     move: str = "",
     *,
     may_resolve: bool = True,
+    seen: Mapping[int, Orders] | None = None,
 ) -> bool:
     """Orders that players sent by message, by player number: all of them or none.
 
     The deadline does not stop a host. In an undone round these are corrections, and public.
+    `seen` holds the saved orders that the host knew of, and no others are replaced.
     Returns whether they made the round resolve.
     """
     with changing(session) as session:
         position, current = position_in_play(session, move)
         for player, cells in orders.items():
             _refuse(why_not_firing(position, player))
+            if seen is not None and seen.get(player) != position.orders.get(player):
+                words = _("The orders of %(name)s have just changed, so nothing was saved.")
+                raise Refused(words % {"name": position.name(player)})
             if fault := fault_in(position, cells, current.shots):
                 raise Refused(f"{position.name(player)}: {fault}")
         if would_resolve(position, orders) and not may_resolve:

@@ -36,8 +36,9 @@ def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
         return _page(request, position, form, None)
     data, reading = form.cleaned_data, None
     try:
-        reading = read_paste(position, data["message"], data["player"], form.decisions)
-        if reading.understood and form.is_stale:
+        warned_of = data["replacing"].split()
+        reading = read_paste(position, data["message"], data["player"], form.decisions, warned_of)
+        if reading.rows and form.is_stale:
             question = _("Do these orders belong to round %(round)s?")
             raise Refused(
                 f"{what_has_changed(position)} {question % {'round': position.round_number}}"
@@ -74,14 +75,22 @@ def withdraw(request: HttpRequest, position: Position, host: User, player: int) 
 def _save(
     request: HttpRequest, position: Position, host: User, form: PasteForm, reading: PasteReading
 ) -> HttpResponse:
-    # A POST from outside our pages has no `warned`, and may publish the round as it always could.
-    may_resolve = form.cleaned_data["warned"] is not False
-    move = form.cleaned_data["move"]
-    published = enter_orders(position.session, host, reading.orders, move, may_resolve=may_resolve)
+    data = form.cleaned_data
+    published = enter_orders(
+        position.session,
+        host,
+        reading.orders,
+        data["move"],
+        may_resolve=data["warned"] is not False,
+        seen=position.orders,
+    )
     words = _("Orders saved for %(names)s.") % {"names": list_words(position.named(reading.orders))}
     if published:
         words += " " + _("Round %(round)s is published.") % {"round": position.round_number}
     messages.success(request, words)
+    if reading.left_out:
+        words = _("Nothing was ticked for %(names)s, so their messages were not used.")
+        messages.warning(request, words % {"names": list_words(reading.left_out)})
     return redirect(position.session.dashboard_url)
 
 
@@ -97,5 +106,5 @@ def _page(
         # A paste that was begun in an earlier round must be checked again first.
         "may_save": reading and reading.rows and not form.is_stale,
     }
-    is_refused = form.errors or (reading and not reading.understood)
+    is_refused = form.errors or (reading and reading.is_refused)
     return render(request, "salvo/enter.html", context, status=REFUSED if is_refused else 200)

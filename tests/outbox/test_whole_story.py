@@ -9,6 +9,7 @@ import pytest
 
 from tests.outbox.stand_ins import PNG, Discord, Discourse, Reply
 from tests.outbox.support import assert_in_order
+from tests.support.pastes import paste_preview_fields
 from tests.support.salvo import words
 from tests.support.server import wait_until
 
@@ -128,7 +129,10 @@ def test_eight_play_from_announcement_to_winner_through_faults(make_server):
         # Ada's orders were not the ones that she meant.
         story.moderate("undo/", {"reason": "Wrong orders"})
         message = {"message": f"Ada: {' '.join(volleys['Ada'])}"}
-        story.moderate("orders/", story.moderate("orders/", message).form("orders/") | message)
+        shown = story.moderate("orders/", message)
+        story.moderate(
+            "orders/", shown.form("orders/") | paste_preview_fields(shown, tick_all=True)
+        )
         story.moderate("resolve/")
         story.fired.update(volleys["Ada"])
         story.both_hear("Round 2 results (corrected)")

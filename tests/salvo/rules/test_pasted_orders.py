@@ -34,6 +34,7 @@ LAYOUTS = [
     '[quote="{0}, post:3, topic:9"]\n{1}\n[/quote]',
     "{0} wrote:\n{1}",
     "From: {0}\nSubject: my orders\n\n{1}\n",
+    "From: {0}\nSent: Monday 9:14\n\nHi Mod,\n\n{1}\n\nCheers\n{0}\nSent from my phone",
     "by {0} » Tue Aug 11, 2026 9:14 pm\n{1}",
     "Post by {0} » Tue Aug 11, 2026 9:14 pm\n{1}\nTop",
     "[quote={0} post_id=12 time=1786482840 user_id=5]{1}[/quote]",
@@ -72,8 +73,10 @@ def senders(paste, sender=None):
             f"{each.format('Ada', 'D4 H12 M9')}\n{each.format('Bo', 'A1 B7 C3')}"
             for each in LAYOUTS
         ),
+        "Orders, due at 21:00\nAda:\nD4 H12 M9\nby the way, good luck\nBo:\nA1 B7 C3",
         "Ada: D4 H12 M9, Bo: A1 B7 C3",
         "Ada\tBo\nD4\tA1\nH12\tB7\nM9\tC3",
+        'Round 3\n\n"Ada";"Bo"\nD4;A1\nH12;B7\nM9;C3',
         "Shot\tAda\tBo\n1\tD4\tA1\n2\tH12\tB7\n3\tM9\tC3",
         "Ada\tD4\tH12\tM9\tBo: A1 B7 C3",
         "Name\tShot 1\tShot 2\tShot 3\r\nAda\tD4\tH12\tM9\r\nBo\tA1\tB7\tC3",
@@ -84,7 +87,7 @@ def test_the_layouts_of_forums_chats_and_spreadsheets(paste):
 
 
 def test_names_are_matched_as_they_are_on_joining():
-    paste = "k1-abc\tdelta four\n@ZOE：o15\nDr: No: E5\nDr: F6\nK0AAA: A1\nKOAAA: A2\n21: A3"
+    paste = "k1-abc\tdelta four\nZOE：o15\nDr: No: E5\nDr: F6\nK0AAA: A1\nKOAAA: A2\n21: A3"
     assert senders(paste) == ["K1ABC", "Zoë", "Dr: No", "Dr", "K0AAA", "KOAAA", "21"]
 
 
@@ -103,13 +106,70 @@ def test_a_name_that_is_also_a_cell_needs_its_colon():
         "Ada: D4\n- ~~Bo: A1~~",
         "Ada: sorry\nCarl: A1",
         "Ada:\nD4\nCarl:\nA1",
-        "Ada\nD4\nCarl\nA1",
+        "Ada:\nsorry\n\nCarl A1",
+        "Ada:\nsorry\nCarl:\nA1",
+        "Ada:\nsorry\nCarl\nA1",
+        "Ada:\nsorry\nCarl wrote:\nA1",
+        "From: Ada\nSubject: late\n\nSorry, later.\n\nFrom: Robert\nSubject: orders\n\nA1",
         "Ada — Today at 9:14 PM\nhello\nCarl — Today at 9:16 PM\nA1",
     ],
 )
 def test_a_strangers_shots_are_never_joined_to_the_message_before(paste):
     assert senders(paste) == ["Ada", None]
     assert "A1" not in READER.split(paste)[0].text
+
+
+HEADINGS = ["Ada:", "Ada — Today at 9:14 PM", "From: Ada\nSubject: orders\n", "Ada\n2h"]
+NAMING_BO = [
+    "Bo\nD4 H12 M9",
+    "Watch out\nBo\nD4 H12 M9",
+    "@Bo D4 H12 M9",
+    "@Bo: D4 H12 M9",
+    "@Bo\nD4 H12 M9",
+    "D4 H12 M9 @Bo",
+    "D4 H12 M9\nBo",
+    "Bo wrote:\nA1 B7 C3\n\nD4 H12 M9",
+    "Bo said:\nGood luck\nClick to expand...\nD4 H12 M9",
+    '[quote="Bo"]A1 B7 C3[/quote]\nD4 H12 M9',
+    '[quote="Bo"]Good luck[/quote] D4 H12 M9',
+    "> Bo: A1 B7 C3\nD4 H12 M9",
+]
+
+
+@pytest.mark.parametrize("text", NAMING_BO)
+def test_a_player_who_is_quoted_or_spoken_to_is_no_sender(text):
+    for heading in ["", "From: Robert\n", *HEADINGS]:
+        assert set(senders(f"{heading}\n{text}")) <= {"Ada", None}, heading
+    assert set(senders(text, 1)) <= {"Ada", None}
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        "Ada — Today at 9:14 PM\nBo: nice try! D4 H12 M9",
+        "Ada — Today at 9:14 PM\nBo at 9:30 then. D4 H12 M9",
+        "Ada:\nBo, D4 H12 M9",
+        "[21:14] Robert: D4 H12, Bo: A1",
+        "From: Robert\n\nBo: A1 B7 C3",
+        "From: Ada\nD4 H12 M9\n-----Original Message-----\nFrom: Bo\nA1 B7 C3",
+        "Ada\nBo\nD4 H12 M9",
+        "D4 H12 M9\nBo\n\nA1 B7 C3\nAda",
+        "[quote=Bo]A1[/quote]\nD4\n[quote=Zoë]B2[/quote]\nH12",
+        "Bo wrote:\nGood luck\n\nD4\n\nZoë wrote:\nThanks\n\nH12",
+    ],
+)
+def test_a_name_inside_another_message_leaves_the_sender_open(paste):
+    assert set(senders(paste)) - {"Ada"} == {None}
+
+
+@pytest.mark.parametrize("heading", HEADINGS)
+def test_a_forums_quotation_stays_in_the_message_that_holds_it(heading):
+    paste = f"{heading}\n[quote=Bo]\nBo: A1 B7 C3\n[/quote]\n\nD4 H12 M9"
+    assert read(paste) == [("Ada", "D4, H12, M9")]
+
+
+def test_a_stranger_among_bare_names_spoils_only_their_own_message():
+    assert senders("Ada\nD4\nCarl\nA1\nBo\nC3") == ["Ada", None, "Bo"]
 
 
 def test_a_name_that_begins_a_sentence_is_no_sender():
@@ -119,7 +179,9 @@ def test_a_name_that_begins_a_sentence_is_no_sender():
 class TestWithAChosenSender:
     def test_lines_that_name_others_are_theirs(self):
         assert read("Ada: D4\nBo: A1", 1) == [("Ada", "D4"), ("Bo", "A1")]
-        assert read("D4\nBo:\nA1", 1) == [("Ada", "D4"), ("Bo", "A1")]
+
+    def test_unless_the_chosen_senders_own_lines_have_no_name(self):
+        assert read("D4\nBo:\nA1", 1) == [("Ada", "D4"), (None, "A1")]
 
     @pytest.mark.parametrize("paste", ["Bo wrote:\nC3\n\nD4", "Bo, you are next! D4", "Hi\n\nD4"])
     def test_quoting_or_talking_to_another_player_stays_in_the_message(self, paste):
@@ -130,6 +192,7 @@ class TestWithAChosenSender:
 
 
 PIECES = [*NAMES, ":", "\n", "\n\n", " ", "A1", "o15", "\t", "9:14", ",", "> ", "[b]", " wrote:"]
+PIECES += ["@", "From: ", "[quote=", "]", "[/quote]", "- "]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -1,13 +1,20 @@
 """The moderator enters orders, without JavaScript."""
 
+import random
+import re
+
 import pytest
 
+from common.errors import Refused
 from salvo.models import Orders
 from salvo.records.verify import verify
+from salvo.services.orders import enter_orders
 from sessions_app.models import Session
 from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh
+from tests.support.pastes import paste_preview_fields
 from tests.support.salvo import (
+    cells_of,
     enter,
     hidden,
     locked_salvo,
@@ -36,19 +43,85 @@ class TestPasting:
     def paste(self, client, game, message, **fields):
         return client.post(f"{game.dashboard_url}orders/", {"message": message, **fields})
 
+    def confirm(self, client, shown, changes=None):
+        """Press Save, with the fields as the preview fills them in."""
+        fields = hidden(shown) | paste_preview_fields(shown) | (changes or {})
+        return client.post(shown.request["PATH_INFO"], fields)
+
     def saved(self, game):
         return {player: row.shots for player, row in state_of(game).orders.items()}
 
     def test_what_was_understood_is_shown_before_it_is_saved(self, game, host_client):
-        send(game, 2, ["C3"])
         message = "> A1 hit\nRound 1 shots: delta four and H12. Thanks!"
         shown = self.paste(host_client, game, message, player=2)
         assert ticks_on(shown) == {"A1": False, "D4": True, "H12": True}
         assert "Bo D4, H12 Only 2 of 3 shots used." in words(shown)
-        assert "Replaces C3, sent by the player." in words(shown)
-        assert state_of(game).orders[2].shots == "C3"
+        assert self.saved(game) == {}
         self.paste(host_client, game, message, player=2, **hidden(shown))
         assert state_of(game).orders[2].shots == "D4 H12"
+
+    def test_a_players_own_orders_are_replaced_only_by_ticking(self, game, host_client):
+        send(game, 2, ["C3"])
+        shown = self.paste(host_client, game, "Ada: A1\nBo: D4")
+        assert ticks_on(shown) == {"A1": True, "D4": False}
+        assert "Ticked shots replace C3, sent by the player." in words(shown)
+        done = self.confirm(host_client, shown)
+        assert self.saved(game) == {1: "A1", 2: "C3"}
+        assert "Nothing was ticked for Bo" in words(host_client.get(done.url))
+        self.confirm(host_client, self.paste(host_client, game, "Bo: D4"), {"ticked-1": "D4"})
+        assert self.saved(game) == {1: "A1", 2: "D4"}
+
+    @pytest.mark.parametrize("answer", [{}, {"typed-1": "E5"}])
+    def test_orders_saved_since_the_preview_are_not_replaced(self, game, host_client, answer):
+        shown = self.paste(host_client, game, "Bo: D4")
+        send(game, 2, ["C3"])
+        again = self.confirm(host_client, shown, answer)
+        assert "replace C3, sent by the player" in words(again)
+        assert (ticks_on(again), self.saved(game)) == ({"D4": False}, {2: "C3"})
+
+    def test_nor_are_orders_saved_just_before_the_lock_is_taken(self, game):
+        seen = state_of(game).orders
+        send(game, 2, ["C3"])
+        with pytest.raises(Refused, match="Bo have just changed"):
+            enter_orders(game, game.organizer, {2: cells_of(["D4"])}, seen=seen)
+        assert self.saved(game) == {2: "C3"}
+
+    def test_choosing_a_sender_who_has_their_own_orders_asks_again(self, game, host_client):
+        send(game, 2, ["C3"])
+        shown = self.paste(host_client, game, "From: Robert\nD4")
+        assert "Nobody on the roster is called “Robert”" in words(shown)
+        again = self.confirm(host_client, shown, {"sender-1": 2})
+        assert (ticks_on(again), self.saved(game)) == ({"D4": False}, {2: "C3"})
+
+    @pytest.mark.parametrize(
+        ("message", "is_ticked"),
+        [("H11 instead of H12", False), ("*H11", False), ("H11", False), ("D4 H11 M9", True)],
+    )
+    def test_only_a_whole_list_starts_as_replacing_what_was_entered(
+        self, game, host_client, message, is_ticked
+    ):
+        enter(game, {1: ["D4", "H12", "M9"]})
+        shown = self.paste(host_client, game, message, player=1)
+        assert ticks_on(shown)["H11"] == is_ticked
+        assert "replace D4, H12, M9, entered by the moderator" in words(shown)
+
+    def test_a_name_that_is_a_guess_is_not_chosen(self, game, host_client):
+        shown = self.paste(host_client, game, "Ada — Today at 9:14 PM\n@Bo D4 H12 M9")
+        assert "Bo may only be quoted or spoken to." in words(shown)
+        assert self.confirm(host_client, shown).status_code == 422
+        assert self.saved(game) == {}
+
+    def test_every_line_of_any_paste_is_in_the_preview(self, game, host_client):
+        starts = ["", "", "Ada: ", "Bo\t", "@Cy ", "From: ", "> ", "[9:14] Di: ", "- ", "Bob: "]
+        starts += ["Ed wrote: ", "[quote=Bo]", "Ada\n", "\n", "[/quote]", "<b>", "w" * 210]
+        ends = ["", "", " D4", " H12 M9", " Z9", " - Ada", "[/quote]", " 9:14 PM"]
+        chance = random.Random(23)
+        for _ in range(40):
+            marks = [f"line{letter}" for letter in "abcdefgh"]
+            lines = [chance.choice(starts) + mark + chance.choice(ends) for mark in marks]
+            page = self.paste(host_client, game, "\n".join(lines), player=chance.choice(["", 1]))
+            preview = page.text.partition('id="understood"')[2].partition("<textarea")[0]
+            assert set(re.findall("line[a-h]\\b", preview)) == set(marks), lines
 
     def test_text_edited_after_the_check_is_shown_again(self, game, host_client):
         shown = self.paste(host_client, game, "Ada: A1")
@@ -131,16 +204,18 @@ class TestPasting:
         self.paste(host_client, game, "Ada: D4\nBo: A1", player=1, **hidden(shown))
         assert self.saved(game) == {1: "D4", 2: "A1"}
 
-    @pytest.mark.parametrize(
-        ("message", "understood"),
-        [("Ada: D4\nAda: H12 M9", "1:D4, H12, M9"), ("Ada: D4 H12\nAda: A1 B7", "1:A1, B7")],
-    )
-    def test_two_messages_add_up_or_else_the_last_counts(
-        self, game, host_client, message, understood
+    @pytest.mark.parametrize("follow_up", ["H11 instead of H12", "*H11", "D4 H11 M9"])
+    @pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+    def test_the_moderator_chooses_among_a_players_messages(
+        self, game, host_client, follow_up, step
     ):
-        shown = self.paste(host_client, game, message)
-        assert hidden(shown)["checked"] == understood
-        assert "several messages" in words(shown)
+        thread = ["[21:14] Ada: D4 H12 M9", "[21:15] Bo: A1", f"[21:16] Ada: {follow_up}"]
+        shown = self.paste(host_client, game, "\n".join(thread[::step]))
+        assert words(shown).count("several messages") == 2
+        assert hidden(shown)["checked"] == "2:A1"
+        first, second = ["ticked-1", "ticked-3"][::step]
+        self.confirm(host_client, shown, {first: ["D4", "M9"], second: "H11"})
+        assert sorted(self.saved(game)[1].split()) == ["D4", "H11", "M9"]
 
     def test_the_released_fields_alone_save(self, game, host_client):
         self.paste(host_client, game, "Ada: A1 B2\nBo: C3", checked="1:A1, B2;2:C3")
