@@ -18,8 +18,6 @@ class Damage:
     last_result: str  # "hit", "miss" or "sunk". Empty before the first call.
     lives_left: int  # In the official game, the cells that have not been hit.
     is_out: bool
-    place: int | None
-    shares_first_place: bool
     sparings_missed: list[int]
 
 
@@ -30,13 +28,11 @@ def damage_to(position: Position, entry: Entry) -> Damage | None:
         return None
     fleet = fleet_of(session, entry)
     if not (last := position.history.last):
-        return Damage(fleet, frozenset(), "", position.format.lives, False, None, False, [])
+        return Damage(fleet, frozenset(), "", position.format.lives, False, [])
     called = set(position.history.called)
     sunk = frozenset(ship.name for ship in fleet.ships if called.issuperset(ship.cells))
     struck = next((ship.name for ship in fleet.ships if last.coordinate in ship.cells), None)
-    out_at, place = position.results.sunk_at(entry.pk), position.place_of(entry.pk)
-    is_out = out_at is not None
-    out_together = position.results.eliminated_by(out_at, position.out_of_play) if out_at else []
+    is_out = position.results.sunk_at(entry.pk) is not None
     return Damage(
         fleet=fleet,
         sunk_ships=sunk,
@@ -44,7 +40,5 @@ def damage_to(position: Position, entry: Entry) -> Damage | None:
         # A fleet that was spared has used all its lives, and goes at its next hit.
         lives_left=0 if is_out else max(position.format.lives - len(called & fleet.cells), 1),
         is_out=is_out,
-        place=place,
-        shares_first_place=place == 1 and len(out_together) > 1,
         sparings_missed=position.sparings_missed(entry.pk),
     )

@@ -96,13 +96,6 @@ class Position:
     def left_after_each_call(self) -> list[int]:
         return self.results.left_after_each_call(self.out_of_play)
 
-    def place_of(self, entry_id: int) -> int | None:
-        """Its place in this game (R19). None while it is afloat, or if it is disqualified."""
-        number = self.results.sunk_at(entry_id)
-        if number is None or entry_id in self.out_of_play:
-            return None
-        return self.left_after_each_call[number - 1] + 1
-
     def sparings_missed(self, entry_id: int) -> list[int]:
         """The calls that spared others while this fleet was disqualified (R18)."""
         calls = self.history.calls

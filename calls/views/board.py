@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from calls.queries.damage import damage_to
+from calls.queries.fate import fate_of
 from calls.queries.position import Position, shared_position, waiting_claims
 from calls.records.export import proof_of
 from calls.reports import commentary, on_air
@@ -20,7 +21,6 @@ from calls.views.access import player_page
 from common.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.reports.grid import render_grid, ship_name
-from sessions_app.services.successors import main_game_of
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.boards import board_url, seat_context
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
@@ -34,6 +34,7 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
         **seat_context(request, session, entry),
         **_public_part(position),
         "damage": damage,
+        "fate": fate_of(position, entry),
         "grid": render_grid(
             _("Your board"),
             ships=damage.fleet.ships if damage else (),
@@ -139,9 +140,5 @@ def _public_part(position: Position) -> dict[str, Any]:
         "check": position.history_check,
         "afloat": len(position.active),
         "fleets": position.results.roster_size,
-        # A playoff's players outlasted all the others, so their places are those of the night.
-        "entrants": main_game_of(session).entries.count() if session.is_playoff else None,
         "commentary": position.commentary and commentary.in_words(position.commentary),
-        "winner": position.winner,
-        "may_hold_playoff": position.may_hold_playoff,
     }

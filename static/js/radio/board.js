@@ -97,14 +97,21 @@ function paintLives(shown) {
 }
 
 function paintFate() {
+  // The server keeps it up to date where another game of the night decides it.
+  if (!("live" in byId("fate").dataset)) workOutFate();
+  byId("status").classList.toggle("is-over", !byId("won").hidden || !byId("out").hidden);
+}
+
+function workOutFate() {
   const { dataset } = byId("status");
-  const place = myExit() && !("disqualified" in dataset) && placeAfter(state.game, myExit());
+  const isOut = myExit() > 0 && !("disqualified" in dataset);
   byId("won").hidden = !hasWon();
-  byId("out").hidden = !place;
-  byId("status").classList.toggle("is-over", hasWon() || Boolean(place));
-  if (!place) return;
-  const fleets = figure(Number(dataset.entrants ?? state.game.fleets));
-  byId("place").textContent = gettext("%(place)s of %(fleets)s", { place: ordinal(place), fleets });
+  byId("out").hidden = !isOut;
+  if (!isOut) return;
+  // Only a playoff has entrants other than its own fleets. It gives no place until its outcome.
+  const hasPlace = !dataset.entrants || state.outcome;
+  const places = { place: ordinal(placeAfter(state.game, myExit())), fleets: figure(Number(dataset.entrants ?? state.game.fleets)) };
+  byId("place").textContent = hasPlace ? gettext("%(place)s of %(fleets)s", places) : "";
   byId("out-words").textContent = wordsOnGoingOut();
 }
 

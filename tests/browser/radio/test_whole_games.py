@@ -52,9 +52,16 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
 
 @pytest.mark.slow
 def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
-    organizer, ada, ben = night(devices, shared_server, ("Ada", "Ben"))
-    while not (shared := set(ada.fleet) & set(ben.fleet)):
-        organizer, ada, ben = night(devices, shared_server, ("Ada", "Ben"))
+    shared = set()
+    while not shared:
+        organizer, ada, ben, _ = night(devices, shared_server, ("Ada", "Ben", "Cy"))
+        shared = set(ada.fleet) & set(ben.fleet)
+    organizer.page.get_by_role("link", name="Players").click()
+    organizer.page.get_by_role("row", name="Cy").get_by_role("link", name="Disqualify").click()
+    organizer.page.get_by_label("Reason").fill("Two fleets.")
+    organizer.page.get_by_role("button", name="Disqualify Cy").click()
+    organizer.page.goto(f"/organize/{organizer.code}/")
+    ada.sees("Cy was disqualified.")
     first_code, old_fleet = organizer.code, ada.fleet
     host, last = shared_server.admin(), min(shared)
     for cell in {*ada.fleet, *ben.fleet} - {last}:
@@ -76,6 +83,27 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
         phone.page.wait_for_url(f"**/g/{organizer.code}/board/")
         phone.sees("Listen for the first call")
     assert ada.fleet != old_fleet
+
+    organizer.act("Restart", "Restart", reason="Static")
+    expect(organizer.page.get_by_role("heading", name="2 players")).to_be_visible()
+    for phone in (ada, ben):
+        phone.page.wait_for_url(f"**/g/{organizer.code}/board/")
+        phone.sees("The playoff was restarted. Static")
+    host.post(f"/organize/{organizer.code}/lock/")
+    organizer.wait_for_move(0)
+    while not (outcome := host.get(f"/g/{organizer.code}/record.json").json()["outcome"]):
+        move = organizer.move
+        organizer.page.click("#draw")
+        organizer.wait_for_move(move + 1)
+    winner, runner_up = (ada, ben) if outcome["winner"] == "Ada" else (ben, ada)
+    winner.sees("You win!")
+    runner_up.sees("2nd of 3")
+
+    runner_up.page.goto(f"/g/{first_code}/board/?stay")
+    runner_up.sees("2nd of 3")
+    host.post(f"/organize/{organizer.code}/cancel/", {"reason": "Interference"})
+    for phone in (winner, runner_up):
+        phone.sees("It’s a tie for first place.")
 
 
 @pytest.mark.slow

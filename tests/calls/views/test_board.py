@@ -61,8 +61,11 @@ def test_a_tie_is_called_one_and_a_playoffs_place_is_out_of_the_whole_night(host
     tied = sink_together(tied, "Ada", "Ben", "Cy")
     assert "Stand by for the playoff" in board(tied, "Ada")
     playoff = start_playoff(tied, host)
-    assert "a tie for first place" in board(fresh(tied), "Ada")
-    assert "3rd of 4" in board(sink(playoff, "Cy"), "Cy")
+    assert "Stand by for the playoff" in board(fresh(tied), "Ada")
+    assert "You’re out." in board(sink(playoff, "Cy"), "Cy")
+    assert "3rd of 4" in board(sink(playoff, "Ben"), "Cy")
+    lifecycle.cancel(playoff, host, "Static.")
+    assert "a tie for first place" in board(tied, "Ada")
 
 
 def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, host, monkeypatch):
