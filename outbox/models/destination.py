@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.web.addresses import is_this_computer_only
 from outbox.rules.addresses import end_of_secret, ends_of_address
 from outbox.rules.results import Failed
 from outbox.rules.timing import LEASE
@@ -165,10 +166,18 @@ class Destination(LastFailure):
         self.failures = self.refusals = 0
         self.failing_since = self.not_before = self.stopped_at = None
 
+    @property
+    def origin(self) -> str:
+        return (settings.PUBLIC_URL or self.site_url).rstrip("/")
+
+    @property
+    def takes_links(self) -> bool:
+        """A link to localhost would lead each reader to their own computer."""
+        return not is_this_computer_only(self.origin)
+
     def link(self, path: str) -> str:
         """The full address of one of this site's pages, for a message."""
-        origin: str = settings.PUBLIC_URL or self.site_url
-        return origin.rstrip("/") + path
+        return self.origin + path
 
 
 class BookmarkQuerySet(models.QuerySet["Bookmark"]):

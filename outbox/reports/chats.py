@@ -43,7 +43,7 @@ _TIMES = ("starts_at", "deadline", "scheduled", "next_start")
 class ChatWriter(Writer):
     @cached_property
     def style(self) -> PlainText:
-        return STYLES[self.destination.kind]
+        return replace(STYLES[self.destination.kind], has_links=self.destination.takes_links)
 
     def news(self, news: News, batch: Sequence[News]) -> list[Delivery]:
         message, event, about = messages.of_news(news), event_of(news.row), news.about
@@ -85,7 +85,7 @@ class ChatWriter(Writer):
         times = filter(None, [what_is_on_in(new.series).next_start])
         heading, *rest = self._lines(table_to_paste(new.series, ""), new.series, times)
         lines = [self.style.strong(heading), *rest, self._link_to_table(new.series)]
-        return self._parts(messages.of_table(new), self.style.line_break.join(lines))
+        return self._parts(messages.of_table(new), self.style.line_break.join(lines).rstrip())
 
     def test(self) -> list[Delivery]:
         owner = self.destination.owner
@@ -159,7 +159,7 @@ class ChatWriter(Writer):
         )
 
     def _forum(self, session: Session) -> Forum:
-        return Forum.of(session, self.destination.link(""))
+        return Forum.of(session, self.destination.origin)
 
     def _parts(self, message: Message, text: str) -> list[Delivery]:
         texts = split(text, LIMITS[self.destination.kind])

@@ -44,8 +44,10 @@ def way_in(session: Session, destination: Destination, style: PlainText) -> list
     url = destination.link(session.get_absolute_url())
     code = _("Game code: %(code)s") % {"code": style.strong(session.code)}
     if session.takes_registrations:
-        return [_("Registration is open."), style.link(_("Join"), url), code]
-    return [style.link(_("Follow the game"), url), code]
+        lines = [_("Registration is open."), style.link(_("Join"), url), code]
+    else:
+        lines = [style.link(_("Follow the game"), url), code]
+    return list(filter(None, lines))
 
 
 def _times(session: Session, style: PlainText) -> list[str]:

@@ -29,10 +29,10 @@ def drafts_for(
     session: Session, forum: Destination, addressed: Sequence[tuple[Recipient, str]]
 ) -> list[Draft]:
     """`addressed` pairs each player with their name on the forum."""
-    posts, drafts = Forum.of(session, forum.link("")), []
+    posts, drafts = Forum.of(session, forum.origin), []
     for recipient, forum_name in addressed:
         link = ""
-        if recipient.token:
+        if recipient.token and forum.takes_links:
             link = forum.link(reverse("sessions:seat_link", args=[session.code, recipient.token]))
         text, preview = (
             posts.private_message(recipient.entry_id, STYLES[style], link, recipient.name)

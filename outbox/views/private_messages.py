@@ -29,7 +29,7 @@ def private_messages(request: HttpRequest, session: Session, host: User, pk: int
         messages.warning(request, words)
         return redirect(Destination.list_url(session))
     form = RecipientsForm(posted(request), recipients(session, host, forum))
-    context = {**frame(session), "forum": forum, "form": form, **reach(forum.link(""))}
+    context = {**frame(session), "forum": forum, "form": form, **reach(forum.origin)}
     if form.is_valid() and "edit" not in request.POST:
         drafts = drafts_for(session, forum, form.addressed())
         seal, seen = seal_of(forum, drafts), request.POST.get("seal")

@@ -5,7 +5,9 @@ In every style, what people typed stays text: it makes no markup and pings nobod
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
+from typing import ClassVar
 
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
@@ -22,13 +24,16 @@ _DOMAIN_DOT = re.compile(r"(?<=\w)\.(?=[^\W\d_]{2})|(?<=www)\.", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<!\S)(https?://[A-Za-z0-9./?=&%#+:_-]*[A-Za-z0-9/])")
 
 
+@dataclass(frozen=True)
 class PlainText:
     """The base of every style. A method's `markup` is already escaped, and its `words` are not."""
+
+    has_links: bool = True
 
     label = gettext_lazy("Plain text")
     line_break = "\n"
     # The longest message that the service takes, if a post could be longer.
-    limit: int | None = None
+    limit: ClassVar[int | None] = None
 
     def text(self, words: str) -> str:
         """A name or a title, made safe to place within a line. No part of it becomes a link."""
@@ -47,6 +52,10 @@ class PlainText:
         return markup
 
     def link(self, markup: str, url: str) -> str:
+        """A line of its own. It is empty in a style without links."""
+        return self._link(markup, url) if self.has_links else ""
+
+    def _link(self, markup: str, url: str) -> str:
         return f"{markup}: {url}"
 
     def image(self, markup: str, url: str) -> str:
@@ -66,7 +75,8 @@ class PlainText:
 
     def join(self, paragraphs: Iterable[Sequence[str]]) -> str:
         """A whole post, from its paragraphs' lines. Empty paragraphs are left out."""
-        return "\n\n".join(self.line_break.join(lines) for lines in paragraphs if lines) + "\n"
+        texts = (self.line_break.join(lines).rstrip() for lines in paragraphs)
+        return "\n\n".join(filter(None, texts)) + "\n"
 
     def split(self, post: str) -> list[str]:
         """The post as messages that the service takes, cut at line ends."""
@@ -86,7 +96,7 @@ class BBCode(PlainText):
     def strong(self, markup: str) -> str:
         return f"[b]{markup}[/b]"
 
-    def link(self, markup: str, url: str) -> str:
+    def _link(self, markup: str, url: str) -> str:
         return f"[url={url}]{markup}[/url]"
 
     def image(self, markup: str, url: str) -> str:
@@ -107,7 +117,7 @@ class Markdown(PlainText):
     def strong(self, markup: str) -> str:
         return f"**{markup}**"
 
-    def link(self, markup: str, url: str) -> str:
+    def _link(self, markup: str, url: str) -> str:
         return f"[{markup}]({url})"
 
     def image(self, markup: str, url: str) -> str:
@@ -139,7 +149,7 @@ class Discord(PlainText):
     def strong(self, markup: str) -> str:
         return f"**{markup}**"
 
-    def link(self, markup: str, url: str) -> str:
+    def _link(self, markup: str, url: str) -> str:
         # The angle brackets stop Discord from fetching the page to show a preview.
         return f"{markup}: <{url}>"
 
