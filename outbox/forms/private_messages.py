@@ -1,5 +1,6 @@
 """Choosing which players get a private message, and under which forum names."""
 
+import re
 from collections.abc import Sequence
 
 from django import forms
@@ -11,6 +12,8 @@ from outbox.models import Delivery
 from outbox.queries.private_messages import Recipient
 
 _TAKEN_CARE_OF = (Delivery.State.SENT, Delivery.State.WAITING)
+# Every Discourse forum has these groups, and a message to a group reaches all its members.
+_GROUPS = re.compile(r"everyone|admins|moderators|staff|trust_level_\d", re.IGNORECASE)
 
 
 class RecipientsForm(forms.Form):
@@ -22,7 +25,8 @@ class RecipientsForm(forms.Form):
         for each in recipients:
             has_had_one = each.earlier is not None and each.earlier.state in _TAKEN_CARE_OF
             tick = f"send_{each.seat_id}"
-            self.fields[tick] = forms.BooleanField(required=False, initial=not has_had_one)
+            is_ticked = each.is_name_known and not has_had_one
+            self.fields[tick] = forms.BooleanField(required=False, initial=is_ticked)
             name = self.fields[f"to_{each.seat_id}"] = ForumNameField(
                 label=_("Forum name of %(name)s") % {"name": each.name},
                 initial=each.likely_forum_name,
@@ -46,7 +50,10 @@ class RecipientsForm(forms.Form):
             self.add_error(None, _("Tick at least one player."))
         first_with: dict[str, Recipient] = {}
         for each, forum_name in addressed:
-            if (first := first_with.setdefault(forum_name.casefold(), each)) is not each:
+            if _GROUPS.fullmatch(forum_name):
+                words = _("That is the name of a group, whose members would all see the ships.")
+                self.add_error(f"to_{each.seat_id}", words)
+            elif (first := first_with.setdefault(forum_name.casefold(), each)) is not each:
                 words = _("%(name)s has that forum name too. Nobody may see two players’ ships.")
                 self.add_error(f"to_{each.seat_id}", words % {"name": first.name})
 

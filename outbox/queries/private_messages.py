@@ -21,6 +21,8 @@ class Recipient:
     # The latest message to this player on this forum, in this game.
     earlier: Delivery | None
     likely_forum_name: str
+    # Whether a host confirmed that name before, and the forum took a message for it.
+    is_name_known: bool
 
 
 def forums_for(session: Session, host: User) -> list[Destination]:
@@ -37,15 +39,17 @@ def recipients(session: Session, host: User, forum: Destination) -> list[Recipie
     links = links_for(session, host)
     messages = list(forum.deliveries.private().defer("text", "picture"))
     in_this_game = {each.seat_id: each for each in messages if each.session_id == session.pk}
-    reached_as = {
-        each.seat_id: each.recipient for each in messages if each.state != Delivery.State.DROPPED
-    }
+    latest = {each.seat_id: each for each in messages if each.state != Delivery.State.DROPPED}
     found = []
     for entry in map(state.entry, state.game.active):
         player = substitutes.get(entry.pk) or entry
         if entry.computer and player is entry:
             continue
-        guess = reached_as.get(player.seat_id) or re.sub(r"\s+", "_", player.name.lstrip("@"))
+        last = latest.get(player.seat_id)
+        name = last.recipient if last else re.sub(r"\s+", "_", player.name.lstrip("@"))
+        is_known = last is not None and last.state == Delivery.State.SENT
         earlier, token = in_this_game.get(player.seat_id), links.get(entry.pk, "")
-        found.append(Recipient(entry.pk, player.seat_id, player.name, token, earlier, guess))
+        found.append(
+            Recipient(entry.pk, player.seat_id, player.name, token, earlier, name, is_known)
+        )
     return found

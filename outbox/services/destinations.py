@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from common.web.addresses import is_this_computer_only
 from outbox.events import DestinationChanged
 from outbox.models import Bookmark, Destination, Owner
 from outbox.queries.trouble import state_of
@@ -64,13 +65,15 @@ def change(
         if access != access_of(destination):
             _require_unused(owner, access.url, but=destination)
             if not is_same_forum(destination, access.url):
-                # The waiting private messages and the uploaded pictures were for the old forum.
-                destination.deliveries.waiting().private().drop()
-                destination.deliveries.exclude(picture_address="").update(picture_address="")
+                # On the new forum, the same names may be other people's.
+                destination.deliveries.private().drop()
+                destination.deliveries.private().update(seat=None)
             destination.url, destination.set_by = access.url, by
             destination.api_key, destination.api_username = access.api_key, access.api_username
             set_going(destination)
-        destination.topics, destination.site_url = list(topics), site_url
+        destination.topics = list(topics)
+        if not is_this_computer_only(site_url):
+            destination.site_url = site_url
         emit_in(owner, DestinationChanged(destination.kind, "changed"), by)
 
 
