@@ -32,13 +32,14 @@ class DestinationStateChanged(Event):
     is_public = wakes_phones = False
 
     kind: str  # A `Destination.Kind`.
-    state: str  # "stopped", "held_up", "refused", "working" or "removed"
+    state: str  # "stopped", "held_up", "refused", "unapproved", "working" or "removed"
 
     def sentence(self) -> str:
         return {
             "stopped": _("A destination has stopped (%(kind)s)."),
             "held_up": _("Messages to a destination are held up (%(kind)s)."),
             "refused": _("A destination refused a message (%(kind)s)."),
+            "unapproved": _("A post awaits a forum moderator’s approval (%(kind)s)."),
             "working": _("A destination is going again (%(kind)s)."),
             "removed": _("A destination was removed (%(kind)s)."),
         }[self.state] % {"kind": Destination.Kind(self.kind).label}

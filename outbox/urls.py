@@ -18,6 +18,7 @@ _PAGES = [
     ("resume", "<int:pk>/resume/", require_POST, deliveries.resume),
     ("retry", "<int:pk>/<int:number>/retry/", require_POST, deliveries.retry),
     ("skip", "<int:pk>/<int:number>/skip/", require_POST, deliveries.skip),
+    ("approved", "<int:pk>/<int:number>/approved/", require_POST, deliveries.note_approval),
 ]
 
 app_name = "outbox"

@@ -34,6 +34,8 @@ def as_one_message(destination: Destination, batch: Sequence[Delivery]) -> Deliv
     """A copy, which is not to be saved."""
     message = copy(batch[0])
     message.text = "\n".join(each.text for each in batch)
+    if message.is_picture_refused:
+        message.picture = None
     if _was_overtaken(destination, message):
         with translation.override((message.session or destination.owner).language):
             message.text = ChatWriter(destination).marked_as_late(message.text, message.created_at)

@@ -6,9 +6,12 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
+from common.times import latest_believable
 from outbox.models.destination import Destination, LastFailure, Topic
 from outbox.rules.results import Failed
 from sessions_app.models import Seat, Session
+
+_REMINDERS = (Topic.START_REMINDER, Topic.DEADLINE_REMINDER)
 
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
@@ -21,6 +24,15 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def failed(self) -> DeliveryQuerySet:
         return self.filter(state=Delivery.State.FAILED)
 
+    def set_aside(self) -> DeliveryQuerySet:
+        """Those that a host should see to: they were refused, or await a forum's approval."""
+        return self.filter(state__in=[Delivery.State.FAILED, Delivery.State.HELD])
+
+    def reminders_ahead_of_clock(self) -> DeliveryQuerySet:
+        """Those that were sent too early, while the clock was wrong."""
+        latest = latest_believable(timezone.now())
+        return self.filter(action__in=_REMINDERS, finished_at__gt=latest)
+
     def public(self) -> DeliveryQuerySet:
         return self.filter(recipient="")
 
@@ -30,13 +42,16 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def note_failure(self, failure: Failed) -> None:
         self.update(cause=failure.cause.value, status=failure.status, reason=failure.reason)
 
+    def forget_failure(self) -> None:
+        self.update(cause="", status=None, reason="")
+
     def finish(self, state: Delivery.State) -> None:
         """Their words are erased, since they are not needed again and may hold a private link."""
         self.update(state=state, finished_at=timezone.now(), text="", picture=None)
 
     def drop(self) -> None:
         """Those that have been sent stay as they are."""
-        (self.waiting() | self.failed()).finish(Delivery.State.DROPPED)
+        (self.waiting() | self.set_aside()).finish(Delivery.State.DROPPED)
 
 
 class Delivery(LastFailure):
@@ -45,6 +60,7 @@ class Delivery(LastFailure):
     class State(models.TextChoices):
         WAITING = "waiting", pgettext_lazy("a message", "Waiting")
         SENT = "sent", pgettext_lazy("a message", "Sent")
+        HELD = "held", pgettext_lazy("a message", "Awaits approval")
         FAILED = "failed", pgettext_lazy("a message", "Refused")
         DROPPED = "dropped", pgettext_lazy("a message", "Dropped")
 
@@ -79,7 +95,10 @@ class Delivery(LastFailure):
     class Meta:
         ordering = ["pk"]
         verbose_name_plural = "deliveries"
-        indexes = [models.Index(fields=["destination", "state"], name="deliveries_by_state")]
+        indexes = [
+            models.Index(fields=["destination", "state"], name="deliveries_by_state"),
+            models.Index(fields=["action", "finished_at"], name="deliveries_by_time"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["destination", "event_id", "part"], name="one_delivery_an_event"
@@ -91,4 +110,8 @@ class Delivery(LastFailure):
 
     @property
     def is_reminder(self) -> bool:
-        return self.action in (Topic.START_REMINDER, Topic.DEADLINE_REMINDER)
+        return self.action in _REMINDERS
+
+    @property
+    def is_picture_refused(self) -> bool:
+        return bool(self.cause) and self.state != self.State.FAILED

@@ -15,6 +15,7 @@ _SUPPRESS_EMBEDS = 4
 # Discord's own error codes.
 _UNKNOWN_CHANNEL = 10003
 _FORUM_CHANNEL_NEEDS_THREAD = 220001
+_UPLOADS_LIMITED = 400001
 
 
 def send(destination: Destination, delivery: Delivery) -> Result:
@@ -49,4 +50,6 @@ def send(destination: Destination, delivery: Delivery) -> Result:
         return replace(failed, cause=Cause.NEEDS_THREAD)
     if body.get("code") == _UNKNOWN_CHANNEL:
         return replace(failed, cause=Cause.GONE)
+    if body.get("code") == _UPLOADS_LIMITED:
+        failed = replace(failed, cause=Cause.REFUSED)
     return PictureRefused(failed) if delivery.picture and failed.cause is Cause.REFUSED else failed

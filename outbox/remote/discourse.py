@@ -10,7 +10,7 @@ from outbox.models import Delivery, Destination
 from outbox.remote import answers, connection
 from outbox.remote.connection import Answer
 from outbox.rules.addresses import forum_topic
-from outbox.rules.results import Cause, Failed, PictureRefused, Result, Sent, Uploaded
+from outbox.rules.results import Cause, Failed, Held, PictureRefused, Result, Sent, Uploaded
 
 _UPLOAD_ADDRESS = re.compile(r"(upload://|https?://|/)[\w./%:~-]{1,400}", re.ASCII)
 # Discourse gives these refusals no code, so they are known only on a forum that speaks English.
@@ -27,10 +27,14 @@ def send(destination: Destination, delivery: Delivery) -> Result:
         # A page of HTML is from some other site, or from a sign-in page in front of the forum.
         if answer.body.lstrip().startswith(b"<"):
             return Failed(Cause.NOT_THE_SERVICE, answer.status)
-        return Sent(answers.remote_id(answer))
+        is_held = answer.json.get("action") == "enqueued"
+        return Held() if is_held else Sent(answers.remote_id(answer))
     failed = _failure(answer, destination)
     if failed.cause is Cause.REFUSED and _ALREADY_POSTED in failed.reason:
         return Sent()
+    # A good key gets these too, for one recipient who takes no messages.
+    if delivery.recipient and answer.status in (403, 422):
+        return replace(failed, cause=Cause.REFUSED)
     if failed.cause is Cause.REFUSED and _TOPIC_CLOSED in failed.reason:
         return replace(failed, cause=Cause.GONE)
     if failed.cause is Cause.REFUSED and delivery.picture:

@@ -35,13 +35,13 @@ class Overview:
 class Line:
     delivery: Delivery
     note: str
-    # Whether it was refused, or is caught behind a failure.
+    # Whether it was refused, awaits approval, or is caught behind a failure.
     needs_a_host: bool
 
 
 def overview_of(destination: Destination, viewer: User, seen_from: Owner) -> Overview:
     made_at = destination.secret_made_at
-    is_new = made_at is not None and timezone.now() - made_at < SECRET_SHOWN_FOR
+    is_new = made_at is not None and abs(timezone.now() - made_at) < SECRET_SHOWN_FOR
     is_theirs = destination.secret_made_by_id == viewer.pk
     forums = forums_for(seen_from, viewer) if isinstance(seen_from, Session) else []
     return Overview(
@@ -65,11 +65,12 @@ def line_of(delivery: Delivery, destination: Destination) -> Line:
             if delivery.is_reminder
             else _("A host skipped or replaced it.")
         )
-    elif delivery.cause and delivery.state != Delivery.State.FAILED:
+    elif delivery.is_picture_refused:
         notes.append(_("Its picture was refused, so it goes without."))
     elif delivery.state == Delivery.State.WAITING and delivery.not_before:
         notes.append(_("The forum’s limit on private messages has been reached. It goes later."))
     if delivery.cause:
         notes.append(explain(delivery, destination.kind))
     is_stuck = delivery.state == Delivery.State.WAITING and bool(destination.cause)
-    return Line(delivery, " ".join(notes), is_stuck or delivery.state == Delivery.State.FAILED)
+    is_set_aside = delivery.state in (Delivery.State.FAILED, Delivery.State.HELD)
+    return Line(delivery, " ".join(notes), is_stuck or is_set_aside)

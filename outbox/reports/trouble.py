@@ -35,18 +35,22 @@ def failing_destinations() -> list[Trouble]:
 
 
 def trouble_with(destination: Destination) -> Trouble | None:
-    failure: LastFailure | None = destination
     refused = destination.deliveries.failed().defer("text", "picture").last()
     if destination.stopped_at:
-        headline, advice = _("%(destination)s has stopped."), _advice(destination)
+        headline = _("%(destination)s has stopped.")
+        cause, advice = explain(destination, destination.kind), _advice(destination)
     elif destination.failures >= FAILURES_TO_WARN or (destination.cause and not refused):
         headline = _("Messages to %(destination)s are held up.")
+        cause = explain(destination, destination.kind)
         advice = _("They are kept, and tried again for a day.")
-    else:
-        failure = refused
+    elif refused:
         headline = _("%(destination)s refused a message.")
-        advice = _("Send it again, or skip it.")
-    if failure is None:
+        cause, advice = explain(refused, destination.kind), _("Send it again, or skip it.")
+    elif destination.deliveries.set_aside().exists():
+        headline = _("A post to %(destination)s awaits approval.")
+        cause = _("Readers cannot see it until one of the forum’s moderators approves it.")
+        advice = _("Ask them to approve it, and to raise the trust level of the key’s user.")
+    else:
         return None
     return Trouble(
         label=str(destination),
@@ -54,7 +58,7 @@ def trouble_with(destination: Destination) -> Trouble | None:
         url=destination.get_absolute_url(),
         is_stopped=destination.stopped_at is not None,
         headline=headline % {"destination": destination},
-        cause=explain(failure, destination.kind),
+        cause=cause,
         advice=advice,
     )
 
@@ -86,6 +90,7 @@ def _cause(cause: Cause, kind: str) -> str:
         Cause.SERVICE_ERROR: _("The service has a fault of its own."),
         Cause.RATE_LIMITED: _("The service asked for a pause between messages."),
         Cause.OWN_ERROR: _("This site had an error. The admin will find it in the server’s log."),
+        Cause.UNRECORDED: _("This site’s database failed to store the answer to a message."),
         Cause.REFUSED: _("The service turned the message down."),
         Cause.NOT_ALLOWED: _("The address is not a public https address, so it is not allowed."),
         Cause.GONE: _("There is nothing at that address any more, or it is wrong."),
@@ -100,6 +105,8 @@ def _advice(destination: Destination) -> str:
     cause = Cause(destination.cause)
     if destination.refusals and cause is Cause.REFUSED:
         return _("That was the third in a row. Put the cause right, then try again.")
+    if cause is Cause.UNRECORDED:
+        return _("If the first waiting message has arrived, skip it. Then try again.")
     if not cause.stops_destination:
         return _("It was tried for a day. Try again once the service is back.")
     if cause is Cause.NEEDS_THREAD:

@@ -15,6 +15,8 @@ class Cause(StrEnum):
     SERVICE_ERROR = "service_error"
     RATE_LIMITED = "rate_limited"
     OWN_ERROR = "own_error"
+    # The service has answered, but this site's database would not store the answer.
+    UNRECORDED = "unrecorded"
     # The service turned this message down, but may well take the next.
     REFUSED = "refused"
     NOT_ALLOWED = "not_allowed"
@@ -45,6 +47,11 @@ class Sent:
 
 
 @dataclass(frozen=True)
+class Held:
+    """A forum has the post, and shows it only if one of its moderators approves it."""
+
+
+@dataclass(frozen=True)
 class Uploaded:
     """A forum has taken the picture, and the post that shows it is still to be sent."""
 
@@ -66,7 +73,7 @@ class PictureRefused:
     failure: Failed
 
 
-Result = Sent | Uploaded | PictureRefused | Failed
+Result = Sent | Held | Uploaded | PictureRefused | Failed
 
 
 def cause_of_status(status: int) -> Cause:

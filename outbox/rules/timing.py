@@ -13,13 +13,13 @@ GIVE_UP_AFTER = timedelta(days=1)
 PAUSE_AFTER_CALLS = timedelta(seconds=2)
 REMIND_BEFORE_START = timedelta(hours=1)
 MOST_BEFORE_DEADLINE = timedelta(hours=12)
-
-_LONGEST_BACK_OFF = timedelta(minutes=5)
+# Only a service that has turned a request down can ask for a longer pause than this.
+LONGEST_PAUSE = timedelta(minutes=5)
 
 
 def back_off(failures: int) -> timedelta:
     """The wait after this many failures in a row: a second, and then twice as long each time."""
-    return min(timedelta(seconds=2 ** min(failures - 1, 16)), _LONGEST_BACK_OFF)
+    return min(timedelta(seconds=2 ** min(failures - 1, 16)), LONGEST_PAUSE)
 
 
 def remind_before_deadline(round_length: timedelta) -> timedelta:

@@ -25,6 +25,15 @@ def resume(destination: Destination, *, skip_missed: bool = False) -> None:
             start_from_now(destination)
 
 
+def forget_wrong_times(destination: Destination) -> None:
+    """Undo what a clock that was ahead has caused: a long wait, a stop or an early reminder."""
+    with changing_destination(destination) as (_owner, destination):
+        set_going(destination)
+        for reminder in destination.deliveries.reminders_ahead_of_clock():
+            queueing.forget_reminder(destination, reminder)
+            reminder.delete()
+
+
 def send_test(destination: Destination, deliveries: Sequence[Delivery]) -> None:
     with changing_destination(destination) as (_owner, destination):
         if not destination.deliveries.waiting().filter(action="test").exists():
@@ -66,6 +75,13 @@ def skip(delivery: Delivery) -> None:
             destination.forget_failures()
 
 
+def note_approval(delivery: Delivery) -> None:
+    """A forum does not tell the site when it has approved a post, so a host does."""
+    with changing_destination(delivery.destination) as (_owner, destination):
+        held = destination.deliveries.filter(pk=delivery.pk, state=Delivery.State.HELD)
+        held.finish(Delivery.State.SENT)
+
+
 def start_from_now(destination: Destination) -> None:
     """Put its bookmarks at the end of every log. It is introduced to the games still going."""
     owner = destination.owner
@@ -87,12 +103,14 @@ def start_from_now(destination: Destination) -> None:
 
 def set_going(destination: Destination) -> None:
     if destination.stopped_at and destination.refusals:
-        _queue_again(destination.deliveries.all())
+        _queue_again(destination.deliveries.failed())
     destination.forget_failures()
-    destination.deliveries.waiting().update(not_before=None)
+    # Pictures are uploaded afresh: a forum deletes those that no post shows, and it may be new.
+    destination.deliveries.waiting().update(not_before=None, picture_address="")
 
 
 def _queue_again(rows: DeliveryQuerySet) -> None:
-    # A refused private message has been erased. It is sent again from its own page.
-    refused = rows.failed().public()
-    refused.update(state=Delivery.State.WAITING, finished_at=None, cause="", status=None, reason="")
+    # A private message has been erased. It is sent again from its own page.
+    again = rows.set_aside().public()
+    again.forget_failure()
+    again.update(state=Delivery.State.WAITING, finished_at=None, picture_address="")

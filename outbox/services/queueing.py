@@ -33,11 +33,15 @@ def queue_reminder(
 
 
 def drop_stale_reminder(lease: Lease, delivery: Delivery) -> None:
-    """Its bookmark forgets it, so that it is queued afresh if it becomes true again."""
     with lease.renewing() as destination:
         destination.deliveries.filter(pk=delivery.pk).drop()
-        remembering = destination.bookmarks.filter(**{delivery.action: delivery.event_id})
-        remembering.update(**{delivery.action: ""})
+        forget_reminder(destination, delivery)
+
+
+def forget_reminder(destination: Destination, delivery: Delivery) -> None:
+    """Its bookmark forgets it, so that it is queued afresh if it falls due again."""
+    remembering = destination.bookmarks.filter(**{delivery.action: delivery.event_id})
+    remembering.update(**{delivery.action: ""})
 
 
 def add(destination: Destination, deliveries: Sequence[Delivery]) -> None:

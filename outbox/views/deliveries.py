@@ -22,14 +22,14 @@ _PAGE_SIZE = 50
 @with_destination
 def history(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
     newest_first = destination.deliveries.defer("text", "picture").select_related("session")
-    if only_refused := "refused" in request.GET:
-        newest_first = newest_first.failed()
+    if only_set_aside := "aside" in request.GET:
+        newest_first = newest_first.set_aside()
     page = Paginator(newest_first.order_by("-pk"), _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         **frame(destination.owner),
         "destination": destination,
         "card": overview_of(destination, host, seen_from=destination.owner),
-        "only_refused": only_refused,
+        "only_set_aside": only_set_aside,
         "page": page,
         "lines": [line_of(delivery, destination) for delivery in page],
     }
@@ -63,6 +63,15 @@ def skip(request: HttpRequest, destination: Destination, host: User, number: int
     delivery = get_object_or_404(destination.deliveries, pk=number)
     done = _("That message will not be sent.")
     return _act(request, destination, lambda: deliveries.skip(delivery), done)
+
+
+@with_destination
+def note_approval(
+    request: HttpRequest, destination: Destination, host: User, number: int
+) -> HttpResponse:
+    delivery = get_object_or_404(destination.deliveries, pk=number)
+    done = _("That message now counts as sent.")
+    return _act(request, destination, lambda: deliveries.note_approval(delivery), done)
 
 
 def _act(

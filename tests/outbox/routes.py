@@ -28,7 +28,7 @@ def _routes(prefix, sort):
         HOST,
         pages=names("deliveries"),
         forms=names("destinations change remove secret"),
-        actions=names("test resume retry skip"),
+        actions=names("test resume retry skip approved"),
         parameters=lambda scene: getattr(scene.outbox, sort),
     )
 

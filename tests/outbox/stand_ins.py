@@ -138,7 +138,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 class Discord(StandIn):
     TOKEN = "Zq3vTokenOfTheWebhook-0123456789_abcdefghijklmnopqrstuvwxyzABCDx7Qk"
-    is_deleted = is_forum_channel = False
+    is_deleted = is_forum_channel = limits_uploads = False
     upload_limit = 10 * 1024 * 1024
 
     @property
@@ -177,6 +177,9 @@ class Discord(StandIn):
         if self.is_forum_channel and "thread_id" not in request.query:
             words = "Webhooks posted to forum channels must have a thread_name or thread_id"
             return Reply(400, {"message": words, "code": 220001})
+        if files and self.limits_uploads:
+            words = "Access to file uploads has been limited for this guild"
+            return Reply(403, {"message": words, "code": 400001})
         if any(len(file) > self.upload_limit for file in files.values()):
             return Reply(413, {"message": "Request entity too large", "code": 40005})
         if not (content.strip() or files):

@@ -3,9 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from outbox.job import worker
+from outbox.models import DeliveryQuerySet
 from outbox.reports.trouble import failing_destinations
 from sessions_app.services.sessions import post_notice
 from tests.outbox.stand_ins import Reply
@@ -191,7 +193,12 @@ def test_three_refusals_in_a_row_stop_it_and_none_is_lost(session, discourse, ho
 
 
 @pytest.mark.parametrize(
-    ("service", "fault"), [("discord", {"upload_limit": 10}), ("discourse", {"may_upload": False})]
+    ("service", "fault"),
+    [
+        ("discord", {"upload_limit": 10}),
+        ("discord", {"limits_uploads": True}),
+        ("discourse", {"may_upload": False}),
+    ],
 )
 def test_a_round_goes_without_a_picture_that_is_refused(host, service, fault, request, host_client):
     stand_in = request.getfixturevalue(service)
@@ -203,6 +210,94 @@ def test_a_round_goes_without_a_picture_that_is_refused(host, service, fault, re
     [post] = stand_in.posts
     assert ("Round 1 results" in post.text, post.picture) == (True, None)
     assert "Its picture was refused" in host_client.get(destination.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_picture_outlasts_a_stop(host, discourse, host_client, status):
+    session = locked_salvo(host)
+    destination = add(session, discourse, "rounds")
+    play_round(session)
+    discourse.interruptions += [Reply(status, {"errors": ["No."]})] * 2
+    deliver()
+    assert fresh(destination).stopped_at
+    host_client.post(f"{destination.get_absolute_url()}resume/")
+    deliver()
+    assert discourse.posts[0].picture
+    assert "picture was refused" not in host_client.get(destination.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(("button", "posts"), [("approved", 1), ("retry", 2)])
+def test_a_post_that_awaits_approval_is_not_yet_sent(
+    session, discourse, host_client, clock, button, posts
+):
+    destination = add(session, discourse, "changes")
+    notify(session, "First", "Second")
+    discourse.interruptions.append(Reply(200, {"action": "enqueued", "success": True}))
+    deliver()
+    clock.shift(3600)
+    assert (deliver(), states(destination)) == (0, ["held", "sent"])
+    assert "awaits approval" in host_client.get(session.dashboard_url).text
+
+    url = destination.get_absolute_url()
+    action = f"{url}{destination.deliveries.first().pk}/{button}/"
+    assert action in host_client.get(f"{url}?aside").text
+    host_client.post(action)
+    deliver()
+    assert (states(destination), len(discourse.posts)) == (["sent", "sent"], posts)
+    assert failing_destinations() == []
+
+
+@pytest.fixture
+def break_database(monkeypatch):
+    """Makes it fail, that many times, to mark a delivery as sent. Gives what the admin saw."""
+
+    def fail(times):
+        finish, seen = DeliveryQuerySet.finish, []
+
+        def failing(rows, state):
+            if len(seen) == times:
+                return finish(rows, state)
+            seen.append([trouble.cause for trouble in failing_destinations()])
+            raise OperationalError("disk I/O error")
+
+        monkeypatch.setattr(DeliveryQuerySet, "finish", failing)
+        return seen
+
+    return fail
+
+
+def test_an_answer_is_kept_until_the_database_takes_it(session, discord, break_database):
+    destination = add(session, discord, "changes")
+    notify(session, "First", "Second")
+    seen = break_database(30)
+    deliver()
+    assert (len(discord.requests), states(destination)) == (2, ["sent", "sent"])
+    assert all("database failed" in cause for [cause] in seen[1:])
+    assert failing_destinations() == []
+
+
+def test_a_worker_that_must_forget_an_answer_stops_the_destination(
+    session, discord, break_database, clock
+):
+    destination = add(session, discord, "changes")
+    notify(session, "First")
+    seen = break_database(100)
+    worker.work_on(destination.pk, must_stop=lambda: len(seen) >= 3)
+    clock.shift(3600)
+    deliver()
+    assert len(discord.requests) == 1
+    assert "has arrived, skip it" in failing_destinations()[0].advice
+
+
+@pytest.mark.parametrize("service", ["discord", "discourse"])
+def test_no_link_to_localhost_is_posted(host, service, request, settings):
+    stand_in, session = request.getfixturevalue(service), locked_salvo(host)
+    settings.PUBLIC_URL = "http://localhost:8000"
+    add(session, stand_in)
+    play_round(session)
+    deliver()
+    assert_in_order(stand_in.texts, session.code, "Round 1 results")
+    assert "localhost" not in "".join(stand_in.texts)
 
 
 def test_a_picture_is_uploaded_once_however_often_its_post_fails(host, discourse, clock):

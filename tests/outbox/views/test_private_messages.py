@@ -5,9 +5,10 @@ from django.urls import reverse
 
 from outbox.models import Delivery
 from sessions_app.queries.seats import links_for
-from sessions_app.services import handovers
+from sessions_app.services import handovers, lifecycle, roster
 from sessions_app.services.sessions import post_notice
-from tests.outbox.support import add, deliver
+from tests.outbox.stand_ins import Reply
+from tests.outbox.support import add, deliver, states
 from tests.support.salvo import hidden, locked_salvo, ship_cells, words
 
 pytestmark = pytest.mark.django_db
@@ -21,11 +22,17 @@ class Game:
         self.entries = list(self.session.entries.all())
 
     def preview(self, **renamed):
-        """The form as the page fills it in, but for these forum names."""
+        """The form as the page fills it in, but for these forum names. All who lack one get one."""
         fields = {each.name: each.value() for each in self.client.get(self.url).context["form"]}
         for entry in self.entries:
+            had = self.destination.deliveries.filter(seat=entry.seat_id, state="sent")
+            fields[f"send_{entry.seat_id}"] = not had.exists()
             fields[f"to_{entry.seat_id}"] = renamed.get(entry.name, fields[f"to_{entry.seat_id}"])
         return self.client.post(self.url, {name: value for name, value in fields.items() if value})
+
+    def ticked(self):
+        rows = self.client.get(self.url).context["form"].rows()
+        return [name.value() for _, tick, name in rows if tick.value()]
 
     def confirm(self, preview):
         return self.client.post(self.url, hidden(preview))
@@ -68,13 +75,19 @@ def test_nothing_is_sent_that_the_preview_did_not_show(game, host):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("ADA", "has that forum name too"), ("bo,cy", "has only")]
+    ("name", "cause"),
+    [
+        ("ADA", "has that forum name too"),
+        ("bo,cy", "has only"),
+        ("Moderators", "name of a group"),
+        ("trust_level_0", "name of a group"),
+    ],
 )
 def test_one_message_has_one_reader_and_one_reader_one_message(game, name, cause):
     assert cause in words(game.preview(Bo=name))
 
 
-def test_a_wrong_name_fails_alone_and_only_it_is_offered_again(game, discourse):
+def test_a_wrong_name_fails_alone_and_can_be_corrected(game, discourse):
     game.confirm(game.preview(Ada="nobody1", Bo="nobody2", Cy="nobody3"))
     deliver()
     assert "could not be found" in words(game.client.get(game.session.dashboard_url))
@@ -105,3 +118,38 @@ def test_waiting_messages_do_not_follow_a_move_to_another_forum(game):
     change = {"url": "https://other.example/t/1", "api_key": "another"}
     game.client.post(f"{game.destination.get_absolute_url()}change/", change)
     assert set(Delivery.objects.values_list("state", "text")) == {("dropped", "")}
+
+
+def test_only_a_name_that_this_forum_has_taken_before_comes_ticked(game, host, discourse):
+    assert game.ticked() == []
+    discourse.users.add("captain.bo")
+    game.confirm(game.preview(Ada="nobody", Bo="captain.bo"))
+    deliver()
+    assert game.ticked() == []
+
+    again = lifecycle.restart(game.session, host, "A fault.")
+    roster.lock(again, host)
+    game.url = reverse("outbox:private_messages", args=[again.code, game.destination.pk])
+    assert game.ticked() == ["captain.bo", "Cy", "Di", "Ed"]
+
+    change = {"url": "https://other.example/t/1", "api_key": "another"}
+    game.client.post(f"{again.destinations.get().get_absolute_url()}change/", change)
+    assert game.ticked() == []
+
+
+@pytest.mark.parametrize("status", [403, 422])
+def test_recipients_who_take_no_messages_stop_nothing(game, host, discourse, status):
+    game.confirm(game.preview())
+    discourse.interruptions += [Reply(status, {"errors": ["Not accepting messages."]})] * 3
+    deliver()
+    post_notice(game.session, host, "Meanwhile")
+    deliver()
+    assert states(game.destination) == ["failed"] * 3 + ["sent"] * 3
+
+
+def test_a_message_holds_no_link_to_localhost(game, discourse, settings):
+    settings.PUBLIC_URL = "http://localhost:8000"
+    game.confirm(game.preview())
+    deliver()
+    assert "localhost" not in discourse.messages[0].text
+    assert "Reply to this message" in discourse.messages[0].text
