@@ -21,6 +21,7 @@ from salvo.rules import list_cells
 from salvo.services.orders import enter_orders, withdraw_orders
 from salvo.services.preconditions import what_has_changed
 from salvo.views.access import moderator_page
+from sessions_app.services.repeats import require_hidden_fields
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
@@ -76,12 +77,13 @@ def _save(
     request: HttpRequest, position: Position, host: User, form: PasteForm, reading: PasteReading
 ) -> HttpResponse:
     data = form.cleaned_data
+    require_hidden_fields(data["move"])
     published = enter_orders(
         position.session,
         host,
         reading.orders,
         data["move"],
-        may_resolve=data["warned"] is not False,
+        may_resolve=bool(data["warned"]),
         seen=position.orders,
     )
     words = _("Orders saved for %(names)s.") % {"names": list_words(position.named(reading.orders))}

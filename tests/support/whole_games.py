@@ -4,6 +4,8 @@ import html
 import json
 import re
 
+from tests.support.pastes import paste_preview_fields
+
 NAMES = ("Ada", "Bjørn", "Cy", "Dee", "Eve")
 CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
 
@@ -58,9 +60,9 @@ class Game:
         return phone.post(path, board.form(path) | {"shots": shots}, follow=False)
 
     def enter_orders(self, message):
-        """The moderator pastes a message, and confirms what was understood."""
-        understood = self.attempt("orders", message=message).form("orders/")
-        self.act("orders", **{**understood, "message": message})
+        """The moderator pastes a message, and ticks every cell in it."""
+        shown = self.attempt("orders", message=message)
+        self.act("orders", **shown.form("orders/") | paste_preview_fields(shown, tick_all=True))
 
     def record(self):
         return self.host.get(f"/g/{self.code}/record.json").json()

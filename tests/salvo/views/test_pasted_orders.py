@@ -217,9 +217,9 @@ class TestPasting:
         self.confirm(host_client, shown, {first: ["D4", "M9"], second: "H11"})
         assert sorted(self.saved(game)[1].split()) == ["D4", "H11", "M9"]
 
-    def test_the_released_fields_alone_save(self, game, host_client):
-        self.paste(host_client, game, "Ada: A1 B2\nBo: C3", checked="1:A1, B2;2:C3")
-        assert self.saved(game) == {1: "A1 B2", 2: "C3"}
+    def test_a_post_that_names_no_round_saves_nothing(self, game, host_client):
+        page = self.paste(host_client, game, "Ada: A1 B2\nBo: C3", checked="1:A1, B2;2:C3")
+        assert ("lacks the hidden fields" in words(page), self.saved(game)) == (True, {})
 
     @pytest.mark.parametrize("message", ["Ada:", "Ada: sorry, later", "hello"])
     def test_no_shots_are_never_said_to_be_saved(self, game, host_client, message):
