@@ -158,4 +158,4 @@ def test_an_open_board_gets_the_fingerprint_and_the_hall_follows_a_rematch(devic
     expect(organizer.page.get_by_role("heading", name="Game code")).to_be_visible()
 
     hall.wait_for_url(f"**/g/{organizer.code}/display/")
-    ada.sees("Join the rematch")
+    ada.sees("Go to the rematch")

@@ -70,6 +70,9 @@ def test_a_rematch_carries_the_roster_only_if_asked(host, host_client):
         rematch = fresh(session).next_session()
         assert (names_on(rematch), rematch.takes_registrations) == (carried, True)
     assert visit(phone_of("Ada"), rematch, "board").status_code == 200
+    old_board = visit(phone_of("Ada"), session, "board").text
+    assert "Go to the rematch" in old_board
+    assert "Join the rematch" not in old_board
 
 
 def test_a_rematch_after_a_playoff_has_the_first_games_players_and_lives(host):
