@@ -1,4 +1,4 @@
-"""Limits on guessing, kept in the database so that every worker counts together.
+"""Limits on guessing and repeating, kept in the database so that every worker counts together.
 
 A *scope* names what is being guessed; a *key* names who guesses, or at what. Call these outside
 `atomic()`: a rollback would forget the guess.
@@ -6,7 +6,7 @@ A *scope* names what is being guessed; a *key* names who guesses, or at what. Ca
 
 import ipaddress
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -29,12 +29,25 @@ class Throttled(Exception):
     def __init__(self, wait: timedelta) -> None:
         self.seconds = max(1, math.ceil(wait.total_seconds()))
         minutes = math.ceil(self.seconds / 60)
-        sentence = ngettext(
+        super().__init__(self._sentence(minutes) % {"count": minutes})
+
+    def _sentence(self, minutes: int) -> str:
+        return ngettext(
             "There have been too many wrong tries. Wait %(count)s minute, then try again.",
             "There have been too many wrong tries. Wait %(count)s minutes, then try again.",
             minutes,
         )
-        super().__init__(sentence % {"count": minutes})
+
+
+class TooOften(Throttled):
+    """Something that is allowed has been done too many times."""
+
+    def _sentence(self, minutes: int) -> str:
+        return ngettext(
+            "That has been done too often from here. Wait %(count)s minute, or ask the host.",
+            "That has been done too often from here. Wait %(count)s minutes, or ask the host.",
+            minutes,
+        )
 
 
 def check(scope: str, *keys: str, limit: int = USUAL_LIMIT) -> None:
@@ -66,6 +79,15 @@ def attempt(scope: str, key: str, limit: int = USUAL_LIMIT) -> Iterator[None]:
     guess.delete()
 
 
+@contextmanager
+def rationed(scope: str, limits: Mapping[str, int]) -> Iterator[None]:
+    """Allow each key so many goes within the window. A block that raises does not count."""
+    for key, limit in limits.items():
+        _refuse_at(limit, _guesses(scope, key), TooOften)
+    yield
+    record(scope, *limits)
+
+
 def client_address(request: HttpRequest) -> str:
     """Who is asking. An IPv6 subscriber holds a whole /64, so that counts as one address."""
     remote = str(request.META.get("REMOTE_ADDR") or "")
@@ -78,10 +100,12 @@ def client_address(request: HttpRequest) -> str:
     return str(ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
-def _refuse_at(limit: int, guesses: QuerySet[FailedGuess]) -> None:
+def _refuse_at(
+    limit: int, guesses: QuerySet[FailedGuess], error: type[Throttled] = Throttled
+) -> None:
     newest_first = guesses.order_by("-expires_at").values_list("expires_at", flat=True)
     if last_allowed := newest_first[limit - 1 : limit]:
-        raise Throttled(last_allowed[0] - timezone.now())
+        raise error(last_allowed[0] - timezone.now())
 
 
 def _guesses(scope: str, key: str) -> QuerySet[FailedGuess]:

@@ -6,7 +6,7 @@ class SeriesConfig(AppConfig):
 
     def ready(self) -> None:
         from series import events  # noqa: F401  (importing a kind of event registers it)
-        from series.queries.lookups import Directory
+        from series.queries.directory import Directory
         from series.services import games  # noqa: F401  (importing it connects its receiver)
         from sessions_app import extensions
 

@@ -42,6 +42,11 @@ def game_code_in(text: str) -> str:
     return normalize(link[1] if link else text)
 
 
+def looks_like_rejoin_code(text: str) -> bool:
+    code = normalize(text)
+    return len(code) == REJOIN_CODE_LENGTH and set(code) <= set(_ALPHABET)
+
+
 def clean_chosen_code(text: str) -> str:
     code = normalize(text)
     if not re.fullmatch(r"[A-Z0-9]{4,12}", code):

@@ -6,6 +6,7 @@ for a session that is in no series.
 """
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from sessions_app.models import Entry, Session
@@ -22,6 +23,12 @@ class SeriesLink:
     hosts_url: str
 
 
+@dataclass(frozen=True)
+class KnownPlayer:
+    name: str  # As the table spells it.
+    last_played: datetime | None  # None for a name that has only been given points.
+
+
 class SeriesDirectory(Protocol):
     def series_of(self, session: Session) -> SeriesLink | None: ...
 
@@ -30,6 +37,8 @@ class SeriesDirectory(Protocol):
     def series_with_code(self, typed: str) -> SeriesLink | None: ...
 
     def entries_in_series(self, session: Session, device: str) -> list[Entry]: ...
+
+    def known_player(self, session: Session, name: str) -> KnownPlayer | None: ...
 
 
 _directory: SeriesDirectory
@@ -59,3 +68,8 @@ def entries_in_series(session: Session, device: str) -> list[Entry]:
     The latest comes first. A player who joins with one of these seats keeps their rejoin code.
     """
     return _directory.entries_in_series(session, device)
+
+
+def known_player(session: Session, name: str) -> KnownPlayer | None:
+    """The player of this session's series whose points somebody with this name would share."""
+    return _directory.known_player(session, name)

@@ -90,6 +90,7 @@ _dashboard: list[URLPattern | URLResolver] = [
 app_name = "sessions"
 urlpatterns = [
     path("", public.home, name="home"),
+    path("rejoin/", devices.rejoin_any_game, name="rejoin_any_game"),
     path("rules/", public.rules, name="rules"),
     path("g/<str:code>/", include(_game)),
     path("o/<slug:slug>/", sharing.organizer, name="organizer"),

@@ -1,4 +1,4 @@
-"""Finding a series from a code, a session or a device.
+"""Finding a series from a code or a session.
 
 Joins and boards ask these of every session, in a series or not. They are written in SQL because
 the ORM takes several times as long to build one as the database takes to run it.
@@ -13,7 +13,7 @@ from django.urls import reverse
 from series.models import Series
 from sessions_app import codes
 from sessions_app.extensions import SeriesLink
-from sessions_app.models import Entry, Session
+from sessions_app.models import Session
 
 _SERIES_OF_SESSION = """
     SELECT series.code, night.friendly
@@ -22,29 +22,6 @@ _SERIES_OF_SESSION = """
       JOIN series_series series ON series.id = night.series_id
     WHERE membership.session_id = %s
 """
-
-# CROSS JOIN makes SQLite read the tables in this order, so it stops at once outside a series.
-_PLAYED_IN_SERIES = """
-    SELECT played.{entry} AS id, played.session_id, played.seat_id, played.name, played.folded_name
-    FROM series_membership here
-      CROSS JOIN series_night tonight
-      CROSS JOIN sessions_app_hold hold
-      CROSS JOIN {table} played
-      CROSS JOIN series_membership there
-      CROSS JOIN series_night night
-    WHERE here.session_id = %(session)s AND tonight.id = here.night_id
-      AND hold.device = %(device)s AND hold.ended_at IS NULL
-      AND played.seat_id = hold.seat_id AND played.session_id <> here.session_id
-      AND there.session_id = played.session_id
-      AND night.id = there.night_id AND night.series_id = tonight.series_id
-"""
-# A substitute has no entry of their own, so the one that they played gets their name and seat.
-_ENTRIES_IN_SERIES = (
-    _PLAYED_IN_SERIES.format(entry="id", table="sessions_app_entry")
-    + "UNION ALL"
-    + _PLAYED_IN_SERIES.format(entry="entry_id", table="sessions_app_substitution")
-    + "ORDER BY 1 DESC"
-)
 
 # No code is the twin of a series' code, unless the series took it over from release 1.0.0.
 _SERIES = "SELECT * FROM series_series WHERE REPLACE(code, 'O', '0') = %s"
@@ -94,37 +71,10 @@ def membership_of(session: Session) -> tuple[SeriesLink, bool] | None:
     with connection.cursor() as cursor:
         cursor.execute(_SERIES_OF_SESSION, [session.pk])
         row = cursor.fetchone()
-    return row and (_link(row[0]), bool(row[1]))
+    return row and (link_to(row[0]), bool(row[1]))
 
 
-class Directory:
-    """The answers to `sessions_app.extensions`."""
-
-    def series_of(self, session: Session) -> SeriesLink | None:
-        membership = membership_of(session)
-        return membership[0] if membership else None
-
-    def has_season_prize(self, session: Session) -> bool:
-        series = series_of(session)
-        return bool(series and series.season_prize)
-
-    def series_with_code(self, typed: str) -> SeriesLink | None:
-        code = codes.game_code_in(typed)
-        series = find_series(code)
-        if series is None:
-            return None
-        is_twins_code = code != series.code and Session.objects.filter(code=code).exists()
-        return None if is_twins_code else _link(series.code)
-
-    def entries_in_series(self, session: Session, device: str) -> list[Entry]:
-        latest: dict[int, Entry] = {}
-        values = {"session": session.pk, "device": device}
-        for entry in Entry.objects.raw(_ENTRIES_IN_SERIES, values):
-            latest.setdefault(entry.seat_id, entry)
-        return list(latest.values())
-
-
-def _link(code: str) -> SeriesLink:
+def link_to(code: str) -> SeriesLink:
     return SeriesLink(
         code=code,
         link_url=reverse("series:play", args=[code]),

@@ -8,7 +8,8 @@ from series.models import Adjustment, Series
 from series.queries.nights import SeriesNight
 from series.queries.table import Ledger, Row, ScoredNight, Table, ledger_of, scored
 from series.rules.points import Score, player_of
-from sessions_app.models import Entry, Session
+from sessions_app.extensions import KnownPlayer
+from sessions_app.models import Entry, Session, Substitution
 from sessions_app.queries.seats import printable_entries
 from sessions_app.rules.names import best_match, exact_fold, fold_name
 
@@ -76,6 +77,23 @@ def keys_with(ledger: Ledger, key: str) -> set[str]:
 def key_named(names: Mapping[str, str], typed: str) -> str | None:
     """`names` are spellings by key, as in `Ledger.names`."""
     return best_match(typed, names, names.__getitem__)
+
+
+def known_player(series: Series, name: str) -> KnownPlayer | None:
+    """A name is known once it has points, or was in a game that began and was not cancelled."""
+    folded = fold_name(name)
+    begun = series.sessions().filter(locked_at__isnull=False).exclude(ending="cancelled")
+    locked_at = dict(begun.values_list("pk", "locked_at"))
+    played = sorted(
+        (locked_at[row.session_id], row.name)
+        for model in (Entry, Substitution)
+        for row in model.objects.filter(session__in=locked_at.keys(), folded_name=folded)
+    )
+    spelling = ledger_of(series).names.get(folded)
+    if not played:
+        return KnownPlayer(spelling, None) if spelling else None
+    last_played, last_spelling = played[-1]
+    return KnownPlayer(spelling or last_spelling, last_played)
 
 
 def night_shared(ledger: Ledger, keys: set[str], others: set[str]) -> SeriesNight | None:

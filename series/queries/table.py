@@ -99,7 +99,7 @@ class Ledger:
 
     tables: Sequence[Table]  # One for each season, the oldest first.
     nights: Sequence[SeriesNight]
-    names: Mapping[str, str]  # The latest spelling of every name that has been seen, by key.
+    names: Mapping[str, str]  # The first spelling of every name that has been seen, by key.
     merges: Sequence[Merge]  # Those in force now.
 
     @property
@@ -163,7 +163,9 @@ def _read(series: Series) -> Ledger:
             names |= {each.key: each.name for each in its_adjustments if each.key not in names}
         for night in its_nights:
             if night.result:
-                names |= {score.key: score.name for score in night.result.scores}
+                names |= {
+                    score.key: score.name for score in night.result.scores if score.key not in names
+                }
         if season.ended_at:
             players, counted = stored.get(season.pk, ({}, []))
             names |= {key: row.name for key, row in players.items() if not row.is_blank}

@@ -50,6 +50,7 @@ class RestartForm(ReasonForm):
 
     def __init__(self, data: Any, session: Session) -> None:
         super().__init__(data)
+        self.fields["reopen"].initial = not session.is_locked
         if session.is_playoff:
             del self.fields["reopen"]
 
@@ -92,7 +93,13 @@ class NameForm(forms.Form):
         field.error_messages |= {"required": missing, "too_long": too_long}
 
 
-class JoinForm(NameForm):
+class RenameForm(NameForm):
+    """`same_person` is the answer to the question that a series asks about a name that it knows."""
+
+    same_person = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+
+class JoinForm(RenameForm):
     second_player = forms.BooleanField(required=False, widget=forms.HiddenInput)
     read = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
@@ -114,9 +121,9 @@ class RejoinForm(forms.Form):
         help_text=gettext_lazy("Twelve letters and digits, under Help on your board."),
     )
 
-    def __init__(self, data: Any, session: Session) -> None:
-        super().__init__(data)
-        if session.game.has_seeds:
+    def __init__(self, data: Any, session: Session | None, typed: str = "") -> None:
+        super().__init__(data, initial={"rejoin_code": typed})
+        if session and session.game.has_seeds:
             self.fields["rejoin_code"].help_text = _(
                 "Twelve letters and digits, under Help on your board. It is not your Fleet Seed."
             )

@@ -128,12 +128,12 @@ def seats_to_bring(session: Session, device: str) -> list[SeatPlayed]:
 
 
 def seat_brought(session: Session, device: str, name: str) -> int | None:
-    """The id of the seat that the device brings from an earlier game if it joins with this name."""
-    earlier = seats_to_bring(session, device)
-    if theirs := best_match(name, earlier, lambda seat: seat.name):
-        return theirs.seat_id
-    # Where a device is shared, a new name may well be a new person.
-    return earlier[0].seat_id if len(earlier) == 1 and not session.shared_devices else None
+    """The id of the seat that the device brings from an earlier game if it joins with this name.
+
+    A new name brings none, since the device may be in a new pair of hands.
+    """
+    theirs = best_match(name, seats_to_bring(session, device), lambda seat: seat.name)
+    return theirs.seat_id if theirs else None
 
 
 def twin_number(session: Session, name: str) -> int | None:

@@ -114,4 +114,21 @@ def printable_entries(session: Session) -> QuerySet[Entry]:
 
 
 def waiting_pairings(session: Session) -> QuerySet[Pairing]:
-    return session.pairings.filter(expires_at__gt=timezone.now()).select_related("entry")
+    """None in a closed session, where they only wait to be carried to a successor."""
+    waiting = session.pairings.filter(expires_at__gt=timezone.now()).select_related("entry")
+    return waiting.none() if session.is_closed else waiting
+
+
+def game_for_pairing(session: Session) -> Session:
+    """This session or, if it has been followed, its latest successor."""
+    while successor := session.next_session():
+        session = successor
+    return session
+
+
+def entry_to_pair(session: Session, name: str) -> Entry | None:
+    """On this roster or, for somebody who did not reach the playoff, say, on an earlier one."""
+    game: Session | None = session
+    while game and not (entry := entry_named(game, name)):
+        game = game.predecessor
+    return entry if game else None

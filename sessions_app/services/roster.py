@@ -12,7 +12,8 @@ from django.utils.translation import ngettext
 from accounts.models import User
 from common.errors import Refused
 from common.text import clean_line
-from common.words import SAYABLE, number
+from common.words import SAYABLE, list_words, number
+from sessions_app import extensions
 from sessions_app.engines import engine_for
 from sessions_app.events.roster import (
     Added,
@@ -37,7 +38,7 @@ from sessions_app.queries.joining import (
 from sessions_app.refusals import clean_name, name_taken_refusal
 from sessions_app.rules.names import best_match, fold_name
 from sessions_app.services.change import changing, emit, require_unlocked
-from sessions_app.services.seats import delete_unused_seats, new_seats
+from sessions_app.services.seats import delete_unused_seats, new_seats, sign_out_passed_on
 from sessions_app.services.seen_links import replace_links_brought, replace_links_taken_away
 
 
@@ -47,26 +48,39 @@ class NameTaken(Refused):
         self.name = taken
 
 
+class NameIsKnown(Exception):
+    """The series has a player of this name. Ask whether this is the same person (R22)."""
+
+    def __init__(self, player: extensions.KnownPlayer) -> None:
+        super().__init__(player.name)
+        self.player = player
+
+
 def join(
     session: Session,
     device: str,
     name: str,
     *,
     second_player: bool = False,
+    same_person: bool = False,
     read: int | None = None,
 ) -> Entry:
-    """Register. A device that already has a seat here gets it back, whatever it typed.
+    """Register. A device that already has a seat here gets it back.
 
-    `read` is the version of the announcement that the player was shown.
+    `same_person` answers `NameIsKnown`, and `read` is the version of the announcement that the
+    player was shown.
     """
     has_active_host = session.has_active_host
+    known = None if same_person else extensions.known_player(session, clean_line(name))
     with changing(session, even_closed=True) as session:
         session.has_active_host = has_active_host
         facts = lookups.before_joining(session, device, fold_name(clean_line(name)))
         seated = lookups.entries_on_device(session, device) if facts.device_has_played else []
-        theirs = best_match(name, seated, lambda entry: entry.name)
-        if theirs or (seated and not (second_player and session.shared_devices)):
-            return theirs or seated[0]
+        if theirs := best_match(name, seated, lambda entry: entry.name):
+            return theirs
+        brought = seat_brought(session, device, name) if facts.device_has_played else None
+        if seated and not (session.shared_devices and (second_player or brought)):
+            return _only_player(seated, is_somebody_else=bool(brought))
         name = clean_name(name)
         twin = twin_number(session, name) if facts.name_is_taken else 0
         if twin is None:
@@ -75,7 +89,10 @@ def join(
             raise Refused(obstacle_sentence(obstacle, session))
         if read not in (None, session.announcement_version):
             raise Refused(_("The announcement has just changed. Read it again, then join."))
-        brought = seat_brought(session, device, name) if facts.device_has_played else None
+        if brought:
+            sign_out_passed_on(session, brought)
+        elif known:
+            raise NameIsKnown(known)
         seat_id = brought or _new_seat(session, device)
         [entry] = enter(
             session, [Entry(name=name, twin=twin or 0, seat_id=seat_id, opened_board=True)]
@@ -144,14 +161,20 @@ def note_board_opened(session: Session, entry: Entry) -> None:
             emit(session, BoardOpened(entry.name))
 
 
-def rename(session: Session, entry: Entry, name: str, by: User | None = None) -> None:
-    """By a host or, without `by`, by the player."""
+def rename(
+    session: Session, entry: Entry, name: str, by: User | None = None, *, same_person: bool = False
+) -> None:
+    """By a host or, without `by`, by the player. `same_person` answers `NameIsKnown`."""
     name = clean_name(name)
+    is_own_name = entry.seat.entries.filter(folded_name=fold_name(name)).exists()
+    known = None if by or same_person or is_own_name else extensions.known_player(session, name)
     with changing(session) as session:
         entry = _still_on_roster(session, entry)
         if name == entry.name:
             return
         _require_free_name(session.entries.exclude(pk=entry.pk), name)
+        if known:
+            raise NameIsKnown(known)
         emit(session, Renamed(entry.name, name), by, entries=[entry.pk])
         entry.name, entry.folded_name, entry.twin = name, fold_name(name), 0
         entry.save()
@@ -169,6 +192,8 @@ def clear_flood(session: Session, by: User, since: datetime) -> int:
     """Close registration and remove all who registered themselves from that moment on."""
     with changing(session) as session:
         require_unlocked(session)
+        if session.is_playoff:
+            raise Refused(_("This is a playoff, so nobody new can join it."))
         flood = session.entries.filter(joined_at__gte=since, added_by_organizer=False)
         removed = _delete_entries(session, flood, by_host=True)
         if not removed and not session.registration_open:
@@ -217,6 +242,17 @@ def _too_few(session: Session, players: int) -> str:
             least,
         )
     return sentence % {"game": session.game.label, "least": least, "players": players}
+
+
+def _only_player(seated: Sequence[Entry], *, is_somebody_else: bool) -> Entry:
+    """Whose board to open when a device that plays here gives a name that is not on it."""
+    if is_somebody_else or len(seated) > 1:
+        sentence = _(
+            "This device already plays here as %(names)s. To join too, use another device, or ask "
+            "the host to allow a second player on one."
+        )
+        raise Refused(sentence % {"names": list_words([entry.name for entry in seated])})
+    return seated[0]
 
 
 def _require_free_name(entries: QuerySet[Entry], name: str) -> None:

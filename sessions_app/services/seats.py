@@ -42,18 +42,18 @@ def give_hold(
     )
 
 
-def rejoin(session: Session, device: str, typed_code: str) -> tuple[Session, Seat]:
+def rejoin(session: Session | None, device: str, typed_code: str) -> tuple[Session, Seat]:
     """Add this device to a seat. Returns the game that the code is for, and the seat.
 
-    That game is this session if the seat is in it, in one that it follows or in its series.
+    That game is this session if the seat is in it, in one that it follows or in its series,
+    and otherwise the seat's latest.
     The seat's other devices stay signed in, since the player asked for this and not a host.
     """
     seat = _seat_with_code(typed_code)
     games = list(sessions_with_seat(seat.pk))
     if not games:
         raise _wrong_code()
-    lineage = {session.pk, *lookups.earlier_session_ids(session)}
-    if not any(game.pk in lineage for game in games) and not _in_one_series(session, games[-1]):
+    if session is None or not _leads_to(games, session):
         session = games[-1]
     with changing_seat(seat, session) as sessions:
         # A hand-over may have replaced the code while this waited for the sessions.
@@ -86,6 +86,19 @@ def sign_out_others(session: Session, entry: Entry, device: str) -> None:
             SeatLink.objects.create(seat=seat)
         name = entry.played_by or entry.name
         tell_boards(sessions, seat, DevicesChanged(name, "others_signed_out"))
+
+
+def sign_out_passed_on(session: Session, seat_id: int) -> None:
+    """For a service that is bringing this seat to the roster of a session that it has locked.
+
+    A device that holds the seat, and on which somebody else has already joined, has changed hands.
+    Its new player must not get this one's board.
+    """
+    if session.shared_devices:
+        return
+    holds = Hold.objects.filter(seat=seat_id, ended_at=None)
+    passed_on = [hold.pk for hold in holds if lookups.entries_on_device(session, hold.device)]
+    end_holds(Hold.objects.filter(pk__in=passed_on), Hold.Ending.OTHER_DEVICE)
 
 
 def keep_other_devices(entry: Entry, device: str) -> None:
@@ -130,9 +143,13 @@ def replace_rejoin_code(seat: Seat) -> None:
     seat.save()
 
 
-def _in_one_series(one: Session, other: Session) -> bool:
-    series = extensions.series_of(one)
-    return series is not None and series == extensions.series_of(other)
+def _leads_to(games: list[Session], session: Session) -> bool:
+    """Whether a seat that has played in these games can be brought to this session."""
+    lineage = {session.pk, *lookups.earlier_session_ids(session)}
+    if any(game.pk in lineage for game in games):
+        return True
+    series = extensions.series_of(session)
+    return series is not None and series == extensions.series_of(games[-1])
 
 
 def _seat_with_code(typed: str) -> Seat:

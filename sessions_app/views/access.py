@@ -101,7 +101,8 @@ def player_page(view: View, mode: str | None = None) -> View:
     """For a device that holds a seat here: `view(request, session, entry)`.
 
     Where two players share a device, the `player` parameter gives the id of the entry. A board
-    that moves on from the game before does not know its new entry, so it sends `seat`.
+    that moves on from the game before does not know its new entry, so it sends `seat`. With
+    neither, they are led to the announcement, which offers each one's board.
     """
 
     @wraps(view)
@@ -112,6 +113,8 @@ def player_page(view: View, mode: str | None = None) -> View:
             entries = [entry for entry in entries if str(entry.pk) == player]
         if seat := request.GET.get("seat"):
             entries = [entry for entry in entries if str(entry.seat_id) == seat]
+        if len(entries) > 1:
+            return go_to(request, session.get_absolute_url())
         if not entries:
             return go_to(request, game_to_watch(session, device).get_absolute_url())
         return view(request, session, entries[0], **kwargs)

@@ -1,5 +1,6 @@
 """A player's board, and what they can do with their entry."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,19 +8,28 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from sessions_app.forms.actions import MoveForm, NameForm
+from accounts import throttle
+from sessions_app.forms.actions import MoveForm, RenameForm
 from sessions_app.models import Entry, Session, StatusChange
+from sessions_app.queries import devices
 from sessions_app.queries.statuses import change_in_force
 from sessions_app.services import outcomes, roster
 from sessions_app.views.access import is_htmx, player_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 from sessions_app.views.game_pages import pages_for
+from sessions_app.views.known_names import ask_if_same_person
+
+# How often one address may withdraw, or rename, within the throttle's window. It gets one more go
+# for each player on the roster, since they may all be in one hall.
+_GOES_FOR_AN_ADDRESS = 200
 
 
 @require_safe
 @remembers_device
 @player_page
 def board(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    if "seat" in request.GET:
+        return redirect(board_url(session, entry))
     return pages_for(session.mode).board(request, session, entry)
 
 
@@ -34,14 +44,18 @@ def opened(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
 @get_or_post
 @player_page
 def rename(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    return confirm(
-        request,
-        session,
-        Question(_("Change your name"), _("Your fleet stays the same."), _("Change name")),
-        lambda data: roster.rename(session, entry, data["name"]),
-        NameForm(posted(request), session, initial={"name": entry.name}),
-        back=board_url(session, entry),
-    )
+    def change(data: dict[str, Any]) -> None:
+        with _rationed("rename", request, session):
+            roster.rename(session, entry, **data)
+
+    question = Question(_("Change your name"), _("Your fleet stays the same."), _("Change name"))
+    form = RenameForm(posted(request), session, initial={"name": entry.name})
+    back = board_url(session, entry)
+    try:
+        return confirm(request, session, question, change, form, back=back)
+    except roster.NameIsKnown as known:
+        again = f"{request.path}?player={entry.pk}"
+        return ask_if_same_person(request, session, known.player, form, again, again)
 
 
 @get_or_post
@@ -56,10 +70,12 @@ def withdraw(request: HttpRequest, session: Session, entry: Entry) -> HttpRespon
         grave=True,
         done=_("You have withdrawn."),
     )
-    back = board_url(session, entry)
-    return confirm(
-        request, session, question, lambda _data: roster.remove(session, entry), back=back
-    )
+
+    def leave(_data: dict[str, Any]) -> None:
+        with _rationed("withdraw", request, session):
+            roster.remove(session, entry)
+
+    return confirm(request, session, question, leave, back=board_url(session, entry))
 
 
 @get_or_post
@@ -87,7 +103,8 @@ def resign(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
 
 def board_url(session: Session, entry: Entry) -> str:
     """It names the player wherever the device may hold more than one seat."""
-    return session.board_url + (f"?player={entry.pk}" if _may_be_shared(session, entry) else "")
+    may_be_shared = session.shared_devices or entry.others_on_device
+    return session.board_url + (f"?player={entry.pk}" if may_be_shared else "")
 
 
 def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[str, Any]:
@@ -107,8 +124,17 @@ def _address_to_follow(request: HttpRequest, session: Session, entry: Entry) -> 
     """A board moves on to a successor, unless its player has come back to look at this game."""
     if session.is_closed and "stay" in request.GET:
         return ""
-    return session.board_url + (f"?seat={entry.seat_id}" if _may_be_shared(session, entry) else "")
+    # Always by seat: the next game may have somebody else from this device, and not this player.
+    return f"{session.board_url}?seat={entry.seat_id}"
 
 
-def _may_be_shared(session: Session, entry: Entry) -> bool:
-    return session.shared_devices or bool(entry.others_on_device)
+def _rationed(action: str, request: HttpRequest, session: Session) -> AbstractContextManager[None]:
+    """Each withdrawal retires a seed, and each new name wakes every phone.
+
+    A device can drop its cookie, so its address has a limit too.
+    """
+    limits = {
+        devices.device_of(request): throttle.USUAL_LIMIT,
+        throttle.client_address(request): _GOES_FOR_AN_ADDRESS + session.entries.count(),
+    }
+    return throttle.rationed(f"{action} {session.code}", limits)

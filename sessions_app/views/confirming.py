@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from accounts.throttle import Throttled
 from common.errors import Refused
 from common.web.status import form_status
 from sessions_app.engines import engine_for
@@ -62,6 +63,8 @@ def confirm(
         except AlreadyFollowed as followed:
             messages.info(request, str(followed))
             return go_to(request, followed.successor.dashboard_url)
+        except Throttled as throttled:
+            form.add_error(None, forms.ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             form.add_error(None, str(refusal))
             hosted.refresh_from_db()

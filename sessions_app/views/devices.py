@@ -1,5 +1,6 @@
 """A player's devices: getting the seat back with its rejoin code, and signing out (R15)."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -14,18 +15,49 @@ from sessions_app import codes
 from sessions_app.forms.actions import NameForm, RejoinForm
 from sessions_app.models import Entry, Seat, Session
 from sessions_app.queries import devices, lookups
-from sessions_app.queries.seats import sessions_with_seat
+from sessions_app.queries.seats import game_for_pairing, sessions_with_seat
 from sessions_app.services import seats
 from sessions_app.views.access import player_page, public_page, remembers_device
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
+
+_TYPED_CODE_COOKIE = "battleship_typed_code"
 
 
 @get_or_post
 @remembers_device
 @public_page
 def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
-    form = RejoinForm(posted(request), session)
+    return _rejoin(request, session, RejoinForm(posted(request), session))
+
+
+def offer_to_rejoin(typed_code: str) -> HttpResponse:
+    """Lead from the home page's box to a form with the rejoin code filled in.
+
+    The code travels in a cookie, so that the browser is not left at an address that holds it.
+    """
+    response = redirect("sessions:rejoin_any_game")
+    response.set_cookie(
+        _TYPED_CODE_COOKIE,
+        codes.normalize(typed_code),
+        max_age=60,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+    return response
+
+
+@get_or_post
+@remembers_device
+def rejoin_any_game(request: HttpRequest) -> HttpResponse:
+    typed = request.COOKIES.get(_TYPED_CODE_COOKIE, "")
+    response = _rejoin(request, None, RejoinForm(posted(request), None, typed))
+    response.delete_cookie(_TYPED_CODE_COOKIE)
+    return response
+
+
+def _rejoin(request: HttpRequest, session: Session | None, form: RejoinForm) -> HttpResponse:
     if form.is_valid():
         typed = form.cleaned_data["rejoin_code"]
         keys = guess_keys(request, codes.fold_code(typed))
@@ -38,15 +70,14 @@ def rejoin(request: HttpRequest, session: Session) -> HttpResponse:
             throttle.record("rejoin", *keys)
             form.add_error("rejoin_code", str(refusal))
         else:
-            if game != session:
+            if session and game != session:
                 sentence = _("That rejoin code is for another game: %(game)s. You are there now.")
                 messages.warning(request, sentence % {"game": game})
             return open_seat(request, game, seat)
-    context = {
-        "session": session,
-        "form": form,
-        "pairing_form": NameForm(None, session, initial={"name": request.GET.get("name", "")}),
-    }
+    context: dict[str, object] = {"session": session, "form": form}
+    if session and not game_for_pairing(session).is_closed:
+        name = request.GET.get("name", "")
+        context["pairing_form"] = NameForm(None, session, initial={"name": name})
     return render(request, "sessions/rejoin.html", context, status=form_status(form))
 
 

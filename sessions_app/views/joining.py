@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -14,6 +15,7 @@ from django.utils.html import escape
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from accounts import throttle
 from accounts.models import User
 from common.cache import BoundedCache
 from common.errors import Refused
@@ -22,14 +24,17 @@ from common.words import number
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import JoinForm
 from sessions_app.models import Session
-from sessions_app.queries import devices
+from sessions_app.queries import devices, lookups
 from sessions_app.queries.joining import Offer, Visitor, offer_to, visitor_of
 from sessions_app.services import roster
 from sessions_app.views.access import public_page, remembers_device
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import get_or_post
 from sessions_app.views.game_pages import pages_for
+from sessions_app.views.known_names import ask_if_same_person
 
+# Within the throttle's window. It leaves room for a tablet that is passed round a hall.
+_JOINS_FOR_A_DEVICE = 30
 _TEMPLATE = "sessions/announcement.html"
 # Random, so that no host's text can contain one.
 _MARKERS = {name: secrets.token_hex(16) for name in ("csrf_token", "players", "name")}
@@ -57,8 +62,17 @@ def join(request: HttpRequest, session: Session) -> HttpResponse:
         return redirect(session)
     form, taken_name = JoinForm(request.POST, session), ""
     if form.is_valid():
+        device = devices.device_of(request)
+        # A device's first join is never counted, nor is an address: a whole hall may share it.
+        limits = {device: _JOINS_FOR_A_DEVICE} if lookups.has_played(device) else {}
         try:
-            entry = roster.join(session, devices.device_of(request), **form.cleaned_data)
+            with throttle.rationed(f"join {session.code}", limits):
+                entry = roster.join(session, device, **form.cleaned_data)
+        except roster.NameIsKnown as known:
+            again = session.get_absolute_url()
+            return ask_if_same_person(request, session, known.player, form, request.path, again)
+        except throttle.Throttled as throttled:
+            form.add_error("name", ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             form.add_error("name", str(refusal))
             taken_name = refusal.name if isinstance(refusal, roster.NameTaken) else ""

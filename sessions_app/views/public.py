@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.web.status import form_status
-from sessions_app import extensions
+from sessions_app import codes, extensions
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
@@ -16,6 +16,7 @@ from sessions_app.queries import devices, lookups
 from sessions_app.queries.search import roster_page
 from sessions_app.records.export import build_record
 from sessions_app.views.access import find_session, public_page
+from sessions_app.views.devices import offer_to_rejoin
 from sessions_app.views.game_pages import pages_for
 from sessions_app.views.page_cache import shared_file, shared_page
 
@@ -29,6 +30,8 @@ def home(request: HttpRequest) -> HttpResponse:
         if session := find_session(form.cleaned_data["code"]):
             is_player = lookups.entries_on_device(session, devices.device_of(request))
             return redirect(session.board_url if is_player else session)
+        if codes.looks_like_rejoin_code(form.cleaned_data["code"]):
+            return offer_to_rejoin(form.cleaned_data["code"])
         form.add_error("code", _("No game has that code. Check it and try again."))
     sessions = Session.objects.on_offer().select_related("organizer")
     by_organizer = groupby(sessions.order_by("organizer", "-pk"), key=lambda s: s.organizer)

@@ -32,7 +32,7 @@ def new_series(host, mode="radio", schedule=None, **fields):
 def open_game(series, names=(), **options):
     session = games.open_next_game(fresh(series), series.organizer, **options).session
     for name in names:
-        roster.join(session, device_of(name), name)
+        roster.join(session, device_of(name), name, same_person=True)
     return fresh(session)
 
 

@@ -8,7 +8,7 @@ ROUTES = {
         ANYONE,
         pages="home rules organizer organizer_qr announcement live roster log display results "
         "record poster preview qr calendar",
-        forms="join rejoin pair seat_link",
+        forms="join rejoin rejoin_any_game pair seat_link",
     ),
     **listed(
         "sessions",

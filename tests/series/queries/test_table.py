@@ -34,12 +34,12 @@ def series(host):
     return new_series(host)
 
 
-def test_nights_add_up_under_the_folded_name_in_its_latest_spelling(series):
+def test_nights_add_up_under_the_folded_name_in_its_first_spelling(series):
     play_night(series, "W0XYZ", "Bo", "Cy")
     play_night(series, "Cy", "Di", "wøxyz")
     assert table_of(series) == [
         ("Cy", 16, 2, 1),
-        ("wøxyz", 16, 2, 1),
+        ("W0XYZ", 16, 2, 1),
         ("Bo", 7, 1, 0),
         ("Di", 7, 1, 0),
     ]
@@ -150,7 +150,7 @@ def test_stored_names_that_now_fold_alike_both_stand(series, host):
     assert table_of(series) == [("KOAAA", 11, 1, 1), ("K0AAA", 7, 1, 0)]
     play_night(series, "KOAAA", "Bo")
     play_night(series, "KØAAA")
-    assert table_of(series) == [("KOAAA", 22, 2, 2), ("KØAAA", 8, 2, 0), ("Bo", 7, 1, 0)]
+    assert table_of(series) == [("KOAAA", 22, 2, 2), ("K0AAA", 8, 2, 0), ("Bo", 7, 1, 0)]
 
 
 def test_level_players_are_listed_with_a_zero_among_the_digits(series, host):

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from sessions_app.models import Session
+from tests.support.visits import hidden_fields
 
 pytestmark = pytest.mark.django_db
 
@@ -21,7 +22,9 @@ def test_games_follow_one_another_and_a_device_keeps_its_seat(host_client, clien
 
     def join(phone, game, name):
         phone.get(f"/g/{game.code}/")
-        phone.post(f"/g/{game.code}/join/", {"name": name})
+        answer = phone.post(f"/g/{game.code}/join/", {"name": name})
+        if "Are you" in answer.text:
+            phone.post(f"/g/{game.code}/join/", hidden_fields(answer))
         return game.entries.get(name=name).seat
 
     def code_leads_to():

@@ -136,6 +136,37 @@ class TestASharedPhone:
         renamed = send(client, session, "rename", name="Anne", player=ann.pk)
         assert client.get(renamed.url).context["entry"].name == "Anne"
 
+    def test_an_address_that_names_nobody_offers_both_boards(self, client, host):
+        session = radio(host, (), locked=False)
+        links = [
+            f"seat/{entry.seat.links.get().token}"
+            for entry in roster.add_players(session, host, ["Ann", "Bob"])
+        ]
+        anns_first_address, _bobs = (send(client, session, link).url for link in links)
+        page = client.get(anns_first_address, follow=True).text
+        assert "data-ship" not in page
+        assert page.count("Open the board of") == 2
+        with unchanged(session):
+            send(client, session, "withdraw")
+        assert client.get(send(client, session, links[0]).url).context["entry"].name == "Ann"
+
+    def test_a_board_never_follows_a_restart_to_somebody_elses(self, host):
+        session, phone = disqualify(radio(host), "Ada"), phone_of("Ada")
+        restart = lifecycle.restart(session, host, "Static.", reopen=True)
+        send(phone, restart, "join", name="Kid")
+        follow = (
+            visit(phone, session, "board").context["follow"].replace(session.code, restart.code)
+        )
+        assert phone.get(follow).url == restart.get_absolute_url()
+
+    def test_the_second_to_join_a_rematch_is_not_given_the_first_ones_board(self, host):
+        session, phone = radio(host, ["Ada", "Kid"]), phone_of("Ada")
+        send(phone, session, "rejoin", rejoin_code=code_of(session, "Kid"))
+        lifecycle.cancel(session, host, "Again.")
+        rematch = lifecycle.rematch(session, host)
+        send(phone, rematch, "join", name="Ada")
+        assert_refused(send(phone, rematch, "join", name="Kid"), "already plays here as Ada.")
+
     def test_the_rematch_fills_in_nobodys_name_until_one_is_left(self, host):
         session, phone = radio(host, ["Ada"], locked=False, shared_devices=True), phone_of("Ada")
         send(phone, session, "join", name="Kid", second_player="true")
@@ -151,6 +182,48 @@ class TestASharedPhone:
         send(phone, rematch, "join", name="Kid", second_player="true")
         for name in ("Ada", "Kid"):
             assert code_of(rematch, name) == code_of(session, name)
+
+
+class TestAPhoneThatIsGivenToAFriend:
+    @pytest.fixture
+    def rematch(self, host, lobby):
+        lifecycle.cancel(lobby, host, "Again.")
+        rematch = lifecycle.rematch(lobby, host)
+        send(phone_of("Ada"), rematch, "join", name="Fay")
+        return rematch
+
+    def test_the_friend_gets_a_seat_of_their_own(self, client, lobby, rematch):
+        assert code_of(rematch, "Fay") != code_of(lobby)
+        send(client, rematch, "rejoin", rejoin_code=code_of(lobby))
+        assert not has_board(client, rematch)
+        assert has_board(phone_of("Ada"), lobby)
+
+    def test_the_owner_joins_from_elsewhere_and_the_friend_never_gets_that_board(
+        self, client, lobby, rematch
+    ):
+        send(client, rematch, "rejoin", rejoin_code=code_of(lobby))
+        send(client, rematch, "join", name="Ada")
+        assert code_of(rematch) == code_of(lobby)
+        for device, name in ((client, "Ada"), (phone_of("Ada"), "Fay")):
+            board = visit(device, rematch, "board").context
+            assert (board["entry"].name, board["other_players"]) == (name, [])
+
+
+def test_the_home_pages_box_takes_a_rejoin_code(client, lobby):
+    with unchanged(lobby):
+        page = client.get("/", {"code": code_of(lobby).lower()}, follow=True)
+    [(address, _status)] = page.redirect_chain
+    assert address == "/rejoin/"
+    typed = page.context["form"]["rejoin_code"].value()
+    assert client.post(address, {"rejoin_code": typed}).url == lobby.board_url
+    assert has_board(client, lobby)
+    assert typed not in client.get(address).text
+
+
+def test_the_home_page_does_not_tell_which_rejoin_codes_exist(client):
+    assert client.get("/", {"code": "2222-3333-4444"}).url == "/rejoin/"
+    guesses = [client.post("/rejoin/", {"rejoin_code": "2222"}).status_code for _ in range(11)]
+    assert guesses == [422] * 10 + [429]
 
 
 def test_the_rejoin_page_speaks_of_a_fleet_seed_only_where_there_is_one(client, lobby):
