@@ -55,7 +55,8 @@ class RadioEngine(Engine):
             raise Refused(
                 _(
                     "Too few of the 9,000 Fleet Seeds are free. "
-                    "A seed whose fleet was shown is not issued again."
+                    "A seed whose fleet was shown is not issued again. "
+                    "The host can restart the game, which frees them and keeps the roster."
                 )
             ) from None
 

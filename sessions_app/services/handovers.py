@@ -15,7 +15,8 @@ from sessions_app import codes
 from sessions_app.events.seats import LinkReplaced, PairingRequested, SeatMoved
 from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session
 from sessions_app.queries.seats import (
-    entry_named,
+    entry_played_from,
+    entry_to_pair,
     playing_seat,
     seats_out_of_reach,
     sessions_with_seat,
@@ -82,13 +83,14 @@ def replace_link(session: Session, entry: Entry, by: User) -> None:
 def request_pairing(session: Session, device: str, name: str) -> Pairing:
     name = clean_name(name)
     with changing(session) as session:
-        entry = entry_named(session, name)
+        entry = entry_to_pair(session, name)
         if entry is None or entry.computer:
             raise Refused(_("Nobody called %(name)s is on the roster.") % {"name": name})
         now = timezone.now()
         session.pairings.filter(expires_at__lte=now - _EXPIRED_KEPT).delete()
-        if waiting := session.pairings.filter(device=device, entry=entry, expires_at__gt=now):
-            return waiting[0]
+        waiting = session.pairings.filter(device=device, expires_at__gt=now).first()
+        if waiting and playing_seat(waiting.entry) == playing_seat(entry):
+            return waiting
         session.pairings.filter(device=device).delete()
         while session.pairings.filter(number=(number := codes.new_pairing_number())).exists():
             pass
@@ -100,7 +102,7 @@ def request_pairing(session: Session, device: str, name: str) -> Pairing:
 
 def find_pairing(session: Session, number: str) -> Pairing:
     pairing = session.pairings.filter(number=codes.fold_code(number)).first()
-    if pairing is None:
+    if pairing is None or session.is_closed:
         raise Refused(_("No device is waiting with that number. Ask the player to read it again."))
     if pairing.has_expired:
         raise Refused(
@@ -114,12 +116,15 @@ def approve_pairing(session: Session, by: User, number: str) -> str:
     seat = playing_seat(find_pairing(session, number).entry)
     with seats.changing_seat(seat, session) as sessions:
         # A close, a substitution or another host may have ended the pairing meanwhile.
+        session = sessions[sessions.index(session)]
         pairing = find_pairing(session, number)
-        name = seats.name_of(seat, [session])
-        _require_reach(session, seat, name, by)
+        name, is_playing = seats.name_of(seat, [session]), entry_played_from(session, seat.pk)
+        _require_reach(session if is_playing else pairing.entry.session, seat, name, by)
         _hand_over(session, seat, pairing.device)
         pairing.entry.pairings.all().delete()
         seats.tell_boards(sessions, seat, SeatMoved(name, "pairing"), by)
+        if not is_playing:
+            emit(session, SeatMoved(name, "pairing"), by)
         return name
 
 
@@ -134,7 +139,7 @@ def _hand_over(session: Session, seat: Seat, device: str) -> None:
 
 
 def _require_reach(session: Session, seat: Seat, name: str, host: User) -> None:
-    if seat.pk in seats_out_of_reach(session, host):
+    if not session.is_hosted_by(host) or seat.pk in seats_out_of_reach(session, host):
         sentence = _(
             "The seat of %(name)s is also in a game that you do not host. Only somebody who hosts "
             "both can move it or replace its link."

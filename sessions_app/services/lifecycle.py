@@ -1,5 +1,7 @@
 """Stopping, resuming and ending a session, and starting its successor (R14)."""
 
+from datetime import datetime
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -72,20 +74,34 @@ def cancel(session: Session, by: User, reason: str, move: str = "") -> None:
 def restart(
     session: Session, by: User, reason: str, move: str = "", *, reopen: bool = False
 ) -> Session:
-    """Start over with new fleets for everybody who is not disqualified."""
+    """Start over with new fleets for everybody who is not disqualified.
+
+    The new key frees the seeds that were retired, which is a reason to restart before the lock.
+    """
     with changing(session, even_closed=True) as session:
         require_no_successor(session)
         require_unclosed(session)
-        if not session.fleets_revealed:
-            require_locked(session)
         require_move(session, move)
         if reopen and session.is_playoff:
             raise Refused(_("This is a playoff, so nobody new can join it."))
         _end(session, by, Session.Ending.RESTARTED, reason)
         players = players_to_carry(session, [session])
         return start_successor(
-            session, by, Session.Origin.RESTART, players, registration_open=reopen
+            session,
+            by,
+            Session.Origin.RESTART,
+            players,
+            registration_open=reopen,
+            **_times_still_to_come(session),
         )
+
+
+def _times_still_to_come(session: Session) -> dict[str, datetime | None]:
+    """A game that has not begun keeps its start, and its deadline unless that has passed."""
+    if session.is_locked:
+        return {}
+    deadline = None if session.deadline_has_passed else session.registration_deadline
+    return {"starts_at": session.starts_at, "registration_deadline": deadline}
 
 
 def rematch(session: Session, by: User, move: str = "", *, carry_roster: bool = False) -> Session:
@@ -113,7 +129,6 @@ def _end(session: Session, by: User, ending: Session.Ending, reason: str) -> Non
         engine_for(session.mode).on_close(session, by)
     session.closed_at, session.ending, session.ending_reason = timezone.now(), ending, reason
     session.registration_open = False
-    session.pairings.all().delete()
     # A playoff that is called off gives its players back the places that they had before it.
     emit(
         session, Closed(ending, reason), by, everyone=session.is_playoff and session.was_called_off

@@ -52,6 +52,7 @@ def start_successor(
     )
     with changing(successor) as successor:
         roster.enter(successor, _carry(list(players)))
+        session.pairings.update(session=successor)
         emit(successor, PredecessorNamed(origin, session.code), by)
         for host in replace_links_brought(successor, seats_in(successor)):
             emit(successor, LinksReplaced(str(host)), by)

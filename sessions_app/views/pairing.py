@@ -4,6 +4,8 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from accounts import throttle
@@ -11,15 +13,14 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
 from sessions_app.forms.actions import NameForm, PairingNumberForm
-from sessions_app.models import Session
+from sessions_app.models import Seat, Session
 from sessions_app.queries import devices, lookups
-from sessions_app.queries.seats import player_name
+from sessions_app.queries.seats import game_for_pairing, player_name, playing_seat
 from sessions_app.rules.names import NAME_LIMIT, fold_name
 from sessions_app.services import handovers
 from sessions_app.views.access import go_to, host_page, is_htmx, public_page, remembers_device
-from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import get_or_post, posted
-from sessions_app.views.devices import guess_keys
+from sessions_app.views.devices import guess_keys, open_seat
 from sessions_app.views.feed import POLL_WAIT_MS
 
 
@@ -28,6 +29,7 @@ from sessions_app.views.feed import POLL_WAIT_MS
 @public_page
 def pair(request: HttpRequest, session: Session) -> HttpResponse:
     """Ask for a seat by name, then show the pairing number until a host approves it."""
+    session = game_for_pairing(session)
     if request.method != "POST":
         return _wait(request, session)
     form = NameForm(posted(request), session)
@@ -37,26 +39,33 @@ def pair(request: HttpRequest, session: Session) -> HttpResponse:
         try:
             throttle.check("pairing request", *keys)
             throttle.record("pairing request", *keys)
-            handovers.request_pairing(session, devices.device_of(request), name)
+            asked = handovers.request_pairing(session, devices.device_of(request), name)
         except throttle.Throttled as throttled:
             form.add_error("name", ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             form.add_error("name", str(refusal))
         else:
-            return redirect("sessions:pair", session.code)
+            return redirect(_waiting_url(session, playing_seat(asked.entry).pk))
     context = {"session": session, "form": form, "pairing": None}
     return render(request, "sessions/pair.html", context, status=form_status(form))
 
 
+def _waiting_url(session: Session, seat_id: int) -> str:
+    """It names the seat, since the device may hold another player's too."""
+    return f"{reverse('sessions:pair', args=[session.code])}?seat={seat_id}"
+
+
 def _wait(request: HttpRequest, session: Session) -> HttpResponse:
     device = devices.device_of(request)
-    asked = session.pairings.filter(device=device).first()
+    asked = None if session.is_closed else session.pairings.filter(device=device).first()
     waiting = asked if asked and not asked.has_expired else None
-    if not waiting and (entries := lookups.entries_on_device(session, device)):
-        return go_to(request, board_url(session, entries[0]))
+    if not waiting and (seat := _seat_received(request, device)):
+        return go_to(request, open_seat(request, session, seat)["Location"])
+    if not asked and "seat" not in request.GET and lookups.entries_on_device(session, device):
+        return go_to(request, session.board_url)
     if is_htmx(request):
         if waiting is None:
-            return go_to(request, request.path)
+            return go_to(request, request.get_full_path())
         return HttpResponse(status=204, headers={"X-Poll-Wait": POLL_WAIT_MS})
     name = player_name(asked.entry) if asked else ""
     context = {
@@ -69,10 +78,21 @@ def _wait(request: HttpRequest, session: Session) -> HttpResponse:
     return render(request, "sessions/pair.html", context)
 
 
+def _seat_received(request: HttpRequest, device: str) -> Seat | None:
+    """The seat that the address names, once the device holds it."""
+    held = Seat.objects.filter(holds__device=device, holds__ended_at=None)
+    return next((seat for seat in held if str(seat.pk) == request.GET.get("seat")), None)
+
+
 @get_or_post
 @host_page
 def approve_pairing(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     """The host types the number that they heard. It is never shown to them."""
+    if successor := session.next_session():
+        # The waiting devices have moved on with the players, and kept their numbers.
+        url = reverse("sessions:approve_pairing", args=[successor.code])
+        number = request.POST.get("number") or request.GET.get("number")
+        return redirect(f"{url}?{urlencode({'number': number})}" if number else url)
     data = request.POST if request.method == "POST" else request.GET
     form, pairing = PairingNumberForm(data if "number" in data else None), None
     if form.is_valid():

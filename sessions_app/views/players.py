@@ -59,7 +59,9 @@ def remove(request: HttpRequest, session: Session, host: User, pk: int) -> HttpR
         return redirect(_players_url(session))
     question = Question(
         _("Remove %(name)s?") % {"name": entry.name},
-        _("They can join again while registration is open, and get a new fleet."),
+        _("They lose their place in this playoff, and cannot join it again.")
+        if session.is_playoff
+        else _("They can join again while registration is open, and get a new fleet."),
         _("Remove"),
         grave=True,
         done=_("%(name)s is off the roster.") % {"name": entry.name},

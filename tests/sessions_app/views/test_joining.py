@@ -7,6 +7,8 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
+from accounts import throttle
+from calls.services.playoffs import start_playoff
 from common.errors import Refused
 from fleets.seeds import SEEDS
 from sessions_app.models import RetiredSeed
@@ -14,7 +16,7 @@ from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.queries import devices
 from sessions_app.services import lifecycle, roster, sessions
 from tests.support.games import device_of, fresh, phone_of
-from tests.support.radio import cells_of, entry_of, radio
+from tests.support.radio import cells_of, entry_of, overlapping_radio, radio, sink_together
 from tests.support.visits import (
     HTMX,
     act,
@@ -213,6 +215,61 @@ def test_a_seed_whose_fleet_was_shown_is_never_issued_again(client, host, lobby,
     roster.remove(lobby, entry_of(lobby, "Ada"))
     with unchanged(lobby):
         assert_refused(send(client, lobby, "join", name="Cy"), "is not issued again", typed="Cy")
+
+
+def test_a_restart_before_the_lock_frees_the_seeds(client, host, host_client):
+    start = timezone.now() + timedelta(days=1)
+    session = radio(host, ["Ada"], locked=False, starts_at=start, registration_deadline=start)
+    leave_only(session)
+    assert_refused(send(client, session, "join", name="Cy"), "The host can restart the game")
+    act(host_client, session, "restart", reason="A flood.")
+    restart = fresh(session).next_session()
+    assert bytes(restart.game_key) != bytes(session.game_key)
+    assert (restart.starts_at, restart.registration_deadline) == (start, start)
+    assert send(client, restart, "join", name="Cy").url == restart.board_url
+    assert names_on(restart) == ["Ada", "Cy"]
+
+
+class TestDoingItTooOften:
+    @pytest.mark.parametrize("action", ["withdraw", "rename"])
+    def test_one_device_must_wait_and_its_neighbour_need_not(self, client, lobby, action):
+        def go(number):
+            send(client, lobby, "join", name="Cy")
+            return send(client, lobby, action, name=f"Cy {number}")
+
+        assert [go(number).status_code for number in range(11)] == [302] * 10 + [429]
+        assert "done too often from here. Wait 10 minutes" in go(11).text
+        assert send(phone_of("Ada"), lobby, action, name="Addy").status_code == 302
+        with time_machine.travel(timezone.now() + throttle.WINDOW):
+            assert go(12).status_code == 302
+
+    def test_dropping_the_cookie_meets_a_limit_that_grows_with_the_hall(self, lobby, monkeypatch):
+        monkeypatch.setattr("sessions_app.views.boards._GOES_FOR_AN_ADDRESS", 1)
+
+        def come_and_go(**address):
+            device = Client(**address)
+            assert send(device, lobby, "join", name=f"Bot {lobby.log.count()}").status_code == 302
+            return send(device, lobby, "withdraw").status_code
+
+        assert [come_and_go() for _ in range(5)] == [302] * 4 + [429]
+        assert come_and_go(REMOTE_ADDR="192.0.2.1") == 302
+
+    def test_one_device_cannot_fill_the_roster(self, client, host, monkeypatch):
+        monkeypatch.setattr("sessions_app.views.joining._JOINS_FOR_A_DEVICE", 2)
+        session = radio(host, (), locked=False, shared_devices=True)
+        answers = [send(client, session, "join", name=n, second_player="true") for n in "ABCD"]
+        assert [answer.status_code for answer in answers] == [302, 302, 302, 429]
+
+
+def test_a_host_is_not_told_that_a_finalist_can_join_again(host, host_client):
+    tied = sink_together(overlapping_radio(host), "Ada", "Ben", "Cy")
+    playoff = lifecycle.restart(start_playoff(tied, host), host, "Static.")
+    page = look(host_client, playoff, f"players/{entry_of(playoff, 'Ben').pk}/remove").text
+    assert "cannot join it again" in page
+    assert "can join again" not in page
+    with unchanged(playoff):
+        flood = act(host_client, playoff, "registration/flood", since="2020-01-01T00:00")
+    assert_refused(flood, "This is a playoff")
 
 
 def test_a_seed_that_stayed_sealed_goes_back_in_the_hat(host):

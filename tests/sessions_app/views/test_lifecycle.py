@@ -67,11 +67,10 @@ def test_a_stop_is_never_refused_as_stale(host, host_client):
     assert fresh(session).is_paused
 
 
-@pytest.mark.parametrize("action", ["pause", "restart"])
-def test_there_is_nothing_to_stop_or_restart_before_the_lock(host, host_client, action):
+def test_there_is_nothing_to_stop_before_the_lock(host, host_client):
     session = radio(host, locked=False)
     with unchanged(session):
-        assert_refused(act(host_client, session, action, **WHY), "Lock the roster first.")
+        assert_refused(act(host_client, session, "pause", **WHY), "Lock the roster first.")
 
 
 @pytest.mark.parametrize("action", ["close", "rematch"])
@@ -204,7 +203,7 @@ def test_a_board_stays_behind_only_when_opened_to_look_back(host):
         return visit(phone_of("Ada"), session, "board", stay="").context["follow"]
 
     session = radio(host)
-    assert follows(session) == session.board_url
+    assert follows(session) == f"{session.board_url}?seat={session.entries.first().seat_id}"
     lifecycle.restart(session, host, "Interference.")
     assert follows(session) == ""
 
@@ -215,5 +214,6 @@ def test_two_players_on_one_device_each_follow_to_their_own_board(host):
     follow = phone.get(second_board).context["follow"]
     roster.lock(session, host)
     successor = lifecycle.restart(session, host, "Interference.")
-    assert phone.get(follow.replace(session.code, successor.code)).context["entry"].name == "Kid"
+    board = phone.get(follow.replace(session.code, successor.code), follow=True)
+    assert board.context["entry"].name == "Kid"
     assert successor.crowd == 2

@@ -5,10 +5,12 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
+from calls.services.playoffs import start_playoff
+from common.errors import Refused
 from sessions_app.services import handovers, lifecycle, roster
 from sessions_app.services.practice import create_practice
 from tests.support.games import phone_of
-from tests.support.radio import entry_of, radio
+from tests.support.radio import disqualify, entry_of, overlapping_radio, radio, sink_together
 from tests.support.visits import (
     HTMX,
     act,
@@ -122,6 +124,63 @@ def test_only_a_person_on_the_roster_of_an_open_session_can_be_asked_for(client,
     assert_refused(send(client, practice, "pair", name="Computer Dolphin"), "Nobody called")
     lifecycle.cancel(session, host, "Storm.")
     assert_refused(send(client, session, "pair", name="Ada"), "This session is closed", "Ada")
+
+
+class TestPairingWhenTheGameMovesOn:
+    @pytest.fixture
+    def session(self, host):
+        """Ben and Cy went down together. Ada was disqualified."""
+        return sink_together(disqualify(overlapping_radio(host), "Ada"), "Ben", "Cy")
+
+    @pytest.fixture(params=["restart", "playoff"])
+    def move_on(self, request, host, session):
+        if request.param == "restart":
+            return lambda: lifecycle.restart(session, host, "Static.")
+        return lambda: start_playoff(session, host)
+
+    def test_a_number_stays_good(self, client, host_client, session, move_on):
+        waiting = send(client, session, "pair", name="Ben").url
+        number = client.get(waiting).context["pairing"].number
+        successor = move_on()
+        assert client.get(waiting, headers=HTMX).status_code == 204
+        asked = host_client.get(act(host_client, session, "pairing", number=number).url)
+        assert (asked.context["session"], asked.context["name"]) == (successor, "Ben")
+        act(host_client, successor, "pairing", number=number)
+        assert client.get(waiting, headers=HTMX)["HX-Redirect"] == successor.board_url
+        assert seated_as(client, successor) == "Ben"
+
+    def test_the_old_games_page_asks_in_the_new_one(self, client, host_client, session, move_on):
+        successor = move_on()
+        assert "Ask for my seat" in visit(client, session, "rejoin").text
+        act(host_client, successor, "pairing", number=ask_for_seat(client, session, "Ben"))
+        assert seated_as(client, successor) == "Ben"
+
+    def test_somebody_who_was_left_behind_gets_their_seat_in_public(
+        self, client, host_client, session, move_on
+    ):
+        successor = move_on()
+        act(host_client, successor, "pairing", number=ask_for_seat(client, successor, "Ada"))
+        assert (seated_as(client, session), seated_as(phone_of("Ada"), session)) == ("Ada", None)
+        assert "The seat of Ada was moved" in visit(Client(), successor, "log").text
+
+    def test_but_not_from_a_host_of_the_later_game_alone(self, client, django_user_model, move_on):
+        successor, guest = move_on(), django_user_model.objects.create_user("guest")
+        successor.cohosts.add(guest)
+        with pytest.raises(Refused, match="a game that you do not host"):
+            handovers.approve_pairing(successor, guest, ask_for_seat(client, successor, "Ada"))
+
+    def test_a_close_ends_the_wait_and_says_why(self, client, host, host_client, session):
+        number = ask_for_seat(client, session, "Ben")
+        lifecycle.close(session, host)
+        assert "a host can no longer move a seat" in visit(client, session, "pair").text
+        assert_refused(act(host_client, session, "pairing", number=number), "No device is waiting")
+
+
+def test_a_pairing_that_lapses_on_a_shared_phone_opens_nobodys_board(session):
+    phone = phone_of("Ada")
+    waiting = send(phone, session, "pair", name="Ben").url
+    with time_machine.travel(timezone.now() + handovers.PAIRING_LIFETIME):
+        assert "has expired" in phone.get(waiting).text
 
 
 class TestPrivateLinks:
