@@ -15,7 +15,7 @@ from calls.views.access import host_page
 from calls.views.dashboard import answer, answer_with_update
 from common.errors import Refused
 from sessions_app.models import Session
-from sessions_app.services.repeats import require_hidden_fields
+from sessions_app.services.change import require_hidden_fields
 from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import get_or_post
 

@@ -16,9 +16,8 @@ from salvo.rules import QUIET_ROUNDS_FOR_DRAW, Game, RoundResult, judge, may_dec
 from salvo.services.opening import follow_outcome, open_round
 from salvo.services.preconditions import position_at, position_in_play
 from sessions_app.models import Outcome, Session
-from sessions_app.services.change import changing, emit
+from sessions_app.services.change import changing, emit, require_hidden_fields
 from sessions_app.services.outcomes import judge_again
-from sessions_app.services.repeats import require_hidden_fields
 from sessions_app.services.sessions import take_down_servers_notice
 
 

@@ -137,3 +137,14 @@ def require_move(session: Session, seen: str) -> None:
         raise Refused(
             _("The game has moved on since this page was loaded. Look again, then repeat.")
         )
+
+
+def require_hidden_fields(*values: str) -> None:
+    """Without them, a request that is sent again could not be told from one for the next move."""
+    if not all(values):
+        raise Refused(
+            _(
+                "That request lacks the hidden fields of its form, so nothing was changed. Load "
+                "the form, and send it again."
+            )
+        )
