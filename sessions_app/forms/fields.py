@@ -1,10 +1,12 @@
 """Form fields that both games use."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -54,10 +56,33 @@ class MomentField(forms.DateTimeField):
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone" or not error.params:
+                raise
+            return _across_change_of_clocks(error.params["datetime"])
+
     def validate(self, value: Any) -> None:
         super().validate(value)
         if value and not 2000 <= value.year <= 2200:
             raise forms.ValidationError(_("Give a year between 2000 and 2200."))
+
+
+def _across_change_of_clocks(typed: datetime) -> datetime:
+    """A time that comes twice is the first of the two, as in a series' schedule."""
+    moment = timezone.make_aware(typed).astimezone(UTC)
+    shown = timezone.make_naive(moment)
+    if shown != typed:
+        words = _(
+            "There is no %(time)s on that day in %(zone)s, because the clocks go forward. "
+            "Choose another time, such as %(later)s."
+        )
+        zone = timezone.get_current_timezone_name().replace("_", " ")
+        times = {"time": f"{typed:%H:%M}", "later": f"{shown:%H:%M}"}
+        raise forms.ValidationError(words % {**times, "zone": zone})
+    return moment
 
 
 class ZoneSelect(forms.Select):
