@@ -28,11 +28,6 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     return origin.rstrip("/") + path
 
 
-def webcal_url(url: str) -> str:
-    """A calendar app imports an http address once, and subscribes only to a webcal one."""
-    return f"webcal://{url.partition('://')[2]}"
-
-
 def is_local_only(url: str) -> bool:
     """Whether someone out on the internet would be unable to open `url`."""
     host = _host(url)

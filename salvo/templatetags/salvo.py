@@ -1,24 +1,14 @@
 from django import template
-from django.template.context import RequestContext
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from common.web.addresses import absolute_url, webcal_url
 from salvo.reports.posts import describe_sinkings, describe_splash
 from salvo.rules import list_cells
-from sessions_app.models import Session
 
 register = template.Library()
 register.filter(describe_splash)
 register.filter(describe_sinkings)
 register.filter(list_cells)
-
-
-@register.simple_tag(takes_context=True)
-def deadlines_webcal(context: RequestContext, session: Session) -> str:
-    path = reverse("salvo:calendar", args=[session.code])
-    return webcal_url(absolute_url(context.request, path))
 
 
 @register.simple_tag

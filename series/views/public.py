@@ -6,12 +6,10 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.web.addresses import absolute_url, webcal_url
 from series.models import Series, SeriesLogEntry
 from series.queries.dates import coming_dates, what_is_on_in
 from series.queries.players import keys_with, seasons_of
@@ -43,14 +41,11 @@ def play(request: HttpRequest, series: Series) -> HttpResponse:
 @shared_series_page
 def public(request: HttpRequest, series: Series) -> HttpResponse:
     ledger = ledger_of(series)
-    calendar_url = absolute_url(request, reverse("series:calendar", args=[series.code]))
     context = {
         **_table_context(request, series, ledger.current),
         "what_is_on": what_is_on_in(series),
         "schedule": describe_schedule(series),
         "dates": coming_dates(series, _DATES_SHOWN),
-        "webcal_url": webcal_url(calendar_url),
-        "calendar_url": calendar_url,
         "past_seasons": ledger.tables[-2::-1],
     }
     return render(request, "series/public.html", context)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.web.addresses import absolute_url, reach, webcal_url
+from common.web.addresses import absolute_url, reach
 from sessions_app import extensions
 from sessions_app.models import Session
 from sessions_app.queries.organizers import current_sessions_of
@@ -34,7 +34,6 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         "series_url": series and absolute_url(request, series.link_url),
         "announcement": announcement,
         "calendar_url": calendar_url,
-        "subscription_url": webcal_url(calendar_url),
         "organizer_url": _permanent_url(request, session.organizer),
         "is_on_offer": Session.objects.on_offer().filter(pk=session.pk).exists(),
     }
