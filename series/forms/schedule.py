@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 from series.models import Series
 from series.queries.dates import Date
 from series.reports.schedule import WEEKS_OF_MONTH
-from series.rules.schedule import Schedule
+from series.rules.schedule import Schedule, period_start
 from sessions_app.forms.fields import MomentField, ZoneSelect
 from sessions_app.forms.settings import zone_choices
 
@@ -161,8 +161,14 @@ class ScheduleForm(forms.Form):
             # Translators: a day, in the letters of Django's `date` filter.
             self.add_error("first_day", words % {"date": format_date(typed, _("l j F Y"))})
             return None
-        days = replace(every_week, first_day=today).days_from(today)
-        return next(day for day in days if every_week.start_on(day) > timezone.now())
+        new, old = replace(every_week, first_day=today), self.series.schedule
+        if typed and old and (old.every_weeks > 1 or not _is_next_such_day(typed, old, today)):
+            # The days changed and the date did not. Its week is still the first, and still the one
+            # that weeks are counted from.
+            week = period_start(typed, old, new)
+            first = next(replace(new, first_day=week).days_from(week))
+            new = replace(draft.schedule, first_day=first)
+        return next(day for day in new.days_from(today) if new.start_on(day) > timezone.now())
 
     def _keeps_days(self, new: Schedule) -> bool:
         old = self.series.schedule
@@ -171,6 +177,10 @@ class ScheduleForm(forms.Form):
             new.every_weeks,
             new.weeks_of_month,
         )
+
+
+def _is_next_such_day(day: date, schedule: Schedule, today: date) -> bool:
+    return day == next(replace(schedule, first_day=today).days_from(today))
 
 
 class _InSeriesZone(forms.Form):

@@ -1,12 +1,15 @@
 """The dates ahead, and the game that a series' code leads to."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import islice
+from typing import NamedTuple
 
 from django.utils import timezone
 
+from common.times import believable
 from series.models import Series
 from sessions_app.models import Session
 from sessions_app.models.listing import Status
@@ -15,20 +18,46 @@ from sessions_app.models.listing import Status
 LATENESS = timedelta(hours=2)
 
 
+class Game(NamedTuple):
+    """What a date needs to know of a session."""
+
+    starts_at: datetime | None
+    ending: str
+    revision: int
+
+
 @dataclass(frozen=True)
 class Date:
-    """One day of the schedule."""
+    """When a series plays, or would have. Every list of dates and the calendar show these."""
 
-    day: date
+    day: date | None  # The day of the schedule that it stands for. None for an extra game.
     scheduled: datetime
-    starts_at: datetime  # Differs from `scheduled` if the date was moved.
-    is_skipped: bool
-    # Whether its game was ever opened. The game may have been cancelled or deleted since.
-    is_opened: bool
+    starts_at: datetime  # Differs from `scheduled` if the date or its game was moved.
+    is_skipped: bool = False
+    night: int | None = None  # Its id, once the date has been opened.
+    games: Sequence[Game] = ()  # The night's game and its restarts, unless they were deleted.
 
     @property
     def is_moved(self) -> bool:
         return self.starts_at != self.scheduled
+
+    @property
+    def is_opened(self) -> bool:
+        return self.night is not None
+
+    @property
+    def is_free(self) -> bool:
+        return not (self.is_skipped or self.is_opened)
+
+    @property
+    def is_cancelled(self) -> bool:
+        if not self.games:
+            return self.is_opened
+        return self.games[-1].ending == Session.Ending.CANCELLED
+
+    @property
+    def is_off(self) -> bool:
+        return self.is_skipped or self.is_cancelled
 
 
 @dataclass(frozen=True)
@@ -48,6 +77,12 @@ class WhatIsOn:
         return self.games[0] if self.games else None
 
     @property
+    def is_next_date_first(self) -> bool:
+        """Whether it comes before the games that are open, which are for other times."""
+        is_playing = any(game.is_locked for game in self.games)
+        return bool(self.next_date) and not (self.waiting_game or is_playing)
+
+    @property
     def next_start(self) -> datetime | None:
         starts = [each.starts_at for each in (self.waiting_game, self.next_date) if each]
         return min((start for start in starts if start), default=None)
@@ -61,7 +96,7 @@ def what_is_on_in(series: Series) -> WhatIsOn:
     # Either way, the one that people mean is the one that is nearest in time.
     games = sorted(
         (game for game in unclosed if game not in finished),
-        key=lambda game: abs((game.locked_at or game.starts_at or game.created_at) - now),
+        key=lambda game: abs(_time_of(game, now) - now),
     )
     next_date = next(iter(free_dates(series, now - LATENESS, 1)), None)
     waiting = next((game for game in games if _is_waiting(game, next_date)), None)
@@ -69,6 +104,12 @@ def what_is_on_in(series: Series) -> WhatIsOn:
         # Nobody should join a game that was never played while the next one is open.
         games.sort(key=lambda game: not (game.is_locked or _is_waiting(game, next_date)))
     return WhatIsOn(games, finished, next_date, waiting)
+
+
+def _time_of(game: Session, now: datetime) -> datetime:
+    if game.starts_at and not game.locked_at:
+        return game.starts_at
+    return believable(game.locked_at or game.created_at, now)
 
 
 def _is_waiting(game: Session, next_date: Date | None) -> bool:
@@ -81,7 +122,7 @@ def _is_waiting(game: Session, next_date: Date | None) -> bool:
     start = game.starts_at
     if start is None and game.origin and next_date:
         # A rematch or a restart has no start of its own, and is meant to be played at once.
-        start = game.created_at
+        start = believable(game.created_at, timezone.now())
     if start is None:
         return True
     return start > timezone.now() - LATENESS and not (next_date and next_date.starts_at < start)
@@ -89,52 +130,85 @@ def _is_waiting(game: Session, next_date: Date | None) -> bool:
 
 def free_dates(series: Series, after: datetime, count: int) -> list[Date]:
     """The next dates that still need a game."""
-    dates = _dates(series, after, count)
-    return [each for each in dates if not (each.is_skipped or each.is_opened)][:count]
+    dates = _Diary(series).dates(after, count)
+    return [each for each in dates if each.starts_at > after and each.is_free][:count]
 
 
 def coming_dates(series: Series, count: int) -> list[Date]:
-    """The next dates, those that are skipped or opened among them."""
-    return _dates(series, timezone.now() - LATENESS, count)[:count]
+    """The next dates, those that are off or opened among them."""
+    after = timezone.now() - LATENESS
+    return [each for each in _Diary(series).dates(after, count) if each.starts_at > after][:count]
+
+
+def dates_so_far_and_coming(series: Series, count: int) -> list[Date]:
+    """The dates of all its past games, and then `coming_dates`."""
+    after = timezone.now() - LATENESS
+    dates = _Diary(series).dates(after, count)
+    past = [each for each in dates if each.starts_at <= after and each.games]
+    return past + [each for each in dates if each.starts_at > after][:count]
 
 
 def date_on(series: Series, day: date) -> Date | None:
-    """None if the schedule does not have that day."""
-    schedule = series.schedule
-    if schedule is None or not schedule.includes(day):
-        return None
-    change = series.date_changes.filter(day=day).first()
-    scheduled = schedule.start_on(day)
-    starts_at = (change and change.moved_to) or scheduled
-    is_opened = (
-        series.nights.filter(day=day).exists()
-        or series.sessions().filter(starts_at=starts_at).exists()
-    )
-    return Date(day, scheduled, starts_at, bool(change and not change.moved_to), is_opened)
+    """None if that day has no date."""
+    diary, schedule = _Diary(series), series.schedule
+    is_scheduled = schedule is not None and schedule.includes(day)
+    return diary.date_on(day) if is_scheduled or day in diary.days_of_their_own else None
 
 
-def _dates(series: Series, after: datetime, count: int) -> list[Date]:
-    """In order of their starts, and enough of them that `count` are free."""
-    schedule = series.schedule
-    if schedule is None:
-        return []
-    today = after.astimezone(series.zone).date()
-    changes = {
-        day: moved_to
-        for day, moved_to in series.date_changes.values_list("day", "moved_to")
-        if (day >= today or (moved_to and moved_to > after)) and schedule.includes(day)
-    }
-    opened_days = set(series.nights.values_list("day", flat=True))
-    # A game may have been opened for that very time before there was a schedule.
-    games_ahead = series.sessions().filter(starts_at__gt=after)
-    opened_starts = set(games_ahead.values_list("starts_at", flat=True))
-    taken = len(changes) + len(opened_starts) + sum(day >= today for day in opened_days if day)
-    dates = []
-    # Today's date may have passed already, hence one more.
-    for day in {*islice(schedule.days_from(today), count + taken + 1), *changes}:
-        scheduled = schedule.start_on(day)
-        starts_at = changes.get(day) or scheduled
-        is_skipped = day in changes and changes[day] is None
-        is_opened = day in opened_days or starts_at in opened_starts
-        dates.append(Date(day, scheduled, starts_at, is_skipped, is_opened))
-    return sorted((each for each in dates if each.starts_at > after), key=lambda d: d.starts_at)
+class _Diary:
+    """Works out each date. Its game has the last word, then a host's change, then the schedule."""
+
+    def __init__(self, series: Series) -> None:
+        self._schedule = series.schedule
+        self._moved_to = dict(series.date_changes.values_list("day", "moved_to"))
+        self._games: dict[int, list[Game]] = defaultdict(list)
+        rows = series.sessions().filter(is_playoff=False)
+        for night, *game in rows.values_list("membership__night", *Game._fields):
+            self._games[night].append(Game._make(game))
+        nights = list(series.nights.values_list("pk", "day"))
+        self._night_on = {day: night for night, day in nights if day}
+        self._extras = {
+            night: start for night, day in nights if not day and (start := self._start_of(night))
+        }
+        self._extra_at = {start: night for night, start in self._extras.items()}
+
+    @property
+    def days_of_their_own(self) -> set[date]:
+        """Those that were opened or moved. They stand even if the schedule no longer has them."""
+        return {*self._night_on, *(day for day, start in self._moved_to.items() if start)}
+
+    def dates(self, after: datetime, count: int) -> list[Date]:
+        """In order of their starts, with enough of the schedule that `count` are free `after`."""
+        days = self.days_of_their_own
+        if self._schedule:
+            today = after.astimezone(self._schedule.zone).date()
+            taken = sum(day >= today for day in {*self._moved_to, *self._night_on})
+            taken += sum(start > after for start in self._extra_at)
+            # Today's date may have passed already, hence one more.
+            days.update(islice(self._schedule.days_from(today), count + taken + 1))
+        dates = [each for day in sorted(days) if (each := self.date_on(day))]
+        listed = {each.night for each in dates}
+        dates += [
+            Date(None, start, start, night=night, games=self._games[night])
+            for night, start in self._extras.items()
+            if night not in listed
+        ]
+        return sorted(dates, key=lambda each: each.starts_at)
+
+    def date_on(self, day: date) -> Date | None:
+        scheduled = self._schedule.start_on(day) if self._schedule else None
+        planned = scheduled and (self._moved_to.get(day) or scheduled)
+        is_skipped = day in self._moved_to and not self._moved_to[day]
+        night = self._night_on.get(day)
+        if planned and not (night or is_skipped):
+            # An extra game that starts at this very time stands for the date.
+            night = self._extra_at.get(planned)
+        start = (self._start_of(night) if night else None) or planned
+        if start is None:
+            return None
+        games = self._games[night] if night else []
+        return Date(day, scheduled or start, start, is_skipped and not night, night, games)
+
+    def _start_of(self, night: int) -> datetime | None:
+        """A restart has no start of its own, unless it was rescheduled."""
+        return next((game.starts_at for game in self._games[night][::-1] if game.starts_at), None)

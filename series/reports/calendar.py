@@ -1,16 +1,13 @@
 """A series' dates as a calendar to subscribe to."""
 
-from collections import Counter
-from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Event
 
-from series.models import Night, Series
-from series.queries.dates import coming_dates
-from sessions_app.models import Session
+from series.models import Series
+from series.queries.dates import Date, dates_so_far_and_coming
 from sessions_app.reports.calendar import reminder, write_calendar
 
 _DATES_AHEAD = 26
@@ -20,35 +17,16 @@ _REMINDER = timedelta(minutes=15)
 
 def series_calendar(series: Series, url: str) -> bytes:
     """`url` is the permanent link. Starts are in UTC, each worked out in the series' own zone."""
-    events = list(_events(series, url)) or [_placeholder(series, url)]
-    return write_calendar(series, events)
+    events = [_event(series, url, each) for each in dates_so_far_and_coming(series, _DATES_AHEAD)]
+    return write_calendar(series, events or [_placeholder(series, url)])
 
 
-def _events(series: Series, url: str) -> Iterator[Event]:
+def _event(series: Series, url: str, each: Date) -> Event:
     # A date keeps its name when its game opens, so a calendar updates it and adds no second one.
-    for each in coming_dates(series, _DATES_AHEAD):
-        if not each.is_opened:
-            yield _event(series, url, f"{each.day}", each.starts_at, 0, is_off=each.is_skipped)
-    starts: dict[Night, datetime] = {}
-    latest: dict[Night, Session] = {}
-    changes: Counter[Night] = Counter()
-    for game in series.sessions().filter(is_playoff=False).select_related("membership__night"):
-        # A restart has no start of its own, but says whether the night was cancelled in the end.
-        latest[game.membership.night] = game
-        changes[game.membership.night] += game.revision
-        if game.starts_at:
-            starts[game.membership.night] = game.starts_at
-    for night, start in starts.items():
-        is_off = latest[night].ending == Session.Ending.CANCELLED
-        yield _event(series, url, f"{night.day or night.pk}", start, changes[night], is_off=is_off)
-
-
-def _event(
-    series: Series, url: str, name: str, start: datetime, changes: int, *, is_off: bool
-) -> Event:
-    event = _named(series, url, name)
+    event = _named(series, url, f"{each.day or each.night}")
+    start, is_off = each.starts_at, each.is_off
     # A calendar replaces its copy when the same UID comes with a higher SEQUENCE.
-    event.add("sequence", series.revision + changes)
+    event.add("sequence", series.revision + sum(game.revision for game in each.games))
     event.add("dtstart", start.astimezone(UTC))
     event.add("dtend", start.astimezone(UTC) + _LENGTH)
     event.add("status", "CANCELLED" if is_off else "CONFIRMED")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import takewhile
 
 from dateutil import rrule
 
@@ -46,3 +47,33 @@ class Schedule:
         return rrule.rrule(
             rrule.WEEKLY, first, self.every_weeks, wkst=rrule.MO, byweekday=self.weekdays
         )
+
+
+def period_start(day: date, old: Schedule, new: Schedule) -> date:
+    """The start of the week within which a day gives way to another when the schedule changes.
+
+    It is the start of the month if both schedules go by the month.
+    """
+    if old.weeks_of_month and new.weeks_of_month:
+        return day.replace(day=1)
+    return day - timedelta(days=day.weekday())
+
+
+def replacement_of(day: date, old: Schedule, new: Schedule) -> date | None:
+    """The day of the new schedule that takes the place of one that only the old schedule has."""
+    start = period_start(day, old, new)
+    before, after = (
+        set(takewhile(lambda other: period_start(other, old, new) == start, each.days_from(start)))
+        for each in (old, new)
+    )
+    gone, added = sorted(before - after), sorted(after - before)
+    if day not in gone or not added:
+        return None
+    if len(gone) == len(added):
+        return added[gone.index(day)]
+    nearest = _nearest(day, added)
+    return nearest if _nearest(nearest, gone) == day else None
+
+
+def _nearest(day: date, others: list[date]) -> date:
+    return min(others, key=lambda other: abs(other - day))

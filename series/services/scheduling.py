@@ -11,27 +11,76 @@ from accounts.models import User
 from common.errors import Refused
 from series.events import DateChanged, ScheduleChanged, SeriesSettingsChanged
 from series.models import Series
-from series.queries.dates import Date, date_on, free_dates
+from series.queries.dates import Date, date_on, what_is_on_in
+from series.rules.schedule import Schedule, replacement_of
 from series.services.change import changing_series, emit_in_series
+from sessions_app.events.base import Event
 
 
-def set_schedule(series: Series, by: User, values: Mapping[str, Any]) -> None:
-    """`values` are the schedule's fields of `Series`, with its zone and `opening_minutes`."""
+def set_schedule(series: Series, by: User, values: Mapping[str, Any]) -> list[Event]:
+    """`values` are the schedule's fields of `Series`, with its zone and `opening_minutes`.
+
+    Returns what the host should be told: the next date, and each skip or move that is affected.
+    """
     with changing_series(series) as series:
         before = series.schedule
         changed = [name for name, value in values.items() if getattr(series, name) != value]
         for name in changed:
             setattr(series, name, values[name])
         schedule = series.schedule
-        if schedule != before:
-            for change in series.date_changes.all():
-                if schedule is None or not schedule.includes(change.day):
-                    change.delete()
-            dates = free_dates(series, timezone.now(), 1)
-            start = dates[0].starts_at.isoformat() if dates else None
-            emit_in_series(series, ScheduleChanged(start, series.time_zone), by)
-        elif changed:
-            emit_in_series(series, SeriesSettingsChanged(changed), by)
+        if schedule == before:
+            if changed:
+                emit_in_series(series, SeriesSettingsChanged(changed), by)
+            return []
+        carried, kept = _carry_changes(series, before, schedule) if schedule else ([], [])
+        _give_days_to_extra_games(series)
+        start = what_is_on_in(series).next_start if schedule else None
+        events = [ScheduleChanged(start.isoformat() if start else None, series.time_zone), *carried]
+        for event in events:
+            emit_in_series(series, event, by)
+        return [*events, *kept]
+
+
+def _carry_changes(
+    series: Series, old: Schedule | None, new: Schedule
+) -> tuple[list[DateChanged], list[DateChanged]]:
+    """Hand each skip or move of a day that the schedule has lost to the day that replaces it.
+
+    One with no such day is kept where it is: a moved game is still played, and a skipped day is
+    still skipped if the schedule comes back to it. Returns those that were carried and those kept.
+    """
+    changes = list(series.date_changes.all())
+    opened = set(series.nights.values_list("day", flat=True))
+    taken = opened | {change.day for change in changes}
+    carried: list[DateChanged] = []
+    kept: list[DateChanged] = []
+    for change in changes:
+        scheduled = (old or new).start_on(change.day)
+        is_past = (change.moved_to or scheduled) <= timezone.now()
+        if is_past or change.day in opened or new.includes(change.day):
+            continue
+        day = replacement_of(change.day, old, new) if old else None
+        if change.moved_to:
+            # It may have been moved to the very time of one of the new schedule's dates.
+            moved_day = change.moved_to.astimezone(new.zone).date()
+            if new.includes(moved_day) and new.start_on(moved_day) == change.moved_to:
+                day = moved_day
+        if day and day not in taken:
+            taken.add(day)
+            change.day = day
+            change.save()
+            carried.append(_date_changed(series, new.start_on(day), change.moved_to))
+        else:
+            kept.append(_date_changed(series, scheduled, change.moved_to))
+    return carried, kept
+
+
+def _give_days_to_extra_games(series: Series) -> None:
+    """A game that is open for the very time of a date remains that date's game if it is moved."""
+    for game in series.sessions().filter(closed_at=None, membership__night__day=None):
+        day = game.starts_at and game.starts_at.astimezone(series.zone).date()
+        if day and (each := date_on(series, day)) and each.night == game.membership.night_id:
+            series.nights.filter(pk=each.night).update(day=day)
 
 
 def skip_date(series: Series, by: User, day: date) -> None:
@@ -39,7 +88,7 @@ def skip_date(series: Series, by: User, day: date) -> None:
         each = _changeable(series, day)
         if not each.is_skipped:
             series.date_changes.update_or_create(day=day, defaults={"moved_to": None})
-            _announce(series, by, each, None)
+            emit_in_series(series, _date_changed(series, each.scheduled, None), by)
 
 
 def move_date(series: Series, by: User, day: date, starts_at: datetime | None) -> None:
@@ -53,11 +102,11 @@ def move_date(series: Series, by: User, day: date, starts_at: datetime | None) -
             raise Refused(_("That time has passed. Choose one that is still ahead."))
         if _has_other_date_at(series, day, start):
             raise Refused(_("The series already has a game at that time. Skip this date instead."))
-        if start == each.scheduled:
+        if start == each.scheduled and series.schedule and series.schedule.includes(day):
             series.date_changes.filter(day=day).delete()
         else:
             series.date_changes.update_or_create(day=day, defaults={"moved_to": start})
-        _announce(series, by, each, start)
+        emit_in_series(series, _date_changed(series, each.scheduled, start), by)
 
 
 def _changeable(series: Series, day: date) -> Date:
@@ -79,7 +128,6 @@ def _has_other_date_at(series: Series, day: date, start: datetime) -> bool:
     return moved_there.exists() or series.sessions().filter(starts_at=start).exists()
 
 
-def _announce(series: Series, by: User, each: Date, start: datetime | None) -> None:
-    scheduled = each.scheduled.astimezone(series.zone).isoformat()
+def _date_changed(series: Series, scheduled: datetime, start: datetime | None) -> DateChanged:
     starts_at = start.astimezone(series.zone).isoformat() if start else None
-    emit_in_series(series, DateChanged(scheduled, starts_at, series.time_zone), by)
+    return DateChanged(scheduled.astimezone(series.zone).isoformat(), starts_at, series.time_zone)

@@ -50,8 +50,10 @@ def next_game(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 def schedule(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = ScheduleForm(posted(request), series)
     if form.is_valid():
-        scheduling.set_schedule(series, host, form.cleaned_data)
-        messages.success(request, _("The schedule is saved."))
+        told = [
+            each.sentence() for each in scheduling.set_schedule(series, host, form.cleaned_data)
+        ]
+        messages.success(request, " ".join(told) or _("The schedule is saved."))
         return redirect("series:schedule", series.code)
     context = {
         "series": series,
@@ -81,7 +83,9 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
         else:
             messages.success(request, _("The date is saved. Subscribed calendars will follow."))
             return redirect("series:schedule", series.code)
-    context = {"series": series, "form": form, "date": each}
+    is_scheduled = series.schedule and series.schedule.includes(day)
+    can_restore = is_scheduled and (each.is_skipped or each.is_moved)
+    context = {"series": series, "form": form, "date": each, "can_restore": can_restore}
     return render(request, "series/date.html", context, status=form_status(form))
 
 
