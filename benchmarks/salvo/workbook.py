@@ -1,9 +1,9 @@
 """What one download of the workbook costs a process that has done nothing else."""
 
 import re
+import subprocess
+import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +17,8 @@ class Cost(NamedTuple):
 
 
 def workbook_cost(code: str) -> Cost:
-    with ProcessPoolExecutor(1, get_context("spawn"), initializer=django.setup) as fresh:
-        return fresh.submit(_download, code).result()
+    figures = subprocess.check_output([sys.executable, "-m", __name__, code], text=True)
+    return Cost(*map(float, figures.split()))
 
 
 def _download(code: str) -> Cost:
@@ -41,3 +41,8 @@ def _peak_megabytes() -> float:
     """Not from `getrusage`, whose peak a process inherits from the one that started it."""
     [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
     return int(kilobytes) * 1024 / 1e6
+
+
+if __name__ == "__main__":
+    django.setup()
+    print(*_download(sys.argv[1]))
