@@ -8,10 +8,14 @@ from tests.support.games import cookie_of
 from tests.support.server import Server
 from tests.support.whole_games import Game
 
-# For each visible grid: the labels that are over a sixth of a cell from the middle of their line,
+# For each grid: the labels that are over a sixth of a cell from the middle of their line,
 # and "the sea" if the drawing of the ships does not lie under the cells.
-_MISPLACED = """() => [...document.querySelectorAll(".grid")].filter(grid => grid.offsetWidth).map(grid => {
-    const boxOf = node => { const range = new Range(); range.selectNode(node); return range.getBoundingClientRect(); };
+_MISPLACED = """grids => grids.map(grid => {
+    const boxOf = node => {
+        const range = new Range();
+        range.selectNode(node);
+        return range.getBoundingClientRect();
+    };
     const cellAt = name => grid.querySelector(`[data-cell="${name}"]`).getBoundingClientRect();
     const isOff = (one, other) => Math.abs(one - other) > cellAt("A1").width / 6;
     const labels = [...grid.querySelectorAll("b")].slice(1).filter(label => {
@@ -36,7 +40,7 @@ def assert_labels_line_up(page, paths):
         for width, height in SCREENS:
             page.set_viewport_size({"width": width, "height": height})
             for view in each_zoom(page):
-                grids = page.evaluate(_MISPLACED)
+                grids = page.eval_on_selector_all(".grid:visible", _MISPLACED)
                 assert grids, f"{path} shows no grid."
                 assert not any(grids), f"{path} at {width} pixels, {view}: {grids}"
 
@@ -74,9 +78,9 @@ def test_every_other_grid(tmp_path, devices):
         page.context.add_cookies(
             [{"name": COOKIE, "value": cookie_of("Ada"), "url": site.public_url}]
         )
-        seed = site.client().get("/g/CLOSED/record.json").json()["roster"][0]["seed"]
+        seed = site.client().get("/g/RUNNING/record.json").json()["roster"][2]["seed"]
         paths = [f"/g/RUNNING/{each}" for each in ("", "board/", "card/", "display/")]
         paths += ["/organize/RUNNING/", "/g/CLOSED/calls/"]
-        paths += [f"/g/CLOSED/fleets/{seed}/", "/admin/calls/elimination/1/change/"]
+        paths += [f"/organize/RUNNING/fleets/{seed}/", "/admin/calls/elimination/1/change/"]
         paths += ["/organize/SRUNNING/", "/organize/SRUNNING/ocean/", "/g/SCLOSED/ocean/?round=1"]
         assert_labels_line_up(page, paths)

@@ -15,11 +15,14 @@ from django.http import HttpResponse
 from django.test import Client
 
 from battleship_site.config import logs
+from salvo.queries.position import Position
+from salvo.queries.preview import preview_token
+from sessions_app.engines import engine_for
 from sessions_app.models import Entry
 from sessions_app.queries import devices
 from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import ADA, BO, DI, caches_of_its_own
-from tests.support.games import cookie_of
+from tests.support.games import cookie_of, fresh
 from tests.support.route_lists import ADMIN_SITE, PLAYER, ROLES
 from tests.support.scratch import rolled_back
 
@@ -118,6 +121,15 @@ class Visitor:
                 visits.append(self._send(Request(request.route, path, "host"), None, None))
         return visits
 
+    def _usual_fields(self, route):
+        fields = FIELDS | ROUTES[route].fields
+        if route in ("sessions:undo", "salvo:resolve"):
+            session = fresh(self.scene.session)
+            fields["move"] = engine_for(session.mode).move(session)
+            if session.mode == "salvo" and session.is_locked:
+                fields["previewed"] = preview_token(Position.of(session))
+        return fields
+
     def _send(self, request, fields, also):
         self._client.cookies = SimpleCookie(self._cookies[request.role])
         headers = {"HX-Request": "true"} if request.htmx else {}
@@ -126,7 +138,7 @@ class Visitor:
             fields = {"lang": self._language}
         if request.method == "POST":
             send = self._client.post
-            fields = fields or FIELDS | ROUTES[request.route].fields | (also or {})
+            fields = fields or self._usual_fields(request.route) | (also or {})
             headers |= {"X-CSRFToken": _CSRF} if request.with_token else {}
         else:
             send = self._client.get
