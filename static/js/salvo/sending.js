@@ -1,18 +1,21 @@
 // Sending orders over a poor connection. Shots that are not saved yet survive a lost signal and a
-// reload, and a save that could not be sent is tried again until it is.
+// reload, and so does a save: it is tried again until the server answers it.
 
 import { load, save } from "../storage.js";
+import { gettext } from "../words.js";
 
 const TIMEOUT_MS = 20000;
 const RETRY_MS = 5000;
 
 const form = () => document.getElementById("orders");
-const draftKey = () => `salvo-draft-${form().dataset.draft}`;
+const unsent = document.getElementById("unsent");
+const draftKey = `salvo-draft-${unsent.dataset.draft}`;
 
-// "sending", "waiting" for a signal, or "" while nobody has asked to save.
+// The `value` of the text box with this `id`, which changes with the round and the saved orders.
+// From the press of Save until the server answers, it also has the `round` that it is due for.
+let draft = load(draftKey, {}) ?? {};
+// "sending", "waiting" for the server, or "" while nobody has asked to save.
 let progress = "";
-// The id of the text box whose shots are being sent. It changes with the round and the saved orders.
-let sendingFrom;
 let retry;
 let onProgress;
 
@@ -25,15 +28,19 @@ export function watchSending(listener) {
 // Call it when the shots are edited. What was about to be sent is then no longer wanted.
 export function keepDraft() {
   const { id, value } = form().elements.shots;
-  save(draftKey(), { id, value });
+  remember({ id, value });
   if (progress === "waiting") report("");
 }
 
 export function restoreDraft() {
   const box = form()?.elements.shots;
-  if (!box) return;
-  const draft = load(draftKey(), null);
-  if (draft?.id === box.id && !box.hasAttribute("aria-invalid")) box.value = draft.value;
+  if (box && draft.id === box.id && !box.hasAttribute("aria-invalid")) box.value = draft.value;
+  send();
+}
+
+function remember(now) {
+  draft = now;
+  save(draftKey, draft);
 }
 
 function report(now) {
@@ -42,32 +49,56 @@ function report(now) {
   onProgress();
 }
 
+// The round or the saved orders have changed, so sending these now could replace newer ones.
+function giveUp() {
+  const { value: shots, round } = draft;
+  const cellsIn = (text) => String(text.toUpperCase().match(/\w+/g));
+  const didArrive = cellsIn(shots) === cellsIn(document.getElementById("receipt")?.dataset.shots ?? "");
+  remember({});
+  report("");
+  if (didArrive) return;
+  unsent.hidden = false;
+  unsent.textContent = gettext(
+    "The server never confirmed your save of %(shots)s for round %(round)s. Only the orders shown on this page count.",
+    { shots, round },
+  );
+}
+
 async function send() {
-  if (form()?.elements.shots.id !== sendingFrom) return report("");
-  const key = draftKey();
+  if (!draft.round) return report("");
+  if (form()?.elements.shots.id !== draft.id) return giveUp();
+  const sent = draft;
   const limit = new AbortController();
   setTimeout(() => limit.abort(), TIMEOUT_MS);
   const options = { method: "POST", body: new URLSearchParams(new FormData(form())), redirect: "manual", signal: limit.signal };
   report("sending");
   const response = await fetch(form().action, options).catch(() => null);
-  if (!response || response.status >= 500) {
+  if (draft !== sent) {
+    // The shots were edited meanwhile. They stay in the box, unless a newer save is under way.
+    if (!draft.round) report("");
+  } else if (!response || response.status >= 500) {
     report("waiting");
     retry = setTimeout(send, RETRY_MS);
   } else if (response.type === "opaqueredirect") {
-    save(key, null);
+    remember({});
     location.assign(document.getElementById("private").getAttribute("hx-get"));
-  } else {
+  } else if (form()?.elements.shots.id === draft.id) {
     // Nothing was saved: the answer is a question or a refusal. The browser asks again, to show it.
+    keepDraft();
     report("");
-    if (form()?.elements.shots.id === sendingFrom) form().submit();
+    form().submit();
+  } else {
+    giveUp();
   }
 }
 
 document.addEventListener("submit", (event) => {
   if (event.target !== form()) return;
   event.preventDefault();
-  if (progress === "sending") return;
-  sendingFrom = form().elements.shots.id;
+  const { shots, round } = form().elements;
+  if (progress === "sending" && draft.round) return;
+  remember({ id: shots.id, value: shots.value, round: round.value });
+  unsent.hidden = true;
   send();
 });
 

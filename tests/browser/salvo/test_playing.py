@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.server import wait_until
+from tests.support.whole_games import Game
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 
@@ -206,6 +207,29 @@ def test_the_board_never_claims_orders_that_are_not_saved(shared_server, devices
     expect(receipt).to_contain_text("Orders saved: E5.")
     admin.post(f"/organize/{code}/orders/5/withdraw/")
     expect(receipt).to_contain_text("Orders saved: B4.")
+
+
+def test_a_save_that_meets_a_502_outlasts_a_reload_or_says_that_it_was_lost(shared_server, devices):
+    admin, code, phone = started_game(shared_server, devices)
+
+    def save_into_a_502(shots):
+        phone.route("**/orders/", lambda route: route.fulfill(status=502))
+        phone.fill("[name=shots]", shots)
+        phone.get_by_role("button", name="Save orders").click()
+        expect(phone.locator("#aim-status")).to_contain_text("This page keeps trying")
+        phone.goto("/rules/")
+        phone.unroute("**/orders/")
+
+    save_into_a_502("D4")
+    phone.goto(f"/g/{code}/board/")
+    expect(phone.locator("#receipt")).to_contain_text("Orders saved: D4.")
+    expect(phone.locator("#unsent")).to_be_hidden()
+
+    save_into_a_502("E5")
+    Game(admin, code).act("resolve")
+    phone.goto(f"/g/{code}/board/")
+    expect(phone.locator("#unsent")).to_contain_text("never confirmed your save of E5 for round 1")
+    expect(phone.locator(".now")).to_contain_text("No orders yet")
 
 
 def test_the_form_goes_when_the_deadline_passes(server, devices):
