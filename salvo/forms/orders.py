@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.http import QueryDict
@@ -64,10 +64,37 @@ class OrdersForm(forms.Form):
         return _answer_in(self.data) if self.cleaned_data["chosen"] else None
 
 
-class AheadForm(OrdersForm):
-    """Orders for a later round. Sending no shots cancels those that were left for that round."""
+class AheadForm(forms.Form):
+    """One later round's box, whose fields end in its number. Emptying it takes its orders back.
+
+    The page also sends what the box held at first (`was`), and the text for which it showed the
+    chooser (`asked`).
+    """
 
     shots = _MessageField(required=False)
+
+    def __init__(self, data: QueryDict, number: int) -> None:
+        super().__init__(data)
+        self.number = number
+
+    @classmethod
+    def edited_in(cls, data: QueryDict) -> list[Self]:
+        """Only these are saved, so an old page undoes nothing that another device saved."""
+        found = (re.fullmatch(r"shots-([1-9][0-9]{0,5})", name) for name in data)
+        boxes = (cls(data, int(match[1])) for match in found if match)
+        return [box for box in boxes if box.typed != data.get(box.add_prefix("was"))]
+
+    def add_prefix(self, field_name: str) -> str:
+        return f"{field_name}-{self.number}"
+
+    @property
+    def typed(self) -> str:
+        return str(self["shots"].data).replace("\0", "")
+
+    @property
+    def answer(self) -> Answer | None:
+        was_asked = self.data.get(self.add_prefix("asked")) == self.typed
+        return _answer_in(self.data, f"-{self.number}") if was_asked else None
 
 
 class PasteForm(MoveForm):

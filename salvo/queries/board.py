@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from salvo.models import Orders
-from salvo.queries.orders import warnings_for
+from salvo.queries.orders import orders_ahead, warnings_ahead, warnings_for
 from salvo.queries.position import Position
 from salvo.rules import list_cells
 
@@ -29,6 +29,14 @@ class SavedOrders:
     typed: str  # As they go into the form.
     at: datetime
     source: str
+    warnings: list[str]
+    was_left_ahead: bool
+
+
+@dataclass(frozen=True)
+class LeftAhead:
+    round: int
+    shots: str
     warnings: list[str]
 
 
@@ -62,8 +70,17 @@ def saved_orders(position: Position, player: int) -> SavedOrders | None:
     if row is None:
         return None
     warnings = warnings_for(position, player, row.cells)
-    note = _note(row.source)
-    return SavedOrders(row.pk, list_cells(row.cells), row.shots, row.created_at, note, warnings)
+    note, is_ahead = _note(row.source), row.source == Orders.Source.AHEAD
+    return SavedOrders(
+        row.pk, list_cells(row.cells), row.shots, row.created_at, note, warnings, is_ahead
+    )
+
+
+def left_ahead_by(position: Position, player: int) -> list[LeftAhead]:
+    return [
+        LeftAhead(number, list_cells(cells), warnings_ahead(position, player, cells))
+        for number, cells in orders_ahead(position, player).items()
+    ]
 
 
 def past_orders(position: Position, player: int) -> list[PastOrders]:

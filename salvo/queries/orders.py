@@ -63,7 +63,18 @@ def is_ready_to_publish(position: Position) -> bool:
 def warnings_for(position: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
     """What is legal about these orders but probably not meant."""
     assert position.round is not None
-    allowed, game, warnings = position.round.shots, position.game, []
+    return _warnings(position, player, cells, position.round.shots)
+
+
+def warnings_ahead(position: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
+    """A later round's number of shots is not known yet, so no order for it is short."""
+    return _warnings(position, player, cells, len(cells))
+
+
+def _warnings(
+    position: Position, player: int, cells: Sequence[Coordinate], allowed: int
+) -> list[str]:
+    game, warnings = position.game, []
     doubts = doubts_about(cells, allowed=allowed, fired=game.fired, own=game.cells_of(player))
     if doubts.is_short:
         counts = {"count": len(cells), "allowed": allowed}
@@ -108,8 +119,18 @@ def restored_by_withdrawing(position: Position, player: int) -> Orders | None:
 
 def awaited(position: Position) -> set[int]:
     """The players who keep a round from resolving early. Orders left ahead never hurry it (S11)."""
-    ahead = (player for player, row in position.orders.items() if row.source == Orders.Source.AHEAD)
-    return {*position.waiting_for, *ahead}
+    return {*position.waiting_for, *with_orders_left_ahead(position)}
+
+
+def with_orders_left_ahead(position: Position) -> list[int]:
+    """The players whose orders for this round are still those that they left ahead."""
+    return [player for player, row in position.orders.items() if row.source == Orders.Source.AHEAD]
+
+
+def uses_orders_ahead(position: Position) -> bool:
+    """Those that were left before a host switched the house rule off still count."""
+    is_in_round = any(row.source == Orders.Source.AHEAD for row in position.saved)
+    return position.options.orders_ahead or is_in_round
 
 
 def is_running(position: Position) -> bool:

@@ -100,7 +100,7 @@ def _player(position: Position, player: int) -> dict[str, str | int | None]:
     }
     if position.options.substitutes or position.substitutes:
         row[_("Played by")] = position.substitutes.get(player, "")
-    if position.options.orders_ahead and position.round:
+    if (position.options.orders_ahead or position.left_ahead) and position.round:
         for number, cells in orders_ahead(position, player).items():
             row[_("Left for round %(round)s") % {"round": number}] = list_cells(cells)
     return row

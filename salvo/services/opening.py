@@ -32,8 +32,7 @@ def open_round(
     opened.is_open = True
     opened.save()
     emit(session, RoundOpened(opened.number, shots, deadline.isoformat(), session.time_zone), by)
-    if position.options.orders_ahead:
-        _save_orders_left_ahead(position, opened)
+    _save_orders_left_ahead(position, opened)
     _send_computers_orders(position, opened)
 
 
@@ -63,6 +62,7 @@ def move_deadline(session: Session, current: Round, deadline: datetime, by: User
 
 
 def _save_orders_left_ahead(position: Position, opened: Round) -> None:
+    """They count even if the house rule has been switched off since they were left."""
     saved = {row.entry_id: row for row in opened.orders.all()}
     left = position.session.orders_ahead.filter(round_number=opened.number)
     for entry, row in {row.entry_id: row for row in left}.items():

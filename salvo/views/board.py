@@ -6,8 +6,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from salvo.queries.board import own_ships, past_orders, saved_orders
-from salvo.queries.orders import is_in_play, may_order, orders_ahead, why_no_orders_ahead
+from salvo.queries.board import left_ahead_by, own_ships, past_orders, saved_orders
+from salvo.queries.orders import is_in_play, may_order, uses_orders_ahead, why_no_orders_ahead
 from salvo.queries.position import Position
 from salvo.queries.summaries import round_status, standing_of, standings_with_places
 from salvo.reports.charts import player_chart
@@ -60,11 +60,18 @@ def _game_context(position: Position, player: int) -> dict[str, Any]:
     if in_play:
         context["missed_last"] = position.playing.misses_in_a_row(player) > 0
         context["saved"] = saved_orders(position, player)
+        context |= _ahead_context(position, player)
     else:
         context["standing"] = next(
             each for each in standings_with_places(position) if each.number == player
         )
-    if not why_no_orders_ahead(position, player):
-        left = orders_ahead(position, player)
-        context["ahead"] = [(number, list_cells(cells)) for number, cells in left.items()]
     return context
+
+
+def _ahead_context(position: Position, player: int) -> dict[str, Any]:
+    may_leave = not why_no_orders_ahead(position, player)
+    return {
+        "ahead": [left for left in left_ahead_by(position, player) if may_leave or left.shots],
+        "may_leave_ahead": may_leave,
+        "uses_orders_ahead": uses_orders_ahead(position),
+    }

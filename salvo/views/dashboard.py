@@ -14,7 +14,12 @@ from accounts.models import User
 from common.web.addresses import absolute_url, reach
 from salvo.forms.orders import PasteForm
 from salvo.queries.board import ships_in_ocean
-from salvo.queries.orders import can_be_withdrawn, is_ready_to_publish, why_no_substitutes
+from salvo.queries.orders import (
+    can_be_withdrawn,
+    is_ready_to_publish,
+    why_no_substitutes,
+    with_orders_left_ahead,
+)
 from salvo.queries.position import Position
 from salvo.queries.summaries import (
     Standing,
@@ -106,6 +111,7 @@ def _context(request: HttpRequest, position: Position) -> dict[str, Any]:
         "options": position.options,
         "shows_sunk": position.options.announced_sinkings,
         "next_shots": position.round and position.round.next_shots,
+        "left_ahead": position.named(with_orders_left_ahead(position)),
         "may_draw": position.round and may_declare_draw(position.game),
         "may_substitute": not why_no_substitutes(position),
         "is_ready_to_publish": is_ready_to_publish(position),

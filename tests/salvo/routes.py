@@ -16,5 +16,6 @@ ROUTES = {
     ),
 }
 amend(ROUTES, "orders", has_fragment=True, has_page=False, fields={"round": 2})
+amend(ROUTES, "ahead", fields={"shots-3": "O9"})
 amend(ROUTES, "picture", may_be_kept=True)
 amend(ROUTES, "replay", queries=("?round=1",))

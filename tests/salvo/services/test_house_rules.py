@@ -16,7 +16,7 @@ from salvo.services import orders
 from salvo.services.clock import tick
 from salvo.services.substitutes import substitute
 from sessions_app.records.reader import RecordError
-from sessions_app.services import lifecycle
+from sessions_app.services import lifecycle, sessions
 from tests.support.games import phone_of
 from tests.support.salvo import (
     enter,
@@ -91,7 +91,7 @@ class TestOrdersAhead:
     def test_they_become_the_saved_orders_cut_to_the_rounds_shots(self, game, host, host_client):
         cells = water(game)[:5]
         url = f"/g/{game.code}/orders/ahead/"
-        page = phone_of("Ada").post(url, {"round": 2, "shots": " ".join(cells)}, follow=True)
+        page = phone_of("Ada").post(url, {"shots-2": " ".join(cells)}, follow=True)
         assert f"Left for round 2: {', '.join(cells)}." in words(page)
         assert sheet(host_client, game, "Players")[0]["Left for round 2"] == ", ".join(cells)
         publish_round(game, next_shots=4)
@@ -116,16 +116,33 @@ class TestOrdersAhead:
             with pytest.raises(Refused, match="rounds 2 to 4"):
                 leave(game, 1, number, ["A1"])
         leave(game, 1, 2, ["A1"])
-        phone_of("Ada").post(f"/g/{game.code}/orders/ahead/", {"round": 2, "shots": ""})
+        phone_of("Ada").post(f"/g/{game.code}/orders/ahead/", {"shots-2": ""})
         publish_round(game)
         assert state_of(game).orders == {}
 
-    def test_an_unclear_message_gets_the_chooser(self, game):
-        url = f"/g/{game.code}/orders/ahead/"
-        page = phone_of("Ada").post(url, {"round": 3, "shots": "Next to C4, so D4"})
-        assert not game.orders_ahead.exists()
-        phone_of("Ada").post(url, {**hidden(page), "ticked": ["D4"]})
-        assert game.orders_ahead.get().shots == "D4"
+    def test_switching_the_rule_off_drops_none(self, game, host):
+        leave(game, 1, 2, ["A1"])
+        sessions.change_settings(
+            game,
+            host,
+            {"options": {**game.options, "orders_ahead": False}},
+            cause="technical",
+            note="No more.",
+        )
+        board = words(phone_of("Ada").get(game.board_url))
+        assert ("Round 2 A1" in board, "Leave orders for later" in board) == (True, False)
+        publish_round(game)
+        assert state_of(game).orders[1].shots == "A1"
+        publish_round(game)
+        assert verify(closed_record(game)).confirmed
+
+    def test_pages_say_why_the_round_waits(self, game, host_client):
+        leave(game, 1, 2, ["A1"])
+        publish_round(game)
+        enter(game, {player: ["A1"] for player in range(2, 6)})
+        assert "save them again: Ada" in words(host_client.get(game.dashboard_url))
+        assert "Save them again to let it" in words(phone_of("Ada").get(game.board_url))
+        assert "make it wait for the deadline" in words(phone_of("Bo").get(game.board_url))
 
     def test_they_never_make_a_round_resolve_before_its_deadline(self, game, host, time_machine):
         leave(game, 1, 2, ["A1"])

@@ -39,7 +39,7 @@ class Table:
         phone_of(NAMES[player - 1]).post(f"/g/{self.game.code}/orders/", fields)
 
     def leave_ahead(self, player):
-        fields = {"shots": self.shots(), "round": state_of(self.game).round_number + 1}
+        fields = {f"shots-{state_of(self.game).round_number + 1}": self.shots()}
         phone_of(NAMES[player - 1]).post(f"/g/{self.game.code}/orders/ahead/", fields)
 
     def enter(self, player):

@@ -1,0 +1,89 @@
+"""A player leaves orders for later rounds (S11). One button saves every box that was edited."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from common.errors import Refused
+from salvo.forms.orders import AheadForm
+from salvo.queries.board import left_ahead_by
+from salvo.queries.choosing import Choice
+from salvo.queries.orders import fault_ahead, orders_ahead, why_no_orders_ahead
+from salvo.queries.position import Position
+from salvo.rules import MAX_SHOTS, list_cells
+from salvo.services.orders import leave_orders_ahead
+from salvo.views.access import MODE
+from sessions_app.models import Entry, Session
+from sessions_app.views.access import player_page, refusal_page
+from sessions_app.views.boards import board_url
+from sessions_app.views.confirming import REFUSED, get_or_post
+
+
+@get_or_post
+@partial(player_page, mode=MODE)
+def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    if not session.is_locked:
+        return refusal_page(request, _("This game has not started."), 409)
+    position = Position.of(session)
+    player = position.numbers[entry.pk]
+    if reason := why_no_orders_ahead(position, player):
+        return refusal_page(request, reason, 409)
+    boxes = {box.number: box for box in AheadForm.edited_in(request.POST)}
+    # A box is out of date if its round has opened since the page was loaded.
+    late = [boxes.pop(number) for number in boxes.keys() - orders_ahead(position, player).keys()]
+    choices = {number: _read(position, box) for number, box in boxes.items() if box.is_valid()}
+    unsure = {n: choice for n, choice in choices.items() if _must_ask(boxes[n], choice)}
+    refusal, has_errors = "", bool(late) or any(box.errors for box in boxes.values())
+    if request.method == "POST" and not (has_errors or unsure):
+        try:
+            return _save(request, session, entry, choices)
+        except Refused as error:
+            refusal = str(error)
+    context = {
+        "session": session,
+        "entry": entry,
+        "back": board_url(session, entry),
+        "refusal": refusal,
+        "late": late,
+        "is_unsaved": request.method == "POST",
+        "rounds": [
+            (left, boxes.get(left.round), unsure.get(left.round))
+            for left in left_ahead_by(position, player)
+        ],
+    }
+    status = REFUSED if refusal or has_errors else 200
+    return render(request, "salvo/ahead.html", context, status=status)
+
+
+def _read(position: Position, box: AheadForm) -> Choice:
+    """Whatever is wrong with the box's shots is added to its errors."""
+    choice = Choice.of(box.cleaned_data["shots"], position.game.ocean.size, MAX_SHOTS, box.answer)
+    if choice.text and not choice.suggestion.mentions:
+        box.add_error(None, choice.off_the_grid or _("That names no cell. Name cells such as D4."))
+    elif problem := choice.unreadable or fault_ahead(position, choice.cells):
+        box.add_error(None, problem)
+    elif choice.text and box.answer is not None and not choice.cells:
+        box.add_error(None, _("Orders need at least one shot."))
+    return choice
+
+
+def _must_ask(box: AheadForm, choice: Choice) -> bool:
+    """Whether the box gets the chooser. An empty one only takes its orders back."""
+    is_clear = choice.suggestion.certain or (box.answer is not None and not box.errors)
+    return bool(choice.suggestion.mentions) and not is_clear
+
+
+def _save(
+    request: HttpRequest, session: Session, entry: Entry, choices: dict[int, Choice]
+) -> HttpResponse:
+    orders = {number: choice.cells for number, choice in choices.items()}
+    leave_orders_ahead(session, entry, orders)
+    for number, cells in orders.items():
+        words = _("Left for round %(round)s: %(cells)s.")
+        if not cells:
+            words = _("You have left no orders for round %(round)s.")
+        messages.success(request, words % {"round": number, "cells": list_cells(cells)})
+    return redirect(f"{request.path}?player={entry.pk}")
