@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.outbox.stand_ins import Discourse
+from tests.outbox.stand_ins import Discourse, Reply
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 
@@ -37,6 +37,8 @@ def test_open_pages_follow_deliveries_and_a_stop(make_server, devices):
 
         press("Send players their ships", "link")
         look()
+        for name in NAMES:
+            page.get_by_role("checkbox", name=name).check()
         press("Preview the messages")
         expect(page.get_by_text("The ships of Ed go to @Ed")).to_be_visible()
         look()
@@ -56,4 +58,11 @@ def test_open_pages_follow_deliveries_and_a_stop(make_server, devices):
         press("Try again now")
         expect(page.locator("#deliveries .tag").first).to_have_text("Sent")
         assert "Good luck." in forum.texts[0]
+
+        forum.interruptions.append(Reply(200, {"action": "enqueued"}))
+        moderator.post("/organize/FORUM/notice/", {"text": "Last orders."})
+        expect(page.locator("#deliveries .tag").first).to_have_text("Awaits approval")
+        look()
+        press("It has been approved")
+        expect(page.locator("#deliveries .tag").first).to_have_text("Sent")
     assert faults == []
