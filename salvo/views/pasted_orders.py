@@ -21,7 +21,7 @@ from salvo.rules import list_cells
 from salvo.services.orders import enter_orders, withdraw_orders
 from salvo.services.preconditions import what_has_changed
 from salvo.views.access import moderator_page
-from sessions_app.services.repeats import require_hidden_fields
+from sessions_app.services.change import require_hidden_fields
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
