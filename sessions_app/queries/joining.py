@@ -136,6 +136,14 @@ def seat_brought(session: Session, device: str, name: str) -> int | None:
     return theirs.seat_id if theirs else None
 
 
+def has_changed_hands(session: Session, device: str, seat_id: int) -> bool:
+    """Whether somebody else has joined on the device, here or since this seat last played."""
+    if lookups.entries_on_device(session, device):
+        return True
+    last_game = {row.seat_id: row.session_id for row in seats_to_bring(session, device)}
+    return max(last_game.values(), default=0) > last_game.get(seat_id, 0)
+
+
 def twin_number(session: Session, name: str) -> int | None:
     """The `Entry.twin` of a name that folds like one on the roster. None if it must be refused.
 
@@ -204,7 +212,11 @@ def _lost_seat(session: Session, device: str) -> tuple[Absence, str] | None:
 
 
 def _latest_of_each(played: list[SeatPlayed]) -> list[SeatPlayed]:
-    latest: dict[int, SeatPlayed] = {}
-    for row in played:
-        latest.setdefault(row.seat_id, row)
-    return list(latest.values())
+    """One row for each seat. Of seats that have the same name, only the latest is kept."""
+    by_seat: dict[int, SeatPlayed] = {}
+    for row in sorted(played, key=lambda row: -row.session_id):
+        by_seat.setdefault(row.seat_id, row)
+    by_name: dict[str, SeatPlayed] = {}
+    for row in by_seat.values():
+        by_name.setdefault(exact_fold(row.name), row)
+    return list(by_name.values())

@@ -90,7 +90,7 @@ def join(
         if read not in (None, session.announcement_version):
             raise Refused(_("The announcement has just changed. Read it again, then join."))
         if brought:
-            sign_out_passed_on(session, brought)
+            sign_out_passed_on(session, brought, device)
         elif known:
             raise NameIsKnown(known)
         seat_id = brought or _new_seat(session, device)

@@ -14,6 +14,7 @@ from sessions_app.events.base import Event
 from sessions_app.events.seats import DevicesChanged
 from sessions_app.models import Entry, Hold, Seat, SeatLink, Session, Substitution
 from sessions_app.queries import lookups
+from sessions_app.queries.joining import has_changed_hands
 from sessions_app.queries.seats import entry_played_from, games_of, sessions_with_seat
 from sessions_app.services.change import changing, emit
 
@@ -88,17 +89,16 @@ def sign_out_others(session: Session, entry: Entry, device: str) -> None:
         tell_boards(sessions, seat, DevicesChanged(name, "others_signed_out"))
 
 
-def sign_out_passed_on(session: Session, seat_id: int) -> None:
-    """For a service that is bringing this seat to the roster of a session that it has locked.
+def sign_out_passed_on(session: Session, seat_id: int, device: str) -> None:
+    """For a service that has locked a session, to whose roster this device is bringing the seat.
 
-    A device that holds the seat, and on which somebody else has already joined, has changed hands.
-    Its new player must not get this one's board.
+    The seat's other devices that have changed hands must not get its new board.
     """
     if session.shared_devices:
         return
-    holds = Hold.objects.filter(seat=seat_id, ended_at=None)
-    passed_on = [hold.pk for hold in holds if lookups.entries_on_device(session, hold.device)]
-    end_holds(Hold.objects.filter(pk__in=passed_on), Hold.Ending.OTHER_DEVICE)
+    others = Hold.objects.filter(seat=seat_id, ended_at=None).exclude(device=device)
+    passed_on = [hold.pk for hold in others if has_changed_hands(session, hold.device, seat_id)]
+    end_holds(others.filter(pk__in=passed_on), Hold.Ending.OTHER_DEVICE)
 
 
 def keep_other_devices(entry: Entry, device: str) -> None:

@@ -43,6 +43,16 @@ def test_its_own_device_and_a_new_name_are_not_asked(client, series, last_week):
     assert send(client, tonight, "join", name="Cy").url == tonight.board_url
 
 
+def test_a_device_with_two_seats_of_one_name_brings_the_later(client, host, series, last_week):
+    second = open_game(series)
+    send(client, second, "join", name="Ben", same_person="true")
+    send(client, second, "rejoin", rejoin_code=last_week.entries.get(name="Ben").seat.rejoin_code)
+    lifecycle.cancel(second, host, "Storm.")
+    third = open_game(series)
+    assert send(client, third, "join", name="Ben").url == third.board_url
+    assert third.entries.get().seat == second.entries.get().seat
+
+
 def test_another_players_device_is_asked(series, last_week):
     assert "Are you" in send(phone_of("Ben"), open_game(series), "join", name="K0AB").text
 

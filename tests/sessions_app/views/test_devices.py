@@ -208,6 +208,22 @@ class TestAPhoneThatIsGivenToAFriend:
             board = visit(device, rematch, "board").context
             assert (board["entry"].name, board["other_players"]) == (name, [])
 
+    def test_nor_when_the_owner_is_first_to_join_a_later_game(self, client, host, lobby, rematch):
+        lifecycle.cancel(rematch, host, "Again.")
+        later = lifecycle.rematch(rematch, host)
+        send(client, later, "rejoin", rejoin_code=code_of(lobby))
+        send(client, later, "join", name="Ada")
+        assert not has_board(phone_of("Ada"), later)
+        send(phone_of("Ada"), later, "join", name="Fay")
+        assert code_of(later, "Fay") == code_of(rematch, "Fay")
+
+
+def test_a_players_second_device_follows_them_into_a_rematch(host, lobby, new_phone):
+    lifecycle.cancel(lobby, host, "Again.")
+    rematch = lifecycle.rematch(lobby, host)
+    send(new_phone, rematch, "join", name="Ada")
+    assert has_board(phone_of("Ada"), rematch)
+
 
 def test_the_home_pages_box_takes_a_rejoin_code(client, lobby):
     with unchanged(lobby):
