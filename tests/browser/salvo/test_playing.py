@@ -10,6 +10,7 @@ from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.server import wait_until
 from tests.support.whole_games import Game
+from tests.support.whole_games import Game
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 
@@ -203,7 +204,7 @@ def test_the_board_never_claims_orders_that_are_not_saved(shared_server, devices
     phone.get_by_role("button", name="Save these orders").click()
     expect(receipt).to_contain_text("Orders saved: B4.")
 
-    admin.post(f"/organize/{code}/orders/", {"message": "Ada: E5", "checked": "5:E5"})
+    Game(admin, code).enter_orders("Ada: E5")
     expect(receipt).to_contain_text("Orders saved: E5.")
     admin.post(f"/organize/{code}/orders/5/withdraw/")
     expect(receipt).to_contain_text("Orders saved: B4.")
