@@ -74,7 +74,8 @@ def confirm(
             return go_to(request, result.dashboard_url if isinstance(result, Session) else back)
     if isinstance(hosted, Session) and "move" in form.fields:
         _carry_latest_move(form, hosted)
-    context |= {"session": hosted, "question": question, "form": form, "back": back}
+    context["session"] = hosted if isinstance(hosted, Session) else None
+    context |= {"hosted": hosted, "question": question, "form": form, "back": back}
     return render(request, template, context, status=form_status(form))
 
 
