@@ -95,14 +95,15 @@ def _columns(sheet: Sheet) -> Iterator[Column]:
     def headed(keys: frozenset[str]) -> list[int]:
         return [place for place, text in headings.items() if words.key(text) in keys]
 
+    every = None
     if len(numbered := headed(words.NUMBERED_NAME)) > 1:
         yield Column(sheet, header, Take.EVERY_CELL, numbered, Rank.RADIO_NAME)
     elif not headings and len(ranks) > 1 and not (len(rows) == 1 and sheet.lines):
-        rank = _every_cell_rank(sheet, body, set(ranks.values()))
-        yield Column(sheet, header, Take.EVERY_CELL, [], rank)
-        if rank is Rank.UNLIKELY:
-            ranks = dict.fromkeys(ranks, Rank.UNLIKELY)
-    yield from (Column(sheet, header, Take.COLUMN, [place], ranks[place]) for place in ranks)
+        every = _every_cell_rank(sheet, body, set(ranks.values()))
+    for place, rank in ranks.items():  # If it may be no table at all, no column of it is likely.
+        yield Column(sheet, header, Take.COLUMN, [place], every if every is Rank.UNLIKELY else rank)
+    if every:
+        yield Column(sheet, header, Take.EVERY_CELL, [], every)
     if (first := headed(words.FIRST_NAME)) and (last := headed(words.LAST_NAME)):
         yield Column(sheet, header, Take.FULL_NAME, [first[0], last[0]], Rank.FULL_NAME)
 
@@ -122,13 +123,15 @@ def _every_cell_rank(sheet: Sheet, body: list[Row], kinds: set[Rank]) -> Rank:
     widths = [len(row.cells) for row in body]
     if len(sheet.rows) == 1 or kinds == {Rank.CALL_SIGNS}:
         return Rank.LIKELY
-    is_plain = kinds == {Rank.WORDS} and len(set(cells)) > 0.9 * len(cells)
-    if not is_plain or max(widths) < 3 or " " in sheet.separator:
-        return Rank.DATA
+    upright = zip(*(row.cells for row in body), strict=False)
+    has_calls = any(all(map(words.CALL_SIGN.fullmatch, column)) for column in upright)
+    is_plain = min(kinds) >= Rank.WORDS and not has_calls and len(set(cells)) > 0.9 * len(cells)
     is_prose = _mostly(lambda line: ", " in line or "; " in line, [c[0] for _, c in sheet.lines])
-    if widths[-1] < min(widths[:-1], default=0) or (is_prose and set(widths) != {3}):
+    if not is_plain or " " in sheet.separator or (max(widths) < 3 and not is_prose):
+        return Rank.DATA
+    if widths[-1] < min(widths[:-1], default=0) or (is_prose and max(widths) > 3):
         return Rank.LIKELY
-    # Three to a line may as well be a name, a town and a club.
+    # A few to a line may as well be a name, a town and a club.
     return Rank.UNLIKELY if sheet.separator in ",;" else Rank.DATA
 
 

@@ -48,10 +48,8 @@ def names_in(column: Column) -> list[Line]:
     is_one_a_line = len(lines) > 2 and words.is_lone_heading(lines[0].text)
     if column.take in (Take.WHOLE_LINE, Take.EVERY_CELL) and not is_one_a_line:
         alone = len(lines) == 1
-        if column.take is Take.EVERY_CELL:  # The last two of "Ada, Bo and Cy" share a cell.
-            last = max((at for at, line in enumerate(lines) if not line.doubt), default=0)
-            pair = _AND.split(lines[last].text, maxsplit=1)
-            lines[last : last + 1] = [lines[last]._replace(text=text) for text in pair]
+        if column.take is Take.EVERY_CELL and not column.places:
+            lines = _unwrapped(lines)
         items = (line._replace(text=item) for line in lines for item in _items(line.text, alone))
         lines = list(islice(items, LINES_LIMIT + 1))
     return judged(lines)
@@ -68,6 +66,17 @@ def judged(lines: list[Line]) -> list[Line]:
     empty = {row: clean_line(text[:LONGEST_TEXT]) for row, text, *_ in lines if row not in shown}
     named += (Line(row, text, Doubt.EMPTY) for row, text in empty.items())
     return sorted(named, key=lambda line: line.row)
+
+
+def _unwrapped(cells: list[Line]) -> list[Line]:
+    """Names that run on over lines. The last two may share a cell, and a line may end in one."""
+    if sum(" " in cell.text for cell in cells) * 2 > len(cells):
+        for at, (end, start) in enumerate(pairwise(cells)):
+            if end.row < start.row and " " not in end.text + start.text:
+                cells[at : at + 2] = [each._replace(doubt=Doubt.GARBLED) for each in (end, start)]
+    last = max((at for at, cell in enumerate(cells) if not cell.doubt), default=0)
+    pair = [cells[last]._replace(text=text) for text in _AND.split(cells[last].text, maxsplit=1)]
+    return [*cells[:last], *pair, *cells[last + 1 :]]
 
 
 def _items(text: str, alone: bool) -> Iterator[str]:

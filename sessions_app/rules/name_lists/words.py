@@ -47,6 +47,7 @@ TITLE = _pattern(r"""
     |export(?:ed)?|report|sheet|anmeldungen|inscritos
     |(?:mon|tues|wednes|thurs|fri|satur|sun)day[ ](?:net|night))\b
     | \d{4}-\d\d-\d\d | \b\d\d?[/.]\d\d?[/.]\d{2,4}\b | ^(?:host|mod|moderator|date|time|when):
+    | ^(?:hi|hello|hey|hallo|hola)[ ](?:all|every\w+|folks|zusammen|a[ ]todos)\b
 """)
 _TOTAL = _pattern(
     r"(?:grand[ ]|sub)?totals?\b[\W\d]*+(?:players|names)?|\(?\d+[ ](?:players|names|rows)\)?"
@@ -61,7 +62,7 @@ ASKS_IF_PLAYING = _pattern(r"""
     |status|confirmed|available|there|make[ ]it|tak(?:e|ing)[ ]part|(?:you|me)[ ]in
     |dabei|teil(?:nahme)?|spiel(?:st|en)|kommst|jue?gar?[aá]?s?|asist\w+|vienes|participas?)\b
 """)
-NO = _pattern(r"(?:no|n|not|nope|nein|false|sorry)\b(?!/)")
+NO = _pattern(r"(?:no|n|nope|nein|false|sorry|not[ ](?:this|sure|able|to\w+))\b(?!/)")
 _RESERVE = _pattern(r"""
     reserves?(?:[ ](?:list|players|bench))? | subs? | substitutes?
     | wait(?:ing)?[ -]?list(?:ed)? | stand-?by

@@ -31,8 +31,8 @@ def main() -> int:
         for each in book.sheets_metadata:
             if each.visible == SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
-                rows = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1)
-                sheets[each.name] = [(n, cells) for n, row in rows if (cells := _texts(row))]
+                rows = map(_texts, sheet.to_python(skip_empty_area=False, preserve_errors=True))
+                sheets[each.name] = [(n, cells) for n, cells in enumerate(rows, 1) if cells]
     except CalamineError as error:
         return 1 if "limit exceeded" in str(error) else DAMAGED
     output = json.dumps(sheets)

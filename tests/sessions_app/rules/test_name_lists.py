@@ -196,7 +196,7 @@ def test_lists_as_people_write_them_give_the_same_names(text):
 @pytest.mark.parametrize("line_end", ["\n", ",\n"])
 @pytest.mark.parametrize("last", [", ", " and ", ", and "])
 def test_names_with_commas_that_wrap_over_lines_are_all_ticked(widths, line_end, last):
-    names = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu"]
+    names = ["Ada", "Bo", "Cy", "K1A", "Ed", "Flo", "Gus", "W2B", "Ida", "Jo", "Kit", "Lu"]
     rest = iter(names)
     text = line_end.join(", ".join(next(rest) for _ in range(width)) for width in widths)
     assert ticked(text.replace(", Lu", f"{last}Lu")) == names
@@ -209,8 +209,14 @@ def test_two_spaces_do_not_cut_a_name(text):
     assert ticked(text)[0] == "Ada Lovelace"
 
 
-def test_rows_of_three_words_may_be_names_or_a_table_so_the_host_chooses():
-    assert columns_of("Ada, Bo, Cy\nDi, Ed, Flo")[0].rank < Rank.WORDS
+@pytest.mark.parametrize("text", ["Ada, Bo, Cy\nDi, Ed, Flo", "Lee, Jo\nFox, Bea"])
+def test_rows_of_a_few_words_may_be_names_or_a_table_so_the_host_chooses(text):
+    assert columns_of(text)[0].rank < Rank.WORDS
+
+
+def test_a_name_that_a_line_break_has_cut_is_unticked():
+    text = "Hi all,\nAda Lee, Bo Fox, Cy Orr, Di\nRoss, Ed Wood, Flo Day, Gus Poe"
+    assert [line.text for line in lines_of(text) if line.doubt] == ["Hi all", "Di", "Ross"]
 
 
 @pytest.mark.parametrize(
@@ -430,6 +436,20 @@ def test_no_line_is_lost_whichever_column_is_taken(text):
     filled = {row for row, line in enumerate(text.split("\n"), 1) if line}
     for column in columns_of(text):
         assert {line.row for line in names_in(column)} == filled
+
+
+PLAIN_PIECES = [piece for piece in PIECES if piece not in {'"', "\r", "sep="} and "<" not in piece]
+
+
+@SEEDED
+@given(st.lists(st.sampled_from([*PLAIN_PIECES, *"\n" * 8, "Cheers", "[list]"]), max_size=40))
+def test_every_line_of_any_text_is_in_the_preview(pieces):
+    text = "".join(pieces)
+    written = {row for row, line in enumerate(text.split("\n"), 1) if any(map(str.isalnum, line))}
+    assert columns_of(text) or not written
+    for column in columns_of(text):
+        with suppress(UnreadableList):  # It holds only numbering, and the host is told so.
+            assert {line.row for line in names_in(column)} >= written
 
 
 @SEEDED
