@@ -112,12 +112,16 @@ class PointsAdjusted(Event):
     names: list[str]
     points: list[int]  # One for each name. Points that were taken are negative.
     reason: str
+    withdrawn: bool = False  # Whether these points only cancel earlier ones, which were a mistake.
 
     def sentence(self) -> str:
-        if len(self.names) > 1:
+        if self.withdrawn or len(self.names) > 1:
+            sign = -1 if self.withdrawn else 1
             pairs = zip(self.names, self.points, strict=True)
-            changes = list_words([f"{name} ({points:+})" for name, points in pairs])
+            changes = list_words([f"{name} ({sign * points:+})" for name, points in pairs])
             words = _("Points were adjusted for %(names)s. The reason: %(reason)s")
+            if self.withdrawn:
+                words = _("An adjustment was withdrawn: %(names)s. The reason: %(reason)s")
             return words % {"names": changes, "reason": self.reason}
         size = abs(self.points[0])
         if self.points[0] < 0:

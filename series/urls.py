@@ -2,7 +2,7 @@ from datetime import date
 
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
-from series.views import games, hosting, public, scoring, sharing
+from series.views import games, hosting, points, public, scoring, sharing
 
 
 class _DayConverter:
@@ -42,7 +42,8 @@ _hosts: list[URLPattern | URLResolver] = [
     path("settings/", hosting.settings, name="settings"),
     path("cohosts/", hosting.cohosts, name="cohosts"),
     path("cohosts/<slug:slug>/remove/", hosting.remove_cohost, name="remove_cohost"),
-    path("points/", scoring.points, name="points"),
+    path("points/", points.points, name="points"),
+    path("points/<int:adjustment>/withdraw/", points.withdraw, name="withdraw_points"),
     path("names/", scoring.names, name="names"),
     path("names/<int:pk>/part/", scoring.part, name="part"),
     path("prizes/", scoring.prizes, name="prizes"),

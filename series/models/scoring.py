@@ -24,7 +24,7 @@ class HostsNote(models.Model):
 
 
 class Adjustment(HostsNote):
-    """Points added or taken, with a public reason. A mistake is put right by another one."""
+    """Points added or taken, with a public reason. A mistake is withdrawn by another row."""
 
     # Database triggers refuse to change a row, or to delete it while its series exists.
     append_only_within = "series"
@@ -35,9 +35,17 @@ class Adjustment(HostsNote):
     key = models.CharField(max_length=FOLDED_LIMIT)
     points = models.IntegerField()
     reason = models.TextField()
+    # Neither this row nor the one that it withdraws is in the table.
+    withdraws = models.OneToOneField(
+        "self", models.DO_NOTHING, null=True, blank=True, related_name="withdrawal"
+    )
 
     def __str__(self) -> str:
         return f"{self.name} {self.points:+}"
+
+    def came_with(self, other: "Adjustment") -> bool:
+        """Whether the two were added together, as rows of one table."""
+        return (self.created_at, self.reason) == (other.created_at, other.reason)
 
 
 class Merge(HostsNote):

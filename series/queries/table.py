@@ -148,7 +148,7 @@ def _read(series: Series) -> Ledger:
     with snapshot():
         nights = read_nights(series)
         seasons = list(series.seasons.all())
-        adjustments = list(series.adjustments.all())
+        adjustments = list(series.adjustments.filter(withdraws=None, withdrawal=None))
         merges = list(series.merges.all())
         version = (series.epoch, series.revision, len(seasons))
         stored = _stored.get(series.pk, lambda: _read_stored(series), version)

@@ -1,7 +1,8 @@
-"""What hosts may do to the table: adjust points, and merge and part names."""
+"""What hosts may do to the table: adjust points or withdraw them, and merge and part names."""
 
 from collections.abc import Sequence
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -28,16 +29,36 @@ def adjust_points(
         alike: dict[str, dict[str, str]] = {}
         for key, name in ledger.names.items():
             alike.setdefault(fold_name(name), {})[key] = name
-        rows = []
+        rows, now = [], timezone.now()
         for name, points in changes:
             known = alike.get(fold_name(name), {})
             key = key_named(known, name) or fold_name(name)
             row = Adjustment(name=known.get(key, name), key=key, points=points, reason=reason)
-            row.series, row.season, row.by = series, season, by
+            row.series, row.season, row.by, row.created_at = series, season, by, now
             rows.append(row)
         Adjustment.objects.bulk_create(rows)
         event = PointsAdjusted([row.name for row in rows], [row.points for row in rows], reason)
         emit_in_series(series, event, by)
+
+
+def withdraw_points(
+    series: Series, by: User, mistake: Adjustment, reason: str, *, with_others: bool = False
+) -> None:
+    """Take an adjustment out of the table, and `with_others` those that were added with it."""
+    with changing_series(series) as series:
+        table = ledger_of(series).current
+        if mistake.season_id != table.season.pk:
+            raise Refused(_("That season has ended, so its table cannot change."))
+        if mistake not in table.adjustments:
+            raise Refused(_("That adjustment has been withdrawn already."))
+        chosen = filter(mistake.came_with, table.adjustments) if with_others else [mistake]
+        alike = {"series": series, "season_id": mistake.season_id, "by": by, "reason": reason}
+        rows = Adjustment.objects.bulk_create(
+            Adjustment(withdraws_id=old.pk, name=old.name, key=old.key, points=-old.points, **alike)
+            for old in chosen
+        )
+        names, points = [row.name for row in rows], [row.points for row in rows]
+        emit_in_series(series, PointsAdjusted(names, points, reason, withdrawn=True), by)
 
 
 def merge_names(series: Series, by: User, name: str, into: str) -> None:

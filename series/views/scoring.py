@@ -1,4 +1,4 @@
-"""The hosts' pages for points, names, seasons, prizes and spreadsheets."""
+"""The hosts' pages for names, seasons, prizes and spreadsheets."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,13 +10,7 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.spreadsheets import csv_response, xlsx_response
 from common.web.status import form_status
-from series.forms.scoring import (
-    EndSeasonForm,
-    HandoverForm,
-    MergeForm,
-    PastedTableForm,
-    PointsForm,
-)
+from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm
 from series.models import Series
 from series.queries.prizes import prizes_owed
 from series.queries.table import current_table, ledger_of
@@ -29,29 +23,6 @@ from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import get_or_post, posted
 
 _PODIUM = 5
-
-
-@get_or_post
-@series_host_page
-def points(request: HttpRequest, series: Series, host: User) -> HttpResponse:
-    data = posted(request)
-    is_pasted = data is not None and "table" in data
-    one = PointsForm(None if is_pasted else data)
-    pasted = PastedTableForm(data if is_pasted else None, auto_id="pasted_%s")
-    form = pasted if is_pasted else one
-    if form.is_valid():
-        scoring.adjust_points(series, host, form.changes(), form.cleaned_data["reason"])
-        messages.success(request, _("The points are in the table, with the reason."))
-        return redirect("series:points", series.code)
-    ledger = ledger_of(series)
-    context = {
-        "series": series,
-        "form": one,
-        "pasted": pasted,
-        "names": sorted(ledger.names.values(), key=str.casefold),
-        "adjustments": ledger.current.adjustments[::-1],
-    }
-    return render(request, "series/points.html", context, status=form_status(form))
 
 
 @get_or_post

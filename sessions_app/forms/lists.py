@@ -1,8 +1,8 @@
 """The forms that bring a pasted or uploaded list to its preview, and carry it from there."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 from django import forms
 from django.core import signing
@@ -30,7 +30,8 @@ _MOST_PACKED = 1_900_000
 Objection = Callable[[Line, int], str]
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     """The columns that a host may pick from. `chosen` is None if the best is only a guess."""
 
     field: str
@@ -109,14 +110,14 @@ class Checklist:
     """
 
     lines: list[Line]
-    ticked: set[int] = field(default_factory=set)
-    reason: str = ""
+    ticked: set[int]
+    reason: str
 
     @classmethod
     def from_post(cls, data: QueryDict) -> Self:
         rows, ticked, reason = _unpack(data.get("list", ""), "list")
         lines = [Line(row, text, doubt and Doubt(doubt), rest) for row, text, doubt, rest in rows]
-        checklist = cls(lines, set(ticked), reason)
+        checklist = cls(lines, set(ticked), data.get("reason", reason))
         if "shown" in data:
             shown, sent = checklist.page(data.get("shown")), set(data.getlist("tick"))
             checklist.ticked -= set(shown)

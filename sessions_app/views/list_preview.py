@@ -18,8 +18,8 @@ from sessions_app.rules.name_lists.lines import Doubt, Line
 from sessions_app.views.confirming import REFUSED
 
 # Lines with any other doubt get a box in which to correct them.
-_NOT_MISREAD = (None, Doubt.HEADING, Doubt.TITLE, Doubt.REMARK, Doubt.EMPTY)
-_NOT_MISREAD += (Doubt.RESERVE, Doubt.WITHDRAWN)
+_NO_PLAYER = (Doubt.HEADING, Doubt.TITLE, Doubt.REMARK, Doubt.EMPTY)
+_NOT_MISREAD = (None, *_NO_PLAYER, Doubt.RESERVE, Doubt.WITHDRAWN)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Preview:
         return self._begin(form) if form.is_valid() else self.page(status=REFUSED, list_form=form)
 
     def _begin(self, form: ListForm) -> HttpResponse:
-        checklist = Checklist(form.lines, reason=form.cleaned_data.get("reason", ""))
+        checklist = Checklist(form.lines, set(), form.cleaned_data.get("reason", ""))
         if all(choice.chosen is not None for choice in form.choices):
             checklist.ticked = checklist.undoubted - checklist.obstacles(self.objection).keys()
         if (count := len(form.lines)) > LINES_A_PAGE:  # What needs a look must not hide at the end.

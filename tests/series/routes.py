@@ -13,6 +13,7 @@ def _in_series(scene):
     """The key is that of the player whom `furnish` gives points."""
     merge = scene.series.merges.get()
     values = {"key": merge.into_key, "pk": merge.pk, "slug": scene.cohost.slug}
+    values["adjustment"] = scene.series.adjustments.first().pk
     return {"code": CODE, "day": _DAY, **values}
 
 
@@ -32,6 +33,7 @@ ROUTES = {
         actions="part still_owed",
         parameters=_in_series,
     ),
+    **listed("series", HOST, forms="withdraw_points", parameters=_in_series),
     **listed("series", HOST, actions="friendly paper_seats"),
     **listed("series", PLAYER, pages="board_points", has_page=False),
     **in_the_admin("series", "adjustment handover merge season series serieslogentry"),

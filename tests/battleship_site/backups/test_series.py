@@ -11,7 +11,10 @@ def test_a_restored_site_has_the_whole_series(make_server, database_url):
     for page, fields in [
         ("schedule/", {"weekdays": "4", "start_time": "19:00", "first_day": "2099-01-02"}),
         ("schedule/2099-01-09/", {"change": "skip"}),
-        ("points/", {"table": "Bob 3\nBobby 4", "reason": "Ours."}),
+        ("points/", {"name": "Bbo", "points": "3", "reason": "Ours."}),
+        ("points/1/withdraw/", {"reason": "A slip."}),
+        ("points/", {"name": "Bob", "points": "3", "reason": "Ours."}),
+        ("points/", {"name": "Bobby", "points": "4", "reason": "Ours."}),
         ("names/", {"name": "Bobby", "into": "Bob"}),
         ("seasons/end/", {"name": "Winter"}),
         ("points/", {"name": "Bobby", "points": "2", "reason": "Cake."}),

@@ -10,7 +10,6 @@ from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.server import wait_until
 from tests.support.whole_games import Game
-from tests.support.whole_games import Game
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 

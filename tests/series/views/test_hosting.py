@@ -144,19 +144,6 @@ def test_the_offer_closes_that_game_and_opens_the_next(host, host_client):
     )
 
 
-def test_a_pasted_table_is_taken_whole_or_not_at_all(host, host_client):
-    series = new_series(host)
-
-    def paste(table):
-        return host_client.post("/series/FRIDAY/points/", {"table": table, "reason": "Ours."})
-
-    for table, cause in [("Ada 3\nBo", "Line 2, “Bo”"), ("Ada 3\nADA 4", "on an earlier line")]:
-        assert cause in words(paste(table))
-    assert table_of(series) == []
-    paste("Unit 7\t12\n\nBo, 4\nCy: −2")
-    assert table_of(series) == [("Unit 7", 12, 0, 0), ("Bo", 4, 0, 0), ("Cy", -2, 0, 0)]
-
-
 def test_an_adjustment_that_is_sent_twice_counts_once(host, host_client):
     series = new_series(host)
     token = host_client.get("/series/FRIDAY/points/").text.split('name="once" value="')[1][:32]
