@@ -47,12 +47,14 @@ def type_the_code(phone):
         phone.press("[name=code]", "Enter")
 
 
-def join(phone, name=None):
+def join(phone, name=None, *, is_known=False):
     """Without a name, it takes the one tap of a phone that has played before."""
     type_the_code(phone)
     if name:
         phone.fill("[name=name]", name)
     phone.get_by_role("button", name="Join").click()
+    if is_known:
+        phone.get_by_role("button", name="Yes, that is me").click()
     phone.wait_for_url("**/board/")
     return re.search(r"\b\w{4}-\w{4}-\w{4}\b", phone.locator("#help").text_content())[0]
 
@@ -147,7 +149,7 @@ def test_three_nights_and_the_end_of_a_season(server, devices):
     phones["Cy"], phones["Bobby"] = devices.phone(server), phones.pop("Bob")
     assert join(phones["Ada"]) == rejoin_codes["Ada"]
     assert join(phones["Di"]) == rejoin_codes["Di"]
-    assert join(phones["Cy"], "Cy") != rejoin_codes["Cy"]
+    assert join(phones["Cy"], "Cy", is_known=True) != rejoin_codes["Cy"]
     join(phones["Bobby"], "Bobby")
     admin.post(f"/organize/{game}/lock/")
     third_night = play(admin, game, phones)
@@ -169,6 +171,11 @@ def test_three_nights_and_the_end_of_a_season(server, devices):
     host.goto("/series/FRIDAY/")
     host.get_by_role("link", name="End the season").click()
     host.fill("[name=name]", "Winter")
+    for unclosed in (playoff, game):
+        host.get_by_role("button", name="End the season").click()
+        expect(host.get_by_role("alert")).to_contain_text(f"until game {unclosed} is closed")
+        Game(admin, unclosed).act("close")
+    assert axe_faults(host) == []
     host.get_by_role("button", name="End the season").click()
     expect(host.get_by_role("heading", name="Season 2")).to_be_visible()
     assert admin.get("/s/FRIDAY/standings.json").json()["standings"] == []
