@@ -55,7 +55,7 @@ def _word_news(destination: Destination, read: Unread) -> tuple[list[Delivery], 
         if new_table and new_table.after is news:
             with translation.override(new_table.series.language):
                 deliveries += writer.table(new_table)
-    return deliveries, new_table.digest if new_table else destination.last_table
+    return deliveries, new_table.table.digest if new_table else destination.last_table
 
 
 def _word_reminder(destination: Destination, reminder: Reminder) -> Delivery | None:

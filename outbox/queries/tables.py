@@ -1,6 +1,5 @@
 """When a series' table is news."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,11 +24,6 @@ class NewTable:
     def event_id(self) -> str:
         return f"{self.after.event_id}_table"
 
-    @property
-    def digest(self) -> str:
-        rows = [(row.name, row.points, row.played, row.wins) for row in self.table.rows]
-        return hashlib.sha256(repr((self.table.season.number, rows)).encode()).hexdigest()
-
 
 def table_after(news: Sequence[News], last_digest: str) -> NewTable | None:
     """The table as it is now, if this news has made it other than the one that was last sent."""
@@ -38,5 +32,5 @@ def table_after(news: Sequence[News], last_digest: str) -> NewTable | None:
         series = about if isinstance(about, Series) else series_of(about)
         if series and (isinstance(about, Series) or counts_for_table(about)):
             found = NewTable(series, current_table(series), each)
-            return found if found.table.rows and found.digest != last_digest else None
+            return found if found.table.rows and found.table.digest != last_digest else None
     return None
