@@ -12,6 +12,7 @@ from common.web.spreadsheets import csv_response, xlsx_response
 from common.web.status import form_status
 from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm
 from series.models import Series
+from series.queries.players import merged_names_that_met
 from series.queries.prizes import prizes_owed
 from series.queries.table import current_table, ledger_of
 from series.reports.spreadsheets import adjustment_rows, attendance_rows, standings_rows
@@ -68,7 +69,13 @@ def end_season(request: HttpRequest, series: Series, host: User) -> HttpResponse
             messages.success(request, _("The season has ended, and a new one starts from nothing."))
             return redirect(series.hosts_url)
     table = current_table(series)
-    context = {"series": series, "form": form, "table": table, "rows": table.rows[:_PODIUM]}
+    context = {
+        "series": series,
+        "form": form,
+        "table": table,
+        "rows": table.rows[:_PODIUM],
+        "names_that_met": merged_names_that_met(table),
+    }
     return render(request, "series/end_season.html", context, status=form_status(form))
 
 

@@ -99,6 +99,13 @@ def test_it_cannot_end_during_a_playoff(series, host):
     assert seasons.end_season(series, host).ended_at
 
 
+def test_the_host_sees_a_result_that_a_merge_drops_before_it_is_final(series, host, host_client):
+    scoring.adjust_points(series, host, [("Bob", 1), ("Bobby", 1)], "Our old table.")
+    scoring.merge_names(series, host, "Bobby", "Bob")
+    play_night(series, "Bobby", "Bob")
+    assert "Two of the merged names of Bob played on the same night" in words(host_client.get(END))
+
+
 def test_a_stale_form_is_refused_and_comes_back_with_the_new_table(series, host, host_client):
     play_night(series, "Ada")
     stale = hidden_fields(host_client.get(END))
