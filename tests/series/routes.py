@@ -36,7 +36,7 @@ ROUTES = {
     **listed("series", HOST, forms="withdraw_points", parameters=_in_series),
     **listed("series", HOST, actions="friendly paper_seats"),
     **listed("series", PLAYER, pages="board_points", has_page=False),
-    **in_the_admin("series", "adjustment handover merge season series serieslogentry"),
+    **in_the_admin("series", "adjustment finalrow handover merge season series serieslogentry"),
 }
 amend(ROUTES, "play", has_page=False)
 amend(ROUTES, "public", queries=("", "?q=a"))
