@@ -91,6 +91,7 @@ window.catalogue = {
 "Tap to turn the sound back on": "Tippen, um den Ton wieder einzuschalten",
 "That was refused. Reload the page and try again.": "Das wurde abgelehnt. Lade die Seite neu und versuch es noch einmal.",
 "The server did not answer. Check whether it went through, and try again if not.": "Der Server hat nicht geantwortet. Prüfe, ob es geklappt hat, und versuch es sonst noch einmal.",
+"The server never confirmed your save of %(shots)s for round %(round)s. Only the orders shown on this page count.": "Der Server hat nie bestätigt, dass %(shots)s für Runde %(round)s gespeichert wurde. Es zählen nur die Befehle auf dieser Seite.",
 "You have every call.": "Du hast alle Ansagen.",
 "Your fleet is still sealed.": "Deine Flotte ist noch versiegelt.",
 "Your fleet is sunk.": "Deine Flotte ist versenkt.",

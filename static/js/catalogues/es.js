@@ -100,6 +100,7 @@ window.catalogue = {
 "Tap to turn the sound back on": "Toca para reactivar el sonido",
 "That was refused. Reload the page and try again.": "Eso se rechazó. Recarga la página y vuelve a intentarlo.",
 "The server did not answer. Check whether it went through, and try again if not.": "El servidor no respondió. Comprueba si se hizo y, si no, vuelve a intentarlo.",
+"The server never confirmed your save of %(shots)s for round %(round)s. Only the orders shown on this page count.": "El servidor no llegó a confirmar que guardaste %(shots)s para la ronda %(round)s. Solo cuentan las órdenes que muestra esta página.",
 "You have every call.": "Tienes todas las llamadas.",
 "Your fleet is still sealed.": "Tu flota sigue sellada.",
 "Your fleet is sunk.": "Tu flota está hundida.",
