@@ -1,8 +1,10 @@
 """Locks between processes. The system lets go of each when its holder dies, however it dies."""
 
 import fcntl
+import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -49,8 +51,45 @@ def serving() -> Iterator[None]:
 
 @contextmanager
 def restoring() -> Iterator[None]:
-    with _in_use(fcntl.LOCK_EX, "The site is running: stop `battleship serve`, then restore."):
+    """Refuses while the site runs, here or anywhere else that has its database open."""
+    running = "The site is running: stop `battleship serve`, then restore."
+    with _in_use(fcntl.LOCK_EX, running), migrating():
+        # PostgreSQL takes a moment to notice that a program has ended.
+        for _attempt in range(5):
+            if not _has_other_connections():
+                break
+            time.sleep(0.2)
+        else:
+            raise SetupProblem(
+                "Something else has the database open: stop every instance of the site, and any "
+                "other program that uses the database, then restore."
+            )
         yield
+
+
+def _has_other_connections() -> bool:
+    if connection.vendor == "sqlite":
+        connection.close()
+        return _is_open_elsewhere(Path(connection.settings_dict["NAME"]))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
+            "AND usename = current_user AND backend_type = 'client backend' "
+            "AND pid <> pg_backend_pid()"
+        )
+        return cursor.fetchone() is not None
+
+
+def _is_open_elsewhere(file: Path) -> bool:
+    """With a write-ahead log, every open connection holds a lock that stands in this one's way."""
+    if not file.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(file, timeout=0)) as database:
+            database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.DatabaseError as error:  # Any other error comes from a damaged file.
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
 
 
 @contextmanager

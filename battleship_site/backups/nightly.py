@@ -18,7 +18,7 @@ from common.times import latest_believable
 DAILY, WEEKLY = 7, 4
 _HOUR = timedelta(hours=3)  # A night's backup is due from this time on, in UTC.
 _NAME = re.compile(r"nightly-(\d{4}-\d\d-\d\d)\.backup")
-_ON_REQUEST = "on-request.backup"
+_ON_REQUEST, _AFTER_RESTORE = "on-request.backup", "after-restore.backup"
 _AFTER_START, _AFTER_FAILURE = timedelta(seconds=20), timedelta(minutes=10)
 _log = logging.getLogger("battleship.backup")
 
@@ -54,6 +54,12 @@ def make_now() -> bool:
     return _make(_folder() / _ON_REQUEST if _is_made() else _file_of(_tonight()))
 
 
+def make_after_restore() -> bool:
+    """Until this is made, the latest backup is of the site that was replaced."""
+    _redate_files()
+    return _make(_folder() / _AFTER_RESTORE)
+
+
 def latest() -> Path | None:
     """The newest automatic backup, other than one of a database that a restore replaced."""
     try:
@@ -72,7 +78,7 @@ def nights_to_keep(nights: Iterable[date]) -> set[date]:
 
 
 def _files() -> list[Path]:
-    patterns = ("nightly-*.backup", "before-upgrade-*.backup", _ON_REQUEST)
+    patterns = ("nightly-*.backup", "before-upgrade-*.backup", _ON_REQUEST, _AFTER_RESTORE)
     return [file for pattern in patterns for file in _folder().glob(pattern) if file.is_file()]
 
 

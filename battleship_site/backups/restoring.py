@@ -1,24 +1,28 @@
 """Putting a backup in the place of the site's database."""
 
+import logging
 import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
-from django.contrib.sessions.models import Session as SignIn
 from django.db import DatabaseError, connection, transaction
+from django.db.models import Max
+from django.utils import timezone
 
 from accounts.models import User
-from battleship_site.backups import rows, saving, schema, seal
-from battleship_site.backups.events import Restored
+from battleship_site.backups import interrupting, revocations, rows, saving, schema, seal
 from battleship_site.config import database_in_use
-from sessions_app.models import Session, triggers
-from sessions_app.queries import feed
-from sessions_app.services.change import changing, emit
+from battleship_site.config.logs import first_line
+from sessions_app.models import LogEntry, Session, triggers
+
+_UNREADABLE = (DatabaseError, sqlite3.DatabaseError, seal.BadBackup)
+_log = logging.getLogger("battleship.backup")
 
 
 @contextmanager
@@ -56,23 +60,42 @@ def is_another_sites() -> bool:
 
 
 def set_aside() -> Path | None:
-    """Keep what is about to be replaced, and say where. None if that cannot be done."""
+    """Keep what is about to be replaced, and say where.
+
+    None for a later release's PostgreSQL database, whose tables this release cannot read into a
+    file. `replace_with` keeps those in a schema.
+    """
     if connection.vendor != "sqlite":
         is_later = schema.is_from_later_release(connection)
         return None if is_later else saving.save_automatically("before-restore")
     try:
         return saving.save_automatically("before-restore")
-    except (DatabaseError, sqlite3.DatabaseError, seal.BadBackup):
+    except _UNREADABLE:
         folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=settings.BACKUP_DIR))
         for part in filter(Path.exists, [_sqlite_file(), *_sqlite_journals()]):
             shutil.copy(part, folder)
         return folder
 
 
-def replace_with(draft: Path) -> None:
-    # The draft is changed first, so that no crash can leave a restored site without these changes.
-    with rows.as_the_sites_database(draft):
-        _mark_as_restored()
+def interrupt(draft: Path, made_at: datetime | None, kept: Path | None) -> bool:
+    """Stop the draft's games and take back its access (R14), before it becomes the site.
+
+    Returns whether it could be compared with the data that it replaces, which is `kept` there.
+    """
+    with ExitStack() as stack:
+        has_replaced = _attach_replaced(stack, kept)
+        stack.enter_context(rows.as_the_sites_database(draft))
+        went_back_to = made_at or _time_of_last_event()
+        revealed = _carry_revocations() if has_replaced else None
+        with transaction.atomic():
+            interrupting.void_ways_in()
+            interrupting.stop_games(went_back_to, revealed or ())
+    return revealed is not None
+
+
+def replace_with(draft: Path) -> str | None:
+    """Returns the name of the schema in which it keeps a later release's tables, if any."""
+    kept_in = None
     if connection.vendor == "sqlite":
         connection.close()
         for journal in _sqlite_journals():
@@ -80,35 +103,67 @@ def replace_with(draft: Path) -> None:
         saving.put_in_place(draft, _sqlite_file())
     else:
         with rows.opened(draft) as source, transaction.atomic():
-            _drop_our_tables()
+            triggers.remove(connection)
+            if schema.is_from_later_release(connection):
+                kept_in = f"before_restore_{timezone.now():%Y%m%d_%H%M%S}"
+                _execute(f"CREATE SCHEMA {kept_in}")
+            for table in map(connection.ops.quote_name, _tables_named_like_ours()):
+                if kept_in:
+                    _execute(f"ALTER TABLE {table} SET SCHEMA {kept_in}")
+                else:
+                    _execute(f"DROP TABLE {table} CASCADE")
             rows.migrate(connection)
             triggers.remove(connection)
             rows.copy(apps, source, connection)
             triggers.install(connection)
     database_in_use.remember()
+    return kept_in
 
 
-@transaction.atomic
-def _mark_as_restored() -> None:
-    feed.renew_epochs()
-    # A restore can take moves back, so every game that may still change gets a public trace of it.
-    for session in Session.objects.filter(closed_at=None):
-        with changing(session) as fresh:
-            emit(fresh, Restored())
-    # A sign-in from the backup may belong to a host who has since been signed out or deactivated.
-    SignIn.objects.all().delete()
+def _attach_replaced(stack: ExitStack, kept: Path | None) -> bool:
+    """Open the site's present data as a second database, with this release's tables if need be."""
+    try:
+        if not schema.applied(connection):
+            return False
+        if kept and kept.is_file() and schema.pending(connection):
+            copy = stack.enter_context(unpacked(kept))
+            stack.enter_context(rows.opened(copy, revocations.REPLACED))
+        else:
+            stack.enter_context(rows.attached(connection.copy(revocations.REPLACED)))
+    except _UNREADABLE:
+        return False
+    return True
 
 
-def _drop_our_tables() -> None:
-    triggers.remove(connection)
+def _carry_revocations() -> set[int] | None:
+    """Returns the ids of the sessions that have been revealed, or None if there is no telling."""
+    try:
+        with transaction.atomic():
+            if not revocations.is_same_site():
+                return None
+            revocations.carry_over()
+            return revocations.revealed_sessions()
+    except _UNREADABLE as error:
+        _log.warning("The data being replaced cannot be read: %s", first_line(error))
+        return None
+
+
+def _time_of_last_event() -> datetime:
+    """For a backup that does not say when it was made. It has nothing later than this."""
+    last: datetime | None = LogEntry.objects.aggregate(last=Max("created_at"))["last"]
+    return last or timezone.now()
+
+
+def _execute(statement: str) -> None:
     with connection.cursor() as cursor:
-        for table in _tables_named_like_ours():
-            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+        cursor.execute(statement)
 
 
 def _tables_named_like_ours() -> list[str]:
-    """They are found by prefix, so that the tables of another release count too."""
-    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs() if app.models))
+    """They are found by their apps' names, so that the tables of another release count too."""
+    labels = {app.label for app in apps.get_app_configs() if app.models}
+    labels |= {label for label, _migration in schema.applied(connection)}
+    prefixes = tuple(f"{label}_" for label in ("django", *labels))
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 
 

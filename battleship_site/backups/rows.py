@@ -15,21 +15,26 @@ from django.db.models import Model
 
 from battleship_site.config import environment
 
-_ALIAS = "backup"
 _BATCH = 2000
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
+def opened(file: Path, alias: str = "backup") -> Iterator[BaseDatabaseWrapper]:
     """A SQLite file as a second Django database."""
     config = connections.configure_settings({"default": environment.sqlite_database(file)})
-    database = DatabaseWrapper(config["default"], _ALIAS)
-    connections[_ALIAS] = database
+    with attached(DatabaseWrapper(config["default"], alias)) as database:
+        yield database
+
+
+@contextmanager
+def attached(database: BaseDatabaseWrapper) -> Iterator[BaseDatabaseWrapper]:
+    """Let queries name this database by its alias, and close it afterwards."""
+    connections[database.alias] = database
     try:
         yield database
     finally:
         database.close()
-        del connections[_ALIAS]
+        del connections[database.alias]
 
 
 @contextmanager

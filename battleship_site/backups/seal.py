@@ -1,4 +1,4 @@
-"""A backup's seal: a digest of all else in the file, kept in a table of its own.
+"""A backup's seal: a digest of all else in the file, kept in a table of its own with the time.
 
 SQLite's integrity check finds broken pages and indexes, but not a changed byte inside a value.
 """
@@ -6,7 +6,10 @@ SQLite's integrity check finds broken pages and indexes, but not a changed byte 
 import hashlib
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
+
+from django.utils import timezone
 
 _TABLE = "battleship_backup_seal"
 
@@ -21,8 +24,21 @@ def add(file: Path) -> str:
         database.execute("PRAGMA journal_mode=DELETE")
         database.execute(f"DROP TABLE IF EXISTS {_TABLE}")
         digest = _digest(database)
-        database.execute(f"CREATE TABLE {_TABLE} AS SELECT ? AS sha256", [digest])
+        database.execute(
+            f"CREATE TABLE {_TABLE} AS SELECT ? AS sha256, ? AS made_at",
+            [digest, timezone.now().isoformat()],
+        )
     return digest
+
+
+def time_of(file: Path) -> datetime | None:
+    """When a checked backup was made. None if it is from before release 2.0.0, and does not say."""
+    with _reading(file) as database:
+        _sha256, *made_at = database.execute(f"SELECT * FROM {_TABLE}").fetchone()
+    try:
+        return datetime.fromisoformat(made_at[0].decode()) if made_at else None
+    except ValueError as error:
+        raise BadBackup("is damaged") from error
 
 
 def remove(file: Path) -> None:

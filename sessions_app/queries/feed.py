@@ -22,7 +22,6 @@ from common.cache import BoundedCache
 from common.snapshot import snapshot
 from sessions_app.engines import engine_for
 from sessions_app.models import Session
-from sessions_app.models.session import new_epoch
 from sessions_app.queries.interruptions import status_news
 
 # When every phone must fetch its board, the phones spread their requests out to this many a second.
@@ -42,11 +41,6 @@ _feeds: BoundedCache[tuple[str, str, int, str], Feed] = BoundedCache(size=256)
 def epoch_of(session_epoch: str) -> str:
     """Changes with a restore or a new release. A page that sees a new one reloads."""
     return f"{settings.RELEASE}.{session_epoch}"
-
-
-def renew_epochs() -> None:
-    """After a restore, revisions that pages and caches have seen may come to mean other states."""
-    Session.objects.update(epoch=new_epoch())
 
 
 def feed_for(code: str, epoch: str, revision: int) -> Feed:

@@ -80,7 +80,7 @@ def site(request, archive, bot, tmp_path_factory):
         server.data_dir.mkdir()
         seal.remove(shutil.copy(backup, server.data_dir / "battleship.sqlite3"))
     else:
-        done = server.run("restore", backup)
+        done = server.run("restore", "--moved", backup)
         assert done.returncode == 0, done.stderr
     if "club" in witness:
         # The bot that the archive knew is long gone, and its port may now be anybody's.
@@ -118,11 +118,6 @@ def test_this_release_has_an_archive():
 def test_the_records_are_as_they_were(site):
     for label, then in site.witness["games"].items():
         now = site.records[label]
-        # The way to PostgreSQL is a restore, which is noted in every game that is not closed.
-        if site.server.env["DATABASE_URL"] and not then["record"]["closed_at"]:
-            *log, note = now["log"]
-            assert note["action"] == "restored", label
-            now = now | {"log": log}
         assert without_new_fields(now, then["record"]) == then["record"], label
 
 

@@ -25,9 +25,9 @@ def refused(site, *command):
 
 
 def before_the_restore(record):
-    *log, last = record["log"]
-    assert last["action"] == "restored"
-    return {**record, "log": log}
+    *log, stop, last = record["log"]
+    assert (record["stage"], stop["action"], last["action"]) == ("paused", "paused", "restored")
+    return {**record, "log": log, "stage": "playing"}
 
 
 def epoch(game):
@@ -101,6 +101,7 @@ def test_a_restore_turns_back_the_games_in_public_and_keeps_the_seats(make_serve
     assert game.host.get("/organize/").path.startswith("/accounts/login/")
     game.host.sign_in(ADMIN_USER, ADMIN_PASSWORD)
     assert epoch(game) != old_epoch
+    game.act("resume")
     game.act("call", coordinate="C3")
     assert_history_is_guarded(server)
 
@@ -124,9 +125,9 @@ def test_a_site_moves_to_postgresql_and_back(make_server, postgres):
         succeeds(site, "backup", "move")
 
         old, site = site, make_server(database_url=url, port=site.port)
-        succeeds(site, "restore", old.folder / "move")
+        succeeds(site, "restore", "--moved", old.folder / "move")
         site.start()
-        assert [(before_the_restore(game.record()), game.fleets()) for game in games] == before
+        assert [(game.record(), game.fleets()) for game in games] == before
         assert_history_is_guarded(site)
         host.cookies = site.admin().cookies  # The new site has a secret of its own.
         Game.start(site, host, "radio")
@@ -166,6 +167,38 @@ def test_another_applications_database_is_left_alone(make_server, postgres, back
     (site.folder / "copy").write_bytes(backup)
     assert "another application's tables" in refused(site, "restore", "--force", "copy")
     assert query(site, "SELECT theirs FROM django_session") == [(1,)]
+
+
+@pytest.mark.slow
+def test_nothing_is_restored_while_another_instance_runs(make_server, postgres, backup, tmp_path):
+    for url in (f"sqlite:///{tmp_path}/shared.sqlite3", postgres.new_database(migrated=True)):
+        running, other = make_server(database_url=url).start(), make_server(database_url=url)
+        (other.folder / "copy").write_bytes(backup)
+        assert "stop every instance" in refused(other, "restore", "--force", "copy")
+        running.stop()
+        succeeds(other, "restore", "--force", "copy")
+
+
+@pytest.mark.slow
+def test_a_later_releases_postgresql_tables_are_kept(make_server, postgres, backup):
+    site = make_server(database_url=postgres.new_database(migrated=True))
+    code = Game.start(site.start(), site.admin(), "radio").code
+    site.stop()
+    query(site, "INSERT INTO django_migrations VALUES (999, 'cups', '0001_initial', now())")
+    query(site, "CREATE TABLE cups_cup AS SELECT 'Gold' AS name")
+    (site.folder / "copy").write_bytes(backup)
+    schema = re.search(r"schema (\w+)", succeeds(site, "restore", "--force", "copy"))[1]
+    assert query(site, f"SELECT name FROM {schema}.cups_cup") == [("Gold",)]
+    assert query(site, "SELECT to_regclass('cups_cup')") == [(None,)]
+    assert_history_is_guarded(site)
+
+    # The later release gets them back in the way that the docs give.
+    query(site, f"DELETE FROM {schema}.django_migrations WHERE app = 'cups'")
+    site.env["PGOPTIONS"] = f"-c search_path={schema}"
+    succeeds(site, "backup", "later")
+    del site.env["PGOPTIONS"]
+    succeeds(site, "restore", "--force", "--moved", "later")
+    assert query(site, "SELECT code FROM sessions_app_session") == [(code,)]
 
 
 def test_a_backup_from_a_later_release_is_refused(make_server, backup):
@@ -208,7 +241,7 @@ def test_a_forgotten_database_url_never_brings_the_old_sqlite_file_back(server, 
     server.stop()
     succeeds(server, "backup", "move")
     server.env["DATABASE_URL"] = url = postgres.new_database()
-    assert "into the PostgreSQL database" in succeeds(server, "restore", "move")
+    assert "into the PostgreSQL database" in succeeds(server, "restore", "--moved", "move")
     Game(server.start().admin(), code).act("call", coordinate="E4")
     assert f"It uses the PostgreSQL database {url.rpartition('/')[2]} on 127.0.0.1" in server.log
     server.stop()

@@ -24,7 +24,7 @@ def test_a_restored_site_has_the_whole_series(make_server, database_url):
     assert server.run("backup", "copy").returncode == 0
 
     other = make_server()
-    assert other.run("restore", server.folder / "copy").returncode == 0
+    assert other.run("restore", "--moved", server.folder / "copy").returncode == 0
     other.start()
 
     def pages(site):

@@ -5,7 +5,9 @@ import gzip
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from battleship_site.backups import interrupting
 from calls.services import calling, claims
 from sessions_app import signals
 from sessions_app.queries import feed
@@ -161,7 +163,8 @@ def test_a_restore_and_a_new_release_each_change_the_epoch(client, host, setting
 
     first = epoch()
     assert feed_state(session)["epoch"] == first
-    feed.renew_epochs()
+    interrupting.stop_games(timezone.now(), revealed=())
+    session.refresh_from_db()
     assert feed_state(session)["epoch"] == epoch() != first
     restored = epoch()
     settings.RELEASE = "next"

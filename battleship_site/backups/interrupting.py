@@ -1,0 +1,47 @@
+"""What a restore does to a backup's games and sign-ins, whatever it replaces (R14)."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.contrib.sessions.models import Session as SignIn
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from accounts.models import Invitation, User
+from battleship_site.backups.events import Restored
+from series.models import Series
+from sessions_app.models import Notice, Pairing, Session
+from sessions_app.models.hosted import new_epoch
+from sessions_app.services.change import changing, emit
+from sessions_app.services.lifecycle import pause_in_change
+
+
+def void_ways_in() -> None:
+    """Any sign-in, password link, invitation or pairing may have been used or revoked since."""
+    now = timezone.now()
+    SignIn.objects.all().delete()
+    User.objects.update(access_ended_at=now)
+    Invitation.objects.filter(accepted_at=None, revoked_at=None).update(revoked_at=now)
+    Pairing.objects.all().delete()
+
+
+def stop_games(went_back_to: datetime, revealed: Collection[int]) -> None:
+    """`revealed` has the ids of the sessions whose fleets have been shown since the backup."""
+    # Revisions that pages and caches have seen may now come to mean other states.
+    for model in (Session, Series):
+        model.objects.update(epoch=new_epoch())
+    for session in Session.objects.filter(closed_at=None):
+        with changing(session, even_closed=True) as fresh, translation.override(session.language):
+            fresh.fleets_revealed |= fresh.pk in revealed
+            _stop(fresh, went_back_to)
+
+
+def _stop(session: Session, went_back_to: datetime) -> None:
+    session.registration_open = False
+    if session.is_locked and not session.is_paused:
+        pause_in_change(session, None, _("The site was restored from a backup."))
+        # On resuming, Salvo's players get back the time that they had left then.
+        session.paused_at = min(went_back_to, timezone.now())
+    event = Restored(went_back_to.isoformat(), session.time_zone, session.fleets_revealed)
+    emit(session, event)
+    Notice.objects.create(session=session, text=event.sentence())
