@@ -11,6 +11,7 @@ from salvo.reports.posts import describe_round
 from sessions_app.engines import engine_for
 from sessions_app.events.lifecycle import PredecessorNamed
 from sessions_app.models import Session
+from sessions_app.queries.interruptions import interruptions_of
 
 
 def introduce(
@@ -29,6 +30,7 @@ def introduce(
         heading.append(_("This is a practice session."))
     if session.predecessor:
         heading.append(PredecessorNamed(session.origin, session.predecessor.code).sentence())
+    heading += [style.prose(str(each)) for each in interruptions_of(session)]
     is_under_way = session.is_locked and "locked" not in queued_with
     return style.join(
         [

@@ -92,6 +92,17 @@ def test_a_game_that_founds_a_series_is_never_sent_twice(host, host_client, disc
     assert sum(f"/g/{rematch.code}/" in text for text in discord.texts) == 1
 
 
+def test_a_restarts_announcement_says_why_it_was_needed(host, series, discord):
+    add(series, discord, "registration")
+    game = open_next_game(series, host).session
+    roster.join(game, device_of("Ada"), "Ada")
+    roster.lock(game, host)
+    restart = lifecycle.restart(game, host, "The repeater failed")
+    deliver()
+    [announced] = [text for text in discord.texts if f"/g/{restart.code}/" in text]
+    assert "The game was restarted. The repeater failed" in announced.replace("\\", "")
+
+
 def test_deleting_a_game_or_the_series_sends_nothing_again(series, discord, clock):
     add(series, discord)
     game = play(series, "Ben", clock)
