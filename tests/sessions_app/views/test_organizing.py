@@ -72,7 +72,10 @@ def test_a_prize_seals_the_fleets_by_default(host_client, fields, sealed):
         ({"code": "ta-ken"}, "The code TAKEN has been used before."),
         ({"capacity": "9001"}, "takes 1 to 9,000 players"),
         ({"starts_at": "0001-01-01T00:00"}, "between 2000 and 2200"),
-        ({"starts_at": "2040-03-11T02:30", "time_zone": "America/New_York"}, "may not exist"),
+        (
+            {"starts_at": "2040-03-11T02:30", "time_zone": "America/New_York"},
+            "the clocks go forward",
+        ),
         ({"mode": "chess"}, "not one of the available choices"),
         ({"time_zone": "Mars"}, "not one of the available choices"),
     ],
