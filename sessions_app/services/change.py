@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from common.query_plans import forget_plans
 from sessions_app.engines import engine_for
 from sessions_app.events.base import Event
 from sessions_app.models import LogEntry, Session
@@ -42,6 +43,7 @@ def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session
             )
         after = _columns_of(fresh)
         fresh.save(update_fields=[name for name in after if after[name] != before[name]])
+        forget_plans()
 
 
 def emit(

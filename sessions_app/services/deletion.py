@@ -14,6 +14,7 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 
 from common.errors import Refused
+from common.query_plans import forget_plans
 from sessions_app.events.lifecycle import SuccessorDeleted
 from sessions_app.models import Entry, Session, Substitution
 from sessions_app.services.change import changing, emit
@@ -69,6 +70,7 @@ def _erase_batch(rows: QuerySet[Any]) -> bool:
     seats = list(batch.values_list("seat", flat=True)) if has_seats else []
     batch.delete()
     delete_unused_seats(seats)
+    forget_plans()
     return len(ids) == _BATCH
 
 
