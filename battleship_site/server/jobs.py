@@ -16,6 +16,7 @@ from outbox.job import dispatcher
 from salvo.services import clock as salvo_clock
 from series.services import clock as series_clock
 from sessions_app.services.deletion import erase_marked_sessions
+from sessions_app.services.handovers import expire_misdated_pairings
 
 _log = logging.getLogger("battleship.clock")
 
@@ -50,6 +51,7 @@ _CLOCKS = [Job("The clock", salvo_clock.tick), Job("The series' schedule", serie
 _TIDYING = [
     Job("Erasing deleted sessions", erase_marked_sessions),
     Job("Redating invitations", redate_invitations),
+    Job("Expiring misdated pairings", expire_misdated_pairings),
 ]
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from common.times import latest_believable
 from sessions_app import codes
 from sessions_app.events.seats import LinkReplaced, PairingRequested, SeatMoved
 from sessions_app.models import Entry, Hold, Pairing, Seat, SeatLink, Session
@@ -98,6 +99,14 @@ def request_pairing(session: Session, device: str, name: str) -> Pairing:
         return session.pairings.create(
             entry=entry, device=device, number=number, expires_at=now + PAIRING_LIFETIME
         )
+
+
+def expire_misdated_pairings() -> None:
+    """One that was asked for while the clock was ahead would stay good for far too long."""
+    now = timezone.now()
+    misdated = Pairing.objects.filter(expires_at__gt=latest_believable(now, PAIRING_LIFETIME))
+    if misdated.exists():  # On SQLite, even an update of no rows waits for the write lock.
+        misdated.update(expires_at=now)
 
 
 def find_pairing(session: Session, number: str) -> Pairing:

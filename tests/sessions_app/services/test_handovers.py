@@ -114,6 +114,16 @@ def test_an_expired_pairing_number_says_so_to_player_and_host(host_client, game)
         assert_refused(act(host_client, game, "pairing", number=number), "it has expired")
 
 
+def test_a_pairing_number_from_a_clock_that_was_ahead_has_expired(game):
+    with time_machine.travel(timezone.now() + 300 * handovers.PAIRING_LIFETIME):
+        misdated = handovers.request_pairing(game, device_of("new"), "Ada").number
+    good = handovers.request_pairing(game, device_of("other"), "Ada")
+    handovers.expire_misdated_pairings()
+    assert handovers.find_pairing(game, good.number) == good
+    with pytest.raises(Refused, match="it has expired"):
+        handovers.find_pairing(game, misdated)
+
+
 def test_a_lasting_link_adds_a_device_and_replaces_nothing(client, game):
     token, code = token_of(game), entry_of(game, "Ada").seat.rejoin_code
     send(client, game, f"seat/{token}")
