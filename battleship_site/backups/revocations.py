@@ -203,7 +203,9 @@ class _Keys:
             return  # Its player has left.
         Hold.objects.filter(seat=seat_id).delete()
         SeatLink.objects.filter(seat=seat_id).delete()
-        new_ids = {link.pk: _add_copy(link, seat_id=seat_id) for link in self.links}
+        new_ids: dict[int | None, int] = {
+            link.pk: _add_copy(link, seat_id=seat_id) for link in self.links
+        }
         for hold in self.holds:
             _add_copy(hold, seat_id=seat_id, link_id=new_ids.get(hold.link_id))
 

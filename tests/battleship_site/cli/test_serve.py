@@ -136,3 +136,5 @@ def test_other_servers_serve_pages_and_static_files(make_server, command):
     files = re.findall(r'"(/static/[^"]+)"', client.get("/").text)
     assert files
     assert {client.get(file).status for file in files} == {200}
+    assert site.run("backup", "copy").returncode == 0
+    assert "The site is running" in site.run("restore", "--force", "copy").stderr
