@@ -106,11 +106,11 @@ def test_signs_are_no_name_and_one_field_still_checks_both(host_client, session)
         assert_refused(act(host_client, session, "verify", name="???"), "Nobody on the roster")
 
 
-def test_a_disqualified_fleet_is_not_offered_or_counted_as_out(host_client, session):
+def test_a_disqualified_fleet_is_not_offered_and_its_calls_totals_stay(host_client, session):
     send(phone_of("Ada"), session, "claim")
     page = host_client.get(disqualify(session, "Ada").dashboard_url)
     assert "Verify <bdi>" not in page.text
-    assert page.context["recent"][0].fleets_sunk == 0
+    assert page.context["recent"][0].fleets_sunk == 1
     with unchanged(session):
         assert "No fleet is waiting" in act(host_client, session, "verify-all", HTMX).text
 
