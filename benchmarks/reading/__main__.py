@@ -5,6 +5,7 @@ Run it as `python -m benchmarks.reading`. It fails if a ratio passes 8.
 """
 
 import io
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -42,11 +43,16 @@ WORST_RATIO = 8
 TOO_QUICK_TO_TELL = 0.02
 
 
+def processor_time() -> float:
+    """A workbook is read by a child process, whose time counts too."""
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
 def seconds(action: Callable[[], object]) -> float:
-    start = time.process_time()
+    start = processor_time()
     with suppress(CoordinateError, UnreadableList):
         action()
-    return time.process_time() - start
+    return processor_time() - start
 
 
 def read_list(content: bytes) -> object:
