@@ -10,9 +10,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts import services, throttle
-from accounts.models import USERNAME_TAKEN, User
-from accounts.rules.names import fold_username
+from accounts.domain import hosts, throttle
+from accounts.models import USERNAME_TAKEN, User, fold_username
 from common.web.fields import LineField
 
 
@@ -96,7 +95,7 @@ class ChangePasswordForm(NewPasswordForm):
         return password
 
     def save(self) -> User:
-        services.change_password(self.user, self.cleaned_data["password1"])
+        hosts.change_password(self.user, self.cleaned_data["password1"])
         return self.user
 
 

@@ -1,6 +1,7 @@
 """Hosts, their invitations, recent failed guesses, and recently sent forms."""
 
 import secrets
+import unicodedata
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
@@ -13,25 +14,10 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.rules.names import fold_username
 from common.text import clean_line
 
 INVITATION_LIFETIME = timedelta(days=14)
 USERNAME_TAKEN = gettext_lazy("Someone already signs in with that name. Choose another.")
-
-
-def _new_slug() -> str:
-    # People type it from posters: no look-alike characters, and no vowels to spell words with.
-    return get_random_string(8, "23456789bcdfghjkmnpqrstvwxz")
-
-
-def _new_token() -> str:
-    # Hex, because chat apps take "_" for emphasis and leave a final "-" out of a link.
-    return secrets.token_hex(16)
-
-
-def _new_expiry() -> datetime:
-    return timezone.now() + INVITATION_LIFETIME
 
 
 class UserManager(auth.UserManager["User"]):
@@ -40,6 +26,43 @@ class UserManager(auth.UserManager["User"]):
 
     def admins(self) -> models.QuerySet["User"]:
         return self.filter(is_superuser=True, is_active=True)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> "InvitationQuerySet":
+        return self.filter(accepted_at=None, revoked_at=None, expires_at__gt=timezone.now())
+
+
+class FailedGuess(models.Model):
+    """One wrong password, link or code, counted against one key until it expires."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Failed guess {self.pk}"
+
+
+class SentForm(models.Model):
+    """A form that was posted lately, and where it led, so that a repeat can lead there too."""
+
+    key = models.CharField(max_length=64, unique=True)
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+    location = models.TextField(blank=True, help_text="Empty while the first POST is at work.")
+    messages = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Sent form {self.pk}"
+
+
+def fold_username(username: str) -> str:
+    """The form in which sign-in names are compared, since phones capitalise what is typed."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
+
+
+def _new_slug() -> str:
+    # People type it from posters: no look-alike characters, and no vowels to spell words with.
+    return get_random_string(8, "23456789bcdfghjkmnpqrstvwxz")
 
 
 class User(auth.AbstractUser):
@@ -99,9 +122,13 @@ class User(auth.AbstractUser):
             raise ValidationError({"username": USERNAME_TAKEN})
 
 
-class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def usable(self) -> "InvitationQuerySet":
-        return self.filter(accepted_at=None, revoked_at=None, expires_at__gt=timezone.now())
+def _new_token() -> str:
+    # Hex, because chat apps take "_" for emphasis and leave a final "-" out of a link.
+    return secrets.token_hex(16)
+
+
+def _new_expiry() -> datetime:
+    return timezone.now() + INVITATION_LIFETIME
 
 
 class Invitation(models.Model):
@@ -147,25 +174,3 @@ class Invitation(models.Model):
         if self.revoked_at:
             return self.Status.REVOKED
         return self.Status.EXPIRED if self.expires_at <= timezone.now() else self.Status.WAITING
-
-
-class FailedGuess(models.Model):
-    """One wrong password, link or code, counted against one key until it expires."""
-
-    key = models.CharField(max_length=64, db_index=True)
-    expires_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return f"Failed guess {self.pk}"
-
-
-class SentForm(models.Model):
-    """A form that was posted lately, and where it led, so that a repeat can lead there too."""
-
-    key = models.CharField(max_length=64, unique=True)
-    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
-    location = models.TextField(blank=True, help_text="Empty while the first POST is at work.")
-    messages = models.JSONField(default=list)
-
-    def __str__(self) -> str:
-        return f"Sent form {self.pk}"

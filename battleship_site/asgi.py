@@ -14,7 +14,7 @@ from battleship_site.wsgi import application as django_application
 # isort: split
 # These need Django's apps, which importing the WSGI application has just loaded.
 from sessions_app import signals
-from sessions_app.queries import lookups
+from sessions_app.domain import lookups
 
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:

@@ -8,23 +8,22 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from calls.queries.exits import exits
-from calls.queries.playoffs import contenders
-from calls.queries.position import Position
-from calls.queries.roster import locked_roster
-from calls.records.export import extend_record
-from calls.reports import commentary, formats
+from calls.domain import claims, commentary, formats
+from calls.domain.playoffs import contenders
+from calls.domain.position import Position
+from calls.domain.record import extend_record
+from calls.domain.roster import locked_roster
+from calls.domain.standings import exits
 from calls.rules import outcome
 from calls.rules.formats import Format
-from calls.services import claims
 from common.errors import Refused
 from fleets import placement
 from fleets.seed_draw import draw_seeds
 from fleets.spelling import spell
+from sessions_app.domain.lookups import seed_is_taken
 from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session
-from sessions_app.queries.lookups import seed_is_taken
-from sessions_app.rules.verdict import Verdict
+from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
 

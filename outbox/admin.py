@@ -5,9 +5,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.views.access import signed_in_admin
+from outbox.domain.destinations import remove
+from outbox.domain.trouble import trouble_with
 from outbox.models import Destination
-from outbox.reports.trouble import trouble_with
-from outbox.services.destinations import remove
 from sessions_app.admin.base import ReadOnlyAdmin
 
 

@@ -5,7 +5,7 @@ class OutboxConfig(AppConfig):
     name = "outbox"
 
     def ready(self) -> None:
-        from outbox.services.destinations import hand_on
+        from outbox.domain.destinations import hand_on
         from sessions_app.signals import successor_started
 
         successor_started.connect(hand_on)

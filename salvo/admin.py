@@ -6,6 +6,7 @@ The admin may be one of the players, so sees no more of a running game than they
 from django.contrib import admin
 from django.utils.html import format_html_join
 
+from salvo.domain.position import Position
 from salvo.models import (
     DeclaredDraw,
     Elimination,
@@ -15,7 +16,6 @@ from salvo.models import (
     Retraction,
     Round,
 )
-from salvo.queries.position import Position
 from salvo.rules import list_cells
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter

@@ -8,16 +8,16 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from salvo import rules
-from salvo.queries.exits import exits_of
-from salvo.queries.orders import awaited, is_running, would_resolve
-from salvo.queries.position import Position, move_token, options_of
-from salvo.records.export import add_to_record
-from salvo.reports.options import describe_options
+from salvo.domain import deadlines, timetable
+from salvo.domain.options import describe_options
+from salvo.domain.orders.allowed import awaited, is_running, would_resolve
+from salvo.domain.position import Position, move_token, options_of
+from salvo.domain.record import add_to_record
+from salvo.domain.summaries import exits_of
 from salvo.rules.options import Resolves, default_options
-from salvo.services import deadlines, opening
 from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.rules.verdict import Verdict
+from sessions_app.rules.outcome import Verdict
 
 
 class SalvoEngine(Engine):
@@ -32,7 +32,7 @@ class SalvoEngine(Engine):
         return rules.fingerprint(session.code, commitment, [entry.name for entry in entries])
 
     def on_lock(self, session: Session, by: User) -> None:
-        opening.open_round(session, by)
+        timetable.open_round(session, by)
 
     def on_resume(self, session: Session, by: User | None) -> None:
         deadlines.resume_clock(session, by)
@@ -90,7 +90,7 @@ class SalvoEngine(Engine):
             deadlines.start_clock(session)
 
     def on_status_change(self, session: Session, by: User | None) -> None:
-        opening.follow_outcome(session)
+        timetable.follow_outcome(session)
         # Whoever reinstates a player has not asked for the round to be published.
         if session.status_changes.latest("pk").kind != StatusChange.Kind.REINSTATED:
             deadlines.resolve_if_all_in(session)

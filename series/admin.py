@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from accounts.views.access import signed_in_host
+from series.domain import founding, hosts, seasons
+from series.domain.schedule import describe_schedule
 from series.models import Adjustment, FinalRow, Handover, Merge, Season, Series, SeriesLogEntry
-from series.reports.schedule import describe_schedule
-from series.services import cohosts, founding, seasons
 from sessions_app.admin.base import ReadOnlyAdmin
 from sessions_app.admin.hosted import HostedAdmin
 
@@ -23,7 +23,7 @@ class SeriesAdmin(HostedAdmin):
     list_filter = ["mode", "listed"]
     search_fields = ["code", "title"]
     actions = [*HostedAdmin.actions, "unlist"]
-    add_cohost, change_organizer = cohosts.add_cohost, cohosts.hand_over
+    add_cohost, change_organizer = hosts.add_cohost, hosts.hand_over
     fields = [
         *("code", "title", "mode", "organizer", "cohosts", "created_at", "when", "opening_minutes"),
         *("language", "listed", "eligibility", "prize", "season_prize", "details", "options"),

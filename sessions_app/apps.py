@@ -1,4 +1,5 @@
 from importlib import import_module
+from pkgutil import walk_packages
 
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate, pre_migrate
@@ -9,11 +10,17 @@ class SessionsConfig(AppConfig):
     verbose_name = "Game sessions"
 
     def ready(self) -> None:
-        from accounts.signals import access_changed
+        from accounts.domain.hosts import access_changed
+        from sessions_app.domain import hosts
         from sessions_app.models import triggers
-        from sessions_app.services import cohosts
 
-        import_module("sessions_app.services.page_expiry")  # It connects its own receivers.
-        access_changed.connect(cohosts.after_access_changed)
+        self._import_domains()
+        access_changed.connect(hosts.after_access_changed)
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.after_migrating, sender=self)
+
+    def _import_domains(self) -> None:
+        """Importing a subject registers its kinds of event, and connects its receivers."""
+        for app in self.apps.get_app_configs():
+            for module in walk_packages([f"{app.path}/domain"], f"{app.name}.domain."):
+                import_module(module.name)

@@ -10,7 +10,7 @@ from typing import Any
 
 from accounts.models import User
 from sessions_app.models import Entry, Session
-from sessions_app.rules.verdict import Verdict
+from sessions_app.rules.outcome import Verdict
 
 
 class Engine(ABC):

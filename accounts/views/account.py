@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import services
+from accounts.domain import hosts
 from accounts.forms import ChangePasswordForm, ProfileForm, SignInForm
 from accounts.models import User
 from accounts.views.access import signed_in_host
@@ -66,7 +66,7 @@ def profile(request: HttpRequest) -> HttpResponse:
         initial={"display_name": host.display_name},
     )
     if form.is_valid():
-        services.rename_host(host, form.cleaned_data["display_name"])
+        hosts.rename_host(host, form.cleaned_data["display_name"])
         messages.success(request, _("Players now see you as %(name)s.") % {"name": host})
         return redirect("accounts:profile")
     return render(request, "accounts/profile.html", {"form": form}, status=form_status(form))

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from accounts import services
+from accounts.domain import hosts
+from accounts.domain.invitations import invite_host, revoke_invitations
 from accounts.forms import InvitationForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
 from accounts.views.access import signed_in_admin
@@ -24,7 +25,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
     admin = signed_in_admin(request)
     form = InvitationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        services.invite_host(admin, form.cleaned_data["note"])
+        invite_host(admin, form.cleaned_data["note"])
         messages.success(
             request, _("The invitation is ready. Copy its link and send it privately.")
         )
@@ -46,7 +47,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     signed_in_admin(request)
     invitation = get_object_or_404(Invitation, pk=pk)
-    if services.revoke_invitations(Invitation.objects.filter(pk=pk)):
+    if revoke_invitations(Invitation.objects.filter(pk=pk)):
         messages.success(request, _("The invitation is revoked: its link no longer works."))
     else:
         invitation.refresh_from_db()
@@ -67,7 +68,7 @@ def password_link(request: HttpRequest, slug: str) -> HttpResponse:
     host = get_object_or_404(User, slug=slug, is_active=True)
     context = {
         "host": host,
-        "link": absolute_url(request, services.password_path(host)),
+        "link": absolute_url(request, hosts.password_path(host)),
         "lifetime_hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
         **reach(absolute_url(request, "/")),
     }

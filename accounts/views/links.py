@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from accounts import services, throttle
+from accounts.domain import hosts, invitations, throttle
 from accounts.forms import NewHostForm, NewPasswordForm
 from accounts.models import Invitation, User
 from common.web.status import form_status
@@ -46,7 +46,7 @@ def _private_link(
         except _UnknownLink as refusal:
             throttle.record(_SCOPE, address)
             return _dead_end(request, refusal, 404)
-        except services.LinkSpent as refusal:
+        except invitations.LinkSpent as refusal:
             return _dead_end(request, refusal, 410)
 
     return guarded
@@ -63,7 +63,7 @@ def accept(request: HttpRequest, token: str, is_setup: bool) -> HttpResponse:
         raise _UnknownLink(_("This link is not known here. Check that you copied all of it."))
     if _is_repeat(request, invitation):
         return redirect(settings.LOGIN_REDIRECT_URL)
-    services.check_invitation(invitation)
+    invitations.check_invitation(invitation)
     form = NewHostForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and (host := _create_host(invitation, form)):
         auth.login(request, host)
@@ -80,7 +80,7 @@ def _is_repeat(request: HttpRequest, invitation: Invitation) -> bool:
 
 def _create_host(invitation: Invitation, form: NewHostForm) -> User | None:
     try:
-        return services.accept_invitation(
+        return invitations.accept_invitation(
             invitation,
             username=form.cleaned_data["username"],
             password=form.cleaned_data["password1"],
@@ -99,11 +99,11 @@ def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     1.0.0 accepted that POST. The token is checked again on saving, so it works only once.
     """
     host = User.objects.filter(slug=slug).first()
-    if host is None or not services.is_password_token(host, token):
-        raise _UnknownLink(services.PASSWORD_LINK_SPENT)
+    if host is None or not hosts.is_password_token(host, token):
+        raise _UnknownLink(hosts.PASSWORD_LINK_SPENT)
     form = NewPasswordForm(host, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        auth.login(request, services.reset_password(host, token, form.cleaned_data["password1"]))
+        auth.login(request, hosts.reset_password(host, token, form.cleaned_data["password1"]))
         done = _("Your password is changed. You sign in as %(username)s.")
         messages.success(request, done % {"username": host.username})
         return redirect(settings.LOGIN_REDIRECT_URL)

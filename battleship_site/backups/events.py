@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from django.utils.translation import gettext as _
 
 from common.times import format_time
-from sessions_app.events.base import Event
+from sessions_app.domain.events import Event
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,13 @@ from django.db.models import Model, QuerySet
 
 from accounts.models import User
 from outbox.models import Destination
-from series.events import SeriesHostsChanged, SeriesOrganizerChanged
+from series.domain.change import changing_series, emit_in_series
+from series.domain.hosts import SeriesHostsChanged, SeriesOrganizerChanged
 from series.models import Series
-from series.services.change import changing_series, emit_in_series
-from sessions_app.events.seats import CohostsChanged, OrganizerChanged
+from sessions_app.domain import hosts, roster
+from sessions_app.domain.change import changing
+from sessions_app.domain.hosts import CohostsChanged, OrganizerChanged
+from sessions_app.domain.substitutes import substitute
 from sessions_app.models import (
     Entry,
     Hold,
@@ -32,9 +35,6 @@ from sessions_app.models import (
     Session,
     Substitution,
 )
-from sessions_app.services import cohosts, roster
-from sessions_app.services.change import changing
-from sessions_app.services.substitutes import substitute
 
 REPLACED = "replaced"  # The alias of the second database.
 _BOTH = ("default", REPLACED)
@@ -157,9 +157,9 @@ def _carry_series_hosts(series: Series, theirs: Series) -> None:
 def _carry_session_hosts(session: Session, theirs: Session) -> None:
     with changing(session, even_closed=True) as session:
         if organizer := _new_organizer(session, theirs):
-            cohosts.replace_organizer(session, None, organizer)
+            hosts.replace_organizer(session, None, organizer)
         for host in _dismissed(session, theirs):
-            cohosts.dismiss(session, None, host)
+            hosts.dismiss(session, None, host)
 
 
 def _carry_destinations() -> None:

@@ -7,16 +7,16 @@ from functools import partial
 
 from django.db import connection
 
-from accounts.services.invitations import redate_invitations
+from accounts.domain.invitations import redate_invitations
 from battleship_site.backups import nightly
 from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
 from battleship_site.upkeep.checkpoints import checkpoint_if_due
-from outbox.job import dispatcher
-from salvo.services import clock as salvo_clock
-from series.services import clock as series_clock
-from sessions_app.services.deletion import erase_marked_sessions
-from sessions_app.services.handovers import expire_misdated_pairings
+from outbox.domain import dispatcher
+from salvo.domain import deadlines
+from series.domain import games
+from sessions_app.domain.deletion import erase_marked_sessions
+from sessions_app.domain.handovers import expire_misdated_pairings
 
 _log = logging.getLogger("battleship.clock")
 
@@ -47,7 +47,7 @@ class Job:
         return sentences
 
 
-_CLOCKS = [Job("The clock", salvo_clock.tick), Job("The series' schedule", series_clock.tick)]
+_CLOCKS = [Job("The clock", deadlines.tick), Job("The series' schedule", games.tick)]
 _TIDYING = [
     Job("Erasing deleted sessions", erase_marked_sessions),
     Job("Redating invitations", redate_invitations),

@@ -17,7 +17,7 @@ from battleship_site.backups import nightly, saving
 from battleship_site.config import database_in_use
 from battleship_site.upkeep import checkpoints, notes
 from battleship_site.web import health
-from outbox.reports.trouble import failing_destinations
+from outbox.domain.trouble import failing_destinations
 
 _BACKUP_OVERDUE, _TICK_OVERDUE = timedelta(hours=26), timedelta(minutes=5)
 _SPARE_BYTES = 200 * 10**6

@@ -8,7 +8,7 @@ from benchmarks.caller import intervals
 from benchmarks.caller.games import Calling, Results, at_random, deal, play, with_caller
 from benchmarks.caller.speed import timed_game
 from benchmarks.caller.table import as_csv
-from calls.queries.forecasts.official import TABLE
+from calls.domain.forecasts.tables import OFFICIAL_TABLE
 
 # Games to play, by roster size. Large rosters need few: each takes 100 calls and has no winner.
 _GAMES = {
@@ -34,7 +34,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.caller", description=__doc__)
     parser.add_argument("--seed", default="benchmark", help="any text; it fixes every fleet")
     only = parser.add_mutually_exclusive_group()
-    only.add_argument("--write-table", action="store_true", help=f"also rewrite {TABLE.name}")
+    only.add_argument(
+        "--write-table", action="store_true", help=f"also rewrite {OFFICIAL_TABLE.name}"
+    )
     only.add_argument("--speed-only", action="store_true", help="only time recommendations")
     options = parser.parse_args()
 
@@ -46,7 +48,9 @@ def main() -> int:
         missed += _report_solo(caller[1], random[1])
         missed += _report_winners(caller, random, options.seed)
         if options.write_table:
-            TABLE.write_text(as_csv({"caller": caller, "random": random}), encoding="utf-8")
+            OFFICIAL_TABLE.write_text(
+                as_csv({"caller": caller, "random": random}), encoding="utf-8"
+            )
     print(f"\nMissed: {'; '.join(missed)}." if missed else "\nEvery target measured was met.")
     return 1 if missed else 0
 

@@ -115,7 +115,7 @@ async def add_players(server: Any, code: str, count: int) -> None:
     """Fill a roster as a host's list would, which is much quicker than joining one by one."""
     program = (
         "from sessions_app.models import Session\n"
-        "from sessions_app.services import roster\n"
+        "from sessions_app.domain import roster\n"
         f"session = Session.objects.get(code={code!r})\n"
         f"names = [f'Guest {{number}}' for number in range({count})]\n"
         "roster.add_players(session, session.organizer, names)"

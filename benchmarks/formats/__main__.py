@@ -5,7 +5,7 @@ import sys
 from dataclasses import astuple, fields
 
 from benchmarks.formats.games import draw_orders, lay_rosters, simulate
-from calls.queries.forecasts.drawn import TABLE, Simulated
+from calls.domain.forecasts.tables import DRAWN_TABLE, Simulated
 from calls.rules.formats import LIVES, OFFICIAL
 
 _REPORTED = (5, 20, 80, 300, 9000)
@@ -20,7 +20,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.formats", description=__doc__)
     parser.add_argument("--seed", default="benchmark", help="any text; it fixes fleets and calls")
     parser.add_argument("--games", type=int, default=1000, help="for each roster size and format")
-    parser.add_argument("--write-table", action="store_true", help=f"also rewrite {TABLE.name}")
+    parser.add_argument(
+        "--write-table", action="store_true", help=f"also rewrite {DRAWN_TABLE.name}"
+    )
     options = parser.parse_args()
 
     orders = draw_orders(options.games, options.seed)
@@ -32,7 +34,7 @@ def main() -> None:
             table[lives, fleets] = simulate(rosters, orders, lives)
     _report(table, options.games)
     if options.write_table:
-        TABLE.write_text(_as_csv(table), encoding="utf-8")
+        DRAWN_TABLE.write_text(_as_csv(table), encoding="utf-8")
 
 
 def _report(table: dict[tuple[int, int], Simulated], games: int) -> None:

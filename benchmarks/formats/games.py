@@ -7,7 +7,7 @@ from statistics import fmean, geometric_mean
 
 import numpy as np
 
-from calls.queries.forecasts.drawn import Simulated
+from calls.domain.forecasts.tables import Simulated
 from calls.rules.board import CELLS
 from calls.rules.fleet_index import FleetIndex
 from calls.rules.random_draw import draw_at_random

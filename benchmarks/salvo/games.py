@@ -12,15 +12,14 @@ from django.test import RequestFactory
 
 from accounts.models import User
 from fleets.coordinates import Coordinate
-from salvo.queries.position import Position
-from salvo.queries.preview import preview_token
-from salvo.reports.picture import draw_round
+from salvo.domain.orders.saving import enter_orders
+from salvo.domain.position import Position
+from salvo.domain.posts.picture import draw_round
+from salvo.domain.rounds import preview_token, publish
 from salvo.rules import MAX_PLAYERS, MAX_SHOTS, Ocean
-from salvo.services.orders import enter_orders
-from salvo.services.rounds import publish
 from salvo.views.public import results
+from sessions_app.domain import creation, roster
 from sessions_app.models import Session
-from sessions_app.services import roster, sessions
 
 
 class Timing(NamedTuple):
@@ -84,7 +83,7 @@ def _publishing(session: Session, next_shots: int) -> Callable[[], object]:
 
 def _locked_session(game_key: bytes) -> Session:
     host, _ = User.objects.get_or_create(username="moderator")
-    session = sessions.create_session(host, mode="salvo", title="Benchmark", game_key=game_key)
+    session = creation.create_session(host, mode="salvo", title="Benchmark", game_key=game_key)
     roster.add_players(session, host, [f"Player {number}" for number in range(MAX_PLAYERS)])
     roster.lock(session, host)
     session.refresh_from_db()

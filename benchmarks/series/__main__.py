@@ -58,7 +58,7 @@ def _prepare(nights: int, players: int, lives: int) -> None:
 def _measure(options: argparse.Namespace) -> None:
     _set_up()
     from benchmarks.series.seasons import last_game, play_out
-    from calls.services.calling import undo_call
+    from calls.domain.calling import undo_call
 
     player, host = (Client(headers={"host": "localhost", "accept-encoding": "gzip"}) for _ in "ab")
     host.force_login(last_game(LONG).organizer)

@@ -3,11 +3,11 @@
 from random import Random
 
 from accounts.models import User
-from calls.services.calling import draw_call
+from calls.domain.calling import draw_call
+from series.domain import founding, games
 from series.models import Series
-from series.services import founding, games
+from sessions_app.domain import lifecycle, roster
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster
 
 
 def play_season(code: str, nights: int, players: int, lives: int) -> None:

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.formats import date_format
 
-from calls.queries.position import Position
-from calls.reports.review import review_grid, shows_only_hits
+from calls.domain.fleets import review_grid, shows_only_hits
+from calls.domain.position import Position
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.models import Entry
 

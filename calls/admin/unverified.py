@@ -11,9 +11,9 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest
 
 from calls.admin.base import PLAYER_HELP, FleetAdmin, in_words
+from calls.domain.history import read_histories
+from calls.domain.roster import locked_roster, results_of
 from calls.models import Call, Claim, Elimination, UnverifiedFleet
-from calls.queries.history import read_histories
-from calls.queries.roster import locked_roster, results_of
 from calls.rules.formats import LIVES, OFFICIAL
 from sessions_app.admin.base import BY_SESSION
 from sessions_app.admin.filters import SessionFilter

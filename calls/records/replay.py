@@ -9,7 +9,7 @@ from calls.rules.board import CELL_NAMED
 from calls.rules.formats import OFFICIAL
 from fleets.coordinates import Coordinate
 from sessions_app.records.reader import Fields, Judged, RecordError, describe_outcome
-from sessions_app.rules.verdict import Verdict
+from sessions_app.rules.outcome import Verdict
 
 _SOURCES = ("chosen", "recommended", "random")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sessions_app.rules.verdict import Verdict
+from sessions_app.rules.outcome import Verdict
 
 
 def judge(roster_size: int, active: Sequence[int]) -> Verdict | None:

@@ -3,9 +3,9 @@ from typing import Any
 from django import template
 from django.forms import Form
 
+from calls.domain.forecasts.lengths import lengths
+from calls.domain.formats import name_of
 from calls.forms import LengthsForm
-from calls.queries.forecasts.lengths import lengths
-from calls.reports.formats import name_of
 from calls.rules.formats import Format
 from sessions_app.models import Session
 

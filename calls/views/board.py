@@ -9,18 +9,15 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from calls.queries.damage import damage_to
-from calls.queries.fate import fate_of
-from calls.queries.position import Position, shared_position, waiting_claims
-from calls.records.export import proof_of
-from calls.reports import commentary, on_air
-from calls.reports.fleet_words import fleet_in_words, phrases_to_speak
-from calls.reports.review import shots_on
-from calls.services import claims
+from calls.domain import claims, commentary, fleets, on_air
+from calls.domain.board import damage_to, fate_of, fleet_in_words, phrases_to_speak
+from calls.domain.fleets import shots_on
+from calls.domain.position import Position, shared_position, waiting_claims
+from calls.domain.record import proof_of
 from calls.views.access import player_page
 from common.errors import Refused
+from sessions_app.domain.grid import render_grid, ship_name
 from sessions_app.models import Entry, Session
-from sessions_app.reports.grid import render_grid, ship_name
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.boards import board_url, seat_context
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
@@ -126,7 +123,7 @@ def publish(request: HttpRequest, session: Session, entry: Entry) -> HttpRespons
     )
     back = f"{session.board_url}?player={entry.pk}&stay"
     return confirm(
-        request, session, question, lambda data: claims.publish_fleet(session, entry), back=back
+        request, session, question, lambda data: fleets.publish_fleet(session, entry), back=back
     )
 
 

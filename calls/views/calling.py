@@ -6,16 +6,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from calls.queries import advice
-from calls.queries.host_view import call_totals
-from calls.queries.position import Position
-from calls.reports import on_air
-from calls.services import calling, proposals
+from calls.domain import calling, on_air, proposals
+from calls.domain.host_view import call_totals
+from calls.domain.position import Position
 from calls.views.access import host_page
 from calls.views.dashboard import answer, answer_with_update
 from common.errors import Refused
+from sessions_app.domain.change import require_hidden_fields
 from sessions_app.models import Session
-from sessions_app.services.change import require_hidden_fields
 from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import get_or_post
 
@@ -68,7 +66,7 @@ def recommendation(request: HttpRequest, session: Session, host: User) -> HttpRe
         "advice",
         advice=proposal,
         advice_spoken=proposal.coordinate.spoken_in(session.language),
-        heat=advice.heat_levels(position, advice.recommendation_for(position)),
+        heat=proposals.heat_levels(position, proposals.recommendation_for(position)),
     )
 
 

@@ -5,11 +5,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from calls.domain.cards import batches, card_of, print_cards, printed_names
 from calls.forms import CardsForm
-from calls.queries.cards import batches, printed_names
-from calls.reports.cards import card_of
 from calls.rules.formats import Format
-from calls.services.cards import print_cards
 from calls.views.access import host_page
 from common.errors import Refused
 from sessions_app.models import Session

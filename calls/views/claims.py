@@ -7,11 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from calls.domain import claims
+from calls.domain.fleets import hosts_may_see, review_grid, shows_only_hits
+from calls.domain.position import Position
 from calls.forms import VerifyForm
-from calls.queries.fleets import hosts_may_see
-from calls.queries.position import Position
-from calls.reports.review import review_grid, shows_only_hits
-from calls.services import claims
 from calls.views.access import host_page
 from calls.views.dashboard import answer_with_update
 from common.errors import Refused

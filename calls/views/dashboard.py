@@ -6,17 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from calls.domain import host_view, on_air
+from calls.domain.cards import count_unprinted
+from calls.domain.fleets import calls_grid
+from calls.domain.forecasts.lengths import USUAL_PACE, timing_of
+from calls.domain.playoffs import contenders
+from calls.domain.position import Position
 from calls.forms import SLOWEST_PACE, VerifyForm
-from calls.queries import host_view
-from calls.queries.cards import count_unprinted
-from calls.queries.forecasts.lengths import USUAL_PACE
-from calls.queries.forecasts.timing import timing_of
-from calls.queries.playoffs import contenders
-from calls.queries.position import Position
-from calls.reports import on_air
-from calls.reports.review import calls_grid
+from sessions_app.domain.search import page_of
 from sessions_app.models import Session
-from sessions_app.queries.search import page_of
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.confirming import REFUSED
 

@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
+from calls.domain.formats import choose_lives
 from calls.forms import FormatForm
-from calls.services.formats import choose_lives
 from calls.views.access import host_page
 from common.errors import Refused
 from sessions_app.models import Session

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from calls.queries.position import Position
-from calls.reports.formats import playoff_format
-from calls.services.claims import foresee_closing
-from calls.services.playoffs import check_playoff, start_playoff
+from calls.domain.claims import foresee_closing
+from calls.domain.formats import playoff_format
+from calls.domain.playoffs import check_playoff, start_playoff
+from calls.domain.position import Position
 from calls.views.access import host_page
 from common.errors import Refused
 from sessions_app.models import Session

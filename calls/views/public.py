@@ -8,13 +8,12 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calls.queries.fleets import disclosed_entries
-from calls.queries.position import Position, shared_position
-from calls.reports import commentary
-from calls.reports.review import calls_grid
+from calls.domain import commentary
+from calls.domain.fleets import calls_grid, disclosed_entries
+from calls.domain.position import Position, shared_position
 from calls.views.access import public_page
 from calls.views.claims import review_page
-from sessions_app.events.roster import StatusChanged
+from sessions_app.domain.outcomes import StatusChanged
 from sessions_app.models import Session, StatusChange
 from sessions_app.views.access import is_htmx, refusal_page
 from sessions_app.views.page_cache import shared_page

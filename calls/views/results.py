@@ -9,14 +9,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calls.queries.standings import standings_of
-from calls.reports.results import calls_sheet, how_it_stands, standings_sheet, summary, verdict_on
+from calls.domain.results import calls_sheet, how_it_stands, standings_sheet, summary, verdict_on
+from calls.domain.standings import standings_of
 from calls.views.access import public_page
 from common.web.addresses import absolute_url
 from common.web.spreadsheets import csv_response, xlsx_response
+from sessions_app.domain.nights import night_of, result_shown_for
+from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.models import Session
-from sessions_app.queries.nights import night_of, result_shown_for
-from sessions_app.queries.search import PAGE_SIZE
 from sessions_app.views.page_cache import shared_file
 
 

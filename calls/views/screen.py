@@ -5,14 +5,14 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from calls.queries.playoffs import awaits_playoff
-from calls.queries.position import Position, shared_position
-from calls.queries.wall import podium_of, wall_of
-from calls.reports import commentary
-from calls.reports.review import calls_grid
+from calls.domain import commentary
+from calls.domain.fleets import calls_grid
+from calls.domain.playoffs import awaits_playoff
+from calls.domain.position import Position, shared_position
+from calls.domain.wall import podium_of, wall_of
 from common.web.addresses import absolute_url
+from sessions_app.domain.nights import result_shown_for
 from sessions_app.models import Session
-from sessions_app.queries.nights import result_shown_for
 
 _NEWEST_NAMES = 44
 

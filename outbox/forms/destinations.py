@@ -9,11 +9,11 @@ from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
+from outbox.domain.destinations import Access, access_of, is_same_forum
+from outbox.domain.news import default_topics, offered_topics
 from outbox.models import Destination, Owner, Topic
-from outbox.queries.topics import default_topics, offered_topics
 from outbox.rules import addresses
 from outbox.rules.addresses import AddressError, Fault
-from outbox.services.destinations import Access, access_of, is_same_forum
 
 Kind = Destination.Kind
 

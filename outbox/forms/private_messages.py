@@ -7,9 +7,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from outbox.domain.private_messages import Recipient
 from outbox.forms.destinations import ForumNameField
 from outbox.models import Delivery
-from outbox.queries.private_messages import Recipient
 
 _TAKEN_CARE_OF = (Delivery.State.SENT, Delivery.State.WAITING)
 # Every Discourse forum has these groups, and a message to a group reaches all its members.

@@ -2,9 +2,8 @@ from typing import Any
 
 from django import template
 
+from outbox.domain.trouble import in_trouble, trouble_with
 from outbox.models import Destination, Owner
-from outbox.queries.trouble import in_trouble
-from outbox.reports.trouble import trouble_with
 
 register = template.Library()
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from outbox.domain import deliveries
+from outbox.domain.overview import line_of, overview_of
+from outbox.domain.services.kinds import message_for_testing
 from outbox.models import Destination
-from outbox.reports.kinds import message_for_testing
-from outbox.reports.overview import line_of, overview_of
-from outbox.services import deliveries
 from outbox.views.access import frame, with_destination
 
 _PAGE_SIZE = 50

@@ -9,10 +9,10 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.addresses import absolute_url, reach
 from common.web.status import form_status
+from outbox.domain import destinations
+from outbox.domain.overview import overview_of
 from outbox.forms.destinations import DestinationForm
 from outbox.models import Destination, Owner
-from outbox.reports.overview import overview_of
-from outbox.services import destinations
 from outbox.views.access import frame, with_destination
 from sessions_app.models import Session
 from sessions_app.views.confirming import posted

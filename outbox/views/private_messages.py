@@ -10,11 +10,10 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.addresses import reach
 from common.web.status import form_status
+from outbox.domain.deliveries import send_private_messages
+from outbox.domain.private_messages import drafts_for, forums_for, recipients, seal_of
 from outbox.forms.private_messages import RecipientsForm
 from outbox.models import Destination
-from outbox.queries.private_messages import forums_for, recipients
-from outbox.reports.private_messages import drafts_for, seal_of
-from outbox.services.deliveries import send_private_messages
 from outbox.views.access import frame
 from sessions_app.models import Session
 from sessions_app.views.confirming import posted

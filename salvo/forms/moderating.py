@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.web.fields import LineField
-from salvo.queries.position import Position
+from salvo.domain.position import Position
 from sessions_app.forms.actions import AS_TYPED, MoveForm
 from sessions_app.forms.fields import MomentField
 

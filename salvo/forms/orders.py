@@ -9,9 +9,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from salvo.queries.choosing import Answer
-from salvo.queries.pastes import MOST_MESSAGES, NOBODY, Decision
-from salvo.queries.position import Position
+from salvo.domain.orders.choosing import Answer
+from salvo.domain.orders.pastes import MOST_MESSAGES, NOBODY, Decision
+from salvo.domain.position import Position
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.actions import AS_TYPED, MoveForm
 from sessions_app.rules.names import NAME_LIMIT, exact_fold

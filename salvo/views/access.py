@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from salvo.queries.position import Position
+from salvo.domain.position import Position
 from sessions_app.models import Session
 from sessions_app.views.access import View, host_page, public_page, refusal_page
 

@@ -6,11 +6,16 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from salvo.queries.board import left_ahead_by, own_ships, past_orders, saved_orders
-from salvo.queries.orders import is_in_play, may_order, uses_orders_ahead, why_no_orders_ahead
-from salvo.queries.position import Position
-from salvo.queries.summaries import round_status, standing_of, standings_with_places
-from salvo.reports.charts import player_chart
+from salvo.domain.board import left_ahead_by, own_ships, past_orders, saved_orders
+from salvo.domain.charts import player_chart
+from salvo.domain.orders.allowed import (
+    is_in_play,
+    may_order,
+    uses_orders_ahead,
+    why_no_orders_ahead,
+)
+from salvo.domain.position import Position
+from salvo.domain.summaries import round_status, standing_of, standings_with_places
 from salvo.rules import list_cells
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx

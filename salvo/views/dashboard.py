@@ -12,29 +12,29 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
-from salvo.forms.orders import PasteForm
-from salvo.queries.board import ships_in_ocean
-from salvo.queries.orders import (
+from salvo.domain.board import ships_in_ocean
+from salvo.domain.charts import public_chart, revealed_chart
+from salvo.domain.orders.allowed import (
     can_be_withdrawn,
     is_ready_to_publish,
     why_no_substitutes,
     with_orders_left_ahead,
 )
-from salvo.queries.position import Position
-from salvo.queries.summaries import (
+from salvo.domain.position import Position
+from salvo.domain.summaries import (
     Standing,
     describe_ending,
     round_status,
     standing_of,
     survivors_first,
 )
-from salvo.reports.charts import public_chart, revealed_chart
+from salvo.forms.orders import PasteForm
 from salvo.rules import list_cells, may_declare_draw
 from salvo.views.access import moderator_page
 from salvo.views.texts_to_copy import StyledText, forum_of, in_each_style
+from sessions_app.domain.links import links_for
+from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.models import Session
-from sessions_app.queries.seats import links_for
-from sessions_app.records.export import closing_fingerprint_of
 from sessions_app.views.links import seat_link_url
 
 # Saved orders and replaced links wake only dashboards, so the pages that show them look again.

@@ -8,10 +8,9 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common.web.addresses import absolute_url
 from common.web.spreadsheets import csv_response, xlsx_response
-from salvo.queries.position import Position
-from salvo.reports import spreadsheet
-from salvo.reports.atom import rounds_feed
-from salvo.reports.calendar import deadlines_calendar
+from salvo.domain import shots
+from salvo.domain.position import Position
+from salvo.domain.subscriptions import deadlines_calendar, rounds_feed
 from salvo.views.access import MODE, moderator_page
 from sessions_app.models import Session
 from sessions_app.views.access import public_page
@@ -20,15 +19,13 @@ from sessions_app.views.access import public_page
 @require_safe
 @moderator_page
 def workbook(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    return xlsx_response(f"salvo-{position.session.code}.xlsx", spreadsheet.sheets(position))
+    return xlsx_response(f"salvo-{position.session.code}.xlsx", shots.sheets(position))
 
 
 @require_safe
 @moderator_page
 def shots_csv(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    return csv_response(
-        f"salvo-{position.session.code}-shots.csv", spreadsheet.every_shot(position)
-    )
+    return csv_response(f"salvo-{position.session.code}-shots.csv", shots.every_shot(position))
 
 
 @require_safe

@@ -12,20 +12,20 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.words import list_words
-from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
-from salvo.queries.orders import why_no_substitutes
-from salvo.queries.position import Position
-from salvo.queries.preview import preview_of
-from salvo.queries.summaries import round_status
-from salvo.queries.timetable import (
+from salvo.domain import deadlines, rounds, substitutes
+from salvo.domain.orders.allowed import why_no_substitutes
+from salvo.domain.position import Position
+from salvo.domain.preconditions import Stale
+from salvo.domain.rounds import preview_of
+from salvo.domain.summaries import round_status
+from salvo.domain.timetable import (
     earliest_deadline,
     extension_start,
     next_shots_range,
     planned_shots,
 )
+from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW
-from salvo.services import deadlines, rounds, substitutes
-from salvo.services.preconditions import Stale
 from salvo.views.access import moderator_page
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import ReasonForm

@@ -8,13 +8,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
+from salvo.domain.board import left_ahead_by
+from salvo.domain.orders.allowed import fault_ahead, orders_ahead, why_no_orders_ahead
+from salvo.domain.orders.choosing import Choice
+from salvo.domain.orders.saving import leave_orders_ahead
+from salvo.domain.position import Position
 from salvo.forms.orders import AheadForm
-from salvo.queries.board import left_ahead_by
-from salvo.queries.choosing import Choice
-from salvo.queries.orders import fault_ahead, orders_ahead, why_no_orders_ahead
-from salvo.queries.position import Position
 from salvo.rules import MAX_SHOTS, list_cells
-from salvo.services.orders import leave_orders_ahead
 from salvo.views.access import MODE
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import player_page, refusal_page

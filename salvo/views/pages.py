@@ -3,8 +3,8 @@
 from typing import Any
 
 from salvo import rules
+from salvo.domain.position import Position
 from salvo.forms.options import OptionsForm
-from salvo.queries.position import Position
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Session
 from sessions_app.views.game_pages import GamePages

@@ -12,16 +12,16 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from common.words import list_words
+from salvo.domain.orders.allowed import restored_by_withdrawing
+from salvo.domain.orders.pastes import PasteReading, read_paste
+from salvo.domain.orders.saving import enter_orders, withdraw_orders
+from salvo.domain.position import Position
+from salvo.domain.preconditions import what_has_changed
+from salvo.domain.summaries import round_status
 from salvo.forms.orders import PasteForm
-from salvo.queries.orders import restored_by_withdrawing
-from salvo.queries.pastes import PasteReading, read_paste
-from salvo.queries.position import Position
-from salvo.queries.summaries import round_status
 from salvo.rules import list_cells
-from salvo.services.orders import enter_orders, withdraw_orders
-from salvo.services.preconditions import what_has_changed
 from salvo.views.access import moderator_page
-from sessions_app.services.change import require_hidden_fields
+from sessions_app.domain.change import require_hidden_fields
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 

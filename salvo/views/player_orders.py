@@ -8,21 +8,17 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
-from salvo.forms.orders import OrdersForm
-from salvo.queries.choosing import Choice
-from salvo.queries.orders import (
-    fault_in,
-    shots_allowed,
-    would_resolve,
-)
-from salvo.queries.position import Position
-from salvo.rules import list_cells
-from salvo.services.orders import (
+from salvo.domain.orders.allowed import fault_in, shots_allowed, would_resolve
+from salvo.domain.orders.choosing import Choice
+from salvo.domain.orders.saving import (
     WouldResolve,
     position_once_started,
     require_open_round,
     save_orders,
 )
+from salvo.domain.position import Position
+from salvo.forms.orders import OrdersForm
+from salvo.rules import list_cells
 from salvo.views.access import MODE
 from salvo.views.board import board
 from sessions_app.models import Entry, Session

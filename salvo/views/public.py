@@ -13,10 +13,10 @@ from django.views.decorators.http import require_safe
 
 from common.cache import BoundedCache
 from common.web.addresses import absolute_url
-from salvo.models import Publication
-from salvo.queries.position import Position
-from salvo.queries.shots import shots_of, sinkings_in
-from salvo.queries.summaries import (
+from salvo.domain.charts import public_chart, revealed_chart
+from salvo.domain.position import Position
+from salvo.domain.shots import shots_of, sinkings_in
+from salvo.domain.summaries import (
     describe_ending,
     podium,
     report_of,
@@ -25,7 +25,7 @@ from salvo.queries.summaries import (
     standing_of,
     standings_with_places,
 )
-from salvo.reports.charts import public_chart, revealed_chart
+from salvo.models import Publication
 from salvo.views.access import spectator_page
 from salvo.views.texts_to_copy import forum_of, in_each_style
 from sessions_app.models import Session

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 
 from common.web.addresses import absolute_url
-from salvo.queries.position import Position
-from salvo.reports.forum import Forum
-from salvo.reports.markup import STYLES, PlainText
+from salvo.domain.position import Position
+from salvo.domain.posts.forum import Forum
+from salvo.domain.posts.markup import STYLES, PlainText
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from series.rules.point_lists import (
     points_in,
     whole_points,
 )
+from sessions_app.domain.names import clean_name
 from sessions_app.forms.fields import SENTENCE_LIMIT
 from sessions_app.forms.lists import Choice, ListForm
-from sessions_app.refusals import clean_name
 from sessions_app.rules.name_lists.columns import Column, Take
 from sessions_app.rules.name_lists.lines import Line
 

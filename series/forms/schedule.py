@@ -12,9 +12,9 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from series.domain.dates import Date
+from series.domain.schedule import WEEKS_OF_MONTH
 from series.models import Series
-from series.queries.dates import Date
-from series.reports.schedule import WEEKS_OF_MONTH
 from series.rules.schedule import Schedule, period_start
 from sessions_app.forms.fields import MomentField, ZoneSelect
 from sessions_app.forms.settings import zone_choices

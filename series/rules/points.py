@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from sessions_app.rules.places import places_by
+from sessions_app.rules.outcome import places_by
 
 # Players read these numbers in templates/series/public.html and templates/sessions/rules.html.
 FOR_PLAYING = 1

@@ -15,12 +15,12 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from series.domain import lookups
+from series.domain.dates import what_is_on_in
+from series.domain.players import paper_seats_on_offer, tonight_of
+from series.domain.schedule import describe_schedule
+from series.domain.table import ledger_of
 from series.models import Series
-from series.queries import lookups
-from series.queries.dates import what_is_on_in
-from series.queries.players import paper_seats_on_offer, tonight_of
-from series.queries.table import ledger_of
-from series.reports.schedule import describe_schedule
 from sessions_app.extensions import SeriesLink
 from sessions_app.models import Entry, Session
 

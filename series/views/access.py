@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from series.domain.lookups import cache_keys_of, find_series
 from series.models import Series
-from series.queries.lookups import cache_keys_of, find_series
 from sessions_app.views.access import View, go_to, is_htmx, not_a_host, refusal_page
 from sessions_app.views.page_cache import shared_answer
 

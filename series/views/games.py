@@ -12,13 +12,12 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
+from series.domain import games, lookups
+from series.domain.dates import coming_dates, date_on, what_is_on_in
+from series.domain.players import tonight_of
+from series.domain.schedule import describe_schedule, move_date, set_schedule, skip_date
 from series.forms.schedule import DateForm, NextGameForm, ScheduleForm
 from series.models import Series
-from series.queries import lookups
-from series.queries.dates import coming_dates, date_on, what_is_on_in
-from series.queries.players import tonight_of
-from series.reports.schedule import describe_schedule
-from series.services import games, scheduling
 from series.views.access import series_host_page
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import host_page, player_page, refusal_page
@@ -50,9 +49,7 @@ def next_game(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 def schedule(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = ScheduleForm(posted(request), series)
     if form.is_valid():
-        told = [
-            each.sentence() for each in scheduling.set_schedule(series, host, form.cleaned_data)
-        ]
+        told = [each.sentence() for each in set_schedule(series, host, form.cleaned_data)]
         messages.success(request, " ".join(told) or _("The schedule is saved."))
         return redirect("series:schedule", series.code)
     context = {
@@ -75,9 +72,9 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
         change, start = form.cleaned_data["change"], form.cleaned_data["starts_at"]
         try:
             if change == "skip":
-                scheduling.skip_date(series, host, day)
+                skip_date(series, host, day)
             else:
-                scheduling.move_date(series, host, day, start if change == "move" else None)
+                move_date(series, host, day, start if change == "move" else None)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:

@@ -13,17 +13,16 @@ from accounts.models import User
 from accounts.views.access import signed_in_host
 from common.errors import Refused
 from common.web.addresses import absolute_url, reach
+from series.domain import founding, hosts
+from series.domain.dates import what_is_on_in
+from series.domain.players import merged_names_that_met
+from series.domain.prizes import prizes_owed
+from series.domain.reading_out import table_on_air, table_to_paste
+from series.domain.schedule import describe_schedule
+from series.domain.table import ledger_of
 from series.forms.schedule import NextGameForm
 from series.forms.settings import NewSeriesForm, SeriesSettingsForm
 from series.models import Series
-from series.queries.dates import what_is_on_in
-from series.queries.players import merged_names_that_met
-from series.queries.prizes import prizes_owed
-from series.queries.table import ledger_of
-from series.reports.schedule import describe_schedule
-from series.reports.words import table_on_air, table_to_paste
-from series.services import cohosts as cohosting
-from series.services import founding
 from series.views.access import series_host_page
 from sessions_app import codes
 from sessions_app.engines import engine_for
@@ -111,11 +110,11 @@ def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 @get_or_post
 @series_host_page
 def cohosts(request: HttpRequest, series: Series, host: User) -> HttpResponse:
-    return cohosts_page(request, series, partial(cohosting.add_cohost, series, host))
+    return cohosts_page(request, series, partial(hosts.add_cohost, series, host))
 
 
 @get_or_post
 @series_host_page
 def remove_cohost(request: HttpRequest, series: Series, host: User, slug: str) -> HttpResponse:
-    remove = partial(cohosting.remove_cohost, series, host)
+    remove = partial(hosts.remove_cohost, series, host)
     return removal_page(request, series, slug, remove, in_series=True)

@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
+from series.domain import scoring
+from series.domain.table import ledger_of
 from series.forms.points import (
     PointsForm,
     PointsTableForm,
@@ -19,8 +21,6 @@ from series.forms.points import (
     points_objection,
 )
 from series.models import Series
-from series.queries.table import ledger_of
-from series.services import scoring
 from series.views.access import series_host_page
 from sessions_app.rules.name_lists.lines import Line
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted

@@ -10,15 +10,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from series.domain.dates import coming_dates, what_is_on_in
+from series.domain.players import keys_with, seasons_of
+from series.domain.schedule import describe_schedule
+from series.domain.table import Table, current_table, ledger_of
 from series.models import Series, SeriesLogEntry
-from series.queries.dates import coming_dates, what_is_on_in
-from series.queries.players import keys_with, seasons_of
-from series.queries.table import Table, current_table, ledger_of
-from series.reports.schedule import describe_schedule
 from series.views.access import series_host_page, series_page, shared_series_page
+from sessions_app.domain import devices, lookups
+from sessions_app.domain.events import sentence_of
 from sessions_app.engines import engine_for
-from sessions_app.events.base import sentence_of
-from sessions_app.queries import devices, lookups
 from sessions_app.views.access import refusal_page
 
 _ROWS_A_PAGE = 50

@@ -10,15 +10,14 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.spreadsheets import csv_response, xlsx_response
 from common.web.status import form_status
+from series.domain import scoring
+from series.domain import seasons as series_seasons
+from series.domain.players import merged_names_that_met
+from series.domain.prizes import note_handed_over, note_still_owed, prizes_owed
+from series.domain.spreadsheets import adjustment_rows, attendance_rows, standings_rows
+from series.domain.table import current_table, ledger_of
 from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm
 from series.models import Series
-from series.queries.players import merged_names_that_met
-from series.queries.prizes import prizes_owed
-from series.queries.table import current_table, ledger_of
-from series.reports.spreadsheets import adjustment_rows, attendance_rows, standings_rows
-from series.services import prizes as prize_notes
-from series.services import scoring
-from series.services import seasons as season_ends
 from series.views.access import series_host_page
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import get_or_post, posted
@@ -62,7 +61,7 @@ def end_season(request: HttpRequest, series: Series, host: User) -> HttpResponse
     form = EndSeasonForm(posted(request), initial={"prize": series.season_prize})
     if form.is_valid():
         try:
-            season_ends.end_season(series, host, **form.cleaned_data)
+            series_seasons.end_season(series, host, **form.cleaned_data)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -86,7 +85,7 @@ def prizes(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     if form.is_valid():
         reference, day = form.cleaned_data["prize"], form.cleaned_data["day"]
         try:
-            prize_notes.note_handed_over(series, host, reference, day)
+            note_handed_over(series, host, reference, day)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -100,7 +99,7 @@ def prizes(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 @require_POST
 @series_host_page
 def still_owed(request: HttpRequest, series: Series, host: User, pk: int) -> HttpResponse:
-    prize_notes.note_still_owed(series, host, pk)
+    note_still_owed(series, host, pk)
     messages.success(request, _("The note is taken back."))
     return redirect("series:prizes", series.code)
 

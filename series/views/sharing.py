@@ -6,12 +6,12 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from common.web.addresses import absolute_url, reach
+from series.domain.calendar import series_calendar
+from series.domain.schedule import describe_schedule
 from series.models import Series
-from series.reports.calendar import series_calendar
-from series.reports.schedule import describe_schedule
 from series.views.access import series_page, shared_series_page
+from sessions_app.domain.sharing import qr_svg
 from sessions_app.engines import engine_for
-from sessions_app.reports.qr import qr_svg
 
 
 @require_safe

@@ -10,9 +10,9 @@ from django.utils.text import Truncator
 
 from accounts.views.access import signed_in_admin
 from common.web.fields import LineField
+from sessions_app.domain.community import describe_community, publish_rules
 from sessions_app.forms.fields import ParagraphsField
 from sessions_app.models import Community, CommunityRules
-from sessions_app.services.community import describe_community, publish_rules
 
 _ONE_BUTTON = {"show_save_and_continue": False, "show_save_and_add_another": False}
 

@@ -10,6 +10,7 @@ from django.utils.text import Truncator, capfirst
 
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
+from sessions_app.domain.outcomes import Statuses
 from sessions_app.models import (
     Announcement,
     Entry,
@@ -19,7 +20,6 @@ from sessions_app.models import (
     StatusChange,
     Substitution,
 )
-from sessions_app.queries.statuses import Statuses
 
 
 def _shortened(text: str) -> str:

@@ -14,9 +14,9 @@ from django.utils.text import capfirst
 from sessions_app.admin.base import ReadOnlyAdmin
 from sessions_app.admin.filters import GameFilter, StageFilter
 from sessions_app.admin.hosted import HostedAdmin
+from sessions_app.domain import hosts
+from sessions_app.domain.deletion import erase_marked_sessions, mark_for_deletion
 from sessions_app.models import Session, Stage
-from sessions_app.services import cohosts
-from sessions_app.services.deletion import erase_marked_sessions, mark_for_deletion
 
 _PUBLIC_PAGES = {"announcement": "Announcement", "results": "Results", "record": "record.json"}
 
@@ -27,7 +27,7 @@ class SessionAdmin(HostedAdmin):
     list_select_related = ["organizer"]
     list_filter = [GameFilter, StageFilter, "practice", "organizer", "created_at"]
     search_fields = ["code", "title", "organizer__display_name", "organizer__username"]
-    add_cohost, change_organizer = cohosts.add_cohost, cohosts.hand_over
+    add_cohost, change_organizer = hosts.add_cohost, hosts.hand_over
     fieldsets = [
         (None, {"fields": ["game", "stage", "outcome", "players", "records", "public_pages"]}),
         ("Hosts", {"fields": ["organizer", "cohosts"]}),

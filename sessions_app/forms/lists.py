@@ -14,7 +14,8 @@ from django.utils.translation import gettext_lazy
 from common.errors import Refused
 from common.text import clean_line
 from common.words import number
-from sessions_app.refusals import list_refusal, name_refusal
+from sessions_app.domain.lists import list_refusal
+from sessions_app.domain.names import name_refusal
 from sessions_app.rules.name_lists.columns import Column, Rank, columns_in
 from sessions_app.rules.name_lists.lines import Doubt, Line, Problem, Row, Sheet, UnreadableList
 from sessions_app.rules.name_lists.names import names_in

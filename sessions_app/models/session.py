@@ -69,7 +69,7 @@ class Session(Hosted):
     ending_reason = models.TextField(blank=True)
     marked_for_deletion = models.BooleanField(default=False)
 
-    # The feed: see sessions_app.queries.feed.
+    # The feed: see sessions_app.domain.feed.
     revision = models.PositiveIntegerField(default=1)
     dashboard_revision = models.PositiveIntegerField(default=1)
     joins = models.PositiveIntegerField(

@@ -1,1 +1,1 @@
-"""Writing record.json, and reading and checking one without Django."""
+"""Reading and checking record.json, without Django."""

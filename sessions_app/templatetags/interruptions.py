@@ -3,8 +3,8 @@ from typing import Any
 from django import template
 
 from common.text import as_sentence
+from sessions_app.domain.interruptions import why_begun, why_called_off
 from sessions_app.models import Session
-from sessions_app.queries.interruptions import why_begun, why_called_off
 
 register = template.Library()
 register.filter(as_sentence)

@@ -1,3 +1,5 @@
+"""What the shared pages look up for themselves."""
+
 from datetime import datetime
 from typing import Any
 
@@ -8,14 +10,14 @@ from django.utils.translation import get_language, override
 from common.times import format_time
 from common.web.addresses import absolute_url
 from common.words import list_words
+from sessions_app.domain import feed, outcomes, seats, sharing
+from sessions_app.domain.handovers import waiting_pairings
+from sessions_app.domain.links import players_with_new_links
+from sessions_app.domain.nights import result_shown_for
+from sessions_app.domain.record import closing_fingerprint_of
+from sessions_app.domain.settings import deadline_warnings
 from sessions_app.engines import engine_for
-from sessions_app.models import Session
-from sessions_app.queries import feed
-from sessions_app.queries.new_links import players_with_new_links
-from sessions_app.queries.nights import result_shown_for
-from sessions_app.queries.seats import waiting_pairings
-from sessions_app.records.export import closing_fingerprint_of
-from sessions_app.reports import link_preview as preview
+from sessions_app.models import Entry, Session, Substitution
 
 register = template.Library()
 
@@ -72,11 +74,11 @@ def link_preview(context: template.RequestContext, session: Session) -> dict[str
     champion = result_shown_for(session).champion if is_results and session.is_locked else None
     return {
         "session": session,
-        "words": preview.preview_words(session, champion.name if champion else ""),
+        "words": sharing.preview_words(session, champion.name if champion else ""),
         "url": absolute_url(request, request.path),
         "picture": absolute_url(request, f"{session.get_absolute_url()}preview.png"),
-        "width": preview.WIDTH,
-        "height": preview.HEIGHT,
+        "width": sharing.WIDTH,
+        "height": sharing.HEIGHT,
     }
 
 
@@ -90,3 +92,23 @@ def closing_fingerprint(session: Session) -> str:
 def spelled(text: object, session: Session) -> str:
     with override(session.language):
         return engine_for(session.mode).spell(str(text))
+
+
+register.filter(deadline_warnings)
+register.filter(outcomes.status_label)
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.Context, path: str) -> str:
+    return absolute_url(context["request"], path)
+
+
+@register.simple_tag
+def substitutes_in(session: Session) -> dict[int, Substitution]:
+    return seats.substitutes_in(session)
+
+
+@register.filter
+def name_for(substitutes: dict[int, Substitution], entry: Entry) -> str:
+    """The name of the substitute who plays this entry, if one does."""
+    return substitutes[entry.pk].name if entry.pk in substitutes else ""

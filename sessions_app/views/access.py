@@ -10,14 +10,15 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
 from sessions_app import codes, extensions
-from sessions_app.models import Hosted, Session
-from sessions_app.queries import devices, lookups
-from sessions_app.queries.joining import game_to_watch
+from sessions_app.domain import devices, lookups
+from sessions_app.domain.joining import game_to_watch
+from sessions_app.models import Community, Hosted, Session
 
 View = Callable[..., HttpResponse]
 
@@ -64,20 +65,6 @@ def public_page(view: View, mode: str | None = None) -> View:
         return view(request, session, **kwargs)
 
     return load
-
-
-def _unknown_code(request: HttpRequest, code: str) -> HttpResponse:
-    # People who have heard a series' code type it into a game's address too.
-    if request.method == "GET" and (series := extensions.series_with_code(code)):
-        return redirect(series.link_url)
-    sentences = [
-        _("No game has that code. Check it and try again."),
-        _(
-            "If it worked before, the game has been deleted, or the site has been restored from a "
-            "backup that is older than the game. Ask your host where play goes on."
-        ),
-    ]
-    return refusal_page(request, " ".join(sentences), 404)
 
 
 def host_page(view: View, mode: str | None = None) -> View:
@@ -132,3 +119,22 @@ def remembers_device(view: View) -> View:
         return response
 
     return remember
+
+
+def community(request: HttpRequest) -> dict[str, object]:
+    """Lazy, because fragments have no footer and should cost no query for it."""
+    return {"community": SimpleLazyObject(Community.load)}
+
+
+def _unknown_code(request: HttpRequest, code: str) -> HttpResponse:
+    # People who have heard a series' code type it into a game's address too.
+    if request.method == "GET" and (series := extensions.series_with_code(code)):
+        return redirect(series.link_url)
+    sentences = [
+        _("No game has that code. Check it and try again."),
+        _(
+            "If it worked before, the game has been deleted, or the site has been restored from a "
+            "backup that is older than the game. Ask your host where play goes on."
+        ),
+    ]
+    return refusal_page(request, " ".join(sentences), 404)

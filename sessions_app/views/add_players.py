@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from common.words import list_words, number
+from sessions_app.domain import roster
+from sessions_app.domain.names import name_taken_refusal
 from sessions_app.forms.adding import NameListForm, OneNameForm
 from sessions_app.forms.lists import Objection
 from sessions_app.models import Session
-from sessions_app.refusals import name_taken_refusal
 from sessions_app.rules.name_lists.lines import Line
 from sessions_app.rules.names import fold_name
-from sessions_app.services import roster
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import REFUSED, get_or_post
 from sessions_app.views.list_preview import Preview

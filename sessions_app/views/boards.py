@@ -8,12 +8,11 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import throttle
+from accounts.domain import throttle
+from sessions_app.domain import devices, names, outcomes, roster
+from sessions_app.domain.outcomes import change_in_force
 from sessions_app.forms.actions import MoveForm, RenameForm
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.queries import devices
-from sessions_app.queries.statuses import change_in_force
-from sessions_app.services import outcomes, roster
 from sessions_app.views.access import is_htmx, player_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 from sessions_app.views.game_pages import pages_for
@@ -53,7 +52,7 @@ def rename(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
     back = board_url(session, entry)
     try:
         return confirm(request, session, question, change, form, back=back)
-    except roster.NameIsKnown as known:
+    except names.NameIsKnown as known:
         again = f"{request.path}?player={entry.pk}"
         return ask_if_same_person(request, session, known.player, form, again, again)
 

@@ -10,13 +10,13 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from accounts.throttle import Throttled
+from accounts.domain.throttle import Throttled
 from common.errors import Refused
 from common.web.status import form_status
+from sessions_app.domain.successors import AlreadyFollowed
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Hosted, Session
-from sessions_app.services.successors import AlreadyFollowed
 from sessions_app.views.access import go_to
 
 # The status of a form that comes back with an error. htmx is set to show it.

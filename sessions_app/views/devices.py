@@ -8,15 +8,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import throttle
+from accounts.domain import throttle
 from common.errors import Refused
 from common.web.status import form_status
 from sessions_app import codes
+from sessions_app.domain import devices, lookups, seats
+from sessions_app.domain.handovers import game_for_pairing
+from sessions_app.domain.seats import sessions_with_seat
 from sessions_app.forms.actions import NameForm, RejoinForm
 from sessions_app.models import Entry, Seat, Session
-from sessions_app.queries import devices, lookups
-from sessions_app.queries.seats import game_for_pairing, sessions_with_seat
-from sessions_app.services import seats
 from sessions_app.views.access import player_page, public_page, remembers_device
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted

@@ -8,8 +8,8 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from sessions_app import codes
+from sessions_app.domain.feed import epoch_of, feed_for
 from sessions_app.models import Session
-from sessions_app.queries.feed import epoch_of, feed_for
 
 # For a server that cannot hold a poll. The front of `battleship serve` sets its own.
 POLL_WAIT_MS = 2000

@@ -15,18 +15,17 @@ from django.utils.html import escape
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from accounts import throttle
+from accounts.domain import throttle
 from accounts.models import User
 from common.cache import BoundedCache
 from common.errors import Refused
 from common.web.status import form_status
 from common.words import number
+from sessions_app.domain import devices, joining, lookups, names
+from sessions_app.domain.joining import Offer, Visitor, offer_to, visitor_of
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import JoinForm
 from sessions_app.models import Session
-from sessions_app.queries import devices, lookups
-from sessions_app.queries.joining import Offer, Visitor, offer_to, visitor_of
-from sessions_app.services import roster
 from sessions_app.views.access import public_page, remembers_device
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import get_or_post
@@ -67,15 +66,15 @@ def join(request: HttpRequest, session: Session) -> HttpResponse:
         limits = {device: _JOINS_FOR_A_DEVICE} if lookups.has_played(device) else {}
         try:
             with throttle.rationed(f"join {session.code}", limits):
-                entry = roster.join(session, device, **form.cleaned_data)
-        except roster.NameIsKnown as known:
+                entry = joining.join(session, device, **form.cleaned_data)
+        except names.NameIsKnown as known:
             again = session.get_absolute_url()
             return ask_if_same_person(request, session, known.player, form, request.path, again)
         except throttle.Throttled as throttled:
             form.add_error("name", ValidationError(str(throttled), "throttled"))
         except Refused as refusal:
             form.add_error("name", str(refusal))
-            taken_name = refusal.name if isinstance(refusal, roster.NameTaken) else ""
+            taken_name = refusal.name if isinstance(refusal, names.NameTaken) else ""
         else:
             return redirect(board_url(session, entry))
     return _page(request, session, form, taken_name)

@@ -13,6 +13,7 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
 from common.words import number
+from sessions_app.domain import lifecycle, notices, roster, settings
 from sessions_app.engines import engine_for
 from sessions_app.forms.actions import (
     NoticeForm,
@@ -23,7 +24,6 @@ from sessions_app.forms.actions import (
 )
 from sessions_app.forms.settings import RescheduleForm
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster, sessions
 from sessions_app.views.access import go_to, host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 from sessions_app.views.organizing import report_change
@@ -56,7 +56,7 @@ def registration(request: HttpRequest, session: Session, host: User, is_open: bo
         request,
         session,
         question,
-        lambda _data: sessions.set_registration(session, host, is_open=is_open),
+        lambda _data: settings.set_registration(session, host, is_open=is_open),
     )
 
 
@@ -66,7 +66,7 @@ def notice(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     form = NoticeForm(posted(request))
     if form.is_valid():
         try:
-            sessions.post_notice(session, host, form.cleaned_data["text"])
+            notices.post_notice(session, host, form.cleaned_data["text"])
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -110,7 +110,7 @@ def resume(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def reschedule(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     def move_start(data: dict[str, Any]) -> None:
         start = {"starts_at": data.pop("starts_at")}
-        notice = sessions.change_settings(session, host, start, **data)
+        notice = settings.change_settings(session, host, start, **data)
         report_change(request, session, notice, _("The start is saved."))
 
     return confirm(
@@ -118,7 +118,7 @@ def reschedule(request: HttpRequest, session: Session, host: User) -> HttpRespon
         session,
         Question(_("Reschedule"), _("The roster and the game so far stay."), _("Reschedule")),
         move_start,
-        RescheduleForm(posted(request), session, sessions.needs_cause(session)),
+        RescheduleForm(posted(request), session, settings.needs_cause(session)),
         back=reverse("sessions:notice", args=[session.code]),
     )
 

@@ -11,10 +11,10 @@ from accounts.models import User
 from common.errors import Refused
 from common.web.addresses import absolute_url, reach
 from common.web.spreadsheets import csv_response
+from sessions_app.domain import devices, handovers, seats
+from sessions_app.domain.links import count_links_withheld, link_works, links_for
+from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.models import Session
-from sessions_app.queries import devices, seats
-from sessions_app.queries.search import PAGE_SIZE
-from sessions_app.services import handovers
 from sessions_app.views.access import host_page, public_page, remembers_device
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
 from sessions_app.views.devices import open_seat
@@ -28,7 +28,7 @@ def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         "session": session,
         "page": page,
         "links": [(pk, name, seat_link_url(request, session, token)) for pk, name, token in page],
-        "withheld": seats.count_links_withheld(session, host),
+        "withheld": count_links_withheld(session, host),
         "has_paper_seats": seats.printable_entries(session).exists(),
         **reach(absolute_url(request, "/")),
     }
@@ -78,7 +78,7 @@ def seat_link(request: HttpRequest, session: Session, token: str) -> HttpRespons
             return open_seat(request, *handovers.redeem_link(device, token))
         except Refused as refusal:
             error, status = str(refusal), REFUSED
-    elif not seats.link_works(token, device):
+    elif not link_works(token, device):
         error = handovers.dead_link_sentence()
     context = {"session": session, "error": error}
     return render(request, "sessions/seat_link.html", context, status=status)
@@ -92,4 +92,4 @@ def _named_links(session: Session, host: User) -> list[tuple[int, str, str]]:
     """The entry's id, the player's name and the token of each link, the newest first."""
     names = dict(session.entries.values_list("pk", "name"))
     names |= {pk: row.name for pk, row in seats.substitutes_in(session).items()}
-    return [(pk, names[pk], token) for pk, token in seats.links_for(session, host).items()]
+    return [(pk, names[pk], token) for pk, token in links_for(session, host).items()]

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from sessions_app.events.base import sentence_of
+from sessions_app.domain.events import sentence_of
 from sessions_app.models import LogEntry, Session
 from sessions_app.views.access import host_page, public_page
 

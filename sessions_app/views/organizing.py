@@ -15,13 +15,13 @@ from accounts.models import User
 from accounts.views.access import signed_in_host
 from common.errors import Refused
 from sessions_app import codes
+from sessions_app.domain import creation, practice
+from sessions_app.domain.nights import main_game_of
+from sessions_app.domain.settings import change_settings, deadline_warnings, needs_cause, options_of
 from sessions_app.engines import engine_for
 from sessions_app.forms.new_session import NewSessionForm, PracticeForm, for_next_week
 from sessions_app.forms.settings import CauseForm, ChangeSettingsForm
 from sessions_app.models import Notice, Session, games
-from sessions_app.queries.deadline_warnings import deadline_warnings
-from sessions_app.services import practice, sessions
-from sessions_app.services.successors import main_game_of
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.game_pages import pages_for
@@ -45,11 +45,11 @@ def new_session(request: HttpRequest) -> HttpResponse:
     form = NewSessionForm(posted(request), for_next_week(source) if source else {})
     game_fields = GameFields(request, source)
     if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
-        values = sessions.carried_over(source) if source and source.mode == mode else {}
+        values = creation.carried_over(source) if source and source.mode == mode else {}
         values |= form.cleaned_data
         values["options"] = {**values.get("options", {}), **game_fields.options(mode)}
         try:
-            session = sessions.create_session(host, **values)
+            session = creation.create_session(host, **values)
         except Refused as refusal:
             form.add_error("code", str(refusal))
         else:
@@ -79,7 +79,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
     data = posted(request)
     form = ChangeSettingsForm(data, session)
     pages = pages_for(session.mode)
-    options = pages.options_form(data, initial=sessions.options_of(session), prefix="options")
+    options = pages.options_form(data, initial=options_of(session), prefix="options")
     for name in pages.options_fixed_at_lock if session.is_locked else ():
         # Only the widget: a POST that changes the value anyway is refused with the cause.
         options.fields[name].widget.attrs["disabled"] = True
@@ -92,7 +92,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
     if is_valid and not (warning and "unwarned" in request.POST):
         values = {**form.cleaned_data, "options": options.cleaned_data}
         try:
-            notice = sessions.change_settings(session, host, values, **cause.cleaned_data)
+            notice = change_settings(session, host, values, **cause.cleaned_data)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -103,7 +103,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
         "form": form,
         "options": options,
         "warning": warning,
-        "cause": cause if sessions.needs_cause(session) else None,
+        "cause": cause if needs_cause(session) else None,
     }
     status = 200 if data is None else REFUSED
     return render(request, "sessions/settings.html", context, status=status)
@@ -128,7 +128,7 @@ class GameFields:
         self._forms: dict[str, forms.Form] = {}
         for game in games.registered():
             if form_class := pages_for(game.mode).new_session_form:
-                initial = sessions.options_of(source) if source and source.game == game else {}
+                initial = options_of(source) if source and source.game == game else {}
                 self._forms[game.mode] = form_class(posted(request), initial=initial)
 
     def are_valid(self, mode: str) -> bool:

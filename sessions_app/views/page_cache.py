@@ -20,8 +20,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import get_language
 
 from common.cache import BoundedCache
+from sessions_app.domain.nights import night_of
 from sessions_app.models import Session
-from sessions_app.queries.nights import night_of
 
 View = Callable[..., HttpResponse]
 Draw = Callable[[HttpRequest], HttpResponse]

@@ -8,16 +8,16 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from accounts import throttle
+from accounts.domain import throttle
 from accounts.models import User
 from common.errors import Refused
 from common.web.status import form_status
+from sessions_app.domain import devices, handovers, lookups
+from sessions_app.domain.handovers import game_for_pairing
+from sessions_app.domain.seats import player_name, playing_seat
 from sessions_app.forms.actions import NameForm, PairingNumberForm
 from sessions_app.models import Seat, Session
-from sessions_app.queries import devices, lookups
-from sessions_app.queries.seats import game_for_pairing, player_name, playing_seat
 from sessions_app.rules.names import NAME_LIMIT, fold_name
-from sessions_app.services import handovers
 from sessions_app.views.access import go_to, host_page, is_htmx, public_page, remembers_device
 from sessions_app.views.confirming import get_or_post, posted
 from sessions_app.views.devices import guess_keys, open_seat

@@ -15,11 +15,11 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common.times import format_time
 from common.words import number
+from sessions_app.domain import outcomes, roster
+from sessions_app.domain.outcomes import takes_resignations
+from sessions_app.domain.search import roster_page
 from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
 from sessions_app.models import Session, StatusChange
-from sessions_app.queries.search import roster_page
-from sessions_app.queries.statuses import takes_resignations
-from sessions_app.services import outcomes, roster
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 

@@ -9,12 +9,12 @@ from django.views.decorators.http import require_safe
 
 from common.web.status import form_status
 from sessions_app import codes, extensions
+from sessions_app.domain import devices, lookups
+from sessions_app.domain.record import build_record
+from sessions_app.domain.search import roster_page
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.queries import devices, lookups
-from sessions_app.queries.search import roster_page
-from sessions_app.records.export import build_record
 from sessions_app.views.access import find_session, public_page
 from sessions_app.views.devices import offer_to_rejoin
 from sessions_app.views.game_pages import pages_for

@@ -13,12 +13,11 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
 from sessions_app import extensions
+from sessions_app.domain.announcement import announcement_text, invitation, stated_times
+from sessions_app.domain.calendar import session_calendar
+from sessions_app.domain.hosts import current_sessions_of
+from sessions_app.domain.sharing import preview_picture, qr_svg
 from sessions_app.models import Session
-from sessions_app.queries.organizers import current_sessions_of
-from sessions_app.reports.announcement import announcement_text, invitation, stated_times
-from sessions_app.reports.calendar import session_calendar
-from sessions_app.reports.link_preview import preview_picture
-from sessions_app.reports.qr import qr_svg
 from sessions_app.views.access import host_page, public_page
 
 

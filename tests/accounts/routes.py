@@ -1,6 +1,6 @@
 """Who may use each route of the accounts app. tests/privacy visits them all, in every role."""
 
-from accounts.services import password_path
+from accounts.domain.hosts import password_path
 from tests.support.route_lists import ADMIN, ANYONE, SIGNED_IN, amend, in_the_admin, listed
 
 ROUTES = {

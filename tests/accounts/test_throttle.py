@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts import throttle
+from accounts.domain import throttle
 from accounts.models import FailedGuess
 
 pytestmark = pytest.mark.django_db

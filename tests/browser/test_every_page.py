@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from sessions_app.queries.devices import COOKIE
+from sessions_app.domain.devices import COOKIE
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.crawl import crawl, kind_of

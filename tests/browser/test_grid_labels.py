@@ -2,7 +2,7 @@
 
 import pytest
 
-from sessions_app.queries.devices import COOKIE
+from sessions_app.domain.devices import COOKIE
 from tests.support.browser import sign_in
 from tests.support.games import cookie_of
 from tests.support.server import Server

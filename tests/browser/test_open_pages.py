@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from sessions_app.queries.devices import COOKIE
+from sessions_app.domain.devices import COOKIE
 from tests.support.games import cookie_of
 from tests.support.open_pages import OpenPage, differences
 from tests.support.random_games import OfficialNight, SalvoNight, ShortNight

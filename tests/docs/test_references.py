@@ -27,33 +27,3 @@ def test_every_link_leads_somewhere(page):
 def test_every_file_that_is_named_exists(page):
     named = re.findall(rf"`((?:{FOLDERS})/[a-z0-9_/.-]+)`", page.read_text())
     assert [path for path in named if not (ROOT / path).exists() and path[0] != "."] == []
-
-
-def on_the_map():
-    """The files and folders that the architecture's tables name, without their endings."""
-    rows = re.findall(
-        r"^\| `([\w/]+)/` \| (`.+) \|$", (ROOT / "docs/architecture.md").read_text(), re.M
-    )
-    return [
-        ROOT / folder / name
-        for folder, files in rows
-        for name in re.findall(r"(?:^|; )`([\w/-]+)`", files)
-    ]
-
-
-def test_every_file_on_the_map_exists():
-    named = on_the_map()
-    assert len(named) > 150
-    assert [
-        path for path in named if not (path.is_dir() or any(path.parent.glob(f"{path.name}.*")))
-    ] == []
-
-
-@pytest.mark.parametrize("room", ["rules", "services", "reports", "forms", "views"])
-def test_every_file_that_decides_or_words_something_is_on_the_map(room):
-    named = on_the_map()
-    # These are described once, for all the apps.
-    passed_over = {"__init__", "access", "change", "pages"}
-    files = [file for file in ROOT.glob(f"*/{room}/*.py") if file.stem not in passed_over]
-    assert files
-    assert [file for file in files if file.with_suffix("") not in named] == []

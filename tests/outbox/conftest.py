@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import time_machine
 
-from outbox.job import worker
+from outbox.domain import sending
 from tests.outbox.stand_ins import Bot, Discord, Discourse
 from tests.support.salvo import NAMES
 
@@ -34,7 +34,7 @@ def _only_loopback(monkeypatch):
 def clock(monkeypatch):
     """It stands still until a test moves it, or a worker sits out a pause."""
     with time_machine.travel(datetime(2027, 1, 8, 12, tzinfo=UTC), tick=False) as traveller:
-        monkeypatch.setattr(worker, "time", SimpleNamespace(sleep=traveller.shift))
+        monkeypatch.setattr(sending, "time", SimpleNamespace(sleep=traveller.shift))
         yield traveller
 
 

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
+from outbox.domain.destinations import Access, add
+from outbox.domain.news import default_topics
 from outbox.models import Destination
-from outbox.queries.topics import default_topics
-from outbox.services.destinations import Access, add
-from series.services.founding import create_series
+from series.domain.founding import create_series
 from tests.support.route_lists import HOST, amend, in_the_admin, listed
 
 _KEY, _TOKEN = "an-api-key-that-is-secret-9f3c", "a-webhooks-token-that-is-secret-x7Qk"

@@ -2,9 +2,9 @@
 
 from django.test import Client
 
-from outbox.job.worker import work_on
+from outbox.domain.dispatcher import destinations_with_work
+from outbox.domain.sending import work_on
 from outbox.models import Destination
-from outbox.queries.work import destinations_with_work
 from tests.outbox.stand_ins import Bot
 
 

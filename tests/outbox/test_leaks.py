@@ -7,8 +7,8 @@ import pytest
 from django.http import HttpResponse
 from django.utils import timezone
 
+from outbox.domain import messages
 from outbox.models import Destination, Topic
-from outbox.reports import messages
 from tests.outbox.support import add, deliver
 from tests.privacy.checks import Secrets
 from tests.privacy.scenes import Scene

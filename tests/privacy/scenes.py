@@ -10,26 +10,29 @@ from unittest import mock
 
 import pytest
 
-from accounts import services as accounts
+from accounts.domain import invitations
 from accounts.models import User
-from calls.services import calling, claims
+from calls.domain import calling, claims
 from common.cache import BoundedCache
 from fleets import placement
 from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
+from salvo.domain import substitutes
+from salvo.domain.orders import saving
 from salvo.rules import DealtShip, Ocean
 from salvo.rules.options import HOUSE_RULES
-from salvo.services import orders, substitutes
-from sessions_app.services import (
-    cohosts,
+from sessions_app.domain import (
     community,
+    creation,
     handovers,
+    hosts,
     lifecycle,
+    notices,
     outcomes,
     roster,
-    sessions,
 )
-from sessions_app.services.outcomes import Kind
+from sessions_app.domain.joining import join
+from sessions_app.domain.outcomes import Kind
 from tests.privacy.routes import furnish
 from tests.support.games import device_of, fresh
 from tests.support.radio import call_all
@@ -80,16 +83,16 @@ class Scene:
         }
         self.host, admin = self.users["host"], self.users["admin"]
         self.cohost = User.objects.create_user(cohost, display_name=words.host)
-        self.invitation = accounts.invite_host(admin, words.host)
+        self.invitation = invitations.invite_host(admin, words.host)
         community.describe_community(words.title, words.paragraphs)
         community.publish_rules(admin, words.paragraphs)
         prose = dict.fromkeys(["eligibility", "prize", "details"], words.paragraphs)
         settings = {"title": words.title, "game_key": bytes(range(32)), **prose, **settings}
-        self.session = session = sessions.create_session(self.host, mode=mode, **settings)
-        cohosts.add_cohost(session, self.host, self.cohost)
+        self.session = session = creation.create_session(self.host, mode=mode, **settings)
+        hosts.add_cohost(session, self.host, self.cohost)
         *joining, added = words.players
         for name in joining:
-            roster.join(session, device_of(name), name)
+            join(session, device_of(name), name)
         roster.add_players(session, self.host, [added], paper=kind == "short")
         self.entries = list(session.entries.select_related("seat"))
         self.pairing = handovers.request_pairing(
@@ -98,7 +101,7 @@ class Scene:
         # Five digits could turn up by chance, within a hash.
         self.pairing.number = "QZ7XJ"
         self.pairing.save()
-        sessions.post_notice(session, self.host, words.sentence)
+        notices.post_notice(session, self.host, words.sentence)
         # By name, each further secret that an app adds, with the roles that may be shown it.
         self.secrets = {}
         furnish(self)
@@ -266,7 +269,7 @@ class _HouseSalvo(_Salvo):
     def play(self, session):
         super().play(session)
         cells = parse_shots("M11 M12" if self.twin else "N11 N12 N13", 15)
-        orders.leave_orders_ahead(session, self.scene.entries[CY], {3: cells})
+        saving.leave_orders_ahead(session, self.scene.entries[CY], {3: cells})
         substitutes.substitute(session, self.scene.host, BO + 1, self.scene.words.substitute)
         # Drawn at random, it would differ between the twins.
         session.substitutions.get().seat.links.update(token="the-substitutes-private-link")

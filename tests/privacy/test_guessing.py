@@ -3,11 +3,10 @@
 import pytest
 from django.utils import timezone
 
-from accounts import throttle
-from accounts.services import setup_path
+from accounts.domain import throttle
+from accounts.domain.invitations import setup_path
 from battleship_site.config import environment
-from sessions_app.queries import lookups
-from sessions_app.services import handovers
+from sessions_app.domain import handovers, lookups
 from tests.support.games import device_of
 from tests.support.radio import entry_of, radio
 

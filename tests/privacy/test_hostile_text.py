@@ -17,7 +17,7 @@ from icalendar import Calendar
 
 from common.errors import Refused
 from common.text import clean_line, clean_paragraphs
-from sessions_app.refusals import clean_name
+from sessions_app.domain.names import clean_name
 from sessions_app.rules.names import NAME_LIMIT, fold_name
 from tests.privacy.routes import ROUTES
 from tests.privacy.scenes import Scene, Words, scenes

@@ -3,8 +3,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from sessions_app.domain import roster
 from sessions_app.models import Seat, Session
-from sessions_app.services import roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import radio
 from tests.support.salvo import locked_salvo, open_salvo

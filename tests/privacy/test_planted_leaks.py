@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.urls import path, resolve
 
 from battleship_site import urls
-from calls.reports.review import fleet_of
+from calls.domain.fleets import fleet_of
 from common.web.spreadsheets import xlsx_response
 from fleets.placement import fleet_key
-from salvo.queries.position import Position
+from salvo.domain.position import Position
 from sessions_app.models import Notice, Session
 from tests.privacy import checks
 from tests.privacy.routes import ROUTES, url_table

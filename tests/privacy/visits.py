@@ -15,11 +15,11 @@ from django.http import HttpResponse
 from django.test import Client
 
 from battleship_site.config import logs
-from salvo.queries.position import Position
-from salvo.queries.preview import preview_token
+from salvo.domain.position import Position
+from salvo.domain.rounds import preview_token
+from sessions_app.domain import devices
 from sessions_app.engines import engine_for
 from sessions_app.models import Entry
-from sessions_app.queries import devices
 from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import ADA, BO, DI, caches_of_its_own
 from tests.support.games import cookie_of, fresh

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from salvo.models import Orders
-from sessions_app.services import lifecycle
+from sessions_app.domain import lifecycle
 from tests.support.salvo import (
     closed_salvo,
     locked_salvo,

@@ -2,7 +2,8 @@
 
 from datetime import date, time
 
-from series.services import founding, scheduling, scoring
+from series.domain import founding, scoring
+from series.domain.schedule import set_schedule
 from tests.support.route_lists import ANYONE, HOST, PLAYER, SIGNED_IN, amend, in_the_admin, listed
 
 CODE = "SEASON"
@@ -51,7 +52,7 @@ def furnish(scene):
     series = founding.create_series_from(scene.session, host, title=words.title, code=CODE)
     founding.change_settings(series, host, {"season_prize": words.sentence})
     schedule = {"first_day": _DAY, "start_time": time(19), "weekdays": [_DAY.weekday()]}
-    scheduling.set_schedule(series, host, schedule)
+    set_schedule(series, host, schedule)
     scoring.adjust_points(
         series, host, [(words.players[0], 2), (words.former_name, 5)], words.sentence
     )

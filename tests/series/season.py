@@ -6,9 +6,10 @@ from random import Random
 
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
-from series.queries.table import current_table
-from series.services import founding, games, scheduling
-from sessions_app.services import lifecycle, roster
+from series.domain import founding, games
+from series.domain.schedule import set_schedule
+from series.domain.table import current_table
+from sessions_app.domain import joining, lifecycle, roster
 from tests.series.sinking import calls_for
 from tests.support.games import device_of, fresh
 from tests.support.radio import call_all
@@ -25,14 +26,14 @@ def new_series(host, mode="radio", schedule=None, **fields):
     fields = {"title": "Friday net", "code": "FRIDAY", **fields}
     series = founding.create_series(host, mode=mode, **fields)
     if schedule:
-        scheduling.set_schedule(series, host, schedule)
+        set_schedule(series, host, schedule)
     return fresh(series)
 
 
 def open_game(series, names=(), **options):
     session = games.open_next_game(fresh(series), series.organizer, **options).session
     for name in names:
-        roster.join(session, device_of(name), name, same_person=True)
+        joining.join(session, device_of(name), name, same_person=True)
     return fresh(session)
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
-from sessions_app.queries.seats import links_for
-from sessions_app.services import cohosts, lifecycle
+from sessions_app.domain import hosts, lifecycle
+from sessions_app.domain.links import links_for
 from tests.series.season import new_series, open_game
 from tests.support.games import phone_of
 from tests.support.visits import assert_refused, send, visit, words_of
@@ -60,7 +60,7 @@ class TestALastingLink:
 
     def test_that_one_nights_cohost_saw_opens_no_later_night(self, host, series, last_week):
         guest, code = User.objects.create_user("guest"), seat_in(last_week).rejoin_code
-        cohosts.add_cohost(last_week, host, guest)
+        hosts.add_cohost(last_week, host, guest)
         [token] = links_for(last_week, guest).values()
         tonight = open_game(series, ["Ada"])
         assert_refused(send(Client(), tonight, f"seat/{token}"), "used or replaced")
@@ -74,7 +74,7 @@ class TestALastingLink:
 
     def test_that_a_cohost_saw_is_replaced_when_its_player_withdraws(self, host, series, last_week):
         tonight, guest = open_game(series, ["Ada"]), User.objects.create_user("guest")
-        cohosts.add_cohost(tonight, host, guest)
+        hosts.add_cohost(tonight, host, guest)
         [token] = links_for(tonight, guest).values()
         send(phone_of("Ada"), tonight, "withdraw")
         assert_refused(send(Client(), last_week, f"seat/{token}"), "used or replaced")

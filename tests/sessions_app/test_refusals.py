@@ -1,7 +1,7 @@
 import pytest
 
 from fleets.coordinates import CoordinateError, parse_coordinate
-from sessions_app import refusals
+from sessions_app.domain import grid, lists, names
 from sessions_app.rules.name_lists.lines import Doubt, Problem
 
 
@@ -9,24 +9,24 @@ from sessions_app.rules.name_lists.lines import Doubt, Problem
 def test_in_english_a_page_says_what_the_error_says(text):
     with pytest.raises(CoordinateError) as error:
         parse_coordinate(text)
-    assert refusals.coordinate_refusal(error.value) == str(error.value)
+    assert grid.coordinate_refusal(error.value) == str(error.value)
 
 
 def test_the_sentence_is_translated_before_its_places_are_filled(monkeypatch):
     catalogue = {"%(text)s is off the board: rows run from A to %(last)s.": "A-%(last)s: %(text)s"}
-    monkeypatch.setattr(refusals, "gettext", catalogue.get)
+    monkeypatch.setattr(lists, "gettext", catalogue.get)
     with pytest.raises(CoordinateError) as error:
         parse_coordinate("K1")
-    assert refusals.coordinate_refusal(error.value) == "A-J: “K1”"
+    assert grid.coordinate_refusal(error.value) == "A-J: “K1”"
 
 
 def test_a_taken_name_names_its_holder_and_says_how_to_differ():
-    sentence = refusals.name_taken_refusal("K1AB/P", "K1ABP")
+    sentence = names.name_taken_refusal("K1AB/P", "K1ABP")
     assert sentence.startswith("K1ABP is already on the roster.")
     assert "punctuation" in sentence
     assert "add a letter or a digit" in sentence
 
 
 def test_every_code_of_a_list_has_a_sentence_of_its_own():
-    sentences = {*map(refusals.list_refusal, Problem), *map(refusals.doubt_reason, Doubt)}
+    sentences = {*map(lists.list_refusal, Problem), *map(lists.doubt_reason, Doubt)}
     assert len(sentences - {None}) == len(Problem) + len(Doubt)

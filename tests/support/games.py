@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.test import Client
 
+from sessions_app.domain import devices
 from sessions_app.models import triggers
-from sessions_app.queries import devices
 
 
 @pytest.fixture(autouse=True)

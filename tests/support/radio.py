@@ -2,15 +2,15 @@
 
 from django.db.models import F
 
-from calls.queries.fleets import fleet_of
-from calls.queries.history import read_history
-from calls.services.calling import draw_call, make_call
+from calls.domain.calling import draw_call, make_call
+from calls.domain.fleets import fleet_of
+from calls.domain.history import read_history
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
+from sessions_app.domain import joining, roster
+from sessions_app.domain.creation import create_session
+from sessions_app.domain.outcomes import change_status
 from sessions_app.models import StatusChange
-from sessions_app.services import roster
-from sessions_app.services.outcomes import change_status
-from sessions_app.services.sessions import create_session
 from tests.support.games import device_of, fresh
 
 SHARED_CELL = "E5"
@@ -20,7 +20,7 @@ def radio(host, names=("Ada", "Ben", "Cy"), *, locked=True, **fields):
     """A session that these players have joined, each on the device `device_of(name)`."""
     session = create_session(host, mode="radio", **{"title": "Friday net", **fields})
     for name in names:
-        roster.join(session, device_of(name), name)
+        joining.join(session, device_of(name), name)
     if locked:
         roster.lock(session, host)
     return fresh(session)
@@ -75,7 +75,7 @@ def overlapping_radio(host, names=("Ada", "Ben", "Cy"), **fields):
     """A locked session in which every fleet covers `SHARED_CELL`."""
     session = radio(host, (), locked=False, **fields)
     for name, seed in zip(names, seeds_over(bytes(session.game_key), SHARED_CELL), strict=False):
-        session.entries.filter(pk=roster.join(session, device_of(name), name).pk).update(seed=seed)
+        session.entries.filter(pk=joining.join(session, device_of(name), name).pk).update(seed=seed)
     roster.lock(session, host)
     return fresh(session)
 

@@ -12,9 +12,9 @@ from datetime import timedelta
 from accounts.models import User
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
-from series.services.founding import create_series_from
-from sessions_app.queries.devices import COOKIE
-from sessions_app.services import roster, sessions
+from series.domain.founding import create_series_from
+from sessions_app.domain import creation, joining
+from sessions_app.domain.devices import COOKIE
 from tests.support.games import cookie_of, device_of
 from tests.support.server import ADMIN_USER, wait_until
 from tests.support.sql import query
@@ -30,12 +30,12 @@ def announce(code, mode, options, seed, series):
     rng, host = random.Random(seed), User.objects.get(username=ADMIN_USER)
     key = rng.randbytes(32)
     fields = {"title": "Open pages", "code": code, "game_key": key, "options": options}
-    session = sessions.create_session(host, mode=mode, **fields)
+    session = creation.create_session(host, mode=mode, **fields)
     if series:
         create_series_from(session, host, title="Open season", code=series)
     seeds = iter(rng.sample(SEEDS, 500))
     for name in NAMES:
-        entry = roster.join(session, device_of(name), name)
+        entry = joining.join(session, device_of(name), name)
         if entry.seed:
             wanted = name in ("Bo", "Cy")
             fits = (s for s in seeds if _covers_shared_cell(key, s) == wanted)

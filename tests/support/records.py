@@ -4,11 +4,11 @@ import json
 
 from hypothesis import strategies as st
 
-from calls.services import calling, claims
-from sessions_app.records.export import build_record
-from sessions_app.services import lifecycle, outcomes
-from sessions_app.services.outcomes import Kind
-from sessions_app.services.roster import lock
+from calls.domain import calling, claims
+from sessions_app.domain import lifecycle, outcomes
+from sessions_app.domain.outcomes import Kind
+from sessions_app.domain.record import build_record
+from sessions_app.domain.roster import lock
 from tests.support.games import fresh
 from tests.support.radio import call_all, cells_of, entry_of, radio, sink
 

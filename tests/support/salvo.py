@@ -8,10 +8,11 @@ from html import unescape
 from itertools import product
 
 from fleets.coordinates import Coordinate, parse_coordinate
-from salvo.queries.position import Position
-from salvo.queries.preview import preview_token
-from salvo.services import orders, rounds
-from sessions_app.services import lifecycle, outcomes, roster, sessions
+from salvo.domain import rounds
+from salvo.domain.orders import saving
+from salvo.domain.position import Position
+from salvo.domain.rounds import preview_token
+from sessions_app.domain import creation, joining, lifecycle, outcomes, roster
 from tests.support.games import device_of, fresh
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", *(f"Sailor {number}" for number in range(6, 42))]
@@ -21,9 +22,9 @@ GAME_KEY = bytes(range(32))
 def open_salvo(host, players=5, *, names=NAMES, options=None, **fields):
     """Before the lock. `options` are those of salvo.forms.options.OptionsForm."""
     fields = {"title": "Autumn Salvo", "game_key": GAME_KEY, **fields}
-    session = sessions.create_session(host, mode="salvo", options=options or {}, **fields)
+    session = creation.create_session(host, mode="salvo", options=options or {}, **fields)
     for name in names[:players]:
-        roster.join(session, device_of(name), name)
+        joining.join(session, device_of(name), name)
     return fresh(session)
 
 
@@ -80,13 +81,13 @@ def send(session, player, shots, round_number=None):
     """A player saves their own orders."""
     entry = session.entries.all()[player - 1]
     number = round_number or (state_of(session).round_number if fresh(session).is_locked else 1)
-    return orders.save_orders(session, entry, cells_of(shots), number)
+    return saving.save_orders(session, entry, cells_of(shots), number)
 
 
 def enter(session, shots_by_player, move=""):
     """The moderator enters orders."""
     parsed = {player: cells_of(shots) for player, shots in shots_by_player.items()}
-    orders.enter_orders(session, session.organizer, parsed, move)
+    saving.enter_orders(session, session.organizer, parsed, move)
 
 
 def publish_round(session, **fields):

@@ -9,26 +9,29 @@ from datetime import time, timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.domain.hosts import password_path
+from accounts.domain.invitations import invite_host
 from accounts.models import User
-from accounts.services import invite_host, password_path
-from calls.services import claims
-from calls.services.calling import draw_call, undo_call
+from calls.domain import claims
+from calls.domain.calling import draw_call, undo_call
+from outbox.domain import destinations
+from outbox.domain.destinations import Access
+from outbox.domain.news import default_topics
 from outbox.models import Destination
-from outbox.queries.topics import default_topics
-from outbox.services import destinations
-from outbox.services.destinations import Access
 from salvo.rules.options import HOUSE_RULES
-from series.services import cohosts, founding, games, scheduling, scoring, seasons
-from sessions_app.models import SeatLink, Session, StatusChange
-from sessions_app.services import (
+from series.domain import founding, games, hosts, scoring, seasons
+from series.domain.schedule import set_schedule
+from sessions_app.domain import (
     community,
     handovers,
+    joining,
     lifecycle,
+    notices,
     outcomes,
     practice,
     roster,
-    sessions,
 )
+from sessions_app.models import SeatLink, Session, StatusChange
 from tests.support import salvo
 from tests.support.games import device_of, fresh
 from tests.support.radio import call_all, cells_of, entry_of, radio, sink
@@ -77,7 +80,7 @@ def _radio_games(admin):
     disqualified = StatusChange.Kind.DISQUALIFIED
     outcomes.change_status(running, entry_of(running, WIDEST), disqualified, admin, "Two fleets.")
     handovers.request_pairing(running, device_of("a new phone"), "Lighthouse")
-    sessions.post_notice(running, admin, "We move to channel 7 after this call.")
+    notices.post_notice(running, admin, "We move to channel 7 after this call.")
 
     sink(radio(admin, NAMES[:2], code="LOST"), "Ada")
     won = sink(radio(admin, NAMES[:2], code="CLOSED"), "K1ABC")
@@ -99,11 +102,11 @@ def _series(admin, cohost):
     """With a season that has ended, a night in the present one, and a game that is open."""
     series = founding.create_series(admin, mode="radio", title="W" * 100, code="SEASON")
     founding.change_settings(series, admin, {"season_prize": WIDEST, "options": {"lives": 1}})
-    cohosts.add_cohost(series, admin, cohost)
+    hosts.add_cohost(series, admin, cohost)
     for is_first in (True, False):
         night = games.open_next_game(series, admin).session
         for name in NAMES:
-            roster.join(night, device_of(name), name)
+            joining.join(night, device_of(name), name)
         roster.lock(night, admin)
         while not fresh(night).outcome():
             draw_call(night, admin)
@@ -114,7 +117,7 @@ def _series(admin, cohost):
     scoring.merge_names(series, admin, "Old hand", "Ada")
     day = timezone.now().date() + timedelta(days=3)
     schedule = {"first_day": day, "start_time": time(19), "weekdays": [day.weekday()]}
-    scheduling.set_schedule(series, admin, schedule)
+    set_schedule(series, admin, schedule)
     games.open_next_game(series, admin)
     _destinations(admin, series)
 

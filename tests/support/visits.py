@@ -9,9 +9,9 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from sessions_app.domain.record import build_record
 from sessions_app.engines import engine_for
 from sessions_app.models import Hold, Session
-from sessions_app.records.export import build_record
 
 HTMX = {"HX-Request": "true"}
 

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import connection
 
-from accounts import services as accounts
+from accounts.domain import invitations
 from battleship_site.backups import locks, saving, schema, seal
 from battleship_site.cli import startup
 from battleship_site.config import data_folder, database_in_use
@@ -25,7 +25,7 @@ def provision() -> str | None:
         database_in_use.remember()
         _create_admin()
         call_command("clearsessions")
-        setup_path = accounts.setup_path()
+        setup_path = invitations.setup_path()
     if not settings.DEBUG:
         collect_static()
     return setup_path
@@ -62,14 +62,14 @@ def _back_up() -> None:
 def _create_admin() -> None:
     username = os.environ.get("BATTLESHIP_ADMIN_USER", "")
     password = os.environ.pop("BATTLESHIP_ADMIN_PASSWORD", "")
-    if not (username or password) or accounts.setup_path() is None:
+    if not (username or password) or invitations.setup_path() is None:
         return
     if not (username and password):
         raise SetupProblem(
             "Set both BATTLESHIP_ADMIN_USER and BATTLESHIP_ADMIN_PASSWORD, or neither."
         )
     try:
-        if accounts.create_first_admin(username, password):
+        if invitations.create_first_admin(username, password):
             print(f"Created the admin {username}.", flush=True)
     except ValidationError as error:
         raise SetupProblem(

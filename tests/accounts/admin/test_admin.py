@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth import get_user
 
-from accounts import services
+from accounts.domain import hosts, invitations
 from accounts.models import Invitation, User
 
 HOSTS = "/admin/accounts/user/"
@@ -34,19 +34,19 @@ def test_the_admin_promotes_and_deactivates_a_host(as_ada, as_hal, hal):
 
 
 def test_reactivating_a_host_revives_no_sign_in_or_password_link(as_ada, as_hal, hal, client):
-    change, link = f"{HOSTS}{hal.pk}/change/", services.password_path(hal)
+    change, link = f"{HOSTS}{hal.pk}/change/", hosts.password_path(hal)
     as_ada.post(change, {"username": "Hal"})
     as_ada.post(change, {"username": "Hal", "is_active": "on"})
     assert get_user(as_hal).is_anonymous
     assert client.get(link).status_code == 404
     hal.refresh_from_db()
-    assert client.get(services.password_path(hal), follow=True).status_code == 200
+    assert client.get(hosts.password_path(hal), follow=True).status_code == 200
 
 
 @pytest.mark.parametrize("kept", [{"is_superuser": "on"}, {"is_active": "on"}])
 def test_the_links_that_a_former_admin_made_are_void(as_ada, hal, client, kept):
     former = User.objects.create_superuser("Former")
-    links = [services.invite_host(former).path, services.password_path(hal)]
+    links = [invitations.invite_host(former).path, hosts.password_path(hal)]
     as_ada.post(f"{HOSTS}{former.pk}/change/", {"username": "Former", **kept})
     assert [client.get(link).status_code for link in links] == [410, 404]
 
@@ -58,7 +58,7 @@ def test_admins_cannot_shut_themselves_out(as_ada, ada):
 
 
 def test_invitations_are_reviewed_and_revoked_without_their_links(as_ada, ada):
-    invitation = services.invite_host(ada, "Nell")
+    invitation = invitations.invite_host(ada, "Nell")
     for path in [INVITATIONS, f"{INVITATIONS}{invitation.pk}/change/"]:
         page = as_ada.get(path).text
         assert "Nell" in page

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.test import Client
 from django.utils import timezone
 
-from accounts import services
+from accounts.domain import hosts, invitations
 from accounts.models import INVITATION_LIFETIME, Invitation, User
 
 pytestmark = pytest.mark.django_db
@@ -17,39 +17,39 @@ ACCOUNT = {"username": "Nell", "display_name": "Night Net", **PASSWORDS}
 
 @pytest.fixture
 def invitation(ada):
-    return services.invite_host(ada, "Nell")
+    return invitations.invite_host(ada, "Nell")
 
 
 def test_the_set_up_link_makes_one_admin_and_signs_them_in(client):
-    path = services.setup_path()
-    assert services.setup_path() == path
+    path = invitations.setup_path()
+    assert invitations.setup_path() == path
     assert client.get(path).status_code == 200
     assert not User.objects.exists()
     assert client.post(path, ACCOUNT).url == "/organize/"
     assert client.get("/admin/").status_code == 200
-    assert services.setup_path() is None
+    assert invitations.setup_path() is None
     assert Client().post(path, ACCOUNT | {"username": "second"}).status_code == 410
     assert User.objects.count() == 1
 
 
 def test_an_old_set_up_link_never_revives(client):
-    path = services.setup_path()
-    assert services.create_first_admin("Ada", "secret")
+    path = invitations.setup_path()
+    assert invitations.create_first_admin("Ada", "secret")
     User.objects.update(is_active=False)
     assert client.post(path, ACCOUNT).status_code == 410
-    assert services.setup_path() not in (None, path)
+    assert invitations.setup_path() not in (None, path)
 
 
 def test_a_set_up_link_dies_when_an_admin_is_made_some_other_way(client):
-    path = services.setup_path()
+    path = invitations.setup_path()
     User.objects.create_superuser("Ada")
     assert "already been set up" in client.post(path, ACCOUNT).text
 
 
 def test_only_the_first_start_creates_an_admin():
-    assert services.create_first_admin("Ada", "first")
-    assert not services.create_first_admin("Ada", "second")
-    assert not services.create_first_admin("Bo", "third")
+    assert invitations.create_first_admin("Ada", "first")
+    assert not invitations.create_first_admin("Ada", "second")
+    assert not invitations.create_first_admin("Bo", "third")
     admin = User.objects.get()
     assert admin.is_superuser
     assert admin.check_password("first")
@@ -58,7 +58,7 @@ def test_only_the_first_start_creates_an_admin():
 @pytest.mark.parametrize("name", ["", "two words", "HAL"])
 def test_the_first_admin_needs_a_usable_name(hal, name):
     with pytest.raises(ValidationError):
-        services.create_first_admin(name, "secret")
+        invitations.create_first_admin(name, "secret")
     assert not User.objects.admins().exists()
 
 
@@ -73,14 +73,14 @@ def test_an_invitation_makes_one_ordinary_host(client, invitation):
 
 
 def test_accepting_reads_the_invitation_afresh(invitation):
-    services.accept_invitation(invitation, username="first", password="secret")
-    with pytest.raises(services.LinkSpent):
-        services.accept_invitation(invitation, username="second", password="secret")
+    invitations.accept_invitation(invitation, username="first", password="secret")
+    with pytest.raises(invitations.LinkSpent):
+        invitations.accept_invitation(invitation, username="second", password="secret")
 
 
 def test_losing_a_race_for_a_name_leaves_the_invitation_usable(invitation):
     with pytest.raises(ValidationError, match="already signs in"):
-        services.accept_invitation(invitation, username="ADA", password="secret")
+        invitations.accept_invitation(invitation, username="ADA", password="secret")
     assert Invitation.objects.usable().get() == invitation
 
 
@@ -166,14 +166,14 @@ def test_a_password_link_works_once_and_signs_out_other_devices(client, as_ada, 
 
 
 def test_resetting_reads_the_host_afresh(hal):
-    token = services.password_path(hal).split("/")[-2]
-    services.reset_password(hal, token, "first")
-    with pytest.raises(services.LinkSpent):
-        services.reset_password(hal, token, "second")
+    token = hosts.password_path(hal).split("/")[-2]
+    hosts.reset_password(hal, token, "first")
+    with pytest.raises(invitations.LinkSpent):
+        hosts.reset_password(hal, token, "second")
 
 
 def test_a_password_link_is_for_one_active_host_for_three_days(client, ada, hal, time_machine):
-    path = services.password_path(hal)
+    path = hosts.password_path(hal)
     assert client.post(path.replace(hal.slug, ada.slug), PASSWORDS).status_code == 404
     User.objects.update(is_active=False)
     assert client.post(path, PASSWORDS).status_code == 404

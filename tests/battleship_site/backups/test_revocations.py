@@ -41,13 +41,13 @@ def play_a_day(site):
     day.closed_lobby = Game.announce(site, admin, "radio", names=("Ada", "Bo"))
     admin.post("/series/new/", {"title": "Net", "code": "FRIDAY", "mode": "radio"})
     day.invitation, day.password_link = site.python(f"""
-from accounts import services
+from accounts.domain import hosts as accounts, invitations
 from accounts.models import User
-from outbox.services import destinations
+from outbox.domain import destinations
 from series.models import Series
-from series.services import cohosts as in_series
+from series.domain import hosts as in_series
 from sessions_app.models import Session
-from sessions_app.services import cohosts
+from sessions_app.domain import hosts as cohosts
 admin = User.objects.get()
 relief, *others = [User.objects.create_user(name, password=name) for name in {HOSTS}]
 game = Session.objects.get(code='{day.salvo.code}')
@@ -56,7 +56,7 @@ in_series.add_cohost(Series.objects.get(), admin, relief)
 for path in ("removed", "leaked"):
     access = destinations.Access("https://127.0.0.1:1/" + path)
     destinations.add(game, admin, "webhook", access, [], "https://club.test")
-print(services.invite_host(admin).path, services.password_path(relief))
+print(invitations.invite_host(admin).path, accounts.password_path(relief))
 """).split()
     day.old_links = links(admin.get(f"/organize/{day.salvo.code}/links/"))
     day.made_at = site.now()
@@ -73,14 +73,14 @@ print(services.invite_host(admin).path, services.password_path(relief))
     day.later = Game.announce(site, admin, "radio", names=())
     day.late_seed, day.secret = site.python(f"""
 from django.contrib.admin.models import DELETION, LogEntry
-from accounts import services
+from accounts.domain import hosts as accounts, invitations
 from accounts.models import User
-from outbox.services import destinations
-from salvo.services.substitutes import substitute
+from outbox.domain import destinations
+from salvo.domain.substitutes import substitute
 from series.models import Series
-from series.services import cohosts as in_series
+from series.domain import hosts as in_series
 from sessions_app.models import Session
-from sessions_app.services import cohosts, deletion, handovers, roster
+from sessions_app.domain import hosts as cohosts, deletion, handovers, roster
 admin, relief, retired, deleted, careless = User.objects.order_by("pk")
 radio, salvo, lobby, gone = [
     Session.objects.get(code=code)
@@ -98,7 +98,7 @@ retired.is_active = False
 retired.save()
 LogEntry.objects.log_actions(admin.pk, [deleted], DELETION)
 deleted.delete()
-services.change_password(careless, "a new one")
+accounts.change_password(careless, "a new one")
 removed, leaked = salvo.destinations.all()
 destinations.remove(removed, admin)
 destinations.replace_secret(leaked, admin)
@@ -218,7 +218,7 @@ def test_going_forward_again_takes_nothing_that_was_added_meanwhile(server):
     game.play("Bo", "join", name="Bo")
     server.python(
         "from accounts.models import User;from sessions_app.models import Session;"
-        "from sessions_app.services.cohosts import add_cohost;admin = User.objects.get();"
+        "from sessions_app.domain.hosts import add_cohost;admin = User.objects.get();"
         "add_cohost(Session.objects.get(), admin, User.objects.create_user('new', password='new'))"
     )
     server.stop()

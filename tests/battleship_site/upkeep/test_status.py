@@ -7,10 +7,10 @@ from django.utils import timezone
 from battleship_site import __version__
 from battleship_site.backups import nightly, seal
 from battleship_site.upkeep import notes, status
+from outbox.domain.destinations import Access, add
 from outbox.models import Destination
 from outbox.rules.results import Cause
-from outbox.services.destinations import Access, add
-from sessions_app.services.sessions import create_session
+from sessions_app.domain.creation import create_session
 
 PAGE = "/admin/status/"
 

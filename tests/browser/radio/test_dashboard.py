@@ -255,7 +255,7 @@ def test_the_next_coordinate_replaces_the_one_in_the_call_box(devices, shared_se
 def test_escape_leaves_the_claim_box_in_a_game_with_a_paper_seat(devices, shared_server):
     game = Game.announce(shared_server, shared_server.admin(), "radio", ["Ada"])
     shared_server.python(
-        "from sessions_app.models import Session; from sessions_app.services import roster;"
+        "from sessions_app.models import Session; from sessions_app.domain import roster;"
         f"game = Session.objects.get(code='{game.code}');"
         "roster.add_players(game, game.organizer, ['Bo'], paper=True)"
     )

@@ -265,10 +265,10 @@ def test_the_server_resolves_a_round_with_no_page_open(make_server, database_url
     code = server.python(
         "from django.utils import timezone\n"
         "from accounts.models import User\n"
-        "from sessions_app.services import roster, sessions\n"
+        "from sessions_app.domain import creation, roster\n"
         "host = User.objects.get()\n"
         "options = {'resolves': 'deadline'}\n"
-        "game = sessions.create_session(host, mode='salvo', title='T', options=options)\n"
+        "game = creation.create_session(host, mode='salvo', title='T', options=options)\n"
         "roster.add_players(game, host, list('abcde'))\n"
         "roster.lock(game, host)\n"
         "game.rounds.update(deadline=timezone.now())\n"

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from accounts.models import User
+from calls.domain import claims
+from calls.domain.calling import undo_call
 from calls.records.verify import verify
-from calls.services import claims
-from calls.services.calling import undo_call
+from sessions_app.domain import lifecycle
 from sessions_app.records.reader import RecordError
-from sessions_app.services import lifecycle
 from tests.support.radio import crowd, disqualify, draw, reinstate
 from tests.support.records import damaged, eventful_radio, record_of
 from tests.support.scratch import rolled_back

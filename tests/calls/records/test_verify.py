@@ -7,17 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
-from calls.queries.history import read_history
+from calls.domain import calling, claims, fleets
+from calls.domain.history import read_history
 from calls.records.verify import verify
 from calls.rules.board import CELLS
 from calls.rules.history_check import history_check
-from calls.services import calling, claims
 from common.errors import Refused
 from fleets import placement
 from fleets.coordinates import parse_coordinate
+from sessions_app.domain import lifecycle, outcomes
+from sessions_app.domain.outcomes import Kind
 from sessions_app.records.reader import RecordError
-from sessions_app.services import lifecycle, outcomes
-from sessions_app.services.outcomes import Kind
 from tests.support.games import phone_of
 from tests.support.radio import call_all, cells_of, entry_of, sink
 from tests.support.records import (
@@ -70,7 +70,7 @@ def test_keys_come_out_at_the_close_and_when_a_survivor_publishes(host):
     assert "no key until the close: Bjørn" in said(verify(record_of(session)).unconfirmed)
     lifecycle.close(session, host)
     assert disclosed() == ["Bjørn", "Cy"]
-    claims.publish_fleet(session, entry_of(session, "Ada"))
+    fleets.publish_fleet(session, entry_of(session, "Ada"))
     assert disclosed() == ["Ada", "Bjørn", "Cy"]
     assert "Ada" not in said(verify(record_of(session)).unconfirmed)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.formats.games import draw_orders, lay_rosters, play
-from calls.reports.commentary import in_words, moment_label
+from calls.domain.commentary import in_words, moment_label
 from calls.rules.board import CELL_NAMED, CELLS
 from calls.rules.commentary import comment_on
 from calls.rules.endgame import calls_to_come

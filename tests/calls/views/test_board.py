@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from calls.queries.position import Position
-from calls.services import calling
-from calls.services.playoffs import start_playoff
-from sessions_app.services import lifecycle, roster, sessions
+from calls.domain import calling
+from calls.domain.playoffs import start_playoff
+from calls.domain.position import Position
+from sessions_app.domain import lifecycle, notices, roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import (
     call_all,
@@ -80,7 +80,7 @@ def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, 
     roster.lock(session, host)
     while len(Position(fresh(session)).active) > 100:
         calling.draw_call(session, host)
-    sessions.post_notice(session, host, letters(280))
+    notices.post_notice(session, host, letters(280))
     lifecycle.pause(session, host, letters(280))
     update = client.get(f"/g/{session.code}/live/", headers={"Accept-Encoding": "gzip"})
     assert len(update.content) < 2000 - 600  # The headers take the rest.

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from calls.caller import FleetReport, recommend
-from calls.queries.history import read_history
-from calls.reports.review import fleet_of
+from calls.domain.fleets import fleet_of
+from calls.domain.history import read_history
 from fleets.coordinates import parse_coordinate
-from sessions_app.services import lifecycle, roster
+from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import call_all, cells_of, disqualify, radio, sink
 from tests.support.visits import (

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sessions_app.services import roster, seats
+from sessions_app.domain import roster, seats
 from tests.support.games import device_of, fresh
 from tests.support.radio import cells_of, entry_of, radio
 from tests.support.visits import (

@@ -3,12 +3,12 @@
 import pytest
 from django.test import Client
 
-from calls.queries.position import Position, waiting_claims
-from calls.services.calling import undo_call
-from calls.services.claims import queue_claim, verify_claim
+from calls.domain.calling import undo_call
+from calls.domain.claims import queue_claim, verify_claim
+from calls.domain.position import Position, waiting_claims
 from fleets.spelling import spell
+from sessions_app.domain import lifecycle
 from sessions_app.records.closing import closing_fingerprint
-from sessions_app.services import lifecycle
 from tests.support.games import fresh, phone_of
 from tests.support.radio import (
     call_all,

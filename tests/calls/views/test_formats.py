@@ -10,12 +10,12 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from calls.domain.claims import verify_claim
+from calls.domain.position import Position
 from calls.engine import RadioEngine
-from calls.queries.position import Position
-from calls.services.claims import verify_claim
+from sessions_app.domain import lifecycle, roster
+from sessions_app.domain.notices import post_notice
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster
-from sessions_app.services.sessions import post_notice
 from tests.support.games import fresh
 from tests.support.radio import cells_of, crowd, draw, overlapping_radio, radio, sink_together
 from tests.support.visits import (

@@ -7,8 +7,8 @@ import re
 import openpyxl
 import pytest
 
-from calls.services.playoffs import start_playoff
-from sessions_app.services import lifecycle
+from calls.domain.playoffs import start_playoff
+from sessions_app.domain import lifecycle
 from tests.support.games import fresh
 from tests.support.radio import (
     call_all,

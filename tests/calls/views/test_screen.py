@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from calls.queries.position import Position
-from calls.queries.wall import MOST_NAMES, wall_of
-from calls.services import calling
-from sessions_app.services import lifecycle, roster
+from calls.domain import calling
+from calls.domain.position import Position
+from calls.domain.wall import MOST_NAMES, wall_of
+from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh
 from tests.support.radio import call_all, cells_of, overlapping_radio, radio, sink, sink_together
 from tests.support.records import seeded_radio

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from outbox.models import Destination
-from sessions_app.services import cohosts, lifecycle, roster
-from sessions_app.services.sessions import post_notice
+from sessions_app.domain import hosts, lifecycle, roster
+from sessions_app.domain.notices import post_notice
 from tests.outbox.stand_ins import Discord, Discourse
 from tests.outbox.support import add, assert_in_order, deliver, states
 from tests.support.games import fresh
@@ -30,7 +30,7 @@ def page(session):
 @pytest.fixture
 def cohost_client(session, host, django_user_model):
     client, cohost = Client(), django_user_model.objects.create_user("cohost")
-    cohosts.add_cohost(session, host, cohost)
+    hosts.add_cohost(session, host, cohost)
     client.force_login(cohost)
     client.user = cohost
     return client
@@ -158,7 +158,7 @@ def test_the_old_games_hosts_lose_it_to_the_successors(session, host, cohost_cli
     url = destination.get_absolute_url()
     roster.lock(session, host)
     successor = lifecycle.restart(session, host, "A fault")
-    cohosts.remove_cohost(successor, host, cohost_client.user)
+    hosts.remove_cohost(successor, host, cohost_client.user)
     response = cohost_client.post(f"{url}remove/", follow=True)
     assert f"moved on to game {successor.code}" in words(response)
     assert cohost_client.post(f"{fresh(destination).get_absolute_url()}remove/").status_code == 403

@@ -4,9 +4,9 @@ import pytest
 from django.urls import reverse
 
 from outbox.models import Delivery
-from sessions_app.queries.seats import links_for
-from sessions_app.services import handovers, lifecycle, roster
-from sessions_app.services.sessions import post_notice
+from sessions_app.domain import handovers, lifecycle, roster
+from sessions_app.domain.links import links_for
+from sessions_app.domain.notices import post_notice
 from tests.outbox.stand_ins import Reply
 from tests.outbox.support import add, deliver, states
 from tests.support.salvo import hidden, locked_salvo, ship_cells, words

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from common.errors import Refused
+from salvo.domain import rounds
 from salvo.records.verify import verify
-from salvo.services import rounds
+from sessions_app.domain import lifecycle, outcomes
+from sessions_app.domain.outcomes import Kind
 from sessions_app.records.reader import RecordError
-from sessions_app.services import lifecycle, outcomes
-from sessions_app.services.outcomes import Kind
 from tests.support.salvo import (
     closed_salvo,
     enter,

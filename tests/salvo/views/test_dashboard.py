@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 
 from salvo.models import Publication
-from sessions_app.services import handovers, lifecycle, roster
+from sessions_app.domain import handovers, lifecycle, roster
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.salvo import (
     enter,

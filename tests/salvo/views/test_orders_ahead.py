@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from salvo.queries.orders import orders_ahead
+from salvo.domain.orders.allowed import orders_ahead
 from salvo.rules import list_cells
 from tests.support.games import phone_of
 from tests.support.salvo import locked_salvo, play_round, ship_cells, state_of, ticks_on, words

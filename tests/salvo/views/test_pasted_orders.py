@@ -6,11 +6,11 @@ import re
 import pytest
 
 from common.errors import Refused
+from salvo.domain.orders.saving import enter_orders
 from salvo.models import Orders
 from salvo.records.verify import verify
-from salvo.services.orders import enter_orders
+from sessions_app.domain import lifecycle, roster
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster
 from tests.support.games import fresh
 from tests.support.pastes import paste_preview_fields
 from tests.support.salvo import (

@@ -12,8 +12,8 @@ from icalendar import Calendar
 from openpyxl import load_workbook
 from PIL import Image
 
-from salvo.services import deadlines
-from sessions_app.services import lifecycle
+from salvo.domain import deadlines
+from sessions_app.domain import lifecycle
 from tests.support.games import phone_of
 from tests.support.salvo import (
     GAME_KEY,

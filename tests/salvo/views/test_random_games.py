@@ -6,7 +6,7 @@ import pytest
 
 from salvo.records.verify import verify
 from salvo.rules.options import HOUSE_RULES
-from sessions_app.services import lifecycle
+from sessions_app.domain import lifecycle
 from tests.support.games import phone_of
 from tests.support.salvo import NAMES, hidden, locked_salvo, ship_cells, state_of, submit
 from tests.support.visits import record_of

@@ -11,16 +11,16 @@ from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
-from calls.services.calling import undo_call
-from calls.services.playoffs import start_playoff
+from calls.domain.calling import undo_call
+from calls.domain.playoffs import start_playoff
+from series.domain import scoring
+from series.domain.table import ledger_of
 from series.models import Series
-from series.queries.table import ledger_of
-from series.services import scoring
+from sessions_app.domain import lifecycle, roster
+from sessions_app.domain.change import changing
+from sessions_app.domain.deletion import delete_session
+from sessions_app.domain.substitutes import substitute
 from sessions_app.models import Entry
-from sessions_app.services import lifecycle, roster
-from sessions_app.services.change import changing
-from sessions_app.services.deletion import delete_session
-from sessions_app.services.substitutes import substitute
 from tests.series.season import (
     deal_for,
     finish,
@@ -79,7 +79,7 @@ def test_radio_nights_with_merges_adjustments_and_the_latest_spelling(host):
 
 
 def test_a_short_game_in_which_fleets_were_spared(host, monkeypatch):
-    monkeypatch.setattr("calls.services.calling.require_choosing", lambda position: None)
+    monkeypatch.setattr("calls.domain.calling.require_choosing", lambda position: None)
     series = new_series(host, options={"lives": 1})
     game = open_game(series, ["Ada", "Bo", "Cy"])
     deal_for(game, [("Ada", "Bo"), ("Cy",)])

@@ -3,8 +3,8 @@
 import pytest
 from django.db import connection
 
+from series.domain import founding, scoring, seasons
 from series.models import Adjustment, FinalNight, FinalRow, SeriesLogEntry
-from series.services import founding, scoring, seasons
 from tests.series.season import new_series, play_night
 from tests.sessions_app.models.test_triggers import is_refused, let_through
 

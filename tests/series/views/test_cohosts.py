@@ -2,9 +2,9 @@ import pytest
 from django.test import Client
 
 from common.errors import Refused
-from series.services import cohosts
-from sessions_app.queries.seats import links_for
-from sessions_app.services import lifecycle
+from series.domain import hosts
+from sessions_app.domain import lifecycle
+from sessions_app.domain.links import links_for
 from tests.series.season import new_series, open_game, play_night
 from tests.support.games import fresh
 from tests.support.salvo import NAMES
@@ -35,7 +35,7 @@ def test_removing_a_series_cohost_on_one_game_removes_them_from_the_series(
 def test_a_later_cohost_opens_the_closed_games(host, cohost):
     series = new_series(host)
     closed = play_night(series, "Ada")
-    cohosts.add_cohost(series, host, cohost)
+    hosts.add_cohost(series, host, cohost)
     assert laptop_of(cohost).get(closed.dashboard_url).status_code == 200
 
 

@@ -6,13 +6,13 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from icalendar import Calendar
 
-from series.queries.dates import what_is_on_in
-from series.reports.words import table_to_paste
-from series.services import scheduling
-from series.services.clock import tick
-from sessions_app.services import lifecycle, roster
-from sessions_app.services.deletion import delete_session
-from sessions_app.services.sessions import change_settings
+from series.domain import schedule
+from series.domain.dates import what_is_on_in
+from series.domain.games import tick
+from series.domain.reading_out import table_to_paste
+from sessions_app.domain import lifecycle, roster
+from sessions_app.domain.deletion import delete_session
+from sessions_app.domain.settings import change_settings
 from tests.series.season import FRIDAYS, new_series, open_game
 from tests.support.games import fresh
 from tests.support.salvo import words
@@ -97,7 +97,7 @@ def test_an_extra_game_is_a_date_too(series, dates):
 def test_a_game_that_was_open_before_the_schedule_takes_its_date_along(host, dates):
     series = new_series(host)
     game = open_game(series, starts_at=FRIDAY)
-    scheduling.set_schedule(series, host, FRIDAYS)
+    schedule.set_schedule(series, host, FRIDAYS)
     assert "The next date is Fri 5 Mar" in series.log.last().text
     change_settings(game, host, {"starts_at": FRIDAY + DAY})
     assert dates()[:2] == ["Sat 06 Mar", "Fri 12 Mar"]
@@ -114,8 +114,8 @@ def test_a_new_weekday_keeps_the_first_week_the_skips_and_the_moves(
     series, host, save, dates, weekday, expected
 ):
     save(first_day="2027-04-02")
-    scheduling.skip_date(series, host, date(2027, 4, 9))
-    scheduling.move_date(series, host, date(2027, 4, 16), datetime(2027, 4, 18, 20, tzinfo=UTC))
+    schedule.skip_date(series, host, date(2027, 4, 9))
+    schedule.move_date(series, host, date(2027, 4, 16), datetime(2027, 4, 18, 20, tzinfo=UTC))
     before = dates()
     said = save(weekdays=weekday)
     assert dates() == expected
@@ -146,15 +146,15 @@ def test_a_new_weekday_keeps_the_rhythm(host, save, dates, schedule, weekday, ex
 
 def test_a_monthly_skip_stays_with_its_month(host, save, dates):
     series = new_series(host, schedule=FRIDAYS | {"weeks_of_month": [1]})
-    scheduling.skip_date(series, host, date(2027, 4, 2))
+    schedule.skip_date(series, host, date(2027, 4, 2))
     save(weekdays=MONDAY)
     assert dates()[:2] == ["Mon 05 Apr off", "Mon 03 May"]
 
 
 def test_changes_that_no_new_day_can_take_are_kept(host, host_client, save, dates):
     series = new_series(host, schedule=FRIDAYS | {"weekdays": [TUESDAY, 4]})
-    scheduling.move_date(series, host, date(2027, 3, 5), FRIDAY + DAY)
-    scheduling.skip_date(series, host, date(2027, 3, 12))
+    schedule.move_date(series, host, date(2027, 3, 5), FRIDAY + DAY)
+    schedule.skip_date(series, host, date(2027, 3, 12))
     before = dates()
     said = save(weekdays=TUESDAY)
     assert dates() == ["Sat 06 Mar", "Tue 09 Mar", "Tue 16 Mar", "Tue 23 Mar"]
@@ -168,7 +168,7 @@ def test_changes_that_no_new_day_can_take_are_kept(host, host_client, save, date
 
 
 def test_a_date_moved_to_a_time_of_the_new_schedule_is_not_doubled(series, host, save, dates):
-    scheduling.move_date(series, host, date(2027, 3, 5), FRIDAY + 3 * DAY)
+    schedule.move_date(series, host, date(2027, 3, 5), FRIDAY + 3 * DAY)
     save(weekdays=MONDAY)
     assert dates()[:2] == ["Mon 08 Mar", "Mon 15 Mar"]
 

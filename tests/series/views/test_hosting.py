@@ -5,10 +5,10 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from series.domain.dates import what_is_on_in
+from series.domain.schedule import describe_schedule
 from series.models import Series
-from series.queries.dates import what_is_on_in
-from series.reports.schedule import describe_schedule
-from sessions_app.services import lifecycle
+from sessions_app.domain import lifecycle
 from tests.series.season import FRIDAYS, new_series, open_game, play_night, table_of
 from tests.support.games import fresh
 from tests.support.radio import radio

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from common.times import format_time
-from series.services import scoring
-from sessions_app.services import lifecycle, roster
+from series.domain import scoring
+from sessions_app.domain import lifecycle, roster
 from tests.series.season import new_series, open_game, play_night, table_of
 from tests.support.games import phone_of
 from tests.support.visits import assert_refused, hidden_fields, send, unchanged, words_of

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from common.errors import Refused
+from series.domain import scoring, seasons
+from series.domain.table import current_table, ledger_of
 from series.forms.points import PointsTableForm
-from series.queries.table import current_table, ledger_of
-from series.services import scoring, seasons
 from tests.series.season import new_series, play_night
 
 URL = "/series/FRIDAY/points/"

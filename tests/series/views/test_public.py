@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from calls.services.calling import undo_call
-from series.services import scoring, seasons
-from sessions_app.services import roster
+from calls.domain.calling import undo_call
+from series.domain import scoring, seasons
+from sessions_app.domain import roster
 from tests.series.season import FRIDAYS, new_series, open_game, play_night
 from tests.support.games import phone_of
 from tests.support.radio import radio

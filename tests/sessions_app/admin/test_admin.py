@@ -5,6 +5,10 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from common.errors import Refused
+from sessions_app.domain import joining, lifecycle, outcomes, roster
+from sessions_app.domain.community import publish_rules
+from sessions_app.domain.creation import create_session
+from sessions_app.domain.notices import post_notice
 from sessions_app.models import (
     Announcement,
     Community,
@@ -21,9 +25,6 @@ from sessions_app.models import (
     Stage,
     StatusChange,
 )
-from sessions_app.services import lifecycle, outcomes, roster
-from sessions_app.services.community import publish_rules
-from sessions_app.services.sessions import create_session, post_notice
 from tests.support.games import device_of, fresh
 
 pytestmark = pytest.mark.django_db
@@ -44,7 +45,7 @@ def play(host, title="<i>Friday"):
     """A finished session with a row in every shared table."""
     session = create_session(host, mode="radio", title=title, details="<i>details")
     [bob] = roster.add_players(session, host, ["Bob"])
-    roster.join(session, device_of("Ann"), "Ann")
+    joining.join(session, device_of("Ann"), "Ann")
     post_notice(session, host, "<i>notice")
     roster.lock(session, host)
     outcomes.change_status(fresh(session), bob, Kind.DISQUALIFIED, host, "<i>reason")
@@ -203,9 +204,9 @@ def test_community_rules_are_published_as_versions_that_never_change(admin_clien
     admin_client.post(add, {"text": "Be kind."})
     assert "Version 1 already says" in admin_client.post(add, {"text": "Be kind."}).text
     assert "Be kind.</textarea>" in admin_client.get(add).text
-    roster.join(session, device_of("Ann"), "Ann")
+    joining.join(session, device_of("Ann"), "Ann")
     admin_client.post(add, {"text": "Be brief."})
-    roster.join(session, device_of("Bob"), "Bob")
+    joining.join(session, device_of("Bob"), "Bob")
     assert [entry.community_rules_version for entry in session.entries.all()] == [1, 2]
     assert "Be brief." in client.get("/rules/").text
 

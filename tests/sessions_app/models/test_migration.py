@@ -6,8 +6,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from sessions_app.domain.links import players_with_new_links
 from sessions_app.models import Hold, SeatLink, Session, triggers
-from sessions_app.queries.new_links import players_with_new_links
 
 pytestmark = [pytest.mark.slow, pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 

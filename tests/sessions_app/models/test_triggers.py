@@ -4,13 +4,14 @@ from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
-from calls.services.claims import publish_fleet
+from calls.domain.fleets import publish_fleet
 from fleets.coordinates import Coordinate
-from salvo.services import orders, rounds
+from salvo.domain import rounds
+from salvo.domain.orders import saving
+from sessions_app.domain import community, deletion, lifecycle, notices
+from sessions_app.domain.change import changing
+from sessions_app.domain.substitutes import substitute
 from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session, triggers
-from sessions_app.services import community, deletion, lifecycle, sessions
-from sessions_app.services.change import changing
-from sessions_app.services.substitutes import substitute
 from tests.support.radio import entry_of, radio
 from tests.support.records import eventful_radio
 from tests.support.salvo import locked_salvo, play_round, publish_round, sink, undo_round
@@ -35,11 +36,11 @@ def games(host):
     """A closed game of each kind, which between them have a row in every guarded table."""
     community.publish_rules(host, "Be kind.")
     by_radio = eventful_radio(host)
-    sessions.post_notice(by_radio, host, "Thank you all.")
+    notices.post_notice(by_radio, host, "Thank you all.")
     lifecycle.close(by_radio, host)
     publish_fleet(by_radio, entry_of(by_radio, "Ada"))
     salvo = locked_salvo(host, options={"orders_ahead": True})
-    orders.leave_orders_ahead(salvo, salvo.entries.last(), {4: [Coordinate(0, 0)]})
+    saving.leave_orders_ahead(salvo, salvo.entries.last(), {4: [Coordinate(0, 0)]})
     sink(salvo, 5)
     with changing(salvo) as locked:
         substitute(locked, salvo.entries.first(), "Zoe", host)

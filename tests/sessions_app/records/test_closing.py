@@ -1,9 +1,9 @@
 import pytest
 
-from calls.services import claims
+from calls.domain import fleets
+from sessions_app.domain import lifecycle
+from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.records.closing import closing_fingerprint
-from sessions_app.records.export import closing_fingerprint_of
-from sessions_app.services import lifecycle
 from tests.support.games import fresh
 from tests.support.radio import entry_of, radio
 from tests.support.records import closed_radio, damaged, eventful_radio, record_of
@@ -22,7 +22,7 @@ def test_only_a_locked_and_closed_session_has_one(host):
 def test_nothing_that_may_happen_after_the_close_changes_it(host):
     session = closed_radio(host)
     noted = closing_fingerprint_of(session)
-    claims.publish_fleet(session, entry_of(session, "Ada"))
+    fleets.publish_fleet(session, entry_of(session, "Ada"))
     lifecycle.rematch(session, host)
     host.display_name = "Another name"
     host.save()

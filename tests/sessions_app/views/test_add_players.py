@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from openpyxl import Workbook
 
+from sessions_app.domain import creation, joining, roster
 from sessions_app.models import SeatLink
-from sessions_app.services import roster, sessions
 from tests.support.games import device_of
 
 EXAMPLES = json.loads((Path(__file__).parents[2] / "data" / "typed-input.json").read_bytes())
@@ -18,7 +18,7 @@ URL = "/organize/TUESDAY/add/"
 
 @pytest.fixture
 def session(host):
-    return sessions.create_session(host, mode="radio", title="Tuesday net", code="TUESDAY")
+    return creation.create_session(host, mode="radio", title="Tuesday net", code="TUESDAY")
 
 
 def names_on(session):
@@ -81,7 +81,7 @@ def test_one_name_is_added_at_once_with_a_private_link(session, host_client):
     ],
 )
 def test_bad_input_is_refused_with_its_cause_and_kept(session, host_client, fields, cause):
-    roster.join(session, device_of("K1ABC"), "K1ABC")
+    joining.join(session, device_of("K1ABC"), "K1ABC")
     response = host_client.post(URL, fields)
     assert response.status_code == 422
     assert cause in response.text
@@ -104,7 +104,7 @@ def test_the_list_field_alone_adds_what_started_ticked(session, host_client):
 
 
 def test_a_list_is_previewed_corrected_and_only_then_added(session, host_client):
-    roster.join(session, device_of("Zoë"), "Zoë")
+    joining.join(session, device_of("Zoë"), "Zoë")
     preview = host_client.post(URL, {"names": "Player\nAnn\nz0e\nANN\nbea@example.org\n<x>Cy"})
     assert ticked(preview) == ["Ann", "<x>Cy"]
     assert "<x>" not in preview.text
@@ -170,7 +170,7 @@ def test_a_column_headed_as_something_else_is_taken_only_when_chosen(session, ho
 
 def test_nobody_is_added_if_a_name_was_taken_since_the_preview(session, host_client):
     preview = host_client.post(URL, {"names": "Ann\nBea"})
-    roster.join(session, device_of("bea"), "bea")
+    joining.join(session, device_of("bea"), "bea")
     response = press(host_client, preview, "add")
     assert response.status_code == 422
     assert list(reasons(response)) == ["Bea"]
@@ -179,7 +179,7 @@ def test_nobody_is_added_if_a_name_was_taken_since_the_preview(session, host_cli
 
 
 def test_names_beyond_the_cap_start_unticked(host, host_client):
-    sessions.create_session(host, mode="radio", title="Small", code="TUESDAY", capacity=2)
+    creation.create_session(host, mode="radio", title="Small", code="TUESDAY", capacity=2)
     preview = host_client.post(URL, {"names": "Ann\nBo\nCy"})
     assert reasons(preview) == {"Cy": "There is no room: the roster holds 2 at most."}
     assert ticked(preview) == ["Ann", "Bo"]
@@ -233,7 +233,7 @@ def test_paper_seats_are_added_only_when_the_host_confirms_the_request(session, 
 
 
 def test_salvo_has_no_paper_seats(host, host_client):
-    session = sessions.create_session(host, mode="salvo", title="Slow", code="TUESDAY")
+    session = creation.create_session(host, mode="salvo", title="Slow", code="TUESDAY")
     assert 'name="paper"' not in host_client.get(URL).text
     assert host_client.post(URL, {"name": "Ann", "paper": "on"}).status_code == 422
     assert names_on(session) == []

@@ -10,12 +10,12 @@ import pytest
 from django.test import Client
 from django.utils.html import strip_tags
 
-from calls.services.playoffs import start_playoff
-from salvo.reports.forum import Forum
-from salvo.reports.markup import STYLES
-from sessions_app.queries.nights import night_of
-from sessions_app.reports.announcement import announcement_text
-from sessions_app.services import lifecycle, roster
+from calls.domain.playoffs import start_playoff
+from salvo.domain.posts.forum import Forum
+from salvo.domain.posts.markup import STYLES
+from sessions_app.domain import lifecycle, roster
+from sessions_app.domain.announcement import announcement_text
+from sessions_app.domain.nights import night_of
 from tests.support import salvo
 from tests.support.games import fresh, phone_of
 from tests.support.radio import (

@@ -9,8 +9,8 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from sessions_app.domain import community, joining, notices, roster, settings
 from sessions_app.models import Community
-from sessions_app.services import community, roster, sessions
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import entry_of, radio, sink
 from tests.support.salvo import open_salvo
@@ -41,12 +41,12 @@ class TestThePageThatTheCrowdShares:
     def test_a_join_does_not_outdate_it_and_other_changes_do(self, host):
         session = radio(host, (), locked=False)
         page_of(session)
-        roster.join(session, device_of("Ada"), "Ada")
+        joining.join(session, device_of("Ada"), "Ada")
         assert count_queries(lambda: page_of(session)) == 2
         roster.add_players(session, host, ["Ben", "Cy"])
         community.describe_community("Harbour Net", "Ours alone.")
         assert "Ours alone." in page_of(session)
-        sessions.change_settings(session, host, {"title": "Sunday net"})
+        settings.change_settings(session, host, {"title": "Sunday net"})
         assert "Sunday net" in page_of(session)
 
     def test_a_signed_in_host_has_their_own(self, host, host_client):
@@ -118,14 +118,14 @@ def test_a_game_with_an_outcome_is_finished_in_every_list(client, host, host_cli
 
 def test_a_banner_about_the_settings_lapses_at_the_lock(client, host):
     session = radio(host, locked=False)
-    sessions.post_notice(session, host, "Channel 7 tonight.")
-    sessions.change_settings(session, host, {"prize": "A mug"})
+    notices.post_notice(session, host, "Channel 7 tonight.")
+    settings.change_settings(session, host, {"prize": "A mug"})
     assert "has changed" in visit(client, session, "live").text
     roster.lock(session, host)
     feed = visit(client, session, "live").text
     assert "has changed" not in feed
     assert "Channel 7 tonight." in feed
-    sessions.change_settings(session, host, {"prize": "A cap"}, cause="safety", note="Sorry.")
+    settings.change_settings(session, host, {"prize": "A cap"}, cause="safety", note="Sorry.")
     assert "The cause is safety. Sorry." in fresh(session).current_notice().text
 
 

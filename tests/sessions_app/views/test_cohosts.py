@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
-from sessions_app.services import handovers, lifecycle, roster
-from sessions_app.services.sessions import create_session
+from sessions_app.domain import handovers, lifecycle, roster
+from sessions_app.domain.creation import create_session
 from tests.support.games import fresh
 
 pytestmark = pytest.mark.django_db

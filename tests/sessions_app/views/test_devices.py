@@ -3,8 +3,8 @@
 import pytest
 from django.test import Client
 
-from calls.services.playoffs import start_playoff
-from sessions_app.services import lifecycle, roster
+from calls.domain.playoffs import start_playoff
+from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import disqualify, entry_of, overlapping_radio, radio, sink_together
 from tests.support.salvo import open_salvo

@@ -8,10 +8,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from battleship_site.backups import interrupting
-from calls.services import calling, claims
+from calls.domain import calling, claims
 from sessions_app import signals
-from sessions_app.queries import feed
-from sessions_app.services import handovers, lifecycle, roster, sessions
+from sessions_app.domain import feed, handovers, joining, lifecycle, notices, roster, settings
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import (
     call_all,
@@ -99,12 +98,12 @@ def test_the_revision_rises_exactly_when_a_page_would_have_to_know(client, host)
         assert uncached == visit(client, session, "live").text
         assert (uncached.encode() != served) == rises
 
-    check(lambda: roster.join(session, device_of("Dee"), "Dee"), rises=False)
+    check(lambda: joining.join(session, device_of("Dee"), "Dee"), rises=False)
     check(lambda: roster.add_players(session, host, ["Eve"]), rises=False)
     check(lambda: roster.rename(session, entry_of(session, "Dee"), "Di"), rises=True)
     check(lambda: roster.remove(session, entry_of(session, "Eve"), host), rises=True)
-    check(lambda: sessions.change_settings(session, host, {"title": "Other"}), rises=True)
-    check(lambda: sessions.set_registration(session, host, is_open=False), rises=True)
+    check(lambda: settings.change_settings(session, host, {"title": "Other"}), rises=True)
+    check(lambda: settings.set_registration(session, host, is_open=False), rises=True)
     check(lambda: roster.lock(session, host), rises=True)
     check(lambda: sink(session, "Ada"), rises=True)
     check(lambda: claims.queue_claim(session, entry_of(session, "Ada")), rises=False)
@@ -112,7 +111,7 @@ def test_the_revision_rises_exactly_when_a_page_would_have_to_know(client, host)
     check(lambda: claims.verify_claim(session, host, "Ada"), rises=True)
     check(lambda: handovers.request_pairing(session, device_of("new"), "Ben"), rises=False)
     check(lambda: calling.undo_call(session, host), rises=True)
-    check(lambda: sessions.post_notice(session, host, "Tea."), rises=True)
+    check(lambda: notices.post_notice(session, host, "Tea."), rises=True)
     check(lambda: lifecycle.pause(session, host, "Tea."), rises=True)
     check(lambda: lifecycle.resume(session, host), rises=True)
     check(lambda: disqualify(session, "Cy"), rises=True)
@@ -192,7 +191,7 @@ def test_a_dashboard_hears_of_joins_and_loads_afresh_at_the_lock(client, host, h
     session = radio(host, locked=False)
     seen = {"after": session.dashboard_revision, "layout": session.dashboard_layout}
     assert look(host_client, session, "live", HTMX, **seen).status_code == 204
-    roster.join(session, device_of("Dee"), "Dee")
+    joining.join(session, device_of("Dee"), "Dee")
     update = look(host_client, session, "live", HTMX, **seen)
     assert ("Dee" in update.text, int(update["X-Revision"])) == (True, seen["after"] + 1)
     roster.lock(session, host)

@@ -7,14 +7,13 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from accounts import throttle
-from calls.services.playoffs import start_playoff
+from accounts.domain import throttle
+from calls.domain.playoffs import start_playoff
 from common.errors import Refused
 from fleets.seeds import SEEDS
+from sessions_app.domain import devices, joining, lifecycle, roster, settings
 from sessions_app.models import RetiredSeed
 from sessions_app.models.community import GAME_RULES_VERSION
-from sessions_app.queries import devices
-from sessions_app.services import lifecycle, roster, sessions
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import cells_of, entry_of, overlapping_radio, radio, sink_together
 from tests.support.visits import (
@@ -50,7 +49,7 @@ def leave_only(session, *free):
 
 
 def test_joining_gives_a_seed_and_stores_what_was_accepted(client, host, lobby):
-    sessions.change_settings(lobby, host, {"details": "Channel 7."})
+    settings.change_settings(lobby, host, {"details": "Channel 7."})
     before = timezone.now()
     assert send(client, lobby, "join", name="  Zoë  K1ABC ").url == lobby.board_url
     entry = entry_of(lobby, "Zoë K1ABC")
@@ -126,8 +125,8 @@ def test_an_unfit_name_is_refused_with_the_reason(client, lobby, name, sentence)
 @pytest.mark.parametrize(
     ("end", "sentence"),
     [
-        (lambda s, h: sessions.set_registration(s, h, is_open=False), "closed for now"),
-        (lambda s, h: sessions.change_settings(s, h, {"capacity": 2}), "it holds 2 players"),
+        (lambda s, h: settings.set_registration(s, h, is_open=False), "closed for now"),
+        (lambda s, h: settings.change_settings(s, h, {"capacity": 2}), "it holds 2 players"),
         (lambda s, h: roster.lock(s, h), "the roster is locked"),
         (lambda s, h: lifecycle.cancel(s, h, "Storm."), "This session is closed."),
     ],
@@ -146,7 +145,7 @@ def test_the_deadline_closes_registration_and_does_not_lock(client, host, host_c
         assert_refused(send(client, session, "join", name="Cy"), "its deadline has passed", "Cy")
         assert_refused(act(host_client, session, "registration/open"), "Move it in the settings")
         assert record_of(session)["stage"] == "registration"
-        sessions.change_settings(session, host, {"registration_deadline": None})
+        settings.change_settings(session, host, {"registration_deadline": None})
         assert send(client, session, "join", name="Cy").status_code == 302
 
 
@@ -160,7 +159,7 @@ def test_registration_closes_and_opens_and_a_repeat_logs_nothing(client, host_cl
 
 def test_nobody_accepts_an_announcement_that_they_have_not_seen(client, host, lobby):
     shown = hidden_fields(client.get(lobby.get_absolute_url()))
-    sessions.change_settings(lobby, host, {"eligibility": "Members only."})
+    settings.change_settings(lobby, host, {"eligibility": "Members only."})
     response = send(client, lobby, "join", name="Cy", **shown)
     assert_refused(response, "The announcement has just changed.", typed="Cy")
     assert "Members only." in response.text
@@ -211,7 +210,7 @@ def test_a_player_who_left_or_was_removed_can_join_again(host_client, lobby):
 @pytest.mark.parametrize("sealed_later", [False, True])
 def test_a_seed_whose_fleet_was_shown_is_never_issued_again(client, host, lobby, sealed_later):
     leave_only(lobby)
-    sessions.change_settings(lobby, host, {"sealed": sealed_later})
+    settings.change_settings(lobby, host, {"sealed": sealed_later})
     roster.remove(lobby, entry_of(lobby, "Ada"))
     with unchanged(lobby):
         assert_refused(send(client, lobby, "join", name="Cy"), "is not issued again", typed="Cy")
@@ -277,7 +276,7 @@ def test_a_seed_that_stayed_sealed_goes_back_in_the_hat(host):
     leave_only(session)
     ada = entry_of(session, "Ada")
     roster.remove(session, ada)
-    assert roster.join(session, device_of("Cy"), "Cy").seed == ada.seed
+    assert joining.join(session, device_of("Cy"), "Cy").seed == ada.seed
 
 
 def test_a_sealed_fleet_is_shown_at_the_lock(host):
@@ -303,7 +302,7 @@ def test_the_lobby_shows_who_has_not_opened_their_board(client, host, host_clien
 
 @pytest.mark.both_databases
 def test_a_flood_is_cleared_from_the_chosen_minute(host, host_client, lobby):
-    flood = [roster.join(lobby, device_of(f"bot{n}"), f"bot{n}").pk for n in range(5)]
+    flood = [joining.join(lobby, device_of(f"bot{n}"), f"bot{n}").pk for n in range(5)]
     roster.add_players(lobby, host, ["Asked on the air"])
     later = timezone.now() + timedelta(minutes=5)
     lobby.entries.exclude(name__in=["Ada", "Ben"]).update(joined_at=later)
@@ -345,4 +344,4 @@ def test_the_lock_asks_first_and_then_the_roster_is_final(host, host_client, lob
         ]:
             assert_refused(response, "The roster is locked")
         with pytest.raises(Refused, match="registration settings cannot change"):
-            sessions.change_settings(lobby, host, {"sealed": True})
+            settings.change_settings(lobby, host, {"sealed": True})

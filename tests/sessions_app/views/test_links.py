@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from sessions_app.services import lifecycle, roster
+from sessions_app.domain import lifecycle, roster
 from tests.support.games import phone_of
 from tests.support.radio import radio
 

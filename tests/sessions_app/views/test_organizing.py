@@ -7,9 +7,9 @@ import pytest
 import time_machine
 
 from accounts.models import User
+from sessions_app.domain import lifecycle, roster, settings
+from sessions_app.domain.practice import create_practice
 from sessions_app.models import Session
-from sessions_app.services import lifecycle, roster, sessions
-from sessions_app.services.practice import create_practice
 from tests.support.games import fresh
 from tests.support.radio import radio
 from tests.support.visits import act, assert_refused, look, record_of, unchanged, visit, words_of
@@ -172,7 +172,7 @@ def test_after_the_lock_a_change_needs_a_cause_and_reaches_everybody(
 
 def test_the_terms_are_fixed_once_registration_closes(host, host_client):
     session = radio(host, locked=False)
-    sessions.set_registration(session, host, is_open=False)
+    settings.set_registration(session, host, is_open=False)
     with unchanged(session):
         response = save(host_client, session, title="Other")
     assert_refused(response, "Registration is over", typed="Other")

@@ -4,10 +4,10 @@ import pytest
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
 
-from calls.services import calling
-from calls.services.playoffs import start_playoff
-from sessions_app.services import roster
-from sessions_app.services.community import describe_community
+from calls.domain import calling
+from calls.domain.playoffs import start_playoff
+from sessions_app.domain import joining
+from sessions_app.domain.community import describe_community
 from sessions_app.views.page_cache import shared_page
 from tests.support.games import device_of, phone_of
 from tests.support.radio import overlapping_radio, radio, sink, sink_together
@@ -30,7 +30,7 @@ def test_a_second_reader_costs_one_query(client, host, page, django_assert_num_q
 def test_a_join_and_an_undo_show_at_once(client, host):
     lobby = radio(host, locked=False)
     assert "Dee" not in visit(client, lobby, "roster").text
-    roster.join(lobby, device_of("Dee"), "Dee")
+    joining.join(lobby, device_of("Dee"), "Dee")
     assert "Dee" in visit(client, lobby, "roster").text
     won = sink(seeded_radio(host, ("Ada", "Cy")), "Cy")
     assert "Ada is the champion" in visit(client, won, "results").text

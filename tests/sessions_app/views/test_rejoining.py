@@ -5,10 +5,10 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from calls.services.playoffs import start_playoff
+from calls.domain.playoffs import start_playoff
 from common.errors import Refused
-from sessions_app.services import handovers, lifecycle, roster
-from sessions_app.services.practice import create_practice
+from sessions_app.domain import handovers, lifecycle, roster
+from sessions_app.domain.practice import create_practice
 from tests.support.games import phone_of
 from tests.support.radio import disqualify, entry_of, overlapping_radio, radio, sink_together
 from tests.support.visits import (

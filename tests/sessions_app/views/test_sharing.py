@@ -7,10 +7,11 @@ import segno
 from icalendar import Calendar
 from PIL import Image
 
+from sessions_app.domain import lifecycle, outcomes, roster
+from sessions_app.domain.announcement import announcement_text
+from sessions_app.domain.creation import create_session
+from sessions_app.domain.settings import change_settings
 from sessions_app.models import StatusChange
-from sessions_app.reports.announcement import announcement_text
-from sessions_app.services import lifecycle, outcomes, roster
-from sessions_app.services.sessions import change_settings, create_session
 from tests.support.games import fresh
 
 pytestmark = pytest.mark.django_db

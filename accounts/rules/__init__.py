@@ -1,1 +1,0 @@
-"""Plain Python, with no Django."""

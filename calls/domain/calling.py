@@ -1,0 +1,204 @@
+"""Calls and their reversals (R6, R12).
+
+A call's source is public because choosing can favour someone (R6), so a form cannot simply claim
+one. The server signs what it recommends or draws, and need not work it out again to accept it.
+"""
+
+from django.core.signing import BadSignature, Signer
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from calls.domain.history import Called, History, MadeCall, Undone
+from calls.domain.position import Position
+from calls.domain.roster import locked_roster
+from calls.models import Call, Reversal
+from calls.rules.commentary import comment_on
+from calls.rules.outcome import judge
+from calls.rules.random_draw import draw_at_random
+from common.errors import Refused
+from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
+from sessions_app.domain.change import changing, emit, require_locked
+from sessions_app.domain.grid import coordinate_refusal
+from sessions_app.domain.outcomes import judge_again
+from sessions_app.models import Outcome, Session
+
+
+class Overtaken(Refused):
+    """Another call or undo came first, so the screen that asked for this one was out of date."""
+
+
+def make_call(session: Session, by: User, text: str, move: str = "", voucher: str = "") -> Call:
+    """Call the coordinate in `text`.
+
+    `move` is the latest move that the host's screen showed. `voucher` shows that the server itself
+    proposed this coordinate, and without one the call counts as chosen.
+    """
+    locked_roster(session)
+    with changing(session) as session:
+        position = Position(session)
+        coordinate = check_call(position, text, move)
+        source = source_of(voucher, session, position.history.move, coordinate)
+        if source == Call.Source.CHOSEN:
+            require_choosing(position)
+        return _add_call(position, by, coordinate, source)
+
+
+def draw_call(session: Session, by: User, move: str = "") -> Call:
+    """Call the cell that is drawn at random."""
+    locked_roster(session)
+    with changing(session) as session:
+        position = Position(session)
+        return _add_call(position, by, check_draw(position, move), Call.Source.RANDOM)
+
+
+def undo_call(session: Session, by: User, move: str = "") -> Reversal:
+    locked_roster(session)
+    with changing(session) as session:
+        history = Position(session).history
+        last = check_undo(session, history, move)
+        reversal = Reversal.objects.create(
+            session=session,
+            move=history.move + 1,
+            status_changes=history.status_changes,
+            call_id=last.id,
+            by=by,
+        )
+        untrue = list(session.eliminations.filter(call=last.id).values_list("entry_id", flat=True))
+        # The board of a player who has been reinstated lists the sparing calls that they missed.
+        # This call may be one of those, so that board is refreshed too.
+        reinstated = last.disqualified - history.disqualified
+        event = Undone(last.number, str(last.coordinate), len(untrue))
+        emit(session, event, by, entries=[*untrue, *reinstated])
+        judge_again(session, Outcome.Cause.UNDO, by)
+        return reversal
+
+
+def check_call(position: Position, text: str, move: str = "") -> Coordinate:
+    """The coordinate that would be called. Raises `Refused` if it may not be."""
+    if position.format.is_short:
+        require_choosing(position)
+    try:
+        coordinate = parse_coordinate(text)
+    except CoordinateError as error:
+        raise Refused(coordinate_refusal(error)) from None
+    for call in position.history.calls:
+        if call.coordinate == coordinate:
+            refusal = Overtaken if _is_stale(position.history, move) else Refused
+            raise refusal(
+                _("%(coordinate)s has been called already: it is call %(number)s.") % vars(call)
+            )
+    require_calling(position.session)
+    _require_latest(
+        position.history,
+        move,
+        _("%(typed)s was not called, because %(cell)s has just been made call %(number)s."),
+        _("%(typed)s was not called, because call %(number)s, %(cell)s, has just been undone."),
+        typed=coordinate,
+    )
+    return coordinate
+
+
+def check_draw(position: Position, move: str = "") -> Coordinate:
+    """The coordinate that would be drawn. Raises `Refused` if no call may be made."""
+    require_latest(position.history, move)
+    require_calling(position.session)
+    return draw_at_random(bytes(position.session.game_key), position.history.called)
+
+
+def check_undo(session: Session, history: History, move: str = "") -> MadeCall:
+    """The call that would be undone. Raises `Refused` if none may be."""
+    require_locked(session)
+    if session.is_closed:
+        raise Refused(_("This session is closed, so nothing can be undone."))
+    _require_latest(
+        history,
+        move,
+        _("Nothing more was undone, because %(cell)s has just been made call %(number)s."),
+        _("Nothing more was undone, because call %(number)s, %(cell)s, has just been undone."),
+    )
+    if history.last is None:
+        raise Refused(_("There is no call to undo."))
+    return history.last
+
+
+def require_calling(session: Session) -> None:
+    require_locked(session)
+    if outcome := session.outcome():
+        raise Refused(" ".join([_("The game is over."), str(outcome)]))
+    if session.is_closed:
+        raise Refused(_("This session is closed."))
+    if session.is_paused:
+        raise Refused(_("Calls are stopped. Resume them first."))
+
+
+def require_latest(history: History, move: str) -> None:
+    """Refuse a call that was asked for on a screen that had not shown the latest move."""
+    _require_latest(
+        history,
+        move,
+        _("No further call was made, because %(cell)s has just been made call %(number)s."),
+        _("No further call was made, because call %(number)s, %(cell)s, has just been undone."),
+    )
+
+
+def require_choosing(position: Position) -> None:
+    if position.format.is_short:
+        raise Refused(_("In a short game nobody chooses a call: every call is drawn at random."))
+    if not position.allows_choosing:
+        raise Refused(
+            _(
+                "This game has a paper seat, whose fleet a host may have seen, so nobody chooses "
+                "a call. Draw one at random, or take the recommendation."
+            )
+        )
+
+
+def issue_voucher(session: Session, move: int, coordinate: Coordinate, source: Call.Source) -> str:
+    return _signer(session, move, coordinate).sign(source.value)
+
+
+def source_of(voucher: str, session: Session, move: int, coordinate: Coordinate) -> Call.Source:
+    try:
+        return Call.Source(_signer(session, move, coordinate).unsign(voucher))
+    except BadSignature:
+        return Call.Source.CHOSEN
+
+
+def _add_call(position: Position, by: User, coordinate: Coordinate, source: Call.Source) -> Call:
+    session, history = position.session, position.history
+    call = Call.objects.create(
+        session=session,
+        move=history.move + 1,
+        status_changes=history.status_changes,
+        number=len(history) + 1,
+        coordinate=str(coordinate),
+        source=source,
+        by=by,
+    )
+    # Every phone waits for this transaction, so the new state is worked out without reading again.
+    made = MadeCall(call.pk, call.number, coordinate, source, call.created_at, history.disqualified)
+    results = position.results_after([*history.calls, made])
+    said = comment_on(results, call.number, position.roster.names)
+    emit(session, Called(call.number, call.coordinate, source.value, **vars(said)), by)
+    if judge(results.roster_size, results.active(history.disqualified)):
+        judge_again(session, Outcome.Cause.PLAY, by)
+    return call
+
+
+def _is_stale(history: History, move: str) -> bool:
+    return move not in ("", str(history.move))
+
+
+def _require_latest(
+    history: History, move: str, after_call: str, after_undo: str, **places: object
+) -> None:
+    if not _is_stale(history, move):
+        return
+    if (latest := history.just_undone or history.last) is None:
+        raise Overtaken(_("Nothing was done, because this screen is out of date."))
+    words = after_undo if history.just_undone else after_call
+    raise Overtaken(words % {"number": latest.number, "cell": latest.coordinate, **places})
+
+
+def _signer(session: Session, move: int, coordinate: Coordinate) -> Signer:
+    return Signer(salt=f"calls.vouchers:{session.code}:{move}:{coordinate}")

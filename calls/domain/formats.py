@@ -1,0 +1,69 @@
+"""Choosing the number of lives, and the formats in words (R18)."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from calls.rules.formats import OFFICIAL, SUDDEN_DEATH, Format
+from common.errors import Refused
+from sessions_app.domain.settings import change_settings
+from sessions_app.models import Session
+
+
+def name_of(lives: int) -> str:
+    if lives == OFFICIAL:
+        return _("Official: 17 lives")
+    if lives == SUDDEN_DEATH:
+        return _("Sudden death: 1 life")
+    return ngettext("%(count)s life", "%(count)s lives", lives) % {"count": lives}
+
+
+def how_to_go_out(lives: int) -> str:
+    if lives == OFFICIAL:
+        return _("This is the official game: a fleet is out when all 17 of its cells are hit.")
+    if lives == SUDDEN_DEATH:
+        return _("This is sudden death: a fleet has 1 life, and is out at its first hit.")
+    return ngettext(
+        "This is a short game: a fleet has %(count)s life, and each hit takes one.",
+        "This is a short game: a fleet has %(count)s lives, and each hit takes one.",
+        lives,
+    ) % {"count": lives}
+
+
+def playoff_format(lives: int) -> str:
+    if lives == OFFICIAL:
+        return _("The playoff is an official game, with 17 lives.")
+    if lives == SUDDEN_DEATH:
+        return _("The playoff is sudden death, with 1 life.")
+    return ngettext(
+        "In the playoff a fleet has %(count)s life.",
+        "In the playoff a fleet has %(count)s lives.",
+        lives,
+    ) % {"count": lives}
+
+
+def for_announcement(chosen: Format) -> list[tuple[str, str]]:
+    """Labelled sentences."""
+    game = [how_to_go_out(chosen.lives)]
+    if chosen.is_short:
+        game += [
+            _("Every call is drawn at random."),
+            _("A call that would put out all who remain spares them."),
+            _("Every fleet’s lives are public, by name."),
+        ]
+    playoff = [_("None: if the final call sinks all who remain, nobody wins.")]
+    if chosen.playoff:
+        playoff = [
+            _("If the final call sinks all who remain, they play again."),
+            playoff_format(chosen.playoff_lives),
+        ]
+        if chosen.playoff_lives < OFFICIAL and not chosen.is_short:
+            playoff.append(_("Its calls are drawn at random, and its fleets’ lives are public."))
+    return [(_("Format"), " ".join(game)), (_("Playoff"), " ".join(playoff))]
+
+
+def choose_lives(session: Session, by: User, lives: int) -> None:
+    """It changes the announcement, so the players who have joined are told."""
+    if session.is_locked:
+        raise Refused(_("The roster is locked, so the number of lives cannot change."))
+    change_settings(session, by, {"options": {"lives": lives}})

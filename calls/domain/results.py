@@ -1,0 +1,121 @@
+"""A radio game's results as text to paste, and as spreadsheets."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from calls.domain.position import Position
+from calls.domain.standings import Standing, standings_of
+from common.text import join_sentences
+from common.web.spreadsheets import Row
+from common.words import number, without_pings
+from sessions_app.domain.interruptions import why_begun
+from sessions_app.domain.lifecycle import Closed
+from sessions_app.domain.nights import NightResult, result_shown_for
+from sessions_app.domain.record import closing_fingerprint_of
+from sessions_app.models import Session
+
+_PLACES_IN_SUMMARY = 10
+
+
+def summary(session: Session, night: NightResult, url: str) -> str:
+    """To paste wherever the session was announced."""
+    leaders = [player for player in night.players[:_PLACES_IN_SUMMARY] if player.place]
+    lines = [
+        _("%(title)s (game %(code)s)") % {"title": session.title, "code": session.code},
+        *_result(session, night),
+        "",
+        *map(_place, standings_of(leaders)),
+        "",
+        _("Fingerprint: %(digest)s") % {"digest": session.fingerprint},
+    ]
+    if closing := closing_fingerprint_of(session):
+        lines.append(_("Closing fingerprint: %(digest)s") % {"digest": closing})
+    return without_pings("\n".join(lines)) + "\n" + _("All results: %(url)s") % {"url": url}
+
+
+def verdict_on(night: NightResult) -> str:
+    """Who comes first, or why nobody does."""
+    last = night.games[-1]
+    if night.is_in_playoff:
+        return _("A playoff is deciding who comes first.")
+    if len(night.games) > 1 and last.was_called_off:
+        undecided = _("The playoff was cancelled, so it changes nobody’s place.")
+        return join_sentences(undecided, last.ending_reason)
+    return how_it_stands(last)
+
+
+def how_it_stands(game: Session) -> str:
+    """An outcome counts for nothing in a game that was called off."""
+    if game.was_called_off:
+        return Closed(game.ending, game.ending_reason).sentence()
+    return str(game.outcome() or _("Still going."))
+
+
+def standings_sheet(session: Session) -> Iterator[Row]:
+    statuses = {
+        "active": _("active"),
+        "eliminated": _("eliminated"),
+        "disqualified": _("disqualified"),
+    }
+    yield [
+        *(_("Place"), _("Name"), _("Fleet Seed"), _("Status")),
+        *(_("Sunk by call"), _("Coordinate"), _("Verified"), _("Game"), _("Champion")),
+    ]
+    night = result_shown_for(session)
+    for player, row in zip(night.players, standings_of(night.players), strict=True):
+        call = row.sunk_by
+        sinking = [call.number, str(call.coordinate)] if call else [None, None]
+        yield [
+            *(row.place, row.name, row.seed, statuses[row.status], *sinking, _yes(row.verified)),
+            *(row.game.code, _yes(player == night.champion)),
+        ]
+
+
+def calls_sheet(session: Session) -> Iterator[Row]:
+    sources = {"chosen": _("chosen"), "recommended": _("recommended"), "random": _("random")}
+    yield [_("Call"), _("Coordinate"), _("Source"), _("Made by"), _("Time (UTC)"), _("Undone")]
+    for call in session.calls.select_related("by", "reversal"):
+        time, undone = f"{call.created_at:%Y-%m-%d %H:%M:%S}", _yes(hasattr(call, "reversal"))
+        yield [call.number, call.coordinate, sources[call.source], str(call.by), time, undone]
+
+
+def _figures(game: Session) -> str:
+    calls = len(Position(game).history)
+    fleets = ngettext("%(count)s fleet", "%(count)s fleets", game.crowd)
+    made = ngettext("%(count)s call", "%(count)s calls", calls)
+    return f"{fleets % {'count': number(game.crowd)}}, {made % {'count': calls}}."
+
+
+def _result(session: Session, night: NightResult) -> Iterator[str]:
+    if begun := why_begun(session):
+        yield str(begun)
+    first, *playoffs = night.games
+    yield _figures(first)
+    for game in playoffs:
+        if game.outcome() and not game.was_called_off:
+            words = _("Playoff, game %(code)s: %(figures)s")
+            yield words % {"code": game.code, "figures": _figures(game)}
+    if night.champion and playoffs:
+        yield _("Champion after the playoff: %(name)s.") % {"name": night.champion.name}
+    else:
+        yield verdict_on(night)
+
+
+def _place(row: Standing) -> str:
+    if row.sunk_by is None:
+        words = _("Place %(place)s: %(name)s, afloat")
+    elif row.game.is_playoff:
+        words = _("Place %(place)s: %(name)s, sunk by call %(call)s of a playoff")
+    else:
+        words = _("Place %(place)s: %(name)s, sunk by call %(call)s")
+    return words % {
+        "place": row.place,
+        "name": row.name,
+        "call": row.sunk_by and row.sunk_by.number,
+    }
+
+
+def _yes(is_so: bool) -> str:
+    return _("yes") if is_so else _("no")

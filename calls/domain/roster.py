@@ -1,0 +1,83 @@
+"""A locked roster with its fleets rebuilt. It can never change, so it is kept in memory."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from calls.domain.history import MadeCall
+from calls.rules.fleet_index import FleetIndex
+from calls.rules.formats import Format
+from calls.rules.results import Results
+from common.cache import BoundedCache
+from sessions_app.models import Entry, Session
+
+# An entry's id, Fleet Seed and name, and whether it is a paper seat.
+Line = tuple[int, int | None, str, bool]
+
+
+@dataclass(frozen=True)
+class LockedRoster:
+    index: FleetIndex
+    names: Mapping[int, str]  # By entry id, in the order of joining.
+    seeds: Mapping[int, int]
+    has_paper_seats: bool
+
+
+# A roster of 9,000 takes about two megabytes.
+_rosters: BoundedCache[tuple[int, str, str], LockedRoster] = BoundedCache(size=32)
+
+
+def locked_roster(session: Session) -> LockedRoster:
+    """Empty before the lock. Ask for it before a write transaction, as the first time is slow."""
+    if not session.is_locked:
+        return _rebuild(session, [])
+    return _rosters.get(
+        cache_key(session), lambda: _rebuild(session, _read_lines([session])[session.pk])
+    )
+
+
+def locked_rosters(sessions: Sequence[Session]) -> dict[int, LockedRoster]:
+    """By session id, in one query. They must all be locked."""
+    lines = _read_lines(sessions)
+
+    def roster_of(session: Session) -> LockedRoster:
+        if session.is_closed:  # Old games must not push a live one out of the cache.
+            return _rebuild(session, lines[session.pk])
+        return _rosters.get(cache_key(session), lambda: _rebuild(session, lines[session.pk]))
+
+    return {session.pk: roster_of(session) for session in sessions}
+
+
+def results_of(session: Session, roster: LockedRoster, calls: Sequence[MadeCall]) -> Results:
+    return Results(
+        roster.index,
+        [call.coordinate for call in calls],
+        Format.of(session.options).lives,
+        [call.disqualified for call in calls],
+    )
+
+
+def cache_key(session: Session) -> tuple[int, str, str]:
+    """The key of a session's cached roster.
+
+    It includes the epoch, because a restore can give the same id to another session.
+    """
+    return session.pk, session.epoch, session.fingerprint
+
+
+def _read_lines(sessions: Sequence[Session]) -> dict[int, list[Line]]:
+    lines = defaultdict(list)
+    entries = Entry.objects.filter(session__in=sessions)
+    for row in entries.values_list("session_id", "pk", "seed", "name", "paper"):
+        lines[row[0]].append(row[1:])
+    return lines
+
+
+def _rebuild(session: Session, lines: Sequence[Line]) -> LockedRoster:
+    seeds = {pk: seed for pk, seed, _, _ in lines if seed}
+    return LockedRoster(
+        FleetIndex(bytes(session.game_key), seeds),
+        {pk: name for pk, _, name, _ in lines},
+        seeds,
+        any(paper for _, _, _, paper in lines),
+    )

@@ -1,1 +1,0 @@
-"""Reads. `Position` holds the whole game, and the other modules take what a viewer may see."""

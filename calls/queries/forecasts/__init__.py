@@ -1,1 +1,0 @@
-"""How long a game is likely to take, and how it is likely to end, from simulated games."""

@@ -1,1 +1,0 @@
-"""The radio game's writers."""

@@ -1,0 +1,115 @@
+"""What hosts do to a destination's queue. None of it waits for the network."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from outbox.domain import queueing
+from outbox.domain.change import PrivateMessagesOrdered, changing_destination
+from outbox.models import Bookmark, Delivery, DeliveryQuerySet, Destination
+from sessions_app.domain.change import changing, emit
+from sessions_app.models import Session
+
+
+def resume(destination: Destination, *, skip_missed: bool = False) -> None:
+    """Try at once, whether it has stopped or is only waiting to try again."""
+    with changing_destination(destination) as (_owner, destination):
+        set_going(destination)
+        if skip_missed:
+            destination.deliveries.drop()
+            destination.bookmarks.all().delete()
+            start_from_now(destination)
+
+
+def forget_wrong_times(destination: Destination) -> None:
+    """Undo what a clock that was ahead has caused: a long wait, a stop or an early reminder."""
+    with changing_destination(destination) as (_owner, destination):
+        set_going(destination)
+        for reminder in destination.deliveries.reminders_ahead_of_clock():
+            queueing.forget_reminder(destination, reminder)
+            reminder.delete()
+
+
+def send_test(destination: Destination, deliveries: Sequence[Delivery]) -> None:
+    with changing_destination(destination) as (_owner, destination):
+        if not destination.deliveries.waiting().filter(action="test").exists():
+            queueing.add(destination, deliveries)
+        if destination.stopped_at:
+            set_going(destination)
+
+
+def send_private_messages(
+    destination: Destination,
+    session: Session,
+    by: User,
+    deliveries: Sequence[Delivery],
+    names: list[str],
+) -> None:
+    """A player's earlier message gives way to the new one, unless it has been sent."""
+    with changing_destination(destination) as (_owner, fresh), changing(session) as session:
+        if fresh.url != destination.url:
+            raise Refused(_("The forum’s address has just been changed. Look again, then repeat."))
+        earlier = fresh.deliveries.filter(
+            session=session, seat__in=[each.seat_id for each in deliveries]
+        )
+        earlier.drop()
+        queueing.add(fresh, deliveries)
+        emit(session, PrivateMessagesOrdered(names, [each.recipient for each in deliveries]), by)
+
+
+def retry(delivery: Delivery) -> None:
+    with changing_destination(delivery.destination) as (_owner, destination):
+        _queue_again(destination.deliveries.filter(pk=delivery.pk))
+        if delivery.state == Delivery.State.WAITING or destination.stopped_at:
+            set_going(destination)
+
+
+def skip(delivery: Delivery) -> None:
+    with changing_destination(delivery.destination) as (_owner, destination):
+        destination.deliveries.filter(pk=delivery.pk).drop()
+        if not destination.stopped_at and not destination.deliveries.waiting().exists():
+            destination.forget_failures()
+
+
+def note_approval(delivery: Delivery) -> None:
+    """A forum does not tell the site when it has approved a post, so a host does."""
+    with changing_destination(delivery.destination) as (_owner, destination):
+        held = destination.deliveries.filter(pk=delivery.pk, state=Delivery.State.HELD)
+        held.finish(Delivery.State.SENT)
+
+
+def start_from_now(destination: Destination) -> None:
+    """Put its bookmarks at the end of every log. It is introduced to the games still going."""
+    owner = destination.owner
+    if isinstance(owner, Session):
+        games = Session.objects.filter(pk=owner.pk)
+    else:
+        games = owner.sessions()
+        destination.last_series_event = owner.log.aggregate(last=Max("pk"))["last"] or 0
+    Bookmark.objects.bulk_create(
+        Bookmark(
+            destination=destination,
+            session_id=pk,
+            last_event=last_event or 0,
+            needs_introduction=closed_at is None,
+        )
+        for pk, closed_at, last_event in games.values_list("pk", "closed_at").annotate(Max("log"))
+    )
+
+
+def set_going(destination: Destination) -> None:
+    if destination.stopped_at and destination.refusals:
+        _queue_again(destination.deliveries.failed())
+    destination.forget_failures()
+    # Pictures are uploaded afresh: a forum deletes those that no post shows, and it may be new.
+    destination.deliveries.waiting().update(not_before=None, picture_address="")
+
+
+def _queue_again(rows: DeliveryQuerySet) -> None:
+    # A private message has been erased. It is sent again from its own page.
+    again = rows.set_aside().public()
+    again.forget_failure()
+    again.update(state=Delivery.State.WAITING, finished_at=None, picture_address="")

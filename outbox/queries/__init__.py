@@ -1,1 +1,0 @@
-"""Reads: what each destination has yet to hear, and how its deliveries stand."""

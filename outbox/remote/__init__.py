@@ -1,1 +1,0 @@
-"""Requests to the services: the guarded connection, and one module for each kind."""

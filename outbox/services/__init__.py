@@ -1,1 +1,0 @@
-"""Every write: what hosts do to destinations, and what a worker queues and records."""

@@ -1,0 +1,313 @@
+"""A locked session's game, replayed from its history.
+
+A `Position` holds every secret. Views take from it what their viewer may see, and never hand it to
+a template.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from django.db.models import prefetch_related_objects
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from common.cache import BoundedCache
+from common.times import believable
+from salvo.models import Orders, OrdersAhead, Publication, Round
+from salvo.rules import Game, Verdict, judge
+from salvo.rules.bulletin import Bulletin, bulletin_for
+from salvo.rules.departures import Change, Playing, departures, out_of_play
+from salvo.rules.options import Options
+from sessions_app.domain.outcomes import ACTIVE, ELIMINATED
+from sessions_app.models import Entry, Session, Substitution
+
+_games: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)
+
+
+@dataclass(frozen=True)
+class Replay:
+    session: Session
+    numbers: Mapping[int, int]  # Each player's number, by the id of their entry.
+    history: Sequence[Publication]
+    status_changes: Sequence[Change]
+
+    def game_after(self, publications: Sequence[Publication]) -> Game:
+        """`publications` holds one publication for each round so far."""
+        return _games.get(self._key(publications), lambda: self._play_latest(publications))
+
+    def positions(self) -> Iterator[tuple[Publication, Game]]:
+        line = [self._start()]
+        for publication in self.history:
+            del line[publication.round.number :]
+            line.append(self._play(line[-1], publication, self._saved_for(publication)))
+            yield publication, line[-1]
+
+    def orders_behind(self, publication: Publication) -> dict[int, Orders]:
+        rows = self._saved_for(publication)
+        return self.latest(row for row in rows if row.attempt <= publication.attempt)
+
+    def latest(self, rows: Iterable[Orders]) -> dict[int, Orders]:
+        """Of one round's rows, the orders that count for each player who has any."""
+        latest = {self.numbers[row.entry_id]: row for row in rows}
+        return {player: row for player, row in latest.items() if row.shots}
+
+    def substituted(self, rows: Iterable[Orders]) -> list[int]:
+        """From one round's rows, the players whose place went to a substitute in that round."""
+        return [self.numbers[r.entry_id] for r in rows if r.source == Orders.Source.SUBSTITUTION]
+
+    def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
+        # The time is in it because a rollback or a restore can use a row's id a second time.
+        latest = [(each.pk, each.created_at) for each in publications[-1:]]
+        return (bytes(self.session.game_key), len(self.numbers), *latest)
+
+    def _play_latest(self, publications: Sequence[Publication]) -> Game:
+        """One round on from the position before, which this process has usually kept."""
+        if not publications:
+            return self._start()
+        *earlier, latest = publications
+        before = _games.get(self._key(earlier), lambda: self._play_all(earlier))
+        return self._play(before, latest, latest.round.orders.all())
+
+    def _play_all(self, publications: Iterable[Publication]) -> Game:
+        game = self._start()
+        for publication in publications:
+            game = self._play(game, publication, self._saved_for(publication))
+        return game
+
+    def _start(self) -> Game:
+        return Game.start(bytes(self.session.game_key), len(self.numbers))
+
+    def _play(self, game: Game, publication: Publication, saved: Iterable[Orders]) -> Game:
+        rows = [row for row in saved if row.attempt <= publication.attempt]
+        orders = {player: row.cells for player, row in self.latest(rows).items()}
+        game = game.without(self._left_out[publication.pk])
+        return game.with_substitutes(self.substituted(rows)).resolve(orders, publication.shots)
+
+    def _saved_for(self, publication: Publication) -> Sequence[Orders]:
+        return self._orders_by_round.get(publication.round_id, ())
+
+    @cached_property
+    def _left_out(self) -> dict[int, frozenset[int]]:
+        found = departures((each.playing for each in self.history), self.status_changes)
+        return {each.pk: players for each, players in zip(self.history, found, strict=True)}
+
+    @cached_property
+    def _orders_by_round(self) -> dict[int, list[Orders]]:
+        grouped: dict[int, list[Orders]] = {}
+        for row in self.session.orders.all():
+            grouped.setdefault(row.round_id, []).append(row)
+        return grouped
+
+
+@dataclass(frozen=True)
+class Position:
+    """Players go by number here, as in the rules: from 1, in the order of the roster."""
+
+    session: Session
+    entries: Sequence[Entry]
+    history: Sequence[Publication]  # Undone ones included.
+    status_changes: Sequence[Change]
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        # A page reads outside a transaction. Publications are read first, because every row that
+        # one of them depends on was stored before it, and so the later queries will find it.
+        history = list(session.publications.select_related("round", "retraction", "declared_draw"))
+        changes = list(session.status_changes.values_list("entry_id", "kind"))
+        entries = list(session.entries.all())
+        numbers = {entry.pk: number for number, entry in enumerate(entries, start=1)}
+        return cls(session, entries, history, [(numbers[pk], kind) for pk, kind in changes])
+
+    @cached_property
+    def options(self) -> Options:
+        return options_of(self.session)
+
+    @cached_property
+    def publications(self) -> list[Publication]:
+        """Those that stand: one for each round so far."""
+        return [publication for publication in self.history if publication.stands]
+
+    @cached_property
+    def game(self) -> Game:
+        return self._replay.game_after(self.publications).without(self.departed)
+
+    @cached_property
+    def playing(self) -> Game:
+        """The game as this round will be played.
+
+        In a round that was undone, this still has the players who left after it was first played.
+        """
+        upcoming = Playing(self.round_number, len(self.status_changes), None, self.is_frozen)
+        playings = [*(each.playing for each in self.history), upcoming]
+        departed = departures(playings, self.status_changes)[-1]
+        return self.game.without(departed).with_substitutes(self._replay.substituted(self.saved))
+
+    @cached_property
+    def departed(self) -> dict[int, str]:
+        """Players who are out of play now, with 'disqualified' or 'resigned'."""
+        return out_of_play(self.status_changes)
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        return judge(self.game, draw_declared=self.draw_declared)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether the game has a result that counts. One that was called off has none."""
+        return self.verdict is not None and not self.session.was_called_off
+
+    @property
+    def draw_declared(self) -> bool:
+        return bool(self.publications) and hasattr(self.publications[-1], "declared_draw")
+
+    @cached_property
+    def round(self) -> Round | None:
+        """The round to be resolved next, unless the game is over."""
+        if self.verdict or self.session.is_closed:
+            return None
+        return self.session.rounds.get(number=self.round_number)
+
+    @property
+    def round_number(self) -> int:
+        return len(self.publications) + 1
+
+    @cached_property
+    def undone(self) -> list[Publication]:
+        """The earlier publications of the round that is being played."""
+        return [each for each in self.history if each.round.number == self.round_number]
+
+    @property
+    def attempt(self) -> int:
+        return 1 + len(self.undone)
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether this round's results have been seen, so that only a host can change orders."""
+        return bool(self.undone)
+
+    @property
+    def deadline_has_passed(self) -> bool:
+        now = timezone.now()
+        stands_at = believable(self.session.paused_at or now, now)
+        return self.round is not None and self.round.deadline <= stands_at
+
+    @property
+    def announces_sinkings(self) -> bool:
+        """Whether this round's results will say which ships sank."""
+        if self.undone:
+            return self.undone[-1].announces_sinkings
+        return self.options.announced_sinkings
+
+    @property
+    def move(self) -> str:
+        return move_token(len(self.publications), len(self.history))
+
+    @cached_property
+    def saved(self) -> list[Orders]:
+        """Every saving of orders for this round, oldest first."""
+        return list(self.round.orders.all()) if self.round else []
+
+    @cached_property
+    def orders(self) -> dict[int, Orders]:
+        """The orders that count so far in this round, for each of its players who has any."""
+        latest = self._replay.latest(self.saved)
+        return {player: latest[player] for player in self.playing.active if player in latest}
+
+    @property
+    def waiting_for(self) -> list[int]:
+        return [player for player in self.playing.active if player not in self.orders]
+
+    @cached_property
+    def numbers(self) -> Mapping[int, int]:
+        """Each player's number, by the id of their entry."""
+        return {entry.pk: number for number, entry in enumerate(self.entries, start=1)}
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.entries]
+
+    @cached_property
+    def left_ahead(self) -> list[OrdersAhead]:
+        return list(self.session.orders_ahead.filter(round_number__gt=self.round_number))
+
+    @cached_property
+    def substitutions(self) -> list[Substitution]:
+        return list(self.session.substitutions.all())
+
+    @cached_property
+    def substitutes(self) -> dict[int, str]:
+        """Who plays each place now, for the places that have gone to a substitute."""
+        return {self.numbers[row.entry_id]: row.name for row in self.substitutions}
+
+    def label(self, player: int, in_round: int | None = None) -> str:
+        """The roster's name, with the substitute who plays it now or played it in that round."""
+        rows = [row for row in self.substitutions if self.numbers[row.entry_id] == player]
+        rows = [row for row in rows if in_round is None or row.position < in_round]
+        if not rows:
+            return self.name(player)
+        words = _("%(name)s (played by %(substitute)s)")
+        return words % {"name": self.name(player), "substitute": rows[-1].name}
+
+    def load_hosts(self) -> None:
+        """Fetch who made each move in a few queries, for a caller that goes through them all."""
+        prefetch_related_objects(self.history, "by", "retraction__by", "declared_draw__by")
+
+    def entry(self, player: int) -> Entry:
+        return self.entries[player - 1]
+
+    def name(self, player: int) -> str:
+        return self.names[player - 1]
+
+    def playing_name(self, player: int) -> str:
+        """Who plays this place now, and so gets its result: a substitute, or its first player."""
+        return self.substitutes.get(player) or self.name(player)
+
+    def named(self, players: Iterable[int]) -> list[str]:
+        return [self.name(player) for player in players]
+
+    def status(self, player: int) -> str:
+        return self.departed.get(player) or (ACTIVE if player in self.game.active else ELIMINATED)
+
+    def eliminated_in(self, player: int) -> int | None:
+        return self._sunk_in.get(player)
+
+    def bulletin(self, number: int) -> Bulletin:
+        announced = self.publications[number - 1].announces_sinkings
+        return bulletin_for(self.game, self.names, number, sinkings=announced)
+
+    def foresee(self) -> Game:
+        """The position if this round were resolved now."""
+        assert self.round is not None
+        orders = {player: row.cells for player, row in self.orders.items()}
+        return self.playing.resolve(orders, self.round.shots)
+
+    def orders_behind(self, publication: Publication) -> dict[int, Orders]:
+        """The last orders that each player had saved when the round was published."""
+        return self._replay.orders_behind(publication)
+
+    def positions(self) -> Iterator[tuple[Publication, Game]]:
+        """The position after each publication, undone ones included, as it stood at the time."""
+        return self._replay.positions()
+
+    @cached_property
+    def _replay(self) -> Replay:
+        return Replay(self.session, self.numbers, self.history, self.status_changes)
+
+    @cached_property
+    def _sunk_in(self) -> dict[int, int]:
+        return {player: each.number for each in self.game.rounds for player in each.eliminated}
+
+
+def options_of(session: Session) -> Options:
+    return Options.read(session.options, session.zone)
+
+
+def move_token(rounds: int, published: int) -> str:
+    """A short text that changes whenever a round is published or undone, such as '4.1'.
+
+    A form carries it, so that a service can tell that the page was out of date. It is the number
+    of the round being played and the number of undos so far, a pair that never comes twice.
+    """
+    return f"{rounds + 1}.{published - rounds}"

@@ -1,0 +1,136 @@
+"""What a player can subscribe to: the rounds as an Atom feed, and the deadlines as a calendar."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from uuid import NAMESPACE_URL, uuid5
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import escape
+from django.utils.translation import gettext as _
+from icalendar import Event
+
+from salvo.domain.position import options_of
+from salvo.domain.posts.forum import Forum
+from salvo.domain.posts.markup import STYLES
+from salvo.domain.posts.wording import describe_round
+from salvo.domain.summaries import report_of
+from salvo.models import Round
+from sessions_app.domain.calendar import reminder, write_calendar
+from sessions_app.models import Session
+
+_REMIND_BEFORE = timedelta(hours=2)
+# A calendar app looks at a subscription only about once a day, by when a round may be over. So
+# the calendar also holds this many deadlines of rounds that have not opened yet.
+_EXPECTED = 7
+_ROUNDS_IN_FEED = 20
+
+
+def deadlines_calendar(session: Session, url: str) -> bytes:
+    """It is never empty, since some apps refuse a calendar that is."""
+    with translation.override(session.language):
+        return write_calendar(session, list(_events(session, url)) or [_stand_in(session, url)])
+
+
+def lasting_id(session: Session, what: str) -> str:
+    """A name for a calendar's event or a feed's entry, which outlasts a change of address."""
+    return str(uuid5(NAMESPACE_URL, f"{session.code} {session.created_at.timestamp()} {what}"))
+
+
+def rounds_feed(session: Session, origin: str) -> Atom1Feed:
+    """`origin` is the site's address, with no slash at its end."""
+    feed = Atom1Feed(
+        title=session.title,
+        link=origin + session.get_absolute_url(),
+        description=None,
+        language=session.language,
+        feed_url=origin + reverse("salvo:atom", args=[session.code]),
+        feed_guid=f"urn:uuid:{lasting_id(session, 'rounds')}",
+        author_name=str(session.organizer),
+    )
+    if session.is_locked:
+        with translation.override(session.language):
+            _add_rounds(feed, Forum.of(session, origin))
+    return feed
+
+
+def _events(session: Session, url: str) -> Iterator[Event]:
+    now, running = timezone.now(), not session.is_paused and not session.is_closed
+    if running and not session.is_locked and session.starts_at:
+        yield from _expected(session, url, 1, max(now, session.starts_at))
+    for each in session.rounds.all():
+        if each.is_open and running:
+            yield _with_reminder(_deadline(session, url, each))
+            yield from _expected(session, url, each.number + 1, max(now, each.deadline))
+        # Any other deadline that is still ahead no longer applies, and must not ring.
+        elif each.deadline <= now and not each.is_open:
+            yield _deadline(session, url, each)
+
+
+def _deadline(session: Session, url: str, due: Round) -> Event:
+    names = {"round": due.number, "title": session.title}
+    summary = _("Orders due: round %(round)s of %(title)s") % names
+    event = _event(session, url, f"deadline {due.number}", due.deadline, summary)
+    event.add("description", _("%(shots)s shots each. %(url)s") % {"shots": due.shots, "url": url})
+    return event
+
+
+def _expected(session: Session, url: str, first: int, opens: datetime) -> Iterator[Event]:
+    cadence = options_of(session).cadence
+    for number in range(first, first + _EXPECTED):
+        opens = cadence.deadline_after(opens)
+        names = {"round": number, "title": session.title}
+        summary = _("Orders expected to be due: round %(round)s of %(title)s") % names
+        event = _event(session, url, f"deadline {number}", opens, summary)
+        words = _("This round has not opened yet, so its deadline may move. %(url)s")
+        event.add("description", words % {"url": url})
+        event.add("status", "TENTATIVE")
+        yield _with_reminder(event)
+
+
+def _stand_in(session: Session, url: str) -> Event:
+    day = session.created_at.astimezone(session.zone).date()
+    summary = _("%(title)s: no deadline is running") % {"title": session.title}
+    return _event(session, url, "no deadline", day, summary)
+
+
+def _event(session: Session, url: str, what: str, start: date, summary: str) -> Event:
+    event = Event()
+    # With the same UID and a higher sequence, a calendar moves the event and does not add another.
+    event.add("uid", lasting_id(session, what))
+    event.add("sequence", session.revision)
+    event.add("dtstamp", timezone.now())
+    event.add("dtstart", start.astimezone(UTC) if isinstance(start, datetime) else start)
+    event.add("summary", summary)
+    event.add("url", url)
+    event.add("transp", "TRANSPARENT")
+    return event
+
+
+def _with_reminder(event: Event) -> Event:
+    event.add_component(reminder(str(event["summary"]), _REMIND_BEFORE))
+    return event
+
+
+def _add_rounds(feed: Atom1Feed, forum: Forum) -> None:
+    session = forum.position.session
+    for publication in reversed(forum.position.history[-_ROUNDS_IN_FEED:]):
+        number = publication.round.number
+        if publication.stands:
+            report = report_of(forum.position, number)
+            title, link, moment = report.heading, forum.page_url(report), publication.created_at
+            sequel = report.ending
+            if report.next_round:
+                sequel = describe_round(report.next_round, STYLES["text"], session.zone)
+            context = {"report": report, "picture_url": forum.picture_url(report), "sequel": sequel}
+            html: str = render_to_string("salvo/parts/feed_entry.html", context)
+        else:
+            title = _("Round %(round)s was undone") % {"round": number}
+            link = forum.origin + reverse("sessions:log", args=[session.code])
+            html, moment = escape(publication.retraction.reason), publication.retraction.created_at
+        entry = lasting_id(session, f"round {number}.{publication.attempt} {publication.stands}")
+        feed.add_item(
+            title, link, html, unique_id=f"urn:uuid:{entry}", pubdate=moment, updateddate=moment
+        )

@@ -1,1 +1,0 @@
-"""Posts, pictures, charts, feeds and the spreadsheet, made from what a query gave."""

@@ -1,1 +1,0 @@
-"""Reads: the present state of a series, as frozen data."""

@@ -1,1 +1,0 @@
-"""Words, calendars and spreadsheets, made from what the queries give."""

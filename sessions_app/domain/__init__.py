@@ -1,0 +1,1 @@
+"""One file for each subject: its reads, its writes, its events and its wording."""

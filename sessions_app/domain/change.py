@@ -1,0 +1,152 @@
+"""`changing` locks a session for a change, and `emit` logs the change and wakes open pages."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import asdict
+
+from django.db import connection, transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from common.query_plans import forget_plans
+from sessions_app.domain.events import Event
+from sessions_app.engines import engine_for
+from sessions_app.models import LogEntry, Session
+from sessions_app.signals import revision_raised
+
+_CHANGES_IN_FEED = 16
+
+
+@contextmanager
+def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
+    """Lock the session's row and yield a fresh copy, which is saved at the end."""
+    with transaction.atomic():
+        fresh = _read_with_lock(session.pk)
+        if fresh is None:
+            raise Refused(_("This session has been deleted."))
+        if not even_closed:
+            require_unclosed(fresh)
+            require_unrevealed(fresh)
+        before = _columns_of(fresh)
+        fresh.counters_after_change = (fresh.revision + 1, fresh.dashboard_revision + 1)
+        yield fresh
+        fresh.counters_after_change = None
+        if fresh.revision != before["revision"]:
+            if not fresh.is_locked:
+                fresh.crowd = fresh.entries.count()
+            transaction.on_commit(
+                lambda: revision_raised.send(Session, code=fresh.code, revision=fresh.revision),
+                robust=True,
+            )
+        after = _columns_of(fresh)
+        fresh.save(update_fields=[name for name in after if after[name] != before[name]])
+        forget_plans()
+
+
+def emit(
+    session: Session,
+    event: Event,
+    by: User | None = None,
+    *,
+    entries: Iterable[int] = (),
+    everyone: bool = False,
+    private_note: str = "",
+) -> None:
+    """Add the event to the log, and wake the pages that must hear of it. Call it in `changing`.
+
+    `entries` are the ids of the players whose own boards have changed, and `everyone` says that
+    all have. Either wakes the phones, whatever the kind of event. However many events one change
+    emits, each counter rises by one.
+    """
+    assert session.counters_after_change, "An event must be emitted inside `changing`."
+    with translation.override("en"):
+        text = event.sentence()
+    LogEntry.objects.create(
+        session=session,
+        action=event.action,
+        data=asdict(event),
+        text=text,
+        by=by,
+        public=event.is_public,
+        private_note=private_note,
+    )
+    session.dashboard_revision = session.counters_after_change[1]
+    entries = list(entries)
+    if event.wakes_phones or entries or everyone:
+        _raise_revision(session, entries, everyone=everyone)
+
+
+def _raise_revision(session: Session, entries: Iterable[int], *, everyone: bool) -> None:
+    """Tell all pages that the public state changed, and whose private state did too."""
+    assert session.counters_after_change
+    session.revision = session.counters_after_change[0]
+    changed = [*session.changed_entries, *([session.revision, entry] for entry in entries)]
+    dropped, session.changed_entries = changed[:-_CHANGES_IN_FEED], changed[-_CHANGES_IN_FEED:]
+    if everyone:
+        session.all_changed_at, session.changed_entries = session.revision, []
+    elif dropped:
+        session.all_changed_at = dropped[-1][0]
+
+
+def _read_with_lock(pk: int) -> Session | None:
+    """In SQL, since the ORM takes longer to build this query than the database takes to run it."""
+    # SQLite has no row locks. There the transaction already holds the lock on the whole database.
+    # On PostgreSQL, NO KEY lets the outbox's worker add a row that refers to the session while a
+    # change waits for that worker. A plain FOR UPDATE would deadlock there.
+    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    rows = Session.objects.raw(f"SELECT * FROM sessions_app_session WHERE id = %s{lock}", [pk])
+    return next(iter(rows), None)
+
+
+def _columns_of(session: Session) -> dict[str, object]:
+    columns = {
+        field.attname: getattr(session, field.attname) for field in Session._meta.concrete_fields
+    }
+    # A copy, or a service that changed the options in place would seem to have changed nothing.
+    return {**columns, "options": deepcopy(session.options)}
+
+
+def require_unclosed(session: Session) -> None:
+    if session.is_closed:
+        raise Refused(_("This session is closed, so nothing in it can change."))
+
+
+def require_unrevealed(session: Session) -> None:
+    if session.fleets_revealed:
+        sentence = _(
+            "The fleets of game %(code)s were revealed before the site was restored from a backup. "
+            "It can only be restarted or cancelled."
+        )
+        raise Refused(sentence % {"code": session.code})
+
+
+def require_locked(session: Session) -> None:
+    if not session.is_locked:
+        raise Refused(_("Lock the roster first."))
+
+
+def require_unlocked(session: Session) -> None:
+    if session.is_locked:
+        raise Refused(_("The roster is locked, so it cannot change."))
+
+
+def require_move(session: Session, seen: str) -> None:
+    """Refuse a form that was filled in before the latest move. One that names none is let by."""
+    if seen and seen != engine_for(session.mode).move(session):
+        raise Refused(
+            _("The game has moved on since this page was loaded. Look again, then repeat.")
+        )
+
+
+def require_hidden_fields(*values: str) -> None:
+    """Without them, a request that is sent again could not be told from one for the next move."""
+    if not all(values):
+        raise Refused(
+            _(
+                "That request lacks the hidden fields of its form, so nothing was changed. Load "
+                "the form, and send it again."
+            )
+        )

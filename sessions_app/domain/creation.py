@@ -1,0 +1,96 @@
+"""Creating a session, and issuing its code (R1)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Value
+from django.db.models.functions import Replace
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from common.errors import Refused
+from sessions_app import codes
+from sessions_app.domain.change import emit
+from sessions_app.domain.events import Event
+from sessions_app.domain.settings import REGISTRATION_SETTINGS, keep_announcement
+from sessions_app.engines import engine_for
+from sessions_app.models import IssuedCode, Session
+
+_CARRIED_OVER = (
+    "title",
+    "time_zone",
+    "language",
+    "eligibility",
+    "prize",
+    "details",
+    "options",
+    *REGISTRATION_SETTINGS,
+)
+
+
+@dataclass(frozen=True)
+class Created(Event):
+    action = "created"
+
+    def sentence(self) -> str:
+        return _("The session was created.")
+
+
+def create_session(
+    by: User | None,
+    *,
+    mode: str,
+    title: str,
+    code: str = "",
+    cohosts: Iterable[User] = (),
+    **fields: Any,
+) -> Session:
+    """`fields` are those of `Session`. Unless they say otherwise, a prize seals the fleets (R3).
+
+    `by` is None when a series opens a game by itself, and then `fields` name the organizer.
+    """
+    fields.setdefault("organizer", by)
+    fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
+    if fields.get("sealed") is None:
+        fields["sealed"] = bool(fields.get("prize"))
+    with transaction.atomic():
+        session = Session(mode=mode, title=title, code=issue_code(code), **fields)
+        session.ever_unsealed = not session.sealed
+        session.announcement_version = 1
+        session.save()
+        session.cohosts.set(host for host in cohosts if host != session.organizer)
+        keep_announcement(session, by)
+        session.counters_after_change = (session.revision, session.dashboard_revision)
+        emit(session, Created(), by)
+        session.counters_after_change = None
+    return session
+
+
+def carried_over(session: Session) -> dict[str, Any]:
+    """The settings that a copy or a successor starts with."""
+    settings = {name: getattr(session, name) for name in _CARRIED_OVER}
+    return {**settings, "cohosts": list(session.cohosts.all())}
+
+
+def issue_code(chosen: str = "") -> str:
+    """Take a code for a session or a series: the chosen one, or else one made up."""
+    while True:
+        code = codes.clean_chosen_code(chosen) if chosen else codes.new_game_code()
+        # A made-up code has no zero and no letter O, so it is nobody's twin.
+        twins = IssuedCode.objects.alias(folded=Replace("code", Value("O"), Value("0")))
+        twin = twins.filter(folded=codes.fold_code(code)).exclude(code=code).first()
+        if twin:
+            sentence = _(
+                "The code %(code)s has been used before as %(twin)s: zero and the letter O count "
+                "as one character. Choose another."
+            )
+            raise Refused(sentence % {"code": code, "twin": twin})
+        try:
+            with transaction.atomic():
+                return IssuedCode.objects.create(code=code).code
+        except IntegrityError:
+            if chosen:
+                sentence = _("The code %(code)s has been used before. Choose another.")
+                raise Refused(sentence % {"code": code}) from None

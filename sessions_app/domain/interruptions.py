@@ -1,0 +1,65 @@
+"""What has interrupted a game or its roster, as every page and post tells it (R13, R14)."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from common.text import join_sentences
+from sessions_app.domain.outcomes import StatusChanged
+from sessions_app.engines import engine_for
+from sessions_app.models import Session
+
+# Every phone is sent these, so only the latest few are told. The roster and the log have the rest.
+_STATUS_CHANGES_TOLD = 3
+
+
+@dataclass(frozen=True)
+class Interruption:
+    what: str
+    reason: str  # As the host typed it.
+
+    def __str__(self) -> str:
+        return join_sentences(self.what, self.reason)
+
+
+def why_called_off(session: Session) -> Interruption | None:
+    """The cancellation or restart that ended this session."""
+    if session.ending == Session.Ending.CANCELLED:
+        return Interruption(_("This session was cancelled."), session.ending_reason)
+    if session.ending == Session.Ending.RESTARTED:
+        return Interruption(_("This session was restarted."), session.ending_reason)
+    return None
+
+
+def why_begun(session: Session) -> Interruption | None:
+    """The cancellation or restart that ended the session before this one."""
+    before = session.predecessor
+    if before is None or not before.was_called_off:
+        return None
+    if before.ending == Session.Ending.CANCELLED:
+        what = _("The game before this one, %(code)s, was cancelled.") % {"code": before.code}
+    elif session.is_playoff:
+        what = _("The playoff was restarted.")
+    else:
+        what = _("The game was restarted.")
+    return Interruption(what, before.ending_reason)
+
+
+def interruptions_of(session: Session) -> list[Interruption]:
+    return [each for each in (why_begun(session), why_called_off(session)) if each]
+
+
+def status_news(session: Session) -> list[str]:
+    """Who was taken out of play or let back in since the last call or round that stands.
+
+    What was said of that call or round does not count them, so this explains the difference.
+    """
+    if not session.is_locked or not session.has_rows_in("sessions_app_statuschange"):
+        return []
+    since = session.status_changes.filter(position__gte=engine_for(session.mode).position(session))
+    latest: dict[str, str] = {}
+    for name, kind in since.values_list("entry__name", "kind"):
+        latest.pop(name, None)
+        latest[name] = kind
+    told = list(latest.items())[-_STATUS_CHANGES_TOLD:]
+    return [StatusChanged(name, kind).sentence() for name, kind in told]

@@ -1,0 +1,34 @@
+"""Rehearsals against fleets that the computer runs. Real phones may join them too."""
+
+from itertools import islice, product
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from sessions_app.domain import roster
+from sessions_app.domain.creation import create_session
+from sessions_app.models import Session, games
+
+_CREATURES = (  # noqa: SIM905
+    "Albatross Barnacle Cormorant Dolphin Eider Fulmar Gannet Halibut Ibis Jellyfish Kittiwake "
+    "Lobster Marlin Narwhal Orca Puffin Quahog Razorbill Seal Tern Urchin Vaquita Walrus"
+).split()
+
+
+def create_practice(by: User, mode: str, players: int | None = None, **fields: Any) -> Session:
+    """`fields` are those of `Session`."""
+    names = _computer_names(players or games.get(mode).practice_players)
+    with transaction.atomic():
+        session = create_session(
+            by, mode=mode, title=_("Practice"), practice=True, listed=False, **fields
+        )
+        roster.add_players(session, by, names, computer=True)
+    return session
+
+
+def _computer_names(count: int) -> list[str]:
+    """'Computer Albatross' and so on, and then 'Computer Albatross 2'."""
+    laps = ["", *(f" {lap}" for lap in range(2, count // len(_CREATURES) + 2))]
+    return [f"Computer {name}{lap}" for lap, name in islice(product(laps, _CREATURES), count)]

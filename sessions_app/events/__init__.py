@@ -1,1 +1,0 @@
-"""Every kind of change that both games have. `services.change.emit` stores one."""

@@ -1,1 +1,0 @@
-"""Reads: the present state of a session, cut down to what a viewer may see."""

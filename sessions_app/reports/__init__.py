@@ -1,1 +1,0 @@
-"""Words, pictures and files, made from what a query gave."""

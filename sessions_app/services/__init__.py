@@ -1,1 +1,0 @@
-"""The only writers. Each change is one function and one transaction: see `change.changing`."""
