@@ -27,7 +27,6 @@ from salvo.domain.timetable import (
 from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW
 from salvo.views.access import moderator_page
-from sessions_app.engines import engine_for
 from sessions_app.forms.actions import ReasonForm
 from sessions_app.models import Session
 from sessions_app.views.access import refusal_page
@@ -64,7 +63,7 @@ def resolve(request: HttpRequest, position: Position, host: User) -> HttpRespons
 
 
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    latest = engine_for(session.mode).position(session)
+    latest = session.game.position(session)
     question = Question(
         _("Undo round %(round)s?") % {"round": latest} if latest else _("Undo the latest round?"),
         _(

@@ -20,8 +20,7 @@ from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
 from sessions_app.domain.nights import night_of
 from sessions_app.domain.page_expiry import outdate_pages
-from sessions_app.engines import engine_for
-from sessions_app.models import Session
+from sessions_app.models import Session, games
 
 
 class CodeRefused(Refused):
@@ -48,7 +47,7 @@ class SeriesSettingsChanged(Event):
 
 def create_series(by: User, *, mode: str, title: str, code: str = "", **fields: Any) -> Series:
     """`fields` are those of `Series`."""
-    fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
+    fields["options"] = {**games.get(mode).default_options(), **fields.get("options", {})}
     fields.setdefault("sealed", bool(fields.get("prize") or fields.get("season_prize")))
     with transaction.atomic():
         return _found(by, organizer=by, mode=mode, title=title, code=_issue(code), **fields)

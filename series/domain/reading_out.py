@@ -12,7 +12,6 @@ from common.words import list_words, number, without_pings
 from series.domain.dates import what_is_on_in
 from series.domain.table import Row, Table, ledger_of
 from series.models import Series
-from sessions_app.engines import engine_for
 
 _PLACES_ON_AIR = 5
 _ROWS_PASTED = 10
@@ -27,7 +26,7 @@ def table_on_air(series: Series) -> str:
             # Translators: a date and time to be read aloud, in the letters of the `date` filter.
             spoken = format_date(start.astimezone(series.zone), _(r"l j F \a\t H:i"))
             sentences.append(_("The next game is on %(date)s.") % {"date": spoken})
-        if spelled := engine_for(series.mode).spell(series.code):
+        if spelled := series.game.spell(series.code):
             words = _("The code is always %(code)s: %(spelled)s.")
         else:
             words = _("The code is always %(code)s.")

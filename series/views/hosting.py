@@ -25,12 +25,10 @@ from series.forms.settings import NewSeriesForm, SeriesSettingsForm
 from series.models import Series
 from series.views.access import series_host_page
 from sessions_app import codes
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.views.access import refusal_page
 from sessions_app.views.cohosts import cohosts_page, removal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
-from sessions_app.views.game_pages import pages_for
 from sessions_app.views.organizing import GameFields
 
 _ROWS_SHOWN = 10
@@ -85,7 +83,7 @@ def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         "to_paste": table_to_paste(series, absolute_url(request, series.get_absolute_url())),
         "prizes_owed": len(prizes_owed(series)),
         "url": url,
-        "spelled": engine_for(series.mode).spell(series.code),
+        "spelled": series.game.spell(series.code),
         **reach(url),
     }
     return render(request, "series/overview.html", context)
@@ -96,8 +94,8 @@ def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     data = posted(request)
     form = SeriesSettingsForm(data, series)
-    stored = {**engine_for(series.mode).default_options(), **series.options}
-    options = pages_for(series.mode).options_form(data, initial=stored, prefix="options")
+    stored = {**series.game.default_options(), **series.options}
+    options = series.game.options_form(data, initial=stored, prefix="options")
     if all([form.is_valid(), options.is_valid()]):
         values = {**form.cleaned_data, "options": stored | options.cleaned_data}
         founding.change_settings(series, host, values)

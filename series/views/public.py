@@ -18,7 +18,6 @@ from series.models import Series, SeriesLogEntry
 from series.views.access import series_host_page, series_page, shared_series_page
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.events import sentence_of
-from sessions_app.engines import engine_for
 from sessions_app.views.access import refusal_page
 
 _ROWS_A_PAGE = 50
@@ -104,7 +103,7 @@ def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[s
     nights = [n for n in reversed(table.nights) if n.first_game.is_locked or n.last_game.is_closed]
     return {
         "series": series,
-        "spelled": engine_for(series.mode).spell(series.code),
+        "spelled": series.game.spell(series.code),
         "table": table,
         "search": search,
         "is_long": len(table.players) > _ROWS_A_PAGE,

@@ -11,7 +11,6 @@ from series.domain.schedule import describe_schedule
 from series.models import Series
 from series.views.access import series_page, shared_series_page
 from sessions_app.domain.sharing import qr_svg
-from sessions_app.engines import engine_for
 
 
 @require_safe
@@ -28,7 +27,7 @@ def poster(request: HttpRequest, series: Series) -> HttpResponse:
     context = {
         "series": series,
         "url": url,
-        "spelled": engine_for(series.mode).spell(series.code),
+        "spelled": series.game.spell(series.code),
         "schedule": describe_schedule(series),
         **reach(url),
     }

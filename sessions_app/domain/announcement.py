@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 
 from common.times import format_time
 from sessions_app.domain.interruptions import interruptions_of
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 
 
@@ -46,11 +45,11 @@ def _heading(session: Session) -> list[str]:
 
 
 def _way_in(session: Session, url: str) -> list[str]:
-    spelled = engine_for(session.mode).spell(session.code)
+    spelled = session.game.spell(session.code)
     code = f"{session.code} ({spelled})" if spelled else session.code
     return [f"{invitation(session)}: {url}", _("Game code: %(code)s") % {"code": code}]
 
 
 def _terms(session: Session) -> list[tuple[str, str]]:
     stated = [(_("Who may play"), session.eligibility), (_("Prize"), session.prize)]
-    return [*stated, *engine_for(session.mode).describe_options(session)]
+    return [*stated, *session.game.describe_options(session)]

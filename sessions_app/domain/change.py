@@ -13,7 +13,6 @@ from accounts.models import User
 from common.errors import Refused
 from common.query_plans import forget_plans
 from sessions_app.domain.events import Event
-from sessions_app.engines import engine_for
 from sessions_app.models import LogEntry, Session
 from sessions_app.signals import revision_raised
 
@@ -135,7 +134,7 @@ def require_unlocked(session: Session) -> None:
 
 def require_move(session: Session, seen: str) -> None:
     """Refuse a form that was filled in before the latest move. One that names none is let by."""
-    if seen and seen != engine_for(session.mode).move(session):
+    if seen and seen != session.game.move(session):
         raise Refused(
             _("The game has moved on since this page was loaded. Look again, then repeat.")
         )

@@ -15,8 +15,7 @@ from sessions_app import codes
 from sessions_app.domain.change import emit
 from sessions_app.domain.events import Event
 from sessions_app.domain.settings import REGISTRATION_SETTINGS, keep_announcement
-from sessions_app.engines import engine_for
-from sessions_app.models import IssuedCode, Session
+from sessions_app.models import IssuedCode, Session, games
 
 _CARRIED_OVER = (
     "title",
@@ -52,7 +51,7 @@ def create_session(
     `by` is None when a series opens a game by itself, and then `fields` name the organizer.
     """
     fields.setdefault("organizer", by)
-    fields["options"] = {**engine_for(mode).default_options(), **fields.get("options", {})}
+    fields["options"] = {**games.get(mode).default_options(), **fields.get("options", {})}
     if fields.get("sealed") is None:
         fields["sealed"] = bool(fields.get("prize"))
     with transaction.atomic():

@@ -21,7 +21,6 @@ from django.utils.translation import get_language
 from common.cache import BoundedCache
 from common.snapshot import snapshot
 from sessions_app.domain.interruptions import status_news
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 
 # When every phone must fetch its board, the phones spread their requests out to this many a second.
@@ -71,7 +70,7 @@ def _render(session: Session) -> SafeString:
         "winner": outcome.winner_id if outcome and not session.was_called_off else None,
         "successor": successor and {"code": successor.code, "origin": successor.origin},
         "fingerprint": session.fingerprint,
-        "game": engine_for(session.mode).public_state(session),
+        "game": session.game.public_state(session),
     }
     context = {
         "session": session,

@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from common.text import join_sentences
 from sessions_app.domain.outcomes import StatusChanged
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 
 # Every phone is sent these, so only the latest few are told. The roster and the log have the rest.
@@ -56,7 +55,7 @@ def status_news(session: Session) -> list[str]:
     """
     if not session.is_locked or not session.has_rows_in("sessions_app_statuschange"):
         return []
-    since = session.status_changes.filter(position__gte=engine_for(session.mode).position(session))
+    since = session.status_changes.filter(position__gte=session.game.position(session))
     latest: dict[str, str] = {}
     for name, kind in since.values_list("entry__name", "kind"):
         latest.pop(name, None)

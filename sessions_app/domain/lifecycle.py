@@ -19,7 +19,6 @@ from sessions_app.domain.change import (
 from sessions_app.domain.events import Event
 from sessions_app.domain.nights import main_game_of, night_of
 from sessions_app.domain.successors import players_to_carry, require_no_successor, start_successor
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 
 
@@ -77,7 +76,7 @@ def resume(session: Session, by: User | None, reason: str = "") -> None:
     with changing(session) as session:
         if not session.is_paused:
             raise Refused(_("Play is not stopped."))
-        engine_for(session.mode).on_resume(session, by)
+        session.game.on_resume(session, by)
         session.paused_at, session.pause_reason = None, ""
         emit(session, Resumed(reason), by)
 
@@ -158,7 +157,7 @@ def _times_still_to_come(session: Session) -> dict[str, datetime | None]:
 
 def _end(session: Session, by: User, ending: Session.Ending, reason: str) -> None:
     if session.is_locked:
-        engine_for(session.mode).on_close(session, by)
+        session.game.on_close(session, by)
     session.closed_at, session.ending, session.ending_reason = timezone.now(), ending, reason
     session.registration_open = False
     # A playoff that is called off gives its players back the places that they had before it.

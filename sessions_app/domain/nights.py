@@ -9,8 +9,7 @@ from typing import NamedTuple
 from django.db.models.functions import Lower
 
 from common.cache import BoundedCache
-from sessions_app.engines import engine_for
-from sessions_app.models import Entry, Outcome, Session, StatusChange, Substitution
+from sessions_app.models import Entry, Outcome, Session, StatusChange, Substitution, games
 from sessions_app.rules.outcome import places_by
 
 _SAME_NIGHT = (Session.Origin.PLAYOFF, Session.Origin.RESTART)
@@ -120,7 +119,7 @@ def _read(sessions: Sequence[Session]) -> _Facts:
     kinds = dict(StatusChange.objects.filter(session__in=sessions).values_list("entry_id", "kind"))
     exits: dict[int, tuple[int, ...]] = {}
     for mode in {session.mode for session in sessions}:
-        exits |= engine_for(mode).exits([s for s in sessions if s.mode == mode and s.is_locked])
+        exits |= games.get(mode).exits([s for s in sessions if s.mode == mode and s.is_locked])
     return _Facts(
         rosters,
         {pk: row.winner_id for pk, row in outcomes.items() if row.kind != Outcome.Kind.REOPENED},

@@ -10,7 +10,6 @@ from accounts.models import User
 from common.errors import Refused
 from sessions_app.domain.change import changing, emit, require_locked, require_move
 from sessions_app.domain.events import Event
-from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Outcome, Session, StatusChange
 from sessions_app.models.history import substitute_for
 from sessions_app.rules.outcome import Verdict
@@ -35,7 +34,7 @@ class Statuses:
     def of(cls, session: Session) -> "Statuses":
         if not session.is_locked:
             return cls({}, {})
-        return cls(out_of_play(session), engine_for(session.mode).eliminated(session))
+        return cls(out_of_play(session), session.game.eliminated(session))
 
     def __getitem__(self, entry_id: int) -> str:
         """'active', 'eliminated', 'disqualified' or 'resigned'."""
@@ -115,7 +114,7 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
     """
     current = session.outcome()
     out = out_of_play(session)
-    verdict = engine_for(session.mode).judge(session, out)
+    verdict = session.game.judge(session, out)
     if verdict == (current and Verdict(current.kind, current.winner_id)):
         return current
     outcome = Outcome.objects.create(
@@ -124,7 +123,7 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
         winner_id=verdict.winner_id if verdict else None,
         cause=cause,
         rests_on=_rests_on(session, verdict, out) if cause == Outcome.Cause.REINSTATEMENT else "",
-        position=engine_for(session.mode).position(session),
+        position=session.game.position(session),
         by=by,
     )
     winner = outcome.winner.name if outcome.winner else None
@@ -143,11 +142,11 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
 def foresee(session: Session, entry: Entry, kind: Kind) -> str:
     """What a change of status would do to the outcome, for its confirmation."""
     out = set(out_of_play(session))
-    before = engine_for(session.mode).judge(session, out)
+    before = session.game.judge(session, out)
     out = out - {entry.pk} if kind == Kind.REINSTATED else out | {entry.pk}
-    after = engine_for(session.mode).judge(session, out)
+    after = session.game.judge(session, out)
     if after is None and kind != Kind.REINSTATED:
-        return engine_for(session.mode).foresee_departure(session, entry) or _("Play goes on.")
+        return session.game.foresee_departure(session, entry) or _("Play goes on.")
     if after == before:
         return _("The outcome stays as it is.") if after else _("Play goes on.")
     if after is None:
@@ -160,23 +159,23 @@ def change_status(
     session: Session, entry: Entry, kind: Kind, by: User | None, reason: str = "", move: str = ""
 ) -> None:
     """Disqualify, resign or reinstate. Only a resignation can do without a reason or a host."""
-    engine_for(session.mode).prepare(session)
+    session.game.prepare(session)
     with changing(session) as session:
         require_locked(session)
         _check(session, entry, kind, reason)
         require_move(session, move)
-        position = engine_for(session.mode).position(session)
+        position = session.game.position(session)
         StatusChange.objects.create(
             session=session, entry=entry, kind=kind, reason=reason, position=position, by=by
         )
         emit(session, StatusChanged(entry.name, kind), by, entries=[entry.pk], private_note=reason)
         judge_again(session, _CAUSES[kind], by)
-        engine_for(session.mode).on_status_change(session, by)
+        session.game.on_status_change(session, by)
 
 
 def _rests_on(session: Session, verdict: Verdict | None, out: dict[int, str]) -> str:
     """The kind of departure that this verdict depends on, or "" if play alone would give it."""
-    judge = engine_for(session.mode).judge
+    judge = session.game.judge
     if verdict is None:
         return ""
     resigned = [entry_id for entry_id, kind in out.items() if kind == Kind.RESIGNED]
@@ -197,4 +196,4 @@ def _check(session: Session, entry: Entry, kind: Kind, reason: str) -> None:
         raise Refused(_("Nobody can resign from %(game)s.") % {"game": session.game.label})
     if kind != Kind.RESIGNED and not reason:
         raise Refused(_("Give a reason."))
-    engine_for(session.mode).check_status_change(session, entry, kind)
+    session.game.check_status_change(session, entry, kind)

@@ -8,7 +8,6 @@ from django.utils import translation
 from common.cache import BoundedCache
 from common.snapshot import snapshot
 from sessions_app.domain.outcomes import Statuses
-from sessions_app.engines import engine_for
 from sessions_app.models import Entry, HistoryRow, Outcome, Session
 from sessions_app.records.closing import closing_fingerprint
 from sessions_app.records.reader import RECORD_FORMAT, RECORD_VERSION
@@ -74,7 +73,7 @@ def _record(session: Session) -> dict[str, Any]:
             for row in session.log.filter(public=True).select_related("by")
         ],
     }
-    engine_for(session.mode).extend_record(session, record, entries)
+    session.game.extend_record(session, record, entries)
     is_final = session.is_closed and session.is_locked
     record["closing_fingerprint"] = closing_fingerprint(record) if is_final else None
     return record

@@ -21,7 +21,6 @@ from sessions_app.domain.events import Event
 from sessions_app.domain.links import LinksReplaced, replace_links_taken_away
 from sessions_app.domain.names import NameIsKnown, NameTaken, clean_name, require_free_name
 from sessions_app.domain.seats import delete_unused_seats, new_seats
-from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Session
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.rules.names import fold_name
@@ -152,9 +151,7 @@ def add_players(
 def enter(session: Session, entries: list[Entry]) -> list[Entry]:
     """Save new entries to a session that the caller has locked, drawing any missing seeds."""
     unseeded = [entry for entry in entries if entry.seed is None]
-    for entry, seed in zip(
-        unseeded, engine_for(session.mode).draw_seeds(session, len(unseeded)), strict=True
-    ):
+    for entry, seed in zip(unseeded, session.game.draw_seeds(session, len(unseeded)), strict=True):
         entry.seed = seed
     community_rules_version = lookups.community_rules_version()
     twins: Counter[str] = Counter()
@@ -234,13 +231,13 @@ def lock(session: Session, by: User) -> None:
         if len(entries) < game.min_players:
             raise Refused(_too_few(session, len(entries)))
         session.locked_at = timezone.now()
-        session.fingerprint = engine_for(session.mode).fingerprint(session, entries)
+        session.fingerprint = session.game.fingerprint(session, entries)
         session.registration_open = False
         session.crowd = len(entries)
         is_dealt = session.sealed or not game.has_seeds
         emit(session, Locked(len(entries), session.fingerprint), by, everyone=is_dealt)
         session.save()
-        engine_for(session.mode).on_lock(session, by)
+        session.game.on_lock(session, by)
 
 
 def obstacle_to_joining(session: Session, players: int) -> Obstacle | None:

@@ -16,7 +16,6 @@ from common.times import format_time
 from common.words import list_words, number
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
-from sessions_app.engines import engine_for
 from sessions_app.models import Announcement, Notice, Session
 
 # What players agreed to by registering.
@@ -97,7 +96,7 @@ class AnnouncementChanged(Event):
 
 def options_of(session: Session) -> dict[str, Any]:
     """The game's own settings. Any that is newer than the session has its default."""
-    return {**engine_for(session.mode).default_options(), **session.options}
+    return {**session.game.default_options(), **session.options}
 
 
 def needs_cause(session: Session) -> bool:
@@ -139,7 +138,7 @@ def change_settings(
             return None
         notice = _announce_change(session, by, changed, cause, note)
         if "options" in changed and session.is_locked:
-            engine_for(session.mode).on_options_change(session, options_before)
+            session.game.on_options_change(session, options_before)
         return notice
 
 

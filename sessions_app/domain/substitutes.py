@@ -10,7 +10,6 @@ from sessions_app.domain.change import emit, require_locked
 from sessions_app.domain.events import Event
 from sessions_app.domain.names import clean_name
 from sessions_app.domain.seats import new_seats
-from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Session, Substitution
 from sessions_app.rules.names import fold_name
 
@@ -48,6 +47,6 @@ def substitute(session: Session, entry: Entry, name: str, by: User | None) -> Su
         seat=seat,
         name=name,
         folded_name=folded,
-        position=engine_for(session.mode).position(session),
+        position=session.game.position(session),
         by=by,
     )

@@ -1,12 +1,27 @@
-"""The plain facts about each game. A game's app registers its own when Django starts."""
+"""All that the shared code asks of a game, and the registry that `session.game` reads.
 
-from dataclasses import dataclass
+A game's app subclasses `Game` in its `game.py`, and registers it when Django starts.
+"""
 
-from django_stubs_ext import StrOrPromise
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from django.forms import Form
+    from django.http import HttpRequest, HttpResponse
+    from django_stubs_ext import StrOrPromise
+
+    from accounts.models import User
+    from sessions_app.models import Entry, Session
+    from sessions_app.rules.outcome import Verdict
 
 
-@dataclass(frozen=True, kw_only=True)
-class Game:
+class Game(ABC):
+    """Methods that write are called inside the transaction that has locked the session's row."""
+
     mode: str
     label: StrOrPromise
     summary: StrOrPromise
@@ -15,14 +30,142 @@ class Game:
     resume_label: StrOrPromise
     min_players: int
     max_players: int
-    practice_players: int
+    practice_players = 6
     # Whether players have a Fleet Seed, and so a fleet that can be sealed until the lock.
-    has_seeds: bool = False
+    has_seeds = False
     # If true, every player has a private link that works until it is replaced. If false, only
     # players whom a host added have one, and it works once.
-    has_lasting_links: bool = False
-    allows_resigning: bool = False
-    hosts_may_play: bool = True
+    has_lasting_links = False
+    allows_resigning = False
+    hosts_may_play = True
+
+    # The pages that each game draws for itself, once the viewer has been let in. The first three
+    # exist after the lock, and `dashboard_update` answers the dashboard's poll.
+    dashboard_page: Callable[[HttpRequest, Session], HttpResponse]
+    dashboard_update: Callable[[HttpRequest, Session], HttpResponse]
+    undo_page: Callable[[HttpRequest, Session, User], HttpResponse]
+    board_page: Callable[[HttpRequest, Session, Entry], HttpResponse]
+    display_page: Callable[[HttpRequest, Session], HttpResponse]
+    results_page: Callable[[HttpRequest, Session], HttpResponse]
+
+    # The game's own settings. Its cleaned data must fit in JSON, and becomes `Session.options`.
+    options_form: type[Form]
+    # Those of its fields that are shown greyed out after the lock.
+    options_fixed_at_lock: tuple[str, ...] = ()
+    # The few settings that are asked for when a session or a practice is made. The fields have no
+    # prefix and are optional: a value that is left out keeps the default. The template is given
+    # the form as `game_form`.
+    new_session_form: type[Form] | None = None
+    new_session_template = "sessions/parts/game_form.html"
+
+    # The game's parts of the dashboard before the lock, of the announcement page after it, and of
+    # the rules page.
+    lobby_template: str
+    watch_template: str
+    rules_template: str
+
+    @abstractmethod
+    def lobby_context(self, session: Session, players: int) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def watch_context(self, session: Session) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def default_options(self) -> dict[str, Any]:
+        """The `Session.options` of a session whose host chose nothing."""
+
+    @abstractmethod
+    def describe_options(self, session: Session) -> list[tuple[str, str]]:
+        """Labelled sentences for the announcement."""
+
+    def spell(self, text: str) -> str:
+        """A code or name as it is said on the air; empty for a game that is not spoken."""
+        return ""
+
+    def draw_seeds(self, session: Session, count: int) -> Sequence[int | None]:
+        """Seeds for that many new entries."""
+        return [None] * count
+
+    @abstractmethod
+    def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str: ...
+
+    def prepare(self, session: Session) -> None:  # noqa: B027
+        """Do slow work that needs no lock, before a change that judges the outcome."""
+
+    def on_lock(self, session: Session, by: User) -> None:  # noqa: B027
+        """Start play. The session is locked and saved."""
+
+    def on_resume(self, session: Session, by: User | None) -> None:  # noqa: B027
+        """Play resumes. `session.paused_at` still says when it stopped."""
+
+    def check_status_change(self, session: Session, entry: Entry, kind: str) -> None:  # noqa: B027
+        """Raise `Refused` if the game's own rules forbid this `StatusChange.Kind` now."""
+
+    def foresee_departure(self, session: Session, entry: Entry) -> str:
+        """A warning of what taking this player out would set off, if the game then goes on."""
+        return ""
+
+    def foresee_closing(self, session: Session) -> str:
+        """What `on_close` would do to this locked session, for the confirmation."""
+        return ""
+
+    def on_close(self, session: Session, by: User) -> None:  # noqa: B027
+        """The last changes to a locked session's record, however it ends."""
+
+    def foresee_rematch(self, session: Session) -> str:
+        """A warning of what can no longer follow this locked session once a rematch has."""
+        return ""
+
+    def foresee_resuming(self, session: Session) -> str:
+        """A warning of what resuming play would set off."""
+        return ""
+
+    def foresee_options(self, session: Session, options: Mapping[str, Any]) -> str:
+        """A warning of what giving this locked session these options would set off."""
+        return ""
+
+    def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:  # noqa: B027
+        """The options of a locked session changed. Raising `Refused` undoes that."""
+
+    def on_status_change(self, session: Session, by: User | None) -> None:  # noqa: B027
+        """A player was taken out or let back in, and the outcome has been judged again."""
+
+    @abstractmethod
+    def move(self, session: Session) -> str:
+        """Names the latest move, so that a form from a stale screen can be told apart."""
+
+    @abstractmethod
+    def position(self, session: Session) -> int:
+        """How many calls or rounds stand."""
+
+    @abstractmethod
+    def eliminated(self, session: Session) -> Mapping[int, int]:
+        """For each entry whose ships are all sunk, by id: the position that sank them."""
+
+    def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
+        """When each entry of these locked sessions went out, by id. Later exits compare greater.
+
+        An entry that is still in play is left out.
+        """
+        return {
+            entry_id: (position,)
+            for session in sessions
+            for entry_id, position in self.eliminated(session).items()
+        }
+
+    @abstractmethod
+    def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
+        """The outcome, if the entries with these ids are disqualified or have resigned."""
+
+    @abstractmethod
+    def public_state(self, session: Session) -> dict[str, Any]:
+        """The game's part of the feed: small, public and the same until the revision moves."""
+
+    @abstractmethod
+    def extend_record(
+        self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
+    ) -> None:
+        """Add the game's part to record.json. `record["roster"]` is in the order of `entries`."""
 
 
 _games: dict[str, Game] = {}

@@ -16,7 +16,6 @@ from sessions_app.domain.links import players_with_new_links
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.domain.settings import deadline_warnings
-from sessions_app.engines import engine_for
 from sessions_app.models import Entry, Session, Substitution
 
 register = template.Library()
@@ -91,7 +90,7 @@ def closing_fingerprint(session: Session) -> str:
 @register.filter
 def spelled(text: object, session: Session) -> str:
     with override(session.language):
-        return engine_for(session.mode).spell(str(text))
+        return session.game.spell(str(text))
 
 
 register.filter(deadline_warnings)

@@ -15,7 +15,6 @@ from sessions_app.forms.actions import MoveForm, RenameForm
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.views.access import is_htmx, player_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
-from sessions_app.views.game_pages import pages_for
 from sessions_app.views.known_names import ask_if_same_person
 
 # How often one address may withdraw, or rename, within the throttle's window. It gets one more go
@@ -29,7 +28,7 @@ _GOES_FOR_AN_ADDRESS = 200
 def board(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if "seat" in request.GET:
         return redirect(board_url(session, entry))
-    return pages_for(session.mode).board(request, session, entry)
+    return session.game.board_page(request, session, entry)
 
 
 @require_POST

@@ -14,7 +14,6 @@ from accounts.domain.throttle import Throttled
 from common.errors import Refused
 from common.web.status import form_status
 from sessions_app.domain.successors import AlreadyFollowed
-from sessions_app.engines import engine_for
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Hosted, Session
 from sessions_app.views.access import go_to
@@ -81,7 +80,7 @@ def confirm(
 
 def _carry_latest_move(form: forms.Form, session: Session) -> None:
     """Put the game's latest move into the form, so that a second try is not refused as stale."""
-    move = engine_for(session.mode).move(session)
+    move = session.game.move(session)
     form.initial["move"] = move
     if form.is_bound:
         form.data = {**dict(form.data.items()), "move": move}

@@ -9,12 +9,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post
 from sessions_app.views.feed import POLL_WAIT_MS
-from sessions_app.views.game_pages import pages_for
 
 _NEWEST_SHOWN = 60
 
@@ -23,7 +21,7 @@ _NEWEST_SHOWN = 60
 @host_page
 def dashboard(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     if session.is_locked:
-        return pages_for(session.mode).dashboard(request, session)
+        return session.game.dashboard_page(request, session)
     return render(request, "sessions/lobby.html", _lobby_context(request, session))
 
 
@@ -37,7 +35,7 @@ def dashboard_live(request: HttpRequest, session: Session, host: User) -> HttpRe
     elif request.GET.get("after") == str(session.dashboard_revision):
         response = HttpResponse(status=204)
     elif session.is_locked:
-        response = pages_for(session.mode).dashboard_update(request, session)
+        response = session.game.dashboard_update(request, session)
     else:
         response = render(request, "sessions/lobby.html#update", _lobby_context(request, session))
     response["X-Revision"] = session.dashboard_revision
@@ -48,7 +46,7 @@ def dashboard_live(request: HttpRequest, session: Session, host: User) -> HttpRe
 @get_or_post
 @host_page
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    return pages_for(session.mode).undo(request, session, host)
+    return session.game.undo_page(request, session, host)
 
 
 def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
@@ -61,9 +59,9 @@ def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
         "newest": session.entries.order_by("-pk")[:_NEWEST_SHOWN],
         "unopened": unopened[:_NEWEST_SHOWN],
         "unopened_count": unopened.count(),
-        "options": engine_for(session.mode).describe_options(session),
+        "options": session.game.describe_options(session),
         "url": url,
-        "lobby_template": pages_for(session.mode).lobby_template,
+        "lobby_template": session.game.lobby_template,
         **reach(url),
-        **pages_for(session.mode).lobby_context(session, players),
+        **session.game.lobby_context(session, players),
     }

@@ -23,13 +23,11 @@ from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import devices, joining, lookups, names
 from sessions_app.domain.joining import Offer, Visitor, offer_to, visitor_of
-from sessions_app.engines import engine_for
 from sessions_app.forms.actions import JoinForm
 from sessions_app.models import Session
 from sessions_app.views.access import public_page, remembers_device
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import get_or_post
-from sessions_app.views.game_pages import pages_for
 from sessions_app.views.known_names import ask_if_same_person
 
 # Within the throttle's window. It leaves room for a tablet that is passed round a hall.
@@ -97,7 +95,6 @@ def _visitor(request: HttpRequest, session: Session) -> Visitor:
 def _context(
     request: HttpRequest, session: Session, form: JoinForm, visitor: Visitor, offer: Offer
 ) -> dict[str, Any]:
-    pages = pages_for(session.mode)
     form.initial["name"] = offer.name
     is_host = isinstance(request.user, User) and session.is_hosted_by(request.user)
     return {
@@ -109,9 +106,9 @@ def _context(
         "host_may_not_play": is_host and not session.game.hosts_may_play and not session.practice,
         # An open page moves on to a restart or playoff. One that is opened later stays readable.
         "follow": "" if session.next_session() else session.board_url,
-        "options": engine_for(session.mode).describe_options(session),
-        "watch_template": pages.watch_template,
-        **(pages.watch_context(session) if session.is_locked else {}),
+        "options": session.game.describe_options(session),
+        "watch_template": session.game.watch_template,
+        **(session.game.watch_context(session) if session.is_locked else {}),
     }
 
 

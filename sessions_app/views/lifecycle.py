@@ -14,7 +14,6 @@ from common.errors import Refused
 from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import lifecycle, notices, roster, settings
-from sessions_app.engines import engine_for
 from sessions_app.forms.actions import (
     NoticeForm,
     OptionalReasonForm,
@@ -95,7 +94,7 @@ def pause(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def resume(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     words = str(session.game.resume_label)
     text = _("Play goes on from where it stopped.")
-    warning = engine_for(session.mode).foresee_resuming(session) if session.is_paused else ""
+    warning = session.game.foresee_resuming(session) if session.is_paused else ""
     return confirm(
         request,
         session,
@@ -176,7 +175,7 @@ def close(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @host_page
 def rematch(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     text = _("This session closes for good, and every player's page offers to join a new one.")
-    lost = engine_for(session.mode).lost_by_rematch(session) if session.is_locked else ""
+    lost = session.game.foresee_rematch(session) if session.is_locked else ""
     question = Question(
         _("Give up the playoff, and start a rematch?") if lost else _("Start a rematch?"),
         f"{lost} {text} {_on_closing(session)}",
@@ -194,4 +193,4 @@ def rematch(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 
 def _on_closing(session: Session) -> str:
     is_running = session.is_locked and not session.is_closed
-    return engine_for(session.mode).before_closing(session) if is_running else ""
+    return session.game.foresee_closing(session) if is_running else ""

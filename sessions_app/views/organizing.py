@@ -18,13 +18,11 @@ from sessions_app import codes
 from sessions_app.domain import creation, practice
 from sessions_app.domain.nights import main_game_of
 from sessions_app.domain.settings import change_settings, deadline_warnings, needs_cause, options_of
-from sessions_app.engines import engine_for
 from sessions_app.forms.new_session import NewSessionForm, PracticeForm, for_next_week
 from sessions_app.forms.settings import CauseForm, ChangeSettingsForm
 from sessions_app.models import Notice, Session, games
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
-from sessions_app.views.game_pages import pages_for
 
 
 @require_safe
@@ -78,15 +76,14 @@ def new_practice(request: HttpRequest) -> HttpResponse:
 def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     data = posted(request)
     form = ChangeSettingsForm(data, session)
-    pages = pages_for(session.mode)
-    options = pages.options_form(data, initial=options_of(session), prefix="options")
-    for name in pages.options_fixed_at_lock if session.is_locked else ():
+    options = session.game.options_form(data, initial=options_of(session), prefix="options")
+    for name in session.game.options_fixed_at_lock if session.is_locked else ():
         # Only the widget: a POST that changes the value anyway is refused with the cause.
         options.fields[name].widget.attrs["disabled"] = True
     cause = CauseForm(data)
     is_valid, warning = all([form.is_valid(), options.is_valid(), cause.is_valid()]), ""
     if options.is_valid() and session.is_locked:
-        warning = engine_for(session.mode).foresee_options(session, options.cleaned_data)
+        warning = session.game.foresee_options(session, options.cleaned_data)
     # Our page sends `unwarned` until it has shown the warning. Other programs never send it, so
     # their POST is saved at once.
     if is_valid and not (warning and "unwarned" in request.POST):
@@ -127,7 +124,7 @@ class GameFields:
     def __init__(self, request: HttpRequest, source: Session | None = None) -> None:
         self._forms: dict[str, forms.Form] = {}
         for game in games.registered():
-            if form_class := pages_for(game.mode).new_session_form:
+            if form_class := game.new_session_form:
                 initial = options_of(source) if source and source.game == game else {}
                 self._forms[game.mode] = form_class(posted(request), initial=initial)
 
@@ -140,6 +137,6 @@ class GameFields:
 
     def sections(self) -> list[tuple[games.Game, forms.Form, str]]:
         return [
-            (games.get(mode), form, pages_for(mode).new_session_template)
+            (games.get(mode), form, games.get(mode).new_session_template)
             for mode, form in self._forms.items()
         ]

@@ -17,7 +17,6 @@ from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.views.access import find_session, public_page
 from sessions_app.views.devices import offer_to_rejoin
-from sessions_app.views.game_pages import pages_for
 from sessions_app.views.page_cache import shared_file, shared_page
 
 
@@ -46,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     context = {
-        "games": [(game, pages_for(game.mode).rules_template) for game in games.registered()],
+        "games": [(game, game.rules_template) for game in games.registered()],
         "version": GAME_RULES_VERSION,
         "community_rules": CommunityRules.objects.first(),
     }
@@ -73,11 +72,11 @@ def record(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @public_page
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    return pages_for(session.mode).display(request, session)
+    return session.game.display_page(request, session)
 
 
 @require_safe
 @public_page
 @shared_page
 def results(request: HttpRequest, session: Session) -> HttpResponse:
-    return pages_for(session.mode).results(request, session)
+    return session.game.results_page(request, session)

@@ -18,7 +18,6 @@ from battleship_site.config import logs
 from salvo.domain.position import Position
 from salvo.domain.rounds import preview_token
 from sessions_app.domain import devices
-from sessions_app.engines import engine_for
 from sessions_app.models import Entry
 from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import ADA, BO, DI, caches_of_its_own
@@ -125,7 +124,7 @@ class Visitor:
         fields = FIELDS | ROUTES[route].fields
         if route in ("sessions:undo", "salvo:resolve"):
             session = fresh(self.scene.session)
-            fields["move"] = engine_for(session.mode).move(session)
+            fields["move"] = session.game.move(session)
             if session.mode == "salvo" and session.is_locked:
                 fields["previewed"] = preview_token(Position.of(session))
         return fields

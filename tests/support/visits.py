@@ -10,7 +10,6 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from sessions_app.domain.record import build_record
-from sessions_app.engines import engine_for
 from sessions_app.models import Hold, Session
 
 HTMX = {"HX-Request": "true"}
@@ -23,7 +22,7 @@ def act(client, session, action, /, headers=None, **fields):
 
 def make_move(client, session, action, /, headers=None, **fields):
     """A host's POST from a page that shows the latest move."""
-    move = engine_for(session.mode).move(session)
+    move = session.game.move(session)
     return act(client, session, action, headers, move=move, **fields)
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from calls.domain.claims import verify_claim
 from calls.domain.position import Position
-from calls.engine import RadioEngine
+from calls.game import RadioGame
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.notices import post_notice
 from sessions_app.models import Session
@@ -213,7 +213,7 @@ def _frozen_at(moment):
 def test_the_exits_of_many_sessions_take_the_queries_of_one(host):
     sessions = [draw(crowd(host, 6, key, options={"lives": 1})) for key in range(4)]
     lifecycle.close(sessions[0], host)
-    sessions, exits = [fresh(session) for session in sessions], RadioEngine().exits
+    sessions, exits = [fresh(session) for session in sessions], RadioGame().exits
     assert count_queries(lambda: exits(sessions)) == count_queries(lambda: exits(sessions[-1:]))
     assert exits(sessions) == {
         entry: (call,)

@@ -11,7 +11,6 @@ from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retract
 from sessions_app.domain import deletion, joining, lifecycle, outcomes, practice, roster
 from sessions_app.domain.outcomes import Kind
 from sessions_app.domain.record import build_record
-from sessions_app.engines import engine_for
 from sessions_app.models import Session
 from tests.support.games import device_of, fresh
 from tests.support.salvo import (
@@ -253,9 +252,7 @@ class TestUndo:
         rows = Publication.objects.count(), Elimination.objects.count()
         undo_round(game, "Wrong orders.")
         assert game.outcome() is None
-        assert (
-            len(engine_for(game.mode).eliminated(game)) == 5 - len(state_of(game).game.active) < 4
-        )
+        assert len(game.game.eliminated(game)) == 5 - len(state_of(game).game.active) < 4
         assert (Publication.objects.count(), Elimination.objects.count()) == rows
 
     def test_orders_already_saved_for_the_next_round_are_kept_whole(self, game, host):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -14,21 +14,55 @@ from calls.domain.position import Position
 from calls.domain.record import extend_record
 from calls.domain.roster import locked_roster
 from calls.domain.standings import exits
+from calls.forms import FormatForm, OptionsForm
 from calls.rules import outcome
-from calls.rules.formats import Format
+from calls.rules.formats import LIVES, Format
+from calls.views import board, calling, dashboard, public, results, screen
 from common.errors import Refused
 from fleets import placement
 from fleets.seed_draw import draw_seeds
+from fleets.seeds import SEEDS
 from fleets.spelling import spell
 from sessions_app.domain.lookups import seed_is_taken
-from sessions_app.engines import Engine
 from sessions_app.models import Entry, Session
+from sessions_app.models.games import Game
 from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
 
 
-class RadioEngine(Engine):
+class RadioGame(Game):
+    mode = "radio"
+    label = gettext_lazy("Radio Battleship")
+    summary = gettext_lazy("you call coordinates live, and every player has a private board")
+    host_noun = gettext_lazy("organizer")
+    pause_label = gettext_lazy("Stop calls")
+    resume_label = gettext_lazy("Resume calls")
+    min_players = 1
+    max_players = len(SEEDS)
+    has_seeds = True
+
+    dashboard_page = staticmethod(dashboard.dashboard)
+    dashboard_update = staticmethod(dashboard.update)
+    undo_page = staticmethod(calling.undo)
+    board_page = staticmethod(board.board)
+    display_page = staticmethod(screen.display)
+    results_page = staticmethod(results.results)
+
+    options_form = OptionsForm
+    options_fixed_at_lock = ("lives", "playoff_lives")
+    new_session_form = FormatForm
+    new_session_template = "calls/parts/format_fields.html"
+    lobby_template = "calls/parts/forecast.html"
+    watch_template = "calls/parts/watch.html"
+    rules_template = "calls/parts/rules.html"
+
+    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
+        return {"format": Format.of(session.options), "all_lives": LIVES}
+
+    def watch_context(self, session: Session) -> dict[str, Any]:
+        return public.watch_context(session)
+
     def default_options(self) -> dict[str, Any]:
         return asdict(Format())
 
@@ -76,13 +110,13 @@ class RadioEngine(Engine):
         if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
             raise Refused(_("The roster is locked, so the number of lives cannot change."))
 
-    def before_closing(self, session: Session) -> str:
+    def foresee_closing(self, session: Session) -> str:
         return claims.foresee_closing(Position(session))
 
     def on_close(self, session: Session, by: User) -> None:
         claims.settle_before_closing(session, by)
 
-    def lost_by_rematch(self, session: Session) -> str:
+    def foresee_rematch(self, session: Session) -> str:
         position = Position(session)
         if session.next_session() or not (tied := contenders(position, session.outcome())):
             return ""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from common.errors import Refused
@@ -14,13 +15,47 @@ from salvo.domain.orders.allowed import awaited, is_running, would_resolve
 from salvo.domain.position import Position, move_token, options_of
 from salvo.domain.record import add_to_record
 from salvo.domain.summaries import exits_of
+from salvo.forms.options import OptionsForm
 from salvo.rules.options import Resolves, default_options
-from sessions_app.engines import Engine
+from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Entry, Session, StatusChange
+from sessions_app.models.games import Game
 from sessions_app.rules.outcome import Verdict
 
 
-class SalvoEngine(Engine):
+class SalvoGame(Game):
+    mode = "salvo"
+    label = gettext_lazy("Salvo")
+    summary = gettext_lazy("a slow game for a forum, with secret shots at one shared ocean")
+    host_noun = gettext_lazy("moderator")
+    pause_label = gettext_lazy("Pause")
+    resume_label = gettext_lazy("Resume")
+    min_players = rules.MIN_PLAYERS
+    max_players = rules.MAX_PLAYERS
+    has_lasting_links = True
+    allows_resigning = True
+    hosts_may_play = False
+
+    dashboard_page = staticmethod(dashboard.dashboard)
+    dashboard_update = staticmethod(dashboard.dashboard_update)
+    undo_page = staticmethod(moderating.undo)
+    board_page = staticmethod(board.board)
+    display_page = staticmethod(public.display)
+    results_page = staticmethod(public.results)
+
+    options_form = OptionsForm
+    lobby_template = "salvo/parts/lobby.html"
+    watch_template = "salvo/parts/watch.html"
+    rules_template = "salvo/parts/rules.html"
+
+    def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
+        lacking = max(0, self.min_players - players)
+        enough = players + lacking
+        return {"lacking": lacking, "enough": enough, "setup": rules.setup_for(enough)}
+
+    def watch_context(self, session: Session) -> dict[str, Any]:
+        return public.watch_context(Position.of(session))
+
     def default_options(self) -> dict[str, Any]:
         return default_options()
 
