@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.domain import hosts, throttle
 from accounts.models import USERNAME_TAKEN, User, fold_username
+from common.web import refusals
 from common.web.fields import LineField
 
 
@@ -33,11 +34,9 @@ class SignInForm(auth_forms.AuthenticationForm):
         # The name and the address together: a guesser locks out neither the people beside them
         # nor the real host, who may be running a game from somewhere else.
         name = fold_username(self.cleaned_data["username"])
-        try:
-            with throttle.attempt("sign-in", f"{throttle.client_address(self.request)} {name}"):
-                return super().clean()
-        except throttle.Throttled as refusal:
-            raise ValidationError(str(refusal), code="throttled") from refusal
+        key = f"{throttle.client_address(self.request)} {name}"
+        with refusals.as_invalid(), throttle.attempt("sign-in", key):
+            return super().clean()
 
 
 class ProfileForm(forms.Form):
@@ -86,12 +85,9 @@ class ChangePasswordForm(NewPasswordForm):
 
     def clean_old_password(self) -> str:
         password: str = self.cleaned_data["old_password"]
-        try:
-            with throttle.attempt("password", self.user.slug):
-                if not self.user.check_password(password):
-                    raise ValidationError(_("That is not your present password."))
-        except throttle.Throttled as refusal:
-            raise ValidationError(str(refusal), code="throttled") from refusal
+        with refusals.as_invalid(), throttle.attempt("password", self.user.slug):
+            if not self.user.check_password(password):
+                raise ValidationError(_("That is not your present password."))
         return password
 
     def save(self) -> User:

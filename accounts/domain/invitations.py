@@ -1,5 +1,7 @@
 """Letting new hosts in: the first admin, and invitations."""
 
+from http import HTTPStatus
+
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -14,6 +16,7 @@ from accounts.models import (
     InvitationQuerySet,
     User,
 )
+from common.errors import Refused
 from common.times import latest_believable
 
 _SPENT = {
@@ -29,8 +32,10 @@ _SPENT = {
 }
 
 
-class LinkSpent(Exception):
+class LinkSpent(Refused):
     """A private link no longer works; the message says why."""
+
+    status = HTTPStatus.GONE
 
 
 def create_first_admin(username: str, password: str) -> bool:

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
+from http import HTTPStatus
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -17,14 +18,17 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
 from accounts.models import FailedGuess
+from common.errors import Refused
 from common.times import latest_believable
 
 WINDOW = timedelta(minutes=10)
 USUAL_LIMIT = 10  # Wrong guesses within the window.
 
 
-class Throttled(Exception):
+class Throttled(Refused):
     """There have been too many wrong guesses. `seconds` is the time left to wait."""
+
+    status = HTTPStatus.TOO_MANY_REQUESTS
 
     def __init__(self, wait: timedelta) -> None:
         self.seconds = max(1, math.ceil(wait.total_seconds()))
@@ -60,6 +64,17 @@ def record(scope: str, *keys: str) -> None:
     """Count one wrong guess against each of the keys."""
     for key in keys:
         _add_guess(scope, key)
+
+
+@contextmanager
+def guessing(scope: str, *keys: str, wrong: type[Refused] = Refused) -> Iterator[None]:
+    """Guard a quick test, such as a code's, which counts against each key if it raises `wrong`."""
+    check(scope, *keys)
+    try:
+        yield
+    except wrong:
+        record(scope, *keys)
+        raise
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
 from typing import Concatenate, ParamSpec
 
 from django.conf import settings
@@ -17,14 +18,16 @@ from django.views.decorators.http import require_http_methods
 from accounts.domain import hosts, invitations, throttle
 from accounts.forms import NewHostForm, NewPasswordForm
 from accounts.models import Invitation, User
+from common.errors import Refused
 from common.web.status import form_status
 
-_SCOPE = "account-link"
 _Args = ParamSpec("_Args")
 
 
-class _UnknownLink(Exception):
+class _UnknownLink(Refused):
     """No such link was ever made, so this may be a guess."""
+
+    status = HTTPStatus.NOT_FOUND
 
 
 def _private_link(
@@ -39,21 +42,13 @@ def _private_link(
     def guarded(request: HttpRequest, /, *args: _Args.args, **kwargs: _Args.kwargs) -> HttpResponse:
         address = throttle.client_address(request)
         try:
-            throttle.check(_SCOPE, address)
-            return view(request, *args, **kwargs)
-        except throttle.Throttled as refusal:
-            return _dead_end(request, refusal, 429)
-        except _UnknownLink as refusal:
-            throttle.record(_SCOPE, address)
-            return _dead_end(request, refusal, 404)
-        except invitations.LinkSpent as refusal:
-            return _dead_end(request, refusal, 410)
+            with throttle.guessing("account-link", address, wrong=_UnknownLink):
+                return view(request, *args, **kwargs)
+        except Refused as refusal:
+            context = {"reason": refusal}
+            return render(request, "accounts/dead_link.html", context, status=refusal.status)
 
     return guarded
-
-
-def _dead_end(request: HttpRequest, refusal: Exception, status: int) -> HttpResponse:
-    return render(request, "accounts/dead_link.html", {"reason": str(refusal)}, status=status)
 
 
 @_private_link

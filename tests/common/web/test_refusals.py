@@ -1,0 +1,30 @@
+from datetime import timedelta
+
+import pytest
+from django import forms
+
+from accounts.domain.throttle import Throttled
+from common.errors import Refused
+from common.web import refusals
+from common.web.status import form_status
+
+
+class NameForm(forms.Form):
+    name = forms.CharField()
+
+
+@pytest.mark.parametrize(
+    ("refusal", "status"), [(Refused("100% taken."), 422), (Throttled(timedelta(minutes=1)), 429)]
+)
+def test_a_refusal_stands_beside_what_was_typed(refusal, status):
+    form = NameForm({"name": "Ada"})
+    with refusals.shown_on(form, "name"):
+        raise refusal
+    assert form.errors == {"name": [str(refusal)]}
+    assert form["name"].value() == "Ada"
+    assert form_status(form) == status
+
+
+def test_a_fault_is_not_taken_for_a_refusal():
+    with pytest.raises(KeyError), refusals.shown_on(NameForm({"name": "Ada"})):
+        raise KeyError
