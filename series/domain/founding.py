@@ -26,6 +26,8 @@ from sessions_app.models import Session, games
 class CodeRefused(Refused):
     """The fault lies with the code that was chosen."""
 
+    field = "code"
+
 
 @dataclass(frozen=True)
 class SeriesCreated(Event):

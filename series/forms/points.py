@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.errors import Refused
+from common.web import refusals
 from common.web.fields import LineField
 from common.words import number
 from series.forms.scoring import known_name
@@ -42,10 +42,8 @@ class PointsForm(ReasonForm):
     field_order = ["name", "points"]
 
     def clean_name(self) -> str:
-        try:
+        with refusals.as_invalid():
             return clean_name(self.cleaned_data["name"])
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
     def clean_points(self) -> int:
         points: int = self.cleaned_data["points"]

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.status import form_status
 from series.domain import games, lookups
 from series.domain.dates import coming_dates, date_on, what_is_on_in
@@ -32,11 +32,8 @@ def next_game(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = NextGameForm(posted(request), series)
     if form.is_valid():
         close = request.POST.get("close", "").split()
-        try:
+        with refusals.shown_on(form):
             opened = games.open_next_game(series, host, **form.cleaned_data, close=close)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             if not opened.is_new:
                 messages.info(request, _("This game had been opened already, so no other was."))
             return redirect(opened.session.dashboard_url)
@@ -70,14 +67,11 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
     form = DateForm(posted(request), series, each)
     if form.is_valid():
         change, start = form.cleaned_data["change"], form.cleaned_data["starts_at"]
-        try:
+        with refusals.shown_on(form):
             if change == "skip":
                 skip_date(series, host, day)
             else:
                 move_date(series, host, day, start if change == "move" else None)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, _("The date is saved. Subscribed calendars will follow."))
             return redirect("series:schedule", series.code)
     is_scheduled = series.schedule and series.schedule.includes(day)
@@ -91,10 +85,8 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
 def friendly(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     if lookups.membership_of(session) is None:
         return _not_in_series(request)
-    try:
+    with refusals.as_message(request):
         games.mark_friendly(session, host, is_friendly=request.POST.get("friendly") != "false")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(session.dashboard_url)
 
 
@@ -104,11 +96,8 @@ def paper_seats(request: HttpRequest, session: Session, host: User) -> HttpRespo
     series = lookups.series_of(session)
     if series is None:
         return _not_in_series(request)
-    try:
+    with refusals.as_message(request):
         count = games.add_paper_seats(series, session, host, request.POST.getlist("names"))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         added = ngettext(
             "%(count)s paper seat was added. Print its new card after the lock.",
             "%(count)s paper seats were added. Print their new cards after the lock.",

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.views.access import signed_in_host
-from common.errors import Refused
+from common.web import refusals
 from common.web.addresses import absolute_url, reach
 from series.domain import founding, hosts
 from series.domain.dates import what_is_on_in
@@ -47,7 +47,7 @@ def new_series(request: HttpRequest) -> HttpResponse:
             return refusal_page(request, _("You host no game with that code."), 404)
     form, game_fields = NewSeriesForm(posted(request), source), GameFields(request)
     values = form.cleaned_data if form.is_valid() else {}
-    try:
+    with refusals.shown_on(form):
         if values and source:
             title, code = values["title"], values["code"]
             series = founding.create_series_from(source, host, title=title, code=code)
@@ -55,8 +55,6 @@ def new_series(request: HttpRequest) -> HttpResponse:
         if values and game_fields.are_valid(values["mode"]):
             options = game_fields.options(values["mode"])
             return redirect(founding.create_series(host, **values, options=options).hosts_url)
-    except Refused as refusal:
-        form.add_error("code" if isinstance(refusal, founding.CodeRefused) else None, str(refusal))
     past = hosted.filter(practice=False, membership=None, predecessor=None, locked_at__isnull=False)
     context = {
         "form": form,

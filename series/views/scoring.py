@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.spreadsheets import csv_response, xlsx_response
 from common.web.status import form_status
 from series.domain import scoring
@@ -30,11 +30,8 @@ _PODIUM = 5
 def names(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = MergeForm(posted(request))
     if form.is_valid():
-        try:
+        with refusals.shown_on(form):
             scoring.merge_names(series, host, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, _("The two names now count as one player."))
             return redirect("series:names", series.code)
     ledger = ledger_of(series)
@@ -60,11 +57,8 @@ def part(request: HttpRequest, series: Series, host: User, pk: int) -> HttpRespo
 def end_season(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = EndSeasonForm(posted(request), initial={"prize": series.season_prize})
     if form.is_valid():
-        try:
+        with refusals.shown_on(form):
             series_seasons.end_season(series, host, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, _("The season has ended, and a new one starts from nothing."))
             return redirect(series.hosts_url)
     table = current_table(series)
@@ -84,11 +78,8 @@ def prizes(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = HandoverForm(posted(request), series)
     if form.is_valid():
         reference, day = form.cleaned_data["prize"], form.cleaned_data["day"]
-        try:
+        with refusals.shown_on(form):
             note_handed_over(series, host, reference, day)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, _("The prize is noted as handed over."))
             return redirect("series:prizes", series.code)
     handovers = series.handovers.select_related("session", "season").order_by("-handed_on", "-pk")

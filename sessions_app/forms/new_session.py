@@ -8,7 +8,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 
-from common.errors import Refused
+from common.web import refusals
 from common.web.fields import LineField
 from sessions_app import codes
 from sessions_app.forms.fields import LanguageField
@@ -44,10 +44,8 @@ class NewSessionForm(SettingsForm):
 
     def clean_code(self) -> str:
         typed = self.cleaned_data["code"]
-        try:
+        with refusals.as_invalid():
             return codes.clean_chosen_code(typed) if typed else ""
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
     def clean(self) -> dict[str, Any]:
         if mode := self.cleaned_data.get("mode"):

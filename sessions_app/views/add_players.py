@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.words import list_words, number
 from sessions_app.domain import roster
 from sessions_app.domain.names import name_taken_refusal
@@ -51,10 +51,8 @@ def add_players(request: HttpRequest, session: Session, host: User) -> HttpRespo
         return Preview(request, page, _roster_objection(session), add).answer(NameListForm)
     form = OneNameForm(request.POST)
     if form.is_valid():
-        try:
+        with refusals.shown_on(form, "name"):
             return add([Line(1, form.cleaned_data["name"])])
-        except Refused as refusal:
-            form.add_error("name", str(refusal))
     return page(REFUSED, name_form=form)
 
 

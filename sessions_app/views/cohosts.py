@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.addresses import absolute_url
 from common.web.status import form_status
 from sessions_app import extensions
@@ -39,11 +39,8 @@ def cohosts_page(request: HttpRequest, hosted: Hosted, add: Callable[[User], Non
     form = CohostForm(posted(request), hosted)
     if form.is_valid():
         cohost = form.cleaned_data["host"]
-        try:
+        with refusals.shown_on(form):
             add(cohost)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             done = _("%(host)s can now run %(title)s from their own device.")
             messages.success(request, done % {"host": cohost, "title": hosted})
             return redirect(hosted.cohosts_url)

@@ -10,8 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from accounts.domain.throttle import Throttled
-from common.errors import Refused
+from common.web import refusals
 from common.web.status import form_status
 from sessions_app.domain.successors import AlreadyFollowed
 from sessions_app.forms.actions import MoveForm
@@ -57,20 +56,16 @@ def confirm(
     form = form or MoveForm(posted(request))
     back = back or hosted.dashboard_url
     if form.is_valid():
-        try:
-            result = perform(form.cleaned_data)
-        except AlreadyFollowed as followed:
-            messages.info(request, str(followed))
-            return go_to(request, followed.successor.dashboard_url)
-        except Throttled as throttled:
-            form.add_error(None, forms.ValidationError(str(throttled), "throttled"))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-            hosted.refresh_from_db()
-        else:
+        with refusals.shown_on(form):
+            try:
+                result = perform(form.cleaned_data)
+            except AlreadyFollowed as followed:
+                messages.info(request, str(followed))
+                return go_to(request, followed.successor.dashboard_url)
             if question.done:
                 messages.success(request, question.done)
             return go_to(request, result.dashboard_url if isinstance(result, Session) else back)
+        hosted.refresh_from_db()
     if isinstance(hosted, Session) and "move" in form.fields:
         _carry_latest_move(form, hosted)
     context["session"] = hosted if isinstance(hosted, Session) else None

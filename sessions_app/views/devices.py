@@ -2,14 +2,13 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.domain import throttle
-from common.errors import Refused
+from common.web import refusals
 from common.web.status import form_status
 from sessions_app import codes
 from sessions_app.domain import devices, lookups, seats
@@ -61,15 +60,8 @@ def _rejoin(request: HttpRequest, session: Session | None, form: RejoinForm) -> 
     if form.is_valid():
         typed = form.cleaned_data["rejoin_code"]
         keys = guess_keys(request, codes.fold_code(typed))
-        try:
-            throttle.check("rejoin", *keys)
+        with refusals.shown_on(form, "rejoin_code"), throttle.guessing("rejoin", *keys):
             game, seat = seats.rejoin(session, devices.device_of(request), typed)
-        except throttle.Throttled as throttled:
-            form.add_error("rejoin_code", ValidationError(str(throttled), "throttled"))
-        except Refused as refusal:
-            throttle.record("rejoin", *keys)
-            form.add_error("rejoin_code", str(refusal))
-        else:
             if session and game != session:
                 sentence = _("That rejoin code is for another game: %(game)s. You are there now.")
                 messages.warning(request, sentence % {"game": game})

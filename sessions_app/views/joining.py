@@ -6,7 +6,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -18,7 +17,7 @@ from django.views.decorators.http import require_safe
 from accounts.domain import throttle
 from accounts.models import User
 from common.cache import BoundedCache
-from common.errors import Refused
+from common.web import refusals
 from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import devices, joining, lookups, names
@@ -62,19 +61,16 @@ def join(request: HttpRequest, session: Session) -> HttpResponse:
         device = devices.device_of(request)
         # A device's first join is never counted, nor is an address: a whole hall may share it.
         limits = {device: _JOINS_FOR_A_DEVICE} if lookups.has_played(device) else {}
-        try:
-            with throttle.rationed(f"join {session.code}", limits):
-                entry = joining.join(session, device, **form.cleaned_data)
-        except names.NameIsKnown as known:
-            again = session.get_absolute_url()
-            return ask_if_same_person(request, session, known.player, form, request.path, again)
-        except throttle.Throttled as throttled:
-            form.add_error("name", ValidationError(str(throttled), "throttled"))
-        except Refused as refusal:
-            form.add_error("name", str(refusal))
-            taken_name = refusal.name if isinstance(refusal, names.NameTaken) else ""
-        else:
+        with refusals.shown_on(form, "name") as attempt:
+            try:
+                with throttle.rationed(f"join {session.code}", limits):
+                    entry = joining.join(session, device, **form.cleaned_data)
+            except names.NameIsKnown as known:
+                again = session.get_absolute_url()
+                return ask_if_same_person(request, session, known.player, form, request.path, again)
             return redirect(board_url(session, entry))
+        if isinstance(attempt.refusal, names.NameTaken):
+            taken_name = attempt.refusal.name
     return _page(request, session, form, taken_name)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import lifecycle, notices, roster, settings
@@ -64,11 +64,8 @@ def registration(request: HttpRequest, session: Session, host: User, is_open: bo
 def notice(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     form = NoticeForm(posted(request))
     if form.is_valid():
-        try:
+        with refusals.shown_on(form):
             notices.post_notice(session, host, form.cleaned_data["text"])
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             if not form.cleaned_data["text"]:
                 messages.success(request, _("No notice is showing."))
             return go_to(request, session.dashboard_url)

@@ -1,6 +1,7 @@
 """The private links with which players take their seats."""
 
 from django.core.paginator import Paginator
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -8,15 +9,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.addresses import absolute_url, reach
 from common.web.spreadsheets import csv_response
+from common.web.status import form_status
 from sessions_app.domain import devices, handovers, seats
 from sessions_app.domain.links import count_links_withheld, link_works, links_for
 from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.models import Session
 from sessions_app.views.access import host_page, public_page, remembers_device
-from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
+from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 from sessions_app.views.devices import open_seat
 
 
@@ -72,16 +74,15 @@ def replace_link(request: HttpRequest, session: Session, host: User, pk: int) ->
 @public_page
 def seat_link(request: HttpRequest, session: Session, token: str) -> HttpResponse:
     """The GET neither uses the link nor names its player: chat apps fetch links to preview them."""
-    device, error, status = devices.device_of(request), "", 200
-    if request.method == "POST":
-        try:
+    device, form = devices.device_of(request), Form(posted(request))
+    if form.is_valid():
+        with refusals.shown_on(form):
             return open_seat(request, *handovers.redeem_link(device, token))
-        except Refused as refusal:
-            error, status = str(refusal), REFUSED
-    elif not link_works(token, device):
+    error = " ".join(map(str, form.non_field_errors()))
+    if not form.is_bound and not link_works(token, device):
         error = handovers.dead_link_sentence()
     context = {"session": session, "error": error}
-    return render(request, "sessions/seat_link.html", context, status=status)
+    return render(request, "sessions/seat_link.html", context, status=form_status(form))
 
 
 def seat_link_url(request: HttpRequest, session: Session, token: str) -> str:

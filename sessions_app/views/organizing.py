@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.views.access import signed_in_host
-from common.errors import Refused
+from common.web import refusals
 from sessions_app import codes
 from sessions_app.domain import creation, practice
 from sessions_app.domain.nights import main_game_of
@@ -46,11 +46,8 @@ def new_session(request: HttpRequest) -> HttpResponse:
         values = creation.carried_over(source) if source and source.mode == mode else {}
         values |= form.cleaned_data
         values["options"] = {**values.get("options", {}), **game_fields.options(mode)}
-        try:
+        with refusals.shown_on(form, "code"):
             session = creation.create_session(host, **values)
-        except Refused as refusal:
-            form.add_error("code", str(refusal))
-        else:
             warn_of_deadline(request, session)
             return redirect(session.dashboard_url)
     context = {"form": form, "source": source, "game_fields": game_fields}
@@ -84,15 +81,10 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
     is_valid, warning = all([form.is_valid(), options.is_valid(), cause.is_valid()]), ""
     if options.is_valid() and session.is_locked:
         warning = session.game.foresee_options(session, options.cleaned_data)
-    # Our page sends `unwarned` until it has shown the warning. Other programs never send it, so
-    # their POST is saved at once.
-    if is_valid and not (warning and "unwarned" in request.POST):
+    if is_valid and (not warning or "warned" in request.POST):
         values = {**form.cleaned_data, "options": options.cleaned_data}
-        try:
+        with refusals.shown_on(form):
             notice = change_settings(session, host, values, **cause.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             report_change(request, session, notice, _("The settings are saved."))
             return redirect("sessions:notice" if notice else "sessions:dashboard", session.code)
     context = {

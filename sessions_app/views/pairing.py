@@ -1,7 +1,6 @@
 """Pairing: a new device shows a number, and a host who hears it moves the seat there (R15)."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.domain import throttle
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.status import form_status
 from sessions_app.domain import devices, handovers, lookups
 from sessions_app.domain.handovers import game_for_pairing
@@ -36,15 +35,10 @@ def pair(request: HttpRequest, session: Session) -> HttpResponse:
     if form.is_valid():
         name = form.cleaned_data["name"]
         keys = guess_keys(request, fold_name(name), prefix=NAME_LIMIT)
-        try:
+        with refusals.shown_on(form, "name"):
             throttle.check("pairing request", *keys)
             throttle.record("pairing request", *keys)
             asked = handovers.request_pairing(session, devices.device_of(request), name)
-        except throttle.Throttled as throttled:
-            form.add_error("name", ValidationError(str(throttled), "throttled"))
-        except Refused as refusal:
-            form.add_error("name", str(refusal))
-        else:
             return redirect(_waiting_url(session, playing_seat(asked.entry).pk))
     context = {"session": session, "form": form, "pairing": None}
     return render(request, "sessions/pair.html", context, status=form_status(form))
@@ -97,18 +91,12 @@ def approve_pairing(request: HttpRequest, session: Session, host: User) -> HttpR
     form, pairing = PairingNumberForm(data if "number" in data else None), None
     if form.is_valid():
         number = form.cleaned_data["number"]
-        try:
-            throttle.check("pairing", str(host.pk))
+        with refusals.shown_on(form, "number"), throttle.guessing("pairing", str(host.pk)):
             if request.method == "POST":
                 name = handovers.approve_pairing(session, host, number)
                 messages.success(request, _("%(name)s has their seat back.") % {"name": name})
                 return redirect(session.dashboard_url)
             pairing = handovers.find_pairing(session, number)
-        except throttle.Throttled as throttled:
-            form.add_error("number", ValidationError(str(throttled), "throttled"))
-        except Refused as refusal:
-            throttle.record("pairing", str(host.pk))
-            form.add_error("number", str(refusal))
     context = {
         "session": session,
         "form": form,

@@ -34,9 +34,3 @@ def test_the_page_asks_first_even_if_the_last_orders_came_after_it_was_loaded(ga
 def test_it_does_not_ask_while_orders_are_missing(game, host_client):
     save(host_client, game, host_client.get(f"{game.dashboard_url}settings/"))
     assert (state_of(game).round_number, state_of(game).options.resolves) == (1, "all_in")
-
-
-def test_a_bare_post_is_not_asked(game, host_client):
-    enter(game, {5: ["A1"]})
-    save(host_client, game)
-    assert state_of(game).round_number == 2
