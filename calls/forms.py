@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from calls.domain.forecasts.lengths import USUAL_PACE
+from calls.domain.forecasts import USUAL_PACE
 from calls.domain.formats import name_of
 from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
 from common.web.fields import LineField

@@ -12,11 +12,11 @@ from calls.domain import claims, commentary, formats
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
 from calls.domain.record import extend_record
+from calls.domain.results import exits
 from calls.domain.roster import locked_roster
-from calls.domain.standings import exits
 from calls.forms import FormatForm, OptionsForm
-from calls.rules import outcome
 from calls.rules.formats import LIVES, Format
+from calls.rules.results import judge
 from calls.views import board, calling, dashboard, public, results, screen
 from common.errors import Refused
 from fleets import placement
@@ -139,7 +139,7 @@ class RadioGame(Game):
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         results = Position(session).results
-        return outcome.judge(results.roster_size, results.active(out_of_play))
+        return judge(results.roster_size, results.active(out_of_play))
 
     def public_state(self, session: Session) -> dict[str, Any]:
         position = Position(session)

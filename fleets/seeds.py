@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fleets.tokens import Token, plain, respell, tokenize
-from fleets.vocabulary import RADIO_WORDS
+from fleets.words import RADIO_WORDS, Token, plain, respell, tokenize
 
 SEEDS = range(1000, 10000)
 

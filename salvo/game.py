@@ -15,7 +15,7 @@ from salvo.domain.orders.allowed import awaited, is_running, would_resolve
 from salvo.domain.position import Position, move_token, options_of
 from salvo.domain.record import add_to_record
 from salvo.domain.summaries import exits_of
-from salvo.forms.options import OptionsForm
+from salvo.forms import OptionsForm
 from salvo.rules.options import Resolves, default_options
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Entry, Session, StatusChange

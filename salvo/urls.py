@@ -1,18 +1,10 @@
 from django.urls import include, path
 
-from salvo.views import (
-    dashboard,
-    files,
-    moderating,
-    orders_ahead,
-    pasted_orders,
-    player_orders,
-    public,
-)
+from salvo.views import dashboard, files, moderating, orders, pasted_orders, public
 
 _game = [
-    path("orders/", player_orders.orders, name="orders"),
-    path("orders/ahead/", orders_ahead.ahead, name="ahead"),
+    path("orders/", orders.orders, name="orders"),
+    path("orders/ahead/", orders.ahead, name="ahead"),
     path("chart/", public.chart, name="chart"),
     path("rounds/<int:number>/", public.round_page, name="round"),
     path("rounds/<int:number>.png", public.picture, name="picture"),

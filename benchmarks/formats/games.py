@@ -7,11 +7,9 @@ from statistics import fmean, geometric_mean
 
 import numpy as np
 
-from calls.domain.forecasts.tables import Simulated
-from calls.rules.board import CELLS
-from calls.rules.fleet_index import FleetIndex
-from calls.rules.random_draw import draw_at_random
-from calls.rules.results import Results
+from calls.domain.forecasts import Simulated
+from calls.rules.calls import CELLS, draw_at_random
+from calls.rules.results import FleetIndex, Results
 from fleets.coordinates import Coordinate
 from fleets.seeds import SEEDS
 

@@ -12,9 +12,9 @@ from calls.domain.history import Called, History, MadeCall, Undone
 from calls.domain.position import Position
 from calls.domain.roster import locked_roster
 from calls.models import Call, Reversal
+from calls.rules.calls import draw_at_random
 from calls.rules.commentary import comment_on
-from calls.rules.outcome import judge
-from calls.rules.random_draw import draw_at_random
+from calls.rules.results import judge
 from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 from sessions_app.domain.change import changing, emit, require_locked

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from calls.models import Call
-from calls.rules.board import CELL_NAMED
+from calls.rules.calls import CELL_NAMED
 from calls.rules.commentary import Commentary
 from common.words import number
 from fleets.coordinates import Coordinate

@@ -10,7 +10,7 @@ from calls.domain import commentary, formats
 from calls.domain.history import Called, MadeCall, Undone
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
-from calls.rules.outcome import judge
+from calls.rules.results import judge
 from common.text import join_sentences
 from common.words import number
 from fleets.coordinates import Coordinate

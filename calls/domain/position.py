@@ -8,11 +8,10 @@ from django.db.models import QuerySet
 from calls.domain.history import Called, History, MadeCall, Undone, read_history
 from calls.domain.roster import LockedRoster, cache_key, locked_roster, results_of
 from calls.models import Claim
+from calls.rules.calls import history_check
 from calls.rules.commentary import Commentary, comment_on
 from calls.rules.formats import Format
-from calls.rules.history_check import history_check
-from calls.rules.outcome import judge
-from calls.rules.results import Results
+from calls.rules.results import Results, judge
 from common.cache import BoundedCache
 from common.words import SAYABLE, list_words
 from sessions_app.domain.lifecycle import Paused, Resumed

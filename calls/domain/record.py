@@ -7,7 +7,7 @@ from calls.domain.fleets import disclosed_entries
 from calls.domain.history import read_disqualified
 from calls.domain.position import Position
 from calls.models import AfloatCheck, Call, Claim, Elimination, Reversal
-from calls.rules.board import CELL_NAMED
+from calls.rules.calls import CELL_NAMED
 from calls.rules.results import Results
 from fleets.coordinates import Coordinate
 from fleets.placement import ALGORITHM, commitment, fleet_key

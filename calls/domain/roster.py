@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from calls.domain.history import MadeCall
-from calls.rules.fleet_index import FleetIndex
 from calls.rules.formats import Format
-from calls.rules.results import Results
+from calls.rules.results import FleetIndex, Results
 from common.cache import BoundedCache
 from sessions_app.models import Entry, Session
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from calls.records.sinkings import OfficialSinkings, ShortSinkings
 from calls.records.transcript import OfficialCall, Player
-from calls.rules import outcome
-from calls.rules.board import CELL_NAMED
+from calls.rules import results
+from calls.rules.calls import CELL_NAMED
 from calls.rules.formats import OFFICIAL
 from fleets.coordinates import Coordinate
 from sessions_app.records.reader import Fields, Judged, RecordError, describe_outcome
@@ -130,7 +130,7 @@ class Replay:
                 self._active.add(seed)
 
     def _judge(self, cause: str) -> None:
-        verdict = outcome.judge(len(self.players), list(self._active))
+        verdict = results.judge(len(self.players), list(self._active))
         if verdict != self._verdict:
             winner = self.players[verdict.winner_id].name if verdict and verdict.winner_id else None
             kind = verdict.kind if verdict else "reopened"

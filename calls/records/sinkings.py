@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from calls.records.transcript import WHOLE_BOARD, OfficialCall, Player, cells_of
-from calls.rules.board import CELLS
+from calls.rules.calls import CELLS
 from calls.rules.formats import OFFICIAL
 from common.english import count_of
 from fleets.coordinates import Coordinate

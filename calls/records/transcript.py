@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from calls.rules.board import CELLS
+from calls.rules.calls import CELLS
 from fleets.coordinates import Coordinate
 from fleets.placement import cell_indexes
 

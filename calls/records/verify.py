@@ -7,8 +7,8 @@ from typing import Any
 from calls.records.findings import findings_of
 from calls.records.replay import Replay
 from calls.records.transcript import Player
+from calls.rules.calls import history_check
 from calls.rules.formats import LIVES, OFFICIAL
-from calls.rules.history_check import history_check
 from common.english import count_of
 from fleets import placement
 from fleets.seeds import SEEDS

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import comb, prod
 
-from calls.rules.board import CELLS
+from calls.rules.calls import CELLS
 from calls.rules.formats import OFFICIAL
 
 _NEGLIGIBLE = 0.005

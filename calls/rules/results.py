@@ -1,23 +1,44 @@
-"""What an official history does to every fleet (R9, R18).
+"""Every fleet of a locked roster, in memory.
 
-Every array here has one column for each fleet, and holds call numbers.
+Layouts are never stored, and rebuilding 9,000 takes most of a second. With them in one array, the
+results of any history take a few milliseconds, so a call writes nothing for each fleet.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from calls.rules.board import CELLS
-from calls.rules.fleet_index import FleetIndex
+from calls.rules.calls import CELLS
 from calls.rules.formats import OFFICIAL
 from fleets.coordinates import Coordinate
+from fleets.placement import cell_indexes, fleet_key
 from fleets.ships import SHIP_LENGTHS
+from sessions_app.rules.outcome import Verdict
 
 _NEVER = len(CELLS) + 1  # Stands for the call number of a cell that has not been called.
 _SHIP_ROWS = [slice(*ends) for ends in pairwise(accumulate(SHIP_LENGTHS.values(), initial=0))]
+
+
+class FleetIndex:
+    def __init__(self, game_key: bytes, seeds_by_entry: Mapping[int, int]) -> None:
+        self.entry_ids = np.array(list(seeds_by_entry), np.int64)
+        self.column_of = {entry_id: column for column, entry_id in enumerate(seeds_by_entry)}
+        layouts = b"".join(cell_indexes(fleet_key(game_key, s)) for s in seeds_by_entry.values())
+        # One column for each fleet, holding its 17 cells, ship after ship.
+        self.cells = np.frombuffer(layouts, np.uint8).reshape(-1, OFFICIAL).T.copy()
+
+    def other_than(self, entry_ids: Collection[int]) -> NDArray[np.bool_]:
+        """True for the column of every fleet but these."""
+        others = np.ones(len(self.entry_ids), bool)
+        others[[self.column_of[entry_id] for entry_id in entry_ids]] = False
+        return others
+
+    def ids(self, columns: NDArray[np.bool_]) -> list[int]:
+        ids: list[int] = self.entry_ids[columns].tolist()
+        return ids
 
 
 @dataclass(frozen=True)
@@ -160,3 +181,12 @@ class Results:
     def _is_active(self, out_of_play: Collection[int]) -> NDArray[np.bool_]:
         active: NDArray[np.bool_] = (self._out_at == _NEVER) & self._index.other_than(out_of_play)
         return active
+
+
+def judge(roster_size: int, active: Sequence[int]) -> Verdict | None:
+    """The outcome when these entries are the ones still active."""
+    if roster_size == 1:
+        return None if active else Verdict("solo_complete")
+    if not active:
+        return Verdict("no_winner")
+    return Verdict("winner", active[0]) if len(active) == 1 else None

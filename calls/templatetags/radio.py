@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 from django.forms import Form
 
-from calls.domain.forecasts.lengths import lengths
+from calls.domain.forecasts import lengths
 from calls.domain.formats import name_of
 from calls.forms import LengthsForm
 from calls.rules.formats import Format

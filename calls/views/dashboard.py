@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from calls.domain import host_view, on_air
 from calls.domain.cards import count_unprinted
 from calls.domain.fleets import calls_grid
-from calls.domain.forecasts.lengths import USUAL_PACE, timing_of
+from calls.domain.forecasts import USUAL_PACE, timing_of
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
 from calls.forms import SLOWEST_PACE, VerifyForm

@@ -9,8 +9,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calls.domain.results import calls_sheet, how_it_stands, standings_sheet, summary, verdict_on
-from calls.domain.standings import standings_of
+from calls.domain.results import (
+    calls_sheet,
+    how_it_stands,
+    standings_of,
+    standings_sheet,
+    summary,
+    verdict_on,
+)
 from calls.views.access import public_page
 from common.web.addresses import absolute_url
 from common.web.spreadsheets import csv_response, xlsx_response

@@ -1,9 +1,8 @@
 """Coordinates, as they are typed, spoken and dictated."""
 
 from fleets.coordinates.cell import ROW_LETTERS, Coordinate
-from fleets.coordinates.errors import CoordinateError
 from fleets.coordinates.shots import Mention, Suggestion, parse_shots, suggest_shots
-from fleets.coordinates.single import parse_coordinate
+from fleets.coordinates.single import CoordinateError, parse_coordinate
 
 __all__ = [
     "ROW_LETTERS",

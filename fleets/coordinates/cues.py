@@ -6,7 +6,7 @@ is used on a short stretch of text.
 
 import re
 
-from fleets.vocabulary import word_set
+from fleets.words import word_set
 
 _AND = word_set("and plus then also finally lastly next")
 

@@ -10,14 +10,16 @@ from fleets.coordinates import cues
 from fleets.coordinates.cell import ROW_LETTERS, Coordinate
 from fleets.coordinates.markup import PlainMessage
 from fleets.coordinates.single import COLUMN_WORDS, join_digits, read_row
-from fleets.tokens import Token, respell, tokenize
-from fleets.vocabulary import (
+from fleets.words import (
     ALPHABET_WORDS,
     ICAO_WORDS,
     LETTER_SOUNDS,
     NUMBER_SOUNDS,
     RADIO_WORDS,
     ROWS,
+    Token,
+    respell,
+    tokenize,
     word_set,
 )
 

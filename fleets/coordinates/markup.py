@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from fleets.tokens import plain_character
+from fleets.words import plain_character
 
 _LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 # A Cyrillic or Greek keyboard gives capitals that look just like the Latin ones.

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fleets.coordinates.cell import Coordinate
-from fleets.coordinates.errors import Cause, refusal
 from fleets.coordinates.finding import Found, find_cells
 from fleets.coordinates.likeliest import best_reading
 from fleets.coordinates.markup import PlainMessage
-from fleets.coordinates.single import MESSAGE_LIMIT, check_request, parse_coordinate
-from fleets.vocabulary import ICAO_WORDS, NUMBER_SOUNDS
+from fleets.coordinates.single import MESSAGE_LIMIT, Cause, check_request, parse_coordinate, refusal
+from fleets.words import ICAO_WORDS, NUMBER_SOUNDS
 
 _LABEL = re.compile(
     r"""\s*(?:

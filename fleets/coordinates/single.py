@@ -1,12 +1,11 @@
-"""Reads text that should be one coordinate and nothing else."""
+"""Reads text that should be one coordinate and nothing else, or says why it is not one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from enum import Enum
 
 from fleets.coordinates.cell import ROW_LETTERS, Coordinate
-from fleets.coordinates.errors import Cause, CoordinateError, refusal
-from fleets.tokens import Token, plain, respell, tokenize
-from fleets.vocabulary import RESPELLINGS, ROWS, word_set
+from fleets.words import RESPELLINGS, ROWS, Token, plain, respell, tokenize, word_set
 
 MESSAGE_LIMIT = 10_000
 
@@ -14,6 +13,53 @@ MESSAGE_LIMIT = 10_000
 COLUMN_WORDS = word_set("column col number figure figures dash hyphen comma")
 _FILLERS = COLUMN_WORDS | {"row", "letter", "call", "calling"}
 _LONGEST_QUOTE = 30
+
+
+def gettext_noop(sentence: str) -> str:
+    """Marks a sentence for the catalogues, as Django's function does, without importing Django."""
+    return sentence
+
+
+class Cause(Enum):
+    """Each value is the English sentence, which is also the key of its translations."""
+
+    TOO_LONG = gettext_noop("That is longer than the limit of %(limit)s characters.")
+    EMPTY = gettext_noop("Give a row letter and a column number, such as E4 or Echo Four.")
+    NO_ROW = gettext_noop("%(text)s has no row: give a letter too, as in E4.")
+    NO_COLUMN = gettext_noop("%(text)s has no column: give a number too, as in E4.")
+    SEVERAL_CELLS = gettext_noop(
+        "%(text)s is not one row and one column: give a single coordinate, such as E4."
+    )
+    SEVERAL_NUMBERS = gettext_noop("%(text)s has more than one number: give a single column.")
+    ROW_OFF_BOARD = gettext_noop("%(text)s is off the board: rows run from A to %(last)s.")
+    COLUMN_OFF_BOARD = gettext_noop("%(text)s is off the board: columns run from 1 to %(last)s.")
+    NOT_LATIN = gettext_noop("%(text)s is not one of the plain Latin letters A to Z.")
+    UNKNOWN_WORD = gettext_noop(
+        "%(text)s is not a row letter, a phonetic word or a number: write it like E4."
+    )
+    # Only programs see these, since a page shows a doubtful message with tick boxes instead.
+    NO_SHOTS = "No shots were found in that message: write them like D4, E7."
+    NAMED_TWICE = "%(text)s is named twice: give each cell once."
+    NOT_A_LIST = "That is not a plain list of cells: leave only the shots to fire, like D4, E7."
+
+
+class CoordinateError(ValueError):
+    """Text that does not name cells beyond doubt. Its own text is an English sentence."""
+
+    code: Cause
+    data: dict[str, str | int]
+
+    def worded(self, translate: Callable[[str], str], number: Callable[[int], str]) -> str:
+        """The sentence, given a way to translate it and a way to write its numbers."""
+        places = {k: number(v) if isinstance(v, int) else v for k, v in self.data.items()}
+        return translate(self.code.value) % places
+
+
+def refusal(code: Cause, **data: str | int) -> CoordinateError:
+    error = CoordinateError()
+    error.code, error.data = code, data
+    error.args = (error.worded(str, "{:,}".format),)
+    return error
 
 
 def parse_coordinate(text: str, size: int = 10) -> Coordinate:
@@ -32,6 +78,43 @@ def parse_coordinate(text: str, size: int = 10) -> Coordinate:
         except CoordinateError as respelled:
             is_off_board = respelled.code in (Cause.ROW_OFF_BOARD, Cause.COLUMN_OFF_BOARD)
             raise (respelled if is_off_board else as_written) from None
+
+
+def check_request(text: str, size: int) -> None:
+    if not 1 <= size <= len(ROW_LETTERS):
+        raise ValueError(f"A grid has 1 to {len(ROW_LETTERS)} rows, not {size}.")
+    if len(text) > MESSAGE_LIMIT:
+        raise refusal(Cause.TOO_LONG, limit=MESSAGE_LIMIT)
+
+
+def read_row(tokens: Sequence[Token], start: int) -> tuple[int, int] | None:
+    """The row named at `start`, and where its words end. "E as in Echo" is one row."""
+    row = ROWS.get(tokens[start].word)
+    if row is None:
+        return None
+    if len(tokens[start].word) > 1:
+        return row, start + 1
+    for link in (["as", "in"], ["for"], ["like"]):
+        end = start + len(link) + 2
+        words = [token.word for token in tokens[start + 1 : end]]
+        if words[:-1] == link and len(words[-1]) > 1 and ROWS.get(words[-1]) == row:
+            return row, end
+    return row, start + 1
+
+
+def join_digits(first: Token, second: Token) -> int | None:
+    """The one number that two tokens make, as in "one zero" and "twenty-five", if they do."""
+    tens, units = first.value, second.value
+    if tens is None or units is None or units > 9 or first.is_figures != second.is_figures:
+        return None
+    if first.is_figures:  # "1-2" may be a range, and "1.0" or "1, 2" is not ten or twelve.
+        spaced = not second.gap.strip(" ") and len(first.text) == len(second.text) == 1
+        return tens * 10 + units if spaced else None
+    if second.gap.strip(" ") not in ("", "-"):
+        return None
+    if tens >= 20 and tens % 10 == 0 and units:
+        return tens + units
+    return tens * 10 + units if tens <= 9 else None
 
 
 def _read(written: Sequence[Token], size: int) -> Coordinate:
@@ -71,48 +154,11 @@ def _number(column: Sequence[Token], written: Sequence[Token]) -> int:
     return number
 
 
-def check_request(text: str, size: int) -> None:
-    if not 1 <= size <= len(ROW_LETTERS):
-        raise ValueError(f"A grid has 1 to {len(ROW_LETTERS)} rows, not {size}.")
-    if len(text) > MESSAGE_LIMIT:
-        raise refusal(Cause.TOO_LONG, limit=MESSAGE_LIMIT)
-
-
 def _quote(tokens: Sequence[Token]) -> str:
     """The writer's own words, short enough for an error message."""
     text = tokens[0].text + "".join(token.gap + token.text for token in tokens[1:])
     text = re.sub(r"\s+", " ", text)
     return f"“{text}”" if len(text) <= _LONGEST_QUOTE else f"“{text[:_LONGEST_QUOTE]}…”"
-
-
-def read_row(tokens: Sequence[Token], start: int) -> tuple[int, int] | None:
-    """The row named at `start`, and where its words end. "E as in Echo" is one row."""
-    row = ROWS.get(tokens[start].word)
-    if row is None:
-        return None
-    if len(tokens[start].word) > 1:
-        return row, start + 1
-    for link in (["as", "in"], ["for"], ["like"]):
-        end = start + len(link) + 2
-        words = [token.word for token in tokens[start + 1 : end]]
-        if words[:-1] == link and len(words[-1]) > 1 and ROWS.get(words[-1]) == row:
-            return row, end
-    return row, start + 1
-
-
-def join_digits(first: Token, second: Token) -> int | None:
-    """The one number that two tokens make, as in "one zero" and "twenty-five", if they do."""
-    tens, units = first.value, second.value
-    if tens is None or units is None or units > 9 or first.is_figures != second.is_figures:
-        return None
-    if first.is_figures:  # "1-2" may be a range, and "1.0" or "1, 2" is not ten or twelve.
-        spaced = not second.gap.strip(" ") and len(first.text) == len(second.text) == 1
-        return tens * 10 + units if spaced else None
-    if second.gap.strip(" ") not in ("", "-"):
-        return None
-    if tens >= 20 and tens % 10 == 0 and units:
-        return tens + units
-    return tens * 10 + units if tens <= 9 else None
 
 
 def _on_board(row: int, number: int, size: int, written: Sequence[Token]) -> Coordinate:

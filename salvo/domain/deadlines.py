@@ -12,8 +12,7 @@ from accounts.models import User
 from common.errors import Refused
 from common.times import format_time
 from salvo.domain.orders.allowed import awaited
-from salvo.domain.position import Position, options_of
-from salvo.domain.preconditions import position_in_play
+from salvo.domain.position import Position, options_of, position_in_play
 from salvo.domain.rounds import publish_in_change
 from salvo.domain.timetable import (
     deadline_by_the_right_clock,

@@ -14,12 +14,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.cache import BoundedCache
+from common.errors import Refused
 from common.times import believable
 from salvo.models import Orders, OrdersAhead, Publication, Round
 from salvo.rules import Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
 from salvo.rules.departures import Change, Playing, departures, out_of_play
 from salvo.rules.options import Options
+from sessions_app.domain.change import require_locked
 from sessions_app.domain.outcomes import ACTIVE, ELIMINATED
 from sessions_app.models import Entry, Session, Substitution
 
@@ -300,6 +302,10 @@ class Position:
         return {player: each.number for each in self.game.rounds for player in each.eliminated}
 
 
+class Stale(Refused):
+    """The form was filled in before the latest move: a second click, or another host's screen."""
+
+
 def options_of(session: Session) -> Options:
     return Options.read(session.options, session.zone)
 
@@ -311,3 +317,34 @@ def move_token(rounds: int, published: int) -> str:
     of the round being played and the number of undos so far, a pair that never comes twice.
     """
     return f"{rounds + 1}.{published - rounds}"
+
+
+def position_at(session: Session, move: str = "") -> Position:
+    """The game, which must still be at the move that the form's page showed, if it names one."""
+    require_locked(session)
+    position = Position.of(session)
+    if move and move != position.move:
+        raise Stale(what_has_changed(position))
+    return position
+
+
+def position_in_play(session: Session, move: str = "") -> tuple[Position, Round]:
+    """The game, which must not be over, and its current round."""
+    position = position_at(session, move)
+    if position.round is None:
+        raise Refused(_("The game is over."))
+    return position, position.round
+
+
+def what_has_changed(position: Position) -> str:
+    """For somebody whose page showed an earlier move."""
+    if not position.history:
+        return _("Play has begun since that page was loaded, so nothing more was changed.")
+    if position.history[-1].stands:
+        return _(
+            "Round %(round)s has been published since that page was loaded, so nothing more was "
+            "changed."
+        ) % {"round": position.history[-1].round.number}
+    return _(
+        "Round %(round)s has been undone since that page was loaded, so nothing more was changed."
+    ) % {"round": position.round_number}

@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from common.words import list_words
-from salvo.domain.position import Position
-from salvo.domain.preconditions import position_at, position_in_play
+from salvo.domain.position import Position, position_at, position_in_play
 from salvo.domain.summaries import RoundPublished, RoundStatus, describe_verdict, round_status
 from salvo.domain.timetable import (
     follow_outcome,

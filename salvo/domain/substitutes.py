@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from salvo.domain.orders.allowed import orders_ahead, why_no_substitutes
-from salvo.domain.preconditions import position_in_play
+from salvo.domain.position import position_in_play
 from salvo.models import Orders
 from sessions_app.domain import substitutes
 from sessions_app.domain.change import changing

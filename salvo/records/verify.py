@@ -5,9 +5,9 @@ from typing import Any
 
 from common.english import count_of
 from salvo import rules
-from salvo.records.house_rules import check_house_rules
 from salvo.records.replay import Replay, expect_all
 from salvo.records.transcript import write_ocean
+from salvo.rules.options import HOUSE_RULES
 from sessions_app.records.reader import (
     Fields,
     Findings,
@@ -16,6 +16,7 @@ from sessions_app.records.reader import (
     check_envelope,
     check_outcomes,
     describe_outcome,
+    show,
 )
 
 _NOT_BEFORE_THE_CLOSE = (
@@ -51,6 +52,27 @@ def verify(record: Mapping[str, Any]) -> Findings:
     _check_standings(fields, replay, names)
     house_rules = check_house_rules(fields, names)
     return Findings([roster, *_confirmed(fields, replay), *house_rules], list(_NEVER))
+
+
+def check_house_rules(record: Fields, names: Sequence[str]) -> list[str]:
+    """Returns a sentence for each house rule that was used. The replay checks what they did."""
+    listed = record.texts("house_rules") if record.has("house_rules") else []
+    if unknown := [name for name in listed if name not in HOUSE_RULES]:
+        raise RecordError(f"There is no house rule called {show(unknown[0])}.")
+    publications = record.objects("rounds") + record.objects("undone_rounds")
+    used = {
+        "orders_ahead": _check_orders_ahead(record),
+        "substitutes": _check_substitutions(record, names),
+        "announced_sinkings": any(each.has("announces_sinkings") for each in publications),
+    }
+    if unlisted := [name for name in HOUSE_RULES if used[name] and name not in listed]:
+        raise RecordError(f"The game used {show(unlisted[0])}, which is not among its house rules.")
+    sentences = {
+        "orders_ahead": "Orders marked as left ahead are those left for that round.",
+        "substitutes": "Each substitute was new to the game, and began with no orders or misses.",
+        "announced_sinkings": "The sinkings that were announced are the ships that sank.",
+    }
+    return [sentences[name] for name in HOUSE_RULES if used[name]]
 
 
 def _read_roster(record: Fields) -> list[str]:
@@ -118,3 +140,39 @@ def _confirmed(record: Fields, replay: Replay) -> Iterator[str]:
     )
     outcome = describe_outcome(_credited(record, replay.outcomes[-1])) if replay.verdict else "none"
     yield f"Every player's status follows from the rounds, and so does the outcome: {outcome}."
+
+
+def _check_orders_ahead(record: Fields) -> bool:
+    left = {_whose(line): line.texts("shots") for line in _optional(record, "orders_ahead")}
+    lines = _orders_from(record, "ahead")
+    for line in lines:
+        shots = line.texts("shots")
+        if shots != left.get(_whose(line), [])[: len(shots)]:
+            name, number = _whose(line)
+            raise RecordError(f"{name} did not leave those orders ahead for round {number}.")
+    return bool(lines)
+
+
+def _check_substitutions(record: Fields, names: Sequence[str]) -> bool:
+    substitutions, seen = _optional(record, "substitutions"), set(names)
+    for line in substitutions:
+        if (name := line.text("substitute")) in seen:
+            raise RecordError(f"The substitute {show(name)} was already in the game.")
+        seen.add(name)
+    dropped = _orders_from(record, "substitution")
+    made = [(line.text("name"), line.number("position") + 1) for line in substitutions]
+    if made != list(map(_whose, dropped)) or any(line.texts("shots") for line in dropped):
+        raise RecordError("The substitutions are not those for which orders were dropped.")
+    return bool(substitutions)
+
+
+def _orders_from(record: Fields, source: str) -> list[Fields]:
+    return [line for line in record.objects("orders") if line.text("source") == source]
+
+
+def _whose(line: Fields) -> tuple[str, int]:
+    return line.text("name"), line.number("round")
+
+
+def _optional(record: Fields, key: str) -> list[Fields]:
+    return record.objects(key) if record.has(key) else []

@@ -9,7 +9,8 @@ from salvo.rules.chance import (
     lay_ocean,
     random_shots,
 )
-from salvo.rules.game import Game
+from salvo.rules.game import QUIET_ROUNDS_FOR_DRAW, Ending, Game, Verdict, judge, may_declare_draw
+from salvo.rules.options import MAX_PLAYERS, MIN_PLAYERS, Setup, setup_for
 from salvo.rules.orders import (
     MAX_SHOTS,
     STANDARD_SHOTS,
@@ -19,9 +20,7 @@ from salvo.rules.orders import (
     doubts_about,
     list_cells,
 )
-from salvo.rules.outcome import QUIET_ROUNDS_FOR_DRAW, Ending, Verdict, judge, may_declare_draw
 from salvo.rules.results import RoundResult, Shot, Sinking, Splash, Volley, Wave
-from salvo.rules.sizes import MAX_PLAYERS, MIN_PLAYERS, Setup, setup_for
 
 __all__ = [
     "ALGORITHM",

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from fleets.coordinates import Coordinate
 from fleets.stream import byte_stream
-from salvo.rules.sizes import SHIP_LENGTH, Setup, setup_for
+from salvo.rules.options import SHIP_LENGTH, Setup, setup_for
 
 ALGORITHM = "ATW-SALVO-1"
 _KEY_BYTES = 32

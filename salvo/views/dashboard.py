@@ -28,7 +28,7 @@ from salvo.domain.summaries import (
     standing_of,
     survivors_first,
 )
-from salvo.forms.orders import PasteForm
+from salvo.forms import PasteForm
 from salvo.rules import list_cells, may_declare_draw
 from salvo.views.access import moderator_page
 from salvo.views.texts_to_copy import StyledText, forum_of, in_each_style

@@ -14,8 +14,7 @@ from accounts.models import User
 from common.words import list_words
 from salvo.domain import deadlines, rounds, substitutes
 from salvo.domain.orders.allowed import why_no_substitutes
-from salvo.domain.position import Position
-from salvo.domain.preconditions import Stale
+from salvo.domain.position import Position, Stale
 from salvo.domain.rounds import preview_of
 from salvo.domain.summaries import round_status
 from salvo.domain.timetable import (
@@ -24,7 +23,7 @@ from salvo.domain.timetable import (
     next_shots_range,
     planned_shots,
 )
-from salvo.forms.moderating import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
+from salvo.forms import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW
 from salvo.views.access import moderator_page
 from sessions_app.forms.actions import ReasonForm

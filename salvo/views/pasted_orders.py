@@ -15,10 +15,9 @@ from common.words import list_words
 from salvo.domain.orders.allowed import restored_by_withdrawing
 from salvo.domain.orders.pastes import PasteReading, read_paste
 from salvo.domain.orders.saving import enter_orders, withdraw_orders
-from salvo.domain.position import Position
-from salvo.domain.preconditions import what_has_changed
+from salvo.domain.position import Position, what_has_changed
 from salvo.domain.summaries import round_status
-from salvo.forms.orders import PasteForm
+from salvo.forms import PasteForm
 from salvo.rules import list_cells
 from salvo.views.access import moderator_page
 from sessions_app.domain.change import require_hidden_fields

@@ -20,7 +20,7 @@ GAME_KEY = bytes(range(32))
 
 
 def open_salvo(host, players=5, *, names=NAMES, options=None, **fields):
-    """Before the lock. `options` are those of salvo.forms.options.OptionsForm."""
+    """Before the lock. `options` are those of salvo.forms.OptionsForm."""
     fields = {"title": "Autumn Salvo", "game_key": GAME_KEY, **fields}
     session = creation.create_session(host, mode="salvo", options=options or {}, **fields)
     for name in names[:players]:

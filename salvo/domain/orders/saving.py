@@ -20,8 +20,7 @@ from salvo.domain.orders.allowed import (
     why_not_firing,
     would_resolve,
 )
-from salvo.domain.position import Position
-from salvo.domain.preconditions import position_in_play
+from salvo.domain.position import Position, position_in_play
 from salvo.models import Orders, Round, write_cells
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event

@@ -8,9 +8,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from calls.rules.board import CELLS
-from calls.rules.fleet_index import FleetIndex
-from calls.rules.results import Results
+from calls.rules.calls import CELLS
+from calls.rules.results import FleetIndex, Results
 from fleets.coordinates import parse_coordinate
 from fleets.placement import place_fleet
 from tests.support.night import Phone, night

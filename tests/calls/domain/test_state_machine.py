@@ -18,8 +18,7 @@ from hypothesis.stateful import (
 from calls.domain import calling, claims
 from calls.domain.position import Position, waiting_claims
 from calls.records.verify import verify
-from calls.rules.board import CELL_NAMED
-from calls.rules.random_draw import draw_at_random
+from calls.rules.calls import CELL_NAMED, draw_at_random
 from common.errors import Refused
 from sessions_app.domain import joining, lifecycle, outcomes, roster
 from sessions_app.models import StatusChange

@@ -1,8 +1,6 @@
 """The worked examples of docs/placement.md, on which published records depend."""
 
-from calls.rules.board import CELLS
-from calls.rules.history_check import history_check
-from calls.rules.random_draw import draw_at_random
+from calls.rules.calls import CELLS, draw_at_random, history_check
 from fleets.coordinates import parse_shots
 from fleets.placement import commitment, fingerprint, fleet_key
 

@@ -8,11 +8,10 @@ import pytest
 
 from benchmarks.formats.games import draw_orders, lay_rosters, play
 from calls.domain.commentary import in_words, moment_label
-from calls.rules.board import CELL_NAMED, CELLS
+from calls.rules.calls import CELL_NAMED, CELLS
 from calls.rules.commentary import comment_on
 from calls.rules.endgame import calls_to_come
-from calls.rules.fleet_index import FleetIndex
-from calls.rules.results import Results
+from calls.rules.results import FleetIndex, Results
 
 NAMES = dict(enumerate(["Ada", "Bo", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal"]))
 

@@ -1,22 +1,142 @@
-"""The forms that carry shots: a player's orders, and a moderator's paste."""
+"""The forms of Salvo: its settings, the moderator's moves, and those that carry shots."""
 
 import hashlib
 import re
 from collections.abc import Mapping
+from datetime import datetime, time
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.http import QueryDict
+from django.utils import timezone
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
+from common.web.fields import LineField
 from salvo.domain.orders.choosing import Answer
 from salvo.domain.orders.pastes import MOST_MESSAGES, NOBODY, Decision
 from salvo.domain.position import Position
+from salvo.rules.options import LONGEST_ROUND, Resolves, default_options, round_length
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.actions import AS_TYPED, MoveForm
+from sessions_app.forms.fields import MomentField, SwitchField
 from sessions_app.rules.names import NAME_LIMIT, exact_fold
 
+Data = Mapping[str, Any] | None
 _EXAMPLE = "Ada: D4 H12 M9\nBo: A1, B7, C3"
+
+
+class OptionsForm(forms.Form):
+    template_name = "salvo/parts/options.html"
+
+    resolves = forms.ChoiceField(
+        label=_("How rounds are resolved"),
+        choices=[
+            (Resolves.MODERATOR.value, _("I publish each round")),
+            (Resolves.DEADLINE.value, _("Automatically, at the deadline")),
+            (Resolves.ALL_IN.value, _("Automatically, once all orders are in or at the deadline")),
+        ],
+        widget=forms.RadioSelect,
+        help_text=_("If players send orders by private message, publish the rounds yourself."),
+    )
+    deadline = forms.ChoiceField(
+        label=_("When orders are due"),
+        choices=[
+            ("duration", _("A set time after the round opens")),
+            ("fixed", _("At a time of day")),
+        ],
+        widget=forms.RadioSelect,
+    )
+    length = forms.IntegerField(label=_("Length of a round"), min_value=1, max_value=9999)
+    unit = forms.ChoiceField(
+        label=_("Counted in"),
+        choices=[("minutes", _("minutes")), ("hours", _("hours")), ("days", _("days"))],
+    )
+    time = forms.TimeField(
+        label=_("Time of day"),
+        widget=forms.TimeInput({"type": "time"}, format="%H:%M"),
+        help_text=_("In the session's time zone. A round then lasts twelve hours at least."),
+    )
+    weekdays = forms.TypedMultipleChoiceField(
+        label=_("On these days"),
+        choices=list(WEEKDAYS.items()),
+        coerce=int,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    orders_ahead = SwitchField(
+        label=_("Orders ahead"),
+        help_text=_("Players may leave orders for up to three later rounds."),
+    )
+    substitutes = SwitchField(
+        label=_("Substitutes"),
+        help_text=_("You may give a player’s place to somebody new."),
+    )
+    announced_sinkings = SwitchField(
+        label=_("Announced sinkings"),
+        help_text=_("Results say where each sunk ship lay, but not whose it was."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial = {**default_options(), **self.initial}
+        for name, field in self.fields.items():
+            field.required, field.initial = False, self.initial[name]
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        if values.get("deadline") == "fixed" and values.get("weekdays") == []:
+            self.add_error("weekdays", _("Choose at least one day."))
+        # What a POST leaves out stays as it was.
+        for name in self.fields:
+            if values.get(name) in (None, "", []):
+                values[name] = self.initial[name]
+        if isinstance(values["time"], time):
+            values["time"] = values["time"].isoformat("minutes")
+        if round_length(values) > LONGEST_ROUND:
+            words = _("A round lasts %(days)s days at most.") % {"days": LONGEST_ROUND.days}
+            self.add_error("length", words)
+        return values
+
+
+class NextShotsForm(MoveForm):
+    next_shots = forms.IntegerField(label=_("Shots each in the next round"))
+
+    def __init__(self, data: Data, planned: int, allowed: range) -> None:
+        super().__init__(data, initial={"next_shots": planned})
+        self.fields["next_shots"].widget.attrs.update(min=allowed[0], max=allowed[-1])
+
+
+class PublishForm(NextShotsForm):
+    next_shots = forms.IntegerField(label=_("Shots each in the next round"), required=False)
+    previewed = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+class DeadlineForm(MoveForm):
+    """Reads and shows its time in the session's zone."""
+
+    deadline = MomentField(label=_("New deadline"))
+
+    def __init__(self, data: Data, zone: ZoneInfo, suggested: datetime) -> None:
+        super().__init__(data, initial={"deadline": timezone.make_naive(suggested, zone)})
+        self.zone = zone
+        words = _("In %(zone)s time.") % {"zone": zone.key.replace("_", " ")}
+        self.fields["deadline"].help_text = words
+
+    def full_clean(self) -> None:
+        with timezone.override(self.zone):
+            super().full_clean()
+
+
+class SubstituteForm(MoveForm):
+    player = forms.TypedChoiceField(label=_("In place of"), coerce=int)
+    name = LineField(label=_("The substitute’s name"), widget=forms.TextInput(AS_TYPED))
+
+    def __init__(self, data: Data, position: Position) -> None:
+        super().__init__(data)
+        players = [(player, position.label(player)) for player in position.game.active]
+        choices = [("", _("Choose a player")), *players]
+        self.fields["player"].choices = choices  # type: ignore[attr-defined]
 
 
 class _MessageField(forms.CharField):
@@ -30,18 +150,6 @@ class _MessageField(forms.CharField):
     def to_python(self, value: Any) -> str:
         # A browser sends each line break as two characters, having counted it as one.
         return str(value or "").replace("\r\n", "\n").strip()
-
-
-def _sort_key(name: str) -> str:
-    """Alphabetical, with numbers by their value: "Sailor 9" comes before "Sailor 10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(NAME_LIMIT), exact_fold(name))
-
-
-def _answer_in(data: Mapping[str, Any], suffix: str = "") -> Answer:
-    """The fields of salvo/parts/chooser.html."""
-    assert isinstance(data, QueryDict)
-    typed = str(data.get(f"typed{suffix}", "")).replace("\0", "").strip()
-    return Answer(frozenset(data.getlist(f"ticked{suffix}")), typed[:MAX_MESSAGE])
 
 
 class OrdersForm(forms.Form):
@@ -149,3 +257,15 @@ class PasteForm(MoveForm):
         """Whether the moderator has seen these orders, or ticked them, and asks to save them."""
         is_seen = bool(self.decisions) or understood == self.cleaned_data["checked"]
         return bool(understood) and is_seen and "again" not in self.data
+
+
+def _sort_key(name: str) -> str:
+    """Alphabetical, with numbers by their value: "Sailor 9" comes before "Sailor 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(NAME_LIMIT), exact_fold(name))
+
+
+def _answer_in(data: Mapping[str, Any], suffix: str = "") -> Answer:
+    """The fields of salvo/parts/chooser.html."""
+    assert isinstance(data, QueryDict)
+    typed = str(data.get(f"typed{suffix}", "")).replace("\0", "").strip()
+    return Answer(frozenset(data.getlist(f"ticked{suffix}")), typed[:MAX_MESSAGE])

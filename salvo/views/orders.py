@@ -1,4 +1,4 @@
-"""A player leaves orders for later rounds (S11). One button saves every box that was edited."""
+"""A player sends orders, for this round or for later ones (S11), by the chooser if need be."""
 
 from functools import partial
 
@@ -9,17 +9,46 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refused
 from salvo.domain.board import left_ahead_by
-from salvo.domain.orders.allowed import fault_ahead, orders_ahead, why_no_orders_ahead
+from salvo.domain.orders.allowed import (
+    fault_ahead,
+    fault_in,
+    orders_ahead,
+    shots_allowed,
+    why_no_orders_ahead,
+    would_resolve,
+)
 from salvo.domain.orders.choosing import Choice
-from salvo.domain.orders.saving import leave_orders_ahead
+from salvo.domain.orders.saving import (
+    WouldResolve,
+    leave_orders_ahead,
+    position_once_started,
+    require_open_round,
+    save_orders,
+)
 from salvo.domain.position import Position
-from salvo.forms.orders import AheadForm
+from salvo.forms import AheadForm, OrdersForm
 from salvo.rules import MAX_SHOTS, list_cells
 from salvo.views.access import MODE
+from salvo.views.board import board
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import player_page, refusal_page
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import REFUSED, get_or_post
+
+
+@get_or_post
+@partial(player_page, mode=MODE)
+def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
+    if request.method != "POST":
+        return redirect(board_url(session, entry))
+    form = OrdersForm(request.POST)
+    if form.is_valid():
+        try:
+            return _ask_or_save(request, position_once_started(session), entry, form)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            session.refresh_from_db()
+    return board(request, session, entry, _errors(form), _typed(form))
 
 
 @get_or_post
@@ -34,12 +63,12 @@ def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     boxes = {box.number: box for box in AheadForm.edited_in(request.POST)}
     # A box is out of date if its round has opened since the page was loaded.
     late = [boxes.pop(number) for number in boxes.keys() - orders_ahead(position, player).keys()]
-    choices = {number: _read(position, box) for number, box in boxes.items() if box.is_valid()}
+    choices = {number: _read_box(position, box) for number, box in boxes.items() if box.is_valid()}
     unsure = {n: choice for n, choice in choices.items() if _must_ask(boxes[n], choice)}
     refusal, has_errors = "", bool(late) or any(box.errors for box in boxes.values())
     if request.method == "POST" and not (has_errors or unsure):
         try:
-            return _save(request, session, entry, choices)
+            return _save_ahead(request, session, entry, choices)
         except Refused as error:
             refusal = str(error)
     context = {
@@ -58,7 +87,58 @@ def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     return render(request, "salvo/ahead.html", context, status=status)
 
 
-def _read(position: Position, box: AheadForm) -> Choice:
+def _ask_or_save(
+    request: HttpRequest, position: Position, entry: Entry, form: OrdersForm
+) -> HttpResponse:
+    data, player = form.cleaned_data, position.numbers[entry.pk]
+    allowed = shots_allowed(position)
+    choice = Choice.of(data["shots"], position.game.ocean.size, allowed, form.answer)
+    problem = choice.unreadable or fault_in(position, choice.cells, allowed)
+    publishes = would_resolve(position, [player])
+    if choice.can_be_saved(problem, was_confirmed=data["chosen"]):
+        try:
+            return _save_orders(request, position.session, entry, form, choice)
+        except WouldResolve:
+            publishes = True
+    number = require_open_round(position, player, data["round"]).number
+    if not choice.suggestion.mentions:
+        raise Refused(choice.off_the_grid or _("That names no cell. Name cells such as D4."))
+    context = {
+        "session": position.session,
+        "entry": entry,
+        "choice": choice,
+        "problem": problem if data["chosen"] else "",
+        "round": number,
+        "allowed": allowed,
+        "publishes": publishes,
+        "back": board_url(position.session, entry),
+    }
+    status = REFUSED if context["problem"] else 200
+    return render(request, "salvo/choose.html", context, status=status)
+
+
+def _save_orders(
+    request: HttpRequest, session: Session, entry: Entry, form: OrdersForm, choice: Choice
+) -> HttpResponse:
+    data = form.cleaned_data
+    saved = save_orders(session, entry, choice.cells, data["round"], may_resolve=data["warned"])
+    # The board shows the receipt, unless these orders were the last that the round awaited.
+    if saved.round.publications.exists():
+        words = _("Orders saved: %(cells)s. Round %(round)s is now resolved.")
+        receipt = {"cells": list_cells(saved.cells), "round": saved.round.number}
+        messages.success(request, words % receipt)
+    return redirect(board_url(session, entry))
+
+
+def _errors(form: OrdersForm) -> list[object]:
+    return [error for errors in form.errors.values() for error in errors]
+
+
+def _typed(form: OrdersForm) -> str:
+    return str(form.data.get("shots", "")).replace("\0", "")
+
+
+def _read_box(position: Position, box: AheadForm) -> Choice:
     """Whatever is wrong with the box's shots is added to its errors."""
     choice = Choice.of(box.cleaned_data["shots"], position.game.ocean.size, MAX_SHOTS, box.answer)
     if choice.text and not choice.suggestion.mentions:
@@ -76,7 +156,7 @@ def _must_ask(box: AheadForm, choice: Choice) -> bool:
     return bool(choice.suggestion.mentions) and not is_clear
 
 
-def _save(
+def _save_ahead(
     request: HttpRequest, session: Session, entry: Entry, choices: dict[int, Choice]
 ) -> HttpResponse:
     orders = {number: choice.cells for number, choice in choices.items()}
