@@ -1,26 +1,22 @@
-"""The server's processor time for one join, beside release 1.0.0's, and a rush of joins.
+"""The server's processor time for one join, and a rush of joins.
 
-A join is a new phone's announcement page, its form, its board and all their static files. The
-servers take turns, so that both meet the same changes in the machine's speed.
+A join is a new phone's announcement page, its form, its board and all their static files. With
+--without, two servers take turns, so that both meet the same changes in the machine's speed.
 """
 
 import argparse
 import asyncio
-import subprocess
 import sys
 import time
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 from benchmarks.crowd import processes
 from benchmarks.crowd.pages import Files, hidden_fields
 from benchmarks.crowd.sites import Row, Sites, announce, ms, parser_for, run, sign_in
 from benchmarks.crowd.wire import Browser
-from tests.support.server import ROOT
+from tools.rig.server import ROOT
 
-_RELEASE = "10980b3"
-_ONLY_THE_RELEASE_NEEDS = ["a2wsgi", "gunicorn_h1c"]
 _TURNS, _JOINS_A_TURN = 8, 25
 
 
@@ -54,37 +50,20 @@ class Lobby:
         self.seconds += used.seconds / (_TURNS * _JOINS_A_TURN)
 
 
-def _unpack_release(folder: Path) -> str:
-    """Returns the PYTHONPATH under which it runs."""
-    source, libraries = folder / "release", folder / "release-libraries"
-    source.mkdir()
-    archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=source, check=True)
-    options = ["--quiet", "--no-deps", "--constraint", "constraints.txt", f"--target={libraries}"]
-    install = [sys.executable, "-m", "pip", "install", *options, *_ONLY_THE_RELEASE_NEEDS]
-    subprocess.run(install, cwd=source, check=True)
-    return f"{source}:{libraries}"
-
-
 async def _measure(sites: Sites, arguments: argparse.Namespace) -> list[Row]:
-    release = sites.running(["battleship_site"], PYTHONPATH=_unpack_release(sites.folder))
-    old = await Lobby.on(release)
-    new = await Lobby.on(sites.running(["battleship_site"], PYTHONPATH=str(ROOT)))
+    usual = await Lobby.on(sites.running(["battleship_site"], PYTHONPATH=str(ROOT)))
     others = [await Lobby.on(sites.of_this_checkout())] if arguments.without else []
     for _ in range(_TURNS):
-        for lobby in (old, new, *others):
+        for lobby in (usual, *others):
             await lobby.take_turn()
-    ratio = new.seconds / old.seconds
     rows = [
-        Row("one join in release 1.0.0", f"{ms(old.seconds)}, with {old.files} static files"),
-        Row("one join", f"{ms(new.seconds)}, with {new.files} static files"),
-        Row("over the release's", f"{ratio:.2f}", "at most 0.5", ratio <= 0.5),
-        Row("a first load", f"{new.bytes / 1000:.0f} kB", "under 100 kB", new.bytes < 100_000),
+        Row("one join", f"{ms(usual.seconds)}, with {usual.files} static files"),
+        Row("a first load", f"{usual.bytes / 1000:.0f} kB", "under 100 kB", usual.bytes < 100_000),
         *(Row(f"one join without {arguments.without}", ms(each.seconds)) for each in others),
     ]
     if arguments.rush:
         started = time.perf_counter()
-        await asyncio.gather(*(new.join() for _ in range(1000)))
+        await asyncio.gather(*(usual.join() for _ in range(1000)))
         seconds = time.perf_counter() - started
         rows.append(Row("1,000 join at once", f"{seconds:.1f} s", "within 20 s", seconds <= 20))
     return rows

@@ -13,8 +13,8 @@ from typing import Any
 import psycopg
 
 from fleets.seeds import SEEDS
-from tests.support.postgres import Cluster
-from tests.support.server import Server
+from tools.rig.postgres import Cluster
+from tools.rig.server import Server
 
 _MOST_SLOWDOWN = 3
 # What autovacuum leaves behind if it last saw each table with only deleted rows in it.

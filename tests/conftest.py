@@ -1,15 +1,13 @@
 import gc
 import os
-from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import cores, migrated  # noqa: E402
-from tests.support.browser import NO_BROWSER, uses_browser  # noqa: E402
-from tests.support.call_stack import with_roomy_stack  # noqa: E402
+from tests.support import migrated  # noqa: E402
+from tests.support.browser import NO_BROWSER  # noqa: E402
 
 pytest_plugins = [
     "tests.support.server",
@@ -38,21 +36,7 @@ def pytest_configure(config):
     )
     config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
-    config.addinivalue_line("markers", "every_core: its processes must run at the same moment")
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_protocol(item):
-    """A test with a browser or a real server keeps them on its worker's cores."""
-    has_processes = {"devices", "make_server", "shared_server", "site"} & set(item.fixturenames)
-    keeps_together = has_processes and not item.get_closest_marker("every_core")
-    with cores.using(cores.workers_share() if keeps_together else cores.EVERY):
-        return (yield)
-
-
-def pytest_itemcollected(item):
-    item.setup = partial(with_roomy_stack, item.setup)
-    item.runtest = partial(with_roomy_stack, item.runtest)
+    config.addinivalue_line("markers", "every_core: has no effect")
 
 
 @pytest.hookimpl(trylast=True)
@@ -68,13 +52,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _turn_of(item):
-    """Browser tests go together, so that they share one Chromium, and the longest go first.
-
-    An idle worker takes tests from the end of another's queue, so the run ends on short ones.
-    """
-    if not uses_browser(item):
-        return 2
-    return 0 if item.path.name in ("test_every_page.py", "test_open_pages.py") else 1
+    """An idle worker takes tests from the end of another's queue, so the long ones go first."""
+    return not item.path.is_relative_to(item.config.rootpath / "tests" / "browser")
 
 
 def pytest_collection_finish():

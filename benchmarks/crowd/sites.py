@@ -16,8 +16,8 @@ import uvloop
 from battleship_site.server.open_files import raise_open_files_limit
 from benchmarks.crowd.wire import Browser, WrongAnswer
 from benchmarks.crowd.without import TRICKS
-from tests.support.postgres import Cluster
-from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
+from tools.rig.postgres import Cluster
+from tools.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
 
 
 class Row(NamedTuple):
@@ -46,7 +46,7 @@ class Sites(ExitStack):
     def running(self, module_and_arguments: list[str], **env: str | None) -> Any:
         server = Server(
             self.folder / f"site-{len(self.servers)}",
-            database_url=self._cluster and self._cluster.new_database(),
+            database_url=self._cluster.new_database() if self._cluster else None,
             program=[sys.executable, "-m", *module_and_arguments],
             env=env,
         )

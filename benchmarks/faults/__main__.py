@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 from benchmarks.faults.actors import Fault
 from benchmarks.faults.run import FaultRun
-from tests.support.postgres import Cluster
-from tests.support.server import Server
+from tools.rig.postgres import Cluster
+from tools.rig.server import Server
 
 _FATES = ("acknowledged", "cut off, whole", "cut off, absent")
 
@@ -21,7 +21,7 @@ def main() -> int:
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(durable=True)) if arguments.postgresql else None
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        server = Server(folder, database_url=cluster and cluster.new_database())
+        server = Server(folder, database_url=cluster.new_database() if cluster else None)
         run = FaultRun(stack.enter_context(server))
         for kill in range(1, arguments.kills + 1):
             try:

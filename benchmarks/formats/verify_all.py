@@ -4,7 +4,7 @@ import tempfile
 from time import perf_counter
 
 from fleets.seeds import SEEDS
-from tests.support.server import Server
+from tools.rig.server import Server
 
 
 def main() -> None:

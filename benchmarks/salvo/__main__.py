@@ -17,7 +17,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.salvo.workbook import workbook_cost
-from tests.support.postgres import Cluster
+from tools.rig.postgres import Cluster
 
 _TARGET_SECONDS = 0.2
 # Shots each, and rounds. Both go on after a real game's ocean would have been shot to pieces.

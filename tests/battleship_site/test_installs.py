@@ -8,7 +8,7 @@ from django.utils import translation
 
 from tests.support.pages import assert_static_files_are_built
 from tests.support.server import ROOT
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 pytestmark = pytest.mark.installs
 

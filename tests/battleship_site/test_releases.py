@@ -7,22 +7,27 @@ from datetime import timedelta
 import pytest
 
 from battleship_site import __version__
-from battleship_site.backups import locks, seal
+from battleship_site.backups import seal
 from battleship_site.cli import main
+from tests.battleship_site.guards import assert_history_is_guarded
 from tests.outbox.stand_ins import Bot
-from tests.support import release_club, releases
 from tests.support.server import Server, wait_until
-from tests.support.sql import assert_history_is_guarded, query
-from tests.support.whole_games import NAMES, Game
+from tools.releases import archives, club
+from tools.rig.games import NAMES, Game
+from tools.rig.sql import query
 
-ARCHIVES = sorted(releases.FOLDER.glob("*.zip"), reverse=True)
-# The first is made by the test, as this release's would be.
+ARCHIVES = sorted(archives.FOLDER.glob("*.zip"), reverse=True)
+# Each case is an archive and whether it moves to PostgreSQL. None is made as this release's is.
+CASES = {
+    **{f"{archive.stem} upgraded in place": (archive, False) for archive in ARCHIVES},
+    f"{ARCHIVES[-1].stem} moved to PostgreSQL": (ARCHIVES[-1], True),
+    "made now and moved to PostgreSQL": (None, True),
+}
 _EVERY = [
-    pytest.param(None, id="made now", marks=pytest.mark.slow),
-    *(pytest.param(archive, id=archive.stem) for archive in ARCHIVES),
+    pytest.param(name, marks=[pytest.mark.slow] * is_moved) for name, (_, is_moved) in CASES.items()
 ]
 since_1_1 = pytest.mark.parametrize(
-    "archive", [each for each in _EVERY if each.id != "1.0.0"], indirect=True
+    "site", [each for each in _EVERY if not each.values[0].startswith("1.0.0")], indirect=True
 )
 
 
@@ -35,7 +40,7 @@ class OldSite:
         self.games = {label: self._game(then) for label, then in witness["games"].items()}
         # Read before any test plays on, so that the tests can run in any order.
         self.records = {label: game.record() for label, game in self.games.items()}
-        self.table = self.admin.get(f"/s/{release_club.SERIES}/standings.json")
+        self.table = self.admin.get(f"/s/{club.SERIES}/standings.json")
         self.fleets = {label: game.fleets() for label, game in self.games.items()}
 
     def _game(self, then):
@@ -46,37 +51,23 @@ class OldSite:
         return game
 
 
-@pytest.fixture(scope="module", params=_EVERY)
-def archive(request, tmp_path_factory, worker_id):
-    if request.param:
-        return request.param
-    # The workers of one run share a folder, and the first that needs the archive makes it.
-    folder = tmp_path_factory.getbasetemp()
-    made = (folder if worker_id == "master" else folder.parent) / "now.zip"
-    with locks.one_at_a_time(made.with_suffix(".lock")):
-        return made if made.exists() else releases.make(made)
-
-
 @pytest.fixture(scope="module")
 def bot():
     with Bot() as listening:
         yield listening
 
 
-@pytest.fixture(
-    scope="module",
-    params=["upgraded in place", pytest.param("moved to PostgreSQL", marks=pytest.mark.slow)],
-)
-def site(request, archive, bot, tmp_path_factory):
+@pytest.fixture(scope="module", params=_EVERY)
+def site(request, bot, tmp_path_factory):
+    archive, is_moved = CASES[request.param]
     local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
     folder = tmp_path_factory.mktemp("release")
-    backup, witness = releases.unpack(archive, folder)
-    is_in_place = request.param == "upgraded in place"
-    url = None if is_in_place else request.getfixturevalue("postgres").new_database()
+    backup, witness = archives.unpack(archive or archives.make(folder / "now.zip"), folder)
+    url = request.getfixturevalue("postgres").new_database() if is_moved else None
     server = Server(folder, env=local, database_url=url)
     # The archive's deadlines and schedules must stand where they did, however old it grows.
-    server.move_clock(releases.last_moment(witness) + timedelta(minutes=10))
-    if is_in_place:
+    server.move_clock(archives.last_moment(witness) + timedelta(minutes=10))
+    if not is_moved:
         server.data_dir.mkdir()
         seal.remove(shutil.copy(backup, server.data_dir / "battleship.sqlite3"))
     else:
@@ -175,7 +166,12 @@ def test_a_radio_game_is_played_to_its_end(site, assert_verifies):
     game.play_out()
     game.act("close")
     record = game.record()
-    assert [(row["name"], row["reversed"]) for row in record["eliminations"]] == [("Eve", True)]
+    # Closing verifies every fleet that is out.
+    out = [line["name"] for line in record["roster"] if line["status"] == "eliminated"]
+    undone, *standing = [(row["name"], row["reversed"]) for row in record["eliminations"]]
+    assert undone == ("Eve", True)
+    assert "Eve" in out
+    assert sorted(standing) == [(name, False) for name in sorted(out)]
     assert_verifies(record)
 
 
@@ -203,16 +199,16 @@ def test_a_series_keeps_its_table_seasons_and_schedule(site):
     then = site.witness["club"]["standings"]
     assert without_new_fields(site.table.json(), then) == then
     assert {row["name"]: row["played"] for row in then["standings"]} == dict.fromkeys(NAMES, 2)
-    page = f"/s/{release_club.SERIES}/"
+    page = f"/s/{club.SERIES}/"
     assert "Winter" in site.server.client().get(f"{page}seasons/1/").text
     assert "BEGIN:VEVENT" in site.server.client().get(f"{page}calendar.ics").text
-    assert "A mug" in site.admin.get(f"/series/{release_club.SERIES}/prizes/").text
+    assert "A mug" in site.admin.get(f"/series/{club.SERIES}/prizes/").text
 
 
-@pytest.mark.parametrize("archive", [releases.FOLDER / "1.1.0.zip"], ids=["1.1.0"], indirect=True)
+@pytest.mark.parametrize("site", ["1.1.0 upgraded in place"], indirect=True)
 def test_a_season_that_ended_under_1_1_0_is_stored_as_that_release_showed_it(site):
     def lines(file):
-        text = site.admin.get(f"/series/{release_club.SERIES}/seasons/1/{file}").text
+        text = site.admin.get(f"/series/{club.SERIES}/seasons/1/{file}").text
         return text.replace('"', "").splitlines()
 
     table = ["1,Eve,11,1,1", "2,Ada,7,1,0", "3,Bjørn,5,1,0", "4,Cy,4,1,0", "4,Dee,4,1,0"]
@@ -225,8 +221,8 @@ def test_a_season_that_ended_under_1_1_0_is_stored_as_that_release_showed_it(sit
 @since_1_1
 def test_a_series_plays_its_next_night_on_the_same_phones(site):
     phones = site.games["second season's night"].players
-    assert release_club.next_night(site.admin, phones).record()["lives"] == 1
-    table = site.admin.get(f"/s/{release_club.SERIES}/standings.json").json()["standings"]
+    assert club.next_night(site.admin, phones).record()["lives"] == 1
+    table = site.admin.get(f"/s/{club.SERIES}/standings.json").json()["standings"]
     assert {row["name"]: row["played"] for row in table} == dict.fromkeys(NAMES, 3)
 
 
@@ -237,7 +233,7 @@ def test_a_short_game_is_played_to_its_end_and_its_destination_hears(
     time_machine.move_to(site.server.now())  # The bot refuses what was signed at another time.
     game, then = site.games["running short"], site.records["running short"]
     assert (then["lives"], len(then["calls"])) == (5, 2)
-    assert release_club.PAPER_PLAYER in game.attempt("cards").text
+    assert club.PAPER_PLAYER in game.attempt("cards").text
     game.play_out()
     game.act("close")
     record = game.record()

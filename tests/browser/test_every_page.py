@@ -6,9 +6,9 @@ import re
 import pytest
 
 from sessions_app.domain.devices import COOKIE
+from tests.browser.crawl import crawl, kind_of
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
-from tests.support.crawl import crawl, kind_of
 from tests.support.games import cookie_of
 from tests.support.server import Server
 

@@ -5,10 +5,10 @@ import random
 import pytest
 
 from sessions_app.domain.devices import COOKIE
+from tests.browser.open_pages import OpenPage, differences
+from tests.browser.random_games import OfficialNight, SalvoNight, ShortNight
+from tests.browser.slow_line import SlowLine
 from tests.support.games import cookie_of
-from tests.support.open_pages import OpenPage, differences
-from tests.support.random_games import OfficialNight, SalvoNight, ShortNight
-from tests.support.slow_line import SlowLine
 
 # Longer than a page waits between looks at what does not move the revision, such as a join.
 PATIENCE = 45

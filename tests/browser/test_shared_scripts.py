@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 # As Safari on iOS: the wake lock and speech are refused outside a tap, until one has happened.
 IOS = """

@@ -1,14 +1,13 @@
 """Chromium, driven by Playwright, failing the test on any script error or CSP violation."""
 
-import contextlib
 import re
 from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import chromium
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, HOST_NAME
+from tools import chromium
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -72,74 +71,19 @@ def sign_in(page, username=ADMIN_USER, password=ADMIN_PASSWORD):
 _find_chromium = cache(chromium.find)
 
 
-@contextlib.contextmanager
-def _launched():
+@pytest.fixture(scope="module")
+def browser():
+    """For one module only: while Playwright's event loop runs, Django refuses the ORM."""
     if (program := _find_chromium()) is None:
         pytest.skip(NO_BROWSER)
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_ARGUMENTS)
-        try:
-            yield browser
-        finally:
-            browser.close()
-
-
-@contextlib.contextmanager
-def open_devices():
-    """For scripts. Tests use the `devices` fixture."""
-    with _launched() as browser:
-        yield Devices(browser)
-
-
-class _SharedBrowser:
-    """One Chromium for a run of browser tests, closed before any other kind of test.
-
-    While it is open, Playwright's event loop counts as running, so Django refuses the ORM and
-    `asyncio.run` refuses to start.
-    """
-
-    def __init__(self):
-        self._stack, self._browser = contextlib.ExitStack(), None
-
-    def get(self):
-        if self._browser is None or not self._browser.is_connected():
-            self.close()
-            self._browser = self._stack.enter_context(_launched())
-        return self._browser
-
-    def close(self):
-        self._browser = None
-        self._stack.close()
-
-
-_shared = _SharedBrowser()
-
-
-def uses_browser(item):
-    return "devices" in item.fixturenames
-
-
-def _uses_orm(item):
-    return item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_runtest_teardown(item, nextitem):
-    is_wanted = nextitem and uses_browser(nextitem) and not (_uses_orm(item) or _uses_orm(nextitem))
-    item.stash[_KEEP_BROWSER] = bool(is_wanted)
-
-
-_KEEP_BROWSER = pytest.StashKey()
+        yield playwright.chromium.launch(executable_path=program, args=_ARGUMENTS)
 
 
 @pytest.fixture
-def devices(request):
-    opened = Devices(_shared.get())
+def devices(browser):
+    opened = Devices(browser)
     yield opened
-    try:
-        opened.close()
-    finally:
-        if not request.node.stash.get(_KEEP_BROWSER, False):
-            _shared.close()
+    opened.close()
     assert opened.problems == []

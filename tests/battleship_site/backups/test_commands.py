@@ -6,9 +6,10 @@ from contextlib import closing
 import pytest
 
 from battleship_site.backups import seal
+from tests.battleship_site.guards import assert_history_is_guarded
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, Server, wait_until
-from tests.support.sql import assert_history_is_guarded, query
-from tests.support.whole_games import CELLS, Game
+from tools.rig.games import CELLS, Game
+from tools.rig.sql import query
 
 
 def succeeds(site, *command):
@@ -44,7 +45,6 @@ def backup(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.every_core
 def test_a_backup_made_in_mid_game_is_one_moment_of_it(make_server, database_url):
     server = make_server(database_url=database_url).start()
     game = Game.start(server, server.admin(), "radio")

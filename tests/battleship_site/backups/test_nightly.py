@@ -7,7 +7,7 @@ import pytest
 from battleship_site.backups import nightly, saving, seal
 from battleship_site.upkeep import notes
 from tests.support.server import wait_until
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 FRIDAY = datetime(2031, 3, 7, 3, 1, tzinfo=UTC)
 
@@ -114,7 +114,6 @@ def test_a_backup_on_request_leaves_tonights_as_it_was(folder, time_machine):
 
 
 @pytest.mark.slow
-@pytest.mark.every_core
 def test_serve_makes_a_backup_that_the_admin_can_download_and_restore(
     make_server, database_url, tmp_path
 ):

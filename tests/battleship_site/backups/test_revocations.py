@@ -9,10 +9,10 @@ import pytest
 
 from battleship_site.backups import seal
 from tests.battleship_site.backups.test_commands import succeeds
-from tests.support import releases
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
-from tests.support.sql import query
-from tests.support.whole_games import Game
+from tools.releases import archives
+from tools.rig.games import Game
+from tools.rig.sql import query
 
 HOSTS = ("relief", "retired", "deleted", "careless")
 
@@ -232,7 +232,7 @@ def test_going_forward_again_takes_nothing_that_was_added_meanwhile(server):
 @pytest.mark.slow
 def test_an_earlier_releases_backup_and_data_are_read_too(make_server):
     site = make_server()
-    backup, _witness = releases.unpack(ROOT / "tests/data/releases/1.1.0.zip", site.folder)
+    backup, _witness = archives.unpack(ROOT / "tests/data/releases/1.1.0.zip", site.folder)
     site.data_dir.mkdir()
     seal.remove(shutil.copy(backup, site.data_dir / "battleship.sqlite3"))
     [(last_event,)] = query(site, "SELECT max(created_at) FROM sessions_app_logentry")

@@ -35,7 +35,6 @@ def test_a_first_start_prints_a_link_that_makes_the_admin_once(make_server):
 
 
 @pytest.mark.slow
-@pytest.mark.every_core
 def test_the_admin_from_the_environment_is_made_only_once(make_server, database_url):
     server = make_server(database_url=database_url, arguments=["--workers", "2"]).start()
     assert "/setup/" not in server.log

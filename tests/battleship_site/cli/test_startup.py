@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from tests.support import migrated
-from tests.support.ports import free_port
 from tests.support.server import ROOT
+from tools.rig.server import free_port
 
 _PRINT_SECRET_KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
 

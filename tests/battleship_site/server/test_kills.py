@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.faults.actors import Fault
 from benchmarks.faults.run import FaultRun
-from tests.support.sql import query
+from tools.rig.sql import query
 
-pytestmark = [pytest.mark.slow, pytest.mark.every_core]
+pytestmark = pytest.mark.slow
 
 
 def test_killing_the_server_loses_nothing_and_leaves_nothing_half_done(make_server, database_url):

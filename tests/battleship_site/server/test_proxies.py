@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.caddy import Caddy
-from tests.support.live_game import LiveGame, history_in, probed, wait_for_held
-from tests.support.nginx import HAS_IPV6, Nginx
+from tests.battleship_site.server.caddy import Caddy
+from tests.battleship_site.server.live_game import LiveGame, history_in, probed, wait_for_held
+from tests.battleship_site.server.nginx import HAS_IPV6, Nginx
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER
 
 pytestmark = pytest.mark.slow

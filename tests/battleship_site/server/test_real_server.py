@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 import pytest
 
 from battleship_site.server.protocol import HEAD_BYTES
-from tests.support.live_game import (
+from tests.battleship_site.server.live_game import (
     Follower,
     LiveGame,
     half_send,
@@ -17,10 +17,8 @@ from tests.support.live_game import (
     probed,
     wait_for_held,
 )
-from tests.support.nginx import Nginx
+from tests.battleship_site.server.nginx import Nginx
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, Server, wait_until
-
-pytestmark = pytest.mark.every_core
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from fleets.coordinates import parse_coordinate
 from fleets.placement import place_fleet
 from tests.support.night import Phone, night
 from tests.support.server import wait_until
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 
 def test_taps_need_no_request_and_marks_survive_a_reload(devices, shared_server):

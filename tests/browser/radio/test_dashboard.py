@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import axe_faults
 from tests.support.browser import sign_in
 from tests.support.night import Organizer
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 SPEECH = """
     window.spoken = [];

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.server import wait_until
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 
@@ -259,7 +259,6 @@ def test_the_choosers_which_no_link_leads_to_are_accessible(shared_server, devic
 
 
 @pytest.mark.slow
-@pytest.mark.every_core
 def test_the_server_resolves_a_round_with_no_page_open(make_server, database_url):
     server = make_server(database_url=database_url, arguments=["--workers", "2"]).start()
     code = server.python(

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tests.series.sinking import calls_for
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 CHICAGO = ZoneInfo("America/Chicago")
 # The clocks go forward on 9 March 2031.

@@ -22,8 +22,8 @@ from calls.rules.calls import CELL_NAMED, draw_at_random
 from common.errors import Refused
 from sessions_app.domain import joining, lifecycle, outcomes, roster
 from sessions_app.models import StatusChange
+from tests.calls.domain.naive_radio import CELLS, FLEETS, GAME_KEY, NAMES, SEEDS, Model
 from tests.support.games import device_of, fresh
-from tests.support.naive_radio import CELLS, FLEETS, GAME_KEY, NAMES, SEEDS, Model
 from tests.support.radio import SHARED_CELL, entry_of, radio
 from tests.support.visits import feed_state, record_of
 

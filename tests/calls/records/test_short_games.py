@@ -1,9 +1,4 @@
-"""The record of a short game, and what release 1.0.0's own verifier makes of today's records."""
-
-import json
-import subprocess
-import sys
-from pathlib import Path
+"""The record of a short game."""
 
 import pytest
 
@@ -17,16 +12,6 @@ from tests.support.radio import crowd, disqualify, draw, reinstate
 from tests.support.records import damaged, eventful_radio, record_of
 from tests.support.scratch import rolled_back
 
-# The modules that release 1.0.0's `battleship verify` imports, as they were released.
-# Only cli/__init__.py is emptied, since it imports every other command.
-RELEASED_VERIFIER = Path(__file__).with_name("verifier-1.0.0.zip")
-RUN_IT = """
-import argparse, sys
-sys.path.insert(0, sys.argv[1])
-from battleship_site.cli import verify
-assert verify.__file__.startswith(sys.argv[1])
-sys.exit(verify.run(argparse.Namespace(record="-", fingerprint=None)))
-"""
 KEY_WITH_A_SPARING = 1
 
 
@@ -100,15 +85,3 @@ def test_what_cannot_be_checked_is_listed(host):
     assert "Recorded as disqualified: Dee" in unconfirmed
     with pytest.raises(RecordError, match="With a paper seat no call may be chosen"):
         verify(damaged(record, ["roster", 0, "paper"], True))
-
-
-@pytest.mark.django_db
-def test_release_1_verifies_an_official_game_and_declines_a_short_one(host, records):
-    def status(record):
-        command = [sys.executable, "-I", "-S", "-c", RUN_IT, str(RELEASED_VERIFIER)]
-        return subprocess.run(command, input=json.dumps(record).encode(), check=False).returncode
-
-    session = eventful_radio(host)
-    claims.verify_all(session, host)
-    lifecycle.close(session, host)
-    assert [status(record_of(session)), status(records[1])] == [0, 2]

@@ -3,6 +3,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from calls.rules.calls import CELLS
+from calls.rules.calls import history_check
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,8 +12,6 @@ from accounts.models import User
 from calls.domain import calling, claims, fleets
 from calls.domain.history import read_history
 from calls.records.verify import verify
-from calls.rules.board import CELLS
-from calls.rules.history_check import history_check
 from common.errors import Refused
 from fleets import placement
 from fleets.coordinates import parse_coordinate

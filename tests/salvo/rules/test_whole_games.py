@@ -5,7 +5,7 @@ import pytest
 
 from fleets.coordinates import parse_coordinate
 from salvo.rules import Game, judge
-from tests.support.naive_salvo import NaiveSalvo, cell_name
+from tests.salvo.rules.naive_salvo import NaiveSalvo, cell_name
 
 
 def choose_orders(rng, naive, allowed):

@@ -12,7 +12,6 @@ from salvo.records.verify import verify
 from sessions_app.domain import lifecycle, roster
 from sessions_app.models import Session
 from tests.support.games import fresh
-from tests.support.pastes import paste_preview_fields
 from tests.support.salvo import (
     cells_of,
     enter,
@@ -30,6 +29,7 @@ from tests.support.salvo import (
     words,
 )
 from tests.support.visits import record_of
+from tools.rig.games import paste_preview_fields
 
 pytestmark = pytest.mark.django_db
 

@@ -2,12 +2,15 @@
 
 import sqlite3
 from contextlib import closing
+from typing import Any
 
 import psycopg
-import pytest
+
+from tools.rig.server import Server
 
 
-def query(server, statement):
+def query(server: Server, statement: str) -> list[Any]:
+    connection: sqlite3.Connection | psycopg.Connection
     if url := server.env["DATABASE_URL"]:
         connection = psycopg.connect(url, autocommit=True)
     else:
@@ -16,12 +19,3 @@ def query(server, statement):
     with closing(connection):
         cursor = connection.execute(statement)
         return cursor.fetchall() if cursor.description else []
-
-
-def assert_history_is_guarded(server):
-    for statement in (
-        "DELETE FROM calls_call",
-        "UPDATE sessions_app_entry SET opened_board = FALSE",
-    ):
-        with pytest.raises((sqlite3.IntegrityError, psycopg.IntegrityError)):
-            query(server, statement)

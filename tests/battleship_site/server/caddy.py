@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.nginx import Proxy
+from tests.battleship_site.server.nginx import Proxy
 from tests.support.server import HOST_NAME, ROOT
 
 

@@ -1,29 +1,35 @@
 """What archives hold since release 1.1.0: short games, a series, house rules and a destination."""
 
-from tests.support.server import wait_until
-from tests.support.sql import query
-from tests.support.whole_games import NAMES, Game
+import json
+from typing import Any
+
+from tools.rig.client import Client, Response
+from tools.rig.games import NAMES, Game
+from tools.rig.listener import Listener
+from tools.rig.server import Server, wait_until
+from tools.rig.sql import query
 
 SERIES = "HARBOUR"
 PAPER_PLAYER = "Grandad"
 
 
-def play(server, host, bot):
+def play(server: Server, host: Client, bot: Listener) -> tuple[dict[str, Game], dict[str, Any]]:
     """Returns the games by label, and what the club's users knew of the rest."""
     games = _series(server, host)
     games["running short"] = _running_short(server, host, bot)
     games["salvo with house rules"] = _house_rules(server, host)
-    wait_until(lambda: bot.actions.count("called") == 3, "the calls to be delivered")
+    wait_until(lambda: _heard(bot, "action").count("called") == 3, "the calls to be delivered")
     unsent = "SELECT id FROM outbox_delivery WHERE state = 'waiting'"
     wait_until(lambda: not query(server, unsent), "the deliveries to be noted")
+    ((secret,),) = query(server, "SELECT signing_secret FROM outbox_destination")
     return games, {
         "standings": host.get(f"/s/{SERIES}/standings.json").json(),
-        "signing_secret": bot.secret,
-        "delivered": [event["id"] for event in bot.events],
+        "signing_secret": secret,
+        "delivered": _heard(bot, "id"),
     }
 
 
-def next_night(host, players):
+def next_night(host: Client, players: dict[str, Client]) -> Game:
     dashboard = _post(host, f"/series/{SERIES}/next/").headers["Location"]
     game = Game(host, dashboard.split("/")[2], players)
     for name in players:
@@ -34,13 +40,17 @@ def next_night(host, players):
     return game
 
 
-def _post(host, path, **fields):
+def _heard(bot: Listener, field: str) -> list[str]:
+    return [json.loads(body)[field] for body in bot.bodies]
+
+
+def _post(host: Client, path: str, **fields: object) -> Response:
     response = host.post(path, fields, follow=False)
     assert response.status == 302, f"{path}: {response.status}"
     return response
 
 
-def _series(server, host):
+def _series(server: Server, host: Client) -> dict[str, Game]:
     """One night in a season that has ended, and two in the present one, with a merged name."""
     page, phones = f"/series/{SERIES}/", {name: server.client() for name in NAMES}
     _post(host, "/series/new/", title="Harbour nights", code=SERIES, mode="radio", lives=1)
@@ -56,11 +66,10 @@ def _series(server, host):
     return nights
 
 
-def _running_short(server, host, bot):
+def _running_short(server: Server, host: Client, bot: Listener) -> Game:
     game = Game.announce(server, host, "radio", lives=5, playoff_lives=1, language="de")
     game.act("add", name=PAPER_PLAYER, paper="on")
-    game.act("destinations", **bot.fields, topic_calls="on", topic_outcome="on")
-    ((bot.secret,),) = query(server, "SELECT signing_secret FROM outbox_destination")
+    game.act("destinations", kind="webhook", url=bot.url, topic_calls="on", topic_outcome="on")
     game.act("lock")
     assert game.attempt("cards").status == 200
     for _ in range(3):
@@ -69,7 +78,7 @@ def _running_short(server, host, bot):
     return game
 
 
-def _house_rules(server, host):
+def _house_rules(server: Server, host: Client) -> Game:
     game = Game.announce(server, host, "salvo")
     rules = {
         f"options-{rule}": "on" for rule in ("orders_ahead", "substitutes", "announced_sinkings")

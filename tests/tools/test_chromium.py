@@ -2,8 +2,8 @@ import os
 import subprocess
 import sys
 
-from tests.support import chromium
 from tests.support.server import ROOT
+from tools import chromium
 
 
 def test_each_way_to_get_a_browser_is_tried_until_one_works(monkeypatch):
@@ -19,7 +19,7 @@ def test_each_way_to_get_a_browser_is_tried_until_one_works(monkeypatch):
 
 def test_without_a_browser_the_last_line_says_so():
     program = (
-        "import pytest; from tests.support import chromium; chromium.find = lambda: None; "
+        "import pytest; from tools import chromium; chromium.find = lambda: None; "
         "pytest.main(['tests/browser/test_open_pages.py'])"
     )
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}

@@ -14,7 +14,7 @@ from tests.support.server import ROOT, wait_until
 
 def probed(make_server, env=None, **options):
     """A server, not yet started, that also answers `probe`."""
-    program = [sys.executable, "-m", "tests.support.probed_server"]
+    program = [sys.executable, "-m", "tests.battleship_site.server.probed_server"]
     return make_server(program=program, env={"PYTHONPATH": str(ROOT), **(env or {})}, **options)
 
 

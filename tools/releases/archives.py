@@ -1,22 +1,21 @@
-"""Sites as each release left them, kept in tests/data/releases for later releases to open.
-
-`python -m tests.support.releases` plays a few games on a real server and writes this release's
-archive. Run it when making a release, and never remake the archive of an earlier one.
+"""Making a release's archive, by playing a few games on a real server, and opening one.
 
 An archive holds the site's backup, and what its users had seen and been given by then.
 """
 
 import json
 import tempfile
-from datetime import UTC, datetime
+from datetime import datetime
+from pathlib import Path
+from typing import Any
 from zipfile import ZIP_LZMA, ZipFile
 
-from battleship_site import __version__
-from tests.outbox.stand_ins import Bot
-from tests.support import release_club
-from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
-from tests.support.sql import query
-from tests.support.whole_games import CELLS, NAMES, Game
+from tools.releases import club
+from tools.rig.client import Client
+from tools.rig.games import CELLS, NAMES, Game
+from tools.rig.listener import Listener
+from tools.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
+from tools.rig.sql import query
 
 FOLDER = ROOT / "tests" / "data" / "releases"
 
@@ -27,29 +26,29 @@ _COMMUNITY_RULES = "Leave a gap between overs."
 _PRIVATE_REASON = "Sent a friend to look over a shoulder"
 
 
-def unpack(archive, folder):
+def unpack(archive: Path, folder: Path) -> tuple[str, Any]:
     """The path of the archive's backup, and what its users knew."""
     with ZipFile(archive) as files:
         return files.extract(_BACKUP, folder), json.loads(files.read(_WITNESS))
 
 
-def last_moment(witness):
+def last_moment(witness: Any) -> datetime:
     """The time of the latest event that the users had seen."""
     logs = [game["record"]["log"] for game in witness["games"].values()]
     return max(datetime.fromisoformat(event["at"]) for log in logs for event in log)
 
 
-def make(archive):
+def make(archive: Path) -> Path:
     local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
     with (
         tempfile.TemporaryDirectory() as folder,
-        Bot(now=lambda: datetime.now(UTC)) as bot,
-        Server(folder, env=local, as_shipped=True) as server,
+        Listener() as bot,
+        Server(folder, env=local) as server,
     ):
         host = server.admin()
         games = _play(server, host)
-        later_games, club = release_club.play(server, host, bot)
-        witness = _witness(server, games | later_games) | {"club": club}
+        later_games, known = club.play(server, host, bot)
+        witness = _witness(server, games | later_games) | {"club": known}
         done = server.run("backup", _BACKUP)
         assert done.returncode == 0, done.stderr
         with ZipFile(archive, "x", ZIP_LZMA) as files:
@@ -58,13 +57,7 @@ def make(archive):
     return archive
 
 
-def main():
-    if (archive := FOLDER / f"{__version__}.zip").exists():
-        raise SystemExit(f"{archive} exists, and a release's archive is never made again.")
-    print(f"Wrote {make(archive)}.")
-
-
-def _play(server, host):
+def _play(server: Server, host: Client) -> dict[str, Game]:
     host.post("/admin/sessions_app/community/add/", _COMMUNITY)
     host.post("/admin/sessions_app/communityrules/add/", {"text": _COMMUNITY_RULES})
     restarted, successor = _restarted_radio(server, host)
@@ -82,7 +75,7 @@ def _play(server, host):
     return games
 
 
-def _closed_radio(server, host):
+def _closed_radio(server: Server, host: Client) -> Game:
     game = Game.announce(server, host, "radio", names=(*NAMES, "Leaver"))
     game.play("Leaver", "withdraw")
     del game.players["Leaver"]
@@ -106,7 +99,7 @@ def _closed_radio(server, host):
     return game
 
 
-def _restarted_radio(server, host):
+def _restarted_radio(server: Server, host: Client) -> tuple[Game, Game]:
     first = Game.start(server, host, "radio")
     first.act("call", coordinate="E4")
     first.act("pause", reason="The repeater is down")
@@ -121,13 +114,13 @@ def _restarted_radio(server, host):
     return first, game
 
 
-def _radio_lobby(server, host):
+def _radio_lobby(server: Server, host: Client) -> Game:
     game = Game.announce(server, host, "radio", names=NAMES[:2])
     game.act("add", name="K1ABC")
     return game
 
 
-def _closed_salvo(server, host):
+def _closed_salvo(server: Server, host: Client) -> Game:
     game = Game.start(server, host, "salvo")
     game.play("Ada", "orders", shots="A1 A2 A3")
     game.play("Ada", "orders", shots="B1 B2")
@@ -142,7 +135,7 @@ def _closed_salvo(server, host):
     return game
 
 
-def _drawn_salvo(server, host):
+def _drawn_salvo(server: Server, host: Client) -> Game:
     game = Game.start(server, host, "salvo")
     ships = {cell for fleet in game.fleets().values() for cell in fleet}
     water = next(cell for cell in CELLS if cell not in ships)
@@ -154,7 +147,7 @@ def _drawn_salvo(server, host):
     return game
 
 
-def _running_salvo(server, host):
+def _running_salvo(server: Server, host: Client) -> Game:
     game = Game.start(server, host, "salvo")
     game.act("resolve")
     _change_status(server, game, "Dee", "disqualify")
@@ -162,7 +155,7 @@ def _running_salvo(server, host):
     return game
 
 
-def _undone_salvo(server, host):
+def _undone_salvo(server: Server, host: Client) -> Game:
     game = Game.start(server, host, "salvo")
     game.play("Ada", "orders", shots="A1 B2 C3")
     game.act("resolve")
@@ -170,7 +163,7 @@ def _undone_salvo(server, host):
     return game
 
 
-def _sink(game, player):
+def _sink(game: Game, player: str) -> str:
     """Returns the call that did it."""
     called = game.record()["calls"]
     cells = [cell for cell in game.fleet_of(player) if cell not in called]
@@ -179,11 +172,11 @@ def _sink(game, player):
     return cells[-1]
 
 
-def _change_status(server, game, player, action):
+def _change_status(server: Server, game: Game, player: str, action: str) -> None:
     game.act(f"players/{_entries(server, game)[player][0]}/{action}", reason=_PRIVATE_REASON)
 
 
-def _add_cohost(server, game):
+def _add_cohost(server: Server, game: Game) -> None:
     username, password = _COHOST
     game.host.post("/accounts/invitations/")
     ((token,),) = query(server, "SELECT token FROM accounts_invitation WHERE NOT is_setup")
@@ -193,7 +186,7 @@ def _add_cohost(server, game):
     game.act("cohosts", host=slug)
 
 
-def _entries(server, game):
+def _entries(server: Server, game: Game) -> dict[str, list[Any]]:
     """Each name's entry and rejoin code."""
     rows = query(
         server,
@@ -204,7 +197,7 @@ def _entries(server, game):
     return {name: rest for name, *rest in rows}
 
 
-def _witness(server, games):
+def _witness(server: Server, games: dict[str, Game]) -> dict[str, Any]:
     ((token,),) = query(
         server,
         "SELECT token FROM sessions_app_seatlink JOIN sessions_app_entry USING (seat_id) "
@@ -226,7 +219,3 @@ def _witness(server, games):
             for label, game in games.items()
         },
     }
-
-
-if __name__ == "__main__":
-    main()

@@ -17,8 +17,8 @@ from sessions_app.domain import creation, joining
 from sessions_app.domain.devices import COOKIE
 from tests.support.games import cookie_of, device_of
 from tests.support.server import ADMIN_USER, wait_until
-from tests.support.sql import query
-from tests.support.whole_games import CELLS, Game
+from tools.rig.games import CELLS, Game
+from tools.rig.sql import query
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed")
 # Of the radio fleets only Bo's and Cy's cover it, so it can sink the last two together.
@@ -54,7 +54,7 @@ class RandomNight:
         self.server, self.rng = server, random.Random(seed)
         code = f"{type(self).__name__[:6]}{seed}".upper()
         arguments = (code, self.mode, self.options, seed, self.series)
-        server.python(f"from tests.support.random_games import announce; announce{arguments!r}")
+        server.python(f"from tests.browser.random_games import announce; announce{arguments!r}")
         self.game = Game(server.admin(), code, {name: server.client() for name in NAMES})
         for name, phone in self.game.players.items():
             phone.cookies[COOKIE] = cookie_of(name)

@@ -1,0 +1,1 @@
+"""A real site on loopback, and ways to drive it, for the tests, benchmarks and other tools."""
