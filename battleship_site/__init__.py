@@ -1,3 +1,3 @@
 """Settings, URLs, the server and the `battleship` command."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"

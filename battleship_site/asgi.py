@@ -8,7 +8,7 @@ from django.db import Error, connection
 from django.http.request import split_domain_port, validate_host
 
 from battleship_site.server.application import Front
-from battleship_site.server.open_files import poll_capacity, raise_open_files_limit
+from battleship_site.server.process import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
 
 # isort: split

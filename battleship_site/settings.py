@@ -57,7 +57,7 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 # These ask to demand https of every name below this one, and to join the browsers' preload list.
 # Both would bind sites that are not ours, and are hard to undo.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if _https else []
-CSRF_FAILURE_VIEW = "battleship_site.web.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "battleship_site.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 # Lets hosts send a game's news to plain http and to addresses on this machine's own network.
 PRIVATE_DESTINATIONS = _env.bool("BATTLESHIP_PRIVATE_DESTINATIONS", default=False)
@@ -87,7 +87,6 @@ INSTALLED_APPS = [
     "salvo",
     "series",
     "outbox",
-    "battleship_site.upkeep",
     "accounts.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -101,18 +100,18 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "battleship_site.web.middleware.client_address",
-    "battleship_site.web.middleware.log_actions",
+    "battleship_site.middleware.client_address",
+    "battleship_site.middleware.log_actions",
     "csp.middleware.CSPMiddleware",
-    "battleship_site.web.middleware.uncached_by_default",
+    "battleship_site.middleware.uncached_by_default",
     "django.middleware.security.SecurityMiddleware",
     "battleship_site.config.static_files.Middleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "battleship_site.web.middleware.refuse_early",
+    "battleship_site.middleware.refuse_early",
     "django.middleware.gzip.GZipMiddleware",
-    "battleship_site.web.middleware.cookieless_feed",
+    "battleship_site.middleware.cookieless_feed",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "battleship_site.web.language.LanguageMiddleware",
+    "battleship_site.middleware.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -130,11 +129,8 @@ TEMPLATES = [
         "DIRS": [release.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": [
-                "django.templatetags.i18n",
-                "battleship_site.web.template_tags",
-                "template_partials.templatetags.partials",
-            ],
+            "builtins": ["django.templatetags.i18n", "template_partials.templatetags.partials"],
+            "libraries": {"upkeep": "battleship_site.upkeep.status"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -1,15 +1,15 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from battleship_site.upkeep import views as upkeep
-from battleship_site.web import errors, health
+from battleship_site import errors
+from battleship_site.upkeep import health, status
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
-    path("admin/status/", admin.site.admin_view(upkeep.status_page), name="status"),
+    path("admin/status/", admin.site.admin_view(status.status_page), name="status"),
     path(
         "admin/status/backup/",
-        admin.site.admin_view(upkeep.download_backup),
+        admin.site.admin_view(status.download_backup),
         name="download_backup",
     ),
     path("admin/", admin.site.urls),

@@ -8,9 +8,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import Invitation, User
-from battleship_site.backups.events import Restored
 from series.models import Series
 from sessions_app.domain.change import changing, emit
+from sessions_app.domain.interruptions import Restored
 from sessions_app.domain.lifecycle import pause_in_change
 from sessions_app.models import Notice, Pairing, Session
 from sessions_app.models.hosted import new_epoch

@@ -16,7 +16,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from accounts.models import User
-from battleship_site.backups import interrupting, revocations, rows, saving, schema, seal
+from battleship_site.backups import databases, interrupting, revocations, saving, seal
 from battleship_site.config import database_in_use
 from battleship_site.config.logs import first_line
 from sessions_app.models import LogEntry, Session, triggers
@@ -33,10 +33,10 @@ def unpacked(file: Path) -> Iterator[Path]:
         shutil.copyfile(file, draft)
         seal.check(draft)
         seal.remove(draft)
-        with rows.opened(draft) as database:
-            if schema.is_from_later_release(database):
+        with databases.opened(draft) as database:
+            if databases.is_from_later_release(database):
                 raise seal.BadBackup("is from a later release than this one")
-            rows.migrate(database)
+            databases.migrate(database)
         yield draft
 
 
@@ -66,7 +66,7 @@ def set_aside() -> Path | None:
     file. `replace_with` keeps those in a schema.
     """
     if connection.vendor != "sqlite":
-        is_later = schema.is_from_later_release(connection)
+        is_later = databases.is_from_later_release(connection)
         return None if is_later else saving.save_automatically("before-restore")
     try:
         return saving.save_automatically("before-restore")
@@ -84,7 +84,7 @@ def interrupt(draft: Path, made_at: datetime | None, kept: Path | None) -> bool:
     """
     with ExitStack() as stack:
         has_replaced = _attach_replaced(stack, kept)
-        stack.enter_context(rows.as_the_sites_database(draft))
+        stack.enter_context(databases.as_the_sites_database(draft))
         went_back_to = made_at or _time_of_last_event()
         revealed = _carry_revocations() if has_replaced else None
         with transaction.atomic():
@@ -102,9 +102,9 @@ def replace_with(draft: Path) -> str | None:
             journal.unlink(missing_ok=True)
         saving.put_in_place(draft, _sqlite_file())
     else:
-        with rows.opened(draft) as source, transaction.atomic():
+        with databases.opened(draft) as source, transaction.atomic():
             triggers.remove(connection)
-            if schema.is_from_later_release(connection):
+            if databases.is_from_later_release(connection):
                 kept_in = f"before_restore_{timezone.now():%Y%m%d_%H%M%S}"
                 _execute(f"CREATE SCHEMA {kept_in}")
             for table in map(connection.ops.quote_name, _tables_named_like_ours()):
@@ -112,9 +112,9 @@ def replace_with(draft: Path) -> str | None:
                     _execute(f"ALTER TABLE {table} SET SCHEMA {kept_in}")
                 else:
                     _execute(f"DROP TABLE {table} CASCADE")
-            rows.migrate(connection)
+            databases.migrate(connection)
             triggers.remove(connection)
-            rows.copy(apps, source, connection)
+            databases.copy_rows(apps, source, connection)
             triggers.install(connection)
     database_in_use.remember()
     return kept_in
@@ -123,13 +123,13 @@ def replace_with(draft: Path) -> str | None:
 def _attach_replaced(stack: ExitStack, kept: Path | None) -> bool:
     """Open the site's present data as a second database, with this release's tables if need be."""
     try:
-        if not schema.applied(connection):
+        if not databases.applied_migrations(connection):
             return False
-        if kept and kept.is_file() and schema.pending(connection):
+        if kept and kept.is_file() and databases.has_pending_migrations(connection):
             copy = stack.enter_context(unpacked(kept))
-            stack.enter_context(rows.opened(copy, revocations.REPLACED))
+            stack.enter_context(databases.opened(copy, revocations.REPLACED))
         else:
-            stack.enter_context(rows.attached(connection.copy(revocations.REPLACED)))
+            stack.enter_context(databases.attached(connection.copy(revocations.REPLACED)))
     except _UNREADABLE:
         return False
     return True
@@ -162,7 +162,7 @@ def _execute(statement: str) -> None:
 def _tables_named_like_ours() -> list[str]:
     """They are found by their apps' names, so that the tables of another release count too."""
     labels = {app.label for app in apps.get_app_configs() if app.models}
-    labels |= {label for label, _migration in schema.applied(connection)}
+    labels |= {label for label, _migration in databases.applied_migrations(connection)}
     prefixes = tuple(f"{label}_" for label in ("django", *labels))
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from battleship_site.backups import rows, schema, seal
+from battleship_site.backups import databases, seal
 from battleship_site.upkeep import notes
 
 # On the data folder's own disk, a backup must leave this much free for the games.
@@ -110,13 +110,13 @@ def _copy_sqlite(draft: Path) -> None:
 
 
 def _copy_postgresql(draft: Path) -> None:
-    with rows.opened(draft) as copy:
+    with databases.opened(draft) as copy:
         # The copy gets the tables that the database has now, which before an upgrade are not this
         # release's. The release that made them can then restore it.
-        models = schema.give_migrations(copy, schema.applied(connection))
+        models = databases.give_migrations(copy, databases.applied_migrations(connection))
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            rows.copy(models, connection, copy)
+            databases.copy_rows(models, connection, copy)
 
 
 def _sync(path: Path) -> None:

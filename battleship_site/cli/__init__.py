@@ -1,6 +1,6 @@
 """The `battleship` command.
 
-Each subcommand is a module with a docstring (its help), `add_arguments(parser)` and
+Each subcommand but `manage` is a module with a docstring (its help), `add_arguments(parser)` and
 `run(arguments) -> int`. A module must be importable without Django's settings; one that needs
 the site calls `startup.load_site()` first.
 """
@@ -9,26 +9,21 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from django.core.management import execute_from_command_line
+
 from battleship_site import __version__
-from battleship_site.cli import backup, manage, restore, serve, tick, verify
+from battleship_site.cli import backup, restore, serve, startup, tick, verify
+from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
 
-_COMMANDS = {
-    "serve": serve,
-    "tick": tick,
-    "verify": verify,
-    "backup": backup,
-    "restore": restore,
-    "manage": manage,
-}
+_COMMANDS = {"serve": serve, "tick": tick, "verify": verify, "backup": backup, "restore": restore}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         if words[:1] == ["manage"]:
-            # Every word after it is Django's, options and --help included.
-            return manage.run(argparse.Namespace(words=words[1:]))
+            return _manage(words[1:])
         arguments = _parser().parse_args(words)
         return int(_COMMANDS[arguments.command].run(arguments))
     except SetupProblem as problem:
@@ -45,4 +40,18 @@ def _parser() -> argparse.ArgumentParser:
     for name, module in _COMMANDS.items():
         summary = (module.__doc__ or "").partition("\n")[0]
         module.add_arguments(commands.add_parser(name, help=summary, description=module.__doc__))
+    commands.add_parser("manage", help="Run any Django management command on this site.")
     return parser
+
+
+def _manage(words: list[str]) -> int:
+    """Every word is Django's, options and --help included."""
+    startup.load_settings()
+    startup.prepare_data_folder()
+    try:
+        database_in_use.refuse_stale_sqlite()
+    except SetupProblem as problem:
+        # Only a warning, as many of Django's commands never touch the database.
+        print(problem, file=sys.stderr)
+    execute_from_command_line(["battleship manage", *words])
+    return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from battleship_site.backups import schema, seal
+from battleship_site.backups import databases, seal
 from battleship_site.cli import startup
 from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
@@ -53,7 +53,7 @@ def _refuse_to_replace_other_things(file: Path) -> None:
 
 def _refuse_later_release() -> None:
     # SQLite is copied page by page, but PostgreSQL through the models that this release knows.
-    if connection.vendor != "sqlite" and schema.is_from_later_release(connection):
+    if connection.vendor != "sqlite" and databases.is_from_later_release(connection):
         raise SetupProblem(
             "The database is from a later release: back it up with that release, or with pg_dump."
         )

@@ -10,7 +10,7 @@ import django
 from django.conf import settings
 from django.db import Error, connection
 
-from battleship_site.backups import schema
+from battleship_site.backups import databases
 from battleship_site.config import data_folder, database_in_use
 from battleship_site.config.environment import SetupProblem
 from battleship_site.config.logs import first_line
@@ -39,7 +39,7 @@ def require_database() -> None:
     name = connection.settings_dict["NAME"]
     with explaining_database_errors():
         missing = connection.vendor == "sqlite" and not Path(name).exists()
-        if missing or not schema.applied(connection):
+        if missing or not databases.applied_migrations(connection):
             raise SetupProblem(
                 f"There is no site in {name}: set BATTLESHIP_DATA_DIR or DATABASE_URL as they "
                 "are set for `battleship serve`."
@@ -48,7 +48,7 @@ def require_database() -> None:
 
 def require_current_database() -> None:
     require_database()
-    if schema.pending(connection):
+    if databases.has_pending_migrations(connection):
         raise SetupProblem(
             "The database is from an earlier release: run `battleship serve` or "
             "`battleship manage migrate` first."

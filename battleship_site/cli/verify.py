@@ -5,6 +5,7 @@ checked.
 """
 
 import argparse
+import json
 import re
 import sys
 import unicodedata
@@ -12,14 +13,29 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from battleship_site.cli.record_files import SIZE_LIMIT, Unreadable, read_record
 from calls.records import verify as radio
 from salvo.records import verify as salvo
 from sessions_app.records.closing import closing_fingerprint
-from sessions_app.records.reader import Fields, Findings, RecordError, check_envelope, show
+from sessions_app.records.reader import (
+    NEWEST_RECORD_VERSION,
+    RECORD_FORMAT,
+    Fields,
+    Findings,
+    RecordError,
+    check_envelope,
+    show,
+)
 
 _VERIFIERS = {"radio": radio.verify, "salvo": salvo.verify}
 _FAULT, _NOT_CHECKED = 1, 2
+# A full roster, with every fleet claimed and verified, comes to about 12 MB.
+SIZE_LIMIT = 100 * 2**20
+
+_SAVE_IT = "Save the address that ends in record.json."
+
+
+class Unreadable(ValueError):
+    """The file is no record that can be checked. The text follows the file's name."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     noted = {}
     for flag in ("fingerprint", "closing"):
-        if (typed := getattr(arguments, flag, None)) is not None:
+        if (typed := getattr(arguments, flag)) is not None:
             noted[flag] = digits = _plain_hex(typed)
             if not re.fullmatch("[0-9a-f]{64}", digits):
                 _say(f"--{flag} takes 64 digits and letters from a to f, and {_flaw(digits)}.")
@@ -80,6 +96,22 @@ def check(
         )
     _check_closing(record, noted_closing, findings)
     return findings
+
+
+def read_record(content: bytes) -> dict[str, Any]:
+    """The record's JSON, if it is of a format and version that this release knows."""
+    if len(content) > SIZE_LIMIT:
+        raise Unreadable(f"is larger than {SIZE_LIMIT // 2**20} MB, which no record is.")
+    record = _parse(_decode(content))
+    if not isinstance(record, dict) or record.get("format") != RECORD_FORMAT:
+        raise Unreadable(f"is JSON, but not the record of a game. {_SAVE_IT}")
+    version = record.get("version")
+    if type(version) is not int or not 1 <= version <= NEWEST_RECORD_VERSION:
+        raise Unreadable(
+            f"has format version {show(version)}, and this release reads versions 1 to "
+            f"{NEWEST_RECORD_VERSION}."
+        )
+    return record
 
 
 def _check_closing(record: dict[str, Any], noted: str | None, findings: Findings) -> None:
@@ -157,3 +189,41 @@ def _say(line: str, stream: TextIO | None = None) -> None:
     safe = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
     encoding = stream.encoding or "utf-8"
     print(safe.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+def _decode(content: bytes) -> str:
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        # Guessing a code page could change a name, and so report a fault that is not there.
+        raise Unreadable("is not UTF-8 or UTF-16 text. Download it again.") from None
+    # Some tools add a second byte-order mark, or DOS's end-of-file mark.
+    return text.lstrip("\ufeff").rstrip("\x1a\x00")
+
+
+def _parse(text: str) -> Any:
+    if not text.strip():
+        raise Unreadable("is empty.")
+    if text.lstrip().startswith("<"):
+        raise Unreadable(f"is a web page. {_SAVE_IT}")
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise Unreadable(
+            f"is not whole JSON (line {error.lineno}, column {error.colno}: {error.msg}). "
+            "Download it again."
+        ) from None
+    except Unreadable:
+        raise
+    except (RecursionError, ValueError):
+        raise Unreadable("holds a number too long or lists too deep for any record.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A reader could believe the first of two values while the check is made on the second."""
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise Unreadable(f"gives {show(key)} twice in one object. Download it again.")
+        values[key] = value
+    return values

@@ -1,9 +1,7 @@
 """Static files: hashed and compressed once collected, and served from source until then."""
 
 from pathlib import Path
-from typing import Any
 
-from django.conf import settings
 from django.contrib.staticfiles.apps import StaticFilesConfig as DjangoStaticFilesConfig
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.storage import CompressedManifestStaticFilesStorage
@@ -24,18 +22,6 @@ class StaticFilesConfig(DjangoStaticFilesConfig):
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._urls: dict[str, str] = {}
-
-    def url(self, name: str, force: bool = False) -> str:
-        """Every page asks for the same few addresses, and working one out is not cheap."""
-        if force or settings.DEBUG or not self.hashed_files:
-            return str(super().url(name, force))
-        if name not in self._urls:
-            self._urls[name] = super().url(name)
-        return self._urls[name]
 
     def stored_name(self, name: str) -> str:
         return str(super().stored_name(name)) if self.hashed_files else name

@@ -4,15 +4,14 @@ from collections.abc import Callable, Collection
 from functools import partial
 from wsgiref.types import WSGIApplication
 
+from battleship_site.server import wsgi
 from battleship_site.server.asgi_messages import Receive, Response, Scope, Send
+from battleship_site.server.bodies import BodyBuffer, BodyRefused, ClientGone, discard_body
+from battleship_site.server.files import KeptFiles
+from battleship_site.server.lanes import Lane, Work, page_of, work_of
 from battleship_site.server.longpoll.feed import HeldFeed, Timings
 from battleship_site.server.longpoll.polls import recognise_poll
 from battleship_site.server.longpoll.watcher import ReadRevisions
-from battleship_site.server.pages import wsgi
-from battleship_site.server.pages.bodies import BodyBuffer, BodyRefused, ClientGone, discard_body
-from battleship_site.server.pages.files import KeptFiles
-from battleship_site.server.pages.lanes import Lane
-from battleship_site.server.pages.routing import Work, page_of, work_of
 
 _USUAL_TIMINGS = Timings()
 

@@ -1,1 +1,1 @@
-"""What lets a site be left alone: its status page, and the care of its SQLite file."""
+"""What lets a site be left alone: its health check, its status page, and care of its database."""

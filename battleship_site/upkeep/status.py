@@ -1,4 +1,4 @@
-"""What the admin's status page says about each part of the site, and what to do if it is wrong."""
+"""The admin's status page: how each part of the site fares, and what to do if it is wrong."""
 
 import shutil
 import sqlite3
@@ -6,18 +6,24 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from django import template
 from django.conf import settings
+from django.contrib import admin, messages
 from django.db import connection
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
+from django.views.decorators.http import require_http_methods, require_safe
 
 from battleship_site import __version__
 from battleship_site.backups import nightly, saving
 from battleship_site.config import database_in_use
-from battleship_site.upkeep import checkpoints, notes
-from battleship_site.web import health
+from battleship_site.upkeep import checkpoints, health, notes
 from outbox.domain.trouble import failing_destinations
+
+register = template.Library()
 
 _BACKUP_OVERDUE, _TICK_OVERDUE = timedelta(hours=26), timedelta(minutes=5)
 _SPARE_BYTES = 200 * 10**6
@@ -40,7 +46,9 @@ def findings() -> list[Finding]:
     return [release, _database(), *_disks(), _backup(), *_clock(), *_destinations()]
 
 
+@register.simple_tag
 def backup_failure() -> Finding | None:
+    """Every page of the admin shows it."""
     if not (failure := notes.read(notes.BACKUP_FAILED)):
         return None
     cause = failure.text.rstrip(".") or "the disk is full"
@@ -51,6 +59,29 @@ def backup_failure() -> Finding | None:
         "BATTLESHIP_BACKUP_DIR to another folder. Then press “Back up now”. The older backups "
         "are untouched, and the site keeps trying by itself.",
     )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def status_page(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        # A failure needs no message of its own, since every page of the admin then shows it.
+        if request.POST.get("action") == "back_up" and nightly.make_now():
+            messages.success(request, "The backup was made and checked.")
+        return redirect("status")
+    context = {
+        **admin.site.each_context(request),
+        "title": "Site status",
+        "findings": findings(),
+        "has_backup": nightly.latest() is not None,
+    }
+    return render(request, "admin/site/status.html", context)
+
+
+@require_safe
+def download_backup(request: HttpRequest) -> HttpResponseBase:
+    if file := nightly.latest():
+        return FileResponse(file.open("rb"), as_attachment=True)
+    return redirect("status")
 
 
 def _database() -> Finding:

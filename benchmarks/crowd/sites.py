@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import uvloop
 
-from battleship_site.server.open_files import raise_open_files_limit
+from battleship_site.server.process import raise_open_files_limit
 from benchmarks.crowd.wire import Browser, WrongAnswer
 from benchmarks.crowd.without import TRICKS
 from tools.rig.postgres import Cluster

@@ -15,10 +15,6 @@ async def _no_file(*arguments: object) -> None:
     return None
 
 
-def _plain_tag(tag: object, key: object) -> object:
-    return tag
-
-
 # Each makes a patch, which is never taken off again.
 TRICKS: dict[str, Callable[[], Any]] = {
     "direct-line": lambda: patch(f"{_SERVER}.protocol._DirectLine", lambda cycle: None),
@@ -26,10 +22,9 @@ TRICKS: dict[str, Callable[[], Any]] = {
     "give-way": lambda: patch(
         f"{_SERVER}.application.Front.__init__.__kwdefaults__", _timings(give_way=0)
     ),
-    "kept-files": lambda: patch(f"{_SERVER}.pages.files.KeptFiles.find", _no_file),
-    "switch-interval": lambda: patch(f"{_SERVER}.worker.SWITCH_SECONDS", sys.getswitchinterval()),
-    "template-tags": lambda: patch("battleship_site.web.template_tags._Remembering", _plain_tag),
-    "uvloop": lambda: patch.dict(f"{_SERVER}.worker.Worker.CONFIG_KWARGS", loop="asyncio"),
+    "kept-files": lambda: patch(f"{_SERVER}.files.KeptFiles.find", _no_file),
+    "switch-interval": lambda: patch(f"{_SERVER}.process.SWITCH_SECONDS", sys.getswitchinterval()),
+    "uvloop": lambda: patch.dict(f"{_SERVER}.process.Worker.CONFIG_KWARGS", loop="asyncio"),
 }
 
 

@@ -4,7 +4,7 @@ import argparse
 import gc
 import sys
 
-from battleship_site.server.open_files import poll_capacity, raise_open_files_limit
+from battleship_site.server.process import poll_capacity, raise_open_files_limit
 from benchmarks.crowd.sites import Row, Sites, parser_for, run
 from benchmarks.live import floor, report
 from benchmarks.live.figures import Figures

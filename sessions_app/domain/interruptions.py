@@ -1,10 +1,14 @@
 """What has interrupted a game or its roster, as every page and post tells it (R13, R14)."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
 
 from common.text import join_sentences
+from common.times import format_time
+from sessions_app.domain.events import Event
 from sessions_app.domain.outcomes import StatusChanged
 from sessions_app.models import Session
 
@@ -19,6 +23,29 @@ class Interruption:
 
     def __str__(self) -> str:
         return join_sentences(self.what, self.reason)
+
+
+@dataclass(frozen=True)
+class Restored(Event):
+    action = "restored"
+
+    went_back_to: str | None = None  # Releases before 2.0.0 did not store it.
+    time_zone: str = "UTC"
+    fleets_revealed: bool = False
+
+    def sentence(self) -> str:
+        sentences = [_("The site was restored from a backup.")]
+        if self.went_back_to:
+            time = format_time(datetime.fromisoformat(self.went_back_to), ZoneInfo(self.time_zone))
+            sentences.append(_("It went back to %(time)s.") % {"time": time})
+        sentences.append(
+            _("Anything later is no longer in this game’s record, but its results may be known.")
+        )
+        if self.fleets_revealed:
+            sentences.append(
+                _("Its fleets have been revealed, so it can only be restarted or cancelled.")
+            )
+        return " ".join(sentences)
 
 
 def why_called_off(session: Session) -> Interruption | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from battleship_site.server.application import Front
 from battleship_site.server.asgi_messages import DIRECT_LINE
 from battleship_site.server.longpoll.feed import Timings
-from battleship_site.server.pages.wsgi import REFUSAL
+from battleship_site.server.wsgi import REFUSAL
 
 BODY_LIMIT = 100_000
 

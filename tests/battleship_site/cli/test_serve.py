@@ -6,8 +6,7 @@ import ifaddr
 import pytest
 import segno
 
-from battleship_site.cli import main
-from battleship_site.cli.serve import network
+from battleship_site.cli import main, serve
 from tests.support.pages import assert_static_files_are_built
 from tests.support.server import ADMIN_PASSWORD, ROOT
 
@@ -62,7 +61,7 @@ def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
     def listen(host, port):
         raise SystemExit(f"{host}:{port}")
 
-    monkeypatch.setattr(network, "listen", listen)
+    monkeypatch.setattr(serve, "listen", listen)
     for words, address in [([], "127.0.0.1:8000"), (["--lan", "--port", "81"], "0.0.0.0:81")]:
         with pytest.raises(SystemExit, match=f"^{address}$"):
             main(["serve", *words])
@@ -82,16 +81,16 @@ def test_the_wifi_address_comes_first():
         adapter("wlan0", "192.168.1.20"),
     ]
     expected = ["192.168.1.20", "10.0.0.5", "169.254.3.3", "172.17.0.1"]
-    assert network.lan_addresses(adapters) == expected
+    assert serve.lan_addresses(adapters) == expected
 
 
 def test_lan_gives_phones_an_address_and_a_qr_code(make_server):
     # The real command, told of a made-up network and kept on loopback.
     program = (
         "import sys; from battleship_site.cli import main\n"
-        "from battleship_site.cli.serve import network; listen = network.listen\n"
-        "network.lan_addresses = lambda: ['192.168.1.20', '10.0.0.5']\n"
-        "network.listen = lambda host, port: listen('127.0.0.1', port)\n"
+        "from battleship_site.cli import serve; listen = serve.listen\n"
+        "serve.lan_addresses = lambda: ['192.168.1.20', '10.0.0.5']\n"
+        "serve.listen = lambda host, port: listen('127.0.0.1', port)\n"
         "sys.exit(main())"
     )
     env = {"BATTLESHIP_PUBLIC_URL": None, "PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import User
-from battleship_site.cli import main, record_files
-from battleship_site.cli.record_files import Unreadable, read_record
+from battleship_site.cli import main
+from battleship_site.cli.verify import Unreadable, read_record
 from sessions_app.records.closing import closing_fingerprint
 from tests.support.radio import radio
 from tests.support.records import GONE, closed_radio, damaged, eventful_radio, record_of
@@ -156,7 +156,7 @@ def test_what_cannot_be_checked_gives_status_2(records, verify, tmp_path, capsys
     for name, cause in [(tmp_path / "lost", "cannot be read"), ("http://localhost/", "Download")]:
         assert main(["verify", str(name)]) == 2
         assert cause in capsys.readouterr().err
-    monkeypatch.setattr(record_files, "SIZE_LIMIT", 10)
+    monkeypatch.setattr("battleship_site.cli.verify.SIZE_LIMIT", 10)
     assert "is larger than" in verify(records["radio"])[1]
 
 

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from battleship_site.server.open_files import poll_capacity
+from battleship_site.server.process import poll_capacity
 from tests.support.server import ROOT
 
 
@@ -16,7 +16,7 @@ def run_python(code):
 def test_the_open_files_limit_is_raised_as_far_as_allowed():
     code = """
 import resource
-from battleship_site.server.open_files import raise_open_files_limit
+from battleship_site.server.process import raise_open_files_limit
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
 print(raise_open_files_limit(), resource.getrlimit(resource.RLIMIT_NOFILE)[0])
 """

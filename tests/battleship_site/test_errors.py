@@ -8,7 +8,7 @@ from django.urls import path
 
 from accounts.models import User
 from battleship_site import urls
-from battleship_site.server.pages.wsgi import REFUSAL
+from battleship_site.server.wsgi import REFUSAL
 
 FAULTS = {
     "bad": BadRequest("internals"),

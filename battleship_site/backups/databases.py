@@ -1,4 +1,4 @@
-"""Copying every row from one database to another, of the same kind or not."""
+"""Whole databases: opening a second one, their migrations, and copying one into another."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,9 @@ from django.core.management.color import no_style
 from django.db import IntegrityError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 from battleship_site.config import environment
@@ -54,7 +57,7 @@ def migrate(database: BaseDatabaseWrapper) -> None:
     call_command("migrate", database=database.alias, interactive=False, verbosity=0)
 
 
-def copy(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+def copy_rows(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
     """Make the target's rows the source's, all or none. Both must have those models' tables.
 
     The triggers must be off, as they would refuse to let a locked roster in.
@@ -73,6 +76,29 @@ def copy(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -
         for statement in target.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
         target.check_constraints()
+
+
+def applied_migrations(database: BaseDatabaseWrapper) -> set[tuple[str, str]]:
+    return set(MigrationRecorder(database).applied_migrations())
+
+
+def has_pending_migrations(database: BaseDatabaseWrapper) -> bool:
+    executor = MigrationExecutor(database)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def give_migrations(empty: BaseDatabaseWrapper, wanted: set[tuple[str, str]]) -> Apps:
+    """Apply just those migrations, and return the models as they then are."""
+    executor = MigrationExecutor(empty)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [step for step in everything if (step[0].app_label, step[0].name) in wanted]
+    return executor.migrate(sorted(wanted), plan).apps
+
+
+def is_from_later_release(database: BaseDatabaseWrapper) -> bool:
+    loader = MigrationLoader(None)
+    replaced = {key for squashed in loader.replacements.values() for key in squashed.replaces}
+    return bool(applied_migrations(database) - set(loader.disk_migrations) - replaced)
 
 
 def _copy_table(

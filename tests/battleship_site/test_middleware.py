@@ -3,8 +3,8 @@ import gzip
 import pytest
 from django.http import HttpResponse
 
+from battleship_site import middleware
 from battleship_site.config import environment
-from battleship_site.web import middleware
 
 
 @pytest.mark.parametrize(

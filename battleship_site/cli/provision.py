@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from accounts.domain import invitations
-from battleship_site.backups import locks, saving, schema, seal
+from battleship_site.backups import databases, locks, saving, seal
 from battleship_site.cli import startup
 from battleship_site.config import data_folder, database_in_use
 from battleship_site.config.environment import SetupProblem
@@ -32,12 +32,12 @@ def provision() -> str | None:
 
 
 def _migrate() -> None:
-    if schema.is_from_later_release(connection):
+    if databases.is_from_later_release(connection):
         raise SetupProblem(
             "The database is from a later release: install that release again, or restore the "
             "backup that was made before the upgrade."
         )
-    if schema.applied(connection) and schema.pending(connection):
+    if databases.applied_migrations(connection) and databases.has_pending_migrations(connection):
         _back_up()
     # This runs even with nothing pending, to put the triggers back if an upgrade was cut short.
     call_command("migrate", interactive=False, verbosity=0)

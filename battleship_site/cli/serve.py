@@ -1,22 +1,29 @@
 """Start the site: make or upgrade its database, then serve until stopped."""
 
 import argparse
+import errno
 import io
+import ipaddress
 import os
+import re
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+import ifaddr
 import segno
 from django.conf import settings
 
 from battleship_site.cli import startup
-from battleship_site.cli.serve import network
 from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _WHITE_ON_BLACK, _USUAL_COLOURS = "\033[97;40m", "\033[0m"
+# Containers, virtual machines and VPNs have addresses too, which no phone in the room can reach.
+_VIRTUAL = re.compile(
+    "br-|bridge|cni|docker|lx[cd]|podman|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +38,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=_between(1, 64), metavar="N", help="server processes")
 
 
+def run(arguments: argparse.Namespace) -> int:
+    if os.name == "nt":
+        raise SetupProblem("The server does not run on Windows itself: use WSL or Docker.")
+    # The socket comes first: a second server must stop before it migrates under the first.
+    listener = listen("0.0.0.0" if arguments.lan else arguments.host, arguments.port)
+    host, port = listener.getsockname()[:2]
+    lan_urls = _answer_on_lan(port) if arguments.lan else []
+    startup.load_site()
+    startup.prepare_data_folder()
+    database_in_use.refuse_stale_sqlite()
+    from battleship_site.backups import locks
+    from battleship_site.cli import provision
+    from battleship_site.server import jobs, process
+
+    with locks.serving():
+        setup_path = provision.provision()
+        greeting = _greeting(_local_url(host, port), lan_urls, setup_path)
+        process.run(listener, arguments.workers, lambda: print(greeting, flush=True), jobs.start)
+    return 0
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=socket.SOMAXCONN)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            advice = "is in use: stop the program that has it, or choose another with --port."
+        elif error.errno == errno.EACCES:
+            advice = "is reserved for the system: choose one above 1023 with --port."
+        else:
+            advice = f"cannot be opened on {host}: give --host one of this machine's addresses."
+        raise SetupProblem(f"Port {port} {advice}") from error
+
+
+def lan_addresses(adapters: Iterable[ifaddr.Adapter] | None = None) -> list[str]:
+    """This machine's IPv4 addresses, the likeliest to be on the room's network first."""
+    ranked = []
+    for adapter in ifaddr.get_adapters() if adapters is None else adapters:
+        for address in (ipaddress.IPv4Address(ip.ip) for ip in adapter.ips if ip.is_IPv4):
+            if not address.is_loopback:
+                virtual = bool(_VIRTUAL.match(adapter.name))
+                wired = not adapter.name.startswith("wl")
+                ranked.append(
+                    (virtual, address.is_link_local, not address.is_private, wired, address)
+                )
+    return [str(rank[-1]) for rank in sorted(ranked)]
+
+
 def _between(low: int, high: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (text.isdecimal() and low <= int(text) <= high):
@@ -40,30 +96,9 @@ def _between(low: int, high: int) -> Callable[[str], int]:
     return parse
 
 
-def run(arguments: argparse.Namespace) -> int:
-    if os.name == "nt":
-        raise SetupProblem("The server does not run on Windows itself: use WSL or Docker.")
-    # The socket comes first: a second server must stop before it migrates under the first.
-    listener = network.listen("0.0.0.0" if arguments.lan else arguments.host, arguments.port)
-    host, port = listener.getsockname()[:2]
-    lan_urls = _answer_on_lan(port) if arguments.lan else []
-    startup.load_site()
-    startup.prepare_data_folder()
-    database_in_use.refuse_stale_sqlite()
-    from battleship_site.backups import locks
-    from battleship_site.cli.serve import provision
-    from battleship_site.server import launch
-
-    with locks.serving():
-        setup_path = provision.provision()
-        greeting = _greeting(_local_url(host, port), lan_urls, setup_path)
-        launch.run(listener, arguments.workers, on_ready=lambda: print(greeting, flush=True))
-    return 0
-
-
 def _answer_on_lan(port: int) -> list[str]:
     """Tell the settings, which have not been read yet, of this machine's addresses."""
-    addresses = network.lan_addresses()
+    addresses = lan_addresses()
     if not addresses:
         raise SetupProblem("This machine is on no network: join the players' Wi-Fi and try again.")
     name = socket.gethostname().lower().removesuffix(".local")

@@ -1,7 +1,7 @@
 import pytest
 from django.core.handlers.wsgi import WSGIRequest
 
-from battleship_site.server.pages.bodies import BodyBuffer
+from battleship_site.server.bodies import BodyBuffer
 from tests.support.front import BODY_LIMIT, FakeSite, in_event_loop, until
 
 

@@ -1,1 +1,0 @@
-"""What every request passes through, the error pages and the health check."""
