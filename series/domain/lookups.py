@@ -5,22 +5,20 @@ the ORM takes several times as long to build one as the database takes to run it
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
-from django.urls import reverse
+from django.dispatch import receiver
 
 from series.models import Series
 from sessions_app import codes
-from sessions_app.extensions import SeriesLink
 from sessions_app.models import Session
+from sessions_app.signals import code_typed, parents_wanted
 
-_SERIES_OF_SESSION = """
-    SELECT series.code, night.friendly
-    FROM series_membership membership
-      JOIN series_night night ON night.id = membership.night_id
-      JOIN series_series series ON series.id = night.series_id
-    WHERE membership.session_id = %s
+_SERIES_OF_SESSIONS = """
+    SELECT membership.session_id, night.series_id
+    FROM series_membership membership JOIN series_night night ON night.id = membership.night_id
+    WHERE membership.session_id IN ({})
 """
 
 # No code is the twin of a series' code, unless the series took it over from release 1.0.0.
@@ -57,28 +55,24 @@ def cache_keys_of(series: Series) -> CacheKeys:
 
 
 def series_of(session: Session) -> Series | None:
-    return Series.objects.filter(nights__memberships__session=session).first()
+    return _series_of_each([session]).get(session.pk)
 
 
-def series_codes(sessions: Sequence[Session]) -> dict[int, str]:
-    """For those that are in a series, its code by the session's id."""
-    theirs = Series.objects.filter(nights__memberships__session__in=sessions)
-    return dict(theirs.values_list("nights__memberships__session", "code"))
-
-
-def membership_of(session: Session) -> tuple[SeriesLink, bool] | None:
-    """The session's series, and whether its night is a friendly."""
+@receiver(parents_wanted)
+def _series_of_each(sessions: Sequence[Session], **kwargs: Any) -> dict[int, Series]:
+    query = _SERIES_OF_SESSIONS.format(", ".join(["%s"] * len(sessions)) or "NULL")
     with connection.cursor() as cursor:
-        cursor.execute(_SERIES_OF_SESSION, [session.pk])
-        row = cursor.fetchone()
-    return row and (link_to(row[0]), bool(row[1]))
+        cursor.execute(query, [session.pk for session in sessions])
+        ids = dict(cursor.fetchall())
+    series = Series.objects.in_bulk(set(ids.values()))
+    return {game: series[pk] for game, pk in ids.items() if pk in series}
 
 
-def link_to(code: str) -> SeriesLink:
-    return SeriesLink(
-        code=code,
-        link_url=reverse("series:play", args=[code]),
-        qr_url=reverse("series:qr", args=[code]),
-        public_url=reverse("series:public", args=[code]),
-        hosts_url=reverse("series:overview", args=[code]),
-    )
+@receiver(code_typed)
+def _permanent_link(code: str, **kwargs: Any) -> str | None:
+    """A series can take over a session's code, but not the code of that session's twin."""
+    code = codes.game_code_in(code)
+    series = find_series(code)
+    if series is None or (code != series.code and Session.objects.filter(code=code).exists()):
+        return None
+    return series.link_url

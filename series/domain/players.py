@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from django.dispatch import receiver
 
 from series.domain.nights import SeriesNight
 from series.domain.table import Ledger, Row, ScoredNight, Table, ledger_of, scored
 from series.models import Adjustment, Series
 from series.rules.points import Score, player_of
+from sessions_app.domain.names import KnownPlayer
 from sessions_app.domain.seats import printable_entries
-from sessions_app.extensions import KnownPlayer
 from sessions_app.models import Entry, Session, Substitution
 from sessions_app.rules.names import best_match, exact_fold, fold_name
+from sessions_app.signals import name_given
 
 
 @dataclass(frozen=True)
@@ -79,8 +83,12 @@ def key_named(names: Mapping[str, str], typed: str) -> str | None:
     return best_match(typed, names, names.__getitem__)
 
 
-def known_player(series: Series, name: str) -> KnownPlayer | None:
+@receiver(name_given)
+def _known_player(session: Session, name: str, **kwargs: Any) -> KnownPlayer | None:
     """A name is known once it has points, or was in a game that began and was not cancelled."""
+    series = session.parent
+    if not isinstance(series, Series):
+        return None
     folded = fold_name(name)
     begun = series.sessions().filter(locked_at__isnull=False).exclude(ending="cancelled")
     locked_at = dict(begun.values_list("pk", "locked_at"))

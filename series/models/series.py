@@ -82,6 +82,10 @@ class Series(Hosted):
     hosts_url = dashboard_url
 
     @property
+    def qr_url(self) -> str:
+        return reverse("series:qr", args=[self.code])
+
+    @property
     def schedule(self) -> Schedule | None:
         if self.start_time is None or self.first_day is None:
             return None

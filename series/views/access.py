@@ -52,7 +52,7 @@ def series_host_page(view: View) -> View:
         host = request.user
         if not isinstance(host, User):
             is_page = request.method == "GET" and not is_htmx(request)
-            back = request.get_full_path() if is_page else series.hosts_url
+            back = request.get_full_path() if is_page else series.dashboard_url
             return go_to(request, redirect_to_login(back).url)
         if not series.is_hosted_by(host):
             return not_a_host(request, series)

@@ -83,7 +83,7 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
 @require_POST
 @host_page
 def friendly(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    if lookups.membership_of(session) is None:
+    if session.parent is None:
         return _not_in_series(request)
     with refusals.as_message(request):
         games.mark_friendly(session, host, is_friendly=request.POST.get("friendly") != "false")

@@ -51,10 +51,10 @@ def new_series(request: HttpRequest) -> HttpResponse:
         if values and source:
             title, code = values["title"], values["code"]
             series = founding.create_series_from(source, host, title=title, code=code)
-            return redirect(series.hosts_url)
+            return redirect(series.dashboard_url)
         if values and game_fields.are_valid(values["mode"]):
             options = game_fields.options(values["mode"])
-            return redirect(founding.create_series(host, **values, options=options).hosts_url)
+            return redirect(founding.create_series(host, **values, options=options).dashboard_url)
     past = hosted.filter(practice=False, membership=None, predecessor=None, locked_at__isnull=False)
     context = {
         "form": form,
@@ -98,7 +98,7 @@ def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         values = {**form.cleaned_data, "options": stored | options.cleaned_data}
         founding.change_settings(series, host, values)
         messages.success(request, _("The settings are saved. The next game starts from them."))
-        return redirect(series.hosts_url)
+        return redirect(series.dashboard_url)
     context = {"series": series, "form": form, "options": options}
     return render(request, "series/settings.html", context, status=200 if data is None else REFUSED)
 

@@ -60,7 +60,7 @@ def end_season(request: HttpRequest, series: Series, host: User) -> HttpResponse
         with refusals.shown_on(form):
             series_seasons.end_season(series, host, **form.cleaned_data)
             messages.success(request, _("The season has ended, and a new one starts from nothing."))
-            return redirect(series.hosts_url)
+            return redirect(series.dashboard_url)
     table = current_table(series)
     context = {
         "series": series,

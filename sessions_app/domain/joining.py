@@ -9,13 +9,12 @@ from django.utils.translation import gettext as _
 from common.errors import Refused
 from common.text import clean_line
 from common.words import list_words
-from sessions_app import extensions
 from sessions_app.domain import lookups
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
 from sessions_app.domain.links import LinkReplaced, replace_links_brought
 from sessions_app.domain.lookups import SeatPlayed
-from sessions_app.domain.names import NameIsKnown, clean_name, require_free_name
+from sessions_app.domain.names import NameIsKnown, clean_name, known_player, require_free_name
 from sessions_app.domain.nights import night_of
 from sessions_app.domain.roster import Obstacle, enter, obstacle_sentence, obstacle_to_joining
 from sessions_app.domain.seats import end_holds, new_seats, substitutes_in
@@ -95,12 +94,8 @@ def seats_to_bring(session: Session, device: str) -> list[SeatPlayed]:
     elsewhere = [row for row in played if row.seat_id not in here]
     if not elsewhere:
         return []
-    earlier = lookups.earlier_session_ids(session)
-    in_series = extensions.entries_in_series(session, device)
-    return _latest_of_each(
-        [row for row in elsewhere if row.session_id in earlier]
-        + [SeatPlayed(e.seat_id, e.name, e.session_id) for e in in_series if e.seat_id not in here]
-    )
+    games = (lookups.earlier_session_ids(session), session.sibling_ids())
+    return _latest_of_each([row for ids in games for row in elsewhere if row.session_id in ids])
 
 
 def seat_brought(session: Session, device: str, name: str) -> int | None:
@@ -171,7 +166,7 @@ def join(
     player was shown.
     """
     has_active_host = session.has_active_host
-    known = None if same_person else extensions.known_player(session, clean_line(name))
+    known = None if same_person else known_player(session, clean_line(name))
     with changing(session, even_closed=True) as session:
         session.has_active_host = has_active_host
         facts = lookups.before_joining(session, device, fold_name(clean_line(name)))

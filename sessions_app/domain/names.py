@@ -1,14 +1,17 @@
 """Why a typed name was not taken, in the active language."""
 
+from dataclasses import dataclass
+from datetime import datetime
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
 from common.text import clean_line
 from common.words import number
-from sessions_app import extensions
-from sessions_app.models import Entry
+from sessions_app.models import Entry, Session
 from sessions_app.rules.names import NAME_LIMIT, NameFault, best_match, fault_in, fold_name
+from sessions_app.signals import ask, name_given
 
 
 class NameTaken(Refused):
@@ -17,12 +20,24 @@ class NameTaken(Refused):
         self.name = taken
 
 
+@dataclass(frozen=True)
+class KnownPlayer:
+    name: str  # As the table spells it.
+    last_played: datetime | None  # None for a name that has only been given points.
+
+
 class NameIsKnown(Exception):
     """The series has a player of this name. Ask whether this is the same person (R22)."""
 
-    def __init__(self, player: extensions.KnownPlayer) -> None:
+    def __init__(self, player: KnownPlayer) -> None:
         super().__init__(player.name)
         self.player = player
+
+
+def known_player(session: Session, name: str) -> KnownPlayer | None:
+    """The player of other games whose points somebody with this name would share."""
+    player: KnownPlayer | None = ask(name_given, session=session, name=name)
+    return player
 
 
 def clean_name(text: str) -> str:

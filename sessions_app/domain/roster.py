@@ -14,12 +14,17 @@ from django.utils.translation import ngettext
 from accounts.models import User
 from common.errors import Refused
 from common.words import SAYABLE, list_words, number
-from sessions_app import extensions
 from sessions_app.domain import lookups
 from sessions_app.domain.change import changing, emit, require_unlocked
 from sessions_app.domain.events import Event
 from sessions_app.domain.links import LinksReplaced, replace_links_taken_away
-from sessions_app.domain.names import NameIsKnown, NameTaken, clean_name, require_free_name
+from sessions_app.domain.names import (
+    NameIsKnown,
+    NameTaken,
+    clean_name,
+    known_player,
+    require_free_name,
+)
 from sessions_app.domain.seats import delete_unused_seats, new_seats
 from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Session
 from sessions_app.models.community import GAME_RULES_VERSION
@@ -180,7 +185,7 @@ def rename(
     """By a host or, without `by`, by the player. `same_person` answers `NameIsKnown`."""
     name = clean_name(name)
     is_own_name = entry.seat.entries.filter(folded_name=fold_name(name)).exists()
-    known = None if by or same_person or is_own_name else extensions.known_player(session, name)
+    known = None if by or same_person or is_own_name else known_player(session, name)
     with changing(session) as session:
         entry = _still_on_roster(session, entry)
         if name == entry.name:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from sessions_app import codes, extensions
+from sessions_app import codes
 from sessions_app.domain import lookups
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
@@ -217,10 +217,7 @@ def replace_rejoin_code(seat: Seat) -> None:
 def _leads_to(games: list[Session], session: Session) -> bool:
     """Whether a seat that has played in these games can be brought to this session."""
     lineage = {session.pk, *lookups.earlier_session_ids(session)}
-    if any(game.pk in lineage for game in games):
-        return True
-    series = extensions.series_of(session)
-    return series is not None and series == extensions.series_of(games[-1])
+    return any(game.pk in lineage for game in games) or games[-1].pk in session.sibling_ids()
 
 
 def _seat_with_code(typed: str) -> Seat:

@@ -1,7 +1,9 @@
 from __future__ import annotations
 
 import secrets
-from typing import TYPE_CHECKING, Any, LiteralString
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, LiteralString, Protocol
 
 from django.db import connections, models
 from django.urls import reverse
@@ -9,6 +11,7 @@ from django.utils import timezone
 
 from sessions_app.models.hosted import Hosted, new_epoch
 from sessions_app.models.listing import SessionQuerySet, Stage, Status
+from sessions_app.signals import ask, parents_wanted
 
 if TYPE_CHECKING:
     from sessions_app.models.history import Notice, Outcome
@@ -20,6 +23,15 @@ __all__ = ["IssuedCode", "Session", "new_epoch", "new_game_key"]
 
 def new_game_key() -> bytes:
     return secrets.token_bytes(32)
+
+
+class Parent(Protocol):
+    """What a session may be one game of. Its code, link and QR code lead to its current game."""
+
+    @property
+    def season_prize(self) -> str: ...
+
+    def sessions(self) -> SessionQuerySet: ...
 
 
 class Session(Hosted):
@@ -96,6 +108,31 @@ class Session(Hosted):
     @property
     def dashboard_url(self) -> str:
         return reverse("sessions:dashboard", args=[self.code])
+
+    @property
+    def link_url(self) -> str:
+        return self.get_absolute_url()
+
+    @property
+    def qr_url(self) -> str:
+        return reverse("sessions:qr", args=[self.code])
+
+    @cached_property
+    def parent(self) -> Parent | None:
+        """Its series, which an app above this one keeps."""
+        Session.load_parents([self])
+        return self.parent
+
+    @staticmethod
+    def load_parents(sessions: Sequence[Session]) -> None:
+        """For a list of sessions, which would otherwise take a query each."""
+        parents = ask(parents_wanted, sessions=sessions) or {}
+        for session in sessions:
+            session.parent = parents.get(session.pk)
+
+    def sibling_ids(self) -> set[int]:
+        """The ids of all its parent's games."""
+        return set(self.parent.sessions().values_list("pk", flat=True)) if self.parent else set()
 
     @property
     def board_url(self) -> str:

@@ -1,10 +1,14 @@
 """What the shared pages look up for themselves."""
 
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from django import template
+from django.apps import apps
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language, override
 
 from common.times import format_time
@@ -19,6 +23,22 @@ from sessions_app.domain.settings import deadline_warnings
 from sessions_app.models import Entry, Session, Substitution
 
 register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: str, **values: Any) -> str:
+    """A place that higher apps may fill, each with its template `APP/slots/NAME.html`."""
+    assert context.template
+    engine = context.template.engine
+    with context.push(values):
+        drawn = [engine.get_template(each).render(context) for each in _fillings(engine, name)]
+    return SafeString("".join(drawn).strip())
+
+
+@cache
+def _fillings(engine: template.Engine, slot: str) -> list[str]:
+    names = (f"{app.label}/slots/{slot}.html" for app in apps.get_app_configs())
+    return [name for name in names if any(Path(folder, name).is_file() for folder in engine.dirs)]
 
 
 @register.simple_tag

@@ -15,10 +15,11 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
-from sessions_app import codes, extensions
+from sessions_app import codes
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.joining import game_to_watch
 from sessions_app.models import Community, Hosted, Session
+from sessions_app.signals import ask, code_typed
 
 View = Callable[..., HttpResponse]
 
@@ -128,8 +129,8 @@ def community(request: HttpRequest) -> dict[str, object]:
 
 def _unknown_code(request: HttpRequest, code: str) -> HttpResponse:
     # People who have heard a series' code type it into a game's address too.
-    if request.method == "GET" and (series := extensions.series_with_code(code)):
-        return redirect(series.link_url)
+    if request.method == "GET" and (url := ask(code_typed, code=code)):
+        return redirect(url)
     sentences = [
         _("No game has that code. Check it and try again."),
         _(

@@ -14,7 +14,6 @@ from accounts.models import User
 from common.web import refusals
 from common.web.addresses import absolute_url
 from common.web.status import form_status
-from sessions_app import extensions
 from sessions_app.domain.hosts import add_cohost, remove_cohost
 from sessions_app.forms.cohosts import CohostForm
 from sessions_app.models import Hosted, Session
@@ -32,7 +31,7 @@ def cohosts(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @host_page
 def remove(request: HttpRequest, session: Session, host: User, slug: str) -> HttpResponse:
     remove = partial(remove_cohost, session, host)
-    return removal_page(request, session, slug, remove, bool(extensions.series_of(session)))
+    return removal_page(request, session, slug, remove, bool(session.parent))
 
 
 def cohosts_page(request: HttpRequest, hosted: Hosted, add: Callable[[User], None]) -> HttpResponse:

@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from sessions_app.extensions import KnownPlayer
+from sessions_app.domain.names import KnownPlayer
 from sessions_app.models import Session
 
 

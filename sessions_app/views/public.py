@@ -8,13 +8,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.web.status import form_status
-from sessions_app import codes, extensions
+from sessions_app import codes
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.record import build_record
 from sessions_app.domain.search import roster_page
 from sessions_app.forms.actions import GameCodeForm
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
+from sessions_app.signals import ask, code_typed
 from sessions_app.views.access import find_session, public_page
 from sessions_app.views.devices import offer_to_rejoin
 from sessions_app.views.page_cache import shared_file, shared_page
@@ -24,8 +25,8 @@ from sessions_app.views.page_cache import shared_file, shared_page
 def home(request: HttpRequest) -> HttpResponse:
     form = GameCodeForm(request.GET if "code" in request.GET else None)
     if form.is_valid():
-        if series := extensions.series_with_code(form.cleaned_data["code"]):
-            return redirect(series.link_url)
+        if url := ask(code_typed, code=form.cleaned_data["code"]):
+            return redirect(url)
         if session := find_session(form.cleaned_data["code"]):
             is_player = lookups.entries_on_device(session, devices.device_of(request))
             return redirect(session.board_url if is_player else session)

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
-from sessions_app import extensions
 from sessions_app.domain.announcement import announcement_text, invitation, stated_times
 from sessions_app.domain.calendar import session_calendar
 from sessions_app.domain.hosts import current_sessions_of
@@ -29,8 +28,6 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     with translation.override(session.language):
         announcement = announcement_text(session, context["url"])
     context |= {
-        "in_series": (series := extensions.series_of(session)),
-        "series_url": series and absolute_url(request, series.link_url),
         "announcement": announcement,
         "calendar_url": calendar_url,
         "organizer_url": _permanent_url(request, session.organizer),

@@ -74,7 +74,7 @@ def test_its_games_dashboard_shows_when_it_has_stopped(series, host, host_client
     shown, discord.is_deleted = fresh(game).dashboard_revision, True
     deliver()
     assert "has stopped" in words(host_client.get(f"{game.dashboard_url}live/?after={shown}"))
-    assert "has stopped" in words(host_client.get(series.hosts_url))
+    assert "has stopped" in words(host_client.get(series.dashboard_url))
     refused = host_client.post(Destination.list_url(game), discord.fields)
     assert "a destination here already" in words(refused)
 
