@@ -13,9 +13,11 @@ No transaction is open while the view runs, so a slow view delays no game.
 import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib import messages
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -68,14 +70,16 @@ def _take_turn(key: str) -> tuple[SentForm, bool]:
     """The row of this form, and whether it is new. Waits while an earlier POST is at work."""
     SentForm.objects.filter(sent_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
     while True:
-        sent, is_first = SentForm.objects.get_or_create(key=key)
-        if is_first or sent.location:
-            return sent, is_first
-        now = timezone.now()
-        if now - _ABANDONED_AFTER <= sent.sent_at <= latest_believable(now):
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        else:
-            SentForm.objects.filter(pk=sent.pk, location="").delete()
+        with suppress(IntegrityError), transaction.atomic():
+            return SentForm.objects.create(key=key), True
+        while sent := SentForm.objects.filter(key=key).first():
+            if sent.location:
+                return sent, False
+            now = timezone.now()
+            if now - _ABANDONED_AFTER <= sent.sent_at <= latest_believable(now):
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
+            else:
+                SentForm.objects.filter(pk=sent.pk, location="").delete()
 
 
 def _repeat_answer(request: HttpRequest, sent: SentForm) -> HttpResponse:

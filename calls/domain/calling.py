@@ -19,7 +19,7 @@ from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 from sessions_app.domain.change import changing, emit, require_locked
 from sessions_app.domain.grid import coordinate_refusal
-from sessions_app.domain.outcomes import judge_again
+from sessions_app.domain.outcomes import judge_again, record_outcome
 from sessions_app.models import Outcome, Session
 
 
@@ -27,8 +27,10 @@ class Overtaken(Refused):
     """Another call or undo came first, so the screen that asked for this one was out of date."""
 
 
-def make_call(session: Session, by: User, text: str, move: str = "", voucher: str = "") -> Call:
-    """Call the coordinate in `text`.
+def make_call(
+    session: Session, by: User | None, text: str | None, move: str = "", voucher: str = ""
+) -> Call:
+    """Every call is made here: the coordinate in `text` or, if that is None, one drawn at random.
 
     `move` is the latest move that the host's screen showed. `voucher` shows that the server itself
     proposed this coordinate, and without one the call counts as chosen.
@@ -36,19 +38,40 @@ def make_call(session: Session, by: User, text: str, move: str = "", voucher: st
     locked_roster(session)
     with changing(session) as session:
         position = Position(session)
-        coordinate = check_call(position, text, move)
-        source = source_of(voucher, session, position.history.move, coordinate)
+        history = position.history
+
+        if text is None:
+            coordinate, source = check_draw(position, move), Call.Source.RANDOM
+        else:
+            coordinate = check_call(position, text, move)
+            source = _source_of(voucher, session, history.move, coordinate)
         if source == Call.Source.CHOSEN:
             require_choosing(position)
-        return _add_call(position, by, coordinate, source)
+
+        number = len(history) + 1
+        call = session.calls.create(
+            move=history.move + 1,
+            status_changes=history.status_changes,
+            number=number,
+            coordinate=str(coordinate),
+            source=source,
+            by=by,
+        )
+
+        # Every phone waits for this transaction, so it is judged without reading the calls again.
+        made = MadeCall(call.pk, number, coordinate, source, call.created_at, history.disqualified)
+        results = position.results_after([*history.calls, made])
+        verdict = judge(results.roster_size, results.active(history.disqualified))
+
+        said = comment_on(results, number, position.roster.names)
+        emit(session, Called(number, call.coordinate, source.value, **vars(said)), by)
+        if verdict:
+            record_outcome(session, verdict, Outcome.Cause.PLAY, number, by)
+        return call
 
 
-def draw_call(session: Session, by: User, move: str = "") -> Call:
-    """Call the cell that is drawn at random."""
-    locked_roster(session)
-    with changing(session) as session:
-        position = Position(session)
-        return _add_call(position, by, check_draw(position, move), Call.Source.RANDOM)
+def draw_call(session: Session, by: User | None, move: str = "") -> Call:
+    return make_call(session, by, None, move)
 
 
 def undo_call(session: Session, by: User, move: str = "") -> Reversal:
@@ -87,7 +110,7 @@ def check_call(position: Position, text: str, move: str = "") -> Coordinate:
             raise refusal(
                 _("%(coordinate)s has been called already: it is call %(number)s.") % vars(call)
             )
-    require_calling(position.session)
+    require_calling(position)
     _require_latest(
         position.history,
         move,
@@ -101,7 +124,7 @@ def check_call(position: Position, text: str, move: str = "") -> Coordinate:
 def check_draw(position: Position, move: str = "") -> Coordinate:
     """The coordinate that would be drawn. Raises `Refused` if no call may be made."""
     require_latest(position.history, move)
-    require_calling(position.session)
+    require_calling(position)
     return draw_at_random(bytes(position.session.game_key), position.history.called)
 
 
@@ -121,10 +144,11 @@ def check_undo(session: Session, history: History, move: str = "") -> MadeCall:
     return history.last
 
 
-def require_calling(session: Session) -> None:
+def require_calling(position: Position) -> None:
+    session = position.session
     require_locked(session)
-    if outcome := session.outcome():
-        raise Refused(" ".join([_("The game is over."), str(outcome)]))
+    if position.verdict:
+        raise Refused(" ".join([_("The game is over."), str(session.outcome() or "")]))
     if session.is_closed:
         raise Refused(_("This session is closed."))
     if session.is_paused:
@@ -157,32 +181,11 @@ def issue_voucher(session: Session, move: int, coordinate: Coordinate, source: C
     return _signer(session, move, coordinate).sign(source.value)
 
 
-def source_of(voucher: str, session: Session, move: int, coordinate: Coordinate) -> Call.Source:
+def _source_of(voucher: str, session: Session, move: int, coordinate: Coordinate) -> Call.Source:
     try:
         return Call.Source(_signer(session, move, coordinate).unsign(voucher))
     except BadSignature:
         return Call.Source.CHOSEN
-
-
-def _add_call(position: Position, by: User, coordinate: Coordinate, source: Call.Source) -> Call:
-    session, history = position.session, position.history
-    call = Call.objects.create(
-        session=session,
-        move=history.move + 1,
-        status_changes=history.status_changes,
-        number=len(history) + 1,
-        coordinate=str(coordinate),
-        source=source,
-        by=by,
-    )
-    # Every phone waits for this transaction, so the new state is worked out without reading again.
-    made = MadeCall(call.pk, call.number, coordinate, source, call.created_at, history.disqualified)
-    results = position.results_after([*history.calls, made])
-    said = comment_on(results, call.number, position.roster.names)
-    emit(session, Called(call.number, call.coordinate, source.value, **vars(said)), by)
-    if judge(results.roster_size, results.active(history.disqualified)):
-        judge_again(session, Outcome.Cause.PLAY, by)
-    return call
 
 
 def _is_stale(history: History, move: str) -> bool:

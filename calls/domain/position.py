@@ -17,6 +17,7 @@ from common.words import SAYABLE, list_words
 from sessions_app.domain.lifecycle import Paused, Resumed
 from sessions_app.domain.outcomes import StatusChanged
 from sessions_app.models import Outcome, Session, StatusChange
+from sessions_app.rules.outcome import Verdict
 
 _shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
 
@@ -24,7 +25,7 @@ _shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
 def shared_position(session: Session) -> "Position":
     """For pages that a whole crowd asks for. The history is read once for each revision.
 
-    The session must have been read just now, and not by a service that is changing it.
+    The session must have been read just now, and not inside `changing`.
     """
     position = Position(session)
     if session.is_locked:
@@ -71,9 +72,14 @@ class Position:
         return self.results.active(self.out_of_play)
 
     @property
+    def verdict(self) -> Verdict | None:
+        """What the session's outcome says, worked out with no query of its own."""
+        return judge(self.results.roster_size, self.active)
+
+    @property
     def winner(self) -> int | None:
         """The winner's entry id. A game that was called off has none."""
-        verdict = judge(self.results.roster_size, self.active)
+        verdict = self.verdict
         return verdict.winner_id if verdict and not self.session.was_called_off else None
 
     def takes_calls(self, outcome: Outcome | None) -> bool:

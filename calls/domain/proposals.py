@@ -43,9 +43,7 @@ def propose_recommendation(position: Position) -> Proposal:
     """It can take a second, so never ask for it inside a transaction."""
     if position.format.is_short:
         raise Refused(_("The logical caller is off in a short game: every call is drawn."))
-    calling.require_calling(position.session)
-    if not position.active:  # The call that ended the game landed just now.
-        raise Refused(_("The game is over."))
+    calling.require_calling(position)
     return _proposal(position, recommendation_for(position).coordinate, Call.Source.RECOMMENDED)
 
 

@@ -107,23 +107,30 @@ def change_in_force(entry: Entry) -> StatusChange | None:
     return latest if latest and latest.kind != StatusChange.Kind.REINSTATED else None
 
 
-def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outcome | None:
-    """Judge from the present state alone, in a service that has locked the session.
-
-    Adds a row if the outcome is not what it was, and returns the one that stands.
-    """
-    current = session.outcome()
-    out = out_of_play(session)
+def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> None:
+    """Judge from the present state alone, and record the outcome if it has changed."""
+    current, out = session.outcome(), out_of_play(session)
     verdict = session.game.judge(session, out)
-    if verdict == (current and Verdict(current.kind, current.winner_id)):
-        return current
-    outcome = Outcome.objects.create(
-        session=session,
+    if verdict != (current and Verdict(current.kind, current.winner_id)):
+        rests_on = _rests_on(session, verdict, out) if cause == Outcome.Cause.REINSTATEMENT else ""
+        record_outcome(session, verdict, cause, session.game.position(session), by, rests_on)
+
+
+def record_outcome(
+    session: Session,
+    verdict: Verdict | None,
+    cause: Outcome.Cause,
+    position: int,
+    by: User | None,
+    rests_on: str = "",
+) -> None:
+    """After the call or round numbered `position`. With no verdict, the game is open again."""
+    outcome = session.outcomes.create(
         kind=verdict.kind if verdict else Outcome.Kind.REOPENED,
         winner_id=verdict.winner_id if verdict else None,
         cause=cause,
-        rests_on=_rests_on(session, verdict, out) if cause == Outcome.Cause.REINSTATEMENT else "",
-        position=session.game.position(session),
+        rests_on=rests_on,
+        position=position,
         by=by,
     )
     winner = outcome.winner.name if outcome.winner else None
@@ -136,7 +143,6 @@ def judge_again(session: Session, cause: Outcome.Cause, by: User | None) -> Outc
         substitute_for(outcome.winner),
     )
     emit(session, changed, by)
-    return outcome if verdict else None
 
 
 def foresee(session: Session, entry: Entry, kind: Kind) -> str:

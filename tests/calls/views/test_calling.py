@@ -3,14 +3,16 @@
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from calls.caller import FleetReport, recommend
 from calls.domain.fleets import fleet_of
 from calls.domain.history import read_history
 from fleets.coordinates import parse_coordinate
 from sessions_app.domain import lifecycle, roster
-from tests.support.games import fresh, phone_of
-from tests.support.radio import call_all, cells_of, disqualify, radio, sink
+from tests.support.games import phone_of
+from tests.support.radio import call_all, cells_of, crowd, disqualify, radio, sink
 from tests.support.visits import (
     HTMX,
     act,
@@ -156,6 +158,18 @@ def test_no_heat_map_of_one_fleet_or_after_the_outcome(host, host_client):
     assert heat(radio(host, ["Ada"])) == heat(sink(pair, "Ada")) == []
 
 
+@pytest.mark.parametrize("fleets", [3, 500])
+@pytest.mark.parametrize("fields", [{"coordinate": "B2"}, {"draw": 1}], ids=["chosen", "drawn"])
+def test_a_call_takes_twelve_queries(host, host_client, fleets, fields):
+    """The whole POST, with its sign-in and once-token. Opening a transaction is no query."""
+    session = call_all(crowd(host, fleets), ["A1"])
+    with CaptureQueriesContext(connection) as captured:
+        answer = act(host_client, session, "call", move=1, once="token", **fields)
+    queries = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
+    assert (answer.status_code, len(read_history(session))) == (302, 2)
+    assert len(queries) <= 12, "\n".join(queries)
+
+
 def test_a_crowd_takes_no_more_queries_than_three_fleets(host, host_client):
     def queries(session):
         call_all(session, ["A1"])
@@ -167,7 +181,7 @@ def test_a_crowd_takes_no_more_queries_than_three_fleets(host, host_client):
             count_queries(lambda: phone_of("Ada").get(session.board_url)),
         ]
 
-    crowd = radio(host, locked=False)
-    roster.add_players(crowd, host, [f"Station {number}" for number in range(500)])
-    roster.lock(crowd, host)
-    assert queries(fresh(crowd)) == queries(radio(host))
+    large = radio(host, locked=False)
+    roster.add_players(large, host, [f"Station {number}" for number in range(500)])
+    roster.lock(large, host)
+    assert queries(fresh(large)) == queries(radio(host))
