@@ -212,10 +212,8 @@ class PasteForm(MoveForm):
         widget=forms.Textarea({"rows": 3, "placeholder": _EXAMPLE, **AS_TYPED}),
         error_messages={"required": _("Paste a message, or type the shots.")},
     )
-    # The rest come back from the page that showed what was understood. `checked` holds the orders
-    # that it showed, `shown` says which paste they were read from, `replacing` which of the
-    # players' own orders it warned of, and `warned` whether saving would publish the round.
-    checked = forms.CharField(required=False, widget=forms.HiddenInput)
+    # The rest come back from the preview. `shown` says which paste it was of, `replacing` which of
+    # the players' own orders it warned of, and `warned` whether saving would publish the round.
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
     replacing = forms.CharField(required=False, widget=forms.HiddenInput)
     warned = forms.NullBooleanField(widget=forms.HiddenInput)
@@ -253,10 +251,10 @@ class PasteForm(MoveForm):
             if f"sender-{row}" in self.data
         }
 
-    def confirms(self, understood: str) -> bool:
-        """Whether the moderator has seen these orders, or ticked them, and asks to save them."""
-        is_seen = bool(self.decisions) or understood == self.cleaned_data["checked"]
-        return bool(understood) and is_seen and "again" not in self.data
+    @property
+    def asks_to_save(self) -> bool:
+        """Whether the moderator has seen the preview of this very paste, and pressed Save."""
+        return bool(self.decisions) and "again" not in self.data
 
 
 def _sort_key(name: str) -> str:

@@ -43,7 +43,7 @@ def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
             raise Refused(
                 f"{what_has_changed(position)} {question % {'round': position.round_number}}"
             )
-        if form.confirms(reading.understood):
+        if form.asks_to_save and reading.orders and not reading.has_problems:
             return _save(request, position, host, form, reading)
     except Refused as refusal:
         form.add_error(None, str(refusal))

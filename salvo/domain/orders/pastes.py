@@ -44,7 +44,7 @@ class Row:
 
     @property
     def needs_a_look(self) -> bool:
-        is_plain = self.choice.suggestion.certain and self.choice.cells and self.player
+        is_plain = self.choice.cells and self.player
         return bool(self.problem or self.doubts or self.choice.answer.typed or not is_plain)
 
 
@@ -75,13 +75,6 @@ class PasteReading:
     def is_refused(self) -> bool:
         return self.has_problems or not (self.orders or self.left_out)
 
-    @property
-    def understood(self) -> str:
-        """The orders in one line, which a form sends back as `checked`. Empty if none can be."""
-        if self.has_problems:
-            return ""
-        return ";".join(f"{player}:{list_cells(cells)}" for player, cells in self.orders.items())
-
 
 def read_paste(
     position: Position,
@@ -107,15 +100,13 @@ def read_paste(
         senders.setdefault(row.player or -row.number, []).append(row)
     orders, is_news = {}, False
     for player, own in senders.items():
-        if player < 0:
-            continue
         for row in own:
-            _note_doubts(position, player, row, is_one_of_several=len(own) > 1)
+            _note_doubts(position, row, is_one_of_several=len(own) > 1)
             is_unwarned = row.replaces is not None and str(row.replaces) not in warned_of
             if is_unwarned or (row.doubts and row.number not in decisions):
                 is_news |= row.number in decisions and bool(row.choice.cells)
                 row.choice = replace(row.choice, answer=Answer(typed=row.choice.answer.typed))
-        if cells := _combine(position, player, own):
+        if player > 0 and (cells := _combine(position, player, own)):
             orders[player] = cells
     return PasteReading(
         rows=[row for own in senders.values() for row in own],
@@ -131,7 +122,9 @@ def _row(position: Position, number: int, message: Message, decision: Decision |
     player, answer = decision or (message.player, None)
     choice = Choice.of(message.text, position.game.ocean.size, position.round.shots, answer)
     row = Row(number, message.heading, player, position.label(player) if player else "", choice)
-    if player is None and (choice.cells or decision is None):
+    if choice.suggestion.mentions and not choice.suggestion.certain:
+        row.doubts.append(_why_a_guess(choice))
+    if player is None:
         row.problem = _why_no_sender(position, message)
     elif player:
         row.problem = choice.unreadable or (
@@ -140,6 +133,13 @@ def _row(position: Position, number: int, message: Message, decision: Decision |
     if choice.off_the_grid:
         row.warnings.append(choice.off_the_grid)
     return row
+
+
+def _why_a_guess(choice: Choice) -> str:
+    words = _("This is not a plain list of cells. Tick the shots that count.")
+    if likeliest := list_cells(choice.suggestion.shots):
+        words += " " + _("The likeliest are %(cells)s.") % {"cells": likeliest}
+    return words
 
 
 def _why_no_sender(position: Position, message: Message) -> str:
@@ -152,11 +152,11 @@ def _why_no_sender(position: Position, message: Message) -> str:
     return _("It is not clear who sent this. Choose the sender, or leave it out.")
 
 
-def _note_doubts(position: Position, player: int, row: Row, *, is_one_of_several: bool) -> None:
-    """Say why a message from a known sender may not be the orders that should count."""
+def _note_doubts(position: Position, row: Row, *, is_one_of_several: bool) -> None:
+    """Say why a message may not be the orders that should count."""
     if is_one_of_several:
         row.doubts.append(_("This player has several messages here. Tick the shots that count."))
-    saved, choice = position.orders.get(player), row.choice
+    saved, choice = position.orders.get(row.player or NOBODY), row.choice
     if saved and (choice.suggestion.mentions or choice.cells) and saved.cells != choice.cells:
         if saved.source in (Orders.Source.PLAYER, Orders.Source.AHEAD):
             row.replaces = saved.pk
