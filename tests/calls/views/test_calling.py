@@ -11,7 +11,7 @@ from calls.domain.fleets import fleet_of
 from calls.domain.history import read_history
 from fleets.coordinates import parse_coordinate
 from sessions_app.domain import lifecycle, roster
-from tests.support.games import phone_of
+from tests.support.games import fresh, phone_of
 from tests.support.radio import call_all, cells_of, crowd, disqualify, radio, sink
 from tests.support.visits import (
     HTMX,

@@ -54,11 +54,27 @@ class TestPasting:
     def test_what_was_understood_is_shown_before_it_is_saved(self, game, host_client):
         message = "> A1 hit\nRound 1 shots: delta four and H12. Thanks!"
         shown = self.paste(host_client, game, message, player=2)
-        assert ticks_on(shown) == {"A1": False, "D4": True, "H12": True}
-        assert "Bo D4, H12 Only 2 of 3 shots used." in words(shown)
+        assert ticks_on(shown) == {"A1": False, "D4": False, "H12": False}
+        assert "Tick the shots that count. The likeliest are D4, H12." in words(shown)
+        ticks = {"ticked-1": ["D4", "H12"]}
+        checked = self.confirm(host_client, shown, ticks | {"again": ""})
+        assert "Only 2 of 3 shots used." in words(checked)
         assert self.saved(game) == {}
-        self.paste(host_client, game, message, player=2, **hidden(shown))
+        self.confirm(host_client, checked)
         assert state_of(game).orders[2].shots == "D4 H12"
+
+    @pytest.mark.parametrize("sender", ["Bo", "Robert"])
+    @pytest.mark.parametrize(
+        "prose",
+        ["my cruiser sits on B2 B3 B4", "should I try D4 H12 M9?", "D4 H12, driving up the M6"],
+    )
+    def test_a_guess_is_never_saved_by_default(self, game, host_client, sender, prose):
+        shown = self.paste(host_client, game, f"Ada: A1\n{sender}: {prose}")
+        assert [cell for cell, is_ticked in ticks_on(shown).items() if is_ticked] == ["A1"]
+        assert "not a plain list of cells" in words(shown)
+        done = self.confirm(host_client, shown, {"sender-2": 2})
+        assert self.saved(game) == {1: "A1"}
+        assert "Nothing was ticked for Bo" in words(host_client.get(done.url))
 
     def test_a_players_own_orders_are_replaced_only_by_ticking(self, game, host_client):
         send(game, 2, ["C3"])
@@ -125,12 +141,12 @@ class TestPasting:
 
     def test_text_edited_after_the_check_is_shown_again(self, game, host_client):
         shown = self.paste(host_client, game, "Ada: A1")
-        assert "Ada B2" in words(self.paste(host_client, game, "Ada: B2", **hidden(shown)))
+        assert "Ada B2" in words(self.confirm(host_client, shown, {"message": "Ada: B2"}))
         assert not Orders.objects.exists()
 
     def test_one_bad_line_stops_them_all(self, game, host_client):
         message = "Ada: A1\nBob: B2\nEd: C3"
-        response = self.paste(host_client, sink(game, 5), message, checked="1:A1")
+        response = self.confirm(host_client, self.paste(host_client, sink(game, 5), message))
         assert response.status_code == 422
         assert "Nobody on the roster is called “Bob”" in words(response)
         assert "out of the game (eliminated)" in words(response)
@@ -139,7 +155,8 @@ class TestPasting:
 
     def test_a_check_made_for_an_earlier_round_saves_nothing(self, game, host_client):
         shown = self.paste(host_client, game, "Ada: A1")
-        response = self.paste(host_client, play_round(game), "Ada: A1", **hidden(shown))
+        play_round(game)
+        response = self.confirm(host_client, shown)
         assert "Round 1 has been published since" in words(response)
         assert state_of(game).orders == {}
 
@@ -168,12 +185,12 @@ class TestPasting:
     def test_twenty_messages_take_one_paste_and_one_confirmation(self, host, host_client):
         game = locked_salvo(host, 20)
         message = "\n".join(
-            f"{name} — Today at 9:14 PM\nHi! Here you go: A{number}, B{number} and C{number}\n"
+            f"{name} — Today at 9:14 PM\nA{number}, B{number} and C{number}\n"
             for number, name in enumerate(state_of(game).names, start=1)
         )
         shown = self.paste(host_client, game, message)
         assert not Orders.objects.exists()
-        self.paste(host_client, game, message, **hidden(shown))
+        self.confirm(host_client, shown)
         assert self.saved(game) == {n: f"A{n} B{n} C{n}" for n in range(1, 21)}
 
     def test_senders_are_listed_by_name_with_numbers_in_order(self, host, host_client):
@@ -201,7 +218,7 @@ class TestPasting:
 
     def test_lines_that_name_others_do_not_go_to_the_chosen_sender(self, game, host_client):
         shown = self.paste(host_client, game, "Ada: D4\nBo: A1", player=1)
-        self.paste(host_client, game, "Ada: D4\nBo: A1", player=1, **hidden(shown))
+        self.confirm(host_client, shown)
         assert self.saved(game) == {1: "D4", 2: "A1"}
 
     @pytest.mark.parametrize("follow_up", ["H11 instead of H12", "*H11", "D4 H11 M9"])
@@ -212,13 +229,14 @@ class TestPasting:
         thread = ["[21:14] Ada: D4 H12 M9", "[21:15] Bo: A1", f"[21:16] Ada: {follow_up}"]
         shown = self.paste(host_client, game, "\n".join(thread[::step]))
         assert words(shown).count("several messages") == 2
-        assert hidden(shown)["checked"] == "2:A1"
+        assert re.findall(r'value="(\w+)" checked', shown.text) == ["A1"]
         first, second = ["ticked-1", "ticked-3"][::step]
         self.confirm(host_client, shown, {first: ["D4", "M9"], second: "H11"})
         assert sorted(self.saved(game)[1].split()) == ["D4", "H11", "M9"]
 
     def test_a_post_that_names_no_round_saves_nothing(self, game, host_client):
-        page = self.paste(host_client, game, "Ada: A1 B2\nBo: C3", checked="1:A1, B2;2:C3")
+        shown = self.paste(host_client, game, "Ada: A1 B2\nBo: C3")
+        page = self.confirm(host_client, shown, {"move": ""})
         assert ("lacks the hidden fields" in words(page), self.saved(game)) == (True, {})
 
     @pytest.mark.parametrize("message", ["Ada:", "Ada: sorry, later", "hello"])
@@ -235,10 +253,10 @@ class TestPasting:
         unwarned = self.paste(host_client, game, "Ada: A1")
         assert "publishes round 1" not in words(unwarned)
         send(game, 2, ["A1"])
-        warned = self.paste(host_client, game, "Ada: A1", **hidden(unwarned))
+        warned = self.confirm(host_client, unwarned)
         assert "Save these orders and publish round 1" in words(warned)
         assert state_of(game).round_number == 1
-        done = self.paste(host_client, game, "Ada: A1", **hidden(warned))
+        done = self.confirm(host_client, warned)
         assert "Round 1 is published." in words(host_client.get(done.url))
 
     def test_a_whole_game_for_players_who_never_open_the_site(self, host_client):
@@ -254,7 +272,7 @@ class TestPasting:
                 *(f"{name}: {water(game)[0]}" for name in state.named(others)),
             ]
             shown = self.paste(host_client, game, "\n".join(lines))
-            self.paste(host_client, game, "\n".join(lines), **hidden(shown))
+            self.confirm(host_client, shown)
             submit(host_client, f"{game.dashboard_url}resolve/", {"next_shots": 15})
             assert state_of(game).round_number > state.round_number
         host_client.post(f"{game.dashboard_url}close/")

@@ -10,6 +10,7 @@ from sessions_app.domain import lifecycle
 from tests.support.games import phone_of
 from tests.support.salvo import NAMES, hidden, locked_salvo, ship_cells, state_of, submit
 from tests.support.visits import record_of
+from tools.rig.games import paste_preview_fields
 
 pytestmark = pytest.mark.django_db
 
@@ -43,8 +44,9 @@ class Table:
         phone_of(NAMES[player - 1]).post(f"/g/{self.game.code}/orders/ahead/", fields)
 
     def enter(self, player):
-        paste = {"message": self.shots(), "player": player}
-        self.act("orders", **paste, **hidden(self.act("orders", **paste)))
+        shown = self.act("orders", message=self.shots(), player=player)
+        if "What was understood" in shown.text:  # A game that is over takes no paste.
+            self.act("orders", **hidden(shown) | paste_preview_fields(shown))
 
     def withdraw(self, player):
         self.act(f"orders/{player}/withdraw")
