@@ -52,9 +52,6 @@ class HostAdmin(auth_admin.UserAdmin[User]):
         return obj != request.user and super().has_delete_permission(request, obj)
 
 
-from accounts.models import Invitation, InvitationQuerySet
-
-
 @admin.register(Invitation)
 class InvitationAdmin(admin.ModelAdmin[Invitation]):
     list_display = ["__str__", "status", "created_by", "created_at", "expires_at", "accepted_by"]

@@ -12,7 +12,6 @@ from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
 from common.web.fields import LineField
 from fleets.seeds import SEEDS
 from sessions_app.forms.actions import AS_TYPED
-from sessions_app.forms.fields import SwitchField
 
 USUAL_PLAYERS = 25
 SLOWEST_PACE = 600
@@ -51,10 +50,10 @@ class FormatForm(forms.Form):
 
 
 class OptionsForm(FormatForm):
-    """The radio game's part of the settings page. What a POST leaves out stays as it is."""
+    """The radio game's part of the settings page."""
 
-    playoff = SwitchField(
-        initial=True,
+    playoff = forms.BooleanField(
+        required=False,
         label=_("Hold a playoff if nobody wins"),
         help_text=_("The fleets that the final call sank play again, with new fleets."),
     )
@@ -62,9 +61,15 @@ class OptionsForm(FormatForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial = {**dict.fromkeys(FormatForm.base_fields, OFFICIAL), **self.initial}
+        self.initial = {
+            "lives": OFFICIAL,
+            "playoff_lives": OFFICIAL,
+            "playoff": True,
+            **self.initial,
+        }
 
     def clean(self) -> dict[str, Any]:
+        """After the lock the lives are greyed out, so a browser does not send them."""
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}
         return {name: self.initial[name] for name in FormatForm.base_fields} | given
 
@@ -80,13 +85,13 @@ class LengthsForm(forms.Form):
     )
     lives = LivesField(label=_("Lives"))
     playoff_lives = LivesField(label=_("Lives in a playoff"))
-    playoff = SwitchField(initial=True)
+    playoff = forms.BooleanField(required=False)
 
     def __init__(self, asked: Mapping[str, Any], **known: object) -> None:
         """What was not asked for is taken from `known`, or else is the usual."""
         usual = {"crowd": USUAL_PLAYERS, "pace": USUAL_PACE, "playoff_lives": SUDDEN_DEATH}
         typed = {name: asked[name] for name in self.base_fields if asked.get(name)}
-        super().__init__({**usual, **known, **typed})
+        super().__init__({"playoff": True, **usual, **known, **typed})
 
 
 class VerifyForm(forms.Form):

@@ -72,8 +72,8 @@ def create_series_from(source: Session, by: User, *, title: str, code: str = "")
             **fields,
         )
         series.cohosts.set(night[-1].cohosts.all())
-        for games in nights:
-            _adopt(series, games, by)
+        for each in nights:
+            _adopt(series, each, by)
     return series
 
 

@@ -9,9 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.web import refusals
 from common.web.fields import LineField
 from series.forms.schedule import DayField
 from series.models import Series
+from sessions_app.domain.change import require_hidden_fields
 from sessions_app.forms.fields import SENTENCE_LIMIT
 from sessions_app.rules.names import NAME_LIMIT
 
@@ -28,8 +30,8 @@ class MergeForm(forms.Form):
 
 class EndSeasonForm(forms.Form):
     # The season and the table that the page showed.
-    number = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
-    digest = forms.CharField(required=False, widget=forms.HiddenInput)
+    number = forms.IntegerField(min_value=1, widget=forms.HiddenInput)
+    digest = forms.CharField(widget=forms.HiddenInput)
     name = LineField(
         label=gettext_lazy("Name of the season"),
         required=False,
@@ -42,9 +44,11 @@ class EndSeasonForm(forms.Form):
         max_length=SENTENCE_LIMIT,
     )
 
-    def clean_prize(self) -> str | None:
-        """None if the POST left it out, which means the prize that the series has announced."""
-        return self.cleaned_data["prize"] if "prize" in self.data else None
+    def clean(self) -> None:
+        with refusals.as_invalid():
+            require_hidden_fields(
+                *(self.cleaned_data.get(name, "") for name in ("number", "digest"))
+            )
 
 
 class HandoverForm(forms.Form):

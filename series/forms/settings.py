@@ -59,8 +59,6 @@ class SeriesSettingsForm(SettingsForm):
         super().__init__(data, initial)
         self.game = series.game
         self.fields["prize"].label = _("Prize for each game")
-        for name in ("listed", "shared_devices"):
-            self.fields[name].initial = initial[name]
         del self.fields["starts_at"], self.fields["registration_deadline"]
         if not self.game.has_seeds:
             del self.fields["sealed"]

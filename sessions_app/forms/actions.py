@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from common.web.fields import LineField
-from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, MoveField, SwitchField
+from sessions_app.forms.fields import SENTENCE_LIMIT, MomentField, MoveField
 from sessions_app.models import Session
 from sessions_app.rules.names import NAME_LIMIT
 
@@ -44,8 +44,8 @@ class PrivateReasonForm(MoveForm):
 
 
 class RestartForm(ReasonForm):
-    reopen = SwitchField(
-        initial=False, label=gettext_lazy("Open registration again, for latecomers")
+    reopen = forms.BooleanField(
+        required=False, label=gettext_lazy("Open registration again, for latecomers")
     )
 
     def __init__(self, data: Any, session: Session) -> None:
@@ -56,8 +56,8 @@ class RestartForm(ReasonForm):
 
 
 class RematchForm(MoveForm):
-    carry_roster = SwitchField(
-        initial=False,
+    carry_roster = forms.BooleanField(
+        required=False,
         label=gettext_lazy("Carry over the roster"),
         help_text=gettext_lazy(
             "Everybody who was not disqualified is on it at once. They can withdraw, and others "

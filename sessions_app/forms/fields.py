@@ -1,14 +1,11 @@
 """Form fields that both games use."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.utils import timezone
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -26,29 +23,6 @@ class ParagraphsField(LineField):
 
     def tidy(self, text: str) -> str:
         return clean_paragraphs(text)
-
-
-class _Switch(forms.CheckboxInput):
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        box = super().render(name, value, attrs, renderer)
-        return format_html('<input type="hidden" name="{}" value="false">{}', name, box)
-
-    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool | None:
-        if name not in data:
-            return None
-        return str(data[name]).lower() not in ("", "0", "false", "no", "off")
-
-
-class SwitchField(forms.BooleanField):
-    """A checkbox that keeps its `initial` value when a POST leaves it out altogether."""
-
-    widget = _Switch
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(required=False, **kwargs)
-
-    def to_python(self, value: Any) -> bool:
-        return bool(self.initial if value is None else value)
 
 
 class MomentField(forms.DateTimeField):
@@ -92,13 +66,10 @@ class ZoneSelect(forms.Select):
 
 
 class LanguageField(forms.ChoiceField):
-    """A session's language. It is empty when a POST leaves it out."""
-
     def __init__(self) -> None:
         super().__init__(
             label=gettext_lazy("Language on the air and in posts"),
             choices=settings.LANGUAGES,
-            required=False,
             help_text=gettext_lazy("Each player still reads the pages in their own language."),
         )
 
@@ -107,10 +78,14 @@ class LanguageField(forms.ChoiceField):
             sentence = _("%(language)s is not a language of this site. Choose one of: %(codes)s.")
             codes = ", ".join(code for code, _name in settings.LANGUAGES)
             raise forms.ValidationError(sentence % {"language": value[:20], "codes": codes})
+        super().validate(value)
 
 
 class MoveField(forms.CharField):
-    """The latest move that the page showed: see `services.change.require_move`."""
+    """The latest move that the page showed: see `domain.change.require_move`."""
 
     def __init__(self) -> None:
         super().__init__(required=False, widget=forms.HiddenInput)
+
+
+SwitchField = forms.BooleanField

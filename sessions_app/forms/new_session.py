@@ -6,6 +6,8 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 
 from common.web import refusals
@@ -22,7 +24,20 @@ def _mode_choices() -> list[tuple[str, str]]:
     return [(game.mode, f"{game.label}: {game.summary}") for game in games.registered()]
 
 
+class _TickedUnlessCleared(forms.CheckboxInput):
+    """A browser leaves out a cleared box, so a hidden field tells that from one never shown."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        box = super().render(name, value, attrs, renderer)
+        return format_html('<input type="hidden" name="{}" value="false">{}', name, box)
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        return name not in data or super().value_from_datadict(data, files, name)
+
+
 class NewSessionForm(SettingsForm):
+    """A title and a mode are enough. That makes a listed session, in English and in UTC."""
+
     mode = forms.ChoiceField(
         label=pgettext_lazy("radio or Salvo", "Game"),
         choices=_mode_choices,
@@ -38,9 +53,18 @@ class NewSessionForm(SettingsForm):
     field_order = ["title", "mode", "code"]
 
     def __init__(self, data: Mapping[str, Any] | None, initial: Mapping[str, Any]) -> None:
-        super().__init__(data, {**_preselected(data), **initial})
+        language = get_language() if data is None else "en"
+        super().__init__(data, {"mode": _first_mode(), "language": language, **initial})
+        self.fields["time_zone"].required = self.fields["language"].required = False
+        self.fields["listed"].widget = _TickedUnlessCleared()
         if data is None and "time_zone" not in initial:
             self.fields["time_zone"].widget.attrs["data-guess-zone"] = True
+
+    def clean_time_zone(self) -> str:
+        return str(self.zone)
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or self.initial["language"])
 
     def clean_code(self) -> str:
         typed = self.cleaned_data["code"]
@@ -71,11 +95,10 @@ class PracticeForm(forms.Form):
     language = LanguageField()
 
     def __init__(self, data: Mapping[str, Any] | None) -> None:
-        super().__init__(data, initial=_preselected(data))
+        super().__init__(data, initial={"mode": _first_mode(), "language": get_language()})
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
-        values["language"] = values.get("language") or "en"
         game = games.get(values["mode"]) if "mode" in values else None
         if game and (values.get("players") or 0) > game.max_players:
             self.add_error("players", size_refusal(game))
@@ -93,9 +116,5 @@ def for_next_week(source: Session) -> dict[str, Any]:
     return initial
 
 
-def _preselected(data: Mapping[str, Any] | None) -> dict[str, str]:
-    """A blank form offers the host's own language. A POST that names none gets English."""
-    return {
-        "mode": games.registered()[0].mode,
-        "language": get_language() if data is None else "en",
-    }
+def _first_mode() -> str:
+    return games.registered()[0].mode

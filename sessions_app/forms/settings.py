@@ -18,7 +18,6 @@ from sessions_app.forms.fields import (
     LanguageField,
     MomentField,
     ParagraphsField,
-    SwitchField,
     ZoneSelect,
 )
 from sessions_app.models import Announcement, Session, games
@@ -72,7 +71,7 @@ class SettingsForm(_ZonedForm):
     title = LineField(label=gettext_lazy("Title"), max_length=100)
     starts_at = MomentField(label=gettext_lazy("Start"), required=False)
     time_zone = forms.ChoiceField(
-        label=gettext_lazy("Time zone"), choices=zone_choices, required=False, widget=ZoneSelect
+        label=gettext_lazy("Time zone"), choices=zone_choices, widget=ZoneSelect
     )
     language = LanguageField()
     registration_deadline = MomentField(label=gettext_lazy("Registration deadline"), required=False)
@@ -88,7 +87,8 @@ class SettingsForm(_ZonedForm):
         required=False,
         help_text=gettext_lazy("The channel or forum thread, for a start."),
     )
-    listed = SwitchField(
+    listed = forms.BooleanField(
+        required=False,
         initial=True,
         label=gettext_lazy("List it on the home page"),
         help_text=gettext_lazy("Otherwise only people who have the code can find it."),
@@ -108,14 +108,12 @@ class SettingsForm(_ZonedForm):
             "Sealing stops people from joining again and again for a better fleet."
         ),
     )
-    shared_devices = SwitchField(
-        initial=False, label=gettext_lazy("Allow a second player on one device")
+    shared_devices = forms.BooleanField(
+        required=False, label=gettext_lazy("Allow a second player on one device")
     )
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
-        values["time_zone"] = self.zone
-        values["language"] = values.get("language") or self.initial.get("language", "en")
         if "sealed" in values and values["sealed"] is None:
             values["sealed"] = bool(values.get("prize")) or self.has_season_prize
         if sum(len(values.get(name, "")) for name in _PROSE) > TEXT_LIMIT:

@@ -26,6 +26,15 @@ def make_move(client, session, action, /, headers=None, **fields):
     return act(client, session, action, headers, move=move, **fields)
 
 
+def save_settings(client, hosted, /, **changes):
+    """Load the settings of a session or a series, and send them back with some changed."""
+    url = f"{hosted.dashboard_url}settings/"
+    page = client.get(url).context
+    shown = {field.html_name: field.value() for field in [*page["form"], *page["options"]]}
+    fields = shown | changes
+    return client.post(url, {name: value for name, value in fields.items() if value is not None})
+
+
 def look(client, session, page, /, headers=None, **query):
     """A host's GET."""
     return client.get(f"/organize/{session.code}/{page}/", query, headers=headers)

@@ -20,7 +20,8 @@ def test_a_restored_site_has_the_whole_series(make_server, database_url):
         ("points/", {"name": "Bobby", "points": "2", "reason": "Cake."}),
         ("next/", {}),
     ]:
-        assert host.post(f"/series/FRIDAY/{page}", fields, follow=False).status == 302
+        shown = host.get(f"/series/FRIDAY/{page}").form(page) if page == "seasons/end/" else {}
+        assert host.post(f"/series/FRIDAY/{page}", shown | fields, follow=False).status == 302
     assert server.run("backup", "copy").returncode == 0
 
     other = make_server()

@@ -28,6 +28,7 @@ from tests.support.visits import (
     look,
     make_move,
     record_of,
+    save_settings,
     unchanged,
     visit,
     words_of,
@@ -69,7 +70,7 @@ def test_the_announcement_says_that_lives_are_public(client, host):
 def test_lives_can_change_until_the_lock_and_not_after(host, host_client):
     def save(**fields):
         cause = {"title": "Friday net", "cause": "technical", "note": "We are short of time."}
-        return act(host_client, session, "settings", **cause, **fields)
+        return save_settings(host_client, session, **cause, **fields)
 
     session = radio(host, locked=False)
     act(host_client, session, "format", lives=9)
@@ -87,7 +88,7 @@ def test_a_session_stored_without_lives_is_an_official_game(host, host_client):
     session = radio(host)
     Session.objects.update(options={"playoff": True})
     with unchanged(session):
-        assert act(host_client, session, "settings", title="Friday net").status_code == 302
+        assert save_settings(host_client, session, title="Friday net").status_code == 302
     act(host_client, session, "call", coordinate="E4")
     assert [record_of(session)[key] for key in ("lives", "version", "calls")] == [17, 1, ["E4"]]
 

@@ -34,7 +34,7 @@ from tests.support.salvo import (
     water,
     words,
 )
-from tests.support.visits import record_of
+from tests.support.visits import record_of, save_settings
 
 pytestmark = pytest.mark.django_db
 
@@ -75,8 +75,7 @@ def test_each_is_off_unless_chosen(host):
 
 def test_those_chosen_are_in_the_announcement_the_opening_post_and_the_record(host, host_client):
     game = open_salvo(host)
-    fields = {"title": game.title, "time_zone": "UTC", "options-substitutes": "on"}
-    host_client.post(f"{game.dashboard_url}settings/", fields)
+    save_settings(host_client, game, **{"options-substitutes": "on"})
     host_client.post(f"{game.dashboard_url}lock/")
     assert "House rules Substitutes:" in words(Client().get(game.get_absolute_url()))
     assert "Substitutes:" in post(host_client, game)

@@ -28,7 +28,7 @@ from tests.support.salvo import (
     water,
     words,
 )
-from tests.support.visits import assert_refused, record_of, unchanged
+from tests.support.visits import assert_refused, record_of, save_settings, unchanged
 
 pytestmark = pytest.mark.django_db
 
@@ -208,10 +208,7 @@ class TestDashboard:
 class TestSettings:
     def save(self, client, game, **options):
         fields = {f"options-{name}": value for name, value in options.items()}
-        return client.post(
-            f"{game.dashboard_url}settings/",
-            {"title": game.title, "time_zone": "Europe/Oslo", **fields},
-        )
+        return save_settings(client, game, time_zone="Europe/Oslo", **fields)
 
     def test_a_fixed_time_on_some_days(self, host, host_client):
         game = open_salvo(host)
@@ -227,7 +224,10 @@ class TestSettings:
 
     @pytest.mark.parametrize(
         ("options", "cause"),
-        [({"length": 61}, "60 days at most"), ({"deadline": "fixed"}, "at least one day")],
+        [
+            ({"length": 61}, "60 days at most"),
+            ({"deadline": "fixed", "weekdays": []}, "at least one day"),
+        ],
     )
     def test_refusals(self, host, host_client, options, cause):
         assert cause in words(self.save(host_client, open_salvo(host), **options))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.salvo import enter, hidden, locked_salvo, state_of, words
+from tests.support.visits import save_settings
 
 pytestmark = pytest.mark.django_db
 
@@ -16,9 +17,8 @@ def game(host):
     return game
 
 
-def save(client, game, page=None):
-    fields = {"title": game.title, **(hidden(page) if page else {}), **CHANGE}
-    return client.post(f"{game.dashboard_url}settings/", fields)
+def save(client, game, page):
+    return save_settings(client, game, **hidden(page), **CHANGE)
 
 
 def test_the_page_asks_first_even_if_the_last_orders_came_after_it_was_loaded(game, host_client):

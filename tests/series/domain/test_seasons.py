@@ -83,11 +83,11 @@ def test_it_cannot_end_while_an_outcome_can_be_undone(series, host, host_client,
     play_night(series, "Cy")
     game = play_night(series, "Ada", "Bo", close=False, friendly=friendly)
     assert f"Game {game.code} can still change" in words(host_client.get(END))
-    refused = host_client.post(END)
+    refused = host_client.post(END, hidden_fields(host_client.get(END)))
     assert refused.status_code == 422
     assert f"cannot end until game {game.code} is closed" in words(refused)
     undo_call(game, host)
-    assert host_client.post(END).status_code == 302
+    assert host_client.post(END, hidden_fields(host_client.get(END))).status_code == 302
     assert fresh(game).membership.night.season.number == 2
 
 
@@ -104,6 +104,13 @@ def test_the_host_sees_a_result_that_a_merge_drops_before_it_is_final(series, ho
     scoring.merge_names(series, host, "Bobby", "Bob")
     play_night(series, "Bobby", "Bob")
     assert "Two of the merged names of Bob played on the same night" in words(host_client.get(END))
+
+
+def test_a_post_without_the_hidden_fields_ends_nothing(series, host_client):
+    play_night(series, "Ada")
+    refused = host_client.post(END, {"name": "Winter"})
+    assert (refused.status_code, series.seasons.count()) == (422, 1)
+    assert "lacks the hidden fields" in words(refused)
 
 
 def test_a_stale_form_is_refused_and_comes_back_with_the_new_table(series, host, host_client):

@@ -13,6 +13,7 @@ from tests.series.season import FRIDAYS, new_series, open_game, play_night, tabl
 from tests.support.games import fresh
 from tests.support.radio import radio
 from tests.support.salvo import words
+from tests.support.visits import save_settings
 
 pytestmark = pytest.mark.django_db
 
@@ -117,7 +118,7 @@ def test_a_date_is_moved_in_the_series_zone_skipped_and_put_back(clock, host, ho
 def test_the_settings_include_the_games_options_and_the_language(host, host_client):
     series = new_series(host, listed=False)
     fields = {"title": "Net", "language": "es", "prize": "A mug", "options-lives": "5"}
-    assert host_client.post("/series/FRIDAY/settings/", fields).status_code == 302
+    assert save_settings(host_client, series, **fields).status_code == 302
     series = fresh(series)
     assert (series.language, series.options["lives"]) == ("es", 5)
     assert (series.sealed, series.listed) == (True, False)
@@ -170,12 +171,12 @@ def test_a_seasons_prize_seals_every_game_that_is_played_for_it(host, host_clien
     series = new_series(host)
     played, lobby = play_night(series, "Ada"), open_game(series)
     fields = {"title": "Friday net", "sealed": choice}
-    host_client.post("/series/FRIDAY/settings/", fields | {"season_prize": "The cup"})
+    save_settings(host_client, series, **fields, season_prize="The cup")
     games = [fresh(lobby), lifecycle.rematch(played, host), open_game(series, extra=True)]
     assert [fresh(game).sealed for game in games] == [sealed] * 3
     for page in ("/series/FRIDAY/settings/", f"/organize/{lobby.code}/settings/"):
         assert host_client.get(page).context["form"].initial["sealed"] is (
             None if sealed else False
         )
-    assert host_client.post(f"/organize/{lobby.code}/settings/", fields).status_code == 302
+    assert save_settings(host_client, lobby, **fields).status_code == 302
     assert fresh(lobby).sealed == sealed

@@ -131,7 +131,13 @@ def test_after_the_close_nothing_changes(host, host_client, won):
         "cancel": WHY,
         "restart": WHY,
         "notice": {"text": "Hello."},
-        "settings": {"title": "Other", "cause": "fraud", "note": "Sorry."},
+        "settings": {
+            "title": "Other",
+            "time_zone": "UTC",
+            "language": "en",
+            "cause": "fraud",
+            "note": "Sorry.",
+        },
         f"players/{ada}/disqualify": WHY,
     }
     with unchanged(won):

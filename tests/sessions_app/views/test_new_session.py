@@ -5,7 +5,7 @@ import pytest
 from sessions_app.models import Session
 from tests.support.games import fresh
 from tests.support.radio import radio
-from tests.support.visits import act, assert_refused, hidden_fields
+from tests.support.visits import act, assert_refused, hidden_fields, save_settings
 
 pytestmark = pytest.mark.django_db
 
@@ -18,11 +18,14 @@ def newest():
 
 
 @pytest.mark.parametrize("path", [NEW, PRACTICE])
-def test_lives_and_language_are_taken_and_omitted_ones_are_as_before(host_client, path):
+def test_lives_and_language_are_taken(host_client, path):
     host_client.post(path, BARE | {"lives": "5", "playoff_lives": "1", "language": "de"})
     made = newest()
     assert (made.options["lives"], made.options["playoff_lives"], made.language) == (5, 1, "de")
-    host_client.post(path, BARE, headers={"Accept-Language": "es"})
+
+
+def test_a_title_and_a_mode_make_an_official_game_in_english(host_client):
+    host_client.post(NEW, BARE, headers={"Accept-Language": "es"})
     made = newest()
     assert (made.options["lives"], made.options["playoff_lives"], made.language) == (17, 17, "en")
 
@@ -46,13 +49,18 @@ def test_a_copy_keeps_lives_and_language(host, host_client):
     assert (newest().options["lives"], newest().language) == (9, "es")
 
 
-def test_the_language_can_change_after_the_lock_and_stays_if_omitted(host, host_client):
+def test_the_language_can_change_after_the_lock(host, host_client):
     session = radio(host)
-    for fields in ({"language": "de"}, {}):
-        assert (
-            act(host_client, session, "settings", title=session.title, **fields).status_code == 302
-        )
-        assert fresh(session).language == "de"
+    assert save_settings(host_client, session, language="de").status_code == 302
+    assert fresh(session).language == "de"
+
+
+@pytest.mark.parametrize(
+    ("sent", "listed"), [([], True), (["false"], False), (["false", "on"], True)]
+)
+def test_a_new_session_is_listed_unless_the_box_is_cleared(host_client, sent, listed):
+    host_client.post(NEW, BARE | {"listed": sent})
+    assert (newest().listed, newest().time_zone) == (listed, "UTC")
 
 
 def test_a_practice_has_as_many_fleets_as_asked_within_the_games_limit(host_client):

@@ -12,7 +12,16 @@ from sessions_app.domain.practice import create_practice
 from sessions_app.models import Session
 from tests.support.games import fresh
 from tests.support.radio import radio
-from tests.support.visits import act, assert_refused, look, record_of, unchanged, visit, words_of
+from tests.support.visits import (
+    act,
+    assert_refused,
+    look,
+    record_of,
+    save_settings,
+    unchanged,
+    visit,
+    words_of,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -24,7 +33,7 @@ def create(client, query="", **fields):
 
 
 def save(client, session, **fields):
-    return act(client, session, "settings", **{"title": "Friday net", **fields})
+    return save_settings(client, session, **{"title": "Friday net", **fields})
 
 
 def test_the_announcement_states_what_the_organizer_gave(client, host_client):
@@ -126,7 +135,7 @@ def test_another_organizers_session_cannot_be_copied(host_client):
 
 
 def test_a_practice_takes_two_clicks_and_says_what_it_is(client, host_client):
-    dashboard = host_client.post("/organize/new/practice/", {"mode": "radio"}).url
+    dashboard = host_client.post("/organize/new/practice/", {"mode": "radio", "language": "en"}).url
     host_client.post(f"{dashboard}lock/")
     practice = Session.objects.get()
     record = record_of(practice)
