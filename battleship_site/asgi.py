@@ -4,10 +4,12 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, close_old_connections, connection
 from django.http.request import split_domain_port, validate_host
 
 from battleship_site.server.application import Front
+from battleship_site.server.asgi_messages import Response
+from battleship_site.server.longpoll.polls import Audience
 from battleship_site.server.process import poll_capacity, raise_open_files_limit
 from battleship_site.wsgi import application as django_application
 
@@ -15,6 +17,16 @@ from battleship_site.wsgi import application as django_application
 # These need Django's apps, which importing the WSGI application has just loaded.
 from sessions_app import signals
 from sessions_app.domain import lookups
+from sessions_app.views.feed import answer
+
+
+def _render_feed(audience: Audience) -> Response:
+    # As Django does before a request, so that a broken or old connection is replaced.
+    close_old_connections()
+    feed = answer(audience.code, audience.language, takes_gzip=audience.gzip)
+    feed["Content-Length"] = len(feed.content)
+    headers = tuple((name.lower().encode(), value.encode()) for name, value in feed.items())
+    return Response(feed.status_code, headers, feed.content)
 
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:
@@ -34,6 +46,7 @@ def _serves_host(host: bytes) -> bool:
 
 application = Front(
     django_application,
+    _render_feed,
     _read_revisions,
     _serves_host,
     languages=[code for code, _ in settings.LANGUAGES],

@@ -8,9 +8,9 @@ from battleship_site.server import wsgi
 from battleship_site.server.asgi_messages import Receive, Response, Scope, Send
 from battleship_site.server.bodies import BodyBuffer, BodyRefused, ClientGone, discard_body
 from battleship_site.server.files import KeptFiles
-from battleship_site.server.lanes import Lane, Work, page_of, work_of
+from battleship_site.server.lanes import Lane, Page, Work, page_of, work_of
 from battleship_site.server.longpoll.feed import HeldFeed, Timings
-from battleship_site.server.longpoll.polls import recognise_poll
+from battleship_site.server.longpoll.polls import Audience, recognise_poll
 from battleship_site.server.longpoll.watcher import ReadRevisions
 
 _USUAL_TIMINGS = Timings()
@@ -20,6 +20,7 @@ class Front:
     def __init__(
         self,
         django: WSGIApplication,
+        render_feed: Callable[[Audience], Response],
         read_revisions: ReadRevisions,
         serves_host: Callable[[bytes], bool],
         *,
@@ -30,10 +31,9 @@ class Front:
     ) -> None:
         self._django = django
         self._lanes = {work: Lane(work.name.lower(), work.threads) for work in Work}
-        self.feed = HeldFeed(
-            partial(self._respond, Work.FEED), read_revisions, capacity=capacity, timings=timings
-        )
-        self._files = KeptFiles(partial(self._respond, Work.PUBLIC_PAGES))
+        self._render_feed = render_feed
+        self.feed = HeldFeed(self._feed_for, read_revisions, capacity=capacity, timings=timings)
+        self._files = KeptFiles(self._respond)
         self._serves_host = serves_host
         self._languages = languages
         self._bodies = BodyBuffer(body_limit)
@@ -62,7 +62,7 @@ class Front:
             pass
         except BodyRefused as refused:
             # Django words the refusal, in the visitor's language and with the site's own page.
-            page = await self._respond(Work.PUBLIC_PAGES, scope, refusal=refused.status)
+            page = await self._respond(scope, refusal=refused.status)
             # The page is sent whole, but the response is ended only once the upload has. A browser
             # whose connection is closed in mid-upload shows its own error in place of ours.
             await page.with_header(b"connection", b"close").send_to(send, ending=False)
@@ -79,6 +79,10 @@ class Front:
         elif response := await lane.run_unless_client_leaves(page, job, receive):
             await response.send_to(send)
 
-    async def _respond(self, work: Work, scope: Scope, refusal: int | None = None) -> Response:
+    async def _feed_for(self, audience: Audience) -> Response:
+        job = partial(self._render_feed, audience)
+        return await self._lanes[Work.FEED].run(Page(audience.code, "live"), job)
+
+    async def _respond(self, scope: Scope, refusal: int | None = None) -> Response:
         job = partial(wsgi.respond, self._django, scope, b"", refusal)
-        return await self._lanes[work].run(page_of(scope), job)
+        return await self._lanes[Work.PUBLIC_PAGES].run(page_of(scope), job)

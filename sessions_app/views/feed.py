@@ -17,21 +17,29 @@ POLL_WAIT_MS = 2000
 
 @require_safe
 def live(request: HttpRequest, code: str) -> HttpResponse:
-    code = codes.normalize(code)
+    return answer(
+        codes.normalize(code),
+        request.GET.get("lang", ""),
+        takes_gzip=bool(re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", ""))),
+        after=request.GET.get("after"),
+    )
+
+
+def answer(code: str, language: str, *, takes_gzip: bool, after: str | None = None) -> HttpResponse:
+    """The server that holds polls calls this too, and gives the one answer to a whole crowd."""
     found = Session.objects.filter(code=code).values_list("revision", "epoch").order_by()[:1]
     if not found:
         # The header tells a page that this answer is the site's own, and not some proxy's.
         headers = {"X-Poll-Wait": POLL_WAIT_MS}
         return HttpResponseNotFound("No game has that code.", "text/plain", headers=headers)
     revision, epoch = found[0]
-    if request.GET.get("after") == str(revision):
+    if after == str(revision):
         response = HttpResponse(status=204)
     else:
-        language = request.GET.get("lang", "")
         with translation.override(language if language in dict(settings.LANGUAGES) else "en"):
             feed = feed_for(code, epoch, revision)
         revision = feed.revision
-        if re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", "")):
+        if takes_gzip:
             response = HttpResponse(feed.gzipped, headers={"Content-Encoding": "gzip"})
         else:
             response = HttpResponse(feed.html)
@@ -40,4 +48,7 @@ def live(request: HttpRequest, code: str) -> HttpResponse:
     response["X-Poll-Wait"] = POLL_WAIT_MS
     response["Cache-Control"] = "no-store"
     response["Vary"] = "Accept-Encoding"
+    # No middleware adds these to the answer to a held poll.
+    response["X-Content-Type-Options"] = "nosniff"
+    response["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'"
     return response

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from battleship_site.server.application import Front
-from battleship_site.server.asgi_messages import DIRECT_LINE
+from battleship_site.server.asgi_messages import DIRECT_LINE, Response
 from battleship_site.server.longpoll.feed import Timings
 from battleship_site.server.wsgi import REFUSAL
 
@@ -39,12 +39,13 @@ class FakeSite:
         self.file_calls = []
         self.page_calls = []
         self.reads = []
-        self.feed_status = "200 OK"
+        self.feed_works = True
         self.database_is_up = True
         self.gate = threading.Event()
         self.feed_is_slow = False
         self.front = Front(
             self._django,
+            self._render_feed,
             self._read,
             lambda host: host == b"club.test",
             languages=["en", "es", "de"],
@@ -95,7 +96,8 @@ class FakeSite:
         if status := environ[REFUSAL]:
             return f"{status} Refused", [], b"refused"
         if path.endswith("/live/"):
-            return self._live(path.split("/")[2].upper(), environ)
+            is_known = path.split("/")[2].upper() in self.revisions
+            return "200 OK" if is_known else "404 Not Found", [("X-Poll-Wait", "2000")], b"Django's"
         if path.startswith("/static/"):
             return self._file(path, environ)
         self.page_calls.append(environ)
@@ -115,18 +117,20 @@ class FakeSite:
         body = f"{path} {environ.get('HTTP_ACCEPT_ENCODING')} {environ.get('HTTP_COOKIE')}"
         return "200 OK", [("Cache-Control", caching)], body.encode()
 
-    def _live(self, code, environ):
-        self.feed_calls.append(environ)
+    def _render_feed(self, audience):
+        self.feed_calls.append(audience)
         if self.feed_is_slow:
             self.gate.wait(30)
+        if not self.feed_works:
+            raise OSError("The feed is broken.")
+        code, language, gzip = audience
         if code not in self.revisions:
-            return "404 Not Found", [], b"no such game"
+            return Response(404, ())
         revision = self.revisions[code]
-        headers = [("X-Revision", str(revision)), ("X-Epoch", "e1"), ("X-Poll-Wait", "2000")]
-        if "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""):
-            headers.append(("Content-Encoding", "gzip"))
-        body = f"{code} at {revision} {environ['QUERY_STRING']}".strip()
-        return self.feed_status, headers, body.encode()
+        body = f"{code} at {revision}{language and f' lang={language}'}".encode()
+        headers = {b"x-revision": b"%d" % revision, b"x-epoch": b"e1", b"x-poll-wait": b"2000"}
+        headers |= {b"content-encoding": b"gzip"} if gzip else {}
+        return Response(200, (*headers.items(), (b"content-length", b"%d" % len(body))), body)
 
 
 @dataclass

@@ -18,8 +18,8 @@ POLL_WAIT = b"x-poll-wait"
 UNAVAILABLE = Response(
     HTTPStatus.SERVICE_UNAVAILABLE, ((b"content-length", b"0"), (b"cache-control", b"no-store"))
 )
-# A restore can change what a game shows and leave its revision as it was. So the view is called
-# again after this long, even if the revision has not moved.
+# A restore can change what a game shows and leave its revision as it was. So the feed is
+# rendered again after this long, even if the revision has not moved.
 _TRUST_SECONDS = 60
 # After an answer, phones that poll again at once would slow the answers to the rest. So each is
 # told to wait first: one millisecond for every this many held polls.
@@ -29,10 +29,10 @@ _BODY_HEADERS = (b"content-length", b"content-type", b"content-encoding")
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What the view said, in the forms that polls are given."""
+    """The rendered feed, in the forms that polls are given."""
 
-    revision: int | None  # None when the view failed or refused.
-    original: Response  # With the view's own wait before the next poll.
+    revision: int | None  # None when the rendering failed, or the game is gone.
+    original: Response  # With the feed's own wait before the next poll.
     changed: Response  # For a page that is behind, with no wait.
     unchanged: Response  # For a page that is up to date, with no body and no wait.
 
@@ -48,12 +48,12 @@ class Answer:
 
 class Channel:
     def __init__(
-        self, call_view: Callable[[], Awaitable[Response]], count_held: Callable[[], int]
+        self, render: Callable[[], Awaitable[Response]], count_held: Callable[[], int]
     ) -> None:
         self.answer = Answer.of(UNAVAILABLE)
         self.room = WaitingRoom()
         self.last_used = time.monotonic()
-        self._call_view = call_view
+        self._render = render
         self._count_held = count_held
         self._wanted: int | None = None
         self._trusted_until = 0.0
@@ -65,14 +65,14 @@ class Channel:
         return bool(self.room or self._refreshing or self._settling)
 
     def move_to(self, revision: int) -> None:
-        """Note the stored revision, and call the view if the answer in hand is for another."""
+        """Note the stored revision, and render the feed if the answer in hand is for another."""
         self._wanted = revision
         stale = revision != self.answer.revision or time.monotonic() > self._trusted_until
         if stale and not self._refreshing:
             self._refreshing = asyncio.create_task(self._refresh())
 
     async def settle(self) -> None:
-        """Wait for the view, if it is being called."""
+        """Wait for the feed, if it is being rendered."""
         if self._refreshing:
             self._settling += 1
             try:
@@ -95,7 +95,7 @@ class Channel:
         try:
             while True:
                 wanted = self._wanted
-                self.publish(Answer.of(await self._call_view()))
+                self.publish(Answer.of(await self._render()))
                 if self._wanted in (wanted, self.answer.revision):
                     return
         except Exception:

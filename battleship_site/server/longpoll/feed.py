@@ -9,9 +9,9 @@ from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
 
-from battleship_site.server.asgi_messages import Receive, Response, Scope, Send
+from battleship_site.server.asgi_messages import Receive, Response, Send
 from battleship_site.server.longpoll.channel import POLL_WAIT, UNAVAILABLE, Answer, Channel
-from battleship_site.server.longpoll.polls import Audience, Poll, request_for_all
+from battleship_site.server.longpoll.polls import Audience, Poll
 from battleship_site.server.longpoll.watcher import ReadRevisions, Revisions, Watcher
 
 # When the server stops, each page is told to wait before it asks again, so that they do not all
@@ -33,14 +33,14 @@ class Timings(NamedTuple):
 class HeldFeed:
     def __init__(
         self,
-        call_view: Callable[[Scope], Awaitable[Response]],
+        render: Callable[[Audience], Awaitable[Response]],
         read_revisions: ReadRevisions,
         *,
         capacity: int,
         timings: Timings,
     ) -> None:
         self.held = 0
-        self._call_view = call_view
+        self._render = render
         self._capacity = capacity
         self._timings = timings
         self._channels: dict[Audience, Channel] = {}
@@ -112,10 +112,9 @@ class HeldFeed:
 
     def _choose(self, answer: Answer, after: int) -> Response | None:
         if answer.revision is None:
-            # All polls are given the view's one failure, which spares a struggling server. A
-            # refusal or a redirect may depend on who asks, so Django answers those one by one.
-            failed = answer.original.status >= HTTPStatus.INTERNAL_SERVER_ERROR
-            return answer.original if failed else None
+            # All polls are given the one failure, which spares a struggling server. Django tells
+            # of a game that is gone.
+            return UNAVAILABLE if answer.original is UNAVAILABLE else None
         if answer.revision > after:
             return answer.changed
         if answer.revision < after:
@@ -127,7 +126,7 @@ class HeldFeed:
     def _channel_for(self, poll: Poll, revision: int) -> Channel:
         channel = self._channels.get(poll.audience)
         if channel is None:
-            channel = Channel(partial(self._call_view, request_for_all(poll)), lambda: self.held)
+            channel = Channel(partial(self._render, poll.audience), lambda: self.held)
             self._channels[poll.audience] = channel
             self._loop = asyncio.get_running_loop()
             self._watcher.start()
@@ -148,7 +147,7 @@ class HeldFeed:
     def _move_on(self, codes: Collection[str], revisions: Revisions) -> None:
         for audience, channel in list(self._channels.items()):
             if audience.code in revisions:
-                # A view that is failing is tried again when a poll asks, not at every read.
+                # A feed that is failing is tried again when a poll asks, not at every read.
                 if channel.answer.revision is not None:
                     channel.move_to(revisions[audience.code])
             elif audience.code in codes:
@@ -157,6 +156,6 @@ class HeldFeed:
 
 
 def _poll_at_intervals(answer: Answer) -> Response:
-    """With no open files to spare, send the page away for the view's own interval."""
+    """With no open files to spare, send the page away for the feed's own interval."""
     wait = answer.original.header(POLL_WAIT) or b"2000"
     return answer.unchanged.with_header(POLL_WAIT, wait).with_header(b"connection", b"close")

@@ -16,15 +16,12 @@ class Audience(NamedTuple):
 
     code: str
     language: str  # Empty if the poll names none.
-    scheme: str
-    forwarded_https: bool
     gzip: bool
 
 
 class Poll(NamedTuple):
     audience: Audience
     after: int
-    host: bytes
     line: DirectLine | None
 
 
@@ -43,30 +40,5 @@ def recognise_poll(
     host = headers.get(b"host", b"")
     if b"content-length" in headers or b"transfer-encoding" in headers or not serves_host(host):
         return None
-    audience = Audience(
-        path[1],
-        language,
-        scope["scheme"],
-        headers.get(b"x-forwarded-proto") == b"https",
-        _GZIP.search(headers.get(b"accept-encoding", b"")) is not None,
-    )
-    return Poll(audience, int(query[2]), host, scope.get(DIRECT_LINE))
-
-
-def request_for_all(poll: Poll) -> Scope:
-    """A request for the present state that carries nothing personal, since all get its answer."""
-    audience = poll.audience
-    headers = [(b"host", poll.host)]
-    if audience.gzip:
-        headers.append((b"accept-encoding", b"gzip"))
-    if audience.forwarded_https:
-        headers.append((b"x-forwarded-proto", b"https"))
-    return {
-        "type": "http",
-        "http_version": "1.1",
-        "method": "GET",
-        "scheme": audience.scheme,
-        "path": f"/g/{audience.code}/live/",
-        "query_string": f"lang={audience.language}".encode() if audience.language else b"",
-        "headers": headers,
-    }
+    takes_gzip = _GZIP.search(headers.get(b"accept-encoding", b"")) is not None
+    return Poll(Audience(path[1], language, takes_gzip), int(query[2]), scope.get(DIRECT_LINE))

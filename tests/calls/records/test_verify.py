@@ -3,8 +3,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from calls.rules.calls import CELLS
-from calls.rules.calls import history_check
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +10,7 @@ from accounts.models import User
 from calls.domain import calling, claims, fleets
 from calls.domain.history import read_history
 from calls.records.verify import verify
+from calls.rules.calls import CELLS, history_check
 from common.errors import Refused
 from fleets import placement
 from fleets.coordinates import parse_coordinate

@@ -167,12 +167,10 @@ async def test_only_those_who_accept_gzip_get_it(accepted, encoding):
 
 
 @in_event_loop
-async def test_the_shared_request_carries_nothing_personal():
+async def test_the_shared_feed_is_told_nothing_personal():
     site = FakeSite()
     await site.poll(0, headers={"cookie": "seat=secret", "x-forwarded-proto": "https"})
-    (environ,) = site.feed_calls
-    sent = {name for name in environ if name.startswith("HTTP_")}
-    assert sent == {"HTTP_HOST", "HTTP_X_FORWARDED_PROTO"}
+    assert site.feed_calls == [("GAME", "", False)]
 
 
 @pytest.mark.parametrize("after", [0, 1])
@@ -286,13 +284,13 @@ async def test_no_poll_is_told_that_nothing_changed_while_nobody_can_know():
 
 
 @in_event_loop
-async def test_a_failing_view_is_called_once_for_all_and_is_not_remembered():
+async def test_a_failing_feed_is_rendered_once_for_all_and_is_not_remembered():
     site = FakeSite()
     polls = await site.hold(20)
-    site.feed_status = "500 Internal Server Error"
+    site.feed_works = False
     await asyncio.to_thread(site.commit)
-    assert {reply.status for reply in await asyncio.gather(*polls)} == {500}
+    assert {reply.status for reply in await asyncio.gather(*polls)} == {503}
     await site.read_again()
     assert len(site.feed_calls) == 2
-    site.feed_status = "200 OK"
+    site.feed_works = True
     assert (await site.poll(1)).body == b"GAME at 2"
