@@ -3,6 +3,8 @@ from datetime import date
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
 from series.views import games, hosting, points, public, scoring, sharing
+from series.views.access import series_host_page, shared_series_page
+from sessions_app.views import log
 
 
 class _DayConverter:
@@ -23,7 +25,7 @@ _public = [
     path("standings.json", public.standings, name="standings"),
     path("seasons/<int:number>/", public.season, name="season"),
     path("players/<str:key>/", public.player, name="player"),
-    path("log/", public.public_log, name="log"),
+    path("log/", shared_series_page(log.public_log), name="log"),
     path("poster/", sharing.poster, name="poster"),
     path("qr.svg", sharing.qr, name="qr"),
     path("calendar.ics", sharing.calendar, name="calendar"),
@@ -51,7 +53,7 @@ _hosts: list[URLPattern | URLResolver] = [
     path("seasons/", scoring.seasons, name="seasons"),
     path("seasons/end/", scoring.end_season, name="end_season"),
     path("seasons/<int:number>/", include(_exports)),
-    path("log/", public.full_log, name="full_log"),
+    path("log/", series_host_page(log.full_log), name="full_log"),
 ]
 
 app_name = "series"

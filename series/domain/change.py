@@ -5,16 +5,14 @@ A change that also touches a session locks the series first and the session seco
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 
 from django.db import transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
 from series.models import Season, Series
-from sessions_app.domain.events import Event
+from sessions_app.domain.events import Event, add_to_log
 
 
 @contextmanager
@@ -32,11 +30,7 @@ def changing_series(series: Series) -> Iterator[Series]:
 
 def emit_in_series(series: Series, event: Event, by: User | None) -> None:
     """Add the event to the series' log, and outdate its cached table and pages."""
-    with translation.override("en"):
-        text = event.sentence()
-    series.log.create(
-        action=event.action, data=asdict(event), text=text, by=by, public=event.is_public
-    )
+    add_to_log(series, event, by)
     series.revision += 1
 
 

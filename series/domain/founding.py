@@ -13,7 +13,7 @@ from accounts.models import User
 from common.errors import Refused
 from series.domain.change import changing_series, emit_in_series
 from series.domain.games import JoinedSeries
-from series.models import GAME_SETTINGS, Membership, Season, Series
+from series.models import Membership, Season, Series
 from sessions_app import codes
 from sessions_app.domain import creation, settings
 from sessions_app.domain.change import changing, emit
@@ -61,15 +61,14 @@ def create_series_from(source: Session, by: User, *, title: str, code: str = "")
     with transaction.atomic():
         nights = _nights_from(source, by)
         night = nights[0]
-        copied = creation.carried_over(night[0]) | {"options": settings.options_of(night[0])}
-        fields = {name: copied[name] for name in GAME_SETTINGS} | {"title": title}
+        own = {"title": title, "options": settings.options_of(night[0])}
         series = _found(
             by,
             organizer=source.organizer,
             mode=source.mode,
             code=_take_over(code, chain(*nights)) or _issue(code),
             deadline_minutes=_deadline_minutes(night[0]),
-            **fields,
+            **night[0].game_settings() | own,
         )
         series.cohosts.set(night[-1].cohosts.all())
         for each in nights:

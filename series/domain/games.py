@@ -15,7 +15,7 @@ from series.domain.change import changing_series, current_season, emit_in_series
 from series.domain.dates import LATENESS, Date, date_on, free_dates, what_is_on_in
 from series.domain.hosts import dismiss_guests, give_to_organizer
 from series.domain.players import paper_seats_on_offer
-from series.models import GAME_SETTINGS, Membership, Night, Series
+from series.models import Membership, Night, Series
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.creation import create_session
@@ -118,7 +118,7 @@ def open_in_change(
         cohosts=list(series.cohosts.all()),
         starts_at=start,
         registration_deadline=_deadline(series, start),
-        **{name: getattr(series, name) for name in GAME_SETTINGS},
+        **series.game_settings(),
     )
     night = series.nights.create(season=current_season(series), day=day, friendly=friendly)
     with changing(session) as session:

@@ -1,4 +1,4 @@
-"""A new series, its settings and its co-hosts."""
+"""A new series, and its settings."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from common.web.fields import LineField
-from series.models import GAME_SETTINGS, Series
+from series.models import Series
 from sessions_app.forms.fields import SENTENCE_LIMIT
 from sessions_app.forms.new_session import NewSessionForm
 from sessions_app.forms.settings import SettingsForm
@@ -52,8 +52,8 @@ class SeriesSettingsForm(SettingsForm):
     )
 
     def __init__(self, data: Mapping[str, Any] | None, series: Series) -> None:
-        names = (*GAME_SETTINGS, "deadline_minutes", "season_prize")
-        initial = {name: getattr(series, name) for name in names}
+        own = {"deadline_minutes": series.deadline_minutes, "season_prize": series.season_prize}
+        initial = series.game_settings() | own
         if series.sealed == bool(series.prize or series.season_prize):
             initial["sealed"] = None
         super().__init__(data, initial)

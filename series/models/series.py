@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -13,24 +11,6 @@ from series.rules.schedule import Schedule
 from sessions_app.models import Session
 from sessions_app.models.hosted import Hosted, HostedQuerySet
 from sessions_app.models.listing import SessionQuerySet
-
-if TYPE_CHECKING:
-    pass
-
-# The fields that each new game copies from its series. `Session` has them under the same names.
-GAME_SETTINGS = (
-    "title",
-    "time_zone",
-    "language",
-    "eligibility",
-    "prize",
-    "details",
-    "options",
-    "listed",
-    "capacity",
-    "sealed",
-    "shared_devices",
-)
 
 
 class SeriesQuerySet(HostedQuerySet["Series"]):
@@ -61,6 +41,7 @@ class Series(Hosted):
     # Cached tables and pages are kept under this and the epoch. Every event raises it.
     revision = models.PositiveIntegerField(default=0)
 
+    template_folder = "series"
     objects = SeriesQuerySet.as_manager()
 
     class Meta:
@@ -78,8 +59,6 @@ class Series(Hosted):
     @property
     def dashboard_url(self) -> str:
         return reverse("series:overview", args=[self.code])
-
-    hosts_url = dashboard_url
 
     @property
     def qr_url(self) -> str:

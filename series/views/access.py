@@ -6,15 +6,13 @@ Each decorator turns `view(request, series, ...)` into a view that takes the ser
 from functools import wraps
 from typing import Any
 
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
 from series.domain.lookups import cache_keys_of, find_series
 from series.models import Series
-from sessions_app.views.access import View, go_to, is_htmx, not_a_host, refusal_page
+from sessions_app.views.access import View, hosts_only, refusal_page
 from sessions_app.views.page_cache import shared_answer
 
 
@@ -46,16 +44,4 @@ def shared_series_page(view: View) -> View:
 
 def series_host_page(view: View) -> View:
     """For the organizer and co-hosts: `view(request, series, host)`."""
-
-    @wraps(view)
-    def admit(request: HttpRequest, series: Series, **kwargs: Any) -> HttpResponse:
-        host = request.user
-        if not isinstance(host, User):
-            is_page = request.method == "GET" and not is_htmx(request)
-            back = request.get_full_path() if is_page else series.dashboard_url
-            return go_to(request, redirect_to_login(back).url)
-        if not series.is_hosted_by(host):
-            return not_a_host(request, series)
-        return view(request, series, host, **kwargs)
-
-    return series_page(admit)
+    return series_page(hosts_only(view))

@@ -3,27 +3,23 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.models import User
 from series.domain.dates import coming_dates, what_is_on_in
 from series.domain.players import keys_with, seasons_of
 from series.domain.schedule import describe_schedule
 from series.domain.table import Table, current_table, ledger_of
-from series.models import Series, SeriesLogEntry
-from series.views.access import series_host_page, series_page, shared_series_page
+from series.models import Series
+from series.views.access import series_page, shared_series_page
 from sessions_app.domain import devices, lookups
-from sessions_app.domain.events import sentence_of
 from sessions_app.views.access import refusal_page
 
 _ROWS_A_PAGE = 50
 _NIGHTS_IN_VIEW = 8
 _DATES_SHOWN = 4
-_LOG_LINES_A_PAGE = 100
 
 
 @require_safe
@@ -86,18 +82,6 @@ def standings(request: HttpRequest, series: Series) -> HttpResponse:
     return JsonResponse(content, json_dumps_params={"ensure_ascii": False, "indent": 1})
 
 
-@require_safe
-@shared_series_page
-def public_log(request: HttpRequest, series: Series) -> HttpResponse:
-    return _log_page(request, series, series.log.filter(public=True), "series/page.html")
-
-
-@require_safe
-@series_host_page
-def full_log(request: HttpRequest, series: Series, host: User) -> HttpResponse:
-    return _log_page(request, series, series.log.all(), "series/host_page.html")
-
-
 def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[str, Any]:
     search = request.GET.get("q", "").strip()
     nights = [n for n in reversed(table.nights) if n.first_game.is_locked or n.last_game.is_closed]
@@ -111,13 +95,3 @@ def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[s
         "nights": nights[:_NIGHTS_IN_VIEW],
         "earlier_nights": nights[_NIGHTS_IN_VIEW:],
     }
-
-
-def _log_page(
-    request: HttpRequest, series: Series, entries: QuerySet[SeriesLogEntry], frame: str
-) -> HttpResponse:
-    newest_first = entries.select_related("by").order_by("-pk")
-    page = Paginator(newest_first, _LOG_LINES_A_PAGE).get_page(request.GET.get("page"))
-    lines = [(entry, sentence_of(entry)) for entry in page]
-    context = {"series": series, "page": page, "lines": lines, "frame": frame}
-    return render(request, "series/log.html", context)

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import asdict
 
 from django.db import connection, transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
 from common.query_plans import forget_plans
-from sessions_app.domain.events import Event
-from sessions_app.models import LogEntry, Session
+from sessions_app.domain.events import Event, add_to_log
+from sessions_app.models import Session
 from sessions_app.signals import revision_raised
 
 _CHANGES_IN_FEED = 16
@@ -61,17 +59,7 @@ def emit(
     emits, each counter rises by one.
     """
     assert session.counters_after_change, "An event must be emitted inside `changing`."
-    with translation.override("en"):
-        text = event.sentence()
-    LogEntry.objects.create(
-        session=session,
-        action=event.action,
-        data=asdict(event),
-        text=text,
-        by=by,
-        public=event.is_public,
-        private_note=private_note,
-    )
+    add_to_log(session, event, by, private_note=private_note)
     session.dashboard_revision = session.counters_after_change[1]
     entries = list(entries)
     if event.wakes_phones or entries or everyone:

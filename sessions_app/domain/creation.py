@@ -14,19 +14,8 @@ from common.errors import Refused
 from sessions_app import codes
 from sessions_app.domain.change import emit
 from sessions_app.domain.events import Event
-from sessions_app.domain.settings import REGISTRATION_SETTINGS, keep_announcement
+from sessions_app.domain.settings import keep_announcement
 from sessions_app.models import IssuedCode, Session, games
-
-_CARRIED_OVER = (
-    "title",
-    "time_zone",
-    "language",
-    "eligibility",
-    "prize",
-    "details",
-    "options",
-    *REGISTRATION_SETTINGS,
-)
 
 
 @dataclass(frozen=True)
@@ -69,8 +58,7 @@ def create_session(
 
 def carried_over(session: Session) -> dict[str, Any]:
     """The settings that a copy or a successor starts with."""
-    settings = {name: getattr(session, name) for name in _CARRIED_OVER}
-    return {**settings, "cohosts": list(session.cohosts.all())}
+    return {**session.game_settings(), "cohosts": list(session.cohosts.all())}
 
 
 def issue_code(chosen: str = "") -> str:

@@ -1,8 +1,13 @@
 """What an event is, and how a stored one is put into words again."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Protocol
+
+from django.utils import translation
+
+from accounts.models import User
+from sessions_app.models import Hosted
 
 _kinds: dict[str, type["Event"]] = {}
 
@@ -54,3 +59,11 @@ def sentence_of(row: StoredEvent) -> str:
     """A row of the log in the active language, or else as it was stored."""
     event = event_of(row)
     return event.sentence() if event else row.text
+
+
+def add_to_log(hosted: Hosted, event: Event, by: User | None, **columns: str) -> None:
+    with translation.override("en"):
+        text = event.sentence()
+    hosted.log.create(
+        action=event.action, data=asdict(event), text=text, by=by, public=event.is_public, **columns
+    )

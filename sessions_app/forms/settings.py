@@ -12,7 +12,6 @@ from django.utils.translation import gettext_lazy
 
 from common.web.fields import TEXT_LIMIT, LineField
 from common.words import number
-from sessions_app import extensions
 from sessions_app.forms.fields import (
     SENTENCE_LIMIT,
     LanguageField,
@@ -129,7 +128,7 @@ class SettingsForm(_ZonedForm):
 
 class ChangeSettingsForm(SettingsForm):
     def __init__(self, data: Mapping[str, Any] | None, session: Session) -> None:
-        self.has_season_prize = extensions.has_season_prize(session)
+        self.has_season_prize = bool(session.parent and session.parent.season_prize)
         super().__init__(data, initial_settings(session, self.has_season_prize))
         self.game = session.game
         unused = set(_BEFORE_THE_LOCK) if session.is_locked else set()

@@ -2,7 +2,7 @@
 
 import secrets
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -14,6 +14,12 @@ from accounts.models import User
 from sessions_app.models import games
 
 _Hosted = TypeVar("_Hosted", bound="Hosted")
+
+# A copy or a successor starts from these, and so does each game of a series.
+_GAME_SETTINGS = (
+    *("title", "time_zone", "language", "eligibility", "prize", "details", "options"),
+    *("listed", "capacity", "sealed", "shared_devices"),
+)
 
 
 def new_epoch() -> str:
@@ -39,7 +45,6 @@ class Hosted(models.Model):
     # Caches are kept under it, and a restore replaces it.
     epoch = models.CharField(max_length=8, default=new_epoch)
 
-    # A successor starts from these, and so does each game of a series.
     title = models.CharField(max_length=100)
     time_zone = models.CharField(max_length=64, default="UTC")
     language = models.CharField(
@@ -53,6 +58,10 @@ class Hosted(models.Model):
     capacity = models.PositiveIntegerField(null=True, blank=True)
     sealed = models.BooleanField(default=False)
     shared_devices = models.BooleanField(default=False)
+
+    # Not columns: the rows of its log, and the folder with its `page.html` and `host_page.html`.
+    log: Any
+    template_folder: str
 
     class Meta:
         abstract = True
@@ -80,6 +89,9 @@ class Hosted(models.Model):
     @cached_property
     def has_active_host(self) -> bool:
         return self.organizer.is_active or self.cohosts.filter(is_active=True).exists()
+
+    def game_settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _GAME_SETTINGS}
 
     def is_hosted_by(self, user: User) -> bool:
         return self.organizer_id == user.pk or self.cohosts.filter(pk=user.pk).exists()

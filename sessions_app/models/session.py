@@ -97,6 +97,7 @@ class Session(Hosted):
     # and `dashboard_revision` take if an event raises them.
     counters_after_change: tuple[int, int] | None = None
 
+    template_folder = "sessions"
     objects = SessionQuerySet.as_manager()
 
     class Meta:

@@ -37,13 +37,6 @@ def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpRespon
     return render(request, "sessions/refusal.html", {"sentence": sentence}, status=status)
 
 
-def not_a_host(request: HttpRequest, hosted: Hosted) -> HttpResponse:
-    sentence = _(
-        "You are not a host of %(title)s, or are one no longer. Its organizer can add you."
-    )
-    return refusal_page(request, sentence % {"title": hosted.code}, 403)
-
-
 def find_session(typed: str) -> Session | None:
     """By its code or link. A zero and the letter O count as one, but an exact match wins."""
     code = codes.game_code_in(typed)
@@ -68,21 +61,29 @@ def public_page(view: View, mode: str | None = None) -> View:
     return load
 
 
-def host_page(view: View, mode: str | None = None) -> View:
-    """For the organizer and co-hosts: `view(request, session, host)`."""
+def hosts_only(view: View) -> View:
+    """Let in the organizer and co-hosts of a session or series: `view(request, hosted, host)`."""
 
     @wraps(view)
-    def admit(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+    def admit(request: HttpRequest, hosted: Hosted, **kwargs: Any) -> HttpResponse:
         host = request.user
         if not isinstance(host, User):
             is_page = request.method == "GET" and not is_htmx(request)
-            back = request.get_full_path() if is_page else session.dashboard_url
+            back = request.get_full_path() if is_page else hosted.dashboard_url
             return go_to(request, redirect_to_login(back).url)
-        if not session.is_hosted_by(host):
-            return not_a_host(request, session)
-        return view(request, session, host, **kwargs)
+        if not hosted.is_hosted_by(host):
+            sentence = _(
+                "You are not a host of %(title)s, or are one no longer. Its organizer can add you."
+            )
+            return refusal_page(request, sentence % {"title": hosted.code}, 403)
+        return view(request, hosted, host, **kwargs)
 
-    return public_page(admit, mode)
+    return admit
+
+
+def host_page(view: View, mode: str | None = None) -> View:
+    """For the organizer and co-hosts: `view(request, session, host)`."""
+    return public_page(hosts_only(view), mode)
 
 
 def player_page(view: View, mode: str | None = None) -> View:

@@ -12,7 +12,6 @@ from series.domain import games, schedule
 from series.domain.dates import what_is_on_in
 from series.domain.games import tick
 from series.domain.players import paper_seats_on_offer
-from series.models import GAME_SETTINGS
 from sessions_app.domain import joining, lifecycle, roster
 from sessions_app.domain.creation import carried_over
 from sessions_app.domain.deletion import delete_session
@@ -34,7 +33,7 @@ def test_a_game_starts_from_the_series_settings_hosts_and_date(host, cohost, clo
     series.cohosts.add(cohost)
     game = open_game(series)
     assert carried_over(game) == {
-        **{name: getattr(series, name) for name in GAME_SETTINGS},
+        **series.game_settings(),
         "cohosts": [cohost],
     }
     assert (game.options["lives"], game.starts_at) == (5, FRIDAY)

@@ -144,7 +144,7 @@ def test_the_admin_blanks_a_name_and_the_figures_stay(series, host, admin_client
     assert after["standings.csv"] == before["standings.csv"].replace("Zebedee", "—")
     assert after["table"] == before["table"].replace("Zebedee", "Name removed")
     admin_client.force_login(host)
-    for path in ("/s/FRIDAY/", "/s/FRIDAY/seasons/1/", "/series/FRIDAY/prizes/", series.hosts_url):
+    for path in ("/s/FRIDAY/", "/s/FRIDAY/seasons/1/", "/series/FRIDAY/prizes/", "/series/FRIDAY/"):
         assert "zebedee" not in admin_client.get(path).text.lower()
     assert admin_client.get("/s/FRIDAY/players/zebedee/").status_code == 404
     assert admin_client.get("/series/FRIDAY/seasons/1/season.xlsx").status_code == 200
