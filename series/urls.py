@@ -2,7 +2,7 @@ from datetime import date
 
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
-from series.views import games, hosting, points, public, scoring, sharing
+from series.views import games, hosting, points, public, scoring
 from series.views.access import series_host_page, shared_series_page
 from sessions_app.views import log
 
@@ -26,9 +26,9 @@ _public = [
     path("seasons/<int:number>/", public.season, name="season"),
     path("players/<str:key>/", public.player, name="player"),
     path("log/", shared_series_page(log.public_log), name="log"),
-    path("poster/", sharing.poster, name="poster"),
-    path("qr.svg", sharing.qr, name="qr"),
-    path("calendar.ics", sharing.calendar, name="calendar"),
+    path("poster/", public.poster, name="poster"),
+    path("qr.svg", public.qr, name="qr"),
+    path("calendar.ics", public.calendar, name="calendar"),
 ]
 
 _exports = [

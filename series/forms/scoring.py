@@ -1,4 +1,4 @@
-"""Merged names, the end of a season, and prizes."""
+"""What hosts do to the table: points, merged names, the end of a season, and prizes."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -11,10 +11,22 @@ from django.utils.translation import gettext_lazy
 
 from common.web import refusals
 from common.web.fields import LineField
+from common.words import number
 from series.forms.schedule import DayField
 from series.models import Series
+from series.rules.point_lists import (
+    MOST_POINTS,
+    name_columns,
+    points_columns,
+    points_in,
+    whole_points,
+)
 from sessions_app.domain.change import require_hidden_fields
+from sessions_app.domain.names import clean_name
 from sessions_app.forms.fields import SENTENCE_LIMIT
+from sessions_app.forms.lists import Choice, ListForm
+from sessions_app.rules.name_lists.columns import Column, Take
+from sessions_app.rules.name_lists.lines import Line
 from sessions_app.rules.names import NAME_LIMIT
 
 
@@ -64,3 +76,74 @@ class HandoverForm(forms.Form):
         if day and day > self.today:
             raise forms.ValidationError(_("That day has not come yet."))
         return day
+
+
+class ReasonForm(forms.Form):
+    reason = LineField(
+        label=gettext_lazy("Reason"),
+        max_length=SENTENCE_LIMIT,
+        help_text=gettext_lazy("Everybody can read it."),
+        error_messages={"required": gettext_lazy("Give a reason.")},
+    )
+
+
+class PointsForm(ReasonForm):
+    name = known_name(gettext_lazy("Player"))
+    points = forms.IntegerField(
+        label=gettext_lazy("Points"),
+        min_value=-MOST_POINTS,
+        max_value=MOST_POINTS,
+        help_text=gettext_lazy("To take points away, put a minus sign first."),
+    )
+    field_order = ["name", "points"]
+
+    def clean_name(self) -> str:
+        with refusals.as_invalid():
+            return clean_name(self.cleaned_data["name"])
+
+    def clean_points(self) -> int:
+        points: int = self.cleaned_data["points"]
+        if points == 0:
+            raise forms.ValidationError(_("Give a number other than 0."))
+        return points
+
+
+class PointsTableForm(ListForm):
+    paste_field = "table"
+    table = forms.CharField(
+        label=gettext_lazy("Names and points"),
+        help_text=gettext_lazy("One player on each line, or cells copied from a spreadsheet."),
+        required=False,
+        strip=False,  # Blank lines at the top count towards the row numbers.
+        widget=forms.Textarea(attrs={"rows": 6, "spellcheck": "false"}),
+    )
+    reason = LineField(required=False, widget=forms.HiddenInput)  # The preview asks for it.
+    field_order = ["table", "file"]
+
+    def read(self, columns: list[Column]) -> tuple[list[Choice], list[Line]]:
+        candidates = name_columns(columns)
+        if candidates[0].take is Take.WHOLE_LINE:
+            return [], points_in(candidates[0], None)
+        names = self.choose_names(candidates)
+        figures, is_sure = points_columns(columns, names.column)
+        if not figures:
+            return [names], points_in(names.column, None)
+        title = _("Where the points are taken from")
+        points = self.choose("points_column", title, figures, is_sure)
+        chosen = None if points.chosen is None else points.column
+        return [names, points], points_in(names.column, chosen)
+
+
+class WithdrawalForm(ReasonForm):
+    with_others = forms.BooleanField(
+        label=gettext_lazy("Also withdraw the rest of the table that it came with"), required=False
+    )
+
+
+def points_objection(line: Line, accepted: int) -> str:
+    if not line.points:
+        return _("No points were read for this name.")
+    if whole_points(line.points) is None:
+        sentence = _("Points are whole numbers, and at most %(most)s can be added or taken.")
+        return sentence % {"most": number(MOST_POINTS)}
+    return ""

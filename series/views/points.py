@@ -13,7 +13,7 @@ from common.errors import Refused
 from common.web.status import form_status
 from series.domain import scoring
 from series.domain.table import ledger_of
-from series.forms.points import (
+from series.forms.scoring import (
     PointsForm,
     PointsTableForm,
     ReasonForm,

@@ -1,13 +1,16 @@
-"""What anyone may see of a series."""
+"""What anyone may see of a series: its table, its players, its poster and its calendar."""
 
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from common.web.addresses import absolute_url, reach
+from series.domain.calendar import series_calendar
 from series.domain.dates import coming_dates, what_is_on_in
 from series.domain.players import keys_with, seasons_of
 from series.domain.schedule import describe_schedule
@@ -15,6 +18,7 @@ from series.domain.table import Table, current_table, ledger_of
 from series.models import Series
 from series.views.access import series_page, shared_series_page
 from sessions_app.domain import devices, lookups
+from sessions_app.domain.sharing import qr_svg
 from sessions_app.views.access import refusal_page
 
 _ROWS_A_PAGE = 50
@@ -95,3 +99,34 @@ def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[s
         "nights": nights[:_NIGHTS_IN_VIEW],
         "earlier_nights": nights[_NIGHTS_IN_VIEW:],
     }
+
+
+@require_safe
+@series_page
+def qr(request: HttpRequest, series: Series) -> HttpResponse:
+    image = qr_svg(absolute_url(request, series.link_url))
+    return HttpResponse(image, content_type="image/svg+xml")
+
+
+@require_safe
+@series_page
+def poster(request: HttpRequest, series: Series) -> HttpResponse:
+    url = absolute_url(request, series.link_url)
+    context = {
+        "series": series,
+        "url": url,
+        "spelled": series.game.spell(series.code),
+        "schedule": describe_schedule(series),
+        **reach(url),
+    }
+    return render(request, "series/poster.html", context)
+
+
+@require_safe
+@shared_series_page
+def calendar(request: HttpRequest, series: Series) -> HttpResponse:
+    return HttpResponse(
+        series_calendar(series, absolute_url(request, series.link_url)),
+        content_type="text/calendar; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(False, f"{series.code}.ics")},
+    )

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from common.errors import Refused
 from series.domain import scoring, seasons
 from series.domain.table import current_table, ledger_of
-from series.forms.points import PointsTableForm
+from series.forms.scoring import PointsTableForm
 from tests.series.season import new_series, play_night
 
 URL = "/series/FRIDAY/points/"
