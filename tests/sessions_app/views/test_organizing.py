@@ -135,7 +135,7 @@ def test_another_organizers_session_cannot_be_copied(host_client):
 
 
 def test_a_practice_takes_two_clicks_and_says_what_it_is(client, host_client):
-    dashboard = host_client.post("/organize/new/practice/", {"mode": "radio", "language": "en"}).url
+    dashboard = host_client.post("/organize/new/practice/", {"mode": "radio"}).url
     host_client.post(f"{dashboard}lock/")
     practice = Session.objects.get()
     record = record_of(practice)
