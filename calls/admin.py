@@ -30,14 +30,12 @@ from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
 from sessions_app.admin.filters import SessionFilter
 from sessions_app.models import Entry, Session
 
-BY_PLAYER = ["entry__name", "entry__folded_name", "entry__seed__exact", *BY_SESSION]
-PLAYER_HELP = "A name, a Fleet Seed or a game code."
 # Finding the sunk fleets means rebuilding whole rosters, so one list looks at only so many.
 MOST_SESSIONS = 20
 MOST_FLEETS = 18_000
 
 
-class UndoneFilter(admin.SimpleListFilter):
+class _UndoneFilter(admin.SimpleListFilter):
     """Filters rows by whether they were undone. `reversal` is the ORM path to a row's Reversal."""
 
     title = "standing"
@@ -53,7 +51,14 @@ class UndoneFilter(admin.SimpleListFilter):
         return queryset.filter(**{f"{self.reversal}__isnull": self.value() == "yes"})
 
 
-class FleetAdmin(ReadOnlyAdmin):
+class _Admin(ReadOnlyAdmin):
+    list_filter = [SessionFilter, "created_at"]
+    search_fields = ["entry__name", "entry__folded_name", "entry__seed__exact", *BY_SESSION]
+    search_help_text = "A name, a Fleet Seed or a game code."
+    ordering = ["-pk"]
+
+
+class _FleetAdmin(_Admin):
     """A row's page has its fleet under the calls that sank it, for as long as it is sunk (R15)."""
 
     change_form_template = "admin/calls/fleet.html"
@@ -82,13 +87,12 @@ class FleetAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Call)
-class CallAdmin(ReadOnlyAdmin):
+class CallAdmin(_Admin):
     list_display = ["__str__", "session", "source", "stands", "by", "created_at"]
     list_select_related = ["session", "by", "reversal"]
-    list_filter = [SessionFilter, UndoneFilter, "source", "created_at"]
+    list_filter = [SessionFilter, _UndoneFilter, "source", "created_at"]
     search_fields = ["coordinate__iexact", *BY_SESSION]
     search_help_text = "A coordinate, a title or a game code."
-    ordering = ["-pk"]
     fields = ["session", "number", "coordinate", "source", "by", "created_at", "undone", "move"]
 
     @admin.display(description="still stands", boolean=True)
@@ -98,28 +102,22 @@ class CallAdmin(ReadOnlyAdmin):
     def undone(self, call: Call) -> str:
         if self.stands(call):
             return "No"
-        return f"By {call.reversal.by}, {in_words(call.reversal.created_at)}"
+        return f"By {call.reversal.by}, {_time_of(call.reversal.created_at)}"
 
 
 @admin.register(Reversal)
-class ReversalAdmin(ReadOnlyAdmin):
+class ReversalAdmin(_Admin):
     list_display = ["call", "session", "by", "created_at"]
     list_select_related = ["call", "session", "by"]
-    list_filter = [SessionFilter, "created_at"]
     search_fields = ["call__coordinate__iexact", *BY_SESSION]
     search_help_text = "A coordinate, a title or a game code."
-    ordering = ["-pk"]
     fields = ["session", "call", "by", "created_at", "move"]
 
 
 @admin.register(Claim)
-class ClaimAdmin(ReadOnlyAdmin):
+class ClaimAdmin(_Admin):
     list_display = ["entry", "session", "history_length", "answer", "created_at"]
     list_select_related = ["entry", "session", "elimination__call__reversal", "afloat_check"]
-    list_filter = [SessionFilter, "created_at"]
-    search_fields = BY_PLAYER
-    search_help_text = PLAYER_HELP
-    ordering = ["-pk"]
     fields = ["entry", "session", "history_length", "answer", "created_at"]
 
     def answer(self, claim: Claim) -> str:
@@ -130,28 +128,20 @@ class ClaimAdmin(ReadOnlyAdmin):
 
 
 @admin.register(AfloatCheck)
-class AfloatCheckAdmin(ReadOnlyAdmin):
+class AfloatCheckAdmin(_Admin):
     list_display = ["entry", "session", "history_length", "by", "created_at"]
     list_select_related = ["entry", "session", "by"]
-    list_filter = [SessionFilter, "created_at"]
-    search_fields = BY_PLAYER
-    search_help_text = PLAYER_HELP
-    ordering = ["-pk"]
     fields = ["entry", "session", "history_length", "claim", "by", "created_at"]
 
 
 @admin.register(Disclosure)
-class DisclosureAdmin(ReadOnlyAdmin):
+class DisclosureAdmin(_Admin):
     list_display = ["entry", "session", "created_at"]
     list_select_related = ["entry", "session"]
-    list_filter = [SessionFilter, "created_at"]
-    search_fields = BY_PLAYER
-    search_help_text = PLAYER_HELP
-    ordering = ["-pk"]
     fields = ["entry", "session", "created_at"]
 
 
-class _ReversedFilter(UndoneFilter):
+class _ReversedFilter(_UndoneFilter):
     reversal = "call__reversal"
 
 
@@ -170,13 +160,10 @@ class _VerifierFilter(admin.RelatedOnlyFieldListFilter):
 
 
 @admin.register(Elimination)
-class EliminationAdmin(FleetAdmin):
+class EliminationAdmin(_FleetAdmin):
     list_display = ["player", "seed", "session", "call", "verifier", "verified_at", "standing"]
     list_select_related = ["entry", "session", "by", "call__reversal__by"]
     list_filter = [SessionFilter, _ReversedFilter, ("by", _VerifierFilter), "created_at"]
-    search_fields = BY_PLAYER
-    search_help_text = PLAYER_HELP
-    ordering = ["-pk"]
 
     def get_fields(self, request: HttpRequest, obj: Elimination | None = None) -> list[Any]:
         fields = ["entry", "session", "call", "verifier", "verified_at", "history_length", "claim"]
@@ -197,7 +184,7 @@ class EliminationAdmin(FleetAdmin):
 
     @admin.display(description="verified on", ordering="created_at")
     def verified_at(self, elimination: Elimination) -> str:
-        return in_words(elimination.created_at)
+        return _time_of(elimination.created_at)
 
     def standing(self, elimination: Elimination) -> str:
         reversal = _reversal_of(elimination)
@@ -205,7 +192,7 @@ class EliminationAdmin(FleetAdmin):
 
     @admin.display(description="reversed on")
     def reversed_at(self, elimination: Elimination) -> str:
-        return in_words(elimination.call.reversal.created_at)
+        return _time_of(elimination.call.reversal.created_at)
 
 
 class _SunkFleets(ChangeList):
@@ -230,13 +217,12 @@ class _SunkFleets(ChangeList):
 
 
 @admin.register(UnverifiedFleet)
-class UnverifiedFleetAdmin(FleetAdmin):
+class UnverifiedFleetAdmin(_FleetAdmin):
     change_list_template = "admin/calls/unverified.html"
     list_display = ["name", "seed", "session", "sunk_by", "sunk_at", "claimed"]
     list_select_related = ["session"]
     list_filter = [SessionFilter]
     search_fields = ["name", "folded_name", "seed__exact", *BY_SESSION]
-    search_help_text = PLAYER_HELP
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     fields = ["name", "seed", "session", "sunk_by", "sunk_at", "claimed"]
@@ -275,14 +261,14 @@ class UnverifiedFleetAdmin(FleetAdmin):
 
     @admin.display(description="sunk on")
     def sunk_at(self, fleet: Any) -> str:
-        return in_words(self.sunk_by(fleet).created_at)
+        return _time_of(self.sunk_by(fleet).created_at)
 
     @admin.display(description="player’s claim", ordering="is_claimed")
     def claimed(self, fleet: Any) -> str:
         return "Waiting" if fleet.is_claimed else "None"
 
 
-def in_words(moment: datetime) -> str:
+def _time_of(moment: datetime) -> str:
     """As the admin shows a model's own times."""
     return date_format(moment, "DATETIME_FORMAT")
 

@@ -21,10 +21,6 @@ class Ship:
     name: str
     cells: tuple[Coordinate, ...]
 
-    @property
-    def is_vertical(self) -> bool:
-        return self.cells[0].row != self.cells[-1].row
-
 
 @dataclass(frozen=True, slots=True)
 class Fleet:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from salvo.views import dashboard, files, moderating, orders, pasted_orders, public
+from salvo.views import dashboard, moderating, orders, pasted_orders, public
 
 _game = [
     path("orders/", orders.orders, name="orders"),
@@ -8,8 +8,8 @@ _game = [
     path("chart/", public.chart, name="chart"),
     path("rounds/<int:number>/", public.round_page, name="round"),
     path("rounds/<int:number>.png", public.picture, name="picture"),
-    path("rounds.atom", files.atom, name="atom"),
-    path("deadlines.ics", files.calendar, name="calendar"),
+    path("rounds.atom", public.atom, name="atom"),
+    path("deadlines.ics", public.calendar, name="calendar"),
     path("ocean/", public.replay, name="replay"),
 ]
 
@@ -23,8 +23,8 @@ _dashboard = [
     path("substitute/", moderating.substitute, name="substitute"),
     path("ocean/", dashboard.ocean, name="ocean"),
     path("messages/", dashboard.private_messages, name="messages"),
-    path("tracking.xlsx", files.workbook, name="workbook"),
-    path("shots.csv", files.shots_csv, name="shots_csv"),
+    path("tracking.xlsx", dashboard.workbook, name="workbook"),
+    path("shots.csv", dashboard.shots_csv, name="shots_csv"),
 ]
 
 app_name = "salvo"

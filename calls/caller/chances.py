@@ -25,8 +25,8 @@ def hit_chances(evidence: Evidence, counting_limit: NDArray[np.intp]) -> NDArray
     return np.minimum(chances, 1) * evidence.uncalled
 
 
-def count(candidates: Candidates, hits: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """The chance that each [ship, cell, fleet] is occupied."""
+def _count(candidates: Candidates, hits: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """The exact chance that each [ship, cell, fleet] is occupied, from listing every layout."""
     fleets = hits.shape[1]
     owner, placements = _layouts(candidates, hits)
     totals = np.bincount(owner, minlength=fleets)
@@ -43,7 +43,7 @@ def _occupancy(evidence: Evidence, counting_limit: NDArray[np.intp]) -> NDArray[
     candidates, hits = evidence.candidates(), evidence.hits
     ways = np.prod([count_candidates(ship) for ship in candidates], axis=0, dtype=np.int64)
     occupancy = np.empty((len(candidates), *hits.shape), np.float32)
-    for method, chosen in ((count, ways <= counting_limit), (estimate, ways > counting_limit)):
+    for method, chosen in ((_count, ways <= counting_limit), (estimate, ways > counting_limit)):
         if chosen.any():
             occupancy[..., chosen] = method(
                 [ship.compress(chosen, axis=-1) for ship in candidates],

@@ -1,7 +1,5 @@
 """What a player's own board tells them: the damage, their fate, and what it speaks.
 
-static/js/radio/fate.js works out the same on the phone, so that a call needs no request.
-
 While a game is played, static/js/radio/fate.js works out the same on the phone, so that a call
 needs no request. What another game of the night decides, only the server can tell.
 """

@@ -1,7 +1,6 @@
-"""Every fleet of a locked roster, in memory.
+"""What an official history does to every fleet (R9, R18), and who has won (R11, R13).
 
-Layouts are never stored, and rebuilding 9,000 takes most of a second. With them in one array, the
-results of any history take a few milliseconds, so a call writes nothing for each fleet.
+Every array here has one column for each fleet.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -23,6 +22,12 @@ _SHIP_ROWS = [slice(*ends) for ends in pairwise(accumulate(SHIP_LENGTHS.values()
 
 
 class FleetIndex:
+    """Every fleet of a locked roster, in memory.
+
+    Layouts are never stored, and rebuilding 9,000 takes most of a second. With them in one array,
+    the results of any history take a few milliseconds, so a call writes nothing for each fleet.
+    """
+
     def __init__(self, game_key: bytes, seeds_by_entry: Mapping[int, int]) -> None:
         self.entry_ids = np.array(list(seeds_by_entry), np.int64)
         self.column_of = {entry_id: column for column, entry_id in enumerate(seeds_by_entry)}

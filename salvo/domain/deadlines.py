@@ -60,7 +60,7 @@ def change_deadline(session: Session, by: User, deadline: datetime, move: str = 
 
 
 def resume_clock(session: Session, by: User | None) -> None:
-    """Make up for a pause, in the service that is ending it."""
+    """Make up for a pause, in the change that ends it."""
     paused, now, options = session.paused_at, timezone.now(), options_of(session)
     assert paused is not None
     current = session.rounds.filter(is_open=True).first()
@@ -85,7 +85,7 @@ def run_clock(session: Session) -> str:
 
 
 def run_clock_in_change(session: Session) -> str:
-    """`run_clock` for a service that is already inside `changing`."""
+    """`run_clock` from inside `changing`."""
     resolves = options_of(session).resolves
     if resolves is Resolves.MODERATOR or session.is_paused:
         return ""
@@ -110,7 +110,7 @@ def run_clock_in_change(session: Session) -> str:
 
 
 def resolve_if_all_in(session: Session) -> None:
-    """After a change that may have left nobody to wait for, in the service that made it."""
+    """Call it inside a change that may have left nobody to wait for."""
     if options_of(session).resolves is Resolves.ALL_IN and not awaited(Position.of(session)):
         run_clock_in_change(session)
 

@@ -313,7 +313,7 @@ def options_of(session: Session) -> Options:
 def move_token(rounds: int, published: int) -> str:
     """A short text that changes whenever a round is published or undone, such as '4.1'.
 
-    A form carries it, so that a service can tell that the page was out of date. It is the number
+    A form carries it, so that a page that is out of date can be refused. It is the number
     of the round being played and the number of undos so far, a pair that never comes twice.
     """
     return f"{rounds + 1}.{published - rounds}"

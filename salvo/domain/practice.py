@@ -4,6 +4,8 @@ import random
 from itertools import product
 
 from fleets.coordinates import Coordinate
+from salvo.domain.position import Position
+from salvo.models import Orders, Round, write_cells
 from salvo.rules import Game
 
 _BESIDE = ((-1, 0), (1, 0), (0, -1), (0, 1))
@@ -22,3 +24,18 @@ def choose_shots(game: Game, player: int, allowed: int) -> list[Coordinate]:
     random.shuffle(cells)
     cells.sort(key=lambda cell: (cell in avoided, cell not in leads))
     return cells[:allowed]
+
+
+def send_computers_orders(position: Position, opened: Round) -> None:
+    substituted = position.session.orders.filter(source=Orders.Source.SUBSTITUTION)
+    # The first computer player sends no orders, so that a moderator can rehearse pasting some in.
+    for entry in [entry for entry in position.entries if entry.computer][1:]:
+        player = position.numbers[entry.pk]
+        if player in position.game.active and not substituted.filter(entry=entry).exists():
+            position.session.orders.create(
+                round=opened,
+                attempt=1,
+                entry=entry,
+                shots=write_cells(choose_shots(position.game, player, opened.shots)),
+                source=Orders.Source.COMPUTER,
+            )

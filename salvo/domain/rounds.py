@@ -1,4 +1,4 @@
-"""Publishing and undoing rounds, and declaring a draw (S5, S6, S10)."""
+"""Previewing, publishing and undoing rounds, planning shots, and declaring a draw (S5, S6, S10)."""
 
 import hashlib
 from dataclasses import dataclass
@@ -101,7 +101,7 @@ def publish(
 
 
 def publish_in_change(position: Position, by: User | None, next_shots: int | None = None) -> None:
-    """`publish` for a service that is already inside `changing`."""
+    """`publish` from inside `changing`."""
     session, current = position.session, position.round
     assert current is not None
     after = position.foresee().without(position.departed)

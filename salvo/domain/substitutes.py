@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from salvo.domain.orders.allowed import orders_ahead, why_no_substitutes
-from salvo.domain.position import position_in_play
+from salvo.domain.orders.allowed import orders_ahead
+from salvo.domain.position import Position, position_in_play
 from salvo.models import Orders
 from sessions_app.domain import substitutes
 from sessions_app.domain.change import changing
@@ -28,3 +28,15 @@ def substitute(session: Session, by: User, player: int, name: str, move: str = "
         for number, cells in orders_ahead(position, player).items():
             if cells:
                 session.orders_ahead.create(entry=entry, round_number=number, by=by)
+
+
+def why_no_substitutes(position: Position) -> str:
+    """Empty if a host may bring in a substitute now."""
+    if not position.options.substitutes:
+        return _("This game has no substitutes. They are a house rule, under Settings.")
+    if position.round is None:
+        return _("The game is over.")
+    if position.is_frozen:
+        words = _("Round %(round)s was undone. Publish it again before you bring in a substitute.")
+        return words % {"round": position.round_number}
+    return ""

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.times import format_time, latest_believable
-from salvo.domain import practice
 from salvo.domain.position import Position, options_of
+from salvo.domain.practice import send_computers_orders
 from salvo.models import Orders, Round, write_cells
 from salvo.rules import MAX_SHOTS, STANDARD_SHOTS
 from salvo.rules.deadlines import GRACE
@@ -156,7 +156,7 @@ def open_round(
     opened.save()
     emit(session, RoundOpened(opened.number, shots, deadline.isoformat(), session.time_zone), by)
     _save_orders_left_ahead(position, opened)
-    _send_computers_orders(position, opened)
+    send_computers_orders(position, opened)
 
 
 def follow_outcome(session: Session) -> None:
@@ -207,21 +207,6 @@ def _save_orders_left_ahead(position: Position, opened: Round) -> None:
         if shots and is_due and position.numbers[entry] in position.game.active:
             position.session.orders.create(
                 round=opened, attempt=1, entry_id=entry, shots=shots, source=Orders.Source.AHEAD
-            )
-
-
-def _send_computers_orders(position: Position, opened: Round) -> None:
-    substituted = position.session.orders.filter(source=Orders.Source.SUBSTITUTION)
-    # The first computer player sends no orders, so that a moderator can rehearse pasting some in.
-    for entry in [entry for entry in position.entries if entry.computer][1:]:
-        player = position.numbers[entry.pk]
-        if player in position.game.active and not substituted.filter(entry=entry).exists():
-            position.session.orders.create(
-                round=opened,
-                attempt=1,
-                entry=entry,
-                shots=write_cells(practice.choose_shots(position.game, player, opened.shots)),
-                source=Orders.Source.COMPUTER,
             )
 
 

@@ -15,12 +15,12 @@ MODE = "salvo"
 
 
 def moderator_page(view: View) -> View:
-    """For the hosts: `view(request, state, host)`."""
+    """For the hosts: `view(request, position, host)`."""
     return host_page(_with_position(view, _("Lock the roster first."), 409), MODE)
 
 
 def spectator_page(view: View) -> View:
-    """For anyone: `view(request, state)`."""
+    """For anyone: `view(request, position)`."""
     return public_page(_with_position(view, _("This game has not started."), 404), MODE)
 
 

@@ -12,15 +12,17 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.web.addresses import absolute_url, reach
+from common.web.spreadsheets import csv_response, xlsx_response
+from salvo.domain import shots
 from salvo.domain.board import ships_in_ocean
 from salvo.domain.charts import public_chart, revealed_chart
 from salvo.domain.orders.allowed import (
     can_be_withdrawn,
     is_ready_to_publish,
-    why_no_substitutes,
     with_orders_left_ahead,
 )
 from salvo.domain.position import Position
+from salvo.domain.substitutes import why_no_substitutes
 from salvo.domain.summaries import (
     Standing,
     describe_ending,
@@ -95,6 +97,18 @@ def private_messages(request: HttpRequest, position: Position, host: User) -> Ht
     look_again_at = timezone.now() + _LOOK_AGAIN_AFTER
     context = {"session": session, "players": players, "look_again_at": look_again_at}
     return render(request, "salvo/messages.html", context | _reach(request))
+
+
+@require_safe
+@moderator_page
+def workbook(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    return xlsx_response(f"salvo-{position.session.code}.xlsx", shots.sheets(position))
+
+
+@require_safe
+@moderator_page
+def shots_csv(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+    return csv_response(f"salvo-{position.session.code}-shots.csv", shots.every_shot(position))
 
 
 def _context(request: HttpRequest, position: Position) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The moderator's moves: publishing, undoing, the deadline, the shots, a draw, a substitute."""
 
-from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.words import list_words
 from salvo.domain import deadlines, rounds, substitutes
-from salvo.domain.orders.allowed import why_no_substitutes
 from salvo.domain.position import Position, Stale
 from salvo.domain.rounds import preview_of
+from salvo.domain.substitutes import why_no_substitutes
 from salvo.domain.summaries import round_status
 from salvo.domain.timetable import (
     earliest_deadline,
@@ -28,20 +28,25 @@ from salvo.rules import QUIET_ROUNDS_FOR_DRAW
 from salvo.views.access import moderator_page
 from sessions_app.forms.actions import ReasonForm
 from sessions_app.models import Session
-from sessions_app.views.access import refusal_page
+from sessions_app.views.access import View, refusal_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 
-@dataclass(frozen=True)
-class _Detailed(Question):
-    details: Any = field(default=None)
+def _move_page(view: View) -> View:
+    """For a move in the round that is being played. Once the game is over there is none."""
+
+    @wraps(view)
+    def admit(request: HttpRequest, position: Position, host: User) -> HttpResponse:
+        if position.round:
+            return view(request, position, host)
+        messages.warning(request, _("The game is over, so nothing was changed."))
+        return redirect(position.session.dashboard_url)
+
+    return get_or_post(moderator_page(admit))
 
 
-@get_or_post
-@moderator_page
+@_move_page
 def resolve(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    if position.round is None:
-        return _over(request, position)
     session, number = position.session, {"round": position.round_number}
 
     def publish(data: dict[str, Any]) -> None:
@@ -56,9 +61,10 @@ def resolve(request: HttpRequest, position: Position, host: User) -> HttpRespons
             messages.success(request, words % number)
 
     heading, button = _("Preview of round %(round)s"), _("Publish round %(round)s")
-    question = _Detailed(heading % number, "", button % number, details=preview_of(position))
+    question = Question(heading % number, "", button % number)
     form = PublishForm(posted(request), planned_shots(position), next_shots_range(position))
-    return confirm(request, session, question, publish, form, template="salvo/resolve.html")
+    template, preview = "salvo/resolve.html", preview_of(position)
+    return confirm(request, session, question, publish, form, template=template, preview=preview)
 
 
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
@@ -83,11 +89,9 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     )
 
 
-@get_or_post
-@moderator_page
+@_move_page
 def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    if position.round is None:
-        return _over(request, position)
+    assert position.round is not None
     session, start = position.session, extension_start(position.round)
     quick = {
         _("Add 1 hour"): start + timedelta(hours=1),
@@ -95,17 +99,11 @@ def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse
         # A day on the wall clock, so that 19:00 stays 19:00 when the clocks change.
         _("Add 1 day"): start.astimezone(session.zone) + timedelta(days=1),
     }
-    question = _Detailed(
+    question = Question(
         _("Extend the deadline of round %(round)s") % {"round": position.round_number},
         _("Every page and the calendar feed follow, and players can send orders until then."),
         _("Set the deadline"),
         done=_("The deadline has moved."),
-        details={
-            "round": round_status(position),
-            "quick": quick,
-            "move": position.move,
-            "earliest": earliest_deadline(session, position.round),
-        },
     )
     return confirm(
         request,
@@ -114,14 +112,15 @@ def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse
         lambda data: deadlines.change_deadline(session, host, data["deadline"], data["move"]),
         DeadlineForm(posted(request), session.zone, position.options.cadence.deadline_after(start)),
         template="salvo/extend.html",
+        round=round_status(position),
+        quick=quick,
+        move=position.move,
+        earliest=earliest_deadline(session, position.round),
     )
 
 
-@get_or_post
-@moderator_page
+@_move_page
 def plan_shots(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    if position.round is None:
-        return _over(request, position)
     question = Question(
         _("Shots in round %(round)s") % {"round": position.round_number + 1},
         _(
@@ -139,11 +138,8 @@ def plan_shots(request: HttpRequest, position: Position, host: User) -> HttpResp
     )
 
 
-@get_or_post
-@moderator_page
+@_move_page
 def declare_draw(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    if position.round is None:
-        return _over(request, position)
     names = [position.playing_name(player) for player in position.game.active]
     survivors = list_words(names, most=len(names))
     words = _(
@@ -161,11 +157,8 @@ def declare_draw(request: HttpRequest, position: Position, host: User) -> HttpRe
     )
 
 
-@get_or_post
-@moderator_page
+@_move_page
 def substitute(request: HttpRequest, position: Position, host: User) -> HttpResponse:
-    if position.round is None:
-        return _over(request, position)
     if reason := why_no_substitutes(position):
         return refusal_page(request, reason, 409)
     session = position.session
@@ -188,8 +181,3 @@ def substitute(request: HttpRequest, position: Position, host: User) -> HttpResp
         SubstituteForm(posted(request), position),
         back=reverse("salvo:messages", args=[session.code]) if request.POST else "",
     )
-
-
-def _over(request: HttpRequest, position: Position) -> HttpResponse:
-    messages.warning(request, _("The game is over, so nothing was changed."))
-    return redirect(position.session.dashboard_url)

@@ -1,4 +1,4 @@
-"""What anyone may see: the chart, the results, each round and, after the close, the replay."""
+"""What anyone may see: the chart, the results, each round, the feeds and, at last, the replay."""
 
 from datetime import datetime
 from functools import partial
@@ -16,6 +16,7 @@ from common.web.addresses import absolute_url
 from salvo.domain.charts import public_chart, revealed_chart
 from salvo.domain.position import Position
 from salvo.domain.shots import shots_of, sinkings_in
+from salvo.domain.subscriptions import deadlines_calendar, rounds_feed
 from salvo.domain.summaries import (
     describe_ending,
     podium,
@@ -26,9 +27,10 @@ from salvo.domain.summaries import (
     standings_with_places,
 )
 from salvo.models import Publication
-from salvo.views.access import spectator_page
+from salvo.views.access import MODE, spectator_page
 from salvo.views.texts_to_copy import forum_of, in_each_style
 from sessions_app.models import Session
+from sessions_app.views.access import public_page
 
 # Results lists this many of the latest rounds, unless it is asked for all of them.
 _LATEST_ROUNDS = 10
@@ -137,6 +139,20 @@ def replay(request: HttpRequest, position: Position) -> HttpResponse:
         "sinkings": [line for result in game.rounds for line in sinkings_in(position, result)],
     }
     return render(request, "salvo/replay.html", context)
+
+
+@require_safe
+@partial(public_page, mode=MODE)
+def atom(request: HttpRequest, session: Session) -> HttpResponse:
+    feed = rounds_feed(session, absolute_url(request, ""))
+    return HttpResponse(feed.writeString("utf-8"), feed.content_type)
+
+
+@require_safe
+@partial(public_page, mode=MODE)
+def calendar(request: HttpRequest, session: Session) -> HttpResponse:
+    content = deadlines_calendar(session, absolute_url(request, session.board_url))
+    return HttpResponse(content, "text/calendar; charset=utf-8")
 
 
 def _places_context(position: Position) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def test_fleets_are_legal():
         assert len(fleet.cells) == 17
         assert all(cell.row < 10 and cell.column < 10 for cell in fleet.cells)
         for ship in fleet.ships:
-            bow, down = ship.cells[0], ship.is_vertical
+            bow, down = ship.cells[0], ship.cells[0].row != ship.cells[1].row
             assert ship.cells == tuple(
                 Coordinate(bow.row + step * down, bow.column + step * (not down))
                 for step in range(len(ship.cells))

@@ -172,15 +172,3 @@ def why_no_orders_ahead(position: Position, player: int) -> str:
     if position.round is None:
         return _("The game is over.")
     return why_frozen(position) or why_not_firing(position, player)
-
-
-def why_no_substitutes(position: Position) -> str:
-    """Empty if a host may bring in a substitute now."""
-    if not position.options.substitutes:
-        return _("This game has no substitutes. They are a house rule, under Settings.")
-    if position.round is None:
-        return _("The game is over.")
-    if position.is_frozen:
-        words = _("Round %(round)s was undone. Publish it again before you bring in a substitute.")
-        return words % {"round": position.round_number}
-    return ""

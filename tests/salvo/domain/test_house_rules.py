@@ -20,7 +20,6 @@ from sessions_app.records.reader import RecordError
 from tests.support.games import phone_of
 from tests.support.salvo import (
     enter,
-    hidden,
     locked_salvo,
     open_salvo,
     play_round,
@@ -177,7 +176,7 @@ class TestSubstitutes:
 
         assert "Bo played by Zed" in words(Client().get(f"/g/{game.code}/results/"))
         shown = host_client.post(f"{game.dashboard_url}orders/", {"message": "Zed: B2"})
-        assert hidden(shown)["checked"] == "2:B2"
+        assert "Bo (played by Zed) B2" in words(shown)
         play_round(game)
         assert state_of(game).orders == {}
         assert "Zed now plays in place of Bo." in post(host_client, game)
