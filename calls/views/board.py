@@ -43,7 +43,6 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
             for ship in (damage.fleet.ships if damage else ())
         ],
         "fleet_words": fleet_in_words(damage.fleet) if damage else [],
-        "player": str(entry.pk),  # A template takes far longer to write a number than text.
         "last": last,
         "claimed": is_out and waiting_claims(session).filter(entry=entry).exists(),
         "elimination": is_out and entry.eliminations.in_force().select_related("call").first(),

@@ -112,6 +112,7 @@ def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[s
     return {
         "session": session,
         "entry": entry,
+        "player": str(entry.pk),  # A template takes far longer to write a number than text.
         "status_change": change,
         "other_players": entry.others_on_device,
         "follow": _address_to_follow(request, session, entry),

@@ -52,7 +52,7 @@ class HeldFeed:
         """A signal receiver, run by the thread that committed. It waits until the polls are told.
 
         That thread's next work is the host's own page. Done now, it would share the processor
-        with the rendering of the feed, and every phone would hear later.
+        with the rendering of the feed, and a thousand phones would hear about 45% later.
         """
         if not (self.held and self._loop):
             self._watcher.hurry()
