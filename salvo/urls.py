@@ -5,7 +5,6 @@ from salvo.views import dashboard, moderating, orders, pasted_orders, public
 _game = [
     path("orders/", orders.orders, name="orders"),
     path("orders/ahead/", orders.ahead, name="ahead"),
-    path("chart/", public.chart, name="chart"),
     path("rounds/<int:number>/", public.round_page, name="round"),
     path("rounds/<int:number>.png", public.picture, name="picture"),
     path("rounds.atom", public.atom, name="atom"),

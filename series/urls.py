@@ -62,7 +62,6 @@ urlpatterns = [
     path("series/new/", hosting.new_series, name="new"),
     path("series/<str:code>/", include(_hosts)),
     # In these three the code is a game's.
-    path("g/<str:code>/points/", games.points, name="board_points"),
     path("organize/<str:code>/friendly/", games.friendly, name="friendly"),
     path("organize/<str:code>/paper-seats/", games.paper_seats, name="paper_seats"),
 ]

@@ -18,7 +18,6 @@ from salvo.domain.position import Position
 from salvo.domain.summaries import round_status, standing_of, standings_with_places
 from salvo.rules import list_cells
 from sessions_app.models import Entry, Session
-from sessions_app.views.access import is_htmx
 from sessions_app.views.boards import seat_context
 from sessions_app.views.confirming import REFUSED
 
@@ -37,8 +36,7 @@ def board(
         context |= _game_context(position, position.numbers[entry.pk])
     saved = context.get("saved")
     context["typed"] = saved.typed if saved and not errors else typed
-    template = "salvo/board.html#private" if is_htmx(request) else "salvo/board.html"
-    return render(request, template, context, status=REFUSED if errors else 200)
+    return render(request, "salvo/board.html", context, status=REFUSED if errors else 200)
 
 
 def _game_context(position: Position, player: int) -> dict[str, Any]:

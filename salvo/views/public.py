@@ -51,13 +51,6 @@ def watch_context(position: Position) -> dict[str, Any]:
     }
 
 
-@require_safe
-@spectator_page
-def chart(request: HttpRequest, position: Position) -> HttpResponse:
-    """The announcement page's part that follows the game."""
-    return render(request, "salvo/parts/watch.html#chart", watch_context(position))
-
-
 def display(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session, "origin": absolute_url(request, "")}
     if session.is_locked:

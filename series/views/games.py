@@ -7,20 +7,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from common.web import refusals
 from common.web.status import form_status
 from series.domain import games, lookups
 from series.domain.dates import coming_dates, date_on, what_is_on_in
-from series.domain.players import tonight_of
 from series.domain.schedule import describe_schedule, move_date, set_schedule, skip_date
 from series.forms.schedule import DateForm, NextGameForm, ScheduleForm
 from series.models import Series
 from series.views.access import series_host_page
-from sessions_app.models import Entry, Session
-from sessions_app.views.access import host_page, player_page, refusal_page
+from sessions_app.models import Session
+from sessions_app.views.access import host_page, refusal_page
 from sessions_app.views.confirming import get_or_post, posted
 
 _DATES_SHOWN = 10
@@ -105,17 +104,6 @@ def paper_seats(request: HttpRequest, session: Session, host: User) -> HttpRespo
         )
         messages.success(request, added % {"count": count} if count else _("Nobody was added."))
     return redirect(session.dashboard_url)
-
-
-@require_safe
-@player_page
-def points(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    """The part of a board that says what the night was worth. The board fetches it by script."""
-    series = lookups.series_of(session)
-    if series is None:
-        return _not_in_series(request)
-    context = {"series": series, "tonight": tonight_of(series, session, entry)}
-    return render(request, "series/parts/points.html#tonight", context)
 
 
 def _not_in_series(request: HttpRequest) -> HttpResponse:

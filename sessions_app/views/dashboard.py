@@ -12,7 +12,6 @@ from common.web.addresses import absolute_url, reach
 from sessions_app.models import Session
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post
-from sessions_app.views.feed import POLL_WAIT_MS
 
 _NEWEST_SHOWN = 60
 
@@ -20,6 +19,10 @@ _NEWEST_SHOWN = 60
 @require_safe
 @host_page
 def dashboard(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    return _page(request, session)
+
+
+def _page(request: HttpRequest, session: Session) -> HttpResponse:
     if session.is_locked:
         return session.game.dashboard_page(request, session)
     return render(request, "sessions/lobby.html", _lobby_context(request, session))
@@ -28,18 +31,15 @@ def dashboard(request: HttpRequest, session: Session, host: User) -> HttpRespons
 @require_safe
 @host_page
 def dashboard_live(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    """What a dashboard polls: it also tells of joins, claims and orders, unlike the feed."""
+    """The dashboard again, if anything has happened: a join, a claim or an order counts too."""
     response: HttpResponse
     if request.GET.get("layout", session.dashboard_layout) != session.dashboard_layout:
         response = HttpResponseClientRefresh()
     elif request.GET.get("after") == str(session.dashboard_revision):
         response = HttpResponse(status=204)
-    elif session.is_locked:
-        response = session.game.dashboard_update(request, session)
     else:
-        response = render(request, "sessions/lobby.html#update", _lobby_context(request, session))
+        response = _page(request, session)
     response["X-Revision"] = session.dashboard_revision
-    response["X-Poll-Wait"] = POLL_WAIT_MS
     return response
 
 

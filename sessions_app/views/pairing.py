@@ -20,7 +20,6 @@ from sessions_app.rules.names import NAME_LIMIT, fold_name
 from sessions_app.views.access import go_to, host_page, is_htmx, public_page, remembers_device
 from sessions_app.views.confirming import get_or_post, posted
 from sessions_app.views.devices import guess_keys, open_seat
-from sessions_app.views.feed import POLL_WAIT_MS
 
 
 @get_or_post
@@ -60,7 +59,7 @@ def _wait(request: HttpRequest, session: Session) -> HttpResponse:
     if is_htmx(request):
         if waiting is None:
             return go_to(request, request.get_full_path())
-        return HttpResponse(status=204, headers={"X-Poll-Wait": POLL_WAIT_MS})
+        return HttpResponse(status=204)
     name = player_name(asked.entry) if asked else ""
     context = {
         "session": session,

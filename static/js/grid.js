@@ -55,5 +55,11 @@ document.addEventListener("focusin", ({ target }) => {
   if (cell) cellsOf(cell).forEach((other) => (other.tabIndex = other === cell ? 0 : -1));
 });
 
-document.addEventListener("htmx:afterSettle", giveTabStops);
+// htmx gives the focus back only to an element with an id, which a cell has not.
+let focused;
+document.addEventListener("htmx:beforeSwap", () => (focused = cellAt(document.activeElement)));
+document.addEventListener("htmx:afterSettle", () => {
+  giveTabStops();
+  if (focused?.isConnected === false) document.querySelector(`[tabindex][data-cell="${focused.dataset.cell}"]`)?.focus({ preventScroll: true });
+});
 giveTabStops();

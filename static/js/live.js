@@ -1,49 +1,39 @@
 // Follows the session's feed. Each answer is the whole public state, so nothing can be missed.
 
-import { announce } from "./announce.js";
 import { poll } from "./poll.js";
-import { refreshStale, spreadOut } from "./refresh.js";
-import { takePollSlot } from "./poll-slots.js";
-import { refreshRegions, watchRegions } from "./regions.js";
-import { gettext, readersLocale } from "./words.js";
+import { isBeingTypedOn, leave, refreshAfter } from "./refresh.js";
+import { load, save } from "./storage.js";
+import { announce, gettext, readersLocale } from "./words.js";
 
+// A browser gives one site six connections, and a held poll keeps one busy. So its tabs share three
+// slots for held polls, and a tab without a slot asks at intervals.
+const SLOTS = ["slot:1", "slot:2", "slot:3"];
+const SLOT_MS = 40000;
 const WITHOUT_A_SLOT_MS = 1500;
+const tab = Math.random();
 
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const listeners = [];
 
-let state = readState();
-let banners = readBanners();
-let holding = false;
-let leaving = false;
+const readState = () => JSON.parse(document.getElementById("feed").dataset.state);
+// What a screen reader is told of when it appears.
+const readNews = () => [...document.querySelectorAll("#live .notice, [data-news]")].map((line) => line.textContent.replace(/\s+/g, " ").trim());
 
-// Calls listener(state, previous) now, after each revision, and after a fragment is swapped in.
-// `previous` is the same object as `state` unless the revision has just moved.
+let state = readState();
+let news = readNews();
+let slot;
+
+// Calls listener(state, previous) now, and whenever htmx has changed the page.
 export function onState(listener) {
   listeners.push(listener);
   listener(state, state);
 }
 
-function readState() {
-  return JSON.parse(document.getElementById("feed").dataset.state);
-}
-
-function readBanners() {
-  return [...live.querySelectorAll(".notice")].map((banner) => banner.textContent);
-}
-
-function advance() {
-  const previous = state;
-  state = readState();
-  const said = banners;
-  banners = readBanners();
-  react(previous.revision, previous.edition);
-  tell(previous);
-  banners.filter((banner) => !said.includes(banner)).forEach(announce);
-}
-
-function tell(previous) {
+function showState() {
+  const [previous, said] = [state, news];
+  [state, news] = [readState(), readNews()];
+  if (state.revision > previous.revision) follow(previous);
   dropPassingWords(previous);
   for (const element of document.querySelectorAll("[data-stages]")) {
     element.hidden = !element.dataset.stages.split(" ").includes(state.stage);
@@ -51,20 +41,18 @@ function tell(previous) {
   const fingerprint = document.getElementById("fingerprint");
   if (fingerprint && state.fingerprint) fingerprint.textContent = state.fingerprint;
   for (const listener of listeners) listener(state, previous);
+  news.filter((line) => line && !said.includes(line)).forEach(announce);
 }
 
-// After a new state: follows a successor, reloads if the announcement page has changed, or
-// refreshes stale parts. parseInt(edition) is the announcement's version.
-function react(seenRevision, seenEdition) {
+// Refreshes the page, moves on to a successor, or reloads if the announcement page has changed.
+function follow(seen) {
   const { code, edition, follow, reload } = live.dataset;
   const { successor } = state;
+  refreshAfter(state, seen);
   if (follow && successor && (successor.origin !== "rematch" || "rematches" in live.dataset)) {
     leave(follow.replace(`/${code}/`, `/${successor.code}/`));
   } else if (reload && state.edition !== edition && !isBeingTypedOn()) {
-    leave(reload);
-  } else if (state.revision > seenRevision) {
-    refreshStale(state, seenRevision, parseInt(state.edition) !== parseInt(seenEdition));
-    refreshRegions(state);
+    leave();
   }
 }
 
@@ -78,17 +66,6 @@ function dropPassingWords(previous) {
   }
 }
 
-function isBeingTypedOn() {
-  const inputs = document.querySelectorAll("input[type=text], input[type=search], textarea");
-  return [...inputs].some((input) => input.value !== input.defaultValue);
-}
-
-function leave(url) {
-  if (leaving) return;
-  leaving = true;
-  setTimeout(() => location.replace(url), spreadOut(state));
-}
-
 function goOffline() {
   if (!offline.hidden) return;
   const since = new Date().toLocaleTimeString(readersLocale(), { hour: "numeric", minute: "2-digit" });
@@ -96,38 +73,43 @@ function goOffline() {
   offline.textContent = gettext("Offline since %(time)s. This page will catch up by itself.", { time: since });
 }
 
-const isSameEpoch = (xhr) => [null, state.epoch].includes(xhr.getResponseHeader("X-Epoch"));
-const isGone = (xhr) => xhr.status === 404 && xhr.getResponseHeader("X-Poll-Wait") !== null;
+function freeSlot() {
+  if (slot && load(slot, {}).tab === tab) save(slot, { until: 0 });
+}
 
-poll(live, {
+const isOurs = (xhr) => xhr.getResponseHeader("X-Poll-Wait") !== null;
+const isSameEpoch = (xhr) => [null, state.epoch].includes(xhr.getResponseHeader("X-Epoch"));
+
+const askWithin = poll(live, {
   parameters() {
+    freeSlot();
     // While offline, ask without `after`, so that an answer comes at once and clears the notice.
-    holding = offline.hidden && takePollSlot();
-    return holding ? { after: state.revision } : {};
+    slot = offline.hidden && SLOTS.find((key) => load(key, { until: 0 }).until < Date.now());
+    if (slot) save(slot, { tab, until: Date.now() + SLOT_MS });
+    return slot && { after: state.revision };
   },
-  accept: (xhr) => isSameEpoch(xhr) && Number(xhr.getResponseHeader("X-Revision")) > state.revision,
+  isOurs,
+  isNew: (xhr) => isSameEpoch(xhr) && Number(xhr.getResponseHeader("X-Revision")) > state.revision,
   answered(xhr) {
     const wasOffline = !offline.hidden;
     offline.hidden = true;
+    if (!isSameEpoch(xhr)) return leave();
     if (wasOffline) document.dispatchEvent(new Event("reconnected"));
-    if (!isSameEpoch(xhr)) {
-      leave(live.dataset.reload || location.pathname + location.search);
-      return state.spread + WITHOUT_A_SLOT_MS;
-    }
-    if (readState().revision > state.revision) advance();
-    return holding || wasOffline ? 0 : WITHOUT_A_SLOT_MS;
+    askWithin(Math.max(Number(xhr.getResponseHeader("X-Poll-Wait")), slot || wasOffline ? 0 : WITHOUT_A_SLOT_MS));
   },
   // If the game no longer exists, the page that comes back says why.
-  failed: (xhr) => (isGone(xhr) ? leave(location.pathname) : goOffline()),
+  failed: (xhr) => (xhr.status === 404 && isOurs(xhr) ? leave(location.pathname) : goOffline()),
 });
 
 window.addEventListener("offline", goOffline);
-document.addEventListener("htmx:afterSettle", ({ target }) => target !== live && tell(state));
+window.addEventListener("pagehide", freeSlot);
+document.addEventListener("visibilitychange", () => (document.hidden ? freeSlot() : askWithin(0)));
+document.addEventListener("htmx:afterSettle", showState);
 htmx.process(document.body);
 for (const message of document.querySelectorAll("#messages > :not(.error)")) {
   message.dataset.passing = live.dataset.revision;
 }
-watchRegions(state, () => isBeingTypedOn() || leave(live.dataset.reload || location.pathname + location.search));
 // The feed on the page may be newer than the rest of it.
-react(Number(live.dataset.revision), live.dataset.edition);
-tell(state);
+follow({ revision: Number(live.dataset.revision), edition: live.dataset.edition });
+showState();
+askWithin(0);

@@ -1,71 +1,71 @@
-// Polling with htmx, which by itself neither backs off nor notices that a page is hidden.
+// Asking with htmx, which by itself neither backs off nor notices that a page is hidden.
 
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 6000;
 
 // How long to wait after that many failures in a row. The jitter keeps a crowd apart.
-export function backOff(failures) {
+function backOff(failures) {
   return Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LAST_RETRY_MS) * (0.5 + Math.random() / 2);
 }
 
 // Listens to htmx's events about this element's own requests, not those of its children.
 export function onOwn(element, name, listener) {
-  element.addEventListener(`htmx:${name}`, (event) => {
-    if (event.target === element) listener(event.detail);
-  });
+  element.addEventListener(`htmx:${name}`, (event) => event.target === element && listener(event.detail));
 }
 
-// Keeps an element with hx-get and hx-trigger="poll" asking while the page is visible.
-//   parameters()  the query of the next request
-//   accept(xhr)   whether an answer may be swapped in
-//   answered(xhr) after each answer; may return the least time to wait
-//   failed(xhr)   after each failure
-// Returns a function that asks again at once.
-export function poll(element, { parameters, accept, answered, failed }) {
+// For an element with hx-get and hx-trigger="poll". Returns askWithin(milliseconds). The element
+// makes one request at a time, only while the page is visible, and repeats one that fails.
+//   parameters()   the query of the next request
+//   isOurs(xhr)    whether an answer is the site's own, since a Wi-Fi sign-in page answers 200 too
+//   isNew(xhr)     whether it may be swapped in
+//   answered(xhr)  after each answer
+//   failed(xhr)    after each failure
+export function poll(element, { parameters, isOurs, isNew, answered, failed } = {}) {
   let timer;
+  let dueAt = Infinity;
   let failures = 0;
-  let aborting = false;
+  let isAsking = false;
 
-  // A Wi-Fi sign-in page answers 200 too, but without this header.
-  const isOurs = (xhr) => xhr.getResponseHeader("X-Poll-Wait") !== null && xhr.status < 300;
+  const isAnswer = (xhr) => [200, 204].includes(xhr.status) && isOurs?.(xhr) !== false;
 
-  function stop() {
+  // An earlier appointment is kept, or a fast game would put the request off for ever.
+  function askWithin(wait) {
+    dueAt = Math.min(dueAt, performance.now() + wait);
     clearTimeout(timer);
-    aborting = true;
-    htmx.trigger(element, "htmx:abort");
-    aborting = false;
+    if (dueAt < Infinity) timer = setTimeout(ask, dueAt - performance.now());
   }
 
   function ask() {
-    stop();
-    if (!document.hidden) htmx.trigger(element, "poll");
+    if (isAsking || document.hidden) return;
+    dueAt = Infinity;
+    isAsking = true;
+    htmx.trigger(element, "poll");
   }
 
-  onOwn(element, "configRequest", (detail) => {
-    for (const [name, value] of Object.entries(parameters?.() ?? {})) detail.parameters[name] = value;
-  });
+  // A request from before a sleep or a change of network may never be answered.
+  function startOver() {
+    const wait = isAsking || failures ? 0 : Infinity;
+    isAsking = false;
+    htmx.trigger(element, "htmx:abort");
+    askWithin(wait);
+  }
+
+  onOwn(element, "configRequest", (detail) => Object.assign(detail.parameters, parameters?.()));
   onOwn(element, "beforeSwap", (detail) => {
-    if (!isOurs(detail.xhr) || accept?.(detail.xhr) === false) detail.shouldSwap = false;
+    if (!isAnswer(detail.xhr) || isNew?.(detail.xhr) === false) detail.shouldSwap = false;
   });
   onOwn(element, "afterRequest", ({ xhr }) => {
-    if (aborting) return;
-    let wait;
-    if (isOurs(xhr)) {
-      failures = 0;
-      wait = Math.max(Number(xhr.getResponseHeader("X-Poll-Wait")), answered?.(xhr) ?? 0);
-    } else {
-      failures += 1;
-      wait = backOff(failures);
-      failed?.(xhr);
-    }
-    timer = setTimeout(ask, wait);
+    // Asking again would interrupt the page that the server has sent the browser to.
+    if (!isAsking || xhr.getResponseHeader("HX-Redirect") || xhr.getResponseHeader("HX-Refresh")) return;
+    isAsking = false;
+    failures = isAnswer(xhr) ? 0 : failures + 1;
+    (failures ? failed : answered)?.(xhr);
+    askWithin(failures ? backOff(failures) : Infinity);
   });
-
-  document.addEventListener("visibilitychange", ask);
-  window.addEventListener("online", ask);
-  window.addEventListener("pagehide", stop);
-  window.addEventListener("pageshow", ({ persisted }) => persisted && ask());
+  document.addEventListener("visibilitychange", startOver);
+  document.addEventListener("reconnected", () => failures && askWithin(0));
+  for (const name of ["online", "pagehide"]) window.addEventListener(name, startOver);
+  window.addEventListener("pageshow", ({ persisted }) => persisted && startOver());
   htmx.process(element);
-  timer = setTimeout(ask);
-  return ask;
+  return askWithin;
 }

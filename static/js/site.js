@@ -1,8 +1,7 @@
 // What every page does: local times, copy and print buttons, remembered switches.
 
-import { announce } from "./announce.js";
 import { showPreferences } from "./preferences.js";
-import { gettext, readersLocale } from "./words.js";
+import { announce, gettext, readersLocale } from "./words.js";
 
 const TIME_FORMAT = new Intl.DateTimeFormat(readersLocale(), {
   weekday: "short",
@@ -22,6 +21,14 @@ function dress() {
   showPreferences();
 }
 
+// data-shown-if="mode radio salvo" shows an element while the field `mode` has one of those values.
+function showChosenFields() {
+  for (const element of document.querySelectorAll("[data-shown-if]")) {
+    const [name, ...values] = element.dataset.shownIf.split(" ");
+    element.hidden = !values.includes(element.closest("form").elements[name].value);
+  }
+}
+
 function guessTimeZone() {
   const select = document.querySelector("[data-guess-zone]");
   const zone = TIME_FORMAT.resolvedOptions().timeZone;
@@ -39,9 +46,9 @@ function copy(button) {
   setTimeout(() => (button.firstChild.textContent = gettext("Copy")), 2000);
 }
 
-// Polls and refreshes try again by themselves. What a person asked for must not fail in silence.
+// Polls try again by themselves. What a person asked for must not fail in silence.
 function reportFailure({ detail: { requestConfig, xhr } }) {
-  if (["poll", "refresh", "load"].includes(requestConfig.elt.getAttribute("hx-trigger"))) return;
+  if (["poll", "load"].includes(requestConfig.elt.getAttribute("hx-trigger"))) return;
   document.getElementById("failure")?.remove();
   if ([200, 204, 422].includes(xhr.status)) return;
   const line = Object.assign(document.createElement("p"), { id: "failure", className: "notice error" });
@@ -66,6 +73,8 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 document.addEventListener("htmx:afterSettle", dress);
+document.addEventListener("change", showChosenFields);
+window.addEventListener("pageshow", showChosenFields);
 for (const name of ["sendError", "timeout", "afterOnLoad"]) {
   document.addEventListener(`htmx:${name}`, reportFailure);
 }
@@ -73,4 +82,5 @@ for (const name of ["sendError", "timeout", "afterOnLoad"]) {
 // Controls that need a script appear once all the page's scripts have run, so none is ever dead.
 document.addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("scripted"));
 dress();
+showChosenFields();
 guessTimeZone();

@@ -1,6 +1,15 @@
 // Sentences in the page's language. A page that is not in English first loads its file from
 // catalogues/, which sets window.catalogue.
 
+const ANNOUNCEMENT_LINGERS_MS = 20000;
+
+// Tells a screen reader.
+export function announce(text) {
+  const line = Object.assign(document.createElement("p"), { textContent: text });
+  document.getElementById("announcer").append(line);
+  setTimeout(() => line.remove(), ANNOUNCEMENT_LINGERS_MS);
+}
+
 export function fill(sentence, places) {
   return sentence.replace(/%\((\w+)\)s/g, (_, name) => places[name]);
 }

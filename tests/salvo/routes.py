@@ -3,7 +3,7 @@
 from tests.support.route_lists import ANYONE, HOST, PLAYER, amend, in_the_admin, listed
 
 ROUTES = {
-    **listed("salvo", ANYONE, pages="chart round picture atom calendar replay"),
+    **listed("salvo", ANYONE, pages="round picture atom calendar replay"),
     **listed("salvo", PLAYER, forms="orders ahead"),
     **listed(
         "salvo",

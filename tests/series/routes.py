@@ -4,7 +4,7 @@ from datetime import date, time
 
 from series.domain import founding, scoring
 from series.domain.schedule import set_schedule
-from tests.support.route_lists import ANYONE, HOST, PLAYER, SIGNED_IN, amend, in_the_admin, listed
+from tests.support.route_lists import ANYONE, HOST, SIGNED_IN, amend, in_the_admin, listed
 
 CODE = "SEASON"
 _DAY = date(2099, 1, 2)
@@ -36,7 +36,6 @@ ROUTES = {
     ),
     **listed("series", HOST, forms="withdraw_points", parameters=_in_series),
     **listed("series", HOST, actions="friendly paper_seats"),
-    **listed("series", PLAYER, pages="board_points", has_page=False),
     **in_the_admin("series", "adjustment finalrow handover merge season series serieslogentry"),
 }
 amend(ROUTES, "play", has_page=False)

@@ -1,12 +1,11 @@
 // The player's board. It already holds the fleet, so taps and results need no request.
 
-import { announce } from "../announce.js";
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
 import { onPreference, prefers } from "../preferences.js";
 import { keepAwake, offerSwitches, signal, speak, speakNow } from "../sound-and-speech.js";
 import { load, onSavedElsewhere, save } from "../storage.js";
-import { figure, fill, gettext, ngettext, ordinal } from "../words.js";
+import { announce, figure, fill, gettext, ngettext, ordinal } from "../words.js";
 import { isShort, isTieForFirst, livesLeft, outAt, placeAfter } from "./fate.js";
 import { news, showGame } from "./readout.js";
 
@@ -143,8 +142,6 @@ function paint() {
   byId("sunk").hidden = !myExit();
   byId("speak-fleet")?.toggleAttribute("hidden", !window.speechSynthesis);
   byId("publish")?.toggleAttribute("hidden", state.stage !== "closed" || myExit() > 0);
-  // Only the server knows which calls would have spared a disqualified fleet, so ask after each.
-  byId("private").dataset.refresh = "disqualified" in byId("status").dataset ? "revision" : "entry";
   fitBoard();
 }
 

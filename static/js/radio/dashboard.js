@@ -1,11 +1,9 @@
 // The organizer's dashboard: the grid, the recommendation, speech and the list of fleets.
 
-import { announce } from "../announce.js";
-import { reloadDashboard } from "../dashboard-updates.js";
 import { onCell, setData } from "../grid.js";
-import { backOff, onOwn } from "../poll.js";
+import { poll } from "../poll.js";
 import { keepAwake, offerSwitches, speak } from "../sound-and-speech.js";
-import { ngettext } from "../words.js";
+import { announce, ngettext } from "../words.js";
 import "./autopilot.js";
 import { focusCallControl, listenToKeys, selectAll } from "./keys.js";
 import { byId, onUpdate, position } from "./position.js";
@@ -16,6 +14,7 @@ const CLOCK_TICK_MS = 5000;
 
 const box = byId("coordinate");
 const isOpen = Boolean(byId("ready")); // Nothing can be called in a closed session.
+const askForAdvice = byId("advice") && poll(byId("advice"));
 
 let searchTimer;
 
@@ -30,10 +29,6 @@ function paint() {
     setData(cell, "heat", heat[index] !== "0" && heat[index]);
     cell.classList.toggle("chosen", cell.dataset.cell === chosen);
   });
-}
-
-function askForAdvice() {
-  if (byId("advice")) htmx.trigger(byId("advice"), "refresh");
 }
 
 function sayWords() {
@@ -65,7 +60,7 @@ function showTimeUsed() {
 function afterUpdate(now, before) {
   const isNews = now.move !== before.move || now.halt !== before.halt;
   if (isNews) sayWords();
-  if (now.revision !== before.revision) askForAdvice();
+  if (now.revision !== before.revision) askForAdvice?.(0);
   dropWhatIsNoLongerTrue(now);
   showTimeUsed();
   paint();
@@ -115,17 +110,8 @@ function ignoreSecondClick(event) {
   event.stopPropagation();
 }
 
-function setUpAdvice() {
-  let failures = 0;
-  onOwn(byId("advice"), "afterRequest", ({ xhr }) => {
-    failures = xhr.status === 200 ? 0 : failures + 1;
-    if (failures) setTimeout(askForAdvice, backOff(failures));
-  });
-  askForAdvice();
-}
-
 function setUpCalling() {
-  if (byId("advice")) setUpAdvice();
+  askForAdvice?.(0);
   onCell((cell) => {
     box.value = cell.dataset.cell;
     htmx.trigger(box.form, "submit");
@@ -143,7 +129,7 @@ function setUpCalling() {
 
 function showFleets(page) {
   byId("fleet-page").value = page;
-  reloadDashboard();
+  document.dispatchEvent(new Event("stale"));
 }
 
 byId("find-fleet").addEventListener("submit", (event) => event.preventDefault());

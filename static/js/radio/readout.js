@@ -1,8 +1,7 @@
 // The public state of a radio game, in the words and on the grid that several pages share.
 
-import { announce } from "../announce.js";
 import { describe, setData } from "../grid.js";
-import { figure, gettext, ngettext } from "../words.js";
+import { announce, figure, gettext, ngettext } from "../words.js";
 
 // Fills each element that has data-show with its part of the feed's game state.
 export function showGame(game) {

@@ -1,5 +1,5 @@
 // The time left until a deadline, by the server's clock. When it runs out, the document gets a
-// "deadline" event, since the page may then have something else to show.
+// "stale" event, since the page may then have something else to show.
 
 import { gettext, ngettext } from "../words.js";
 
@@ -35,7 +35,7 @@ function countDown() {
     const words = seconds > 0 ? inWords(seconds > 600 ? seconds - (seconds % 60) : seconds) : over;
     if (element.textContent !== words) element.textContent = words;
     if (seconds > 0) running.add(element);
-    else if (running.delete(element)) document.dispatchEvent(new Event("deadline"));
+    else if (running.delete(element)) document.dispatchEvent(new Event("stale"));
   }
 }
 

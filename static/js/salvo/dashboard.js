@@ -1,14 +1,10 @@
 // The moderator's dashboard.
 
-import { reloadDashboard } from "../dashboard-updates.js";
-
 // A pasted message belongs to the round that the dashboard showed when its first letter went in.
 const pasteMove = document.getElementById("paste-move");
 pasteMove.form.addEventListener("beforeinput", ({ target }) => {
   if (!target.value) pasteMove.value = document.getElementById("move").dataset.move;
 });
-
-document.addEventListener("deadline", reloadDashboard);
 
 // Updates leave the form alone, so its list of senders learns of a substitute here.
 document.addEventListener("htmx:afterSettle", () => {

@@ -2,7 +2,7 @@
 
 import { onCell, setData } from "../grid.js";
 import { gettext } from "../words.js";
-import { keepDraft, sendingProgress, watchSending } from "./sending.js";
+import { keepDraft, restoreDraft, sendingProgress, watchSending } from "./sending.js";
 import { isZoomed, zoomIn } from "./zoom.js";
 
 // Below this many pixels a finger cannot pick one cell, so the first tap zooms in.
@@ -68,7 +68,7 @@ function say(words, isUrgent = true) {
   if (status.textContent !== words) status.textContent = words;
 }
 
-export function showOrders() {
+function showOrders() {
   if (!form()) return;
   const shots = chosen() ?? [];
   showList(shots);
@@ -129,4 +129,8 @@ document.addEventListener("input", ({ target }) => {
   showOrders();
 });
 
+// Orders that are saved in another tab move no revision.
+document.addEventListener("visibilitychange", () => document.hidden || document.dispatchEvent(new Event("stale")));
+document.addEventListener("htmx:afterSettle", showOrders);
 watchSending(showOrders);
+restoreDraft();

@@ -81,7 +81,7 @@ async function send() {
     retry = setTimeout(send, RETRY_MS);
   } else if (response.type === "opaqueredirect") {
     remember({});
-    location.assign(document.getElementById("private").getAttribute("hx-get"));
+    location.assign(document.getElementById("refresher").getAttribute("hx-get"));
   } else if (form()?.elements.shots.id === draft.id) {
     // Nothing was saved: the answer is a question or a refusal. The browser asks again, to show it.
     keepDraft();

@@ -244,7 +244,7 @@ class TestAnnouncedSinkings:
         listed = "; ".join(", ".join(ship) for ship in ships)
         assert f"2 ships sank: {listed}" in words(Client().get(f"/g/{game.code}/rounds/1/"))
         assert f"2 ships sank: {ships[0][0]}–{ships[0][2]}" in post(host_client, game)
-        chart = Client().get(f"/g/{game.code}/chart/").text
+        chart = Client().get(f"/g/{game.code}/").text
         assert (chart.count('data-text="sunk"'), "data-ship" in chart) == (6, False)
         assert record_of(game)["rounds"][0]["waves"][0]["sunk"] == ships
         assert sheet(host_client, game, "Rounds")[0]["Sinkings announced"] == "yes"

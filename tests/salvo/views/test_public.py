@@ -38,7 +38,7 @@ from tests.support.salvo import (
 pytestmark = pytest.mark.django_db
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
-PUBLIC = ["", "results/", "display/", "chart/", "live/", "log/", "record.json", "rounds/1/"]
+PUBLIC = ["", "results/", "display/", "live/", "log/", "record.json", "rounds/1/"]
 PUBLIC += ["rounds.atom", "deadlines.ics"]
 AWKWARD = ["<script>x</script>", "=SUM(A1)", "[url]x[/url]", "**Zoë** 🚢", '"a",b;c']
 
