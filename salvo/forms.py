@@ -20,11 +20,14 @@ from salvo.domain.position import Position
 from salvo.rules.options import LONGEST_ROUND, Resolves, default_options, round_length
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.actions import AS_TYPED, MoveForm
-from sessions_app.forms.fields import MomentField, SwitchField
+from sessions_app.forms.fields import MomentField
 from sessions_app.rules.names import NAME_LIMIT, exact_fold
 
 Data = Mapping[str, Any] | None
 _EXAMPLE = "Ada: D4 H12 M9\nBo: A1, B7, C3"
+
+# The kind of deadline to which each of these fields belongs.
+_CADENCE = {"length": "duration", "time": "fixed", "weekdays": "fixed"}
 
 
 class OptionsForm(forms.Form):
@@ -64,15 +67,18 @@ class OptionsForm(forms.Form):
         coerce=int,
         widget=forms.CheckboxSelectMultiple,
     )
-    orders_ahead = SwitchField(
+    orders_ahead = forms.BooleanField(
+        required=False,
         label=_("Orders ahead"),
         help_text=_("Players may leave orders for up to three later rounds."),
     )
-    substitutes = SwitchField(
+    substitutes = forms.BooleanField(
+        required=False,
         label=_("Substitutes"),
         help_text=_("You may give a player’s place to somebody new."),
     )
-    announced_sinkings = SwitchField(
+    announced_sinkings = forms.BooleanField(
+        required=False,
         label=_("Announced sinkings"),
         help_text=_("Results say where each sunk ship lay, but not whose it was."),
     )
@@ -80,17 +86,23 @@ class OptionsForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial = {**default_options(), **self.initial}
-        for name, field in self.fields.items():
-            field.required, field.initial = False, self.initial[name]
+        # The page hides the kind of deadline that is not chosen, so those fields may be empty.
+        for name in _CADENCE:
+            self.fields[name].required = False
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
-        if values.get("deadline") == "fixed" and values.get("weekdays") == []:
-            self.add_error("weekdays", _("Choose at least one day."))
-        # What a POST leaves out stays as it was.
-        for name in self.fields:
-            if values.get(name) in (None, "", []):
+        for name, kind in _CADENCE.items():
+            if name in self.errors or values[name]:
+                continue
+            if values.get("deadline") != kind:
                 values[name] = self.initial[name]
+            elif name == "weekdays":
+                self.add_error(name, _("Choose at least one day."))
+            else:
+                self.add_error(name, self.fields[name].error_messages["required"])
+        if self.errors:
+            return values
         if isinstance(values["time"], time):
             values["time"] = values["time"].isoformat("minutes")
         if round_length(values) > LONGEST_ROUND:

@@ -86,6 +86,3 @@ class MoveField(forms.CharField):
 
     def __init__(self) -> None:
         super().__init__(required=False, widget=forms.HiddenInput)
-
-
-SwitchField = forms.BooleanField

@@ -25,7 +25,7 @@ class Story:
 
     def moderate(self, page, fields=None):
         path = f"/organize/{CODE}/{page}"
-        if page in ("resolve/", "undo/"):
+        if page in ("resolve/", "undo/", "settings/"):
             fields = self.moderator.get(path).form(page) | (fields or {})
         response = self.moderator.post(path, fields)
         assert response.status == 200, words(response)

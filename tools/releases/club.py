@@ -55,7 +55,8 @@ def _series(server: Server, host: Client) -> dict[str, Game]:
     page, phones = f"/series/{SERIES}/", {name: server.client() for name in NAMES}
     _post(host, "/series/new/", title="Harbour nights", code=SERIES, mode="radio", lives=1)
     nights = {"first season's night": next_night(host, dict(phones))}
-    _post(host, f"{page}seasons/end/", name="Winter", prize="A mug")
+    end = f"{page}seasons/end/"
+    _post(host, end, **host.get(end).form(end) | {"name": "Winter", "prize": "A mug"})
     nights["second season's night"] = next_night(host, dict(phones))
     del phones["Ada"]
     nights["night under a new name"] = next_night(host, phones | {"Ada L": server.client()})

@@ -40,7 +40,7 @@ class Response:
 class _Forms(HTMLParser):
     def __init__(self, page: str) -> None:
         super().__init__()
-        self._page = page
+        self._page, self._select = page, ""
         self._fields: dict[str, str] = {}
         self.forms: list[tuple[str, dict[str, str]]] = []
 
@@ -50,6 +50,10 @@ class _Forms(HTMLParser):
             self._fields = {}
             if element.get("method", "").lower() == "post":
                 self.forms.append((urljoin(self._page, element.get("action", "")), self._fields))
+        elif tag == "select":
+            self._select = element.get("name", "")
+        elif tag == "option" and "selected" in element:
+            self._fields[self._select] = element.get("value", "")
         elif tag == "input" and "name" in element:
             if element.get("type") not in ("checkbox", "radio"):
                 self._fields[element["name"]] = element.get("value", "")
