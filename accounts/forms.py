@@ -53,7 +53,7 @@ class ProfileForm(forms.Form):
 
 
 class NewPasswordForm(auth_forms.SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
-    """Django's own form would rename the two fields, whose names are released."""
+    """The two fields that a new account, a password link and a change of password share."""
 
     password1, password2 = auth_forms.SetPasswordMixin.create_password_fields(
         gettext_lazy("New password"), gettext_lazy("The same password again")

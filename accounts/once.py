@@ -5,7 +5,7 @@ that token and those fields runs the view. If the view answers with a redirect, 
 messages are stored, and a repeat is given them instead of running the view. Any other answer is a
 refusal or a preview, which changed nothing, so that form may be sent again.
 
-A POST without the token always runs the view, as programs that use the routes expect.
+A form without the tag always runs its view.
 
 No transaction is open while the view runs, so a slow view delays no game.
 """

@@ -2,22 +2,24 @@
 
 from typing import Any
 
-from django.contrib import messages
+from django.conf import settings
+from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.domain import hosts
-from accounts.forms import ChangePasswordForm, ProfileForm, SignInForm
+from accounts.forms import ChangePasswordForm, NewPasswordForm, ProfileForm, SignInForm
 from accounts.models import User
-from accounts.views.access import signed_in_host
+from accounts.views.access import UnknownLink, private_link, signed_in_admin, signed_in_host
+from common.web.addresses import absolute_url, reach
 from common.web.status import form_status
 
 _PAGE_METHODS = ["get", "head", "post"]
@@ -70,3 +72,37 @@ def profile(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Players now see you as %(name)s.") % {"name": host})
         return redirect("accounts:profile")
     return render(request, "accounts/profile.html", {"form": form}, status=form_status(form))
+
+
+@private_link
+def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    """Set a password from a reset link.
+
+    This uses Django's token but not its view, whose GET writes a session for every chat app that
+    previews the link. The token is checked again on saving, so it works only once.
+    """
+    host = User.objects.filter(slug=slug).first()
+    if host is None or not hosts.is_password_token(host, token):
+        raise UnknownLink(hosts.PASSWORD_LINK_SPENT)
+    form = NewPasswordForm(host, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        auth.login(request, hosts.reset_password(host, token, form.cleaned_data["password1"]))
+        done = _("Your password is changed. You sign in as %(username)s.")
+        messages.success(request, done % {"username": host.username})
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "accounts/new_password.html", {"form": form}, status=form_status(form))
+
+
+@never_cache
+@login_required
+@require_POST
+def password_link(request: HttpRequest, slug: str) -> HttpResponse:
+    signed_in_admin(request)
+    host = get_object_or_404(User, slug=slug, is_active=True)
+    context = {
+        "host": host,
+        "link": absolute_url(request, hosts.password_path(host)),
+        "lifetime_hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
+        **reach(absolute_url(request, "/")),
+    }
+    return render(request, "accounts/password_link.html", context)

@@ -1,19 +1,24 @@
-"""The admin's pages for letting hosts in, and back in."""
+"""Letting hosts in: the set-up link and invitations. Only a POST redeems one."""
 
 from django.conf import settings
-from django.contrib import messages
+from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from accounts.domain import hosts
-from accounts.domain.invitations import invite_host, revoke_invitations
-from accounts.forms import InvitationForm
+from accounts.domain.invitations import (
+    accept_invitation,
+    check_invitation,
+    invite_host,
+    revoke_invitations,
+)
+from accounts.forms import InvitationForm, NewHostForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
-from accounts.views.access import signed_in_admin
+from accounts.views.access import UnknownLink, private_link, signed_in_admin
 from common.web.addresses import absolute_url, reach
 from common.web.status import form_status
 
@@ -60,16 +65,36 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("accounts:invitations")
 
 
-@never_cache
-@login_required
-@require_POST
-def password_link(request: HttpRequest, slug: str) -> HttpResponse:
-    signed_in_admin(request)
-    host = get_object_or_404(User, slug=slug, is_active=True)
-    context = {
-        "host": host,
-        "link": absolute_url(request, hosts.password_path(host)),
-        "lifetime_hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
-        **reach(absolute_url(request, "/")),
-    }
-    return render(request, "accounts/password_link.html", context)
+@private_link
+def accept(request: HttpRequest, token: str, is_setup: bool) -> HttpResponse:
+    invitation = Invitation.objects.filter(token=token, is_setup=is_setup).first()
+    if invitation is None:
+        raise UnknownLink(_("This link is not known here. Check that you copied all of it."))
+    if _is_repeat(request, invitation):
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    check_invitation(invitation)
+    form = NewHostForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and (host := _create_host(invitation, form)):
+        auth.login(request, host)
+        welcome = _("Welcome aboard, %(name)s. You sign in as %(username)s.")
+        messages.success(request, welcome % {"name": host, "username": host.username})
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    context = {"form": form, "is_setup": is_setup}
+    return render(request, "accounts/accept.html", context, status=form_status(form))
+
+
+def _is_repeat(request: HttpRequest, invitation: Invitation) -> bool:
+    return request.user.is_authenticated and invitation.accepted_by_id == request.user.pk
+
+
+def _create_host(invitation: Invitation, form: NewHostForm) -> User | None:
+    try:
+        return accept_invitation(
+            invitation,
+            username=form.cleaned_data["username"],
+            password=form.cleaned_data["password1"],
+            display_name=form.cleaned_data["display_name"],
+        )
+    except ValidationError as error:
+        form.add_error(None, error)
+        return None

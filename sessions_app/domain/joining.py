@@ -16,7 +16,7 @@ from sessions_app.domain.links import LinkReplaced, replace_links_brought
 from sessions_app.domain.lookups import SeatPlayed
 from sessions_app.domain.names import NameIsKnown, clean_name, known_player, require_free_name
 from sessions_app.domain.nights import night_of
-from sessions_app.domain.roster import Obstacle, enter, obstacle_sentence, obstacle_to_joining
+from sessions_app.domain.roster import enter, roster_full_sentence
 from sessions_app.domain.seats import end_holds, new_seats, substitutes_in
 from sessions_app.models import Entry, Hold, Session, Substitution
 from sessions_app.rules.names import best_match, exact_fold, fold_name
@@ -67,6 +67,18 @@ class Joined(Event):
 
     def sentence(self) -> str:
         return _("%(name)s joined.") % {"name": self.name}
+
+
+class Obstacle(StrEnum):
+    """Why nobody can join a session."""
+
+    CLOSED = auto()
+    LOCKED = auto()
+    PLAYOFF = auto()
+    NO_HOST = auto()
+    DEADLINE = auto()
+    NOT_OPEN = auto()
+    FULL = auto()
 
 
 def offer_to(visitor: Visitor, session: Session) -> Offer:
@@ -209,6 +221,31 @@ def sign_out_passed_on(session: Session, seat_id: int, device: str) -> None:
     others = Hold.objects.filter(seat=seat_id, ended_at=None).exclude(device=device)
     passed_on = [hold.pk for hold in others if has_changed_hands(session, hold.device, seat_id)]
     end_holds(others.filter(pk__in=passed_on), Hold.Ending.OTHER_DEVICE)
+
+
+def obstacle_to_joining(session: Session, players: int) -> Obstacle | None:
+    obstacles = {
+        Obstacle.CLOSED: session.is_closed,
+        Obstacle.LOCKED: session.is_locked,
+        Obstacle.PLAYOFF: session.is_playoff,
+        Obstacle.NO_HOST: not session.has_active_host,
+        Obstacle.DEADLINE: session.deadline_has_passed,
+        Obstacle.NOT_OPEN: not session.registration_open,
+        Obstacle.FULL: players >= session.roster_limit,
+    }
+    return next((obstacle for obstacle, stands in obstacles.items() if stands), None)
+
+
+def obstacle_sentence(obstacle: Obstacle, session: Session) -> str:
+    return {
+        Obstacle.CLOSED: _("This session is closed."),
+        Obstacle.LOCKED: _("Registration is over: the roster is locked. You can still watch."),
+        Obstacle.PLAYOFF: _("This is a playoff, so nobody new can join it."),
+        Obstacle.NO_HOST: _("Registration is closed: this game has no host to run it."),
+        Obstacle.DEADLINE: _("Registration is closed: its deadline has passed."),
+        Obstacle.NOT_OPEN: _("Registration is closed for now."),
+        Obstacle.FULL: roster_full_sentence(session),
+    }[obstacle]
 
 
 def _absence(

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum, auto
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -110,18 +109,6 @@ class Locked(Event):
             "The roster was locked with %(count)s players. Fingerprint: %(fingerprint)s",
             self.players,
         ) % {"count": number(self.players), "fingerprint": self.fingerprint}
-
-
-class Obstacle(StrEnum):
-    """Why nobody can join a session."""
-
-    CLOSED = auto()
-    LOCKED = auto()
-    PLAYOFF = auto()
-    NO_HOST = auto()
-    DEADLINE = auto()
-    NOT_OPEN = auto()
-    FULL = auto()
 
 
 def add_players(
@@ -245,34 +232,12 @@ def lock(session: Session, by: User) -> None:
         session.game.on_lock(session, by)
 
 
-def obstacle_to_joining(session: Session, players: int) -> Obstacle | None:
-    obstacles = {
-        Obstacle.CLOSED: session.is_closed,
-        Obstacle.LOCKED: session.is_locked,
-        Obstacle.PLAYOFF: session.is_playoff,
-        Obstacle.NO_HOST: not session.has_active_host,
-        Obstacle.DEADLINE: session.deadline_has_passed,
-        Obstacle.NOT_OPEN: not session.registration_open,
-        Obstacle.FULL: players >= session.roster_limit,
-    }
-    return next((obstacle for obstacle, stands in obstacles.items() if stands), None)
-
-
-def obstacle_sentence(obstacle: Obstacle, session: Session) -> str:
-    if obstacle == Obstacle.FULL:
-        return ngettext(
-            "The roster is full: it holds %(count)s player.",
-            "The roster is full: it holds %(count)s players.",
-            session.roster_limit,
-        ) % {"count": number(session.roster_limit)}
-    return {
-        Obstacle.CLOSED: _("This session is closed."),
-        Obstacle.LOCKED: _("Registration is over: the roster is locked. You can still watch."),
-        Obstacle.PLAYOFF: _("This is a playoff, so nobody new can join it."),
-        Obstacle.NO_HOST: _("Registration is closed: this game has no host to run it."),
-        Obstacle.DEADLINE: _("Registration is closed: its deadline has passed."),
-        Obstacle.NOT_OPEN: _("Registration is closed for now."),
-    }[obstacle]
+def roster_full_sentence(session: Session) -> str:
+    return ngettext(
+        "The roster is full: it holds %(count)s player.",
+        "The roster is full: it holds %(count)s players.",
+        session.roster_limit,
+    ) % {"count": number(session.roster_limit)}
 
 
 def _too_few(session: Session, players: int) -> str:
@@ -296,7 +261,7 @@ def _require_room(session: Session, newcomers: int) -> None:
     limit = session.roster_limit
     room = limit - session.entries.count()
     if room <= 0:
-        raise Refused(obstacle_sentence(Obstacle.FULL, session))
+        raise Refused(roster_full_sentence(session))
     if newcomers > room:
         sentence = ngettext(
             "The roster holds %(limit)s player, so there is room for only %(room)s more.",

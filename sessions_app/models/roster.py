@@ -54,7 +54,7 @@ class Entry(models.Model):
     community_rules_version = models.PositiveIntegerField()
     announcement_version = models.PositiveIntegerField()
 
-    # These are not columns. `queries.lookups.entries_on_device` fills them in for one device, and
+    # These are not columns. `domain.lookups.entries_on_device` fills them in for one device, and
     # where a substitute plays the entry it also puts the substitute's seat in `seat`.
     played_by = ""  # The substitute's name.
     device_count = 0  # How many devices hold the seat.
