@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from calls.domain import claims, commentary, formats
+from calls.domain.history import Called
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
 from calls.domain.record import extend_record
@@ -19,13 +20,14 @@ from calls.rules.formats import LIVES, Format
 from calls.rules.results import judge
 from calls.views import board, calling, dashboard, public, results, screen
 from common.errors import Refused
+from common.markup import PlainText
 from fleets import placement
 from fleets.seed_draw import draw_seeds
 from fleets.seeds import SEEDS
 from fleets.spelling import spell
 from sessions_app.domain.lookups import seed_is_taken
 from sessions_app.models import Entry, Session
-from sessions_app.models.games import Game
+from sessions_app.models.games import Game, Post
 from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
@@ -41,6 +43,7 @@ class RadioGame(Game):
     min_players = 1
     max_players = len(SEEDS)
     has_seeds = True
+    topics = ("calls",)
 
     dashboard_page = staticmethod(dashboard.dashboard)
     dashboard_update = staticmethod(dashboard.update)
@@ -168,3 +171,11 @@ class RadioGame(Game):
         self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
     ) -> None:
         extend_record(session, record, entries)
+
+    def post(
+        self, session: Session, event: object, style: PlainText, origin: str, batch: Collection[str]
+    ) -> Post | None:
+        if not isinstance(event, Called):
+            return None
+        line = style.text(f"{event.sentence()} {commentary.in_words(event)}")
+        return Post(f"{style.strong(session.code)} {line}")

@@ -1,25 +1,34 @@
 """Salvo as the shared code sees it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import datetime
+from functools import partial
 from typing import Any
 
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from common.errors import Refused
+from common.markup import PlainText
 from salvo import rules
 from salvo.domain import deadlines, timetable
 from salvo.domain.options import describe_options
 from salvo.domain.orders.allowed import awaited, is_running, would_resolve
 from salvo.domain.position import Position, move_token, options_of
+from salvo.domain.posts.forum import Forum
+from salvo.domain.posts.wording import describe_round
 from salvo.domain.record import add_to_record
-from salvo.domain.summaries import exits_of
+from salvo.domain.rounds import RoundUndone
+from salvo.domain.summaries import RoundPublished, RoundStatus, exits_of
 from salvo.forms import OptionsForm
+from salvo.models import Round
 from salvo.rules.options import Resolves, default_options
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.models.games import Game
+from sessions_app.models.games import Deadline, Game, Post
 from sessions_app.rules.outcome import Verdict
 
 
@@ -35,6 +44,8 @@ class SalvoGame(Game):
     has_lasting_links = True
     allows_resigning = True
     hosts_may_play = False
+    topics = ("rounds", "deadline_reminder")
+    has_private_messages = True
 
     dashboard_page = staticmethod(dashboard.dashboard)
     dashboard_update = staticmethod(dashboard.dashboard_update)
@@ -164,3 +175,42 @@ class SalvoGame(Game):
         self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
     ) -> None:
         add_to_record(session, record)
+
+    def post(
+        self, session: Session, event: object, style: PlainText, origin: str, batch: Collection[str]
+    ) -> Post | None:
+        if isinstance(event, RoundPublished):
+            forum = Forum.of(session, origin)
+            report = forum.report(event)
+            label = _("Chart of round %(round)s") % {"round": event.round}
+            return Post(forum.results(report, style, picture_url=""), forum.picture(report), label)
+        if isinstance(event, RoundUndone):
+            return Post(Forum.of(session, origin).undo(event.round, event.reason, style))
+        if isinstance(event, timetable.RoundOpened) and event.round == 1:
+            first = RoundStatus(1, event.shots, datetime.fromisoformat(event.deadline), False)
+            return Post(Forum.of(session, origin).opening(first, style))
+        if isinstance(event, timetable.RoundOpened) and RoundPublished.action in batch:
+            return Post("")  # The results of the round before have announced it.
+        return None
+
+    def post_position(self, session: Session, style: PlainText) -> list[str]:
+        current = Forum.of(session, "").open_round
+        return [style.strong(describe_round(current, style, session.zone))] if current else []
+
+    def due_soon(self, sessions: QuerySet[Session], until: datetime) -> list[Deadline]:
+        near = Round.objects.filter(
+            session__in=sessions, is_open=True, deadline__gt=timezone.now(), deadline__lte=until
+        )
+        found = []
+        for each in near.select_related("session"):
+            length = options_of(each.session).cadence.deadline_after(each.deadline) - each.deadline
+            found.append(Deadline(each.session, each.number, each.deadline, length))
+        return found
+
+    def missing_orders(self, session: Session) -> int:
+        return len(Position.of(session).waiting_for)
+
+    def private_messages(self, session: Session) -> list[tuple[Entry, Callable[..., str]]]:
+        forum = Forum.of(session, "")
+        entries = map(forum.position.entry, forum.position.game.active)
+        return [(entry, partial(forum.private_message, entry.pk)) for entry in entries]

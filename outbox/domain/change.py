@@ -1,4 +1,4 @@
-"""Locking and logging for every change that a host makes to a destination."""
+"""Locking a destination for a change, and telling its hosts' dashboards how it stands."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -6,33 +6,15 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from accounts.models import User
 from common.errors import Refused
-from common.words import list_words
 from outbox.domain.trouble import state_of
 from outbox.models import Destination, Owner
 from series.domain.change import changing_series, emit_in_series
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
 from sessions_app.models import Session
-
-
-@dataclass(frozen=True)
-class DestinationChanged(Event):
-    action = "destination"
-    is_public = wakes_phones = False
-
-    kind: str  # A `Destination.Kind`.
-    change: str  # "added", "changed" or "removed"
-
-    def sentence(self) -> str:
-        return {
-            "added": _("A destination was added (%(kind)s)."),
-            "changed": _("A destination was changed (%(kind)s)."),
-            "removed": _("A destination was removed (%(kind)s)."),
-        }[self.change] % {"kind": Destination.Kind(self.kind).label}
 
 
 @dataclass(frozen=True)
@@ -52,23 +34,6 @@ class DestinationStateChanged(Event):
             "working": _("A destination is going again (%(kind)s)."),
             "removed": _("A destination was removed (%(kind)s)."),
         }[self.state] % {"kind": Destination.Kind(self.kind).label}
-
-
-@dataclass(frozen=True)
-class PrivateMessagesOrdered(Event):
-    action = "private_messages"
-    is_public = wakes_phones = False
-
-    names: list[str]
-    forum_names: list[str]  # One for each name.
-
-    def sentence(self) -> str:
-        pairs = [f"{name} ({to})" for name, to in zip(self.names, self.forum_names, strict=True)]
-        return ngettext(
-            "A private message on the forum was confirmed for %(names)s.",
-            "Private messages on the forum were confirmed for %(names)s.",
-            len(pairs),
-        ) % {"names": list_words(pairs, most=len(pairs))}
 
 
 @contextmanager

@@ -1,17 +1,46 @@
-"""What hosts do to a destination's queue. None of it waits for the network."""
+"""What hosts see of a destination's queue, and do to it. None of it waits for the network."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.db.models import Max
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from common.errors import Refused
 from outbox.domain import queueing
-from outbox.domain.change import PrivateMessagesOrdered, changing_destination
+from outbox.domain.change import changing_destination
+from outbox.domain.news import unlogged_event_id
+from outbox.domain.services import service_of
+from outbox.domain.services.base import Message
+from outbox.domain.trouble import explain
 from outbox.models import Bookmark, Delivery, DeliveryQuerySet, Destination
-from sessions_app.domain.change import changing, emit
 from sessions_app.models import Session
+
+
+@dataclass(frozen=True)
+class Line:
+    delivery: Delivery
+    note: str
+    # Whether it was refused, awaits approval, or is caught behind a failure.
+    needs_a_host: bool
+
+
+def line_of(delivery: Delivery, destination: Destination) -> Line:
+    notes = []
+    if delivery.state == Delivery.State.DROPPED:
+        notes.append(
+            _("It was no longer needed.")
+            if delivery.is_reminder
+            else _("A host skipped or replaced it.")
+        )
+    elif delivery.is_picture_refused:
+        notes.append(_("Its picture was refused, so it goes without."))
+    elif delivery.state == Delivery.State.WAITING and delivery.not_before:
+        notes.append(_("The forum’s limit on private messages has been reached. It goes later."))
+    if delivery.cause:
+        notes.append(explain(delivery, destination.kind))
+    is_stuck = delivery.state == Delivery.State.WAITING and bool(destination.cause)
+    is_set_aside = delivery.state in (Delivery.State.FAILED, Delivery.State.HELD)
+    return Line(delivery, " ".join(notes), is_stuck or is_set_aside)
 
 
 def resume(destination: Destination, *, skip_missed: bool = False) -> None:
@@ -33,31 +62,16 @@ def forget_wrong_times(destination: Destination) -> None:
             reminder.delete()
 
 
-def send_test(destination: Destination, deliveries: Sequence[Delivery]) -> None:
+def send_test(destination: Destination) -> None:
+    with translation.override(destination.owner.language):
+        sentence = _("This is a test message. News of the game will appear here.")
+        message = Message(unlogged_event_id("test"), "test", destination.owner, sentence)
+        deliveries = service_of(destination).write(message)
     with changing_destination(destination) as (_owner, destination):
         if not destination.deliveries.waiting().filter(action="test").exists():
             queueing.add(destination, deliveries)
         if destination.stopped_at:
             set_going(destination)
-
-
-def send_private_messages(
-    destination: Destination,
-    session: Session,
-    by: User,
-    deliveries: Sequence[Delivery],
-    names: list[str],
-) -> None:
-    """A player's earlier message gives way to the new one, unless it has been sent."""
-    with changing_destination(destination) as (_owner, fresh), changing(session) as session:
-        if fresh.url != destination.url:
-            raise Refused(_("The forum’s address has just been changed. Look again, then repeat."))
-        earlier = fresh.deliveries.filter(
-            session=session, seat__in=[each.seat_id for each in deliveries]
-        )
-        earlier.drop()
-        queueing.add(fresh, deliveries)
-        emit(session, PrivateMessagesOrdered(names, [each.recipient for each in deliveries]), by)
 
 
 def retry(delivery: Delivery) -> None:

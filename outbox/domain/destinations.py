@@ -1,41 +1,77 @@
-"""Adding, changing and removing destinations, and handing them on to a successor."""
+"""Showing, adding, changing and removing destinations, and handing them on to a successor."""
 
-import secrets
-from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
+from datetime import timedelta
 from typing import Any
 
-import httpx
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
 from common.web.addresses import is_this_computer_only
-from outbox.domain.change import (
-    DestinationChanged,
-    changing_destination,
-    changing_owner,
-    emit_in,
-    tell_dashboards,
-)
+from outbox.domain.change import changing_destination, changing_owner, emit_in, tell_dashboards
 from outbox.domain.deliveries import set_going, start_from_now
-from outbox.domain.trouble import state_of
-from outbox.models import Bookmark, Destination, Owner
-from outbox.rules.addresses import forum_topic
+from outbox.domain.news import offered_topics
+from outbox.domain.private_messages import forums_for
+from outbox.domain.services import service_of
+from outbox.domain.trouble import Trouble, state_of, trouble_with
+from outbox.models import Access, Bookmark, Destination, Owner
+from sessions_app.domain.events import Event
 from sessions_app.models import Session
 
 MOST_DESTINATIONS = 5
+# Long enough to copy it, even over a line that drops the first answer.
+_SECRET_SHOWN_FOR = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
-class Access:
-    """What it takes to post to a destination."""
+class DestinationChanged(Event):
+    action = "destination"
+    is_public = wakes_phones = False
 
-    url: str = field(repr=False)
-    api_key: str = field(default="", repr=False)
-    api_username: str = ""
+    kind: str  # A `Destination.Kind`.
+    change: str  # "added", "changed" or "removed"
+
+    def sentence(self) -> str:
+        return {
+            "added": _("A destination was added (%(kind)s)."),
+            "changed": _("A destination was changed (%(kind)s)."),
+            "removed": _("A destination was removed (%(kind)s)."),
+        }[self.change] % {"kind": Destination.Kind(self.kind).label}
+
+
+@dataclass(frozen=True)
+class Overview:
+    destination: Destination
+    # False for a series' destination on the page of one of its games.
+    is_own: bool
+    topics: list[str]
+    counts: dict[str, int]
+    trouble: Trouble | None
+    # A webhook's whole signing secret, only for the host who has just had it made.
+    new_secret: str
+    takes_private_messages: bool
+
+
+def overview_of(destination: Destination, viewer: User, seen_from: Owner) -> Overview:
+    made_at = destination.secret_made_at
+    is_new = made_at is not None and abs(timezone.now() - made_at) < _SECRET_SHOWN_FOR
+    is_theirs = destination.secret_made_by_id == viewer.pk
+    forums = forums_for(seen_from, viewer) if isinstance(seen_from, Session) else []
+    return Overview(
+        destination=destination,
+        is_own=destination.owner == seen_from,
+        topics=[
+            str(topic.label) for topic in offered_topics(seen_from) if topic in destination.topics
+        ],
+        counts=dict(destination.deliveries.values_list("state").annotate(Count("pk")).order_by()),
+        trouble=trouble_with(destination),
+        new_secret=destination.signing_secret if is_new and is_theirs else "",
+        takes_private_messages=destination in forums,
+    )
 
 
 def add(
@@ -54,8 +90,7 @@ def add(
         destination = owner.destinations.create(
             kind=kind, topics=list(topics), set_by=by, site_url=site_url, **asdict(access)
         )
-        if kind == Destination.Kind.WEBHOOK:
-            _make_secret(destination, by)
+        _make_secret(destination, by)
         start_from_now(destination)
         destination.save()
         emit_in(owner, DestinationChanged(kind, "added"), by)
@@ -67,9 +102,9 @@ def change(
 ) -> None:
     """A new address or key also sets a stopped destination going again."""
     with changing_destination(destination) as (owner, destination):
-        if access != access_of(destination):
+        if access != destination.access:
             _require_unused(owner, access.url, but=destination)
-            if not is_same_forum(destination, access.url):
+            if not service_of(destination).has_same_users(access.url):
                 # On the new forum, the same names may be other people's.
                 destination.deliveries.private().drop()
                 destination.deliveries.private().update(seat=None)
@@ -84,7 +119,7 @@ def change(
 
 def replace_secret(destination: Destination, by: User) -> None:
     with changing_destination(destination) as (owner, destination):
-        if destination.kind != Destination.Kind.WEBHOOK:
+        if not destination.signing_secret:
             raise Refused(_("Only a webhook for bots has a signing secret."))
         _make_secret(destination, by)
         emit_in(owner, DestinationChanged(destination.kind, "changed"), by)
@@ -109,16 +144,6 @@ def hand_on(predecessor: Session, successor: Session, **_signal: Any) -> None:
     moving.update(session=successor)
 
 
-def access_of(destination: Destination) -> Access:
-    return Access(destination.url, destination.api_key, destination.api_username)
-
-
-def is_same_forum(destination: Destination, url: str) -> bool:
-    if destination.kind != Destination.Kind.DISCOURSE:
-        return False
-    return forum_topic(httpx.URL(destination.url)).forum == forum_topic(httpx.URL(url)).forum
-
-
 def _require_unused(owner: Owner, url: str, but: Destination | None = None) -> None:
     same = Destination.objects.filter(url=url).exclude(pk=but.pk if but else 0)
     if same.hearing(owner).exists():
@@ -130,5 +155,6 @@ def _require_unused(owner: Owner, url: str, but: Destination | None = None) -> N
 
 
 def _make_secret(destination: Destination, by: User) -> None:
-    destination.signing_secret = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
-    destination.secret_made_at, destination.secret_made_by = timezone.now(), by
+    if secret := service_of(destination).new_signing_secret():
+        destination.signing_secret = secret
+        destination.secret_made_at, destination.secret_made_by = timezone.now(), by

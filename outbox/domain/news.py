@@ -1,15 +1,23 @@
 """The public events that a destination has yet to hear of, and which of them it wants."""
 
+import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from heapq import merge
 
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from outbox.domain.services import SERVICES
+from outbox.domain.services.base import Message
 from outbox.models import Bookmark, Destination, Owner, Topic
 from series.domain.lookups import series_of
 from series.domain.table import Table, counts_for_table, current_table
 from series.models import Series, SeriesLogEntry
-from sessions_app.models import LogEntry
+from sessions_app.domain.events import event_of, sentence_of
+from sessions_app.domain.record import closing_fingerprint_of
+from sessions_app.models import LogEntry, Session, games
 
 # An action that is not here falls under "everything else in the public log".
 ACTIONS = {
@@ -26,7 +34,9 @@ ACTIONS = {
     Topic.CALLS: ["called", "undone"],
 }
 _TOPICS = {action: topic for topic, actions in ACTIONS.items() for action in actions}
-_ONLY_IN = {Topic.ROUNDS: "salvo", Topic.DEADLINE_REMINDER: "salvo", Topic.CALLS: "radio"}
+# These come up only in a game that names them in its `topics`.
+_OF_ONE_GAME = {Topic.ROUNDS, Topic.DEADLINE_REMINDER, Topic.CALLS}
+_ROWS_OF_TABLE = 100
 _MAY_CHANGE_THE_TABLE = {
     *("outcome", "status", "closed"),
     *("series_points", "series_merged", "series_parted"),
@@ -51,6 +61,16 @@ class News:
         log = "g" if isinstance(self.row, LogEntry) else "s"
         return event_id(self.row.created_at, f"{log}{self.about.code}_{self.number:05}")
 
+    def message(self, batch: Sequence["News"]) -> Message:
+        """`batch` is all the news that is being queued with it."""
+        row, about = self.row, self.about
+        data = row.data or {}
+        if row.action == "closed" and isinstance(about, Session):
+            data = {**data, "closing_fingerprint": closing_fingerprint_of(about)}
+        message = Message(self.event_id, row.action, about, sentence_of(row), row.created_at, data)
+        queued_with = {each.action for each in batch if each.about == about}
+        return replace(message, event=event_of(row), queued_with=queued_with)
+
 
 @dataclass(frozen=True)
 class Unread:
@@ -67,9 +87,16 @@ class NewTable:
     table: Table
     after: News
 
-    @property
-    def event_id(self) -> str:
-        return f"{self.after.event_id}_table"
+    def message(self) -> Message:
+        rows = [
+            {name: getattr(row, name) for name in ("place", "name", "points", "played", "wins")}
+            for row in self.table.rows[:_ROWS_OF_TABLE]
+        ]
+        season, players = self.table.season.number, len(self.table.rows)
+        data = {"season": season, "players": players, "standings": rows}
+        sentence = _("The table of %(series)s has changed.") % {"series": self.series.title}
+        at = self.after.row.created_at
+        return Message(f"{self.after.event_id}_table", "table", self.series, sentence, at, data)
 
 
 def event_id(at: datetime, name: str) -> str:
@@ -77,10 +104,15 @@ def event_id(at: datetime, name: str) -> str:
     return f"evt_{at.astimezone(UTC):%Y%m%d%H%M%S%f}_{name}"
 
 
+def unlogged_event_id(sort: str) -> str:
+    return event_id(timezone.now(), f"{sort}{secrets.token_hex(4)}")
+
+
 def unread(destination: Destination) -> Unread:
     """The oldest first. Read it in a snapshot, so that no change is seen by half."""
     logs, moved = [], []
-    for bookmark in [*_behind(destination), *_for_new_games(destination)]:
+    behind = destination.bookmarks.behind().select_related("session")
+    for bookmark in [*behind, *_for_new_games(destination)]:
         session = bookmark.session
         news = _after(session, bookmark.last_event)
         bookmark.last_event = news[-1].row.pk if news else bookmark.last_event
@@ -112,18 +144,14 @@ def is_wanted(news: News, destination: Destination) -> bool:
 
 def offered_topics(owner: Owner) -> list[Topic]:
     """Those that can come up in this session or series."""
-    has_table = isinstance(owner, Series) or series_of(owner) is not None
-    return [
-        topic
-        for topic in Topic
-        if _ONLY_IN.get(topic, owner.mode) == owner.mode and (has_table or topic != Topic.TABLE)
-    ]
+    absent = _OF_ONE_GAME.difference(games.get(owner.mode).topics)
+    if isinstance(owner, Session) and series_of(owner) is None:
+        absent.add(Topic.TABLE)
+    return [topic for topic in Topic if topic not in absent]
 
 
 def default_topics(kind: str) -> list[str]:
-    """A bot can ignore what it has no use for, but people would tire of the whole log."""
-    left_out = [Topic.CALLS] if kind == Destination.Kind.WEBHOOK else [Topic.CALLS, Topic.LOG]
-    return [topic.value for topic in Topic if topic not in left_out]
+    return [topic.value for topic in Topic if topic not in SERVICES[kind].unticked_topics]
 
 
 def table_after(news: Sequence[News], last_digest: str) -> NewTable | None:
@@ -144,14 +172,10 @@ def _after(about: Owner, last_read: int) -> list[News]:
     return [News(about, row, number) for number, row in enumerate(rows, start=before + 1)]
 
 
-def _behind(destination: Destination) -> list[Bookmark]:
-    return list(destination.bookmarks.behind().select_related("session"))
-
-
 def _for_new_games(destination: Destination) -> list[Bookmark]:
     """A series' destination hears each later game from its beginning."""
     if destination.series is None:
         return []
     known = destination.bookmarks.values("session")
-    games = destination.series.sessions().filter(marked_for_deletion=False).exclude(pk__in=known)
-    return [Bookmark(destination=destination, session=game) for game in games]
+    new = destination.series.sessions().filter(marked_for_deletion=False).exclude(pk__in=known)
+    return [Bookmark(destination=destination, session=game) for game in new]

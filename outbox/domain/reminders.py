@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from common.times import format_time
 from outbox.domain.news import event_id
+from outbox.domain.services.base import Message
 from outbox.models import Bookmark, Topic
 from outbox.rules import timing
-from salvo.domain.position import Position, options_of
-from salvo.models import Round
-from sessions_app.engines import engine_for
-from sessions_app.models import Session
+from sessions_app.models import Session, games
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,33 @@ class Reminder:
     session: Session
     moment: datetime  # The start or the deadline.
     due_from: datetime
-    round: Round | None = None
+    round: int = 0  # Its number, if the moment is a deadline.
 
     @property
     def event_id(self) -> str:
         # Rounds that resolve early can share a deadline, so the round is part of it.
-        number = self.round.number if self.round else 0
-        return event_id(self.due_from, f"r{self.session.code}_{number}")
+        return event_id(self.due_from, f"r{self.session.code}_{self.round}")
+
+    def message(self) -> Message | None:
+        """None when all orders are in, or when play has begun before the announced start."""
+        session, moment = self.session, self.moment.isoformat()
+        game, time = session.game, format_time(self.moment, session.zone)
+        data: dict[str, Any]
+        if self.round:
+            if not (missing := game.missing_orders(session)):
+                return None
+            data = {"round": self.round, "deadline": moment, "missing_orders": missing}
+            sentence = ngettext(
+                "Reminder: round %(round)s is due %(time)s. %(count)s order is missing.",
+                "Reminder: round %(round)s is due %(time)s. %(count)s orders are missing.",
+                missing,
+            ) % {"round": self.round, "time": time, "count": missing}
+        elif session.is_locked and game.position(session):
+            return None
+        else:
+            data = {"starts_at": moment}
+            sentence = _("Reminder: the game starts on %(time)s.") % {"time": time}
+        return Message(self.event_id, self.topic.value, session, sentence, self.due_from, data)
 
 
 def timely(sessions: QuerySet[Session]) -> Iterator[Reminder]:
@@ -41,19 +63,11 @@ def timely(sessions: QuerySet[Session]) -> Iterator[Reminder]:
         assert session.starts_at is not None
         due_from = session.starts_at - timing.REMIND_BEFORE_START
         yield Reminder(Topic.START_REMINDER, session, session.starts_at, due_from)
-    near = Round.objects.filter(
-        session__in=running,
-        is_open=True,
-        deadline__gt=now,
-        deadline__lte=now + timing.MOST_BEFORE_DEADLINE,
-    )
-    for each in near.select_related("session"):
-        usual_length = (
-            options_of(each.session).cadence.deadline_after(each.deadline) - each.deadline
-        )
-        due_from = each.deadline - timing.remind_before_deadline(usual_length)
-        if due_from <= now:
-            yield Reminder(Topic.DEADLINE_REMINDER, each.session, each.deadline, due_from, each)
+    for game in games.registered():
+        for each in game.due_soon(running, now + timing.MOST_BEFORE_DEADLINE):
+            due_from = each.at - timing.remind_before_deadline(each.usual_length)
+            if due_from <= now:
+                yield Reminder(Topic.DEADLINE_REMINDER, each.session, each.at, due_from, each.round)
 
 
 def due(bookmarks: QuerySet[Bookmark]) -> list[tuple[Bookmark, Reminder]]:
@@ -66,15 +80,3 @@ def due(bookmarks: QuerySet[Bookmark]) -> list[tuple[Bookmark, Reminder]]:
         if bookmark.session_id == reminder.session.pk
         and getattr(bookmark, reminder.topic) != reminder.event_id
     ]
-
-
-def missing_orders(reminder: Reminder) -> int:
-    return len(Position.of(reminder.session).waiting_for)
-
-
-def is_still_useful(reminder: Reminder) -> bool:
-    """There is none when all orders are in, or when play has begun before the announced start."""
-    if reminder.round:
-        return missing_orders(reminder) > 0
-    session = reminder.session
-    return not session.is_locked or engine_for(session.mode).position(session) == 0

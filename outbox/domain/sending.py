@@ -13,28 +13,31 @@ from django.db import DatabaseError, connection
 from django.utils import timezone, translation
 
 from common.errors import Refused
-from common.splitting import length
-from outbox.domain import deliveries, leases, queueing
+from outbox.domain import deliveries, leases
 from outbox.domain.change import tell_dashboards
 from outbox.domain.leases import Lease, LeaseLost, ahead_of_clock
-from outbox.domain.queueing import collect, refreshed_reminder
-from outbox.domain.services import discord, discourse, webhook
-from outbox.domain.services.chats import LIMITS, ChatWriter
+from outbox.domain.queueing import collect, next_batch
+from outbox.domain.services import service_of
 from outbox.domain.services.connection import NoAnswer
 from outbox.domain.trouble import state_of
 from outbox.models import Delivery, DeliveryQuerySet, Destination
 from outbox.rules import timing
-from outbox.rules.results import Cause, Failed, Held, PictureRefused, Result, Sent, Uploaded
+from outbox.rules.results import (
+    Cause,
+    Failed,
+    Held,
+    PictureRefused,
+    PrivateLimitReached,
+    Result,
+    Sent,
+    Uploaded,
+)
 from outbox.rules.timing import back_off
 
-_SENDERS = {"discord": discord.send, "discourse": discourse.send, "webhook": webhook.send}
 # A worker sits out a pause as short as this. After a longer one, a later turn takes over.
 _SHORT_PAUSE = timedelta(seconds=5)
 _log = logging.getLogger("battleship.outbox")
-_MOST_CALLS_GATHERED = 100
 _REFUSALS_TO_STOP = 3
-# A forum counts requests by the minute. A longer wait is its daily limit on private messages.
-_LONGEST_WAIT_FOR_ALL = timedelta(minutes=2)
 
 
 def work_on(destination_id: int, must_stop: Callable[[], bool] = lambda: False) -> int:
@@ -51,83 +54,6 @@ def work_on(destination_id: int, must_stop: Callable[[], bool] = lambda: False) 
         return 0
     finally:
         lease.release()
-
-
-def next_batch(lease: Lease, destination: Destination) -> list[Delivery]:
-    """The next delivery, and if it is a radio call, the calls behind it that fit in one message."""
-    ready = destination.deliveries.ready()
-    # Private messages go last, so that forty of them do not hold up a round.
-    while first := ready.public().first() or ready.first():
-        if first.action == "called" and destination.is_for_people:
-            return _calls_at_front(destination)
-        if not first.is_reminder:
-            return [first]
-        if reminder := refreshed_reminder(destination, first):
-            return [reminder]
-        queueing.drop_stale_reminder(lease, first)
-    return []
-
-
-def as_one_message(destination: Destination, batch: Sequence[Delivery]) -> Delivery:
-    """A copy, which is not to be saved."""
-    message = copy(batch[0])
-    message.text = "\n".join(each.text for each in batch)
-    if message.is_picture_refused:
-        message.picture = None
-    if _was_overtaken(destination, message):
-        with translation.override((message.session or destination.owner).language):
-            message.text = ChatWriter(destination).marked_as_late(message.text, message.created_at)
-    return message
-
-
-def record(
-    lease: Lease, used: Destination, sent: Sequence[Delivery], result: Result
-) -> Destination:
-    """`used` is the destination as it was for the request, which carried all of `sent`.
-
-    Returns the destination as it is afterwards.
-    """
-    rows = Delivery.objects.filter(pk__in=[delivery.pk for delivery in sent])
-    with lease.renewing() as destination:
-        if destination.cause == Cause.UNRECORDED:
-            destination.forget_failures()
-        if isinstance(result, Sent):
-            rows.update(remote_id=result.remote_id)
-            rows.finish(Delivery.State.SENT)
-            _record_success(destination, sent[0], result.wait)
-        elif isinstance(result, Held):
-            _set_aside(rows, sent[0], Delivery.State.HELD)
-            _record_success(destination, sent[0], None)
-        elif _credentials(destination) != _credentials(used):
-            # A host has changed the address meanwhile, so this says nothing about the new one.
-            rows.forget_failure()
-        elif isinstance(result, Uploaded):
-            rows.update(picture_address=result.address)
-        elif isinstance(result, PictureRefused):
-            rows.note_failure(result.failure)
-        elif result.cause is Cause.REFUSED and destination.is_for_people:
-            _record_refusal(destination, rows, sent[0], result)
-        elif result.wait and result.wait > _LONGEST_WAIT_FOR_ALL and sent[0].recipient:
-            private = destination.deliveries.waiting().private()
-            private.update(not_before=timezone.now() + result.wait)
-        else:
-            # If it has failed without its picture too, the picture was not the cause.
-            rows.forget_failure()
-            _record_failure(destination, result)
-        destination.save()
-    return destination
-
-
-def note_unrecorded(lease: Lease, *, stop: bool) -> Destination:
-    """Show that `record` keeps failing. `stop` it if the answer is about to be forgotten."""
-    with lease.renewing() as destination:
-        _record_failure(destination, Failed(Cause.UNRECORDED))
-        # The worker that has the answer does the waiting.
-        destination.not_before = None
-        if stop:
-            destination.stopped_at = timezone.now()
-        destination.save()
-    return destination
 
 
 def _work(lease: Lease, must_stop: Callable[[], bool]) -> int:
@@ -168,12 +94,16 @@ def _pause_of(destination: Destination) -> timedelta:
 
 
 def _send(destination: Destination, batch: Sequence[Delivery]) -> Result:
-    message = as_one_message(destination, batch)
+    service, message = service_of(destination), copy(batch[0])
+    with translation.override((message.session or destination.owner).language):
+        message.text = service.note_of_delay(message) + "\n".join(each.text for each in batch)
+    if message.is_picture_refused:
+        message.picture = None
     # Many slow destinations at once must not use up PostgreSQL's connections.
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
         connection.close()
     try:
-        return _SENDERS[destination.kind](destination, message)
+        return service.send(message)
     except NoAnswer as silence:
         return Failed(silence.cause)
     except Exception as error:
@@ -192,7 +122,7 @@ def _record(
     for attempt in count(1):
         try:
             shown = state_of(latest)
-            latest = record(lease, used, batch, result)
+            latest = _store(lease, used, batch, result)
         except DatabaseError:
             if attempt == 1:
                 _log.exception("Destination %s has an answer that cannot be stored yet.", used.pk)
@@ -204,11 +134,61 @@ def _record(
         is_last_try = must_stop()
         with suppress(DatabaseError):
             shown = state_of(latest)
-            latest = note_unrecorded(lease, stop=is_last_try)
+            latest = _note_unrecorded(lease, stop=is_last_try)
             _report(latest, shown)
         if is_last_try or latest.stopped_at:
             return
         time.sleep(min(back_off(attempt), _SHORT_PAUSE).total_seconds())
+
+
+def _store(
+    lease: Lease, used: Destination, sent: Sequence[Delivery], result: Result
+) -> Destination:
+    """`used` is the destination as it was for the request, which carried all of `sent`.
+
+    Returns the destination as it is afterwards.
+    """
+    rows = Delivery.objects.filter(pk__in=[delivery.pk for delivery in sent])
+    with lease.renewing() as destination:
+        if destination.cause == Cause.UNRECORDED:
+            destination.forget_failures()
+        if isinstance(result, Sent):
+            rows.update(remote_id=result.remote_id)
+            rows.finish(Delivery.State.SENT)
+            _record_success(destination, sent[0], result.wait)
+        elif isinstance(result, Held):
+            _set_aside(rows, sent[0], Delivery.State.HELD)
+            _record_success(destination, sent[0], None)
+        elif (destination.access, destination.signing_secret) != (used.access, used.signing_secret):
+            # A host has changed the address meanwhile, so this says nothing about the new one.
+            rows.forget_failure()
+        elif isinstance(result, Uploaded):
+            rows.update(picture_address=result.address)
+        elif isinstance(result, PictureRefused):
+            rows.note_failure(result.failure)
+        elif isinstance(result, PrivateLimitReached):
+            private = destination.deliveries.waiting().private()
+            private.update(not_before=timezone.now() + result.wait)
+        elif result.cause is Cause.REFUSED and service_of(destination).sets_refused_aside:
+            _record_refusal(destination, rows, sent[0], result)
+        else:
+            # If it has failed without its picture too, the picture was not the cause.
+            rows.forget_failure()
+            _record_failure(destination, result)
+        destination.save()
+    return destination
+
+
+def _note_unrecorded(lease: Lease, *, stop: bool) -> Destination:
+    """Show that `_store` keeps failing. `stop` it if the answer is about to be forgotten."""
+    with lease.renewing() as destination:
+        _record_failure(destination, Failed(Cause.UNRECORDED))
+        # The worker that has the answer does the waiting.
+        destination.not_before = None
+        if stop:
+            destination.stopped_at = timezone.now()
+        destination.save()
+    return destination
 
 
 def _report(destination: Destination, earlier_state: str) -> None:
@@ -224,26 +204,6 @@ def _own_error(destination: Destination, error: Exception) -> Failed:
     return Failed(Cause.OWN_ERROR)
 
 
-def _calls_at_front(destination: Destination) -> list[Delivery]:
-    calls: list[Delivery] = []
-    room = LIMITS[destination.kind]
-    for each in destination.deliveries.ready().public()[:_MOST_CALLS_GATHERED]:
-        room -= length(each.text) + 1
-        if each.action != "called" or (calls and room < 0):
-            break
-        calls.append(each)
-    return calls
-
-
-def _was_overtaken(destination: Destination, delivery: Delivery) -> bool:
-    """Whether a chat refused it at first, and has been sent later news since."""
-    # A reminder has just been worded afresh, and a private message is no part of the story.
-    if not destination.is_for_people or delivery.is_reminder or delivery.recipient:
-        return False
-    later = destination.deliveries.public().filter(pk__gt=delivery.pk)
-    return later.filter(state=Delivery.State.SENT).exclude(action="test").exists()
-
-
 def _set_aside(rows: DeliveryQuerySet, first: Delivery, state: Delivery.State) -> None:
     """Its words are kept, to be sent again, unless they are private."""
     if first.recipient:
@@ -255,15 +215,13 @@ def _set_aside(rows: DeliveryQuerySet, first: Delivery, state: Delivery.State) -
 def _record_success(destination: Destination, first: Delivery, asked: timedelta | None) -> None:
     destination.forget_failures()
     wait = min(asked or timedelta(), timing.LONGEST_PAUSE)
-    if first.action == "called" and destination.is_for_people:
-        wait = max(wait, timing.PAUSE_AFTER_CALLS)
+    wait = max(wait, service_of(destination).pause_after(first))
     destination.not_before = timezone.now() + wait if wait else None
 
 
 def _record_refusal(
     destination: Destination, rows: DeliveryQuerySet, first: Delivery, failure: Failed
 ) -> None:
-    """The message is set aside, so that players do not miss a deadline that waits behind it."""
     rows.note_failure(failure)
     _set_aside(rows, first, Delivery.State.FAILED)
     refusals = destination.refusals
@@ -287,13 +245,4 @@ def _record_failure(destination: Destination, failure: Failed) -> None:
         destination.stopped_at = now
     destination.not_before = now + max(
         failure.wait or timedelta(), timing.back_off(destination.failures)
-    )
-
-
-def _credentials(destination: Destination) -> tuple[str, ...]:
-    return (
-        destination.url,
-        destination.api_key,
-        destination.api_username,
-        destination.signing_secret,
     )

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from outbox.domain.services import SERVICES
 from outbox.models import Delivery, Destination, LastFailure
 from outbox.rules.results import Cause
 
-Kind = Destination.Kind
 # With the waits between attempts, this many have taken half a minute. Fewer are not worth an alarm.
 FAILURES_TO_WARN = 6
 # A refused message of a game that closed longer ago than this is no longer the admin's business.
@@ -69,7 +69,8 @@ def trouble_with(destination: Destination) -> Trouble | None:
 
 def explain(failure: LastFailure, kind: str) -> str:
     """The cause in plain words, and then the little of the answer that may be shown."""
-    sentences = [_cause(Cause(failure.cause), kind)]
+    cause = Cause(failure.cause)
+    sentences = [str(SERVICES[kind].explanations.get(cause) or _usual_explanation(cause))]
     if failure.reason:
         sentences.append(_("It answered with status %(status)s: “%(reason)s”") % vars(failure))
     elif failure.status:
@@ -97,19 +98,7 @@ def state_of(destination: Destination) -> str:
     return "unapproved" if aside else "working"
 
 
-def counts_by_state(destination: Destination) -> dict[str, int]:
-    return dict(destination.deliveries.values_list("state").annotate(Count("pk")).order_by())
-
-
-def _cause(cause: Cause, kind: str) -> str:
-    if cause is Cause.GONE and kind == Kind.DISCORD:
-        return _("The webhook or its channel has been deleted, or the address is wrong.")
-    if cause is Cause.GONE and kind == Kind.DISCOURSE:
-        return _("The topic has been closed or deleted, or the address is wrong.")
-    if cause is Cause.WRONG_KEY and kind == Kind.DISCORD:
-        return _("Discord does not accept the token at the end of the address.")
-    if cause is Cause.WRONG_KEY and kind == Kind.DISCOURSE:
-        return _("The API key or the user name is wrong, or that user may not post there.")
+def _usual_explanation(cause: Cause) -> str:
     return {
         Cause.NAME_NOT_FOUND: _("No server with that name could be found."),
         Cause.NO_CONNECTION: _("The server could not be reached, or broke the connection."),
@@ -124,7 +113,6 @@ def _cause(cause: Cause, kind: str) -> str:
         Cause.GONE: _("There is nothing at that address any more, or it is wrong."),
         Cause.WRONG_KEY: _("The receiver does not accept the signature, or does not let us in."),
         Cause.REDIRECTED: _("The address leads on to another, and redirects are not followed."),
-        Cause.NEEDS_THREAD: _("The webhook is for a forum channel, which needs a thread."),
         Cause.NOT_THE_SERVICE: _("Whatever is at that address does not take these messages."),
     }[cause]
 
@@ -137,15 +125,10 @@ def _advice(destination: Destination) -> str:
         return _("If the first waiting message has arrived, skip it. Then try again.")
     if not cause.stops_destination:
         return _("It was tried for a day. Try again once the service is back.")
-    if cause is Cause.NEEDS_THREAD:
-        return _("Add ?thread_id= and the thread’s number to the end of the address.")
     if cause is Cause.NOT_ALLOWED:
         return _(
             "Give another address. For a forum on this site’s own network, the admin can set "
             "BATTLESHIP_PRIVATE_DESTINATIONS=1."
         )
-    if cause is Cause.WRONG_KEY and destination.kind == Kind.DISCOURSE:
-        return _("Give a new key, or put it right on the forum and try again.")
-    if cause is Cause.WRONG_KEY and destination.kind == Kind.WEBHOOK:
-        return _("Give the bot its signing secret, then try again.")
-    return _("Give the right address, and what was missed will follow.")
+    usual = _("Give the right address, and what was missed will follow.")
+    return str(SERVICES[destination.kind].advice.get(cause, usual))

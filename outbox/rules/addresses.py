@@ -1,20 +1,13 @@
-"""The shape of each kind of destination's address, and which network addresses are public."""
+"""Which addresses a destination may have, and how little of one may be shown."""
 
 import ipaddress
-import re
 import socket
-from dataclasses import dataclass
 from enum import StrEnum
 
 import httpx
 
 IPAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 
-_DISCORD_PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[^/]+/?$")
-# A topic is /t/SLUG/ID or /t/ID, perhaps followed by a post's number. A slug is never all digits.
-_TOPIC_PATH = re.compile(
-    r"(?P<folder>.*?)/t/(?:(?!\d+/)[^/]+/)?(?P<topic>[0-9]{1,18})(?:\.json|/\d+|/last)?/?"
-)
 _GLOBAL_IPV6 = ipaddress.ip_network("2000::/3")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Python calls these global, but they lead to a cloud machine's own metadata services.
@@ -27,8 +20,6 @@ class Fault(StrEnum):
     HAS_PASSWORD = "has_password"
     NOT_HTTPS = "not_https"
     NOT_PUBLIC = "not_public"
-    NOT_DISCORD = "not_discord"
-    NOT_A_TOPIC = "not_a_topic"
 
 
 class AddressError(Exception):
@@ -37,12 +28,6 @@ class AddressError(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
         self.fault = fault
-
-
-@dataclass(frozen=True)
-class ForumTopic:
-    forum: str  # The forum's address, with its folder if it is installed in one.
-    number: int
 
 
 def parse_address(text: str, *, allow_private: bool) -> httpx.URL:
@@ -76,18 +61,6 @@ def is_public(address: IPAddress) -> bool:
         return address in _GLOBAL_IPV6 and address.is_global
     is_metadata = any(address in network for network in _METADATA)
     return address.is_global and not address.is_multicast and not is_metadata
-
-
-def is_discord_webhook(url: httpx.URL) -> bool:
-    """On any host, since there are proxies and other services with the same interface."""
-    return bool(_DISCORD_PATH.search(url.path))
-
-
-def forum_topic(url: httpx.URL) -> ForumTopic:
-    match = _TOPIC_PATH.fullmatch(url.raw_path.partition(b"?")[0].decode())
-    if match is None:
-        raise AddressError(Fault.NOT_A_TOPIC)
-    return ForumTopic(f"{url.scheme}://{url.netloc.decode()}{match['folder']}", int(match["topic"]))
 
 
 def ends_of_address(address: str) -> str:

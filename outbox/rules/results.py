@@ -73,7 +73,14 @@ class PictureRefused:
     failure: Failed
 
 
-Result = Sent | Held | Uploaded | PictureRefused | Failed
+@dataclass(frozen=True)
+class PrivateLimitReached:
+    """Private messages must wait this long, but public ones can go on."""
+
+    wait: timedelta
+
+
+Result = Sent | Held | Uploaded | PictureRefused | PrivateLimitReached | Failed
 
 
 def cause_of_status(status: int) -> Cause:

@@ -8,9 +8,6 @@ REQUEST_LIMIT = timedelta(seconds=15)
 # when the lease runs out.
 LEASE = 2 * REQUEST_LIMIT
 GIVE_UP_AFTER = timedelta(days=1)
-# After a message of radio calls, later calls gather for this long. That keeps to 30 messages a
-# minute, which is half of what Discourse allows.
-PAUSE_AFTER_CALLS = timedelta(seconds=2)
 REMIND_BEFORE_START = timedelta(hours=1)
 MOST_BEFORE_DEADLINE = timedelta(hours=12)
 # Only a service that has turned a request down can ask for a longer pause than this.

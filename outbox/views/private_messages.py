@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from common.errors import Refused
+from common.web import refusals
 from common.web.addresses import reach
 from common.web.status import form_status
-from outbox.domain.deliveries import send_private_messages
-from outbox.domain.private_messages import drafts_for, forums_for, recipients, seal_of
-from outbox.forms.private_messages import RecipientsForm
+from outbox.domain.private_messages import drafts_for, forums_for, recipients, seal_of, send
+from outbox.forms import RecipientsForm
 from outbox.models import Destination
-from outbox.views.access import frame
+from outbox.views.destinations import frame
 from sessions_app.models import Session
 from sessions_app.views.confirming import posted
 
@@ -35,12 +34,8 @@ def private_messages(request: HttpRequest, session: Session, host: User, pk: int
         if seen != seal:
             context |= {"drafts": drafts, "seal": seal, "has_changed": bool(seen)}
             return render(request, "outbox/private_preview.html", context)
-        names = [each.recipient.name for each in drafts]
-        try:
-            send_private_messages(forum, session, host, [each.delivery for each in drafts], names)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
+        with refusals.shown_on(form):
+            send(session, forum, host, drafts)
             words = ngettext(
                 "%(count)s private message is on its way.",
                 "%(count)s private messages are on their way.",

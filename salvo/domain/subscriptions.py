@@ -12,9 +12,9 @@ from django.utils.html import escape
 from django.utils.translation import gettext as _
 from icalendar import Event
 
+from common.markup import STYLES
 from salvo.domain.position import options_of
 from salvo.domain.posts.forum import Forum
-from salvo.domain.posts.markup import STYLES
 from salvo.domain.posts.wording import describe_round
 from salvo.domain.summaries import report_of
 from salvo.models import Round

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
+from common.markup import STYLES, PlainText
 from common.web.addresses import absolute_url
 from salvo.domain.position import Position
 from salvo.domain.posts.forum import Forum
-from salvo.domain.posts.markup import STYLES, PlainText
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,32 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
     from django.forms import Form
     from django.http import HttpRequest, HttpResponse
     from django_stubs_ext import StrOrPromise
 
     from accounts.models import User
+    from common.markup import PlainText
     from sessions_app.models import Entry, Session
     from sessions_app.rules.outcome import Verdict
+
+
+class Post(NamedTuple):
+    text: str  # Empty if there is nothing to say.
+    picture: bytes | None = None  # A PNG.
+    picture_label: str = ""
+
+
+class Deadline(NamedTuple):
+    session: Session
+    round: int
+    at: datetime
+    usual_length: timedelta
 
 
 class Game(ABC):
@@ -166,6 +182,34 @@ class Game(ABC):
         self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
     ) -> None:
         """Add the game's part to record.json. `record["roster"]` is in the order of `entries`."""
+
+    # What the outbox asks. `topics` names the sorts of message that only this game has.
+    topics: tuple[str, ...] = ()
+    has_private_messages = False
+
+    @abstractmethod
+    def post(
+        self, session: Session, event: object, style: PlainText, origin: str, batch: Collection[str]
+    ) -> Post | None:
+        """The game's own telling of an event, or None if the event's sentence will do.
+
+        `origin` is the site's address. `batch` has the actions of the events that go with this one.
+        """
+
+    def post_position(self, session: Session, style: PlainText) -> list[str]:
+        """Lines that tell a newcomer where a locked game stands."""
+        return []
+
+    def due_soon(self, sessions: QuerySet[Session], until: datetime) -> list[Deadline]:
+        """Those of these sessions' deadlines that fall between now and then."""
+        return []
+
+    def missing_orders(self, session: Session) -> int:
+        return 0
+
+    def private_messages(self, session: Session) -> list[tuple[Entry, Callable[..., str]]]:
+        """Each entry in play, and what writes its message from a style, a link and a name."""
+        return []
 
 
 _games: dict[str, Game] = {}

@@ -21,6 +21,13 @@ def add(owner, stand_in, *topics, **fields):
     return destination
 
 
+def change(client, destination, **fields):
+    """Send the form that changes it, as it is first shown but for these fields."""
+    shown = {f"topic_{topic}": "on" for topic in destination.topics}
+    shown["api_username"] = destination.api_username
+    return client.post(f"{destination.get_absolute_url()}change/", shown | fields)
+
+
 def deliver():
     """One turn for each destination that the dispatcher would pick, in this thread."""
     return sum(work_on(pk) for pk in destinations_with_work())

@@ -7,7 +7,7 @@ import pytest
 from django.http import HttpResponse
 from django.utils import timezone
 
-from outbox.domain import messages
+from outbox.domain import news
 from outbox.models import Destination, Topic
 from tests.outbox.support import add, deliver
 from tests.privacy.checks import Secrets
@@ -70,6 +70,6 @@ def test_no_secret_is_sent_and_nothing_depends_on_what_is_hidden(
 
 
 def test_a_planted_leak_is_found(stand_ins, clock, caplog, monkeypatch):
-    monkeypatch.setattr(messages, "sentence_of", lambda row: f"{row.text} {row.private_note}")
+    monkeypatch.setattr(news, "sentence_of", lambda row: f"{row.text} {row.private_note}")
     _, leaks = delivered(scene_for("salvo", stand_ins), "finished", stand_ins, clock, caplog)
     assert leaks == ["gave away a private reason"]

@@ -1,0 +1,17 @@
+"""One file for each service that a destination can be. `base.Service` says what each provides."""
+
+from outbox.domain.services.base import Service
+from outbox.domain.services.discord import Discord
+from outbox.domain.services.discourse import Discourse
+from outbox.domain.services.webhook import Webhook
+from outbox.models import Destination
+
+SERVICES: dict[str, type[Service]] = {
+    Destination.Kind.DISCORD: Discord,
+    Destination.Kind.DISCOURSE: Discourse,
+    Destination.Kind.WEBHOOK: Webhook,
+}
+
+
+def service_of(destination: Destination) -> Service:
+    return SERVICES[destination.kind](destination)

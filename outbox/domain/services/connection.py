@@ -102,16 +102,11 @@ def post(address: str, headers: dict[str, str] | None = None, **body: Any) -> An
 
 
 def failure(
-    answer: Answer,
-    destination: Destination,
-    *,
-    reason: object = "",
-    cause: Cause | None = None,
-    wait: object = None,
+    answer: Answer, destination: Destination, *, reason: object = "", wait: object = None
 ) -> Failed:
     """`reason` and `wait` are the fields in which this service explains itself, as they came."""
     return Failed(
-        cause or cause_of_status(answer.status),
+        cause_of_status(answer.status),
         answer.status,
         _plain(reason, destination),
         asked_wait(wait, _retry_after(answer)),

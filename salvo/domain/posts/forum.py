@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.markup import PlainText
 from common.text import join_sentences
 from salvo.domain.options import describe_house_rules
 from salvo.domain.position import Position
-from salvo.domain.posts.markup import PlainText
 from salvo.domain.posts.picture import draw_round
 from salvo.domain.posts.wording import PostWriter
 from salvo.domain.summaries import (

@@ -7,8 +7,8 @@ from datetime import tzinfo
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from common.markup import PlainText
 from fleets.coordinates import ROW_LETTERS
-from salvo.domain.posts.markup import PlainText
 from salvo.domain.summaries import RoundReport, RoundStatus
 from salvo.rules import DealtShip, Splash, list_cells
 from salvo.rules.bulletin import PublicWave

@@ -7,6 +7,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from outbox.domain import sending
+from outbox.domain.services import SERVICES
 from outbox.domain.trouble import failing_destinations
 from outbox.models import DeliveryQuerySet
 from sessions_app.domain.notices import post_notice
@@ -345,10 +346,10 @@ def test_little_of_an_answer_is_shown_and_no_secret(session, discourse, host_cli
 
 
 def test_an_error_of_our_own_is_logged_without_its_message(session, discord, monkeypatch, caplog):
-    def crash(destination, delivery):
-        raise ValueError(destination.url)
+    def crash(service, delivery):
+        raise ValueError(service.destination.url)
 
-    monkeypatch.setitem(sending._SENDERS, "discord", crash)
+    monkeypatch.setattr(SERVICES["discord"], "send", crash)
     destination = add(session, discord)
     deliver()
     assert (fresh(destination).cause, states(destination)) == ("own_error", ["waiting"])

@@ -10,7 +10,7 @@ from django.utils import timezone, translation
 
 from calls.domain.calling import undo_call
 from outbox.domain.news import ACTIONS
-from outbox.domain.services.chats import ChatWriter
+from outbox.domain.services.chats import Chat
 from outbox.models import Bookmark, Delivery, Destination
 from salvo.domain import deadlines
 from sessions_app.domain import lifecycle, roster
@@ -171,13 +171,13 @@ def test_rounds_that_are_sent_late_are_told_as_they_were_published(host, chat):
 
 
 def test_messages_are_written_in_the_sessions_language(host, discord, monkeypatch):
-    languages, news = [], ChatWriter.news
+    languages, news = [], Chat.write
 
     def noting(*arguments):
         languages.append(translation.get_language())
         return news(*arguments)
 
-    monkeypatch.setattr(ChatWriter, "news", noting)
+    monkeypatch.setattr(Chat, "write", noting)
     add(radio(host, language="de"), discord)
     with translation.override("es"):
         deliver()

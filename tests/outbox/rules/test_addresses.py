@@ -1,12 +1,11 @@
 from ipaddress import ip_address
 
-import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from outbox.rules import addresses
-from outbox.rules.addresses import AddressError, ForumTopic, is_public, parse_address
+from outbox.rules.addresses import AddressError, is_public, parse_address
 
 NOT_PUBLIC = """
     127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 100.100.100.200
@@ -61,30 +60,6 @@ def test_any_text_is_an_address_or_a_refusal(rest):
     except AddressError:
         return
     assert "…" in addresses.ends_of_address(str(url))
-
-
-@pytest.mark.parametrize(
-    ("path", "is_one"),
-    [
-        ("/api/webhooks/1/token", True),
-        ("/api/v10/webhooks/1/to-ken_/?thread_id=5", True),
-        ("/proxy/api/webhooks/1/token", True),
-        ("/api/webhooks/1", False),
-        ("/api/webhooks/1/token/slack", False),
-        ("/channels/1/2", False),
-    ],
-)
-def test_a_discord_webhook_is_known_by_its_path_alone(path, is_one):
-    assert addresses.is_discord_webhook(httpx.URL(f"https://proxy.example{path}")) == is_one
-
-
-@pytest.mark.parametrize(
-    "path",
-    ["salvo/42", "salvo/42/7?u=ada", "42", "42/7", "-/42/", "2027-salvo/42.json", "%C3%BC/42"],
-)
-@pytest.mark.parametrize("forum", ["https://forum.example", "https://club.example:8443/talk"])
-def test_a_topic_is_found_in_any_of_its_addresses(forum, path):
-    assert addresses.forum_topic(httpx.URL(f"{forum}/t/{path}")) == ForumTopic(forum, 42)
 
 
 def test_a_short_secret_shows_less_of_its_end():

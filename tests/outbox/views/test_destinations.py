@@ -7,7 +7,7 @@ from outbox.models import Destination
 from sessions_app.domain import hosts, lifecycle, roster
 from sessions_app.domain.notices import post_notice
 from tests.outbox.stand_ins import Discord, Discourse
-from tests.outbox.support import add, assert_in_order, deliver, states
+from tests.outbox.support import add, assert_in_order, change, deliver, states
 from tests.support.games import fresh
 from tests.support.radio import radio
 from tests.support.salvo import words
@@ -119,7 +119,7 @@ def test_a_new_address_gets_what_the_dead_one_missed(session, host, host_client,
     deliver()
     post_notice(session, host, "Missed")
     with Discord() as new:
-        host_client.post(f"{destination.get_absolute_url()}change/", {"url": new.url})
+        change(host_client, destination, url=new.url)
         deliver()
     assert_in_order(new.texts, "Registration is open", "Missed")
 
@@ -137,19 +137,19 @@ def test_a_host_can_go_on_without_what_was_missed(session, host, host_client, di
     assert "New" in discord.texts[0]
 
 
-def test_choices_change_and_empty_fields_stay(session, host_client, discourse):
+def test_choices_change_and_empty_secrets_stay(session, host_client, discourse):
     destination = add(session, discourse)
-    host_client.post(f"{destination.get_absolute_url()}change/", {"topic_calls": "on"})
+    change(host_client, destination, topic_calls="on", topic_lock="")
     assert "calls" in fresh(destination).topics
     assert "lock" not in destination.topics
     assert (destination.api_key, destination.api_username) == (Discourse.KEY, Discourse.USER)
 
 
-@pytest.mark.parametrize("change", [{"url": "https://mine.example/t/1"}, {"api_username": "admin"}])
+@pytest.mark.parametrize("fields", [{"url": "https://mine.example/t/1"}, {"api_username": "admin"}])
 def test_a_stored_key_is_not_lent_to_another_forum_or_user(
-    session, cohost_client, discourse, change
+    session, cohost_client, discourse, fields
 ):
-    response = cohost_client.post(f"{add(session, discourse).get_absolute_url()}change/", change)
+    response = change(cohost_client, add(session, discourse), **fields)
     assert "give the key again" in words(response)
 
 

@@ -8,7 +8,7 @@ from sessions_app.domain import handovers, lifecycle, roster
 from sessions_app.domain.links import links_for
 from sessions_app.domain.notices import post_notice
 from tests.outbox.stand_ins import Reply
-from tests.outbox.support import add, deliver, states
+from tests.outbox.support import add, change, deliver, states
 from tests.support.salvo import hidden, locked_salvo, ship_cells, words
 
 pytestmark = pytest.mark.django_db
@@ -115,8 +115,7 @@ def test_the_daily_limit_on_messages_does_not_hold_up_the_topic(
 
 def test_waiting_messages_do_not_follow_a_move_to_another_forum(game):
     game.confirm(game.preview())
-    change = {"url": "https://other.example/t/1", "api_key": "another"}
-    game.client.post(f"{game.destination.get_absolute_url()}change/", change)
+    change(game.client, game.destination, url="https://other.example/t/1", api_key="another")
     assert set(Delivery.objects.values_list("state", "text")) == {("dropped", "")}
 
 
@@ -132,8 +131,7 @@ def test_only_a_name_that_this_forum_has_taken_before_comes_ticked(game, host, d
     game.url = reverse("outbox:private_messages", args=[again.code, game.destination.pk])
     assert game.ticked() == ["captain.bo", "Cy", "Di", "Ed"]
 
-    change = {"url": "https://other.example/t/1", "api_key": "another"}
-    game.client.post(f"{again.destinations.get().get_absolute_url()}change/", change)
+    change(game.client, again.destinations.get(), url="https://other.example/t/1", api_key="new")
     assert game.ticked() == []
 
 

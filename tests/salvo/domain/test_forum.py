@@ -1,7 +1,7 @@
 import pytest
 
+from common.markup import STYLES
 from salvo.domain.posts.forum import Forum
-from salvo.domain.posts.markup import STYLES
 from sessions_app.domain.events import event_of
 from tests.support.games import fresh
 from tests.support.salvo import enter, locked_salvo, play_round, publish_round, send, undo_round

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from markdown_it import MarkdownIt
 
+from common.markup import STYLES
 from fleets.coordinates import Coordinate
-from salvo.domain.posts.markup import STYLES
 from salvo.domain.posts.wording import PostWriter
 from salvo.domain.summaries import RoundReport, RoundStatus
 from salvo.rules import Game, Splash

@@ -11,8 +11,8 @@ from django.test import Client
 from django.utils.html import strip_tags
 
 from calls.domain.playoffs import start_playoff
+from common.markup import STYLES
 from salvo.domain.posts.forum import Forum
-from salvo.domain.posts.markup import STYLES
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.announcement import announcement_text
 from sessions_app.domain.nights import night_of

@@ -1,5 +1,7 @@
-"""Adding a destination, and changing one."""
+"""The forms of a destination: its address and topics, and who gets a private message."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -9,13 +11,13 @@ from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
-from outbox.domain.destinations import Access, access_of, is_same_forum
+from common.web import refusals
 from outbox.domain.news import default_topics, offered_topics
-from outbox.models import Destination, Owner, Topic
+from outbox.domain.private_messages import Recipient
+from outbox.domain.services import SERVICES, service_of
+from outbox.models import Access, Delivery, Destination, Owner, Topic
 from outbox.rules import addresses
 from outbox.rules.addresses import AddressError, Fault
-
-Kind = Destination.Kind
 
 _FAULTS = {
     Fault.MALFORMED: _("That is not a whole address. Paste all of it, starting with https://."),
@@ -27,20 +29,10 @@ _FAULTS = {
         "That is a private address, and destinations must be public. For one on this site’s own "
         "network, the admin can set BATTLESHIP_PRIVATE_DESTINATIONS=1."
     ),
-    Fault.NOT_DISCORD: _(
-        "That is not the address of a Discord webhook, which ends in /api/webhooks/, a number and "
-        "a token. Use “Copy Webhook URL” in the channel’s settings."
-    ),
-    Fault.NOT_A_TOPIC: _(
-        "That is not the address of a topic, which ends in /t/, its name and its number. Open the "
-        "topic and copy the address from the browser."
-    ),
 }
-_URL_LABELS = {
-    "discord": _("The webhook’s address"),
-    "discourse": _("The topic’s address"),
-    "webhook": _("The bot’s address"),
-}
+_TAKEN_CARE_OF = (Delivery.State.SENT, Delivery.State.WAITING)
+# Every Discourse forum has these groups, and a message to a group reaches all its members.
+_GROUPS = re.compile(r"everyone|admins|moderators|staff|trust_level_\d", re.IGNORECASE)
 _VERBATIM = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 
 
@@ -62,7 +54,7 @@ class ForumNameField(forms.CharField):
 
 
 class DestinationForm(forms.Form):
-    """For one kind. Given a `destination`, a field that is left empty stays as it is."""
+    """For one kind. Given a `destination`, a secret that is left empty stays as it is."""
 
     template_name = "outbox/parts/form.html"
 
@@ -85,7 +77,8 @@ class DestinationForm(forms.Form):
             "the topic: anybody else is refused after three replies in a row."
         ),
     )
-    # Unticked boxes are not sent, so this tells "none of them" from a POST that does not choose.
+    # Unticked boxes are not sent, so this tells "none of them" from a POST that leaves a new
+    # destination with the usual topics.
     chosen = forms.BooleanField(required=False, initial=True, widget=forms.HiddenInput)
 
     def __init__(
@@ -96,9 +89,10 @@ class DestinationForm(forms.Form):
         destination: Destination | None = None,
     ) -> None:
         super().__init__(data, auto_id=f"{kind}-%s", initial={"kind": kind})
-        self.service, self.destination = kind, destination
-        self.fields["url"].label = _URL_LABELS[kind]
-        if kind != Kind.DISCOURSE:
+        self.kind, self.service, self.destination = kind, SERVICES[kind], destination
+        self.heading, self.instructions = self.service.heading, self.service.instructions
+        self.fields["url"].label = self.service.url_label
+        if not self.service.takes_key:
             del self.fields["api_key"], self.fields["api_username"]
         self._topics = destination.topics if destination else default_topics(kind)
         self._offered = offered_topics(owner)
@@ -107,7 +101,7 @@ class DestinationForm(forms.Form):
                 label=topic.label, required=False, initial=topic in self._topics
             )
         if destination:
-            self._keep_what_is_left_empty(destination)
+            self._keep_secrets(destination)
 
     def access_fields(self) -> list[forms.BoundField]:
         return [each for each in self.visible_fields() if not each.name.startswith("topic_")]
@@ -120,45 +114,89 @@ class DestinationForm(forms.Form):
             return ""
         try:
             url = addresses.parse_address(text, allow_private=settings.PRIVATE_DESTINATIONS)
-            if self.service == Kind.DISCORD and not addresses.is_discord_webhook(url):
-                raise AddressError(Fault.NOT_DISCORD)
-            if self.service == Kind.DISCOURSE:
-                topic = addresses.forum_topic(url)
-                return f"{topic.forum}/t/{topic.number}"
         except AddressError as error:
             raise forms.ValidationError(_FAULTS[error.fault]) from None
-        return str(url)
+        with refusals.as_invalid():
+            return self.service.clean_address(url)
 
     def clean(self) -> None:
-        if not self.destination and self.cleaned_data.get("kind") != self.service:
+        if not self.destination and self.cleaned_data.get("kind") != self.kind:
             self.add_error(None, _("Choose Discord, Discourse or a webhook."))
         if self.errors:
             return
         if not set(self.topics()).intersection(self._offered):
             self.add_error(None, _("Tick at least one thing to send."))
-        if self.destination and self.service == Kind.DISCOURSE and not self.cleaned_data["api_key"]:
+        if self.destination and self.service.takes_key and not self.cleaned_data["api_key"]:
             # Else a co-host could have the key sent to a server of theirs, or post as anybody.
             access = self.access()
             is_same_user = access.api_username == self.destination.api_username
-            if not (is_same_user and is_same_forum(self.destination, access.url)):
+            if not (is_same_user and service_of(self.destination).has_same_users(access.url)):
                 self.add_error("api_key", _("For another forum or user, give the key again."))
 
     def access(self) -> Access:
-        kept = vars(access_of(self.destination)) if self.destination else {}
+        kept = vars(self.destination.access) if self.destination else {}
         names = ("url", "api_key", "api_username")
         return Access(*(self.cleaned_data.get(name) or kept.get(name, "") for name in names))
 
     def topics(self) -> list[str]:
         ticked = [topic.value for topic in self._offered if self.cleaned_data[f"topic_{topic}"]]
-        if not (ticked or self.cleaned_data["chosen"]):
+        if not (ticked or self.destination or self.cleaned_data["chosen"]):
             return list(self._topics)
         return [*ticked, *(topic for topic in self._topics if Topic(topic) not in self._offered)]
 
-    def _keep_what_is_left_empty(self, destination: Destination) -> None:
-        shown = {"url": destination.shown_url, "api_key": destination.shown_key}
-        for name in {"url", "api_key", "api_username"}.intersection(self.fields):
-            self.fields[name].required = False
-            if name in shown:
+    def _keep_secrets(self, destination: Destination) -> None:
+        for name, ends in (("url", destination.shown_url), ("api_key", destination.shown_key)):
+            if field := self.fields.get(name):
                 words = _("It is now %(ends)s. Leave this empty to keep it.")
-                self.fields[name].help_text = escape(words % {"ends": shown[name]})
+                field.required, field.help_text = False, escape(words % {"ends": ends})
         self.initial["api_username"] = destination.api_username
+
+
+class RecipientsForm(forms.Form):
+    """Its fields are named by seat, so a preview cannot pass from a player to their substitute."""
+
+    def __init__(self, data: QueryDict | None, recipients: Sequence[Recipient]) -> None:
+        super().__init__(data)
+        self.recipients = recipients
+        for each in recipients:
+            has_had_one = each.earlier is not None and each.earlier.state in _TAKEN_CARE_OF
+            tick = f"send_{each.seat_id}"
+            is_ticked = each.is_name_known and not has_had_one
+            self.fields[tick] = forms.BooleanField(required=False, initial=is_ticked)
+            name = self.fields[f"to_{each.seat_id}"] = ForumNameField(
+                label=_("Forum name of %(name)s") % {"name": each.name},
+                initial=each.likely_forum_name,
+                required=data is not None and tick in data,
+                error_messages={"required": _("Give their forum name, or untick them.")},
+            )
+            if not name.required:
+                name.validators = []
+
+    def rows(self) -> list[tuple[Recipient, forms.BoundField, forms.BoundField]]:
+        return [
+            (each, self[f"send_{each.seat_id}"], self[f"to_{each.seat_id}"])
+            for each in self.recipients
+        ]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        addressed = self.addressed()
+        if not addressed:
+            self.add_error(None, _("Tick at least one player."))
+        first_with: dict[str, Recipient] = {}
+        for each, forum_name in addressed:
+            if _GROUPS.fullmatch(forum_name):
+                words = _("That is the name of a group, whose members would all see the ships.")
+                self.add_error(f"to_{each.seat_id}", words)
+            elif (first := first_with.setdefault(forum_name.casefold(), each)) is not each:
+                words = _("%(name)s has that forum name too. Nobody may see two players’ ships.")
+                self.add_error(f"to_{each.seat_id}", words % {"name": first.name})
+
+    def addressed(self) -> list[tuple[Recipient, str]]:
+        values = self.cleaned_data
+        return [
+            (each, values[f"to_{each.seat_id}"])
+            for each in self.recipients
+            if values[f"send_{each.seat_id}"]
+        ]
