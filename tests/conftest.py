@@ -34,6 +34,7 @@ def pytest_configure(config):
     config.addinivalue_line(
         "markers", "both_databases: scripts/test --slow repeats it on PostgreSQL"
     )
+    config.addinivalue_line("markers", "postgresql_only: SQLite would show nothing more")
     config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
     config.addinivalue_line("markers", "every_core: has no effect")
@@ -42,7 +43,8 @@ def pytest_configure(config):
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     def wanted(item):
-        if ON_POSTGRESQL and not item.get_closest_marker("both_databases"):
+        is_for_postgresql = bool(item.get_closest_marker("postgresql_only"))
+        if is_for_postgresql != ON_POSTGRESQL and not item.get_closest_marker("both_databases"):
             return False
         marks = [mark for mark in ("slow", "installs") if item.get_closest_marker(mark)]
         return all(config.getoption(mark) for mark in marks)

@@ -1,7 +1,8 @@
-"""The two ways to install the site, each in a new environment, far from this checkout."""
+"""The site as it is committed, installed in a new environment far from this checkout."""
 
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import pytest
 from django.utils import translation
@@ -18,23 +19,27 @@ def run(*command):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def files_in(wheel):
+    with ZipFile(wheel) as archive:
+        return {each.filename: each.CRC for each in archive.infolist()}
+
+
 def wheel(folder):
-    # By way of the source archive, so that is known to be complete too.
-    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
-    (built,) = folder.glob("*.whl")
+    """Built by way of the source archive. A git URL must give the same files."""
+    run("git", "clone", "--quiet", ROOT, folder / "clone")
+    run(sys.executable, "-m", "build", "--outdir", folder / "built", folder / "clone")
+    from_git = ["--no-deps", "--wheel-dir", folder / "git", f"git+{ROOT.as_uri()}"]
+    run(sys.executable, "-m", "pip", "wheel", *from_git)
+    (built,) = folder.glob("built/*.whl")
+    assert files_in(folder / "git" / built.name) == files_in(built)
     return built
 
 
-def git_url(folder):
-    return f"git+{ROOT.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tmp_path, source):
+def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tmp_path):
     programs = tmp_path / "venv" / "bin"
     run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
     pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source(tmp_path))
+    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", wheel(tmp_path))
     defaults = dict.fromkeys(["BATTLESHIP_DATA_DIR", "BATTLESHIP_STATIC_DIR"])
     server = make_server(program=[programs / "battleship"], env=defaults).start()
     assert (server.folder / "data" / "battleship.sqlite3").exists()

@@ -60,18 +60,19 @@ class RandomNight:
             phone.cookies[COOKIE] = cookie_of(name)
 
     def steps(self):
-        lobby = [[self.late_join, self.late_withdrawal], [self.rename], [self.notice]]
-        shared = [[self.pause_and_resume], [self.disqualify, self.reinstate]]
         for step in (
-            *self._mixed(lobby),
+            *self._mixed(self.lobby()),
             self.lock,
             self.advance,
-            *self._mixed(shared + self.incidents()),
+            *self._mixed([[self.disqualify, self.reinstate], *self.incidents()]),
             self.finish,
             self.undo,
             *self.ending(),
         ):
             yield step.__name__.replace("_", " "), step
+
+    def lobby(self):
+        return [[self.late_join, self.late_withdrawal], [self.rename], [self.notice]]
 
     def _mixed(self, threads):
         """Every step of every thread, in random order but for the order within each thread."""
@@ -138,6 +139,10 @@ class RandomNight:
 class ShortNight(RandomNight):
     mode, options, series = "radio", {"lives": 5}, "OPENSEASON"
 
+    def lobby(self):
+        """The rest of a radio lobby is in the official night."""
+        return [[self.late_join]]
+
     def incidents(self):
         return [[self.advance, self.undo], [self.call_undo_and_call]]
 
@@ -169,7 +174,7 @@ class OfficialNight(RandomNight):
     def incidents(self):
         ada = [self.sink_ada, self.claim, self.verify_and_undo]
         overtaken = [self.preview_is_overtaken, self.recap_and_undo]
-        return [[self.advance_and_undo], [self.type_ahead], overtaken, ada]
+        return [[self.advance_and_undo], [self.type_ahead], [self.pause_and_resume], overtaken, ada]
 
     def ending(self):
         playoff = [self.playoff, self.finish_playoff]
@@ -248,7 +253,8 @@ class SalvoNight(RandomNight):
     mode = "salvo"
 
     def incidents(self):
-        return [[self.save_and_replace_orders, self.withdraw_orders], [self.extend]]
+        orders = [self.save_and_replace_orders, self.withdraw_orders]
+        return [orders, [self.extend], [self.pause_and_resume]]
 
     def ending(self):
         return [self.correct_orders, self.finish, self.close, self.rematch]

@@ -107,7 +107,17 @@ def test_the_admin(site, devices):
     page = sign_in(devices.laptop(site))
     starts = ["/admin/", "/admin/sessions_app/session/?q=CLOSED"]
 
-    views = sweep(page, starts, re.compile("/admin/").match, [axe_faults])
+    drawn_by_django = set()
+
+    def check(page):
+        """These pages are one template for every model, so axe sees the first of each."""
+        kind = kind_of(page.url)[0].rpartition("_")[2]
+        if kind in drawn_by_django:
+            return []
+        drawn_by_django.update({kind} & {"history", "delete"})
+        return axe_faults(page)
+
+    views = sweep(page, starts, re.compile("/admin/").match, [check])
 
     assert views > {"admin:calls_elimination_change", "admin:salvo_publication_change"}
     assert views > {"admin:series_series_change", "admin:outbox_destination_change"}
@@ -145,11 +155,14 @@ def test_the_pages_of_a_pairing(site, devices):
 def test_the_checks_notice_a_fault(site, devices):
     page = devices.phone(site, **NARROW)
     page.goto("/")
-    page.eval_on_selector("h1", "h1 => { h1.style.color = '#888'; h1.style.width = '12rem'; }")
+    assert axe_faults(page) == []
+    page.eval_on_selector("h1", "h1 => { h1.style.color = '#aaa'; h1.style.width = '12rem'; }")
     page.eval_on_selector("label", "label => label.remove()")
 
     assert [fault.split()[-1] for fault in overflow_faults(page)] == ["200%"]
-    assert any(" label at " in fault for fault in axe_faults(page))
+    faults = " ".join(axe_faults(page))
+    assert " label at " in faults
+    assert "color-contrast" in faults
 
 
 @pytest.mark.parametrize("code", ["LOBBY", WIDEST])

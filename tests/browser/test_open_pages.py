@@ -29,7 +29,6 @@ def open_pages(devices, line, night):
     pages = [
         OpenPage("the announcement", device([]), public),
         OpenPage("the roster", device([]), f"{public}roster/"),
-        OpenPage("the log", device([]), f"{public}log/"),
         OpenPage("the results", device([]), f"{public}results/"),
         OpenPage("the big screen", device([], devices.laptop), f"{public}display/"),
         OpenPage("Ada's board", night.phone, f"{public}board/"),
@@ -37,6 +36,8 @@ def open_pages(devices, line, night):
         OpenPage("the dashboard", night.desk, desk),
     ]
     if night.series:
+        # The log is one page for every game, so one night shows that it keeps up.
+        pages.append(OpenPage("the log", device([]), f"{public}log/"))
         pages.append(OpenPage("the series", device([]), f"/s/{night.series}/"))
     return pages
 

@@ -99,7 +99,6 @@ def harm(visit):
             yield "has mangled the title"
 
 
-@pytest.mark.both_databases
 @pytest.mark.django_db
 @pytest.mark.parametrize(
     ("mode", "stage"),
@@ -133,7 +132,7 @@ PROSE = {
 }
 
 
-@pytest.mark.both_databases
+@pytest.mark.postgresql_only  # It refuses a NUL and an overlong text, both of which SQLite takes.
 @pytest.mark.django_db
 @pytest.mark.slow
 @pytest.mark.parametrize(

@@ -2,12 +2,30 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-# The themes differ only in colour, so the second needs only the rules about colour.
-_RULES = {
-    "light": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
-    "dark": ["color-contrast", "link-in-text-block"],
-}
 _AXE = Axe().axe_script
+_WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+_COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+
+# Each sort of text on the page: all that decides whether its colours can be read.
+_LOOKS = """() => {
+    document.getAnimations().forEach(each => each.finish());
+    const looks = new Set();
+    (function read(element, behind) {
+        const style = getComputedStyle(element);
+        if (style.display === "none" || style.visibility === "hidden") return;
+        const layer = [style.backgroundColor, style.backgroundImage, style.opacity].join();
+        if (layer !== "rgba(0, 0, 0, 0),none,1") behind += layer;
+        const hasText = [...element.childNodes].some(node => node.data?.trim()) || element.value;
+        const parent = element.parentElement;
+        if (hasText) looks.add([
+            parent.tagName, getComputedStyle(parent).color, element.tagName, element.disabled,
+            style.color, style.fontSize, style.fontWeight, style.textDecorationLine, behind,
+        ].join());
+        for (const child of element.children) read(child, behind);
+    })(document.documentElement, "");
+    return [...looks];
+}"""
+_looks_that_passed = set()
 
 _OPEN_ALL = "document.querySelectorAll('details:not(.menu)').forEach(each => each.open = true)"
 _WIDTH_AT = """size => {
@@ -20,18 +38,29 @@ _WIDTH_AT = """size => {
 
 
 def axe_faults(page):
-    """What axe finds in either theme, with everything unfolded."""
+    """What axe finds in either theme, with everything unfolded.
+
+    The themes differ only in colour. The rules about colour are the slowest, so they are run
+    only on a page with some sort of text that has not passed them before.
+    """
     page.evaluate(_AXE)
     page.evaluate(_OPEN_ALL)
-    found = []
-    for scheme, rules in _RULES.items():
+    no_colours = {rule: {"enabled": False} for rule in _COLOUR_RULES}
+    found = _violations(page, runOnly=_WCAG, rules=no_colours)
+    for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        page.evaluate("document.getAnimations().forEach(each => each.finish())")
-        # Preloading copies style sheets into the page, which the CSP refuses.
-        options = {"runOnly": rules, "preload": False, "resultTypes": ["violations"]}
-        for rule in page.evaluate("async (o) => (await axe.run(o)).violations", options):
-            found += [f"{scheme}: {rule['id']} at {node['target']}" for node in rule["nodes"]]
+        if not (looks := set(page.evaluate(_LOOKS))) <= _looks_that_passed:
+            faults = _violations(page, runOnly=_COLOUR_RULES)
+            found += [f"{scheme}: {fault}" for fault in faults]
+            _looks_that_passed.update(() if faults else looks)
     return [f"{page.url} {fault}" for fault in found]
+
+
+def _violations(page, **options):
+    # Preloading copies style sheets into the page, which the CSP refuses.
+    options |= {"preload": False, "resultTypes": ["violations"]}
+    rules = page.evaluate("async (o) => (await axe.run(o)).violations", options)
+    return [f"{rule['id']} at {node['target']}" for rule in rules for node in rule["nodes"]]
 
 
 def overflow_faults(page):

@@ -8,7 +8,7 @@ import pytest
 from battleship_site.backups import seal
 from tests.battleship_site.guards import assert_history_is_guarded
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, Server, wait_until
-from tools.rig.games import CELLS, Game
+from tools.rig.games import Game
 from tools.rig.sql import query
 
 
@@ -112,25 +112,39 @@ def test_a_restore_turns_back_the_games_in_public_and_keeps_the_seats(make_serve
 
 
 @pytest.mark.slow
-def test_a_site_moves_to_postgresql_and_back(make_server, postgres):
-    site = make_server().start()
-    host = site.admin()
-    games = [Game.start(site, host, mode) for mode in ("radio", "salvo")]
-    for url, cell in zip([postgres.new_database(), None], CELLS, strict=False):
+def test_a_site_moves_to_postgresql_and_back_but_never_by_a_forgotten_url(server, postgres):
+    games = [Game.start(server, server.admin(), mode) for mode in ("radio", "salvo")]
+
+    def play_and_back_up(cell):
         games[0].act("call", coordinate=cell)
         games[1].play("Ada", "orders", shots=cell)
         games[1].act("resolve")
-        before = [(game.record(), game.fleets()) for game in games]
-        site.stop()
-        succeeds(site, "backup", "move")
+        seen = [(game.record(), game.fleets()) for game in games]
+        server.stop()
+        succeeds(server, "backup", "move")
+        return seen
 
-        old, site = site, make_server(database_url=url, port=site.port)
-        succeeds(site, "restore", "--moved", old.folder / "move")
-        site.start()
-        assert [(game.record(), game.fleets()) for game in games] == before
-        assert_history_is_guarded(site)
-        host.cookies = site.admin().cookies  # The new site has a secret of its own.
-        Game.start(site, host, "radio")
+    def assert_starts_with(seen):
+        server.start()
+        assert [(game.record(), game.fleets()) for game in games] == seen
+        assert_history_is_guarded(server)
+        Game.start(server, server.admin(), "radio")
+
+    seen = play_and_back_up("A1")
+    server.env["DATABASE_URL"] = url = postgres.new_database()
+    assert "into the PostgreSQL database" in succeeds(server, "restore", "--moved", "move")
+    assert_starts_with(seen)
+    assert f"It uses the PostgreSQL database {url.rpartition('/')[2]} on 127.0.0.1" in server.log
+
+    seen = play_and_back_up("A2")
+    server.env["DATABASE_URL"] = None
+    for command in (["serve", "--port", server.port], ["tick"], ["backup", "copy"]):
+        assert "moved to the PostgreSQL database" in refused(server, *command)
+    under_wsgi = server.run("manage", "shell", "-c", "import battleship_site.wsgi")
+    assert under_wsgi.returncode == 1
+    assert "set DATABASE_URL" in under_wsgi.stderr
+    succeeds(server, "restore", "--force", "--moved", "move")
+    assert_starts_with(seen)
 
 
 @pytest.mark.parametrize(
@@ -233,29 +247,6 @@ def test_a_backup_replaces_only_a_backup(shared_server, tmp_path):
     assert "is not a backup" in refused(shared_server, "backup", tmp_path)
     assert "cannot be written" in refused(shared_server, "backup", tmp_path / "absent" / "copy")
     assert "There is no file" in refused(shared_server, "restore", tmp_path / "absent")
-
-
-@pytest.mark.slow
-def test_a_forgotten_database_url_never_brings_the_old_sqlite_file_back(server, postgres):
-    code = Game.start(server, server.admin(), "radio").code
-    server.stop()
-    succeeds(server, "backup", "move")
-    server.env["DATABASE_URL"] = url = postgres.new_database()
-    assert "into the PostgreSQL database" in succeeds(server, "restore", "--moved", "move")
-    Game(server.start().admin(), code).act("call", coordinate="E4")
-    assert f"It uses the PostgreSQL database {url.rpartition('/')[2]} on 127.0.0.1" in server.log
-    server.stop()
-    succeeds(server, "backup", "back")
-
-    server.env["DATABASE_URL"] = None
-    for command in (["serve", "--port", server.port], ["tick"], ["backup", "copy"]):
-        assert "moved to the PostgreSQL database" in refused(server, *command)
-    under_wsgi = server.run("manage", "shell", "-c", "import battleship_site.wsgi")
-    assert under_wsgi.returncode == 1
-    assert "set DATABASE_URL" in under_wsgi.stderr
-
-    succeeds(server, "restore", "--force", "back")
-    assert Game(server.start().admin(), code).record()["calls"] == ["E4"]
 
 
 @pytest.mark.slow

@@ -4,8 +4,9 @@ PAGES = ("standings.json", "seasons/1/", "log/", "")
 
 
 @pytest.mark.slow
-def test_a_restored_site_has_the_whole_series(make_server, database_url):
-    server = make_server(database_url=database_url).start()
+def test_a_restored_site_has_the_whole_series(make_server, postgres):
+    """From PostgreSQL, whose backup is made row by row. SQLite's is a copy of the file."""
+    server = make_server(database_url=postgres.new_database(migrated=True)).start()
     host = server.admin()
     host.post("/series/new/", {"title": "Net", "code": "FRIDAY", "mode": "radio"})
     for page, fields in [
