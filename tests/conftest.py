@@ -37,7 +37,6 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "postgresql_only: SQLite would show nothing more")
     config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
-    config.addinivalue_line("markers", "every_core: has no effect")
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,6 +1,6 @@
 """How soon a message goes out: alone, beside destinations that never answer, and after a kill.
 
-The services are the tests' stand-ins on loopback, so no time on the internet is counted.
+The services are listeners on loopback, so no time on the internet is counted.
 """
 
 import asyncio
@@ -10,11 +10,11 @@ import time
 from collections.abc import Callable
 from itertools import count
 from statistics import median
-from typing import Any
 
 from benchmarks.crowd.sites import Row, Sites, announce, ms, parser_for, run, sign_in
 from benchmarks.crowd.wire import Browser
-from tests.outbox.stand_ins import Discord, Reply
+from tools.rig.listener import Listener
+from tools.rig.server import Server
 
 _SAMPLES, _SILENT_DESTINATIONS = 10, 4
 _SECONDS_TO_GO_OUT, _SECONDS_TO_RESUME = 5, 60
@@ -23,7 +23,7 @@ _SECONDS_TO_GO_OUT, _SECONDS_TO_RESUME = 5, 60
 class Game:
     """A game whose notices are sent to a Discord channel."""
 
-    def __init__(self, host: Browser, code: str, discord: Any) -> None:
+    def __init__(self, host: Browser, code: str, discord: Listener) -> None:
         self._host, self._code, self._discord = host, code, discord
         self._numbers = count(1)
 
@@ -36,7 +36,7 @@ class Game:
         return text
 
     async def arrival_of(self, words: str) -> None:
-        await _until(lambda: any(words in text for text in self._discord.texts))
+        await _until(lambda: any(words.encode() in body for body in self._discord.bodies))
 
     async def timed_notices(self) -> tuple[list[float], list[float]]:
         """The seconds from sending each form until its answer, and until its message."""
@@ -65,11 +65,13 @@ def _row(measure: str, seconds: list[float]) -> Row:
     return Row(measure, value, f"{_SECONDS_TO_GO_OUT} s", max(seconds) <= _SECONDS_TO_GO_OUT)
 
 
-async def _after_a_kill(server: Any, game: Game, discord: Any) -> Row:
+async def _after_a_kill(server: Server, game: Game, discord: Listener) -> Row:
     """The server is killed during a request, so its lease on the destination has to run out."""
-    discord.interruptions.append(lambda _request: server.kill() or Reply(504))
+    discord.before_answer = server.kill
     text = await game.post_notice()
-    await _until(lambda: 504 in discord.statuses)
+    await _until(lambda: server.process is None)
+    discord.before_answer = lambda: None
+    discord.bodies.clear()
     started = time.perf_counter()
     await asyncio.to_thread(server.start)
     await game.arrival_of(text)
@@ -82,7 +84,7 @@ async def _after_a_kill(server: Any, game: Game, discord: Any) -> Row:
 
 async def _measure(sites: Sites) -> list[Row]:
     server = sites.of_this_checkout(BATTLESHIP_PRIVATE_DESTINATIONS="1")
-    discord = sites.enter_context(Discord(server.now))
+    discord = sites.enter_context(Listener())
     # It lets connections in, and never reads from them.
     silent = sites.enter_context(socket.create_server(("127.0.0.1", 0)))
     host = await sign_in(Browser(server.port))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.server import wait_until
-from tests.support.whole_games import Game
+from tools.rig.games import Game
 
 
 @contextmanager
@@ -61,7 +61,6 @@ def test_a_full_disk(server, room):
     assert_play_resumes(server, game)
 
 
-@pytest.mark.every_core
 def test_while_another_program_holds_the_write_lock_pages_are_read_and_health_says_so(server):
     game = Game.start(server, server.admin(), "radio")
     salvo = Game.start(server, game.host, "salvo")

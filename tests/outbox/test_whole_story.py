@@ -9,7 +9,7 @@ import pytest
 
 from tests.outbox.stand_ins import PNG, Discord, Discourse, Reply
 from tests.outbox.support import assert_in_order
-from tests.support.pastes import paste_preview_fields
+from tools.rig.games import paste_preview_fields
 from tests.support.salvo import words
 from tests.support.server import wait_until
 

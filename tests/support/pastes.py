@@ -1,1 +1,0 @@
-from tools.rig.games import paste_preview_fields  # noqa: F401

@@ -1,1 +1,0 @@
-from tools.rig.games import Game  # noqa: F401
