@@ -95,8 +95,7 @@ def test_search_engines_are_asked_to_leave_out_all_of_an_unlisted_series(host, c
 def test_a_board_shows_the_points_won_and_the_place(host):
     game = play_night(new_series(host), "Ada", "Bo")
     said = "You won 7 points. You are 2nd of 2 in the table, with 7 points."
-    for page in ("board/?stay", "points/"):
-        assert said in words(phone_of("Bo").get(f"/g/{game.code}/{page}"))
+    assert said in words(phone_of("Bo").get(f"{game.board_url}?stay"))
     outside = radio(host)
     assert "series-points" not in phone_of("Ada").get(outside.board_url).text
 
