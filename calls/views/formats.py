@@ -1,6 +1,5 @@
 """Choosing a format by how long it takes (R18)."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,6 +10,7 @@ from calls.domain.formats import choose_lives
 from calls.forms import FormatForm
 from calls.views.access import host_page
 from common.errors import Refused
+from common.web import refusals
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
 
@@ -26,11 +26,9 @@ def lengths(request: HttpRequest) -> HttpResponse:
 def choose(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     """Set the number of lives from the lobby. A refusal leads to the settings, with the reason."""
     form = FormatForm(request.POST)
-    try:
+    with refusals.as_message(request):
         if not form.is_valid() or form.cleaned_data["lives"] is None:
             raise Refused(form.fields["lives"].error_messages["invalid_choice"])
         choose_lives(session, host, form.cleaned_data["lives"])
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("sessions:settings", session.code)
-    return redirect(session.dashboard_url)
+        return redirect(session.dashboard_url)
+    return redirect("sessions:settings", session.code)

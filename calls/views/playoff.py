@@ -10,8 +10,9 @@ from calls.domain.playoffs import check_playoff, start_playoff
 from calls.domain.position import Position
 from calls.views.access import host_page
 from common.errors import Refused
+from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Session
-from sessions_app.views.confirming import Question, confirm, get_or_post
+from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 
 @get_or_post
@@ -23,6 +24,7 @@ def playoff(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         session,
         Question(_("Start the playoff?"), text, _("Start the playoff")),
         lambda data: start_playoff(session, host, data["move"]),
+        MoveForm(posted(request)),
     )
 
 

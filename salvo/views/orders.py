@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
+from common.web import refusals
 from salvo.domain.board import left_ahead_by
 from salvo.domain.orders.allowed import (
     fault_ahead,
@@ -43,11 +44,9 @@ def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
         return redirect(board_url(session, entry))
     form = OrdersForm(request.POST)
     if form.is_valid():
-        try:
+        with refusals.shown_on(form):
             return _ask_or_save(request, position_once_started(session), entry, form)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-            session.refresh_from_db()
+        session.refresh_from_db()
     return board(request, session, entry, _errors(form), _typed(form))
 
 
@@ -65,17 +64,18 @@ def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     late = [boxes.pop(number) for number in boxes.keys() - orders_ahead(position, player).keys()]
     choices = {number: _read_box(position, box) for number, box in boxes.items() if box.is_valid()}
     unsure = {n: choice for n, choice in choices.items() if _must_ask(boxes[n], choice)}
-    refusal, has_errors = "", bool(late) or any(box.errors for box in boxes.values())
+    attempt, has_errors = (
+        refusals.Attempt(),
+        bool(late) or any(box.errors for box in boxes.values()),
+    )
     if request.method == "POST" and not (has_errors or unsure):
-        try:
+        with attempt:
             return _save_ahead(request, session, entry, choices)
-        except Refused as error:
-            refusal = str(error)
     context = {
         "session": session,
         "entry": entry,
         "back": board_url(session, entry),
-        "refusal": refusal,
+        "refusal": attempt.refusal,
         "late": late,
         "is_unsaved": request.method == "POST",
         "rounds": [
@@ -83,7 +83,7 @@ def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
             for left in left_ahead_by(position, player)
         ],
     }
-    status = REFUSED if refusal or has_errors else 200
+    status = REFUSED if attempt.refusal or has_errors else 200
     return render(request, "salvo/ahead.html", context, status=status)
 
 

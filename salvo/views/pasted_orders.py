@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from common.web import refusals
 from common.words import list_words
 from salvo.domain.orders.allowed import restored_by_withdrawing
 from salvo.domain.orders.pastes import PasteReading, read_paste
@@ -21,6 +22,7 @@ from salvo.forms import PasteForm
 from salvo.rules import list_cells
 from salvo.views.access import moderator_page
 from sessions_app.domain.change import require_hidden_fields
+from sessions_app.forms.actions import MoveForm
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 
@@ -35,7 +37,7 @@ def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     if not form.is_valid():
         return _page(request, position, form, None)
     data, reading = form.cleaned_data, None
-    try:
+    with refusals.shown_on(form):
         warned_of = data["replacing"].split()
         reading = read_paste(position, data["message"], data["player"], form.decisions, warned_of)
         if reading.rows and form.is_stale:
@@ -45,8 +47,6 @@ def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
             )
         if form.asks_to_save and reading.orders and not reading.has_problems:
             return _save(request, position, host, form, reading)
-    except Refused as refusal:
-        form.add_error(None, str(refusal))
     return _page(request, position, form, reading)
 
 
@@ -68,7 +68,11 @@ def withdraw(request: HttpRequest, position: Position, host: User, player: int) 
     )
     session = position.session
     return confirm(
-        request, session, question, lambda data: withdraw_orders(session, host, player, **data)
+        request,
+        session,
+        question,
+        lambda data: withdraw_orders(session, host, player, **data),
+        MoveForm(posted(request)),
     )
 
 

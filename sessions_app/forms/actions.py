@@ -15,10 +15,12 @@ AS_TYPED = {"autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
 
 
 class MoveForm(forms.Form):
+    """For a change that must not be made from a stale page. `confirm` insists on its `move`."""
+
     move = MoveField()
 
 
-class ReasonForm(MoveForm):
+class PauseForm(forms.Form):
     reason = LineField(
         label=gettext_lazy("Reason"),
         max_length=SENTENCE_LIMIT,
@@ -26,13 +28,23 @@ class ReasonForm(MoveForm):
     )
 
 
-class OptionalReasonForm(MoveForm):
+class ReasonForm(PauseForm, MoveForm):
+    """A public reason for a change that, unlike a pause, depends on the latest move."""
+
+
+class ResumeForm(forms.Form):
     reason = LineField(
         label=gettext_lazy("Reason (optional)"),
         required=False,
         max_length=SENTENCE_LIMIT,
         help_text=gettext_lazy("Everybody sees this."),
     )
+
+
+class CloseForm(ResumeForm):
+    """`close/` is a public route that takes a bare POST, so `move` is checked only if sent."""
+
+    move = MoveField()
 
 
 class PrivateReasonForm(MoveForm):
@@ -78,7 +90,7 @@ class NoticeForm(forms.Form):
 
 
 class NameForm(forms.Form):
-    """The services check the name itself, so that every way in has the same rules."""
+    """The domain checks the name itself, so that every way in has the same rules."""
 
     name = LineField(widget=forms.TextInput(AS_TYPED))
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
-from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -75,6 +74,4 @@ def removal_page(
         heading, button = _("Remove %(host)s as co-host?") % {"host": cohost}, _("Remove")
         done, back = _("%(host)s is no longer a co-host.") % {"host": cohost}, hosted.cohosts_url
     question = Question(heading, " ".join([loss, *effects]), button, grave=True, done=done)
-    return confirm(
-        request, hosted, question, lambda _data: remove(cohost), Form(posted(request)), back=back
-    )
+    return confirm(request, hosted, question, lambda _data: remove(cohost), back=back)

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from common.web import refusals
 from common.web.status import form_status
+from sessions_app.domain.change import require_hidden_fields
 from sessions_app.domain.successors import AlreadyFollowed
 from sessions_app.forms.actions import MoveForm
 from sessions_app.models import Hosted, Session
@@ -53,10 +54,12 @@ def confirm(
     Then go to the dashboard of the session that it returns, if it returns one, or else `back`,
     which by default is this session's dashboard. The template also gets `context`.
     """
-    form = form or MoveForm(posted(request))
+    form = form or forms.Form(posted(request))
     back = back or hosted.dashboard_url
     if form.is_valid():
         with refusals.shown_on(form):
+            if isinstance(form, MoveForm):
+                require_hidden_fields(form.cleaned_data["move"])
             try:
                 result = perform(form.cleaned_data)
             except AlreadyFollowed as followed:

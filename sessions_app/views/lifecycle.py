@@ -15,11 +15,13 @@ from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import lifecycle, notices, roster, settings
 from sessions_app.forms.actions import (
+    CloseForm,
     NoticeForm,
-    OptionalReasonForm,
+    PauseForm,
     ReasonForm,
     RematchForm,
     RestartForm,
+    ResumeForm,
 )
 from sessions_app.forms.settings import RescheduleForm
 from sessions_app.models import Session
@@ -82,7 +84,7 @@ def pause(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         session,
         Question(words, _("Nothing is lost, and you can resume at any time."), words),
         lambda data: lifecycle.pause(session, host, data["reason"]),
-        ReasonForm(posted(request)),
+        PauseForm(posted(request)),
     )
 
 
@@ -97,7 +99,7 @@ def resume(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         session,
         Question(words, f"{text} {warning}", words),
         lambda data: lifecycle.resume(session, host, data["reason"]),
-        OptionalReasonForm(posted(request)),
+        ResumeForm(posted(request)),
     )
 
 
@@ -164,7 +166,7 @@ def close(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         session,
         Question(_("Close this session?"), text, _("Close the session"), grave=True),
         lambda data: lifecycle.close(session, host, data["reason"], data["move"]),
-        OptionalReasonForm(posted(request)),
+        CloseForm(posted(request)),
     )
 
 

@@ -17,6 +17,7 @@ from django.test import Client
 from battleship_site.config import logs
 from salvo.domain.position import Position
 from salvo.domain.rounds import preview_token
+from series.domain.table import current_table
 from sessions_app.domain import devices
 from sessions_app.models import Entry
 from tests.privacy.routes import ROUTES, url_table
@@ -37,6 +38,8 @@ FIELDS = {
     "message": "Bo: O9",
     "mode": "radio",
     "title": "Another",
+    "language": "en",
+    "time_zone": "UTC",
 }
 
 
@@ -122,11 +125,15 @@ class Visitor:
 
     def _usual_fields(self, route):
         fields = FIELDS | ROUTES[route].fields
-        if route in ("sessions:undo", "salvo:resolve"):
-            session = fresh(self.scene.session)
-            fields["move"] = session.game.move(session)
-            if session.mode == "salvo" and session.is_locked:
-                fields["previewed"] = preview_token(Position.of(session))
+        session = fresh(self.scene.session)
+        fields["move"] = session.game.move(session)
+        if route == "salvo:resolve" and session.mode == "salvo" and session.is_locked:
+            fields["previewed"] = preview_token(Position.of(session))
+        if route in ("sessions:settings", "series:settings"):
+            fields |= {f"options-{name}": value for name, value in session.options.items()}
+        if route == "series:end_season":
+            table = current_table(self.scene.series)
+            fields |= {"number": table.season.number, "digest": table.digest}
         return fields
 
     def _send(self, request, fields, also):

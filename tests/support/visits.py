@@ -11,12 +11,15 @@ from django.test.utils import CaptureQueriesContext
 
 from sessions_app.domain.record import build_record
 from sessions_app.models import Hold, Session
+from tools.rig.games import NAME_THE_MOVE
 
 HTMX = {"HX-Request": "true"}
 
 
 def act(client, session, action, /, headers=None, **fields):
-    """A host's POST."""
+    """A host's POST. Only an undo or a call must be given its `move`: see `make_move`."""
+    if action.rpartition("/")[2] in NAME_THE_MOVE - {"undo"}:
+        fields.setdefault("move", session.game.move(Session.objects.get(pk=session.pk)))
     return client.post(f"/organize/{session.code}/{action}/", fields, headers=headers)
 
 

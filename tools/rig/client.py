@@ -92,6 +92,10 @@ class Client:
         body = urlencode(fields, doseq=True).encode()
         return self.request("POST", path, body, headers=headers, follow=follow)
 
+    def submit(self, path: str, fields: Mapping[str, object] | None = None) -> Response:
+        """Load the form at that address, and send it with these fields changed."""
+        return self.post(path, {**self.get(path).form(path), **(fields or {})})
+
     def sign_in(self, username: str, password: str) -> Self:
         fields = {"username": username, "password": password}
         response = self.post("/accounts/login/", fields, follow=False)

@@ -12,6 +12,12 @@ from tools.rig.server import Server
 NAMES = ("Ada", "Bjørn", "Cy", "Dee", "Eve")
 CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
 
+# The actions whose forms name the latest move, in a hidden field.
+NAME_THE_MOVE = {
+    *("undo", "resolve", "cancel", "restart", "rematch", "playoff", "extend", "next-shots"),
+    *("declare-draw", "substitute", "withdraw", "disqualify", "resign", "reinstate"),
+}
+
 
 class Game:
     """`host` is a signed-in client. `players` maps each name to the client that holds its seat."""
@@ -41,7 +47,7 @@ class Game:
     def attempt(self, action: str, /, **fields: Any) -> Response:
         """A host's POST. The site redirects when it has made the change."""
         path = f"/organize/{self.code}/{action}/"
-        if action in ("undo", "resolve"):
+        if action.rpartition("/")[2] in NAME_THE_MOVE:
             fields = hidden_fields(self.host.get(path, follow=False)) | fields
         elif "draw" in fields:
             fields = {"move": self.state()["game"]["move"]} | fields

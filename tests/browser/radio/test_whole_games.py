@@ -101,7 +101,7 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
 
     runner_up.page.goto(f"/g/{first_code}/board/?stay")
     runner_up.sees("2nd of 3")
-    host.post(f"/organize/{organizer.code}/cancel/", {"reason": "Interference"})
+    host.submit(f"/organize/{organizer.code}/cancel/", {"reason": "Interference"})
     for phone in (winner, runner_up):
         phone.sees("It’s a tie for first place.")
 

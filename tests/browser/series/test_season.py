@@ -116,7 +116,7 @@ def test_three_nights_and_the_end_of_a_season(server, devices):
     tied = play(admin, game, phones, tie=True)
     expect(phones[tied[3]].locator("#series-points")).to_contain_text("You won 4 points")
     expect(phones[tied[0]].locator("#series-points")).to_contain_text("unless a playoff")
-    playoff = admin.post(f"/organize/{game}/playoff/").path.split("/")[2]
+    playoff = admin.submit(f"/organize/{game}/playoff/").path.split("/")[2]
     finalists = {name: phones[name] for name in tied[:2]}
     if admin.get(f"/g/{playoff}/record.json").json()["lives"] == 17:
         play(admin, playoff, finalists)
@@ -136,7 +136,7 @@ def test_three_nights_and_the_end_of_a_season(server, devices):
     host.goto("/series/FRIDAY/")
     expect(host.get_by_text(f"Game {playoff} has an outcome, but was never closed")).to_be_visible()
     host.get_by_role("link", name="Go to its dashboard").click()
-    admin.post(f"/organize/{game_on(host)}/cancel/", {"reason": "The repeater is down."})
+    admin.submit(f"/organize/{game_on(host)}/cancel/", {"reason": "The repeater is down."})
 
     # On the third, Cy has a new phone, and Bob calls himself Bobby.
     server.move_clock(FRIDAYS[2] - HALF_AN_HOUR)

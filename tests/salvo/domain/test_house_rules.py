@@ -29,6 +29,7 @@ from tests.support.salvo import (
     ship_cells_on,
     sink,
     state_of,
+    submit,
     undo_round,
     water,
     words,
@@ -165,7 +166,7 @@ class TestSubstitutes:
         send(game, 2, ["A1"])
         leave(game, 2, 2, ["A2"])
         url = f"{game.dashboard_url}substitute/"
-        page = host_client.post(url, {"player": 2, "name": "Zed"}, follow=True)
+        page = submit(host_client, url, {"player": 2, "name": "Zed"}, follow=True)
         message = re.search(
             r"Your ships in Autumn Salvo, Zed.*?(/g/\w+/seat/\w+/)", page.text, re.S
         )
@@ -210,7 +211,7 @@ class TestSubstitutes:
         substitute(game, host, 1, "Zed")
         for _ in range(5):
             play_round(game)
-        host_client.post(f"{game.dashboard_url}declare-draw/")
+        submit(host_client, f"{game.dashboard_url}declare-draw/")
         for page in ("results/", "log/"):
             assert "between Zed, Bo," in words(Client().get(f"/g/{game.code}/{page}"))
 

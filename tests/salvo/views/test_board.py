@@ -15,6 +15,7 @@ from tests.support.salvo import (
     ship_cells,
     ship_cells_on,
     sink,
+    submit,
     water,
     words,
 )
@@ -118,7 +119,7 @@ class TestBoard:
         assert "data-text" not in phone_of("Ada").get(game.board_url).text
 
     def test_a_player_who_has_left_still_sees_where_their_ships_were(self, game):
-        page = phone_of("Bo").post(f"/g/{game.code}/resign/", follow=True)
+        page = submit(phone_of("Bo"), f"/g/{game.code}/resign/", follow=True)
         assert ship_cells_on(page) == set(ship_cells(game, 2))
         assert words(page).count("Open water now") == 5
 

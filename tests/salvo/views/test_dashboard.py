@@ -93,12 +93,12 @@ class TestDashboard:
 
     def test_the_post_leaves_out_those_who_have_left_since(self, game, host_client):
         play_round(game)
-        phone_of("Ed").post(f"/g/{game.code}/resign/")
+        submit(phone_of("Ed"), f"/g/{game.code}/resign/")
         post = words(host_client.get(game.dashboard_url))
         assert "Left the game since: Ed Still afloat (4): Ada, Bo, Cy, Di " in post
 
     def test_so_does_the_opening_post(self, game, host_client):
-        phone_of("Ed").post(f"/g/{game.code}/resign/")
+        submit(phone_of("Ed"), f"/g/{game.code}/resign/")
         assert "Players (4): Ada, Bo, Cy, Di The ocean" in words(
             host_client.get(game.dashboard_url)
         )
@@ -172,9 +172,9 @@ class TestDashboard:
         url = f"{game.dashboard_url}extend/"
         before = state_of(game).round.deadline
         one_hour = re.search(r'value="([^"]+)">Add 1 hour', host_client.get(url).text)[1]
-        host_client.post(url, {"deadline": unescape(one_hour)})
+        submit(host_client, url, {"deadline": unescape(one_hour)})
         assert state_of(game).round.deadline == before + timedelta(hours=1)
-        host_client.post(url, {"deadline": "2199-01-01T09:00"})
+        submit(host_client, url, {"deadline": "2199-01-01T09:00"})
         assert state_of(game).round.deadline.isoformat() == "2199-01-01T00:00:00+00:00"
 
     def test_undo_planning_and_a_draw(self, game, host_client):
@@ -182,9 +182,9 @@ class TestDashboard:
         for _ in range(5):
             assert "Declare a draw" not in words(host_client.get(url))
             play_round(game)
-        host_client.post(f"{url}next-shots/", {"next_shots": 6})
+        submit(host_client, f"{url}next-shots/", {"next_shots": 6})
         assert state_of(game).round.next_shots == 6
-        page = words(host_client.post(f"{url}declare-draw/", follow=True))
+        page = words(submit(host_client, f"{url}declare-draw/", follow=True))
         assert "a draw between Ada, Bo, Cy, Di and Ed" in page
         assert submit(host_client, f"{url}undo/").status_code == 422
         page = words(submit(host_client, f"{url}undo/", {"reason": "Typo."}, follow=True))

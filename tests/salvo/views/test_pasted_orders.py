@@ -172,8 +172,8 @@ class TestPasting:
     def test_orders_entered_for_the_wrong_player_can_be_withdrawn(self, game, host_client):
         enter(game, {1: ["A1"]})
         send(game, 2, ["B2"])
-        assert host_client.post(f"{game.dashboard_url}orders/1/withdraw/").status_code == 302
-        refused = host_client.post(f"{game.dashboard_url}orders/2/withdraw/")
+        assert submit(host_client, f"{game.dashboard_url}orders/1/withdraw/").status_code == 302
+        refused = submit(host_client, f"{game.dashboard_url}orders/2/withdraw/")
         assert "Bo has no orders that a host entered." in words(refused)
         assert list(state_of(game).orders) == [2]
 

@@ -49,10 +49,10 @@ class Table:
             self.act("orders", **hidden(shown) | paste_preview_fields(shown))
 
     def withdraw(self, player):
-        self.act(f"orders/{player}/withdraw")
+        self.confirm(f"orders/{player}/withdraw")
 
     def substitute(self, player):
-        self.act("substitute", player=player, name=f"Reserve {self.game.substitutions.count()}")
+        self.confirm("substitute", player=player, name=f"Reserve {self.game.substitutions.count()}")
 
     def change_status(self, player):
         kind = self.random.choice(["resign", "disqualify", "reinstate", "reinstate"])

@@ -25,6 +25,7 @@ from tests.series.season import (
 from tests.support import salvo
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import disqualify, reinstate
+from tests.support.salvo import submit
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
@@ -183,7 +184,7 @@ def test_a_salvo_draw_has_no_champion_and_a_player_who_resigned_still_played(hos
     series = new_series(host, "salvo")
     game = open_game(series, salvo.NAMES[:5])
     roster.lock(game, host)
-    phone_of("Ed").post(f"/g/{game.code}/resign/")
+    submit(phone_of("Ed"), f"/g/{game.code}/resign/")
     for player in (4, 3):
         salvo.sink(game, player)
     for _ in range(5):

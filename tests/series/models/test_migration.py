@@ -33,6 +33,7 @@ from tests.series.season import (
 from tests.support import salvo
 from tests.support.games import fresh, phone_of
 from tests.support.radio import call_all, disqualify
+from tests.support.salvo import submit
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
@@ -109,7 +110,7 @@ def test_salvo_with_a_substitute_and_a_resignation(host):
     with changing(game) as held:
         substitute(held, held.entries.get(name="Ada"), "Zoe", host)
     salvo.sink(game, 4)
-    phone_of("Ed").post(f"/g/{game.code}/resign/")
+    submit(phone_of("Ed"), f"/g/{game.code}/resign/")
     for player in (3, 2):
         salvo.sink(game, player)
     end_without_storing(series)

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from sessions_app.models import Session
+from tests.support.salvo import submit
 from tests.support.visits import hidden_fields
 
 pytestmark = pytest.mark.django_db
@@ -46,7 +47,7 @@ def test_games_follow_one_another_and_a_device_keeps_its_seat(host_client, clien
     assert join(Client(), second, "Bo") != bo
 
     for game in (first, second):
-        host_client.post(f"/organize/{game.code}/cancel/", {"reason": "Snow."})
+        submit(host_client, f"/organize/{game.code}/cancel/", {"reason": "Snow."})
     assert code_leads_to() == "/s/FRIDAY/"
     assert client.get("/s/FRIDAY/standings.json").json()["standings"] == []
     assert open_next() not in (first, second)

@@ -26,6 +26,7 @@ from sessions_app.models import (
     StatusChange,
 )
 from tests.support.games import device_of, fresh
+from tests.support.salvo import submit
 
 pytestmark = pytest.mark.django_db
 
@@ -175,7 +176,7 @@ def test_the_admin_steps_in_openly_to_end_a_deserted_session(admin_client, admin
         admin_client.post(page_of(Session), {"action": "step_in", "_selected_action": session.pk})
     line = session.log.get(action="cohosts")
     assert (line.by, line.public) == (admin_user, True)
-    admin_client.post(f"{session.dashboard_url}cancel/", {"reason": "Deserted."})
+    submit(admin_client, f"{session.dashboard_url}cancel/", {"reason": "Deserted."})
     assert fresh(session).is_closed
 
 

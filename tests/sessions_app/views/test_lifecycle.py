@@ -59,6 +59,13 @@ def test_stopping_holds_calls_until_they_are_resumed(client, host, host_client):
     }
 
 
+@pytest.mark.parametrize("action", ["cancel", "restart", "rematch"])
+def test_a_form_that_names_no_move_changes_nothing(host, host_client, action):
+    session = radio(host)
+    with unchanged(session):
+        assert_refused(act(host_client, session, action, move="", **WHY), "lacks the hidden fields")
+
+
 def test_a_stop_is_never_refused_as_stale(host, host_client):
     session = radio(host)
     shown = hidden_fields(look(host_client, session, "pause"))
