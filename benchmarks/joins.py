@@ -15,7 +15,7 @@ from benchmarks.crowd import processes
 from benchmarks.crowd.pages import Files, hidden_fields
 from benchmarks.crowd.sites import Row, Sites, announce, ms, parser_for, run, sign_in
 from benchmarks.crowd.wire import Browser
-from tools.rig.server import ROOT
+from benchmarks.rig.server import ROOT
 
 _TURNS, _JOINS_A_TURN = 8, 25
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import psycopg
 
+from benchmarks.rig.postgres import Cluster
+from benchmarks.rig.server import Server
 from fleets.seeds import SEEDS
-from tools.rig.postgres import Cluster
-from tools.rig.server import Server
 
 _MOST_SLOWDOWN = 3
 # What autovacuum leaves behind if it last saw each table with only deleted rows in it.

@@ -8,9 +8,9 @@ from typing import Any
 from PIL import Image, ImageDraw
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.rig.games import Game
+from benchmarks.rig.server import HOST_NAME, Server
 from tools import chromium
-from tools.rig.games import Game
-from tools.rig.server import HOST_NAME, Server
 
 _MARGIN = 24
 _BEZEL = 12

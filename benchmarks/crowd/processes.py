@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tools.rig.sql import query
+from benchmarks.rig.sql import query
 
 _PARENT, _USER_TICKS, _SYSTEM_TICKS = 1, 11, 12
 

@@ -16,8 +16,8 @@ import uvloop
 from battleship_site.server.process import raise_open_files_limit
 from benchmarks.crowd.wire import Browser, WrongAnswer
 from benchmarks.crowd.without import TRICKS
-from tools.rig.postgres import Cluster
-from tools.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
+from benchmarks.rig.postgres import Cluster
+from benchmarks.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
 
 
 class Row(NamedTuple):

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 from benchmarks.faults.actors import Fault
 from benchmarks.faults.run import FaultRun
-from tools.rig.postgres import Cluster
-from tools.rig.server import Server
+from benchmarks.rig.postgres import Cluster
+from benchmarks.rig.server import Server
 
 _FATES = ("acknowledged", "cut off, whole", "cut off, absent")
 

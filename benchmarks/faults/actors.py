@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from tools.rig.games import CELLS, Game
+from benchmarks.rig.games import CELLS, Game
 
 Step = tuple[str, str]  # What was done, and to what: ("call", "E4").
 Record = dict[str, Any]

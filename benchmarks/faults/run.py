@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from benchmarks.faults.actors import Actor, Crowd, Moderator, Organizer, expect
-from tools.rig.sql import query
+from benchmarks.rig.sql import query
 
 _LOOSE_ENDS = {
     "Seats with no entry": (

@@ -3,8 +3,8 @@
 import tempfile
 from time import perf_counter
 
+from benchmarks.rig.server import Server
 from fleets.seeds import SEEDS
-from tools.rig.server import Server
 
 
 def main() -> None:

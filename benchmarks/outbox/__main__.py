@@ -13,8 +13,8 @@ from statistics import median
 
 from benchmarks.crowd.sites import Row, Sites, announce, ms, parser_for, run, sign_in
 from benchmarks.crowd.wire import Browser
-from tools.rig.listener import Listener
-from tools.rig.server import Server
+from benchmarks.rig.listener import Listener
+from benchmarks.rig.server import Server
 
 _SAMPLES, _SILENT_DESTINATIONS = 10, 4
 _SECONDS_TO_GO_OUT, _SECONDS_TO_RESUME = 5, 60

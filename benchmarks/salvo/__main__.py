@@ -16,8 +16,8 @@ import django
 from django.core.management import call_command
 from django.db import connection
 
+from benchmarks.rig.postgres import Cluster
 from benchmarks.salvo.workbook import workbook_cost
-from tools.rig.postgres import Cluster
 
 _TARGET_SECONDS = 0.2
 # Shots each, and rounds. Both go on after a real game's ocean would have been shot to pieces.

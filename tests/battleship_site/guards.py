@@ -5,7 +5,7 @@ import sqlite3
 import psycopg
 import pytest
 
-from tools.rig.sql import query
+from benchmarks.rig.sql import query
 
 
 def assert_history_is_guarded(server):

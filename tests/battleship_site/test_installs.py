@@ -7,9 +7,9 @@ from zipfile import ZipFile
 import pytest
 from django.utils import translation
 
+from benchmarks.rig.games import Game
 from tests.support.pages import assert_static_files_are_built
 from tests.support.server import ROOT
-from tools.rig.games import Game
 
 pytestmark = pytest.mark.installs
 

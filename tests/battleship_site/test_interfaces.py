@@ -12,7 +12,7 @@ import pytest
 from django.urls import resolve
 
 from battleship_site import cli
-from tools.rig.server import ROOT
+from benchmarks.rig.server import ROOT
 
 DOCUMENTED = (ROOT / "docs" / "architecture.md").read_text().partition("## Public interfaces")[2]
 ROWS = [re.findall("`(.+?)`", cell) for cell in re.findall(r"^\| (`.+?) \|", DOCUMENTED, re.M)]

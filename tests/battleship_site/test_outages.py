@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.rig.games import Game
 from tests.support.server import wait_until
-from tools.rig.games import Game
 
 
 @contextmanager

@@ -9,12 +9,12 @@ import pytest
 from battleship_site import __version__
 from battleship_site.backups import seal
 from battleship_site.cli import main
+from benchmarks.rig.games import NAMES, Game
+from benchmarks.rig.sql import query
 from tests.battleship_site.guards import assert_history_is_guarded
 from tests.outbox.stand_ins import Bot
+from tests.releases import archives, club
 from tests.support.server import Server, wait_until
-from tools.releases import archives, club
-from tools.rig.games import NAMES, Game
-from tools.rig.sql import query
 
 ARCHIVES = sorted(archives.FOLDER.glob("*.zip"), reverse=True)
 # Each case is an archive and whether it moves to PostgreSQL. None is made as this release's is.

@@ -10,6 +10,8 @@ import re
 from datetime import timedelta
 
 from accounts.models import User
+from benchmarks.rig.games import CELLS, Game
+from benchmarks.rig.sql import query
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
 from series.domain.founding import create_series_from
@@ -17,8 +19,6 @@ from sessions_app.domain import creation, joining
 from sessions_app.domain.devices import COOKIE
 from tests.support.games import cookie_of, device_of
 from tests.support.server import ADMIN_USER, wait_until
-from tools.rig.games import CELLS, Game
-from tools.rig.sql import query
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed")
 # Of the radio fleets only Bo's and Cy's cover it, so it can sink the last two together.

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tools.rig.games import Game
+from benchmarks.rig.games import Game
 
 
 def test_back_keeps_the_language_that_was_chosen_last(devices, shared_server):

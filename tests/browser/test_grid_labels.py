@@ -2,11 +2,11 @@
 
 import pytest
 
+from benchmarks.rig.games import Game
 from sessions_app.domain.devices import COOKIE
 from tests.support.browser import sign_in
 from tests.support.games import cookie_of
 from tests.support.server import Server
-from tools.rig.games import Game
 
 # For each grid: the labels that are over a sixth of a cell from the middle of their line,
 # and "the sea" if the drawing of the ships does not lie under the cells.

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from tests.support.browser import sign_in
-from tools.rig.games import Game
 
 # As Safari on iOS: the wake lock and speech are refused outside a tap, until one has happened.
 IOS = """

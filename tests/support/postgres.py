@@ -2,7 +2,7 @@
 
 import pytest
 
-from tools.rig.postgres import Cluster, find_programs
+from benchmarks.rig.postgres import Cluster, find_programs
 
 
 @pytest.fixture(scope="session")

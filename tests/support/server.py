@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from benchmarks.rig import server as rig
+from benchmarks.rig.server import ADMIN_PASSWORD, ADMIN_USER, HOST_NAME, ROOT, wait_until
 from tests.support import migrated
-from tools.rig import server as rig
-from tools.rig.server import ADMIN_PASSWORD, ADMIN_USER, HOST_NAME, ROOT, wait_until
 
 __all__ = ["ADMIN_PASSWORD", "ADMIN_USER", "HOST_NAME", "ROOT", "Server", "wait_until"]
 

@@ -9,9 +9,9 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from benchmarks.rig.games import NAME_THE_MOVE
 from sessions_app.domain.record import build_record
 from sessions_app.models import Hold, Session
-from tools.rig.games import NAME_THE_MOVE
 
 HTMX = {"HX-Request": "true"}
 

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from battleship_site.backups import seal
+from benchmarks.rig.games import Game
+from benchmarks.rig.sql import query
 from tests.battleship_site.guards import assert_history_is_guarded
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, Server, wait_until
-from tools.rig.games import Game
-from tools.rig.sql import query
 
 
 def succeeds(site, *command):

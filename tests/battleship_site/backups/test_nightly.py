@@ -6,8 +6,8 @@ import pytest
 
 from battleship_site.backups import nightly, saving, seal
 from battleship_site.upkeep import notes
+from benchmarks.rig.games import Game
 from tests.support.server import wait_until
-from tools.rig.games import Game
 
 FRIDAY = datetime(2031, 3, 7, 3, 1, tzinfo=UTC)
 

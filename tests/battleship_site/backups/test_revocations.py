@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from battleship_site.backups import seal
+from benchmarks.rig.games import Game
+from benchmarks.rig.sql import query
 from tests.battleship_site.backups.test_commands import succeeds
+from tests.releases import archives
 from tests.support.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
-from tools.releases import archives
-from tools.rig.games import Game
-from tools.rig.sql import query
 
 HOSTS = ("relief", "retired", "deleted", "careless")
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from benchmarks.rig.server import free_port
 from tests.support import migrated
 from tests.support.server import ROOT
-from tools.rig.server import free_port
 
 _PRINT_SECRET_KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.rig.client import Client
+from benchmarks.rig.server import free_port
 from tests.support.server import HOST_NAME, ROOT, wait_until
-from tools.rig.client import Client
-from tools.rig.server import free_port
 
 
 def _has_ipv6():

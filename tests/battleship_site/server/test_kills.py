@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.faults.actors import Fault
 from benchmarks.faults.run import FaultRun
-from tools.rig.sql import query
+from benchmarks.rig.sql import query
 
 pytestmark = pytest.mark.slow
 

@@ -8,13 +8,13 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from calls.rules.calls import CELLS
 from calls.rules.results import FleetIndex, Results
 from fleets.coordinates import parse_coordinate
 from fleets.placement import place_fleet
 from tests.support.night import Phone, night
 from tests.support.server import wait_until
-from tools.rig.games import Game
 
 
 def test_taps_need_no_request_and_marks_survive_a_reload(devices, shared_server):

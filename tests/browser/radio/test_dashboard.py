@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from tests.support.accessibility import axe_faults
 from tests.support.browser import sign_in
 from tests.support.night import Organizer
-from tools.rig.games import Game
 
 SPEECH = """
     window.spoken = [];

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.server import wait_until
-from tools.rig.games import Game
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 

@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from tests.series.sinking import calls_for
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
-from tools.rig.games import Game
 
 CHICAGO = ZoneInfo("America/Chicago")
 # The clocks go forward on 9 March 2031.

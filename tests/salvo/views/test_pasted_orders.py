@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from benchmarks.rig.games import paste_preview_fields
 from common.errors import Refused
 from salvo.domain.orders.saving import enter_orders
 from salvo.models import Orders
@@ -29,7 +30,6 @@ from tests.support.salvo import (
     words,
 )
 from tests.support.visits import record_of
-from tools.rig.games import paste_preview_fields
 
 pytestmark = pytest.mark.django_db
 

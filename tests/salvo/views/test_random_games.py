@@ -4,13 +4,13 @@ import random
 
 import pytest
 
+from benchmarks.rig.games import paste_preview_fields
 from salvo.records.verify import verify
 from salvo.rules.options import HOUSE_RULES
 from sessions_app.domain import lifecycle
 from tests.support.games import phone_of
 from tests.support.salvo import NAMES, hidden, locked_salvo, ship_cells, state_of, submit
 from tests.support.visits import record_of
-from tools.rig.games import paste_preview_fields
 
 pytestmark = pytest.mark.django_db
 

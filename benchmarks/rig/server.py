@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from tools.rig.client import Client
+from benchmarks.rig.client import Client
 
 ROOT = Path(__file__).resolve().parents[2]
 HOST_NAME = "club.test"

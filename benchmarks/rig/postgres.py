@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import psycopg
 
-from tools.rig.server import Server, free_port
+from benchmarks.rig.server import Server, free_port
 
 
 def find_programs() -> Path | None:

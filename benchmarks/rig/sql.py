@@ -6,7 +6,7 @@ from typing import Any
 
 import psycopg
 
-from tools.rig.server import Server
+from benchmarks.rig.server import Server
 
 
 def query(server: Server, statement: str) -> list[Any]:

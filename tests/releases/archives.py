@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_LZMA, ZipFile
 
-from tools.releases import club
-from tools.rig.client import Client
-from tools.rig.games import CELLS, NAMES, Game
-from tools.rig.listener import Listener
-from tools.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
-from tools.rig.sql import query
+from benchmarks.rig.client import Client
+from benchmarks.rig.games import CELLS, NAMES, Game
+from benchmarks.rig.listener import Listener
+from benchmarks.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
+from benchmarks.rig.sql import query
+from tests.releases import club
 
 FOLDER = ROOT / "tests" / "data" / "releases"
 

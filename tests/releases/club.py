@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from tools.rig.client import Client, Response
-from tools.rig.games import NAMES, Game
-from tools.rig.listener import Listener
-from tools.rig.server import Server, wait_until
-from tools.rig.sql import query
+from benchmarks.rig.client import Client, Response
+from benchmarks.rig.games import NAMES, Game
+from benchmarks.rig.listener import Listener
+from benchmarks.rig.server import Server, wait_until
+from benchmarks.rig.sql import query
 
 SERIES = "HARBOUR"
 PAPER_PLAYER = "Grandad"

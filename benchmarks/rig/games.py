@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Any, Self
 
-from tools.rig.client import Client, Response
-from tools.rig.server import Server
+from benchmarks.rig.client import Client, Response
+from benchmarks.rig.server import Server
 
 NAMES = ("Ada", "Bjørn", "Cy", "Dee", "Eve")
 CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
