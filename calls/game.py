@@ -37,13 +37,26 @@ class RadioGame(Game):
     mode = "radio"
     label = gettext_lazy("Radio Battleship")
     summary = gettext_lazy("you call coordinates live, and every player has a private board")
-    host_noun = gettext_lazy("organizer")
-    pause_label = gettext_lazy("Stop calls")
-    resume_label = gettext_lazy("Resume calls")
     min_players = 1
     max_players = len(SEEDS)
     has_seeds = True
     topics = ("calls",)
+
+    pause_label = gettext_lazy("Stop calls")
+    resume_label = gettext_lazy("Resume calls")
+    host_label = gettext_lazy("Organizer")
+    added_label = gettext_lazy("Added by the organizer")
+    name_label = gettext_lazy("Radio name or nickname")
+    name_missing = gettext_lazy("Give a radio name or nickname.")
+    name_warning = gettext_lazy(
+        "Your name is public. Give no address, phone number, identity number, financial details"
+        " or password, here or on the air."
+    )
+    search_hint = gettext_lazy("Name or Fleet Seed")
+    rejoin_code_warning = gettext_lazy(
+        "Write it down: it opens your board on another device. Never say it on the air or post it."
+    )
+    new_fleet_notice = gettext_lazy("Your fleet is new, and any printed card is void.")
 
     dashboard_page = staticmethod(dashboard.dashboard)
     dashboard_update = staticmethod(dashboard.update)

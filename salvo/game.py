@@ -36,9 +36,6 @@ class SalvoGame(Game):
     mode = "salvo"
     label = gettext_lazy("Salvo")
     summary = gettext_lazy("a slow game for a forum, with secret shots at one shared ocean")
-    host_noun = gettext_lazy("moderator")
-    pause_label = gettext_lazy("Pause")
-    resume_label = gettext_lazy("Resume")
     min_players = rules.MIN_PLAYERS
     max_players = rules.MAX_PLAYERS
     has_lasting_links = True
@@ -46,6 +43,22 @@ class SalvoGame(Game):
     hosts_may_play = False
     topics = ("rounds", "deadline_reminder")
     has_private_messages = True
+
+    pause_label = gettext_lazy("Pause")
+    resume_label = gettext_lazy("Resume")
+    host_label = gettext_lazy("Moderator")
+    added_label = gettext_lazy("Added by the moderator")
+    name_label = gettext_lazy("Forum name or nickname")
+    name_missing = gettext_lazy("Give a forum name or nickname.")
+    name_warning = gettext_lazy(
+        "Your name is public. Give no address, phone number, identity number, financial details"
+        " or password, here or on the forum."
+    )
+    search_hint = gettext_lazy("Name")
+    rejoin_code_warning = gettext_lazy(
+        "Write it down: it opens your board on another device. Never post it."
+    )
+    new_fleet_notice = gettext_lazy("Your fleet is new: your old ships no longer count.")
 
     dashboard_page = staticmethod(dashboard.dashboard)
     dashboard_update = staticmethod(dashboard.dashboard_update)

@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from sessions_app.domain import roster
 from sessions_app.domain.creation import create_session
-from sessions_app.models import Session, games
+from sessions_app.models import Session
+
+_USUAL_PLAYERS = 6
 
 _CREATURES = (  # noqa: SIM905
     "Albatross Barnacle Cormorant Dolphin Eider Fulmar Gannet Halibut Ibis Jellyfish Kittiwake "
@@ -19,7 +21,7 @@ _CREATURES = (  # noqa: SIM905
 
 def create_practice(by: User, mode: str, players: int | None = None, **fields: Any) -> Session:
     """`fields` are those of `Session`."""
-    names = _computer_names(players or games.get(mode).practice_players)
+    names = _computer_names(players or _USUAL_PLAYERS)
     with transaction.atomic():
         session = create_session(
             by, mode=mode, title=_("Practice"), practice=True, listed=False, **fields

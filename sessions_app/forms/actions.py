@@ -97,10 +97,7 @@ class NameForm(forms.Form):
     def __init__(self, data: Any, session: Session, initial: dict[str, str] | None = None) -> None:
         super().__init__(data, initial=initial)
         field = self.fields["name"]
-        if session.game.has_seeds:
-            field.label, missing = _("Radio name or nickname"), _("Give a radio name or nickname.")
-        else:
-            field.label, missing = _("Forum name or nickname"), _("Give a forum name or nickname.")
+        field.label, missing = session.game.name_label, session.game.name_missing
         too_long = _("A name has %(limit)s characters at most.") % {"limit": NAME_LIMIT}
         field.error_messages |= {"required": missing, "too_long": too_long}
 

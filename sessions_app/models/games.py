@@ -41,19 +41,27 @@ class Game(ABC):
     mode: str
     label: StrOrPromise
     summary: StrOrPromise
-    host_noun: StrOrPromise
-    pause_label: StrOrPromise
-    resume_label: StrOrPromise
     min_players: int
     max_players: int
-    practice_players = 6
-    # Whether players have a Fleet Seed, and so a fleet that can be sealed until the lock.
+    # Whether players have a Fleet Seed, and so a fleet to seal until the lock or to print.
     has_seeds = False
     # If true, every player has a private link that works until it is replaced. If false, only
     # players whom a host added have one, and it works once.
     has_lasting_links = False
     allows_resigning = False
     hosts_may_play = True
+
+    # Its own words on the shared pages.
+    pause_label: StrOrPromise
+    resume_label: StrOrPromise
+    host_label: StrOrPromise
+    added_label: StrOrPromise
+    name_label: StrOrPromise
+    name_missing: StrOrPromise
+    name_warning: StrOrPromise
+    search_hint: StrOrPromise
+    rejoin_code_warning: StrOrPromise
+    new_fleet_notice: StrOrPromise
 
     # The pages that each game draws for itself, once the viewer has been let in. The first three
     # exist after the lock, and `dashboard_update` answers the dashboard's poll.
@@ -158,16 +166,12 @@ class Game(ABC):
     def eliminated(self, session: Session) -> Mapping[int, int]:
         """For each entry whose ships are all sunk, by id: the position that sank them."""
 
+    @abstractmethod
     def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
         """When each entry of these locked sessions went out, by id. Later exits compare greater.
 
         An entry that is still in play is left out.
         """
-        return {
-            entry_id: (position,)
-            for session in sessions
-            for entry_id, position in self.eliminated(session).items()
-        }
 
     @abstractmethod
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:

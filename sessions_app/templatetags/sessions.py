@@ -4,18 +4,22 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.apps import apps
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, override
 
+from common.text import as_sentence
 from common.times import format_time
-from common.web.addresses import absolute_url
+from common.web.addresses import absolute_url, is_local_only
 from common.words import list_words
 from sessions_app.domain import feed, outcomes, seats, sharing
 from sessions_app.domain.handovers import waiting_pairings
+from sessions_app.domain.interruptions import why_begun, why_called_off
 from sessions_app.domain.links import players_with_new_links
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.record import closing_fingerprint_of
@@ -131,3 +135,32 @@ def substitutes_in(session: Session) -> dict[int, Substitution]:
 def name_for(substitutes: dict[int, Substitution], entry: Entry) -> str:
     """The name of the substitute who plays this entry, if one does."""
     return substitutes[entry.pk].name if entry.pk in substitutes else ""
+
+
+@register.inclusion_tag("parts/subscribe.html", takes_context=True)
+def calendar_links(context: template.RequestContext, route: str, code: str) -> dict[str, str]:
+    """A calendar app imports an http address once, and subscribes only to a webcal one.
+
+    Android has nothing that opens webcal. There Google's servers fetch the calendar, which they
+    can do only from a public address.
+    """
+    path = reverse(route, args=[code])
+    url = absolute_url(context.request, path)
+    webcal = f"webcal://{url.partition('://')[2]}"
+    google = f"https://calendar.google.com/calendar/render?{urlencode({'cid': webcal})}"
+    return {"file": path, "webcal": webcal, "google": "" if is_local_only(url) else google}
+
+
+register.filter(as_sentence)
+
+
+@register.inclusion_tag("sessions/parts/interruption.html")
+def begun_notice(session: Session) -> dict[str, Any]:
+    """Says that the session before this one was restarted or cancelled, and why."""
+    return {"told": why_begun(session), "style": "small"}
+
+
+@register.inclusion_tag("sessions/parts/interruption.html")
+def called_off_notice(session: Session) -> dict[str, Any]:
+    """Says that this session was restarted or cancelled, and why."""
+    return {"told": why_called_off(session), "style": "warning"}
