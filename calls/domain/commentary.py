@@ -3,11 +3,26 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from calls.domain.position import Position
 from calls.rules.commentary import NAMES_KEPT, Commentary, Moment
 from common.words import list_words, number
 
 # With more kinds of ship sunk than this, the line counts them together.
 _KINDS_NAMED = 2
+
+
+def latest_call(position: Position) -> dict[str, object]:
+    """What every public page says of the last call that stands, and of who is left after it."""
+    last, said = position.history.last, position.commentary
+    return {
+        "last": last,
+        "spoken": last and last.coordinate.spoken_in(position.session.language),
+        "commentary": said and in_words(said),
+        "moment": said and moment_label(said),
+        "check": position.history_check,
+        "afloat": len(position.active),
+        "fleets": position.results.roster_size,
+    }
 
 
 def in_words(said: Commentary) -> str:

@@ -1,10 +1,8 @@
 """A player's own pages. Apart from printed paper cards, only these show a fleet that is afloat."""
 
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -25,11 +23,12 @@ from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_pos
 
 def board(request: HttpRequest, session: Session, entry: Entry, error: str = "") -> HttpResponse:
     position = shared_position(session)
-    damage, last = damage_to(position, entry), position.history.last
+    damage = damage_to(position, entry)
     is_out = damage is not None and damage.is_out
     context = {
         **seat_context(request, session, entry),
-        **_public_part(position),
+        **(commentary.latest_call(position) if session.is_locked else {}),
+        "format": position.format,
         "damage": damage,
         "fate": fate_of(position, entry),
         "grid": render_grid(
@@ -43,18 +42,13 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
             for ship in (damage.fleet.ships if damage else ())
         ],
         "fleet_words": fleet_in_words(damage.fleet) if damage else [],
-        "last": last,
         "claimed": is_out and waiting_claims(session).filter(entry=entry).exists(),
         "elimination": is_out and entry.eliminations.in_force().select_related("call").first(),
         "published": session.is_closed and session.disclosures.filter(entry=entry).exists(),
+        "claim_words": on_air.claim(entry),
+        "phrases": phrases_to_speak(session.language),
         "error": error,
     }
-    with translation.override(session.language):
-        context |= {
-            "spoken": last and last.coordinate.spoken_in(session.language),
-            "claim_words": on_air.claim(entry),
-            "phrases": phrases_to_speak(session.language),
-        }
     template = "calls/board.html#private" if is_htmx(request) else "calls/board.html"
     return render(request, template, context, status=REFUSED if error else 200)
 
@@ -80,15 +74,13 @@ def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     damage = damage_to(position, entry)
     if damage is None:
         return refusal_page(request, _("Your fleet is sealed until the roster is locked."), 403)
-    with translation.override(session.language):
-        claim_words = on_air.claim(entry)
     context = {
         "session": session,
         "entry": entry,
         "format": position.format,
         "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships],
         "grid": render_grid(_("Your fleet"), ships=damage.fleet.ships),
-        "claim_words": claim_words,
+        "claim_words": on_air.claim(entry),
     }
     return render(request, "calls/card.html", context)
 
@@ -124,17 +116,3 @@ def publish(request: HttpRequest, session: Session, entry: Entry) -> HttpRespons
     return confirm(
         request, session, question, lambda data: fleets.publish_fleet(session, entry), back=back
     )
-
-
-def _public_part(position: Position) -> dict[str, Any]:
-    """What a board shows of the feed, for a phone that runs no scripts."""
-    session = position.session
-    if not session.is_locked:
-        return {"format": position.format}
-    return {
-        "format": position.format,
-        "check": position.history_check,
-        "afloat": len(position.active),
-        "fleets": position.results.roster_size,
-        "commentary": position.commentary and commentary.in_words(position.commentary),
-    }

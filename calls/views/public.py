@@ -21,15 +21,7 @@ from sessions_app.views.page_cache import shared_page
 
 def watch_context(session: Session) -> dict[str, Any]:
     position = shared_position(session)
-    return {
-        "grid": calls_grid(position.history.calls),
-        "last": (last := position.history.last),
-        "spoken": last and last.coordinate.spoken_in(session.language),
-        "commentary": position.commentary and commentary.in_words(position.commentary),
-        "afloat": len(position.active),
-        "fleet_count": position.results.roster_size,
-        "check": position.history_check,
-    }
+    return {"grid": calls_grid(position.history.calls), **commentary.latest_call(position)}
 
 
 @require_safe

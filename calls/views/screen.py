@@ -42,17 +42,10 @@ def _lobby(request: HttpRequest, session: Session) -> dict[str, Any]:
 
 
 def _in_play(position: Position) -> dict[str, Any]:
-    last, said = position.history.last, position.commentary
     return {
-        "last": last,
-        "spoken": last and last.coordinate.spoken_in(position.session.language),
+        **commentary.latest_call(position),
         "undone": position.history.just_undone,
-        "commentary": said and commentary.in_words(said),
-        "moment": said and commentary.moment_label(said),
         "grid": calls_grid(position.history.calls),
-        "check": position.history_check,
-        "afloat": len(position.active),
-        "fleets": position.results.roster_size,
         "wall": wall_of(position),
         "lives": range(position.format.lives),
     }
