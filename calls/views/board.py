@@ -1,6 +1,5 @@
 """A player's own pages. Apart from printed paper cards, only these show a fleet that is afloat."""
 
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
