@@ -1,7 +1,7 @@
 """Whole databases: opening a second one, their migrations, and copying one into another."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -21,12 +21,10 @@ from battleship_site.config import environment
 _BATCH = 2000
 
 
-@contextmanager
-def opened(file: Path, alias: str = "backup") -> Iterator[BaseDatabaseWrapper]:
+def opened(file: Path, alias: str = "backup") -> AbstractContextManager[BaseDatabaseWrapper]:
     """A SQLite file as a second Django database."""
     config = connections.configure_settings({"default": environment.sqlite_database(file)})
-    with attached(DatabaseWrapper(config["default"], alias)) as database:
-        yield database
+    return attached(DatabaseWrapper(config["default"], alias))
 
 
 @contextmanager
@@ -44,12 +42,10 @@ def attached(database: BaseDatabaseWrapper) -> Iterator[BaseDatabaseWrapper]:
 def as_the_sites_database(file: Path) -> Iterator[None]:
     """Let the site's own services work on a SQLite file. It affects only this thread."""
     usual = connections["default"]
-    config = connections.configure_settings({"default": environment.sqlite_database(file)})
-    database = connections["default"] = DatabaseWrapper(config["default"])
     try:
-        yield
+        with opened(file, "default"):
+            yield
     finally:
-        database.close()
         connections["default"] = usual
 
 

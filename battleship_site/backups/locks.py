@@ -4,7 +4,7 @@ import fcntl
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -37,16 +37,8 @@ def migrating() -> Iterator[None]:
         connection.close()
 
 
-@contextmanager
-def backing_up() -> Iterator[None]:
-    with one_at_a_time(settings.DATA_DIR / "backing-up.lock"):
-        yield
-
-
-@contextmanager
-def serving() -> Iterator[None]:
-    with _in_use(fcntl.LOCK_SH, "A backup is being restored: start again when that has ended."):
-        yield
+def serving() -> AbstractContextManager[None]:
+    return _in_use(fcntl.LOCK_SH, "A backup is being restored: start again when that has ended.")
 
 
 @contextmanager

@@ -51,13 +51,13 @@ def make_now() -> bool:
     If tonight's backup exists, this writes a separate file, since tonight's may be the last good
     copy.
     """
-    return _make(_folder() / _ON_REQUEST if _is_made() else _file_of(_tonight()))
+    return _make(settings.BACKUP_DIR / _ON_REQUEST if _is_made() else _file_of(_tonight()))
 
 
 def make_after_restore() -> bool:
     """Until this is made, the latest backup is of the site that was replaced."""
     _redate_files()
-    return _make(_folder() / _AFTER_RESTORE)
+    return _make(settings.BACKUP_DIR / _AFTER_RESTORE)
 
 
 def latest() -> Path | None:
@@ -79,7 +79,8 @@ def nights_to_keep(nights: Iterable[date]) -> set[date]:
 
 def _files() -> list[Path]:
     patterns = ("nightly-*.backup", "before-upgrade-*.backup", _ON_REQUEST, _AFTER_RESTORE)
-    return [file for pattern in patterns for file in _folder().glob(pattern) if file.is_file()]
+    found = (file for pattern in patterns for file in settings.BACKUP_DIR.glob(pattern))
+    return [file for file in found if file.is_file()]
 
 
 def _redate_files() -> None:
@@ -92,14 +93,14 @@ def _redate_files() -> None:
 
 def _make(file: Path, *, unless_made: bool = False) -> bool:
     try:
-        with locks.backing_up():
+        with locks.one_at_a_time(settings.DATA_DIR / "backing-up.lock"):
             if unless_made and _is_made():  # Another worker got there first.
                 return True
             saving.save_in_backup_folder(file)
             _remove_old()
     except Exception as error:  # Whatever the cause, the admin must hear that there is no backup.
         cause = _cause_of(error)
-        _log.error("No backup could be made in %s: %s", _folder(), cause)
+        _log.error("No backup could be made in %s: %s", settings.BACKUP_DIR, cause)
         notes.write(notes.BACKUP_FAILED, cause)
         return False
     _log.info("Backed up to %s, and checked the copy.", file)
@@ -115,7 +116,7 @@ def _cause_of(error: Exception) -> str:
 
 def _remove_old() -> None:
     nights = set()
-    for file in _folder().iterdir():
+    for file in settings.BACKUP_DIR.iterdir():
         if found := _NAME.fullmatch(file.name):
             with suppress(ValueError):
                 nights.add(date.fromisoformat(found[1]))
@@ -143,9 +144,4 @@ def _night_of(moment: datetime) -> date:
 
 
 def _file_of(night: date) -> Path:
-    return _folder() / f"nightly-{night}.backup"
-
-
-def _folder() -> Path:
-    folder: Path = settings.BACKUP_DIR
-    return folder
+    return Path(settings.BACKUP_DIR, f"nightly-{night}.backup")

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from calls.records.replay import Replay
 from calls.records.transcript import Player
 from calls.rules.formats import OFFICIAL
-from common.english import count_of, list_words
 from fleets import placement
-from sessions_app.records.reader import Fields, Findings, RecordError, describe_outcome
+from sessions_app.records.reader import Fields, Findings, RecordError, count_of, describe_outcome
 
 
 def findings_of(record: Fields, replay: Replay) -> Findings:
@@ -57,7 +56,7 @@ def _describe_fleet(seed: int, replay: Replay) -> str:
         + (" (sunk)" if called.issuperset(ship.cells) else "")
         for ship in placement.fleet_from_key(player.key).ships
     ]
-    return f"The fleet of {player} was fixed by the lock: {list_words(ships)}."
+    return f"The fleet of {player} was fixed by the lock: {_listed(ships)}."
 
 
 def _unconfirmed(record: Fields, replay: Replay) -> Iterator[str]:
@@ -78,7 +77,7 @@ def _unconfirmed(record: Fields, replay: Replay) -> Iterator[str]:
         yield "Which seats are on paper, and who saw their cards."
     if sources := Counter(call.source for call in replay.calls):
         counts = [f"{sources[source]} {source}" for source in sorted(sources)]
-        yield f"Where the calls came from is the server's word: {list_words(counts)}."
+        yield f"Where the calls came from is the server's word: {_listed(counts)}."
     if not record.has("closed_at"):
         yield "The session is not closed, so the game can still change."
 
@@ -94,4 +93,11 @@ def _about_disqualifications(replay: Replay) -> str:
 
 
 def _names(players: Sequence[Player]) -> str:
-    return list_words([str(player) for player in players])
+    return _listed([str(player) for player in players])
+
+
+def _listed(words: list[str], most: int = 6) -> str:
+    """'A, B and C', cut short after `most`. A record is checked in English, without Django."""
+    if len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} others"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -10,9 +10,8 @@ from collections.abc import Collection, Mapping, Sequence
 from calls.records.transcript import WHOLE_BOARD, OfficialCall, Player, cells_of
 from calls.rules.calls import CELLS
 from calls.rules.formats import OFFICIAL
-from common.english import count_of
 from fleets.coordinates import Coordinate
-from sessions_app.records.reader import RecordError
+from sessions_app.records.reader import RecordError, count_of
 
 _WATER = len(CELLS) - OFFICIAL
 

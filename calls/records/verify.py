@@ -9,7 +9,6 @@ from calls.records.replay import Replay
 from calls.records.transcript import Player
 from calls.rules.calls import history_check
 from calls.rules.formats import LIVES, OFFICIAL
-from common.english import count_of
 from fleets import placement
 from fleets.seeds import SEEDS
 from sessions_app.records.reader import (
@@ -18,6 +17,7 @@ from sessions_app.records.reader import (
     RecordError,
     check_envelope,
     check_outcomes,
+    count_of,
 )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from common.english import count_of
 from salvo import rules
 from salvo.records.replay import Replay, expect_all
 from salvo.records.transcript import write_ocean
@@ -15,6 +14,7 @@ from sessions_app.records.reader import (
     RecordError,
     check_envelope,
     check_outcomes,
+    count_of,
     describe_outcome,
     show,
 )

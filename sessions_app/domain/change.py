@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from common.query_plans import forget_plans
 from sessions_app.domain.events import Event, add_to_log
 from sessions_app.models import Session
 from sessions_app.signals import revision_raised
@@ -64,6 +63,17 @@ def emit(
     entries = list(entries)
     if event.wakes_phones or entries or everyone:
         _raise_revision(session, entries, everyone=everyone)
+
+
+def forget_plans() -> None:
+    """Call it last in a transaction that may have added or deleted thousands of rows.
+
+    On PostgreSQL, the commit checks each row's foreign keys with plans that the connection keeps
+    until the statistics change. One made while a table was small reads all of it for every row.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("DISCARD PLANS")
 
 
 def _raise_revision(session: Session, entries: Iterable[int], *, everyone: bool) -> None:

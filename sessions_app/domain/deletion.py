@@ -16,8 +16,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
-from common.query_plans import forget_plans
-from sessions_app.domain.change import changing, emit
+from sessions_app.domain.change import changing, emit, forget_plans
 from sessions_app.domain.events import Event
 from sessions_app.domain.seats import delete_unused_seats
 from sessions_app.models import Entry, Session, Substitution

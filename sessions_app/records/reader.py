@@ -152,6 +152,11 @@ def describe_outcome(judged: Judged) -> str:
     return result if judged.cause == "play" else f"{result}, brought about by {judged.cause}"
 
 
+def count_of(number: int, noun: str) -> str:
+    """'1 fleet', '2 fleets'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def show(value: object) -> str:
     """A value as the record spells it, cut short."""
     if isinstance(value, dict):
