@@ -11,7 +11,7 @@ from calls.domain.formats import name_of
 from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
 from common.web.fields import LineField
 from fleets.seeds import SEEDS
-from sessions_app.forms.actions import AS_TYPED
+from sessions_app.forms.fields import AS_TYPED
 
 USUAL_PLAYERS = 25
 SLOWEST_PACE = 600

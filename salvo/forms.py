@@ -19,8 +19,8 @@ from salvo.domain.orders.pastes import MOST_MESSAGES, NOBODY, Decision
 from salvo.domain.position import Position
 from salvo.rules.options import LONGEST_ROUND, Resolves, default_options, round_length
 from salvo.rules.pasted_orders import MAX_MESSAGE
-from sessions_app.forms.actions import AS_TYPED, MoveForm
-from sessions_app.forms.fields import MomentField
+from sessions_app.forms.fields import AS_TYPED, MomentField
+from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.rules.names import NAME_LIMIT, exact_fold
 
 Data = Mapping[str, Any] | None

@@ -5,6 +5,7 @@ from sessions_app.views import (
     add_players,
     boards,
     cohosts,
+    creation,
     dashboard,
     devices,
     feed,
@@ -12,10 +13,10 @@ from sessions_app.views import (
     lifecycle,
     links,
     log,
-    organizing,
     pairing,
-    players,
     public,
+    roster,
+    settings,
     sharing,
 )
 from sessions_app.views.access import host_page, public_page
@@ -49,19 +50,19 @@ _game = [
 ]
 
 _player = [
-    path("rename/", players.rename, name="rename_player"),
-    path("remove/", players.remove, name="remove_player"),
+    path("rename/", roster.rename, name="rename_player"),
+    path("remove/", roster.remove, name="remove_player"),
     path("link/", links.replace_link, name="replace_link"),
-    path("disqualify/", players.change_status, {"kind": Kind.DISQUALIFIED}, name="disqualify"),
-    path("resign/", players.change_status, {"kind": Kind.RESIGNED}, name="resign_player"),
-    path("reinstate/", players.change_status, {"kind": Kind.REINSTATED}, name="reinstate"),
+    path("disqualify/", roster.change_status, {"kind": Kind.DISQUALIFIED}, name="disqualify"),
+    path("resign/", roster.change_status, {"kind": Kind.RESIGNED}, name="resign_player"),
+    path("reinstate/", roster.change_status, {"kind": Kind.REINSTATED}, name="reinstate"),
 ]
 
 _dashboard: list[URLPattern | URLResolver] = [
     path("", dashboard.dashboard, name="dashboard"),
     path("live/", dashboard.dashboard_live, name="dashboard_live"),
     path("undo/", dashboard.undo, name="undo"),
-    path("settings/", organizing.settings, name="settings"),
+    path("settings/", settings.settings, name="settings"),
     path("share/", sharing.share, name="share"),
     path("cohosts/", cohosts.cohosts, name="cohosts"),
     path("cohosts/<slug:slug>/remove/", cohosts.remove, name="remove_cohost"),
@@ -70,7 +71,7 @@ _dashboard: list[URLPattern | URLResolver] = [
     path(
         "registration/close/", lifecycle.registration, {"is_open": False}, name="end_registration"
     ),
-    path("registration/flood/", players.clear_flood, name="clear_flood"),
+    path("registration/flood/", roster.clear_flood, name="clear_flood"),
     path("lock/", lifecycle.lock, name="lock"),
     path("notice/", lifecycle.notice, name="notice"),
     path("pause/", lifecycle.pause, name="pause"),
@@ -84,7 +85,7 @@ _dashboard: list[URLPattern | URLResolver] = [
     path("add/", add_players.add_players, name="add_players"),
     path("links/", links.links, name="links"),
     path("links.csv", links.links_csv, name="links_csv"),
-    path("players/", players.players, name="players"),
+    path("players/", roster.players, name="players"),
     path("players/<int:pk>/", include(_player)),
 ]
 
@@ -96,8 +97,8 @@ urlpatterns = [
     path("g/<str:code>/", include(_game)),
     path("o/<slug:slug>/", sharing.organizer, name="organizer"),
     path("o/<slug:slug>/qr.svg", sharing.organizer_qr, name="organizer_qr"),
-    path("organize/", organizing.my_sessions, name="mine"),
-    path("organize/new/", organizing.new_session, name="new"),
-    path("organize/new/practice/", organizing.new_practice, name="new_practice"),
+    path("organize/", creation.my_sessions, name="mine"),
+    path("organize/new/", creation.new_session, name="new"),
+    path("organize/new/practice/", creation.new_practice, name="new_practice"),
     path("organize/<str:code>/", include(_dashboard)),
 ]

@@ -10,7 +10,7 @@ from calls.domain.playoffs import check_playoff, start_playoff
 from calls.domain.position import Position
 from calls.views.access import host_page
 from common.errors import Refused
-from sessions_app.forms.actions import MoveForm
+from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.models import Session
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 

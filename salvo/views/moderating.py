@@ -26,7 +26,7 @@ from salvo.domain.timetable import (
 from salvo.forms import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
 from salvo.rules import QUIET_ROUNDS_FOR_DRAW
 from salvo.views.access import moderator_page
-from sessions_app.forms.actions import MoveForm, ReasonForm
+from sessions_app.forms.lifecycle import MoveForm, ReasonForm
 from sessions_app.models import Session
 from sessions_app.views.access import View, refusal_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted

@@ -22,7 +22,7 @@ from salvo.forms import PasteForm
 from salvo.rules import list_cells
 from salvo.views.access import moderator_page
 from sessions_app.domain.change import require_hidden_fields
-from sessions_app.forms.actions import MoveForm
+from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from common.web.fields import LineField
 from series.models import Series
+from sessions_app.forms.creation import NewSessionForm
 from sessions_app.forms.fields import SENTENCE_LIMIT
-from sessions_app.forms.new_session import NewSessionForm
 from sessions_app.forms.settings import SettingsForm
 from sessions_app.models import Session
 

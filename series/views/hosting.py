@@ -29,7 +29,7 @@ from sessions_app.models import Session
 from sessions_app.views.access import refusal_page
 from sessions_app.views.cohosts import cohosts_page, removal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
-from sessions_app.views.organizing import GameFields
+from sessions_app.views.creation import GameFields
 
 _ROWS_SHOWN = 10
 _SESSIONS_OFFERED = 5

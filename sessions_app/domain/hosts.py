@@ -104,7 +104,7 @@ def require_may_hand_over(hosted: Hosted, by: User, host: User) -> None:
 
 
 def admit(session: Session, by: User, host: User) -> None:
-    """This and the next two are for a service that has locked the session and checked `by`."""
+    """This and the next two are for a caller that has locked the session and checked `by`."""
     session.cohosts.add(host)
     emit(session, CohostsChanged(str(host), added=True), by)
 

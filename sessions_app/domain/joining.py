@@ -211,7 +211,7 @@ def join(
 
 
 def sign_out_passed_on(session: Session, seat_id: int, device: str) -> None:
-    """For a service that has locked a session, to whose roster this device is bringing the seat.
+    """For a caller that has locked a session, to whose roster this device is bringing the seat.
 
     The seat's other devices that have changed hands must not get its new board.
     """

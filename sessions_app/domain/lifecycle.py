@@ -64,7 +64,7 @@ def pause(session: Session, by: User | None, reason: str) -> None:
 
 
 def pause_in_change(session: Session, by: User | None, reason: str) -> None:
-    """`pause` for a service that has already locked the session."""
+    """`pause` for a caller that has already locked the session."""
     require_locked(session)
     if session.is_paused:
         raise Refused(_("Play is already stopped."))
@@ -88,7 +88,7 @@ def close(session: Session, by: User, reason: str = "", move: str = "") -> None:
 
 
 def finish_in_change(session: Session, by: User, reason: str = "") -> None:
-    """`close` for a service that has already locked the session."""
+    """`close` for a caller that has already locked the session."""
     require_unrevealed(session)
     if not session.outcome():
         raise Refused(_("The game has no outcome yet. To end it without one, cancel it."))

@@ -95,13 +95,13 @@ def players_with_new_links(session: Session) -> list[str]:
 
 
 def replace_links_seen_by(session: Session, host: User, by: User | None) -> None:
-    """For a service that has locked the session and removed a host."""
+    """For a caller that has locked the session and removed a host."""
     if _replace(seats_in(session)):
         emit(session, LinksReplaced(str(host)), by)
 
 
 def replace_links_brought(session: Session, seat_ids: Collection[int]) -> list[User]:
-    """For a service that has locked the session and put seats from other games on its roster.
+    """For a caller that has locked the session and put seats from other games on its roster.
 
     A host of a seat's last game could see its link, which now opens a board in this game too.
     Returns those of them who do not host this game, and whose links are therefore replaced.

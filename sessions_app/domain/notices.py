@@ -34,7 +34,7 @@ def post_notice(session: Session, by: User | None, text: str) -> None:
 
 
 def add_notice(session: Session, by: User | None, text: str) -> Notice:
-    """`post_notice` for a service that has already locked the session."""
+    """`post_notice` for a caller that has already locked the session."""
     emit(session, NoticePosted(text), by)
     return Notice.objects.create(session=session, by=by, text=text)
 

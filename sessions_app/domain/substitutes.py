@@ -26,7 +26,7 @@ class Substituted(Event):
 
 
 def substitute(session: Session, entry: Entry, name: str, by: User | None) -> Substitution:
-    """For a game's service that has locked the session and checked its own rules.
+    """For a game's code that has locked the session and checked its own rules.
 
     The substitute gets a seat and a private link. The player whom they replace loses this game's
     board, and keeps their seat for later games.

@@ -14,6 +14,7 @@ from common.web.fields import TEXT_LIMIT, LineField
 
 # Short enough to say on the air, and to travel in the feed.
 SENTENCE_LIMIT = 280
+AS_TYPED = {"autocomplete": "off", "autocorrect": "off", "spellcheck": "false"}
 
 
 class ParagraphsField(LineField):
@@ -44,21 +45,6 @@ class MomentField(forms.DateTimeField):
             raise forms.ValidationError(_("Give a year between 2000 and 2200."))
 
 
-def _across_change_of_clocks(typed: datetime) -> datetime:
-    """A time that comes twice is the first of the two, as in a series' schedule."""
-    moment = timezone.make_aware(typed).astimezone(UTC)
-    shown = timezone.make_naive(moment)
-    if shown != typed:
-        words = _(
-            "There is no %(time)s on that day in %(zone)s, because the clocks go forward. "
-            "Choose another time, such as %(later)s."
-        )
-        zone = timezone.get_current_timezone_name().replace("_", " ")
-        times = {"time": f"{typed:%H:%M}", "later": f"{shown:%H:%M}"}
-        raise forms.ValidationError(words % {**times, "zone": zone})
-    return moment
-
-
 class ZoneSelect(forms.Select):
     """Django's own includes two templates for each option, which is slow for 600 time zones."""
 
@@ -86,3 +72,18 @@ class MoveField(forms.CharField):
 
     def __init__(self) -> None:
         super().__init__(required=False, widget=forms.HiddenInput)
+
+
+def _across_change_of_clocks(typed: datetime) -> datetime:
+    """A time that comes twice is the first of the two, as in a series' schedule."""
+    moment = timezone.make_aware(typed).astimezone(UTC)
+    shown = timezone.make_naive(moment)
+    if shown != typed:
+        words = _(
+            "There is no %(time)s on that day in %(zone)s, because the clocks go forward. "
+            "Choose another time, such as %(later)s."
+        )
+        zone = timezone.get_current_timezone_name().replace("_", " ")
+        times = {"time": f"{typed:%H:%M}", "later": f"{shown:%H:%M}"}
+        raise forms.ValidationError(words % {**times, "zone": zone})
+    return moment

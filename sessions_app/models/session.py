@@ -90,7 +90,7 @@ class Session(Hosted):
         default=0, help_text="The size of the roster at this revision; final after the lock."
     )
 
-    # Not a column. While a service is changing this session, it has the values that `revision`
+    # Not a column. While a caller is changing this session, it has the values that `revision`
     # and `dashboard_revision` take if an event raises them.
     counters_after_change: tuple[int, int] | None = None
 

@@ -13,8 +13,8 @@ from common.web import refusals
 from common.words import list_words, number
 from sessions_app.domain import roster
 from sessions_app.domain.names import name_taken_refusal
-from sessions_app.forms.adding import NameListForm, OneNameForm
 from sessions_app.forms.lists import Objection
+from sessions_app.forms.roster import NameListForm, OneNameForm
 from sessions_app.models import Session
 from sessions_app.rules.name_lists.lines import Line
 from sessions_app.rules.names import fold_name

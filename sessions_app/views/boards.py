@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.domain import throttle
 from sessions_app.domain import devices, names, outcomes, roster
 from sessions_app.domain.outcomes import change_in_force
-from sessions_app.forms.actions import MoveForm, RenameForm
+from sessions_app.forms.lifecycle import MoveForm
+from sessions_app.forms.roster import RenameForm
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.views.access import is_htmx, player_page, remembers_device
-from sessions_app.views.confirming import Question, confirm, get_or_post, posted
-from sessions_app.views.known_names import ask_if_same_person
+from sessions_app.views.confirming import Question, ask_if_same_person, confirm, get_or_post, posted
 
 # How often one address may withdraw, or rename, within the throttle's window. It gets one more go
 # for each player on the roster, since they may all be in one hall.

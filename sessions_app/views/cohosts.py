@@ -14,7 +14,7 @@ from common.web import refusals
 from common.web.addresses import absolute_url
 from common.web.status import form_status
 from sessions_app.domain.hosts import add_cohost, remove_cohost
-from sessions_app.forms.cohosts import CohostForm
+from sessions_app.forms.hosts import CohostForm
 from sessions_app.models import Hosted, Session
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted

@@ -13,8 +13,9 @@ from django.views.decorators.http import require_http_methods
 from common.web import refusals
 from common.web.status import form_status
 from sessions_app.domain.change import require_hidden_fields
+from sessions_app.domain.names import KnownPlayer
 from sessions_app.domain.successors import AlreadyFollowed
-from sessions_app.forms.actions import MoveForm
+from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.models import Hosted, Session
 from sessions_app.views.access import go_to
 
@@ -74,6 +75,21 @@ def confirm(
     context["session"] = hosted if isinstance(hosted, Session) else None
     context |= {"hosted": hosted, "question": question, "form": form, "back": back}
     return render(request, template, context, status=form_status(form))
+
+
+def ask_if_same_person(
+    request: HttpRequest, session: Session, player: KnownPlayer, form: forms.Form, yes: str, no: str
+) -> HttpResponse:
+    """Saying yes sends the same form again, to the address `yes`. `no` has a form for a name."""
+    sent = {name: value for name, value in form.cleaned_data.items() if value}
+    context = {
+        "session": session,
+        "player": player,
+        "fields": {name: str(value) for name, value in (sent | {"same_person": True}).items()},
+        "yes": yes,
+        "no": no,
+    }
+    return render(request, "sessions/same_person.html", context)
 
 
 def _carry_latest_move(form: forms.Form, session: Session) -> None:

@@ -14,7 +14,8 @@ from sessions_app import codes
 from sessions_app.domain import devices, lookups, seats
 from sessions_app.domain.handovers import game_for_pairing
 from sessions_app.domain.seats import sessions_with_seat
-from sessions_app.forms.actions import NameForm, RejoinForm
+from sessions_app.forms.codes import RejoinForm
+from sessions_app.forms.roster import NameForm
 from sessions_app.models import Entry, Seat, Session
 from sessions_app.views.access import player_page, public_page, remembers_device
 from sessions_app.views.boards import board_url

@@ -11,12 +11,11 @@ from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import devices, joining, lookups, names
 from sessions_app.domain.joining import Visitor, offer_to, visitor_of
-from sessions_app.forms.actions import JoinForm
+from sessions_app.forms.roster import JoinForm
 from sessions_app.models import Session
 from sessions_app.views.access import public_page, remembers_device
 from sessions_app.views.boards import board_url
-from sessions_app.views.confirming import get_or_post
-from sessions_app.views.known_names import ask_if_same_person
+from sessions_app.views.confirming import ask_if_same_person, get_or_post
 
 # Within the throttle's window. It leaves room for a tablet that is passed round a hall.
 _JOINS_FOR_A_DEVICE = 30

@@ -14,7 +14,7 @@ from common.web import refusals
 from common.web.status import form_status
 from common.words import number
 from sessions_app.domain import lifecycle, notices, roster, settings
-from sessions_app.forms.actions import (
+from sessions_app.forms.lifecycle import (
     CloseForm,
     NoticeForm,
     PauseForm,
@@ -27,7 +27,7 @@ from sessions_app.forms.settings import RescheduleForm
 from sessions_app.models import Session
 from sessions_app.views.access import go_to, host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
-from sessions_app.views.organizing import report_change
+from sessions_app.views.settings import report_change
 
 
 @get_or_post

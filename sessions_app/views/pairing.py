@@ -14,7 +14,8 @@ from common.web.status import form_status
 from sessions_app.domain import devices, handovers, lookups
 from sessions_app.domain.handovers import game_for_pairing
 from sessions_app.domain.seats import player_name, playing_seat
-from sessions_app.forms.actions import NameForm, PairingNumberForm
+from sessions_app.forms.codes import PairingNumberForm
+from sessions_app.forms.roster import NameForm
 from sessions_app.models import Seat, Session
 from sessions_app.rules.names import NAME_LIMIT, fold_name
 from sessions_app.views.access import go_to, host_page, is_htmx, public_page, remembers_device

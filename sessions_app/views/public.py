@@ -12,7 +12,7 @@ from sessions_app import codes
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.record import build_record
 from sessions_app.domain.search import roster_page
-from sessions_app.forms.actions import GameCodeForm
+from sessions_app.forms.codes import GameCodeForm
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.signals import ask, code_typed

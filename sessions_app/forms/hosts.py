@@ -1,3 +1,5 @@
+"""Choosing a co-host."""
+
 from typing import Any
 
 from django import forms
@@ -9,7 +11,7 @@ from sessions_app.models import Hosted
 
 
 class CohostForm(forms.Form):
-    # Any active host is valid, listed or not, so a repeated form gets the service's own sentence.
+    # Any active host is valid, listed or not, so a repeated form gets the domain's own sentence.
     host = forms.ModelChoiceField(
         User.objects.filter(is_active=True),
         label=gettext_lazy("Host"),

@@ -18,7 +18,8 @@ from common.words import number
 from sessions_app.domain import outcomes, roster
 from sessions_app.domain.outcomes import takes_resignations
 from sessions_app.domain.search import roster_page
-from sessions_app.forms.actions import FloodForm, NameForm, PrivateReasonForm
+from sessions_app.forms.lifecycle import PrivateReasonForm
+from sessions_app.forms.roster import FloodForm, NameForm
 from sessions_app.models import Session, StatusChange
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
