@@ -33,7 +33,7 @@ def name_columns(columns: Sequence[Column]) -> list[Column]:
     cut = [column for column in columns if column.take in (Take.COLUMN, Take.FULL_NAME)]
     whole = [column for column in columns if column.take is Take.WHOLE_LINE]
     with_points = {column.sheet.title for column in figures if _is_headed_as_points(column)}
-    cut.sort(key=lambda column: column.sheet.title not in with_points)
+    cut.sort(key=lambda column: (column.sheet.is_hidden, column.sheet.title not in with_points))
     return cut if figures or not whole else whole
 
 

@@ -77,7 +77,12 @@ class Column(NamedTuple):
 
 def columns_in(sheets: Sequence[Sheet]) -> list[Column]:
     columns = [column for sheet in sheets if sheet.rows for column in _columns(sheet)]
-    return sorted(columns, key=lambda column: (-column.rank, len(column.rows) == 1))
+    # A hidden sheet is offered last, and is read only if the host chooses it.
+    columns.sort(key=lambda each: (each.sheet.is_hidden, -each.rank, len(each.rows) == 1))
+    return [
+        each._replace(rank=min(each.rank, Rank.UNLIKELY)) if each.sheet.is_hidden else each
+        for each in columns
+    ]
 
 
 def _columns(sheet: Sheet) -> Iterator[Column]:

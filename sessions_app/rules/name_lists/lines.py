@@ -62,3 +62,4 @@ class Sheet(NamedTuple):
     separator: str  # What the rows were cut at. Empty if they are no table.
     title: str = ""
     is_encoding_guessed: bool = False
+    is_hidden: bool = False

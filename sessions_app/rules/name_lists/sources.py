@@ -118,8 +118,11 @@ def _workbook_sheets(content: bytes) -> list[Sheet]:
     if done.returncode:
         is_damaged = done.returncode == workbook.DAMAGED
         raise UnreadableList(Problem.NOT_A_LIST if is_damaged else Problem.LARGE_WORKBOOK)
-    sheets = json.loads(done.stdout).items()
-    return [Sheet(kept, [], "\t", title) for title, rows in sheets if (kept := _limited(rows))]
+    return [
+        Sheet(kept, [], "\t", title, is_hidden=is_hidden)
+        for title, is_hidden, rows in json.loads(done.stdout)
+        if (kept := _limited(rows))
+    ]
 
 
 def _limited(rows: Iterable[Row]) -> list[Row]:

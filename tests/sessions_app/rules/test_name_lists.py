@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -330,13 +331,33 @@ def test_two_sheets_of_names_are_both_offered():
     assert offered == [("Sheet", ["Ann"]), ("Sheet1", ["Bea"])]
 
 
+def test_a_hidden_sheet_is_offered_after_the_others():
+    columns = columns_of(workbook([["Ann"], ["Bea"]], [["Call sign"], ["K1AAA"]], hidden=[1]))
+    assert [undoubted(names_in(column)) for column in columns] == [["Ann", "Bea"], ["K1AAA"]]
+    assert columns[1].rank < Rank.WORDS
+
+
+@pytest.mark.parametrize(
+    ("cell", "read"),
+    [
+        (b'<c r="A2"><f>B9</f><v/></c>', ["#N/A"]),
+        (b'<c r="A2" t="str"><f t="shared" si="0"/></c>', ["#N/A"]),
+        (b'<c r="A2" t="str"><f>B9</f><v>Bo</v></c>', ["Bo"]),
+        (b'<c r="A2" t="str"><f>""</f><v></v></c>', []),
+    ],
+)
+def test_a_formula_is_shown_even_if_no_result_was_saved(cell, read):
+    content = with_sheet(lambda xml: re.sub(rb'<c r="A2".*?</c>', cell, xml))
+    assert [line.text for line in lines_of(content) if line.row == 2] == read
+
+
 def test_cells_that_a_spreadsheet_has_changed_are_pointed_out():
     lines = lines_of(workbook([["Name"], [73.0], [date(2026, 3, 1)], ["#VALUE!"], ["=A2", "Hull"]]))
     assert [line[:3] for line in lines[1:]] == [
         (2, "73", None),
         (3, "2026-03-01", Doubt.GARBLED),
         (4, "#VALUE!", Doubt.GARBLED),
-        (5, "Hull", Doubt.NO_NAME),
+        (5, "#N/A", Doubt.GARBLED),
     ]
 
 
