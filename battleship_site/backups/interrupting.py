@@ -44,4 +44,7 @@ def _stop(session: Session, went_back_to: datetime) -> None:
         session.paused_at = min(went_back_to, timezone.now())
     event = Restored(went_back_to.isoformat(), session.time_zone, session.fleets_revealed)
     emit(session, event)
-    Notice.objects.create(session=session, text=event.sentence())
+    # Pages show one notice, so the hosts' own goes on in this one.
+    hosts = session.notices_in_force().filter(by__isnull=False).last()
+    text = f"{event.sentence()} {hosts.text if hosts else ''}"
+    Notice.objects.create(session=session, text=text.strip())

@@ -17,7 +17,7 @@ from django.contrib.admin.models import LogEntry as AdminAction
 from django.db.models import Model, QuerySet
 
 from accounts.models import User
-from outbox.models import Destination
+from outbox.models import Delivery, Destination
 from series.domain.change import changing_series, emit_in_series
 from series.domain.hosts import SeriesHostsChanged, SeriesOrganizerChanged
 from series.models import Series
@@ -140,7 +140,13 @@ def _dismissed(ours: _Owner, theirs: _Owner) -> list[User]:
 
 
 def _new_organizer(ours: _Owner, theirs: _Owner) -> User | None:
-    return User.objects.exclude(pk=ours.organizer_id).filter(slug=theirs.organizer.slug).first()
+    """An account newer than the backup is brought along, or the old organizer would stay."""
+    host = theirs.organizer
+    if not User.objects.filter(slug=host.slug).exists():
+        if User.objects.filter(folded_username=host.folded_username).exists():
+            host.username = f"{host.username[:140]}-{host.slug}"
+        _add_copy(host)
+    return User.objects.exclude(pk=ours.organizer_id).filter(slug=host.slug).first()
 
 
 def _carry_series_hosts(series: Series, theirs: Series) -> None:
@@ -165,6 +171,8 @@ def _carry_session_hosts(session: Session, theirs: Session) -> None:
 def _carry_destinations() -> None:
     """One that was removed stays removed, and an address or key that was replaced stays so."""
     for ours, theirs in _compare(Destination.objects.all(), "created_at"):
+        if theirs:
+            _carry_deliveries(ours, theirs)
         owner = ours.owner
         owners = type(owner).objects.using(REPLACED)
         their_owner = owners.filter(pk=owner.pk, created_at=owner.created_at).first()
@@ -176,6 +184,25 @@ def _carry_destinations() -> None:
             ours.save()
         elif ours.created_at <= _shared_until(owner, their_owner):
             ours.delete()
+
+
+def _carry_deliveries(ours: Destination, theirs: Destination) -> None:
+    """What has been sent or skipped since the backup is not sent again."""
+    states = Delivery.State
+    done = theirs.deliveries.filter(state__in=[states.SENT, states.HELD, states.DROPPED])
+    known = set(ours.deliveries.values_list("event_id", "part"))
+    unsent = ours.deliveries.waiting() | ours.deliveries.set_aside()
+    pending = set(unsent.values_list("event_id", "part"))
+    games = Session.objects.filter(pk__in=ours.bookmarks.values("session"))
+    shared = {None, *(game.pk for game, there in _compare(games, "created_at") if there)}
+    for row in done:
+        if (row.event_id, row.part) in pending:
+            same = ours.deliveries.filter(event_id=row.event_id, part=row.part)
+            outcome = ("state", "finished_at", "text", "picture", "remote_id")
+            same.update(**{name: getattr(row, name) for name in outcome})
+        elif (row.event_id, row.part) not in known and not row.recipient:
+            # Its event may be in the backup's log, still to be queued. This row keeps it out.
+            _add_copy(row, session_id=row.session_id if row.session_id in shared else None)
 
 
 # Seats

@@ -23,6 +23,8 @@ def dashboard(request: HttpRequest, session: Session, host: User) -> HttpRespons
 
 
 def _page(request: HttpRequest, session: Session) -> HttpResponse:
+    if session.fleets_revealed and not session.is_closed:
+        return render(request, "sessions/revealed.html", {"session": session})
     if session.is_locked:
         return session.game.dashboard_page(request, session)
     return render(request, "sessions/lobby.html", _lobby_context(request, session))

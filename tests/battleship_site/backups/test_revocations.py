@@ -34,7 +34,7 @@ def play_a_day(site):
     """Make a backup, and then revoke one of everything."""
     admin = site.admin()
     day = SimpleNamespace(site=site, admin=admin)
-    for name in ("radio", "closed", "deleted"):
+    for name in ("radio", "closed", "deleted", "handed"):
         setattr(day, name, Game.start(site, admin, "radio", names=("Ada", "Bo")))
     day.salvo = Game.start(site, admin, "salvo")
     day.lobby = Game.announce(site, admin, "radio", names=("Ada", "Pest"))
@@ -56,8 +56,12 @@ in_series.add_cohost(Series.objects.get(), admin, relief)
 for path in ("removed", "leaked"):
     access = destinations.Access("https://127.0.0.1:1/" + path)
     destinations.add(game, admin, "webhook", access, [], "https://club.test")
+queue = game.destinations.last().deliveries
+queue.create(event_id="queued", text="Sent after the backup")
+queue.create(event_id="unsent", text="Never sent")
 print(invitations.invite_host(admin).path, accounts.password_path(relief))
 """).split()
+    day.radio.act("notice", text="Tune to 145.5.")
     day.old_links = links(admin.get(f"/organize/{day.salvo.code}/links/"))
     day.made_at = site.now()
     succeeds(site, "backup", "copy")
@@ -102,6 +106,13 @@ accounts.change_password(careless, "a new one")
 removed, leaked = salvo.destinations.all()
 destinations.remove(removed, admin)
 destinations.replace_secret(leaked, admin)
+leaked.deliveries.create(event_id="queued later", session=salvo)
+leaked.deliveries.exclude(event_id="unsent").finish("sent")
+cohosts.hand_over(
+    Session.objects.get(code="{day.handed.code}"),
+    admin,
+    User.objects.create_user("deleted", password="newcomer"),
+)
 print(lobby.entries.get(name="Late").seed, salvo.destinations.get().signing_secret)
 """).split()
     day.new_links = links(admin.get(f"/organize/{day.salvo.code}/links/"))
@@ -152,6 +163,24 @@ def test_hosts_keep_no_power_that_they_had_lost(day):
     assert relief.get("/series/FRIDAY/").status == 403
 
 
+def test_a_game_stays_with_an_organizer_who_is_newer_than_the_backup(day):
+    # Their sign-in name is one that the backup still has for a deleted account.
+    names = [name for (name,) in query(day.site, "SELECT username FROM accounts_user")]
+    [name] = [name for name in names if name.startswith("deleted-")]
+    dashboard = f"/organize/{day.handed.code}/"
+    assert day.site.client().sign_in(name, "newcomer").get(dashboard).status == 200
+    assert day.admin.get(dashboard).status == 403
+
+
+def test_a_hosts_notice_is_still_shown(day):
+    assert re.search(r"went back to .* Tune to 145\.5\.", day.radio.feed().text)
+
+
+def test_what_was_sent_after_the_backup_is_not_sent_again(day):
+    rows = query(day.site, "SELECT event_id, state FROM outbox_delivery")
+    assert {("queued", "sent"), ("queued later", "sent"), ("unsent", "waiting")} <= set(rows)
+
+
 def test_a_seat_that_was_handed_over_stays_so(day):
     assert not has_board(day.radio.players["Ada"], day.radio)
     assert has_board(day.new_phone, day.radio)
@@ -194,6 +223,9 @@ def test_a_removed_destination_and_a_replaced_secret_stay_gone(day):
 def test_a_game_whose_fleets_were_revealed_can_only_be_restarted_or_cancelled(day, name, way_out):
     game = getattr(day, name)
     assert "can only be restarted or cancelled" in game.feed().text
+    dashboard = day.admin.get(f"/organize/{game.code}/").text
+    offered = set(re.findall(rf'"/organize/{game.code}/([^"]+)/"', dashboard))
+    assert offered == {"restart", "cancel", "log"}
     for action in ("resume", "lock", "registration/open", "close", "rematch"):
         refusal = game.attempt(action)
         assert (refusal.status, "were revealed" in refusal.text) == (422, True), action
