@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from outbox.views import deliveries, destinations
+from outbox.views import destinations
 from outbox.views.private_messages import private_messages
 from series.views.access import series_host_page
 from sessions_app.views.access import host_page
@@ -10,15 +10,15 @@ from sessions_app.views.confirming import get_or_post
 # A session and a series have the same pages. The names of a series' begin with "series_".
 _PAGES = [
     ("destinations", "", get_or_post, destinations.list_and_add),
-    ("deliveries", "<int:pk>/", require_safe, deliveries.history),
+    ("deliveries", "<int:pk>/", require_safe, destinations.history),
     ("change", "<int:pk>/change/", get_or_post, destinations.change),
     ("remove", "<int:pk>/remove/", get_or_post, destinations.remove),
     ("secret", "<int:pk>/secret/", get_or_post, destinations.replace_secret),
-    ("test", "<int:pk>/test/", require_POST, deliveries.send_test),
-    ("resume", "<int:pk>/resume/", require_POST, deliveries.resume),
-    ("retry", "<int:pk>/<int:number>/retry/", require_POST, deliveries.retry),
-    ("skip", "<int:pk>/<int:number>/skip/", require_POST, deliveries.skip),
-    ("approved", "<int:pk>/<int:number>/approved/", require_POST, deliveries.note_approval),
+    ("test", "<int:pk>/test/", require_POST, destinations.send_test),
+    ("resume", "<int:pk>/resume/", require_POST, destinations.resume),
+    ("retry", "<int:pk>/<int:number>/retry/", require_POST, destinations.retry),
+    ("skip", "<int:pk>/<int:number>/skip/", require_POST, destinations.skip),
+    ("approved", "<int:pk>/<int:number>/approved/", require_POST, destinations.note_approval),
 ]
 
 app_name = "outbox"

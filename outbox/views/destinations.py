@@ -1,25 +1,29 @@
-"""Listing, adding, changing and removing the destinations of a session or a series."""
+"""The list of a session's or a series' destinations, and each one's page and buttons."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from common.web import refusals
 from common.web.addresses import absolute_url, reach
 from common.web.status import form_status
-from outbox.domain import destinations
+from outbox.domain import deliveries, destinations
 from outbox.forms import DestinationForm
-from outbox.models import Destination, Owner
+from outbox.models import Delivery, Destination, Owner
 from sessions_app.models import Session
 from sessions_app.views.confirming import posted
 
 View = Callable[..., HttpResponse]
+_PAGE_SIZE = 50
 
 
 def with_destination(view: View) -> View:
@@ -110,3 +114,58 @@ def replace_secret(request: HttpRequest, destination: Destination, host: User) -
         return redirect(destination)
     context = {**frame(destination.owner), "destination": destination}
     return render(request, "outbox/secret.html", context)
+
+
+@with_destination
+def history(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
+    newest_first = destination.deliveries.defer("text", "picture").select_related("session")
+    if only_set_aside := "aside" in request.GET:
+        newest_first = newest_first.set_aside()
+    page = Paginator(newest_first.order_by("-pk"), _PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        **frame(destination.owner),
+        "destination": destination,
+        "card": destinations.overview_of(destination, host, seen_from=destination.owner),
+        "only_set_aside": only_set_aside,
+        "page": page,
+        "lines": [deliveries.line_of(delivery, destination) for delivery in page],
+    }
+    return render(request, "outbox/deliveries.html", context)
+
+
+@with_destination
+def send_test(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
+    with refusals.as_message(request):
+        deliveries.send_test(destination)
+        done = _("A test message is on its way. The list below shows what becomes of it.")
+        messages.success(request, done)
+    return redirect(destination)
+
+
+@with_destination
+def resume(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
+    skip = "skip_missed" in request.POST
+    with refusals.as_message(request):
+        deliveries.resume(destination, skip_missed=skip)
+        messages.success(request, _("It goes on from here.") if skip else _("Trying again now."))
+    return redirect(destination)
+
+
+def _button(perform: Callable[[Delivery], None], done: Promise) -> View:
+    """The view behind a button on one delivery."""
+
+    @with_destination
+    def view(
+        request: HttpRequest, destination: Destination, host: User, number: int
+    ) -> HttpResponse:
+        with refusals.as_message(request):
+            perform(get_object_or_404(destination.deliveries, pk=number))
+            messages.success(request, str(done))
+        return redirect(destination)
+
+    return view
+
+
+retry = _button(deliveries.retry, gettext_lazy("Trying again now."))
+skip = _button(deliveries.skip, gettext_lazy("That message will not be sent."))
+note_approval = _button(deliveries.note_approval, gettext_lazy("That message now counts as sent."))

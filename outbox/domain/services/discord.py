@@ -7,8 +7,8 @@ from dataclasses import replace
 import httpx
 from django.utils.translation import gettext_lazy as _
 
-from common import markup
 from common.errors import Refused
+from common.markup import STYLES
 from outbox.domain.services import connection
 from outbox.domain.services.chats import Chat
 from outbox.models import Delivery
@@ -40,7 +40,7 @@ class Discord(Chat):
     advice = {
         Cause.NEEDS_THREAD: _("Add ?thread_id= and the thread’s number to the end of the address.")
     }
-    markup = markup.Discord()
+    markup = STYLES["discord"]
     limit = 1880  # Of 2,000.
 
     @staticmethod

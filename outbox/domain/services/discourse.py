@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import httpx
 from django.utils.translation import gettext_lazy as _
 
-from common import markup
 from common.errors import Refused
+from common.markup import STYLES
 from outbox.domain.services import connection
 from outbox.domain.services.chats import Chat
 from outbox.domain.services.connection import Answer
@@ -52,7 +52,7 @@ class Discourse(Chat):
     }
     advice = {Cause.WRONG_KEY: _("Give a new key, or put it right on the forum and try again.")}
     takes_key = takes_private_messages = True
-    markup = markup.Discourse()
+    markup = STYLES["discourse"]
     limit = 31_000  # Of 32,000.
 
     @staticmethod
