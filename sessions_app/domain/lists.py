@@ -1,7 +1,4 @@
-"""Why a list, or a line of one, was not taken, in the active language.
-
-It is outside `reports/` because services, which may not import a report, refuse in these words.
-"""
+"""Why a list, or a line of one, was not taken, in the active language."""
 
 from django.utils.translation import gettext as _
 

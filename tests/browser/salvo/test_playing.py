@@ -205,7 +205,7 @@ def test_the_board_never_claims_orders_that_are_not_saved(shared_server, devices
 
     Game(admin, code).enter_orders("Ada: E5")
     expect(receipt).to_contain_text("Orders saved: E5.")
-    admin.post(f"/organize/{code}/orders/5/withdraw/")
+    admin.submit(f"/organize/{code}/orders/5/withdraw/")
     expect(receipt).to_contain_text("Orders saved: B4.")
 
 

@@ -221,7 +221,7 @@ def test_a_restart_before_the_lock_frees_the_seeds(client, host, host_client):
     session = radio(host, ["Ada"], locked=False, starts_at=start, registration_deadline=start)
     leave_only(session)
     assert_refused(send(client, session, "join", name="Cy"), "The host can restart the game")
-    act(host_client, session, "restart", reason="A flood.")
+    act(host_client, session, "restart", reason="A flood.", reopen="on")
     restart = fresh(session).next_session()
     assert bytes(restart.game_key) != bytes(session.game_key)
     assert (restart.starts_at, restart.registration_deadline) == (start, start)
