@@ -12,6 +12,7 @@ from benchmarks.crowd.polling import Crowd, back_off, until
 from benchmarks.crowd.sites import announce, sign_in
 from benchmarks.crowd.wire import Browser, Reply
 
+_CHECK_SECONDS = 2  # As static/js/refresh.js waits.
 _FILTERS = {"q": "", "page": "1"}
 
 
@@ -83,7 +84,7 @@ class Organizer:
 
     async def _open_dashboard(self) -> None:
         text = (await self.browser.get(self.path)).expect(200).text
-        self._layout = find(r'data-layout="(\d+)"', text)
+        self._layout = find(r'layout=(\d+)"', text)
         self._shown = int(find(r'id="shown-revision"[^>]*data-revision="(\d+)"', text))
         self._page = LivePage(
             self.browser, self.path, text, self.crowd, Updates(), lambda *_: self._ask_dashboard()
@@ -121,7 +122,7 @@ class Organizer:
             failures = 0
             if reply.status != 204:
                 self._accept(reply.expect(200))
-            await asyncio.sleep(int(reply.header(b"x-poll-wait")) / 1000)
+            await asyncio.sleep(_CHECK_SECONDS)
 
     def _accept(self, reply: Reply) -> None:
         if (revision := int(reply.header(b"x-revision"))) >= self._shown:

@@ -4,6 +4,7 @@ import csv
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, fields, replace
+from datetime import timedelta
 from functools import cache
 from itertools import pairwise
 from math import log
@@ -106,6 +107,11 @@ class Timing:
     @property
     def minutes_used(self) -> int:
         return self.seconds_used // 60
+
+    @property
+    def next_minute(self) -> timedelta:
+        """How long after the first call `minutes_used` rises again."""
+        return timedelta(minutes=self.minutes_used + 1)
 
 
 def read_table(path: Path, kind: type[Figures], column: str, value: str) -> dict[int, Figures]:

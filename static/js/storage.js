@@ -1,23 +1,22 @@
 // The browser's storage, which private modes and full phones may refuse.
 
-const fallback = new Map();
+// What could not be stored. It lasts as long as the page.
+const refused = new Map();
 
 export function load(key, otherwise) {
   try {
-    const text = fallback.get(key) || localStorage.getItem(key);
-    return text ? JSON.parse(text) : otherwise;
+    return refused.get(key) ?? JSON.parse(localStorage.getItem(key)) ?? otherwise;
   } catch {
-    return fallback.has(key) ? JSON.parse(fallback.get(key)) : otherwise;
+    return otherwise;
   }
 }
 
 export function save(key, value) {
-  const text = JSON.stringify(value);
   try {
-    localStorage.setItem(key, text);
-    fallback.delete(key);
+    localStorage.setItem(key, JSON.stringify(value));
+    refused.delete(key);
   } catch {
-    fallback.set(key, text);
+    refused.set(key, value);
   }
 }
 

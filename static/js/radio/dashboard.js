@@ -3,14 +3,13 @@
 import { onCell, setData } from "../grid.js";
 import { poll } from "../poll.js";
 import { keepAwake, offerSwitches, speak } from "../sound-and-speech.js";
-import { announce, ngettext } from "../words.js";
+import { announce } from "../words.js";
 import "./autopilot.js";
 import { focusCallControl, listenToKeys, selectAll } from "./keys.js";
 import { byId, onUpdate, position } from "./position.js";
 import { paintCalls } from "./readout.js";
 
 const TYPING_PAUSE_MS = 250;
-const CLOCK_TICK_MS = 5000;
 
 const box = byId("coordinate");
 const isOpen = Boolean(byId("ready")); // Nothing can be called in a closed session.
@@ -49,20 +48,11 @@ function dropWhatIsNoLongerTrue({ state, revision }) {
   }
 }
 
-function showTimeUsed() {
-  const { dataset } = byId("time-used") ?? {};
-  if (!dataset?.seconds) return;
-  dataset.shownAt = dataset.shownAt ?? performance.now();
-  const minutes = Math.floor((Number(dataset.seconds) + (performance.now() - dataset.shownAt) / 1000) / 60);
-  byId("time-used").textContent = ngettext("%(count)s minute used.", "%(count)s minutes used.", minutes);
-}
-
 function afterUpdate(now, before) {
   const isNews = now.move !== before.move || now.halt !== before.halt;
   if (isNews) sayWords();
   if (now.revision !== before.revision) askForAdvice?.(0);
   dropWhatIsNoLongerTrue(now);
-  showTimeUsed();
   paint();
 }
 
@@ -145,8 +135,6 @@ byId("fleets").addEventListener("click", (event) => {
 
 onUpdate(afterUpdate);
 if (isOpen) setUpCalling();
-setInterval(showTimeUsed, CLOCK_TICK_MS);
-showTimeUsed();
 offerSwitches();
 keepAwake(isOpen);
 paint();
