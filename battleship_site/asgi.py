@@ -15,9 +15,8 @@ from battleship_site.wsgi import application as django_application
 
 # isort: split
 # These need Django's apps, which importing the WSGI application has just loaded.
-from sessions_app import signals
-from sessions_app.domain import lookups
-from sessions_app.views.feed import answer
+from sessions_app.live.revision import revision_raised, revisions_of
+from sessions_app.live.views import answer
 
 
 def _render_feed(audience: Audience) -> Response:
@@ -31,11 +30,11 @@ def _render_feed(audience: Audience) -> Response:
 
 def _read_revisions(codes: Collection[str]) -> dict[str, int]:
     try:
-        return lookups.revisions_of(codes)
+        return revisions_of(codes)
     except Error:
         # No request ever ends on the watcher's thread, so Django never renews its connection.
         connection.close()
-        return lookups.revisions_of(codes)
+        return revisions_of(codes)
 
 
 @lru_cache(maxsize=64)
@@ -53,4 +52,4 @@ application = Front(
     capacity=poll_capacity(raise_open_files_limit()),
     body_limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
 )
-signals.revision_raised.connect(application.feed.notice_commit)
+revision_raised.connect(application.feed.notice_commit)

@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from sessions_app.live.views import live
 from sessions_app.models import StatusChange
 from sessions_app.views import (
     add_players,
@@ -8,7 +9,6 @@ from sessions_app.views import (
     creation,
     dashboard,
     devices,
-    feed,
     joining,
     lifecycle,
     links,
@@ -25,7 +25,7 @@ Kind = StatusChange.Kind
 
 _game = [
     path("", joining.announcement, name="announcement"),
-    path("live/", feed.live, name="live"),
+    path("live/", live, name="live"),
     path("join/", joining.join, name="join"),
     path("board/", boards.board, name="board"),
     path("opened/", boards.opened, name="opened"),

@@ -14,9 +14,9 @@ from calls.domain.position import Position, shared_position
 from calls.views.access import public_page
 from calls.views.claims import review_page
 from sessions_app.domain.outcomes import StatusChanged
+from sessions_app.live.page_cache import shared_page
 from sessions_app.models import Session, StatusChange
 from sessions_app.views.access import is_htmx, refusal_page
-from sessions_app.views.page_cache import shared_page
 
 
 def watch_context(session: Session) -> dict[str, Any]:

@@ -22,8 +22,8 @@ from common.web.addresses import absolute_url
 from common.web.spreadsheets import csv_response, xlsx_response
 from sessions_app.domain.nights import night_of, result_shown_for
 from sessions_app.domain.search import PAGE_SIZE
+from sessions_app.live.page_cache import shared_file
 from sessions_app.models import Session
-from sessions_app.views.page_cache import shared_file
 
 
 def results(request: HttpRequest, session: Session) -> HttpResponse:

@@ -19,7 +19,7 @@ from sessions_app.domain import creation, settings
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
 from sessions_app.domain.nights import night_of
-from sessions_app.domain.page_expiry import outdate_pages
+from sessions_app.live.revision import outdate_pages
 from sessions_app.models import Session, games
 
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from series.domain.lookups import cache_keys_of, find_series
 from series.models import Series
+from sessions_app.live.page_cache import shared_answer
 from sessions_app.views.access import View, hosts_only, refusal_page
-from sessions_app.views.page_cache import shared_answer
 
 
 def series_page(view: View) -> View:

@@ -10,10 +10,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.domain.events import Event, add_to_log
+from sessions_app.live.revision import raise_revision, revision_raised
 from sessions_app.models import Session
-from sessions_app.signals import revision_raised
-
-_CHANGES_IN_FEED = 16
 
 
 @contextmanager
@@ -62,7 +60,7 @@ def emit(
     session.dashboard_revision = session.counters_after_change[1]
     entries = list(entries)
     if event.wakes_phones or entries or everyone:
-        _raise_revision(session, entries, everyone=everyone)
+        raise_revision(session, entries, everyone=everyone)
 
 
 def forget_plans() -> None:
@@ -74,18 +72,6 @@ def forget_plans() -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("DISCARD PLANS")
-
-
-def _raise_revision(session: Session, entries: Iterable[int], *, everyone: bool) -> None:
-    """Tell all pages that the public state changed, and whose private state did too."""
-    assert session.counters_after_change
-    session.revision = session.counters_after_change[0]
-    changed = [*session.changed_entries, *([session.revision, entry] for entry in entries)]
-    dropped, session.changed_entries = changed[:-_CHANGES_IN_FEED], changed[-_CHANGES_IN_FEED:]
-    if everyone:
-        session.all_changed_at, session.changed_entries = session.revision, []
-    elif dropped:
-        session.all_changed_at = dropped[-1][0]
 
 
 def _read_with_lock(pk: int) -> Session | None:

@@ -1,11 +1,10 @@
-"""The reads that start nearly every request, and the one that the feed repeats all day.
+"""The reads that start nearly every request.
 
 They are written in SQL because the ORM takes several times as long to build one of them as the
 database takes to run it. Through the ORM, the three requests of a join took 17.9 ms of processor
 time in place of 10.2, so the last of a thousand who join at once would wait 8 seconds longer.
 """
 
-from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -102,8 +101,6 @@ _SEED_IS_TAKEN = """
       )
 """
 
-_REVISIONS = "SELECT code, revision FROM sessions_app_session WHERE code IN ({})"
-
 
 class SeatPlayed(NamedTuple):
     """A seat, and the name that it had in one session."""
@@ -181,14 +178,6 @@ def seed_is_taken(session: Session, seed: int) -> bool:
 def community_rules_version() -> int:
     """0 until some are published."""
     return int(_row(_RULES_VERSION)[0])
-
-
-def revisions_of(codes: Collection[str]) -> dict[str, int]:
-    if not codes:
-        return {}
-    with connection.cursor() as cursor:
-        cursor.execute(_REVISIONS.format(", ".join(["%s"] * len(codes))), list(codes))
-        return dict(cursor.fetchall())
 
 
 def _row(sql: str, **parameters: int | str) -> tuple[Any, ...]:

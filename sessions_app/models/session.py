@@ -81,7 +81,7 @@ class Session(Hosted):
     ending_reason = models.TextField(blank=True)
     marked_for_deletion = models.BooleanField(default=False)
 
-    # The feed: see sessions_app.domain.feed.
+    # The feed: see sessions_app.live.feed.
     revision = models.PositiveIntegerField(default=1)
     dashboard_revision = models.PositiveIntegerField(default=1)
     changed_entries = models.JSONField(default=list, blank=True)

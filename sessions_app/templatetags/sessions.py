@@ -17,13 +17,14 @@ from common.text import as_sentence
 from common.times import format_time
 from common.web.addresses import absolute_url, is_local_only
 from common.words import list_words
-from sessions_app.domain import feed, outcomes, seats, sharing
+from sessions_app.domain import outcomes, seats, sharing
 from sessions_app.domain.handovers import waiting_pairings
 from sessions_app.domain.interruptions import why_begun, why_called_off
 from sessions_app.domain.links import players_with_new_links
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.domain.settings import deadline_warnings
+from sessions_app.live import feed
 from sessions_app.models import Entry, Session, Substitution
 
 register = template.Library()

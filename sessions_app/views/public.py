@@ -13,12 +13,12 @@ from sessions_app.domain import devices, lookups
 from sessions_app.domain.record import build_record
 from sessions_app.domain.search import roster_page
 from sessions_app.forms.codes import GameCodeForm
+from sessions_app.live.page_cache import shared_file, shared_page
 from sessions_app.models import CommunityRules, Session, games
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.signals import ask, code_typed
 from sessions_app.views.access import find_session, public_page
 from sessions_app.views.devices import offer_to_rejoin
-from sessions_app.views.page_cache import shared_file, shared_page
 
 
 @require_safe

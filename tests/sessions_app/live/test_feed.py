@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from battleship_site.backups import interrupting
 from calls.domain import calling, claims
-from sessions_app import signals
-from sessions_app.domain import feed, handovers, joining, lifecycle, notices, roster, settings
+from sessions_app.domain import handovers, joining, lifecycle, notices, roster, settings
+from sessions_app.live import feed
+from sessions_app.live.revision import revision_raised
 from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import (
     call_all,
@@ -176,14 +177,14 @@ def test_waiters_are_told_only_after_the_commit(host, django_capture_on_commit_c
     def listen(code, revision, **kwargs):
         heard.append((code, revision))
 
-    signals.revision_raised.connect(listen)
+    revision_raised.connect(listen)
     try:
         with django_capture_on_commit_callbacks(execute=True):
             claims.queue_claim(session, entry_of(session, "Ada"))
             calling.make_call(session, host, "E4")
             assert heard == []
     finally:
-        signals.revision_raised.disconnect(listen)
+        revision_raised.disconnect(listen)
     assert heard == [(session.code, fresh(session).revision)]
 
 

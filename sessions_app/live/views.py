@@ -8,11 +8,11 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from sessions_app import codes
-from sessions_app.domain.feed import epoch_of, feed_for
+from sessions_app.live.feed import epoch_of, feed_for
 from sessions_app.models import Session
 
 # For a server that cannot hold a poll. The front of `battleship serve` sets its own.
-POLL_WAIT_MS = 2000
+_POLL_WAIT_MS = 2000
 
 
 @require_safe
@@ -30,7 +30,7 @@ def answer(code: str, language: str, *, takes_gzip: bool, after: str | None = No
     found = Session.objects.filter(code=code).values_list("revision", "epoch").order_by()[:1]
     if not found:
         # The header tells a page that this answer is the site's own, and not some proxy's.
-        headers = {"X-Poll-Wait": POLL_WAIT_MS}
+        headers = {"X-Poll-Wait": _POLL_WAIT_MS}
         return HttpResponseNotFound("No game has that code.", "text/plain", headers=headers)
     revision, epoch = found[0]
     if after == str(revision):
@@ -45,7 +45,7 @@ def answer(code: str, language: str, *, takes_gzip: bool, after: str | None = No
             response = HttpResponse(feed.html)
     response["X-Revision"] = revision
     response["X-Epoch"] = epoch_of(epoch)
-    response["X-Poll-Wait"] = POLL_WAIT_MS
+    response["X-Poll-Wait"] = _POLL_WAIT_MS
     response["Cache-Control"] = "no-store"
     response["Vary"] = "Accept-Encoding"
     # No middleware adds these to the answer to a held poll.
