@@ -59,7 +59,6 @@ class RadioGame(Game):
     new_fleet_notice = gettext_lazy("Your fleet is new, and any printed card is void.")
 
     dashboard_page = staticmethod(dashboard.dashboard)
-    dashboard_update = staticmethod(dashboard.update)
     undo_page = staticmethod(calling.undo)
     board_page = staticmethod(board.board)
     display_page = staticmethod(screen.display)

@@ -61,7 +61,6 @@ class SalvoGame(Game):
     new_fleet_notice = gettext_lazy("Your fleet is new: your old ships no longer count.")
 
     dashboard_page = staticmethod(dashboard.dashboard)
-    dashboard_update = staticmethod(dashboard.dashboard_update)
     undo_page = staticmethod(moderating.undo)
     board_page = staticmethod(board.board)
     display_page = staticmethod(public.display)

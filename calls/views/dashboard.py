@@ -35,10 +35,6 @@ def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpRespo
     return render(request, _TEMPLATE, context | extra)
 
 
-def update(request: HttpRequest, session: Session) -> HttpResponse:
-    return render(request, f"{_TEMPLATE}#update", _live_context(request, Position(session)))
-
-
 def answer(
     request: HttpRequest, position: Position, part: str, *, refused: bool = False, **context: Any
 ) -> HttpResponse:

@@ -49,10 +49,6 @@ def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
     return render(request, "salvo/dashboard.html", context)
 
 
-def dashboard_update(request: HttpRequest, session: Session) -> HttpResponse:
-    return render(request, "salvo/dashboard.html#update", _context(request, Position.of(session)))
-
-
 @require_safe
 @moderator_page
 def ocean(request: HttpRequest, position: Position, host: User) -> HttpResponse:

@@ -63,10 +63,9 @@ class Game(ABC):
     rejoin_code_warning: StrOrPromise
     new_fleet_notice: StrOrPromise
 
-    # The pages that each game draws for itself, once the viewer has been let in. The first three
-    # exist after the lock, and `dashboard_update` answers the dashboard's poll.
+    # The pages that each game draws for itself, once the viewer has been let in. The first two
+    # exist after the lock.
     dashboard_page: Callable[[HttpRequest, Session], HttpResponse]
-    dashboard_update: Callable[[HttpRequest, Session], HttpResponse]
     undo_page: Callable[[HttpRequest, Session, User], HttpResponse]
     board_page: Callable[[HttpRequest, Session, Entry], HttpResponse]
     display_page: Callable[[HttpRequest, Session], HttpResponse]

@@ -3,12 +3,12 @@ import gzip
 import pytest
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
-from sessions_app.live.page_cache import shared_page
 
 from calls.domain import calling
 from calls.domain.playoffs import start_playoff
 from sessions_app.domain import joining
 from sessions_app.domain.community import describe_community
+from sessions_app.live.page_cache import shared_page
 from tests.support.games import device_of, phone_of
 from tests.support.radio import overlapping_radio, radio, sink, sink_together
 from tests.support.records import seeded_radio
