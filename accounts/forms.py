@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy
 
 from accounts.domain import hosts, throttle
 from accounts.models import USERNAME_TAKEN, User, fold_username
-from common.web import refusals
-from common.web.fields import LineField
+from common import refusals
+from common.fields import LineField
 
 
 class SignInForm(auth_forms.AuthenticationForm):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from calls.domain.forecasts import USUAL_PACE
 from calls.domain.formats import name_of
 from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
-from common.web.fields import LineField
+from common.fields import LineField
 from fleets.seeds import SEEDS
 from sessions_app.forms.fields import AS_TYPED
 

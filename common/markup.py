@@ -13,7 +13,6 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.splitting import length, split
 from common.times import zone_name
 from common.words import without_pings
 
@@ -22,6 +21,8 @@ from common.words import without_pings
 _SCHEME = re.compile(r":(?=//)")
 _DOMAIN_DOT = re.compile(r"(?<=\w)\.(?=[^\W\d_]{2})|(?<=www)\.", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<!\S)(https?://[A-Za-z0-9./?=&%#+:_-]*[A-Za-z0-9/])")
+# In the order in which they are tried: between lines, between the items of a list, between words.
+_BREAKS = ("\n", ", ", " ")
 
 
 @dataclass(frozen=True)
@@ -174,3 +175,28 @@ STYLES: dict[str, PlainText] = {
     "discord": Discord(),
     "text": PlainText(),
 }
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, where an emoji is two. No service counts more than that."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def split(text: str, limit: int) -> list[str]:
+    """Parts that end at line ends. Only a line that is too long by itself is broken."""
+    parts, rest = [], text.strip()
+    while length(rest) > limit:
+        end = _best_end(rest, limit)
+        parts.append(rest[:end].rstrip())
+        rest = rest[end:].lstrip()
+    return [*parts, rest]
+
+
+def _best_end(text: str, limit: int) -> int:
+    fitting = text.encode("utf-16-le")[: 2 * limit].decode("utf-16-le", errors="ignore")
+    for mark in _BREAKS:
+        if (at := fitting.rfind(mark)) > 0:
+            return at + len(mark)
+    # A backslash must stay with the character that it makes harmless.
+    backslashes = len(fitting) - len(fitting.rstrip("\\"))
+    return len(fitting) - backslashes % 2

@@ -11,7 +11,7 @@ from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
-from common.web import refusals
+from common import refusals
 from outbox.domain.news import default_topics, offered_topics
 from outbox.domain.private_messages import Recipient
 from outbox.domain.services import SERVICES, service_of

@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from common.addresses import is_this_computer_only
 from common.times import latest_believable
-from common.web.addresses import is_this_computer_only
 from outbox.rules.addresses import end_of_secret, ends_of_address
 from outbox.rules.results import Failed
 from outbox.rules.timing import LEASE

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
-from common.web.fields import LineField
+from common.fields import LineField
 from salvo.domain.orders.choosing import Answer
 from salvo.domain.orders.pastes import MOST_MESSAGES, NOBODY, Decision
 from salvo.domain.position import Position

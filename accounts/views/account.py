@@ -19,8 +19,8 @@ from accounts.domain import hosts
 from accounts.forms import ChangePasswordForm, NewPasswordForm, ProfileForm, SignInForm
 from accounts.models import User
 from accounts.views.access import UnknownLink, private_link, signed_in_admin, signed_in_host
-from common.web.addresses import absolute_url, reach
-from common.web.status import form_status
+from common.addresses import absolute_url, reach
+from common.refusals import form_status
 
 _PAGE_METHODS = ["get", "head", "post"]
 

@@ -19,8 +19,8 @@ from accounts.domain.invitations import (
 from accounts.forms import InvitationForm, NewHostForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
 from accounts.views.access import UnknownLink, private_link, signed_in_admin
-from common.web.addresses import absolute_url, reach
-from common.web.status import form_status
+from common.addresses import absolute_url, reach
+from common.refusals import form_status
 
 
 @never_cache

@@ -11,8 +11,8 @@ from calls.domain.history import MadeCall, read_histories
 from calls.domain.position import Position
 from calls.domain.roster import cache_key, locked_rosters, results_of
 from common.cache import BoundedCache
+from common.spreadsheets import Row
 from common.text import join_sentences
-from common.web.spreadsheets import Row
 from common.words import number, without_pings
 from sessions_app.domain.interruptions import why_begun
 from sessions_app.domain.lifecycle import Closed

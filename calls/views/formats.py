@@ -9,8 +9,8 @@ from accounts.models import User
 from calls.domain.formats import choose_lives
 from calls.forms import FormatForm
 from calls.views.access import host_page
+from common import refusals
 from common.errors import Refused
-from common.web import refusals
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
 

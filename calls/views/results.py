@@ -18,8 +18,8 @@ from calls.domain.results import (
     verdict_on,
 )
 from calls.views.access import public_page
-from common.web.addresses import absolute_url
-from common.web.spreadsheets import csv_response, xlsx_response
+from common.addresses import absolute_url
+from common.spreadsheets import csv_response, xlsx_response
 from sessions_app.domain.nights import night_of, result_shown_for
 from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.live.page_cache import shared_file

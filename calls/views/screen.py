@@ -10,7 +10,7 @@ from calls.domain.fleets import calls_grid
 from calls.domain.playoffs import awaits_playoff
 from calls.domain.position import Position, shared_position
 from calls.domain.wall import podium_of, wall_of
-from common.web.addresses import absolute_url
+from common.addresses import absolute_url
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.models import Session
 

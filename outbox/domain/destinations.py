@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from common.addresses import is_this_computer_only
 from common.errors import Refused
-from common.web.addresses import is_this_computer_only
 from outbox.domain.change import changing_destination, changing_owner, emit_in, tell_dashboards
 from outbox.domain.deliveries import set_going, start_from_now
 from outbox.domain.news import offered_topics

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from common.web import refusals
-from common.web.addresses import absolute_url, reach
-from common.web.status import form_status
+from common import refusals
+from common.addresses import absolute_url, reach
+from common.refusals import form_status
 from outbox.domain import deliveries, destinations
 from outbox.forms import DestinationForm
 from outbox.models import Delivery, Destination, Owner

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from common.web import refusals
-from common.web.addresses import reach
-from common.web.status import form_status
+from common import refusals
+from common.addresses import reach
+from common.refusals import form_status
 from outbox.domain.private_messages import drafts_for, forums_for, recipients, seal_of, send
 from outbox.forms import RecipientsForm
 from outbox.models import Destination

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from common.spreadsheets import Row
 from common.times import zone_name
-from common.web.spreadsheets import Row
 from fleets.coordinates import ROW_LETTERS, Coordinate
 from salvo.domain.orders.allowed import orders_ahead
 from salvo.domain.position import Position

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.web.addresses import absolute_url, reach
-from common.web.spreadsheets import csv_response, xlsx_response
+from common.addresses import absolute_url, reach
+from common.spreadsheets import csv_response, xlsx_response
 from salvo.domain import shots
 from salvo.domain.board import ships_in_ocean
 from salvo.domain.charts import public_chart, revealed_chart

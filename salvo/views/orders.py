@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from common import refusals
 from common.errors import Refused
-from common.web import refusals
 from salvo.domain.board import left_ahead_by
 from salvo.domain.orders.allowed import (
     fault_ahead,

@@ -10,8 +10,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from common import refusals
 from common.errors import Refused
-from common.web import refusals
 from common.words import list_words
 from salvo.domain.orders.allowed import restored_by_withdrawing
 from salvo.domain.orders.pastes import PasteReading, read_paste

@@ -11,8 +11,8 @@ from django.utils.cache import get_conditional_response, set_response_etag
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from common.addresses import absolute_url
 from common.cache import BoundedCache
-from common.web.addresses import absolute_url
 from salvo.domain.charts import public_chart, revealed_chart
 from salvo.domain.position import Position
 from salvo.domain.shots import shots_of, sinkings_in

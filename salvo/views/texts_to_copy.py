@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
+from common.addresses import absolute_url
 from common.markup import STYLES, PlainText
-from common.web.addresses import absolute_url
 from salvo.domain.position import Position
 from salvo.domain.posts.forum import Forum
 

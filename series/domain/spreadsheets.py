@@ -6,7 +6,7 @@ from datetime import tzinfo
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from common.web.spreadsheets import Row
+from common.spreadsheets import Row
 from series.domain.table import Table
 from series.models import BLANK_NAME
 from sessions_app.rules.names import exact_fold

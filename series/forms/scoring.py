@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.web import refusals
-from common.web.fields import LineField
+from common import refusals
+from common.fields import LineField
 from common.words import number
 from series.forms.schedule import DayField
 from series.models import Series

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from common.web.fields import LineField
+from common.fields import LineField
 from series.models import Series
 from sessions_app.forms.creation import NewSessionForm
 from sessions_app.forms.fields import SENTENCE_LIMIT

@@ -10,8 +10,8 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from common.web import refusals
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
 from series.domain import games, lookups
 from series.domain.dates import coming_dates, date_on, what_is_on_in
 from series.domain.schedule import describe_schedule, move_date, set_schedule, skip_date

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.views.access import signed_in_host
-from common.web import refusals
-from common.web.addresses import absolute_url, reach
+from common import refusals
+from common.addresses import absolute_url, reach
 from series.domain import founding, hosts
 from series.domain.dates import what_is_on_in
 from series.domain.players import merged_names_that_met

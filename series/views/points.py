@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
-from common.web.status import form_status
+from common.refusals import form_status
 from series.domain import scoring
 from series.domain.table import ledger_of
 from series.forms.scoring import (

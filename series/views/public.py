@@ -9,7 +9,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from common.web.addresses import absolute_url, reach
+from common.addresses import absolute_url, reach
 from series.domain.calendar import series_calendar
 from series.domain.dates import coming_dates, what_is_on_in
 from series.domain.players import keys_with, seasons_of

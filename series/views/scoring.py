@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from common.web import refusals
-from common.web.spreadsheets import csv_response, xlsx_response
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
+from common.spreadsheets import csv_response, xlsx_response
 from series.domain import scoring
 from series.domain import seasons as series_seasons
 from series.domain.players import merged_names_that_met

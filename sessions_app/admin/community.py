@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 
 from accounts.views.access import signed_in_admin
-from common.web.fields import LineField
+from common.fields import LineField
 from sessions_app.domain.community import describe_community, publish_rules
 from sessions_app.forms.fields import ParagraphsField
 from sessions_app.models import Community, CommunityRules

@@ -10,8 +10,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 
-from common.web import refusals
-from common.web.fields import LineField
+from common import refusals
+from common.fields import LineField
 from sessions_app import codes
 from sessions_app.forms.fields import LanguageField
 from sessions_app.forms.settings import SettingsForm, initial_settings, size_refusal

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.fields import TEXT_LIMIT, LineField
 from common.text import clean_paragraphs
-from common.web.fields import TEXT_LIMIT, LineField
 
 # Short enough to say on the air, and to travel in the feed.
 SENTENCE_LIMIT = 280

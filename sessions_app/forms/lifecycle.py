@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy
 
-from common.web.fields import LineField
+from common.fields import LineField
 from sessions_app.forms.fields import SENTENCE_LIMIT, MoveField
 from sessions_app.models import Session
 

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.web.fields import LineField
+from common.fields import LineField
 from sessions_app.forms.fields import AS_TYPED, MomentField
 from sessions_app.forms.lists import ListForm
 from sessions_app.models import Session

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.web.fields import TEXT_LIMIT, LineField
+from common.fields import TEXT_LIMIT, LineField
 from common.words import number
 from sessions_app.forms.fields import (
     SENTENCE_LIMIT,

@@ -13,9 +13,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, override
 
+from common.addresses import absolute_url, is_local_only
 from common.text import as_sentence
 from common.times import format_time
-from common.web.addresses import absolute_url, is_local_only
 from common.words import list_words
 from sessions_app.domain import outcomes, seats, sharing
 from sessions_app.domain.handovers import waiting_pairings

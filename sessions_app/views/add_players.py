@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.web import refusals
+from common import refusals
 from common.words import list_words, number
 from sessions_app.domain import roster
 from sessions_app.domain.names import name_taken_refusal

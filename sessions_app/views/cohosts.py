@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.web import refusals
-from common.web.addresses import absolute_url
-from common.web.status import form_status
+from common import refusals
+from common.addresses import absolute_url
+from common.refusals import form_status
 from sessions_app.domain.hosts import add_cohost, remove_cohost
 from sessions_app.forms.hosts import CohostForm
 from sessions_app.models import Hosted, Session

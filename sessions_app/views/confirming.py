@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from common.web import refusals
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.domain.names import KnownPlayer
 from sessions_app.domain.successors import AlreadyFollowed

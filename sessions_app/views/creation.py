@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.views.access import signed_in_host
-from common.web import refusals
+from common import refusals
 from sessions_app import codes
 from sessions_app.domain import creation, practice
 from sessions_app.domain.nights import main_game_of

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
-from common.web.addresses import absolute_url, reach
+from common.addresses import absolute_url, reach
 from sessions_app.models import Session
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.domain import throttle
-from common.web import refusals
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
 from sessions_app import codes
 from sessions_app.domain import devices, lookups, seats
 from sessions_app.domain.handovers import game_for_pairing

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.domain import throttle
 from accounts.models import User
-from common.web import refusals
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
 from common.words import number
 from sessions_app.domain import devices, joining, lookups, names
 from sessions_app.domain.joining import Visitor, offer_to, visitor_of

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from common.web import refusals
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
 from common.words import number
 from sessions_app.domain import lifecycle, notices, roster, settings
 from sessions_app.forms.lifecycle import (

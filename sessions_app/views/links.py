@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.web import refusals
-from common.web.addresses import absolute_url, reach
-from common.web.spreadsheets import csv_response
-from common.web.status import form_status
+from common import refusals
+from common.addresses import absolute_url, reach
+from common.refusals import form_status
+from common.spreadsheets import csv_response
 from sessions_app.domain import devices, handovers, seats
 from sessions_app.domain.links import count_links_withheld, link_works, links_for
 from sessions_app.domain.search import PAGE_SIZE

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from accounts.domain import throttle
 from accounts.models import User
-from common.web import refusals
-from common.web.status import form_status
+from common import refusals
+from common.refusals import form_status
 from sessions_app.domain import devices, handovers, lookups
 from sessions_app.domain.handovers import game_for_pairing
 from sessions_app.domain.seats import player_name, playing_seat

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from common.web.status import form_status
+from common.refusals import form_status
 from sessions_app import codes
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.record import build_record

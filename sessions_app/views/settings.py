@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.web import refusals
+from common import refusals
 from sessions_app.domain.settings import change_settings, deadline_warnings, needs_cause, options_of
 from sessions_app.forms.settings import CauseForm, ChangeSettingsForm
 from sessions_app.models import Notice, Session

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.web.addresses import absolute_url, reach
+from common.addresses import absolute_url, reach
 from sessions_app.domain.announcement import announcement_text, invitation, stated_times
 from sessions_app.domain.calendar import session_calendar
 from sessions_app.domain.hosts import current_sessions_of

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.splitting import length, split
+from common.markup import length, split
 
 
 def test_a_line_that_fits_is_never_broken():

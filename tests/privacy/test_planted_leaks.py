@@ -8,7 +8,7 @@ from django.urls import path, resolve
 
 from battleship_site import urls
 from calls.domain.fleets import fleet_of
-from common.web.spreadsheets import xlsx_response
+from common.spreadsheets import xlsx_response
 from fleets.placement import fleet_key
 from salvo.domain.position import Position
 from sessions_app.models import Notice, Session

@@ -9,8 +9,7 @@ from typing import ClassVar
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from common.markup import PlainText
-from common.splitting import length, split
+from common.markup import PlainText, length, split
 from common.times import format_time
 from outbox.domain.services.base import Message, Service
 from outbox.models import Delivery, Owner, Topic

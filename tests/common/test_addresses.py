@@ -1,6 +1,6 @@
 import pytest
 
-from common.web.addresses import absolute_url, is_local_only, is_this_computer_only
+from common.addresses import absolute_url, is_local_only, is_this_computer_only
 
 
 def test_links_use_the_public_url_or_else_the_request(rf, settings):

@@ -4,9 +4,9 @@ import pytest
 from django import forms
 
 from accounts.domain.throttle import Throttled
+from common import refusals
 from common.errors import Refused
-from common.web import refusals
-from common.web.status import form_status
+from common.refusals import form_status
 
 
 class NameForm(forms.Form):

@@ -61,6 +61,12 @@ def as_invalid() -> Iterator[None]:
         raise _error_for(refusal) from None
 
 
+def form_status(form: forms.BaseForm) -> HTTPStatus:
+    if any(form.has_error(field, "throttled") for field in form.errors):
+        return HTTPStatus.TOO_MANY_REQUESTS
+    return HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+
+
 def _error_for(refusal: Refused) -> forms.ValidationError:
     is_throttled = refusal.status == HTTPStatus.TOO_MANY_REQUESTS
     return forms.ValidationError(str(refusal), code="throttled" if is_throttled else "refused")

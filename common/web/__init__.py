@@ -1,1 +1,0 @@
-"""Helpers for requests, forms and downloads."""
