@@ -11,16 +11,19 @@ No transaction is open while the view runs, so a slow view delays no game.
 """
 
 import json
+import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
+from django import template
 from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.html import format_html
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import SentForm
@@ -34,6 +37,14 @@ _ABANDONED_AFTER = timedelta(seconds=30)
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+register = template.Library()
+
+
+@register.simple_tag
+def once() -> str:
+    return format_html('<input type="hidden" name="{}" value="{}">', FIELD, secrets.token_hex(16))
 
 
 def middleware(get_response: Handler) -> Handler:

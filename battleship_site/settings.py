@@ -130,7 +130,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "template_partials.templatetags.partials"],
-            "libraries": {"upkeep": "battleship_site.upkeep.status"},
+            "libraries": {"once": "accounts.once", "upkeep": "battleship_site.upkeep.status"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
