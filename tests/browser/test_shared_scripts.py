@@ -96,3 +96,23 @@ def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_serv
     expect(speech).to_be_checked()
     expect(page.locator("#needs-tap")).to_have_count(0)
     assert page.evaluate("asked") == ["wake lock false", "speech true", "wake lock true"]
+
+
+def test_a_board_asks_only_when_it_is_named_and_keeps_its_readers_place(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo", "Cy"])
+    page, asked = board_of(devices, shared_server, game, "Ada"), []
+    page.goto(f"/g/{game.code}/board/")
+    page.on("request", lambda request: "/board/" in request.url and asked.append(request.url))
+    page.get_by_text("Help and settings").tap()
+    page.locator('[data-cell="C3"]').focus()
+    for number in (1, 2):
+        game.act("call", coordinate=f"A{number}")
+        expect(page.locator("[data-show=count]")).to_have_text(str(number))
+    assert asked == []
+
+    entry = page.get_attribute("#private", "data-entry")
+    game.act(f"players/{entry}/disqualify", reason="Two fleets.")
+
+    expect(page.locator("#status")).to_contain_text("Two fleets.")
+    expect(page.locator('[data-cell="C3"]')).to_be_focused()
+    expect(page.locator("#help")).to_have_attribute("open", "")
