@@ -23,10 +23,6 @@ window.catalogue = {
 "%(count)s Minute",
 "%(count)s Minuten"
 ],
-"%(count)s minute used.": [
-"%(count)s Minute vergangen.",
-"%(count)s Minuten vergangen."
-],
 "%(count)s of %(allowed)s chosen.": "%(count)s von %(allowed)s gewählt.",
 "%(count)s second": [
 "%(count)s Sekunde",

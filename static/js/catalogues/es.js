@@ -28,11 +28,6 @@ window.catalogue = {
 "%(count)s minutos",
 "%(count)s minutos"
 ],
-"%(count)s minute used.": [
-"Va %(count)s minuto.",
-"Van %(count)s minutos.",
-"Van %(count)s minutos."
-],
 "%(count)s of %(allowed)s chosen.": "Elegidos: %(count)s de %(allowed)s.",
 "%(count)s second": [
 "%(count)s segundo",
