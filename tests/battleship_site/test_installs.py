@@ -28,7 +28,7 @@ def wheel(folder):
     """Built by way of the source archive. A git URL must give the same files."""
     run("git", "clone", "--quiet", ROOT, folder / "clone")
     run(sys.executable, "-m", "build", "--outdir", folder / "built", folder / "clone")
-    from_git = ["--no-deps", "--wheel-dir", folder / "git", f"git+{ROOT.as_uri()}"]
+    from_git = ["--no-deps", "--wheel-dir", folder / "git", f"git+{folder.as_uri()}/clone"]
     run(sys.executable, "-m", "pip", "wheel", *from_git)
     (built,) = folder.glob("built/*.whl")
     assert files_in(folder / "git" / built.name) == files_in(built)
