@@ -204,6 +204,7 @@ def join(
         [entry] = enter(
             session, [Entry(name=name, twin=twin or 0, seat_id=seat_id, opened_board=True)]
         )
+        session.joins += 1
         emit(session, Joined(name))
         if brought and replace_links_brought(session, [brought]):
             emit(session, LinkReplaced(name))

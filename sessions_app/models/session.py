@@ -84,6 +84,9 @@ class Session(Hosted):
     # The feed: see sessions_app.live.feed.
     revision = models.PositiveIntegerField(default=1)
     dashboard_revision = models.PositiveIntegerField(default=1)
+    joins = models.PositiveIntegerField(
+        default=0, help_text="How many times a join has raised the dashboard's revision."
+    )
     changed_entries = models.JSONField(default=list, blank=True)
     all_changed_at = models.PositiveIntegerField(default=0)
     crowd = models.PositiveIntegerField(

@@ -9,9 +9,9 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from sessions_app.domain import community, notices, roster, settings
+from sessions_app.domain import community, joining, notices, roster, settings
 from sessions_app.models import Community
-from tests.support.games import fresh, phone_of
+from tests.support.games import device_of, fresh, phone_of
 from tests.support.radio import entry_of, radio, sink
 from tests.support.salvo import open_salvo
 from tests.support.visits import assert_refused, count_queries, make_move, send, visit
@@ -25,7 +25,7 @@ def page_of(session, client=None):
     return (client or Client()).get(session.get_absolute_url()).text
 
 
-class TestThePageBeforeJoining:
+class TestThePageThatTheCrowdShares:
     def test_each_visitor_has_their_own_token_and_name_and_the_present_count(self, host):
         radio(host, ['"Ada"<'])
         session = radio(host, (), locked=False)
@@ -38,9 +38,12 @@ class TestThePageBeforeJoining:
             token = re.search(r'"csrfmiddlewaretoken" value="(\w+)"', page)[1]
             assert send(client, session, "join", name=name, csrfmiddlewaretoken=token).url
 
-    def test_it_follows_the_footer_and_the_settings(self, host):
+    def test_a_join_does_not_outdate_it_and_other_changes_do(self, host):
         session = radio(host, (), locked=False)
         page_of(session)
+        joining.join(session, device_of("Ada"), "Ada")
+        assert count_queries(lambda: page_of(session)) == 2
+        roster.add_players(session, host, ["Ben", "Cy"])
         community.describe_community("Harbour Net", "Ours alone.")
         assert "Ours alone." in page_of(session)
         settings.change_settings(session, host, {"title": "Sunday net"})
