@@ -26,8 +26,7 @@ from calls.models import (
     UnverifiedFleet,
 )
 from calls.rules.formats import LIVES, OFFICIAL
-from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
-from sessions_app.admin.filters import SessionFilter
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin, SessionFilter
 from sessions_app.models import Entry, Session
 
 # Finding the sunk fleets means rebuilding whole rosters, so one list looks at only so many.

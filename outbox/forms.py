@@ -89,9 +89,9 @@ class DestinationForm(forms.Form):
         destination: Destination | None = None,
     ) -> None:
         super().__init__(data, auto_id=f"{kind}-%s", initial={"kind": kind})
-        self.kind, self.service, self.destination = kind, SERVICES[kind], destination
+        self.service, self.destination = SERVICES[kind], destination
         self.heading, self.instructions = self.service.heading, self.service.instructions
-        self.fields["url"].label = self.service.url_label
+        self.fields["url"].label = str(self.service.url_label)
         if not self.service.takes_key:
             del self.fields["api_key"], self.fields["api_username"]
         self._topics = destination.topics if destination else default_topics(kind)
@@ -120,7 +120,7 @@ class DestinationForm(forms.Form):
             return self.service.clean_address(url)
 
     def clean(self) -> None:
-        if not self.destination and self.cleaned_data.get("kind") != self.kind:
+        if not self.destination and self.cleaned_data.get("kind") != self.initial["kind"]:
             self.add_error(None, _("Choose Discord, Discourse or a webhook."))
         if self.errors:
             return

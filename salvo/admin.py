@@ -17,8 +17,7 @@ from salvo.models import (
     Round,
 )
 from salvo.rules import list_cells
-from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
-from sessions_app.admin.filters import SessionFilter
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin, SessionFilter
 
 _SECRET = "Secret until the session is closed"
 

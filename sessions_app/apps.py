@@ -1,7 +1,7 @@
 from importlib import import_module
 from pkgutil import walk_packages
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate, pre_migrate
 
 
@@ -21,6 +21,6 @@ class SessionsConfig(AppConfig):
 
     def _import_domains(self) -> None:
         """Importing a subject registers its kinds of event, and connects its receivers."""
-        for app in self.apps.get_app_configs():
+        for app in apps.get_app_configs():
             for module in walk_packages([f"{app.path}/domain"], f"{app.name}.domain."):
                 import_module(module.name)

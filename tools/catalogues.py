@@ -14,15 +14,34 @@ from pathlib import Path
 
 import django
 from babel.messages.catalog import Catalog, Message
+from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from django.conf import settings
+from django.utils.translation.template import templatize
 
 from battleship_site import __version__
-from tools.marked_strings import ROOT, marked_strings
 
 # What a translation must carry over unchanged: named places, and markup.
 _PLACE = re.compile(r"%\(\w+\)[sd]|%%|%|\{\w*\}|</?[a-z][^>]*>")
+ROOT = Path(__file__).resolve().parents[1]
+
+_FOLDERS = (
+    *("accounts", "battleship_site", "calls", "common", "fleets", "outbox", "salvo", "series"),
+    *("sessions_app", "static/js", "templates"),
+)
+_KEYWORDS = {
+    **DEFAULT_KEYWORDS,
+    "gettext_noop": None,
+    **{
+        f"{name}_lazy": DEFAULT_KEYWORDS[name]
+        for name in ("gettext", "ngettext", "pgettext", "npgettext")
+    },
+}
+# Django rewrites a template as calls to gettext among rows of filler letters.
+_CALL_IN_TEMPLATE = re.compile(
+    r"""\b(?:n?p?gettext|_)\((?:u?'(?:\\.|[^'\\])*'|u?"(?:\\.|[^"\\])*"|[^)'"])*\)"""
+)
 
 
 def languages() -> list[str]:
@@ -85,6 +104,32 @@ def places_match(message: Message) -> bool:
     )
 
 
+def main() -> int:
+    django.setup()
+    source, found = marked_strings(), []
+    for language in sys.argv[1:] or languages():
+        update(language, source)
+        found += [f"{language}: {fault}" for fault in faults(language, source)]
+    print("\n".join(found) or "Every catalogue is complete.")
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
+
+
+def marked_strings() -> Catalog:
+    """Each with the files that it is in, but no line numbers, which would change at every edit."""
+    catalog = Catalog()
+    for file in _source_files():
+        method, code = _as_code(file)
+        place = [(file.relative_to(ROOT).as_posix(), None)]
+        found = extract(method, io.BytesIO(code.encode()), _KEYWORDS, ["Translators:"])
+        for _line, message, comments, context in found:
+            catalog.add(message, locations=place, auto_comments=comments, context=context)  # type: ignore[arg-type]
+    return catalog
+
+
 def _forms(text: str | list[str] | tuple[str, ...] | None) -> list[str]:
     return list(text) if isinstance(text, list | tuple) else [text or ""]
 
@@ -124,15 +169,15 @@ def _script(catalog: Catalog) -> str:
     )
 
 
-def main() -> int:
-    django.setup()
-    source, found = marked_strings(), []
-    for language in sys.argv[1:] or languages():
-        update(language, source)
-        found += [f"{language}: {fault}" for fault in faults(language, source)]
-    print("\n".join(found) or "Every catalogue is complete.")
-    return 1 if found else 0
+def _source_files() -> Iterator[Path]:
+    for folder in _FOLDERS:
+        for file in sorted((ROOT / folder).rglob("*")):
+            if file.suffix in (".py", ".js", ".html", ".txt") and "migrations" not in file.parts:
+                yield file
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def _as_code(file: Path) -> tuple[str, str]:
+    text = file.read_text(encoding="utf-8")
+    if file.suffix in (".py", ".js"):
+        return "python" if file.suffix == ".py" else "javascript", text
+    return "python", "\n".join(_CALL_IN_TEMPLATE.findall(templatize(text, origin=str(file)))) + "\n"

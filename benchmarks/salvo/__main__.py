@@ -38,7 +38,7 @@ def main() -> int:
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(durable=True)) if options.postgresql else None
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        _start_site(folder, cluster and cluster.new_database())
+        _start_site(folder, cluster.new_database() if cluster else None)
         stack.callback(connection.close)
         slowest = _report(options.games)
         _report_results()

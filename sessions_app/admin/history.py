@@ -8,8 +8,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.text import Truncator, capfirst
 
-from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin
-from sessions_app.admin.filters import SessionFilter
+from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin, SessionFilter
 from sessions_app.domain.outcomes import Statuses
 from sessions_app.models import (
     Announcement,

@@ -11,8 +11,7 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.text import capfirst
 
-from sessions_app.admin.base import ReadOnlyAdmin
-from sessions_app.admin.filters import GameFilter, StageFilter
+from sessions_app.admin.base import GameFilter, ReadOnlyAdmin, StageFilter
 from sessions_app.admin.hosted import HostedAdmin
 from sessions_app.domain import hosts
 from sessions_app.domain.deletion import erase_marked_sessions, mark_for_deletion

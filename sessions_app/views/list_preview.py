@@ -12,8 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
-from sessions_app.domain.lists import doubt_reason
-from sessions_app.forms.lists import LINES_A_PAGE, Checklist, ListForm, Objection
+from sessions_app.forms.lists import LINES_A_PAGE, Checklist, ListForm, Objection, doubt_reason
 from sessions_app.rules.name_lists.lines import Doubt, Line
 from sessions_app.views.confirming import REFUSED
 

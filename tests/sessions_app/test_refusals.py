@@ -1,7 +1,8 @@
 import pytest
 
 from fleets.coordinates import CoordinateError, parse_coordinate
-from sessions_app.domain import grid, lists, names
+from sessions_app.domain import grid, names
+from sessions_app.forms import lists
 from sessions_app.rules.name_lists.lines import Doubt, Problem
 
 

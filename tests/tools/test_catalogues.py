@@ -4,7 +4,7 @@ import pytest
 from babel.messages.catalog import Message
 
 from tools import catalogues
-from tools.marked_strings import marked_strings
+from tools.catalogues import marked_strings
 
 
 @pytest.fixture(scope="module")
