@@ -28,6 +28,8 @@ _LOOKS = """() => {
 _looks_that_passed = set()
 
 _OPEN_ALL = "document.querySelectorAll('details:not(.menu)').forEach(each => each.open = true)"
+# axe does not judge text on a picture, and the chart's faint lines lie behind every page.
+_PLAIN_PAPER = "document.body.style.backgroundImage = 'none'"
 _WIDTH_AT = """size => {
     const root = document.documentElement;
     root.style.fontSize = size;
@@ -45,6 +47,7 @@ def axe_faults(page):
     """
     page.evaluate(_AXE)
     page.evaluate(_OPEN_ALL)
+    page.evaluate(_PLAIN_PAPER)
     no_colours = {rule: {"enabled": False} for rule in _COLOUR_RULES}
     found = _violations(page, runOnly=_WCAG, rules=no_colours)
     for scheme in ("light", "dark"):

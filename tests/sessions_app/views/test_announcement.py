@@ -139,13 +139,21 @@ class TestTheDisclaimer:
     def test_the_default_makes_five_denials(self, client, stored):
         if stored:
             Community.objects.create(name="Harbour Net", independence=stored)
-        page = client.get("/").text
+        page = client.get("/rules/").text
         for denial in ("sponsor", "endorse", "administer", "associated", "judging or verifying"):
             assert denial in page
 
     def test_an_admins_own_words_stay(self, client):
         Community.objects.create(independence=f"{self.FORMER} Nor does the council.")
-        assert f"{self.FORMER} Nor does the council." in client.get("/").text
+        assert f"{self.FORMER} Nor does the council." in client.get("/rules/").text
+
+    def test_the_announcement_has_it_whole_and_other_pages_link_to_it(self, client, host):
+        session = radio(host, locked=False)
+        assert "do not sponsor" in client.get(session.get_absolute_url()).text
+        roster_page = visit(client, session, "roster").text
+        assert "do not sponsor" not in roster_page
+        assert 'href="/rules/#independence"' in roster_page
+        assert 'id="independence"' in client.get("/rules/").text
 
     def test_saving_only_the_name_keeps_the_default_translatable(self, admin_client):
         path = "/admin/sessions_app/community/add/"
