@@ -31,6 +31,12 @@ def in_words(said: Commentary) -> str:
     return " ".join(filter(None, sentences))
 
 
+def headline(said: Commentary) -> str:
+    """The one sentence of that line that matters most, to say on the air."""
+    who_went = _out(said) if said.out_count else ""
+    return _spared(said) or who_went or _last_life(said) or _totals(said) or _out(said)
+
+
 def moment_label(said: Commentary) -> str:
     """A heading for the greatest of the call's moments, or nothing if it had none."""
     if Moment.SPARED in said.moments:

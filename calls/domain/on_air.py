@@ -6,7 +6,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from calls.domain import commentary, formats
+from calls.domain import commentary
 from calls.domain.history import Called, MadeCall, Undone
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
@@ -18,21 +18,14 @@ from fleets.spelling import spell
 from sessions_app.domain.interruptions import why_begun
 from sessions_app.domain.lifecycle import Resumed
 from sessions_app.domain.outcomes import StatusChanged
-from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.models import Entry, Outcome, Session
-
-# So many of the closing fingerprint's 64 digits are spelled out on the air.
-_DIGITS_SAID = 8
 
 
 @dataclass(frozen=True)
 class SayNow:
     words: str
+    remark: str = ""  # One sentence to follow: the outcome, or else the chief thing a call did.
     call: Coordinate | None = None  # If the words are a call.
-    spoken: str = ""
-    commentary: str = ""
-    moment: str = ""
-    outcome: str = ""
 
 
 def say_now(position: Position, outcome: Outcome | None, successor: Session | None) -> SayNow:
@@ -41,30 +34,21 @@ def say_now(position: Position, outcome: Outcome | None, successor: Session | No
     with translation.override(session.language):
         if session.was_called_off:
             return SayNow(_called_off(session, successor))
-        verdict = _outcome(position, outcome) if outcome else ""
         if session.is_closed:
-            return SayNow(join_sentences(verdict, _closing(position, successor)))
-        if contenders(position, outcome):
-            verdict = join_sentences(verdict, _("Stand by for the playoff."))
+            return SayNow(join_sentences(str(outcome or ""), _closing(session, successor)))
+        verdict = _verdict(position, outcome)
         if position.latest_news == Called.action:
             cell, said = history.called[-1], position.commentary_on(len(history))
-            return SayNow(
-                call(session, len(history), cell),
-                cell,
-                cell.spoken_in(session.language),
-                commentary.in_words(said),
-                commentary.moment_label(said),
-                verdict,
-            )
+            remark = verdict or commentary.headline(said)
+            return SayNow(call(session, len(history), cell), remark, cell)
         if outcome:
-            return SayNow(_news(position, is_over=True), outcome=verdict)
+            return SayNow(_news(position, is_over=True), verdict)
         return SayNow(join_sentences(_news(position, is_over=False), _what_follows(position)))
 
 
 def call(session: Session, call_number: int, coordinate: Coordinate) -> str:
     with translation.override(session.language):
-        words = _("Call %(number)s: %(cell)s. I say again, %(cell)s.")
-    return words % _spoken(session, call_number, coordinate)
+        return _("Call %(number)s: %(cell)s.") % _spoken(session, call_number, coordinate)
 
 
 def correction(position: Position, undone: MadeCall) -> str:
@@ -93,7 +77,7 @@ def recap(position: Position, first: int) -> str:
     session = position.session
     with translation.override(session.language):
         calls = [
-            _("Call %(number)s: %(cell)s.") % _spoken(session, each.number, each.coordinate)
+            call(session, each.number, each.coordinate)
             for each in position.history.calls[first - 1 :]
         ]
         return join_sentences(
@@ -147,13 +131,13 @@ def _opening(position: Position) -> str:
             "names": position.name_some(list(position.roster.names))
         }
     is_new = session.is_playoff or session.origin == Session.Origin.RESTART
-    can_spare = position.format.is_short and fleets > 1
+    lives = position.format.lives
+    each_has = ngettext("Each fleet has %(count)s life.", "Each fleet has %(count)s lives.", lives)
     return join_sentences(
         str(why_begun(session) or ""),
         words,
         _("Every fleet is new, and earlier cards are void.") if is_new else "",
-        formats.how_to_go_out(position.format.lives) if position.format.is_short else "",
-        _("A call that would put out all who remain spares them.") if can_spare else "",
+        each_has % {"count": lives} if position.format.is_short else "",
         _("Stand by for the first call."),
     )
 
@@ -165,27 +149,17 @@ def _last_call(position: Position, number: int) -> str:
     return _("The last call is now call %(number)s, %(cell)s.") % places
 
 
-def _outcome(position: Position, outcome: Outcome) -> str:
-    calls, winner = len(position.history), outcome.winner
-    over = ngettext(
-        "The game is over, after %(count)s call.", "The game is over, after %(count)s calls.", calls
-    ) % {"count": calls}
-    if winner is None:
-        return join_sentences(over, str(outcome))
-    seed = spell(str(winner.seed), position.session.language)
-    return join_sentences(over, str(outcome), _("That is Fleet Seed %(seed)s.") % {"seed": seed})
+def _verdict(position: Position, outcome: Outcome | None) -> str:
+    if contenders(position, outcome):
+        return _("Nobody is left, so stand by for the playoff.")
+    return str(outcome or "")
 
 
-def _closing(position: Position, successor: Session | None) -> str:
-    session = position.session
-    digits = (closing_fingerprint_of(session) or "")[:_DIGITS_SAID]
-    words = _("The session is closed. Its closing fingerprint begins %(digits)s.") % {
-        "digits": spell(digits, session.language)
-    }
+def _closing(session: Session, successor: Session | None) -> str:
     if successor and successor.origin == Session.Origin.PLAYOFF:
         code = spell(successor.code, session.language)
-        return join_sentences(words, _("The playoff is game %(code)s.") % {"code": code})
-    return words
+        return _("The playoff is game %(code)s.") % {"code": code}
+    return _("The session is closed.")
 
 
 def _called_off(session: Session, successor: Session | None) -> str:

@@ -1,5 +1,8 @@
 """The dashboard's "Say now" is true of the game as it stands."""
 
+import re
+from statistics import mean
+
 import pytest
 from django.utils import translation
 
@@ -10,7 +13,9 @@ from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh
 from tests.support.radio import (
     call_all,
+    crowd,
     disqualify,
+    draw,
     overlapping_radio,
     radio,
     reinstate,
@@ -23,12 +28,12 @@ pytestmark = pytest.mark.django_db
 
 def say_now(session):
     said = on_air.say_now(Position(fresh(session)), session.outcome(), session.next_session())
-    return " ".join(filter(None, [said.words, said.commentary, said.outcome]))
+    return " ".join(filter(None, [said.words, said.remark]))
 
 
 def test_a_stop_and_a_resumption_are_not_the_last_call_again(host):
     session = call_all(radio(host), ["E4"])
-    assert say_now(session) == "Call 1: Echo Four. I say again, Echo Four. 3 left."
+    assert say_now(session) == "Call 1: Echo Four. 3 left."
     lifecycle.pause(session, host, "Static.")
     assert say_now(session) == "Calls are stopped. Static. Stand by."
     lifecycle.resume(session, host)
@@ -81,24 +86,41 @@ def test_a_game_that_was_called_off_has_no_winner(host):
 def test_a_tie_tells_listeners_to_stay_if_a_playoff_follows(host, playoff):
     session = overlapping_radio(host, ["Ada", "Ben"], options={"playoff": playoff})
     sink_together(session, "Ada", "Ben")
-    assert say_now(session).endswith("no winner. Stand by for the playoff.") == playoff
+    assert say_now(session).endswith("Nobody is left, so stand by for the playoff.") == playoff
     lifecycle.close(session, host)
     assert "playoff" not in say_now(session)
 
 
+def test_the_opening_words_give_the_lives_of_a_short_game(host):
+    assert "Each fleet has 5 lives." in say_now(radio(host, options={"lives": 5}))
+    assert "lives" not in say_now(radio(host))
+
+
 @pytest.mark.parametrize(
-    ("names", "lives", "can_spare"),
-    [(["Ada", "Ben"], 5, True), (["Ada"], 5, False), (["Ada", "Ben"], 17, False)],
+    ("lives", "language"), [(17, "en"), (5, "en"), (1, "en"), (5, "es"), (5, "de")]
 )
-def test_the_opening_words_explain_sparing_where_it_can_happen(host, names, lives, can_spare):
-    assert ("spares them" in say_now(radio(host, names, options={"lives": lives}))) == can_spare
+def test_a_whole_game_takes_under_fifteen_words_a_call(host, lives, language):
+    session = crowd(host, 30, options={"lives": lives}, language=language)
+    opening, calls = say_now(session), []
+    while not session.outcome():
+        session = draw(session, 1)
+        calls.append(say_now(session))
+    lifecycle.close(session, host)
+    assert mean(len(words.split()) for words in [opening, *calls, say_now(session)]) < 15
+    assert {len(re.findall(r"[.!](?: |$)", words)) for words in calls} == {2}
+
+
+def test_the_closing_words_name_the_winner_and_no_fingerprint(host):
+    session = sink(radio(host, ["Ada", "Ben"]), "Ada")
+    lifecycle.close(session, host)
+    assert say_now(session) == "Ben wins, with the last fleet afloat. The session is closed."
 
 
 def test_a_disqualification_and_a_reinstatement_are_news_and_no_call(host):
     session = disqualify(call_all(radio(host), ["E4"]), "Cy")
     assert say_now(session) == "Cy was disqualified. 2 left."
     over = say_now(disqualify(session, "Ben"))
-    assert over.startswith("Ben was disqualified. The game is over, after 1 call. Ada")
+    assert over.startswith("Ben was disqualified. Ada")
     assert say_now(reinstate(session, "Ben")) == "Ben was reinstated. 2 left."
 
 

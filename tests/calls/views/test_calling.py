@@ -41,7 +41,7 @@ def sources(session):
 def test_a_preview_gives_the_words_and_only_its_form_calls(host_client, session):
     with unchanged(session):
         preview = look(host_client, session, "call", HTMX, coordinate="echo fower")
-    assert "Call 1: Echo Four. I say again, Echo Four." in words_of(preview)
+    assert "Call 1: Echo Four." in words_of(preview)
 
     assert act(host_client, session, "call", **hidden_fields(preview)).url == session.dashboard_url
     assert (record_of(session)["calls"], sources(session)) == (["E4"], ["chosen"])
