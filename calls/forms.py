@@ -31,6 +31,25 @@ class LivesField(forms.TypedChoiceField):
         )
 
 
+class SecondsField(forms.IntegerField):
+    def __init__(self, min_value: int, **kwargs: Any) -> None:
+        refusal = _("Give a whole number of seconds a call, from 1 to 600.")
+        super().__init__(
+            label=_("Seconds a call"),
+            min_value=min_value,
+            max_value=SLOWEST_PACE,
+            error_messages=dict.fromkeys(
+                ["required", "invalid", "min_value", "max_value"], refusal
+            ),
+            **kwargs,
+        )
+
+
+class AutopilotForm(forms.Form):
+    seconds = SecondsField(min_value=0)  # 0 pauses it.
+    draws = forms.NullBooleanField()
+
+
 class FormatForm(forms.Form):
     """The radio game's part of the form for a new session."""
 
@@ -47,6 +66,31 @@ class FormatForm(forms.Form):
         initial=SUDDEN_DEATH,
         help_text=_("A playoff follows if the final call puts out all who remain."),
     )
+    by_itself = forms.BooleanField(
+        required=False,
+        label=_("Runs by itself"),
+        help_text=_(
+            "For a short game with no paper seat. At the start the site locks the roster, and it "
+            "makes every call, starts any playoff and closes the game. No host need be there."
+        ),
+    )
+    seconds = SecondsField(
+        min_value=1,
+        required=False,
+        initial=USUAL_PACE,
+        help_text=_("In a game that runs by itself."),
+    )
+
+    def clean_by_itself(self) -> bool:
+        """Only the playoff of a short game can already be official and run by itself."""
+        by_itself: bool = self.cleaned_data["by_itself"]
+        stored = self.initial.get("lives", OFFICIAL)
+        is_playoff = stored == OFFICIAL and self.initial.get("by_itself")
+        if by_itself and (self.cleaned_data.get("lives") or stored) == OFFICIAL and not is_playoff:
+            raise forms.ValidationError(
+                _("Only a short game can run by itself. Choose fewer than 17 lives.")
+            )
+        return by_itself
 
 
 class OptionsForm(FormatForm):
@@ -65,6 +109,8 @@ class OptionsForm(FormatForm):
             "lives": OFFICIAL,
             "playoff_lives": OFFICIAL,
             "playoff": True,
+            "by_itself": False,
+            "seconds": USUAL_PACE,
             **self.initial,
         }
 

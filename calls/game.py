@@ -8,7 +8,8 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from calls.domain import claims, commentary, formats
+from calls.domain import by_itself, claims, commentary, formats
+from calls.domain.forecasts import USUAL_PACE
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
@@ -41,6 +42,10 @@ class RadioGame(Game):
     max_players = len(SEEDS)
     has_seeds = True
     topics = ("calls",)
+    site_actions = (
+        *("locked", "autopilot", "autopilot_paused", "handed_back", "called", "outcome"),
+        *("verified_all", "still_afloat", "closed", "successor", "predecessor"),
+    )
 
     pause_label = gettext_lazy("Stop calls")
     resume_label = gettext_lazy("Resume calls")
@@ -79,10 +84,11 @@ class RadioGame(Game):
         return public.watch_context(session)
 
     def default_options(self) -> dict[str, Any]:
-        return asdict(Format())
+        return {**asdict(Format()), "by_itself": False, "seconds": USUAL_PACE}
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
-        return formats.for_announcement(Format.of(session.options))
+        played = formats.for_announcement(Format.of(session.options))
+        return played + by_itself.for_announcement(session)
 
     def spell(self, text: str) -> str:
         return spell(text, get_language())
@@ -120,6 +126,18 @@ class RadioGame(Game):
     def prepare(self, session: Session) -> None:
         locked_roster(session)
 
+    def on_announce(self, session: Session, by: User | None, changed: Collection[str]) -> None:
+        by_itself.follow_announcement(session, by, changed)
+
+    def check_paper_seats(self, session: Session) -> None:
+        by_itself.require_paper_seats_allowed(session)
+
+    def on_lock(self, session: Session, by: User | None) -> None:
+        by_itself.follow_lock(session, by)
+
+    def on_outcome(self, session: Session) -> None:
+        by_itself.follow_outcome(session)
+
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
         was, now = Format.of(before), Format.of(session.options)
         if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
@@ -128,7 +146,7 @@ class RadioGame(Game):
     def foresee_closing(self, session: Session) -> str:
         return claims.foresee_closing(Position(session))
 
-    def on_close(self, session: Session, by: User) -> None:
+    def on_close(self, session: Session, by: User | None) -> None:
         claims.settle_before_closing(session, by)
 
     def foresee_rematch(self, session: Session) -> str:

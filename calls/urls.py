@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from calls.views import board, calling, cards, claims, formats, playoff, public, results
+from calls.views import autopilot, board, calling, cards, claims, formats, playoff, public, results
 
 _game = [
     path("claim/", board.claim, name="claim"),
@@ -15,6 +15,7 @@ _game = [
 
 _dashboard = [
     path("call/", calling.call, name="call"),
+    path("autopilot/", autopilot.autopilot, name="autopilot"),
     path("recommendation/", calling.recommendation, name="recommendation"),
     path("history/", calling.history, name="history"),
     path("recap/", calling.recap, name="recap"),

@@ -89,7 +89,7 @@ class SalvoGame(Game):
         commitment = rules.key_commitment(bytes(session.game_key))
         return rules.fingerprint(session.code, commitment, [entry.name for entry in entries])
 
-    def on_lock(self, session: Session, by: User) -> None:
+    def on_lock(self, session: Session, by: User | None) -> None:
         timetable.open_round(session, by)
 
     def on_resume(self, session: Session, by: User | None) -> None:

@@ -9,6 +9,7 @@ from sessions_app.views import (
     creation,
     dashboard,
     devices,
+    due,
     joining,
     lifecycle,
     links,
@@ -26,6 +27,7 @@ Kind = StatusChange.Kind
 _game = [
     path("", joining.announcement, name="announcement"),
     path("live/", live, name="live"),
+    path("due/", due.do_due_work, name="due"),
     path("join/", joining.join, name="join"),
     path("board/", boards.board, name="board"),
     path("opened/", boards.opened, name="opened"),
@@ -93,6 +95,7 @@ app_name = "sessions"
 urlpatterns = [
     path("", public.home, name="home"),
     path("rejoin/", devices.rejoin_any_game, name="rejoin_any_game"),
+    path("clock/", due.clock, name="clock"),
     path("rules/", public.rules, name="rules"),
     path("g/<str:code>/", include(_game)),
     path("o/<slug:slug>/", sharing.organizer, name="organizer"),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Invitation, User
 from series.models import Series
+from sessions_app.domain.autopilot import Halt, hand_back
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.interruptions import Restored
 from sessions_app.domain.lifecycle import pause_in_change
@@ -38,6 +39,7 @@ def stop_games(went_back_to: datetime, revealed: Collection[int]) -> None:
 
 def _stop(session: Session, went_back_to: datetime) -> None:
     session.registration_open = False
+    hand_back(session, None, Halt.RESTORE)
     if session.is_locked and not session.is_paused:
         pause_in_change(session, None, _("The site was restored from a backup."))
         # On resuming, Salvo's players get back the time that they had left then.

@@ -1,6 +1,6 @@
 """Do the timed work once. For a site under another server, run it from cron every minute.
 
-It resolves the Salvo rounds that are due, opens the series' games, sends deliveries and makes the
+It does the due work (deadlines, openings, starts, calls and closes), sends deliveries and makes the
 nightly backup. `battleship serve` does all of this by itself.
 """
 

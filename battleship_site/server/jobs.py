@@ -13,12 +13,14 @@ from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
 from battleship_site.upkeep.checkpoints import checkpoint_if_due
 from outbox.domain import dispatcher
-from salvo.domain import deadlines
-from series.domain import games
+from sessions_app.domain import due
 from sessions_app.domain.deletion import erase_marked_sessions
 from sessions_app.domain.handovers import expire_misdated_pairings
+from sessions_app.rules.appointments import Urgency
 
 _log = logging.getLogger("battleship.clock")
+# A job that sets its own pace returns at once while the database is away.
+_SECONDS_AFTER_A_FAILURE = 0.25
 
 
 class Job:
@@ -47,7 +49,6 @@ class Job:
         return sentences
 
 
-_CLOCKS = [Job("The clock", deadlines.tick), Job("The series' schedule", games.tick)]
 _TIDYING = [
     Job("Erasing deleted sessions", erase_marked_sessions),
     Job("Redating invitations", redate_invitations),
@@ -56,8 +57,8 @@ _TIDYING = [
 
 
 def once() -> list[Job]:
-    """For `battleship tick`. What the clocks do is delivered in the same run."""
-    return [*_CLOCKS, Job("Delivery", dispatcher.tick), *_TIDYING]
+    """For `battleship tick`. What the clock does is delivered in the same run."""
+    return [Job("The clock", due.do_due_work), Job("Delivery", dispatcher.tick), *_TIDYING]
 
 
 def start() -> None:
@@ -65,9 +66,16 @@ def start() -> None:
     ticked = Job("The status note", partial(notes.write, notes.LAST_TICK))
     delivery = Job("Delivery", dispatcher.Dispatcher().poll)
     backup = Job("The nightly backup", nightly.Schedule().run_if_due)
+    # Calls are a second apart or more, so a run hears of each before its moment.
+    calls = Job(
+        "The autopilot", partial(due.do_due_work, urgencies=[Urgency.PUNCTUAL], seconds=0.5)
+    )
+    clock = Job("The clock", partial(due.do_due_work, urgencies=[Urgency.ORDINARY], seconds=1))
+    due.keeping_time.set()
     # Each thread has its pause in seconds, and its jobs. Slow jobs share none with urgent ones.
     threads = {
-        "clock": (2, [*_CLOCKS, ticked]),
+        "autopilot": (0, [calls]),
+        "clock": (0, [clock, ticked]),
         "delivery": (1, [delivery, Job("The checkpoint", checkpoint_if_due)]),
         "upkeep": (5, [backup, *_TIDYING]),
     }
@@ -81,3 +89,5 @@ def repeat(jobs: Sequence[Job], stop: threading.Event, seconds: float) -> None:
         for job in jobs:
             for sentence in job.run():
                 _log.info("%s", sentence)
+        if not seconds and any(job.is_failing for job in jobs):
+            stop.wait(_SECONDS_AFTER_A_FAILURE)

@@ -17,6 +17,7 @@ from calls.rules.commentary import comment_on
 from calls.rules.results import judge
 from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
+from sessions_app.domain.autopilot import Halt, count_down, hand_back
 from sessions_app.domain.change import changing, emit, require_locked
 from sessions_app.domain.grid import coordinate_refusal
 from sessions_app.domain.outcomes import judge_again, record_outcome
@@ -65,6 +66,7 @@ def make_call(
 
         said = comment_on(results, number, position.roster.names)
         emit(session, Called(number, call.coordinate, source.value, **vars(said)), by)
+        count_down(session)
         if verdict:
             record_outcome(session, verdict, Outcome.Cause.PLAY, number, by)
         return call
@@ -92,6 +94,7 @@ def undo_call(session: Session, by: User, move: str = "") -> Reversal:
         reinstated = last.disqualified - history.disqualified
         event = Undone(last.number, str(last.coordinate), len(untrue))
         emit(session, event, by, entries=[*untrue, *reinstated])
+        hand_back(session, by, Halt.UNDO)
         judge_again(session, Outcome.Cause.UNDO, by)
         return reversal
 

@@ -128,7 +128,7 @@ def foresee_closing(position: Position) -> str:
     return words % {"count": number(out)} if out else ""
 
 
-def settle_before_closing(session: Session, by: User) -> None:
+def settle_before_closing(session: Session, by: User | None) -> None:
     """Verify every fleet that is out and answer every claim, inside the caller's `changing`."""
     position = Position(session)
     if position.unverified:
@@ -164,7 +164,7 @@ def find_claimant(session: Session, name: str, seed: str) -> Entry:
     raise Refused(_("Nobody on the roster has “%(text)s” in their name.") % {"text": text})
 
 
-def _verify_those_out(position: Position, by: User) -> VerifiedAll:
+def _verify_those_out(position: Position, by: User | None) -> VerifiedAll:
     """Give each fleet that is out and not verified its record."""
     entry_ids = position.unverified
     session, out_at, moment = position.session, position.results.eliminated(), _moment(position)
@@ -175,7 +175,7 @@ def _verify_those_out(position: Position, by: User) -> VerifiedAll:
             entry_id=entry_id,
             call_id=position.history.calls[out_at[entry_id] - 1].id,
             claim_id=claim_of.get(entry_id),
-            by_id=by.pk,
+            by_id=by.pk if by else None,
             **moment,
         )
         for entry_id in entry_ids
@@ -186,7 +186,7 @@ def _verify_those_out(position: Position, by: User) -> VerifiedAll:
     return event
 
 
-def _check(position: Position, by: User, entry: Entry) -> Finding:
+def _check(position: Position, by: User | None, entry: Entry) -> Finding:
     session = position.session
     if earlier := session.eliminations.in_force().filter(entry=entry).first():
         return Finding(entry, earlier, _verified_already(entry, earlier))

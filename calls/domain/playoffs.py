@@ -11,7 +11,7 @@ from sessions_app.domain.change import changing, require_move
 from sessions_app.models import Outcome, Session
 
 
-def start_playoff(session: Session, by: User, move: str = "") -> Session:
+def start_playoff(session: Session, by: User | None, move: str = "") -> Session:
     """Close the session, whose outcome stays no winner, and lock a successor with new fleets."""
     locked_roster(session)
     with changing(session, even_closed=True) as session:

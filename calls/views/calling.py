@@ -15,7 +15,7 @@ from common.errors import Refused
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
-from sessions_app.views.confirming import get_or_post
+from sessions_app.views.confirming import get_or_post, pause_autopilot
 
 
 @get_or_post
@@ -26,10 +26,8 @@ def call(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     try:
         _make_call(session, host, request.POST)
     except Refused as refusal:
-        # When two dashboards are on autopilot, it is no error that the other one was first.
-        if not (isinstance(refusal, calling.Overtaken) and request.POST.get("autopilot")):
-            context = {"error": refusal, "typed": request.POST.get("coordinate", "")}
-            return answer_with_update(request, session, "ready", refused=True, **context)
+        context = {"error": refusal, "typed": request.POST.get("coordinate", "")}
+        return answer_with_update(request, session, "ready", refused=True, **context)
     return _moved(request, session)
 
 
@@ -40,6 +38,8 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
             require_hidden_fields(move)
             calling.undo_call(session, host, move)
             return _moved(request, session)
+        pause_autopilot(request, session, host, Session.Halt.UNDO)
+        session.refresh_from_db()
         position = Position(session)
         last = calling.check_undo(session, position.history)
     except Refused as refusal:

@@ -1,10 +1,11 @@
 """Moving a deadline, and acting on it in a game that resolves by itself (S10)."""
 
-import logging
+from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
-from django.db import DatabaseError, transaction
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -24,11 +25,11 @@ from salvo.models import Round
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
 from salvo.rules.options import Resolves
 from sessions_app.domain.change import changing
+from sessions_app.domain.due import diary
 from sessions_app.domain.lifecycle import pause_in_change
 from sessions_app.domain.notices import add_notice, take_down_servers_notice
 from sessions_app.models import Session
-
-logger = logging.getLogger(__name__)
+from sessions_app.rules.appointments import Appointment, Urgency
 
 
 def change_deadline(session: Session, by: User, deadline: datetime, move: str = "") -> None:
@@ -127,29 +128,19 @@ def start_clock(session: Session) -> None:
     resolve_if_all_in(session)
 
 
-def tick() -> list[str]:
-    """Act on every deadline that is due or that a wrong clock set, and return a sentence for each.
-
-    Any number of processes may call it at once. With nothing due it makes one read.
-    """
-    due = Session.objects.filter(
-        Q(rounds__deadline__lte=timezone.now()) | set_by_a_wrong_clock(),
+@diary(Urgency.ORDINARY)
+def _deadlines(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
+    """Those that will have passed by then, and at once those that a wrong clock set."""
+    near = sessions.filter(
+        Q(rounds__deadline__lte=until) | set_by_a_wrong_clock(),
         rounds__is_open=True,
         paused_at=None,
         closed_at=None,
         options__resolves__in=[Resolves.DEADLINE.value, Resolves.ALL_IN.value],
     )
-    sentences = []
-    for session in list(due.order_by("pk")):
-        try:
-            if done := run_clock(session):
-                sentences.append(f"Game {session.code}: {done}.")
-        except DatabaseError:
-            raise
-        except Exception:
-            # One broken game must not stop the clock of all the others.
-            logger.exception("The clock failed for game %s.", session.code)
-    return sentences
+    for session in near.annotate(deadline=F("rounds__deadline")).order_by("pk"):
+        at = session.deadline if session.deadline <= until else timezone.now()
+        yield Appointment(at, f"Game {session.code}", partial(run_clock, session))
 
 
 def _require_reason_to_bring_forward(session: Session, current: Round, deadline: datetime) -> None:

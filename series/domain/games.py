@@ -1,8 +1,9 @@
 """Opening a series' next game, and keeping its restarts, playoffs and rematches in the series."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.dispatch import receiver
@@ -19,9 +20,11 @@ from series.models import Membership, Night, Series
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.creation import create_session
+from sessions_app.domain.due import site_diary
 from sessions_app.domain.events import Event
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
+from sessions_app.rules.appointments import Appointment
 from sessions_app.signals import successor_started
 
 
@@ -153,18 +156,18 @@ def add_paper_seats(series: Series, session: Session, by: User, names: Sequence[
         return len(roster.add_players(session, by, chosen, paper=True)) if chosen else 0
 
 
-def tick() -> list[str]:
-    """Open each game that is due, and return a sentence about each for the server's log."""
-    sentences = []
+@site_diary
+def _openings(until: datetime) -> Iterator[Appointment]:
     for series in Series.objects.filter(opening_minutes__isnull=False).with_active_host():
-        # Nearly every tick ends here, without taking a lock.
-        if _date_due(series):
-            sentences += _open_game_due(series)
-    return sentences
+        if due := _date_due(series, until):
+            at = due.starts_at - timedelta(minutes=series.opening_minutes or 0)
+            yield Appointment(at, f"Series {series.code}", partial(_open_game_due, series))
 
 
 @receiver(successor_started)
-def _keep_in_series(predecessor: Session, successor: Session, by: User, **kwargs: Any) -> None:
+def _keep_in_series(
+    predecessor: Session, successor: Session, by: User | None, **kwargs: Any
+) -> None:
     """A restart or a playoff belongs to the same night, and a rematch is another one."""
     night = Night.objects.filter(memberships__session=predecessor).select_related("series").first()
     if night is None:
@@ -201,20 +204,20 @@ def _deadline(series: Series, start: datetime | None) -> datetime | None:
     return deadline if deadline > timezone.now() else None
 
 
-def _open_game_due(series: Series) -> list[str]:
+def _open_game_due(series: Series) -> str:
     with changing_series(series) as series:
         # Another worker may have opened it while this one waited for the lock.
-        due = _date_due(series)
+        due = _date_due(series, timezone.now())
         if due is None:
-            return []
+            return ""
         session = open_in_change(series, None, due.day, due.starts_at)
-    return [f"Series {series.code}: opened game {session.code} for {due.day}."]
+    return f"opened game {session.code} for {due.day}"
 
 
-def _date_due(series: Series) -> Date | None:
+def _date_due(series: Series, by: datetime) -> Date | None:
     """A date whose start has passed is never due, however long the server was down."""
     if series.opening_minutes is None:
         return None
     now = timezone.now()
-    latest = now + timedelta(minutes=series.opening_minutes)
+    latest = by + timedelta(minutes=series.opening_minutes)
     return next((each for each in free_dates(series, now, 1) if each.starts_at <= latest), None)

@@ -86,11 +86,11 @@ def dismiss_guests(series: Series) -> None:
                     hosts.dismiss(game, None, guest)
 
 
-def give_to_organizer(series: Series, successor: Session, by: User) -> None:
+def give_to_organizer(series: Series, successor: Session, by: User | None) -> None:
     """A game that follows one of a former organizer's belongs to the present one."""
     if successor.organizer_id == series.organizer_id:
         return
-    if by.pk == successor.organizer_id and not series.is_hosted_by(by):
+    if by and by.pk == successor.organizer_id and not series.is_hosted_by(by):
         raise Refused(_("You no longer host this game's series, so you cannot add a game to it."))
     with changing(successor) as successor:
         former = successor.organizer

@@ -52,6 +52,8 @@ def create_session(
         keep_announcement(session, by)
         session.counters_after_change = (session.revision, session.dashboard_revision)
         emit(session, Created(), by)
+        session.game.on_announce(session, by, ())
+        session.save(update_fields=["runs_by_itself", "due_step", "due_at"])
         session.counters_after_change = None
     return session
 

@@ -103,7 +103,7 @@ def require_may_hand_over(hosted: Hosted, by: User, host: User) -> None:
         raise Refused(_("%(host)s already hosts %(title)s.") % {"host": host, "title": hosted})
 
 
-def admit(session: Session, by: User, host: User) -> None:
+def admit(session: Session, by: User | None, host: User) -> None:
     """This and the next two are for a caller that has locked the session and checked `by`."""
     session.cohosts.add(host)
     emit(session, CohostsChanged(str(host), added=True), by)

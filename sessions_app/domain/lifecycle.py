@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from sessions_app.domain.autopilot import Halt, hand_back, plan
 from sessions_app.domain.change import (
     changing,
     emit,
@@ -70,6 +71,7 @@ def pause_in_change(session: Session, by: User | None, reason: str) -> None:
         raise Refused(_("Play is already stopped."))
     session.paused_at, session.pause_reason = timezone.now(), reason
     emit(session, Paused(reason), by)
+    hand_back(session, by, Halt.STOP)
 
 
 def resume(session: Session, by: User | None, reason: str = "") -> None:
@@ -87,7 +89,7 @@ def close(session: Session, by: User, reason: str = "", move: str = "") -> None:
         finish_in_change(session, by, reason)
 
 
-def finish_in_change(session: Session, by: User, reason: str = "") -> None:
+def finish_in_change(session: Session, by: User | None, reason: str = "") -> None:
     """`close` for a caller that has already locked the session."""
     require_unrevealed(session)
     if not session.outcome():
@@ -155,7 +157,8 @@ def _times_still_to_come(session: Session) -> dict[str, datetime | None]:
     return {"starts_at": session.starts_at, "registration_deadline": deadline}
 
 
-def _end(session: Session, by: User, ending: Session.Ending, reason: str) -> None:
+def _end(session: Session, by: User | None, ending: Session.Ending, reason: str) -> None:
+    plan(session, None)
     if session.is_locked:
         session.game.on_close(session, by)
     session.closed_at, session.ending, session.ending_reason = timezone.now(), ending, reason

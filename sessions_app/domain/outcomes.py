@@ -143,6 +143,7 @@ def record_outcome(
         substitute_for(outcome.winner),
     )
     emit(session, changed, by)
+    session.game.on_outcome(session)
 
 
 def foresee(session: Session, entry: Entry, kind: Kind) -> str:
@@ -162,14 +163,24 @@ def foresee(session: Session, entry: Entry, kind: Kind) -> str:
 
 
 def change_status(
-    session: Session, entry: Entry, kind: Kind, by: User | None, reason: str = "", move: str = ""
+    session: Session,
+    entry: Entry,
+    kind: Kind,
+    by: User | None,
+    reason: str = "",
+    move: str = "",
+    effect: str = "",
 ) -> None:
-    """Disqualify, resign or reinstate. Only a resignation can do without a reason or a host."""
+    """Disqualify, resign or reinstate. Only a resignation can do without a reason or a host.
+
+    `effect` is what `foresee` told the host. While that holds, later moves do not matter.
+    """
     session.game.prepare(session)
     with changing(session) as session:
         require_locked(session)
         _check(session, entry, kind, reason)
-        require_move(session, move)
+        if not effect or effect != foresee(session, entry, kind):
+            require_move(session, move)
         position = session.game.position(session)
         StatusChange.objects.create(
             session=session, entry=entry, kind=kind, reason=reason, position=position, by=by

@@ -125,6 +125,8 @@ def add_players(
             raise Refused(_("This is a playoff, so nobody new can join it."))
         if paper and not session.game.has_seeds:
             raise Refused(_("%(game)s cannot be played on paper.") % {"game": session.game.label})
+        if paper:
+            session.game.check_paper_seats(session)
         _require_room(session, len(names))
         taken = dict(session.entries.values_list("folded_name", "name"))
         for name in names:
@@ -215,7 +217,7 @@ def remove_again(session: Session, entries: QuerySet[Entry]) -> None:
     _delete_entries(session, entries, by_host=True)
 
 
-def lock(session: Session, by: User) -> None:
+def lock(session: Session, by: User | None) -> None:
     with changing(session) as session:
         if session.is_locked:
             raise Refused(_("The roster is already locked."))
@@ -225,7 +227,7 @@ def lock(session: Session, by: User) -> None:
         session.locked_at = timezone.now()
         session.fingerprint = session.game.fingerprint(session, entries)
         session.registration_open = False
-        session.crowd = len(entries)
+        session.crowd, session.halt = len(entries), ""
         is_dealt = session.sealed or not game.has_seeds
         emit(session, Locked(len(entries), session.fingerprint), by, everyone=is_dealt)
         session.save()

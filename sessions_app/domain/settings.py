@@ -105,7 +105,7 @@ def needs_cause(session: Session) -> bool:
 
 
 def change_settings(
-    session: Session, by: User, values: Mapping[str, Any], *, cause: str = "", note: str = ""
+    session: Session, by: User | None, values: Mapping[str, Any], *, cause: str = "", note: str = ""
 ) -> Notice | None:
     """Returns the notice that players were given, if the change called for one."""
     with changing(session) as session:
@@ -139,6 +139,7 @@ def change_settings(
         notice = _announce_change(session, by, changed, cause, note)
         if "options" in changed and session.is_locked:
             session.game.on_options_change(session, options_before)
+        session.game.on_announce(session, by, changed)
         return notice
 
 
@@ -195,7 +196,7 @@ def _with_stored_options(session: Session, values: Mapping[str, Any]) -> Mapping
 
 
 def _announce_change(
-    session: Session, by: User, changed: set[str], cause: str, note: str
+    session: Session, by: User | None, changed: set[str], cause: str, note: str
 ) -> Notice | None:
     session.announcement_version += 1
     keep_announcement(session, by, cause, note)

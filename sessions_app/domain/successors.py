@@ -64,7 +64,11 @@ def require_no_successor(session: Session) -> None:
 
 
 def start_successor(
-    session: Session, by: User, origin: Session.Origin, players: Iterable[Entry], **fields: Any
+    session: Session,
+    by: User | None,
+    origin: Session.Origin,
+    players: Iterable[Entry],
+    **fields: Any,
 ) -> Session:
     """Follow a closed session that the caller has locked. Players keep their seats and seeds."""
     require_no_successor(session)

@@ -49,6 +49,10 @@ class PrivateReasonForm(MoveForm):
         max_length=SENTENCE_LIMIT,
         help_text=gettext_lazy("Only the hosts, the admin and this player see it."),
     )
+    effect = LineField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, effect: str) -> None:
+        super().__init__(data, initial={"effect": effect})
 
 
 class RestartForm(ReasonForm):

@@ -50,6 +50,8 @@ class Game(ABC):
     has_lasting_links = False
     allows_resigning = False
     hosts_may_play = True
+    # The actions in its log that are the site's own whenever they name no host.
+    site_actions: tuple[str, ...] = ()
 
     # Its own words on the shared pages.
     pause_label: StrOrPromise
@@ -115,7 +117,18 @@ class Game(ABC):
     def prepare(self, session: Session) -> None:  # noqa: B027
         """Do slow work that needs no lock, before a change that judges the outcome."""
 
-    def on_lock(self, session: Session, by: User) -> None:  # noqa: B027
+    def on_announce(  # noqa: B027
+        self, session: Session, by: User | None, changed: Collection[str]
+    ) -> None:
+        """A new version of the announcement has been kept. Raising `Refused` undoes that."""
+
+    def check_paper_seats(self, session: Session) -> None:  # noqa: B027
+        """Raise `Refused` if the session's options allow no paper seat."""
+
+    def on_outcome(self, session: Session) -> None:  # noqa: B027
+        """An outcome was recorded, or reversed."""
+
+    def on_lock(self, session: Session, by: User | None) -> None:  # noqa: B027
         """Start play. The session is locked and saved."""
 
     def on_resume(self, session: Session, by: User | None) -> None:  # noqa: B027
@@ -132,7 +145,7 @@ class Game(ABC):
         """What `on_close` would do to this locked session, for the confirmation."""
         return ""
 
-    def on_close(self, session: Session, by: User) -> None:  # noqa: B027
+    def on_close(self, session: Session, by: User | None) -> None:  # noqa: B027
         """The last changes to a locked session's record, however it ends."""
 
     def foresee_rematch(self, session: Session) -> str:

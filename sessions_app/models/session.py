@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, LiteralString, Protocol
 from django.db import connections, models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from sessions_app.models.hosted import Hosted, new_epoch
 from sessions_app.models.listing import SessionQuerySet, Stage, Status
@@ -47,6 +48,30 @@ class Session(Hosted):
         PLAYOFF = "playoff"
         REMATCH = "rematch"
 
+    class Step(models.TextChoices):
+        """What the site does next. A label stands before the countdown to it."""
+
+        START = "start", _("Until the start")
+        CALL = "call", _("Next call")
+        RESUME = "resume", _("Until calls go on")
+        PLAYOFF = "playoff", _("Until the playoff")
+        CLOSE = "close", _("Until the game closes")
+
+    class Halt(models.TextChoices):
+        """Why the site has no next step."""
+
+        HOST = "host", _("A host has paused the autopilot.")
+        STOP = "stop", _("The autopilot is paused, because play was stopped.")
+        OUTCOME = "outcome", _("The autopilot is paused, because the game had an outcome.")
+        UNDO = "undo", _("The autopilot is paused, because a host asked to undo a call.")
+        RESTART = "restart", _("The autopilot is paused, because a host asked to restart.")
+        CANCEL = "cancel", _("The autopilot is paused, because a host asked to cancel.")
+        RESTORE = "restore", _("The game waits for a host, because the site was restored.")
+        TOO_FEW = "too_few", _("The game waits for a host, because it had fewer than two players.")
+        LATE = "late", _("The game waits for a host, because the site missed its start.")
+
+    CALLING = (Step.CALL, Step.RESUME)
+
     game_key = models.BinaryField(max_length=32, default=new_game_key)
     practice = models.BooleanField(default=False)
     predecessor = models.OneToOneField(
@@ -80,6 +105,18 @@ class Session(Hosted):
     ending = models.CharField(max_length=12, choices=Ending, blank=True)
     ending_reason = models.TextField(blank=True)
     marked_for_deletion = models.BooleanField(default=False)
+
+    # The autopilot, and running with no host (R24).
+    due_step = models.CharField(max_length=8, choices=Step, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    halt = models.CharField(max_length=8, choices=Halt, blank=True)
+    pace = models.PositiveSmallIntegerField(default=0, help_text="Seconds a call, as last set.")
+    autopilot_draws = models.BooleanField(
+        default=False, help_text="In the official game it otherwise takes the recommendation."
+    )
+    runs_by_itself = models.BooleanField(
+        default=False, help_text="It is announced so, and has not been handed back to the hosts."
+    )
 
     # The feed: see sessions_app.live.feed.
     revision = models.PositiveIntegerField(default=1)
@@ -146,6 +183,10 @@ class Session(Hosted):
     @property
     def is_paused(self) -> bool:
         return self.paused_at is not None
+
+    @property
+    def on_autopilot(self) -> bool:
+        return self.due_step in self.CALLING
 
     @property
     def is_closed(self) -> bool:

@@ -15,7 +15,7 @@ from django.utils.translation import get_language, override
 
 from common.addresses import absolute_url, is_local_only
 from common.text import as_sentence
-from common.times import format_time
+from common.times import format_time, zone_name
 from common.words import list_words
 from sessions_app.domain import outcomes, seats, sharing
 from sessions_app.domain.handovers import waiting_pairings
@@ -73,6 +73,16 @@ def live(
         "reload": reload,
         "rematches": rematches,
     }
+
+
+@register.filter
+def due_time(session: Session) -> str:
+    """What stands in place of the countdown without JavaScript."""
+    assert session.due_at is not None
+    if not session.on_autopilot:
+        return format_time(session.due_at, session.zone)
+    local = session.due_at.astimezone(session.zone)
+    return f"{local:%H:%M:%S} {zone_name(local)}"
 
 
 @register.inclusion_tag("sessions/parts/alerts.html")

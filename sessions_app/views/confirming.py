@@ -10,8 +10,10 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from accounts.models import User
 from common import refusals
 from common.refusals import form_status
+from sessions_app.domain.autopilot import pause_for_question
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.domain.names import KnownPlayer
 from sessions_app.domain.successors import AlreadyFollowed
@@ -37,6 +39,14 @@ class Question:
 def posted(request: HttpRequest) -> QueryDict | None:
     """Not `request.POST or None`: a POST with no fields is a submission too."""
     return request.POST if request.method == "POST" else None
+
+
+def pause_autopilot(request: HttpRequest, session: Session, host: User, why: Session.Halt) -> None:
+    """Asking is enough (R24). A fetch ahead of time, or another site's link, is not asking."""
+    headers = request.headers
+    is_elsewhere = headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    if not (request.method == "HEAD" or is_elsewhere or "Sec-Purpose" in headers):
+        pause_for_question(session, host, why)
 
 
 def confirm(
@@ -94,7 +104,7 @@ def ask_if_same_person(
 
 def _carry_latest_move(form: forms.Form, session: Session) -> None:
     """Put the game's latest move into the form, so that a second try is not refused as stale."""
-    move = session.game.move(session)
-    form.initial["move"] = move
+    form.initial["move"] = session.game.move(session)
     if form.is_bound:
-        form.data = {**dict(form.data.items()), "move": move}
+        shown = {name: form.initial[name] for name in ("move", "effect") if name in form.fields}
+        form.data = {**dict(form.data.items()), **shown}

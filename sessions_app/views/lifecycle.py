@@ -26,7 +26,7 @@ from sessions_app.forms.lifecycle import (
 from sessions_app.forms.settings import RescheduleForm
 from sessions_app.models import Session
 from sessions_app.views.access import go_to, host_page
-from sessions_app.views.confirming import Question, confirm, get_or_post, posted
+from sessions_app.views.confirming import Question, confirm, get_or_post, pause_autopilot, posted
 from sessions_app.views.settings import report_change
 
 
@@ -124,6 +124,7 @@ def reschedule(request: HttpRequest, session: Session, host: User) -> HttpRespon
 @get_or_post
 @host_page
 def restart(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    pause_autopilot(request, session, host, Session.Halt.RESTART)
     question = Question(
         _("Restart with new fleets?"),
         _(
@@ -146,6 +147,7 @@ def restart(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @get_or_post
 @host_page
 def cancel(request: HttpRequest, session: Session, host: User) -> HttpResponse:
+    pause_autopilot(request, session, host, Session.Halt.CANCEL)
     text = _("It closes for good. Its record is kept.")
     return confirm(
         request,

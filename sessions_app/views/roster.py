@@ -97,7 +97,7 @@ def change_status(
         session,
         Question(heading % named, effect, button % named, grave=kind != Kind.REINSTATED),
         lambda data: outcomes.change_status(session, entry, kind, host, **data),
-        PrivateReasonForm(posted(request)),
+        PrivateReasonForm(posted(request), effect),
     )
 
 

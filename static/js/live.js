@@ -1,5 +1,6 @@
 // Follows the session's feed. Each answer is the whole public state, so nothing can be missed.
 
+import "./countdown.js";
 import { poll } from "./poll.js";
 import { isBeingTypedOn, leave, refreshAfter } from "./refresh.js";
 import { load, save } from "./storage.js";
@@ -101,6 +102,7 @@ const askWithin = poll(live, {
   failed: (xhr) => (xhr.status === 404 && isOurs(xhr) ? leave(location.pathname) : goOffline()),
 });
 
+document.addEventListener("due-work-done", () => askWithin(0));
 window.addEventListener("offline", goOffline);
 window.addEventListener("pagehide", freeSlot);
 document.addEventListener("visibilitychange", () => (document.hidden ? freeSlot() : askWithin(0)));

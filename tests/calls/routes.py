@@ -9,7 +9,7 @@ ROUTES = {
         "calls",
         HOST,
         pages="recommendation history recap review",
-        forms="call playoff verify verify_all cards",
+        forms="autopilot call playoff verify verify_all cards",
         actions="format",
     ),
     **listed("calls", SIGNED_IN, pages="lengths"),
@@ -18,6 +18,6 @@ ROUTES = {
     ),
 }
 amend(ROUTES, "call claim lengths verify_all recap recommendation replay verify", has_fragment=True)
-amend(ROUTES, "verify", has_page=False)
+amend(ROUTES, "autopilot verify", has_page=False)
 amend(ROUTES, "call", queries=("?coordinate=J10", "?draw"))
 amend(ROUTES, "replay", queries=("?call=25",))

@@ -6,9 +6,10 @@ ROUTES = {
     **listed(
         "sessions",
         ANYONE,
-        pages="home rules organizer organizer_qr announcement live roster log display results "
-        "record poster preview qr calendar",
+        pages="home rules clock organizer organizer_qr announcement live roster log display "
+        "results record poster preview qr calendar",
         forms="join rejoin rejoin_any_game pair seat_link",
+        actions="due",
     ),
     **listed(
         "sessions",

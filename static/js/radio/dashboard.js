@@ -4,7 +4,6 @@ import { onCell, setData } from "../grid.js";
 import { poll } from "../poll.js";
 import { keepAwake, offerSwitches, speak } from "../sound-and-speech.js";
 import { announce } from "../words.js";
-import "./autopilot.js";
 import { focusCallControl, listenToKeys, selectAll } from "./keys.js";
 import { byId, onUpdate, position } from "./position.js";
 import { paintCalls } from "./readout.js";

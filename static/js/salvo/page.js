@@ -1,5 +1,4 @@
 // What every page of Salvo loads.
 
-import "./countdown.js";
 import "./post-style.js";
 import "./zoom.js";

@@ -81,7 +81,7 @@ def test_lives_can_change_until_the_lock_and_not_after(host, host_client):
         assert_refused(save(**{"options-lives": 1}), "number of lives cannot change")
         assert_refused(save(**{"options-playoff_lives": 1}), "number of lives cannot change")
         act(host_client, session, "format", lives=1)
-    assert fresh(session).options == {"lives": 9, "playoff": True, "playoff_lives": 5}
+    assert fresh(session).options == session.options | {"lives": 9, "playoff_lives": 5}
 
 
 def test_a_session_stored_without_lives_is_an_official_game(host, host_client):
@@ -123,8 +123,8 @@ def test_a_draw_that_is_sent_twice_makes_one_call(host, host_client):
     act(host_client, session, "call", draw=1, move=0)
     with unchanged(session):
         assert_refused(act(host_client, session, "call", draw=1, move=0), "just been made call 1")
-        answer = act(host_client, session, "call", HTMX, draw=1, move=0, autopilot=1)
-    assert (answer.status_code, 'data-move="1"' in answer.text) == (200, True)
+        answer = act(host_client, session, "call", HTMX, draw=1, move=0)
+    assert (answer.status_code, 'data-move="1"' in answer.text) == (422, True)
 
 
 def test_until_the_close_a_review_shows_only_the_calls_that_hit(admin_client, host, host_client):

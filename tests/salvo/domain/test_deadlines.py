@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from common.errors import Refused
 from salvo.domain import deadlines, rounds
-from salvo.domain.deadlines import tick
 from salvo.models import Publication
 from sessions_app.domain import lifecycle, notices, outcomes, settings
+from sessions_app.domain.due import do_due_work
 from tests.support.games import fresh
 from tests.support.salvo import (
     enter,
@@ -81,7 +81,7 @@ class TestByDefault:
         travel(deadline(game))
         with pytest.raises(Refused, match="deadline of round 1 has passed"):
             send(game, 5, ["A1"])
-        assert tick() == []
+        assert do_due_work() == []
 
         travel(deadline(game) + 3 * DAY)
         enter(game, {5: ["A1"]})
@@ -105,7 +105,7 @@ class TestByDefault:
         travel(START + 20 * HOUR)
         lifecycle.pause(game, host, "Holiday.")
         travel(START + 9 * DAY)
-        assert tick() == []
+        assert do_due_work() == []
         assert send(game, 1, ["A1"])
         lifecycle.resume(game, host)
         assert deadline(game) == timezone.now() + 4 * HOUR
@@ -116,10 +116,10 @@ class TestResolvingByItself:
         game = daily(host)
         send_all(game)
         rounds.plan_shots(game, host, 4)
-        assert tick() == []
+        assert do_due_work() == []
         travel(deadline(game))
-        assert tick() == [f"Game {game.code}: round 1 was resolved."]
-        assert tick() == []
+        assert do_due_work() == [f"Game {game.code}: round 1 was resolved."]
+        assert do_due_work() == []
         assert (state_of(game).round.number, state_of(game).round.shots) == (2, 4)
 
     def test_as_soon_as_all_orders_are_in(self, host):
@@ -145,14 +145,14 @@ class TestResolvingByItself:
         game = daily(host)
         send_all(game, [1, 2])
         travel(START + 3 * DAY + HOUR)
-        assert "one more hour" in tick()[0]
-        assert tick() == []
+        assert "one more hour" in do_due_work()[0]
+        assert do_due_work() == []
         assert deadline(game) == timezone.now() + HOUR
         assert "server was down" in game.notices.last().text
 
         send_all(game, [3, 4, 5])
         travel(deadline(game))
-        tick()
+        do_due_work()
         assert (state_of(game).round_number, misses(game)) == (2, 0)
         assert deadline(game) == timezone.now() + DAY
         assert game.notices.last().text == ""
@@ -161,10 +161,10 @@ class TestResolvingByItself:
         session = daily(host)
         notices.post_notice(session, host, "The prize has changed.")
         travel(START + 2 * DAY)
-        tick()
+        do_due_work()
         assert "The server was down" in session.notices.last().text
         travel(deadline(session))
-        tick()
+        do_due_work()
         assert session.notices.last().text == "The prize has changed."
 
     def test_taking_out_the_last_one_awaited_is_said_to_be_final(self, host):
@@ -193,7 +193,7 @@ class TestResolvingByItself:
         done = []
         for _ in range(3):
             travel(deadline(game) + HOUR)
-            done += tick()
+            done += do_due_work()
         assert ["one more hour" in sentence for sentence in done] == [True, False, True]
 
     def test_it_pauses_after_three_rounds_with_no_orders_at_all(self, host, travel):
@@ -203,10 +203,10 @@ class TestResolvingByItself:
             if round_number == 2:
                 send_all(game, [1])
             travel(deadline(game))
-            tick()
+            do_due_work()
         assert fresh(game).pause_reason == "Nobody has sent orders for 3 rounds."
         travel(timezone.now() + 5 * DAY)
-        assert tick() == []
+        assert do_due_work() == []
         lifecycle.resume(game, host)
         assert deadline(game) == timezone.now() + DAY
 
@@ -218,7 +218,7 @@ class TestResolvingByItself:
             seen.append(deadline(game))
             send_all(game, [1])
             travel(seen[-1] + timedelta(seconds=2))
-            tick()
+            do_due_work()
         local = [moment.astimezone(NEW_YORK) for moment in seen]
         assert [(each.day, each.time()) for each in local] == [(d, time(19)) for d in (31, 1, 2, 3)]
         assert [moment.hour for moment in seen] == [23, 0, 0, 0]
@@ -229,7 +229,7 @@ class TestResolvingByItself:
         undo_round(game, "A mistake.")
         enter(game, {1: ["A1"]})
         travel(START + 9 * DAY)
-        assert tick() == []
+        assert do_due_work() == []
         assert state_of(game).publications == []
 
     def test_an_idle_tick_is_one_read(self, host, travel, django_assert_num_queries):
@@ -238,16 +238,17 @@ class TestResolvingByItself:
         play_round(daily(host, "moderator"))
         travel(START + 9 * DAY)
         daily(host)
-        with django_assert_num_queries(1):
-            assert tick() == []
+        with django_assert_num_queries(5):  # One for each kind of due work.
+            assert do_due_work() == []
 
     def test_one_broken_game_does_not_stop_the_others(self, host, travel, monkeypatch, caplog):
         broken, sound = daily(host), daily(host)
+        run_clock = deadlines.run_clock
         monkeypatch.setattr(
-            deadlines, "run_clock", lambda s: 1 / 0 if s == broken else deadlines.run_clock(s)
+            deadlines, "run_clock", lambda s: 1 / 0 if s == broken else run_clock(s)
         )
         travel(START + DAY)
-        assert tick() == [f"Game {sound.code}: round 1 was resolved."]
+        assert do_due_work() == [f"Game {sound.code}: round 1 was resolved."]
         assert broken.code in caplog.text
 
 
@@ -257,16 +258,16 @@ class TestAClockThatJumps:
         now = timezone.now()
         for moment in (now + by, now + timedelta(minutes=5)):
             travel(moment)
-            tick()
+            do_due_work()
 
     def test_the_announced_deadline_comes_back_and_so_does_the_grace(self, host, travel):
         game = daily(host)
         deadlines.change_deadline(game, host, START + 3 * DAY)
         self.jump(travel)
-        assert (deadline(game), misses(game), tick()) == (START + 3 * DAY, 0, [])
+        assert (deadline(game), misses(game), do_due_work()) == (START + 3 * DAY, 0, [])
         assert "clock was wrong" in fresh(game).current_notice().text
         travel(START + 3 * DAY + HOUR)
-        assert "one more hour" in tick()[0]
+        assert "one more hour" in do_due_work()[0]
 
     def test_a_round_that_it_opened_lasts_one_round(self, host, travel):
         send_all(game := daily(host))
@@ -303,7 +304,7 @@ class TestRaces:
 
     def test_many_clocks_and_a_host_resolve_a_round_once(self, host, travel):
         game, move = self.due_game(host, travel)
-        race(*[tick] * 5, lambda: publish_round(game, move=move))
+        race(*[do_due_work] * 5, lambda: publish_round(game, move=move))
         assert Publication.objects.count() == 1
 
     def test_an_extension_racing_the_clock_has_one_winner(self, host, travel):
@@ -311,7 +312,8 @@ class TestRaces:
             game, move = self.due_game(host, travel)
             later = timezone.now() + 99 * DAY
             _, extension = race(
-                tick, lambda g=game, m=move, t=later: deadlines.change_deadline(g, host, t, m)
+                do_due_work,
+                lambda g=game, m=move, t=later: deadlines.change_deadline(g, host, t, m),
             )
             resolved = game.publications.exists()
             assert isinstance(extension, Refused) == resolved
@@ -321,7 +323,7 @@ class TestRaces:
     def test_an_entered_order_racing_the_clock_is_fired_or_refused(self, host, travel):
         for _ in range(self.TRIES):
             game, move = self.due_game(host, travel)
-            _, entered = race(tick, lambda g=game, m=move: enter(g, {1: ["A1"]}, m))
+            _, entered = race(do_due_work, lambda g=game, m=move: enter(g, {1: ["A1"]}, m))
             self.assert_fired_or_refused(game, entered)
 
     def test_a_players_order_racing_the_resolution_is_fired_or_refused(self, host):
@@ -339,7 +341,9 @@ class TestRaces:
             game = daily(host)
             due = deadline(game)
             travel(due - timedelta(seconds=1))
-            _, sent = race(lambda t=due: (travel(t), tick()), lambda g=game: send(g, 1, ["A1"], 1))
+            _, sent = race(
+                lambda t=due: (travel(t), do_due_work()), lambda g=game: send(g, 1, ["A1"], 1)
+            )
             self.assert_fired_or_refused(game, sent)
 
     def assert_fired_or_refused(self, game, answer):

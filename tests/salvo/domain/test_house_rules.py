@@ -11,11 +11,11 @@ from openpyxl import load_workbook
 
 from common.errors import Refused
 from fleets.coordinates import parse_shots
-from salvo.domain.deadlines import tick
 from salvo.domain.orders import saving
 from salvo.domain.substitutes import substitute
 from salvo.records.verify import verify
 from sessions_app.domain import lifecycle, settings
+from sessions_app.domain.due import do_due_work
 from sessions_app.records.reader import RecordError
 from tests.support.games import phone_of
 from tests.support.salvo import (
@@ -150,7 +150,7 @@ class TestOrdersAhead:
         enter(game, {player: ["A1"] for player in range(2, 6)})
         assert (state_of(game).round_number, state_of(game).waiting_for) == (2, [])
         time_machine.move_to(timezone.now() + timedelta(days=3))
-        assert "round 2 was resolved" in tick()[0]
+        assert "round 2 was resolved" in do_due_work()[0]
 
         enter(game, {player: ["A1"] for player in range(2, 6)})
         send(game, 1, ["A1"])

@@ -10,11 +10,11 @@ from django.db import connection
 from common.errors import Refused
 from series.domain import games, schedule
 from series.domain.dates import what_is_on_in
-from series.domain.games import tick
 from series.domain.players import paper_seats_on_offer
 from sessions_app.domain import joining, lifecycle, roster
 from sessions_app.domain.creation import carried_over
 from sessions_app.domain.deletion import delete_session
+from sessions_app.domain.due import do_due_work
 from tests.series.season import FRIDAYS, new_series, open_game, play_night
 from tests.support.games import device_of, fresh
 
@@ -112,24 +112,24 @@ def test_the_code_passes_over_a_game_that_was_never_played_once_the_next_is_open
 def test_the_clock_opens_each_date_once_at_its_time(host, clock):
     series = new_series(host, schedule=BY_ITSELF)
     clock.move_to(FRIDAY - timedelta(minutes=61))
-    assert tick() == []
+    assert do_due_work() == []
     clock.move_to(FRIDAY - timedelta(minutes=60))
-    assert (len(tick()), tick()) == (1, [])
+    assert (len(do_due_work()), do_due_work()) == (1, [])
     game = series.sessions().get()
     assert (game.starts_at, game.organizer, game.log.first().by) == (FRIDAY, host, None)
     lifecycle.cancel(game, host, "Snow.")
     delete_session(game)
-    assert tick() == []
+    assert do_due_work() == []
 
 
 def test_after_an_outage_the_clock_opens_no_date_that_has_passed(host, clock):
     series = new_series(host, schedule=BY_ITSELF)
     clock.move_to(FRIDAY + WEEK + timedelta(seconds=1))
-    assert tick() == []
+    assert do_due_work() == []
     # The clocks have changed, so the third Friday starts an hour earlier in UTC.
     third = FRIDAY + 2 * WEEK - timedelta(hours=1)
     clock.move_to(third - timedelta(minutes=5))
-    tick()
+    do_due_work()
     assert series.sessions().get().starts_at == third
 
 
@@ -139,9 +139,9 @@ def test_the_clock_follows_a_skipped_and_a_moved_date(host, clock):
     schedule.move_date(series, host, date(2027, 3, 12), FRIDAY + WEEK + timedelta(days=2))
     for moment in (FRIDAY, FRIDAY + WEEK):
         clock.move_to(moment - timedelta(minutes=5))
-        assert tick() == []
+        assert do_due_work() == []
     clock.shift(timedelta(days=2))
-    assert len(tick()) == 1
+    assert len(do_due_work()) == 1
     with pytest.raises(Refused, match="has been opened"):
         schedule.skip_date(series, host, date(2027, 3, 12))
 
@@ -151,7 +151,7 @@ def test_the_clock_opens_nothing_that_nobody_could_run(host, clock):
     host.is_active = False
     host.save()
     clock.move_to(FRIDAY - timedelta(minutes=5))
-    assert tick() == []
+    assert do_due_work() == []
 
 
 @pytest.mark.django_db(transaction=True)
@@ -168,7 +168,7 @@ def test_workers_and_a_host_at_once_open_one_game(host, clock):
             connection.close()
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(run, [tick, tick, tick, lambda: games.open_next_game(series, host)]))
+        list(pool.map(run, [*[do_due_work] * 3, lambda: games.open_next_game(series, host)]))
     assert series.sessions().count() == 1
 
 

@@ -8,10 +8,10 @@ from icalendar import Calendar
 
 from series.domain import schedule
 from series.domain.dates import what_is_on_in
-from series.domain.games import tick
 from series.domain.reading_out import table_to_paste
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.deletion import delete_session
+from sessions_app.domain.due import do_due_work
 from sessions_app.domain.settings import change_settings
 from tests.series.season import FRIDAYS, new_series, open_game
 from tests.support.games import fresh
@@ -176,13 +176,13 @@ def test_a_date_moved_to_a_time_of_the_new_schedule_is_not_doubled(series, host,
 def test_a_clock_that_jumps_a_week_ahead_and_back_loses_no_opening(host, client, clock, dates):
     series = new_series(host, schedule=FRIDAYS | {"opening_minutes": 60})
     clock.move_to(FRIDAY + WEEK - timedelta(minutes=30))
-    assert len(tick()) == 1
+    assert len(do_due_work()) == 1
     clock.move_to(FRIDAY - DAY)
-    assert (tick(), dates()[:2]) == ([], ["Fri 05 Mar", "Fri 12 Mar"])
+    assert (do_due_work(), dates()[:2]) == ([], ["Fri 05 Mar", "Fri 12 Mar"])
     assert "Next game Fri 5 Mar" in words(client.get("/s/FRIDAY/"))
     for start, opened in [(FRIDAY, 1), (FRIDAY + WEEK, 0), (FRIDAY + 2 * WEEK - DAY / 24, 1)]:
         clock.move_to(start - timedelta(minutes=30))
-        assert (len(tick()), what_is_on_in(series).game.starts_at) == (opened, start)
+        assert (len(do_due_work()), what_is_on_in(series).game.starts_at) == (opened, start)
 
 
 def test_the_code_leads_to_a_game_that_was_locked_under_a_wrong_clock(series, host, clock):

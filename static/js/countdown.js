@@ -1,0 +1,99 @@
+// Every countdown, by the server's clock. An element says what it counts down to:
+//
+//   data-countdown="2027-…"  the moment
+//   data-over="…"            its words from then on
+//   data-brief               "0:42" rather than "42 seconds left"
+//   data-stale               the page has something else to show once the moment has come
+//
+// The feed brings the game's own countdown. A page that wants it elsewhere has data-countdown-here.
+
+import { gettext, ngettext } from "./words.js";
+
+const TICK_MS = 200;
+const ASK_AGAIN_MS = 3000;
+const UNITS = [
+  [86400, (count) => ngettext("%(count)s day", "%(count)s days", count)],
+  [3600, (count) => ngettext("%(count)s hour", "%(count)s hours", count)],
+  [60, (count) => ngettext("%(count)s minute", "%(count)s minutes", count)],
+  [1, (count) => ngettext("%(count)s second", "%(count)s seconds", count)],
+];
+
+const { clock: clockUrl, due: dueUrl } = document.getElementById("live").dataset;
+const running = new WeakSet();
+
+let clockError = 0; // The server's clock minus this device's.
+let keepsTime = true; // Whether the server does its due work unasked.
+let askAgainAt = 0;
+let lastAsked = "";
+
+export const serverNow = () => Date.now() + clockError;
+
+async function readClock() {
+  const sent = Date.now();
+  try {
+    const answer = await (await fetch(clockUrl, { credentials: "omit" })).json();
+    clockError = answer.now - (sent + Date.now()) / 2;
+    keepsTime = answer.keepsTime;
+  } catch {
+    setTimeout(readClock, ASK_AGAIN_MS);
+  }
+}
+
+// A moment may pass with nothing for the site to do, so each wait is twice as long as the last.
+function askForDueWork(moment) {
+  if (keepsTime || document.hidden || (moment === lastAsked && serverNow() < askAgainAt)) return;
+  lastAsked = moment;
+  askAgainAt = serverNow() + Math.max(serverNow() - Date.parse(moment), TICK_MS * 5);
+  fetch(dueUrl, { method: "POST", credentials: "omit" }).then(
+    () => document.dispatchEvent(new Event("due-work-done")),
+    () => (askAgainAt = serverNow() + ASK_AGAIN_MS),
+  );
+}
+
+function inWords(seconds) {
+  const first = UNITS.findIndex(([length]) => seconds >= length);
+  const parts = UNITS.slice(first, first + 2).map(([length, say]) => {
+    const count = Math.floor(seconds / length);
+    seconds -= count * length;
+    return count ? say(count) : "";
+  });
+  return parts.join(" ").trim();
+}
+
+function timeLeft(seconds, isBrief) {
+  if (isBrief && seconds <= 600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  // Seconds tick only near the end: moving text is hard on some readers.
+  const time = inWords(seconds > 600 ? seconds - (seconds % 60) : seconds);
+  return isBrief ? time : gettext("%(time)s left", { time });
+}
+
+function countDown() {
+  const passed = [];
+  for (const element of document.querySelectorAll("[data-countdown]")) {
+    const { countdown, over, brief, stale } = element.dataset;
+    const seconds = Math.ceil((Date.parse(countdown) - serverNow()) / 1000);
+    const words = seconds > 0 ? timeLeft(seconds, brief !== undefined) : over;
+    if (element.textContent !== words) element.textContent = words;
+    if (seconds > 0) running.add(element);
+    else if (running.delete(element) && stale !== undefined) document.dispatchEvent(new Event("stale"));
+    if (seconds <= 0) passed.push(countdown);
+  }
+  if (passed.length) askForDueWork(passed[0]);
+}
+
+function placeCountdown() {
+  const original = document.getElementById("countdown");
+  for (const place of document.querySelectorAll("[data-countdown-here]")) {
+    place.innerHTML = original.innerHTML;
+    original.hidden = true;
+  }
+  countDown();
+}
+
+document.addEventListener("htmx:afterSwap", placeCountdown);
+document.addEventListener("htmx:afterSettle", placeCountdown);
+// A phone may correct its own clock while it sleeps.
+document.addEventListener("visibilitychange", () => document.hidden || readClock());
+readClock();
+placeCountdown();
+setInterval(countDown, TICK_MS);
