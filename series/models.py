@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from series.rules.points import USUAL_SCALE
 from series.rules.schedule import Schedule
 from sessions_app.models import Session
 from sessions_app.models.hosted import Hosted, HostedQuerySet
@@ -116,12 +117,23 @@ class SeriesLogEntry(models.Model):
         return self.text
 
 
+def usual_scale() -> list[int]:
+    return list(USUAL_SCALE)
+
+
 class Season(models.Model):
     """A series always has exactly one season that has not ended."""
 
     series = models.ForeignKey(Series, models.CASCADE, related_name="seasons")
     number = models.PositiveIntegerField()
     started_at = models.DateTimeField(default=timezone.now)
+    scale = models.JSONField(default=usual_scale, help_text="The points for each place, in order.")
+    best_nights = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="How many of a player's nights give points. Empty for all."
+    )
+    countback = models.BooleanField(
+        default=True, help_text="Whether places break a tie on points and wins. Not before 2.0."
+    )
     # These three are set when it ends.
     ended_at = models.DateTimeField(null=True, blank=True)
     name = models.CharField(max_length=60, blank=True)
@@ -303,6 +315,9 @@ class FinalRow(models.Model):
     played = models.PositiveIntegerField()
     wins = models.PositiveIntegerField()
     scores = models.JSONField(help_text="For each night played: its id, place, points and win.")
+    countback = models.JSONField(
+        default=list, blank=True, help_text="The places that parted it from a level row."
+    )
 
     class Meta:
         ordering = ["pk"]  # The order of the table.
@@ -314,5 +329,9 @@ class FinalRow(models.Model):
 
     @property
     def player_key(self) -> str:
+        return self.key_of(self.pk, self.key)
+
+    @staticmethod
+    def key_of(pk: int, key: str) -> str:
         """A key spells out the name, so a blanked row has one that no name folds to."""
-        return self.key or f"~{self.pk}"
+        return key or f"~{pk}"

@@ -46,6 +46,7 @@ _hosts: list[URLPattern | URLResolver] = [
     path("cohosts/<slug:slug>/remove/", hosting.remove_cohost, name="remove_cohost"),
     path("points/", points.points, name="points"),
     path("points/<int:adjustment>/withdraw/", points.withdraw, name="withdraw_points"),
+    path("scale/", scoring.scale, name="scale"),
     path("names/", scoring.names, name="names"),
     path("names/<int:pk>/part/", scoring.part, name="part"),
     path("prizes/", scoring.prizes, name="prizes"),

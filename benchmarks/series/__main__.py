@@ -24,7 +24,8 @@ LONG, SHORT = "LONG", "PAIR"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nights", type=int, default=52)
+    parser.add_argument("--nights", type=int, default=52, help="in each season")
+    parser.add_argument("--seasons", type=int, default=1)
     parser.add_argument("--players", type=int, default=300)
     parser.add_argument("--lives", type=int, default=1, choices=[1, 5, 9, 17])
     parser.add_argument("--repeats", type=int, default=60)
@@ -36,7 +37,7 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "battleship_site.settings"
         # The games are played in another process, so that this one starts with empty caches.
         with ProcessPoolExecutor(1, get_context("fork")) as other:
-            other.submit(_prepare, options.nights, options.players, options.lives).result()
+            other.submit(_prepare, options).result()
         _measure(options)
 
 
@@ -45,14 +46,14 @@ def _set_up() -> None:
     logging.disable(logging.INFO)
 
 
-def _prepare(nights: int, players: int, lives: int) -> None:
+def _prepare(options: argparse.Namespace) -> None:
     _set_up()
     from benchmarks.series.seasons import play_season
 
     call_command("migrate", verbosity=0)
     call_command("collectstatic", interactive=False, verbosity=0)
-    play_season(LONG, nights, players, lives)
-    play_season(SHORT, 2, players, lives)
+    play_season(LONG, options.nights, options.players, options.lives, options.seasons)
+    play_season(SHORT, 2, options.players, options.lives)
 
 
 def _measure(options: argparse.Namespace) -> None:
@@ -71,7 +72,7 @@ def _measure(options: argparse.Namespace) -> None:
             play_out(game)
 
     print(f"{options.players} players a night, {options.lives} lives. Processor ms (queries).\n")
-    print(f"| | results | 2 nights | {options.nights} nights | against results |")
+    print(f"| | results | 2 nights | {options.nights * options.seasons} nights | against results |")
     print("| --- | --- | --- | --- | --- |")
     _get(player, "/rules/")
     _row("first after a start", player, pages, 1)

@@ -30,7 +30,7 @@ ACTIONS = {
     Topic.ROUNDS: ["round_opened", "round_published"],
     Topic.CORRECTIONS: ["round_undone", "orders_corrected", "status", "restored"],
     Topic.OUTCOME: ["outcome", "draw_declared", "closed"],
-    Topic.TABLE: ["series_points", "series_season"],
+    Topic.TABLE: ["series_points", "series_scale", "series_season"],
     Topic.CALLS: ["called", "undone"],
 }
 _TOPICS = {action: topic for topic, actions in ACTIONS.items() for action in actions}
@@ -39,7 +39,7 @@ _OF_ONE_GAME = {Topic.ROUNDS, Topic.DEADLINE_REMINDER, Topic.CALLS}
 _ROWS_OF_TABLE = 100
 _MAY_CHANGE_THE_TABLE = {
     *("outcome", "status", "closed"),
-    *("series_points", "series_merged", "series_parted"),
+    *("series_points", "series_scale", "series_merged", "series_parted"),
 }
 
 

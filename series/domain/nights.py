@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from common.cache import BoundedCache
-from series.models import Series
+from series.models import Season, Series
 from series.rules.points import Score, points_for
 from sessions_app.domain.nights import NightResult, results_of_nights
 from sessions_app.models import Session
@@ -30,7 +30,6 @@ class Result:
 @dataclass(frozen=True)
 class SeriesNight:
     pk: int
-    season: int
     is_friendly: bool
     # The first game, and then each restart and playoff.
     sessions: Sequence[Session]
@@ -55,30 +54,34 @@ class SeriesNight:
         return game.starts_at or game.locked_at or game.created_at
 
 
-# Placing a radio game's players means rebuilding their fleets, so each series keeps its nights'
+# Placing a radio game's players means rebuilding their fleets, so each season keeps its nights'
 # results under the revisions of their sessions, and works out only those that changed.
 _Stamp = tuple[tuple[int, str, int], ...]
-_results: BoundedCache[tuple[int, str], dict[_Stamp, Result | None]] = BoundedCache(size=32)
+_results: BoundedCache[int, dict[_Stamp, Result | None]] = BoundedCache(size=128)
 _folded = lru_cache(maxsize=20_000)(fold_name)
 
 
-def read_nights(series: Series) -> list[SeriesNight]:
-    """In the order of play. Many nights take no more queries than one."""
+def read_nights(series: Series, season: Season, twins: Mapping[str, str]) -> list[SeriesNight]:
+    """In the order of play. Many nights take no more queries than one.
+
+    `twins` are those that other seasons have had.
+    """
     members = defaultdict(list)
-    for session in series.sessions().with_status().select_related("membership"):
+    sessions = series.sessions().filter(membership__night__season=season)
+    for session in sessions.with_status().select_related("membership"):
         members[session.membership.night_id].append(session)
     chains = {
         night: chain for night, games in members.items() if (chain := _surviving_games(games))
     }
-    results = _results_of(series, [chain for chain in chains.values() if _has_outcome(chain)])
-    if twins := next((each.twins for each in results.values() if each and each.twins), None):
+    results = _results_of(series, season, list(filter(_has_outcome, chains.values())))
+    if twins := twins or next((each.twins for each in results.values() if each and each.twins), {}):
         results = {
             stamp: each and _with_twins_apart(each, twins) for stamp, each in results.items()
         }
-    rows = series.nights.values_list("pk", "season__number", "friendly")
+    rows = season.nights.values_list("pk", "friendly")
     nights = [
-        SeriesNight(pk, season, is_friendly, chains[pk], results.get(_stamp(chains[pk])))
-        for pk, season, is_friendly in rows
+        SeriesNight(pk, is_friendly, chains[pk], results.get(_stamp(chains[pk])))
+        for pk, is_friendly in rows
         if pk in chains
     ]
     return sorted(nights, key=lambda night: night.sessions[0].locked_at or night.date)
@@ -109,20 +112,20 @@ def _stamp(chain: Sequence[Session]) -> _Stamp:
 
 
 def _results_of(
-    series: Series, chains: Sequence[Sequence[Session]]
+    series: Series, season: Season, chains: Sequence[Sequence[Session]]
 ) -> Mapping[_Stamp, Result | None]:
-    kept = _results.get((series.pk, series.epoch), dict)
+    kept = _results.get(season.pk, dict, (series.epoch, season.scale))
     known = dict(kept)
     if missing := [chain for chain in chains if _stamp(chain) not in known]:
         for chain, night in zip(missing, results_of_nights(missing), strict=True):
-            known[_stamp(chain)] = _score(night) if night.has_outcome else None
+            known[_stamp(chain)] = _score(night, season.scale) if night.has_outcome else None
     results = {_stamp(chain): known[_stamp(chain)] for chain in chains}
     kept.clear()
     kept.update(results)
     return results
 
 
-def _score(night: NightResult) -> Result:
+def _score(night: NightResult, scale: Sequence[int]) -> Result:
     keys: dict[int, str] = {}
     roster: dict[str, str] = {}
     twins: dict[str, str] = {}
@@ -138,8 +141,10 @@ def _score(night: NightResult) -> Result:
     for player in night.players:
         if player.place is not None:
             won = player == night.champion
-            points = points_for(player.place, is_champion=won, is_solo=is_solo)
-            scores.append(Score(keys[player.seat_id], player.name, player.place, points, won))
+            facts = {"is_solo": is_solo, "is_top_gunner": False}
+            points = points_for(scale, player.place, is_champion=won, **facts)
+            key = keys[player.seat_id]
+            scores.append(Score(key, player.name, player.place, points, won, **facts))
     return Result(scores, _champion(scores), roster, twins)
 
 

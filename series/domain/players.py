@@ -25,6 +25,8 @@ class PlayersNight:
     counts: bool
     # An ended season keeps a night whose game the admin has deleted.
     is_deleted: bool
+    # Whether its points are left out, because the player has enough better nights.
+    is_dropped: bool
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,11 @@ def seasons_of(ledger: Ledger, key: str) -> list[PlayersSeason]:
 
 def _nights_of(table: Table, player: str) -> list[PlayersNight]:
     friendlies = [scored(n, table.merges) for n in table.nights if n.result and n.is_friendly]
-    codes = {night.first_game.code for night in table.nights}
+    codes, dropped = {night.first_game.code for night in table.nights}, table.dropped(player)
     nights = [
-        PlayersNight(night, night.scores[player], counts, is_deleted=night.code not in codes)
+        PlayersNight(
+            night, night.scores[player], counts, night.code not in codes, night.pk in dropped
+        )
         for counts, group in [(True, table.counted_nights), (False, friendlies)]
         for night in group
         if player in night.scores
@@ -106,7 +110,7 @@ def _known_player(session: Session, name: str, **kwargs: Any) -> KnownPlayer | N
 
 def night_shared(ledger: Ledger, keys: set[str], others: set[str]) -> SeriesNight | None:
     """A night on which one of these names played against one of the others."""
-    for night in ledger.nights:
+    for night in (night for table in ledger.tables for night in table.nights):
         if (
             night.result
             and night.result.roster.keys() & keys
@@ -133,10 +137,9 @@ def merged_names_that_met(table: Table) -> list[str]:
 
 def tonight_of(series: Series, session: Session, entry: Entry) -> Tonight | None:
     """None until the night has an outcome, and for a player who was disqualified."""
-    ledger = ledger_of(series)
-    night = ledger.night_of(session)
-    table = ledger.table_of(night.season) if night else None
-    if not (night and night.result and table):
+    table = ledger_of(series).table_with(session)
+    night = table.night_of(session)
+    if not (night and night.result):
         return None
     name = entry.played_by or entry.name
     score = next((score for score in night.result.scores if score.name == name), None)

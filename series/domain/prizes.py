@@ -59,7 +59,8 @@ def prizes_owed(series: Series) -> list[Prize]:
     ledger = ledger_of(series)
     won = [
         Prize(night.last_game, None, night.date, night.last_game.prize, winner.key, winner.name)
-        for night in ledger.nights
+        for table in ledger.tables_with(series.sessions().exclude(prize=""))
+        for night in table.nights
         if night.last_game.prize and night.result and (winner := night.result.champion)
     ]
     won += [

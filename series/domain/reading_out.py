@@ -1,6 +1,7 @@
 """The table as words to read on the air and to paste, in the series' own language."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from django.utils import translation
 from django.utils.dateformat import format as format_date
@@ -12,6 +13,7 @@ from common.words import list_words, number, without_pings
 from series.domain.dates import what_is_on_in
 from series.domain.table import Row, Table, ledger_of
 from series.models import Series
+from series.rules.points import deciding_place
 
 _PLACES_ON_AIR = 5
 _ROWS_PASTED = 10
@@ -21,7 +23,7 @@ _CLIMBERS = 3
 def table_on_air(series: Series) -> str:
     table = _table_to_tell(series)
     with translation.override(series.language):
-        sentences = [_lead(table), *_followers(table), *_movement(table)]
+        sentences = [_lead(table), *_followers(table), *_tiebreaks(table), *_movement(table)]
         if start := what_is_on_in(series).next_start:
             # Translators: a date and time to be read aloud, in the letters of the `date` filter.
             spoken = format_date(start.astimezone(series.zone), _(r"l j F \a\t H:i"))
@@ -42,7 +44,8 @@ def table_to_paste(series: Series, url: str) -> str:
         if start := what_is_on_in(series).next_start:
             closing.append(_("Next game: %(date)s") % {"date": format_time(start, series.zone)})
         closing.append(_("Code: %(code)s") % {"code": series.code})
-        paragraphs = [[f"{series.title}: {table.season}", _lead(table)], rows, _movement(table)]
+        news = [*_tiebreaks(table), *_movement(table)]
+        paragraphs = [[f"{series.title}: {table.season}", _lead(table)], rows, news]
         text = "\n\n".join("\n".join(lines) for lines in [*paragraphs, closing] if lines)
         link = _("The whole table: %(url)s") % {"url": url} if url else ""
         return f"{without_pings(text)}\n{link}".rstrip()
@@ -97,6 +100,22 @@ def _followers(table: Table) -> list[str]:
             )
             values = {"place": place, "points": number(rows[0].points), "names": _names(rows)}
             sentences.append(words % values)
+    return sentences
+
+
+def _tiebreaks(table: Table) -> list[str]:
+    """What parts those at the top who are level on points."""
+    sentences = []
+    for ahead, behind in pairwise(table.rows[: _PLACES_ON_AIR + 1]):
+        if ahead.points != behind.points or ahead.place == behind.place:
+            continue
+        values: dict[str, object] = {"name": ahead.name, "other": behind.name}
+        if ahead.wins != behind.wins:
+            words = _("%(name)s is ahead of %(other)s on wins.")
+        else:
+            words = _("%(name)s is ahead of %(other)s with more finishes in place %(place)s.")
+            values["place"] = deciding_place(ahead.countback, behind.countback)
+        sentences.append(words % values)
     return sentences
 
 

@@ -28,6 +28,7 @@ WEEKS_OF_MONTH = {
     2: pgettext_lazy("the … Monday of the month", "second"),
     3: pgettext_lazy("the … Monday of the month", "third"),
     4: pgettext_lazy("the … Monday of the month", "fourth"),
+    5: pgettext_lazy("the … Monday of the month", "fifth"),
     LAST_WEEK: pgettext_lazy("the … Monday of the month", "last"),
 }
 

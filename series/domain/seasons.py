@@ -21,7 +21,7 @@ class SeasonEnded(Event):
     action = "series_season"
 
     number: int
-    champions: list[str]  # More than one if they are level on points and wins.
+    champions: list[str]  # More than one if nothing parts them.
 
     def sentence(self) -> str:
         return ngettext(
@@ -56,7 +56,9 @@ def end_season(
         season.prize = series.season_prize if prize is None else prize
         season.save()
         _store(series, table)
-        following = series.seasons.create(number=season.number + 1)
+        following = series.seasons.create(
+            number=season.number + 1, scale=season.scale, best_nights=season.best_nights
+        )
         undecided = [night.pk for night in table.nights if not night.last_game.is_closed]
         series.nights.filter(pk__in=undecided).update(season=following)
         emit_in_series(series, SeasonEnded(season.number, [row.name for row in table.leaders]), by)
@@ -91,8 +93,9 @@ def _store(series: Series, table: Table) -> None:
             points=row.points,
             played=row.played,
             wins=row.wins,
+            countback=row.countback,
             scores=[
-                [night.pk, score.place, score.points, score.won]
+                [night.pk, score.place, score.points, score.won, score.is_top_gunner]
                 for night in nights
                 if (score := night.scores.get(row.key))
             ],

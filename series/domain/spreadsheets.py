@@ -7,15 +7,26 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from common.spreadsheets import Row
+from series.domain.scale import describe_countback
 from series.domain.table import Table
 from series.models import BLANK_NAME
 from sessions_app.rules.names import exact_fold
 
 
 def standings_rows(table: Table) -> Iterator[Row]:
-    yield [pgettext("in a ranking", "Place"), _("Name"), _("Points"), _("Played"), _("Wins")]
+    """The last two columns are there only in a season that has their rule."""
+    season = table.season
+    yield [
+        *(pgettext("in a ranking", "Place"), _("Name"), _("Points"), _("Played"), _("Wins")),
+        *([_("Countback")] if season.countback else []),
+        *([_("Points not counted")] if season.best_nights else []),
+    ]
     for row in table.rows:
-        yield [row.place, row.name, row.points, row.played, row.wins]
+        yield [
+            *(row.place, row.name, row.points, row.played, row.wins),
+            *([describe_countback(row.countback)] if season.countback else []),
+            *([sum(table.dropped(row.key).values())] if season.best_nights else []),
+        ]
 
 
 def attendance_rows(table: Table, zone: tzinfo) -> Iterator[Row]:

@@ -1,21 +1,33 @@
 """Each season's standings (R22).
 
-The present season's are worked out from the records. Those of an ended season were stored.
+The present season's are worked out from the records. Those of an ended season were stored, and
+its nights are read only for a page that shows them.
 """
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property, partial
 
 from common.cache import BoundedCache
 from common.snapshot import snapshot
 from series.domain import lookups
 from series.domain.nights import SeriesNight, read_nights
-from series.models import BLANK_NAME, Adjustment, Merge, Season, Series
-from series.rules.points import Score, add_up, by_player, player_of, rank
+from series.models import BLANK_NAME, Adjustment, FinalRow, Merge, Season, Series
+from series.rules.points import (
+    Finishes,
+    Score,
+    add_up,
+    by_player,
+    deciding_finishes,
+    player_of,
+    rank,
+)
 from sessions_app.models import Session
+from sessions_app.models.listing import SessionQuerySet
 from sessions_app.rules.names import exact_fold, fold_name
 
 
@@ -27,6 +39,8 @@ class Row:
     points: int
     played: int
     wins: int
+    # The places that part it from a row that is level on points and wins.
+    countback: Finishes = ()
     # Places gained on the latest night, negative for places lost.
     moved: int = 0
     # Whether the latest night put the player in a table that others were already in.
@@ -52,15 +66,28 @@ class ScoredNight:
     scores: Mapping[str, Score]  # By player.
 
 
-@dataclass(frozen=True)
-class Table:
-    season: Season
+class Table(ABC):
     players: Mapping[str, Row]  # By key, the best first.
-    counted_nights: Sequence[ScoredNight]
-    # All its nights, as their records stand now. Those that do not count are here as well.
-    nights: Sequence[SeriesNight]
-    adjustments: Sequence[Adjustment]
-    merges: Mapping[str, str]
+
+    def __init__(
+        self, series: Series, season: Season, merges: Sequence[Merge], twins: Mapping[str, str]
+    ) -> None:
+        self.season, self._series, self._twins = season, series, twins
+        self.merges = {each.key: each.into_key for each in merges if each.holds_in(season.number)}
+
+    @property
+    @abstractmethod
+    def counted_nights(self) -> Sequence[ScoredNight]: ...
+
+    @cached_property
+    def nights(self) -> Sequence[SeriesNight]:
+        """All its nights, as their records stand now. Those that do not count are here as well."""
+        with snapshot():
+            return read_nights(self._series, self.season, self._twins)
+
+    @cached_property
+    def adjustments(self) -> Sequence[Adjustment]:
+        return list(self.season.adjustments.filter(withdraws=None, withdrawal=None))
 
     @property
     def rows(self) -> list[Row]:
@@ -69,7 +96,7 @@ class Table:
     @property
     def digest(self) -> str:
         """It differs for another season, and after any change to a row."""
-        rows = [(row.name, row.points, row.played, row.wins) for row in self.rows]
+        rows = [(row.place, row.name, row.points, row.played, row.wins) for row in self.rows]
         return hashlib.sha256(repr((self.season.number, rows)).encode()).hexdigest()
 
     @property
@@ -92,14 +119,121 @@ class Table:
     def row_of(self, key: str) -> Row | None:
         return self.players.get(player_of(key, self.merges))
 
+    def night_of(self, session: Session) -> SeriesNight | None:
+        return next((night for night in self.nights if session in night.sessions), None)
+
+    def dropped(self, key: str) -> dict[int, int]:
+        """The points of a player's nights beyond their best, by the night's id."""
+        if self.season.best_nights is None:
+            return {}
+        points = [(n.pk, n.scores[key].points) for n in self.counted_nights if key in n.scores]
+        return dict(sorted(points, key=lambda each: -each[1])[self.season.best_nights :])
+
+
+class _Archive:
+    """What a series' ended seasons stored."""
+
+    def __init__(self, series: Series) -> None:
+        self.players: dict[int, dict[str, Row]] = defaultdict(dict)  # By the season's id.
+        self.names: dict[str, str] = {}
+        self._nights: dict[int, list[ScoredNight]] = {}
+        rows = series.final_rows.values_list(
+            "season", "pk", "key", "name", "place", "points", "played", "wins", "countback"
+        )
+        for season, pk, key, name, place, points, played, wins, countback in rows:
+            if key:
+                self.names[key] = name
+            key, name = FinalRow.key_of(pk, key), name or BLANK_NAME
+            self.players[season][key] = Row(key, name, place, points, played, wins, (*countback,))
+        # The second of two names that fold alike has the first one's key, a tilde and its spelling.
+        doubled = {key.partition("~")[0] for key in self.names if "~" in key}
+        self.twins = {k: name for k, name in self.names.items() if k.partition("~")[0] in doubled}
+
+    def nights_of(self, season: Season) -> list[ScoredNight]:
+        if season.pk not in self._nights:
+            scores: dict[int, dict[str, Score]] = defaultdict(dict)
+            for row in season.final_rows.all():
+                key, name = row.player_key, str(row)
+                for night_id, *figures in row.scores:
+                    scores[night_id][key] = Score(key, name, *figures)
+            self._nights[season.pk] = [
+                ScoredNight(
+                    each.night_id, each.date, each.code, each.players, scores[each.night_id]
+                )
+                for each in season.final_nights.all()
+            ]
+        return self._nights[season.pk]
+
+
+class _EndedTable(Table):
+    def __init__(
+        self, series: Series, season: Season, merges: Sequence[Merge], archive: _Archive
+    ) -> None:
+        super().__init__(series, season, merges, archive.twins)
+        self.players, self._archive = archive.players[season.pk], archive
+
+    @property
+    def counted_nights(self) -> Sequence[ScoredNight]:
+        return self._archive.nights_of(self.season)
+
+
+class _PresentTable(Table):
+    def __init__(
+        self, series: Series, season: Season, merges: Sequence[Merge], archive: _Archive
+    ) -> None:
+        super().__init__(series, season, merges, archive.twins)
+        # Of a name's spellings, the one that is added last wins.
+        self.names = {
+            score.key: score.name
+            for night in self.nights[::-1]
+            if night.result
+            for score in night.result.scores
+        }
+        self.names |= {each.key: each.name for each in self.adjustments[::-1]}
+        self.names |= {merge.key: merge.name for merge in merges}
+        self.names |= {merge.into_key: merge.into_name for merge in merges} | archive.names
+        self.players = self._work_out()
+
+    @cached_property
+    def counted_nights(self) -> Sequence[ScoredNight]:
+        return [scored(night, self.merges) for night in self.nights if night.counts]
+
+    def _work_out(self) -> dict[str, Row]:
+        scores = [night.scores for night in self.counted_nights]
+        totals_of = partial(
+            add_up,
+            adjustments=[(player_of(a.key, self.merges), a.points) for a in self.adjustments],
+            best_nights=self.season.best_nights,
+            countback=self.season.countback,
+        )
+        totals, before = totals_of(scores), rank(totals_of(scores[:-1]))
+        places = rank(totals)
+        countback = deciding_finishes(totals[key] for key in places)
+        # Keys would put W0XYZ after W9XYZ, since a zero folds to the letter o.
+        order = sorted(places, key=lambda key: (places[key], exact_fold(self.names[key])))
+        return {
+            key: Row(
+                key=key,
+                name=self.names[key],
+                place=places[key],
+                points=totals[key].points,
+                played=totals[key].played,
+                wins=totals[key].wins,
+                countback=countback.get(totals[key], ()),
+                moved=before.get(key, places[key]) - places[key],
+                is_new=bool(before) and key not in before,
+            )
+            for key in order
+        }
+
 
 @dataclass(frozen=True)
 class Ledger:
     """All that has been played and scored in a series. Every reader shares it: change nothing."""
 
     tables: Sequence[Table]  # One for each season, the oldest first.
-    nights: Sequence[SeriesNight]
-    names: Mapping[str, str]  # The first spelling of every name that has been seen, by key.
+    # The first spelling of every name in a table, or in a friendly of this season, by key.
+    names: Mapping[str, str]
     merges: Sequence[Merge]  # Those in force now.
 
     @property
@@ -109,16 +243,21 @@ class Ledger:
     def table_of(self, season: int) -> Table | None:
         return next((table for table in self.tables if table.season.number == season), None)
 
-    def night_of(self, session: Session) -> SeriesNight | None:
-        return next((night for night in self.nights if session in night.sessions), None)
+    def table_with(self, session: Session) -> Table:
+        """That of the game's own season."""
+        if self.current.night_of(session):
+            return self.current
+        return self.table_of(session.membership.night.season.number) or self.current
 
+    def tables_with(self, sessions: SessionQuerySet) -> list[Table]:
+        """Those of the seasons that these games belong to."""
+        seasons = set(sessions.order_by().values_list("membership__night__season", flat=True))
+        return [table for table in self.tables if table.season.pk in seasons]
 
-# A season's rows by key, and the nights that count.
-_Standings = tuple[Mapping[str, Row], Sequence[ScoredNight]]
 
 _ledgers: BoundedCache[int, Ledger] = BoundedCache(size=32)
 # Every call outdates a ledger, but only the series' own events can outdate its ended seasons.
-_stored: BoundedCache[int, Mapping[int, _Standings]] = BoundedCache(size=32)
+_archives: BoundedCache[int, _Archive] = BoundedCache(size=32)
 
 
 def ledger_of(series: Series) -> Ledger:
@@ -146,77 +285,10 @@ def scored(night: SeriesNight, merges: Mapping[str, str]) -> ScoredNight:
 
 def _read(series: Series) -> Ledger:
     with snapshot():
-        nights = read_nights(series)
-        seasons = list(series.seasons.all())
-        adjustments = list(series.adjustments.filter(withdraws=None, withdrawal=None))
+        *ended, season = series.seasons.all()
         merges = list(series.merges.all())
-        version = (series.epoch, series.revision, len(seasons))
-        stored = _stored.get(series.pk, lambda: _read_stored(series), version)
-    names = {merge.key: merge.name for merge in merges}
-    names |= {merge.into_key: merge.into_name for merge in merges}
-    tables = []
-    for season in seasons:
-        its_nights = [night for night in nights if night.season == season.number]
-        its_adjustments = [each for each in adjustments if each.season_id == season.pk]
-        its_merges = {each.key: each.into_key for each in merges if each.holds_in(season.number)}
-        if not season.ended_at:
-            names |= {each.key: each.name for each in its_adjustments if each.key not in names}
-        for night in its_nights:
-            if night.result:
-                names |= {
-                    score.key: score.name for score in night.result.scores if score.key not in names
-                }
-        if season.ended_at:
-            players, counted = stored.get(season.pk, ({}, []))
-            names |= {key: row.name for key, row in players.items() if not row.is_blank}
-        else:
-            players, counted = _work_out(its_nights, its_adjustments, its_merges, names)
-        tables.append(Table(season, players, counted, its_nights, its_adjustments, its_merges))
-    return Ledger(tables, nights, names, [each for each in merges if each.parted_in is None])
-
-
-def _read_stored(series: Series) -> dict[int, _Standings]:
-    """By the season's id."""
-    players: dict[int, dict[str, Row]] = defaultdict(dict)
-    scores: dict[int, dict[str, Score]] = defaultdict(dict)
-    for row in series.final_rows.all():
-        key, name = row.player_key, str(row)
-        players[row.season_id][key] = Row(key, name, row.place, row.points, row.played, row.wins)
-        for night_id, *figures in row.scores:
-            scores[night_id][key] = Score(key, name, *figures)
-    nights = defaultdict(list)
-    for each in series.final_nights.all():
-        night = ScoredNight(
-            each.night_id, each.date, each.code, each.players, scores[each.night_id]
-        )
-        nights[each.season_id].append(night)
-    return {season: (players[season], nights[season]) for season in {*players, *nights}}
-
-
-def _work_out(
-    nights: Sequence[SeriesNight],
-    adjustments: Sequence[Adjustment],
-    merges: Mapping[str, str],
-    names: Mapping[str, str],
-) -> _Standings:
-    counted = [scored(night, merges) for night in nights if night.counts]
-    scores = [night.scores for night in counted]
-    adjusted = [(player_of(each.key, merges), each.points) for each in adjustments]
-    totals = add_up(scores, adjusted)
-    before = rank(add_up(scores[:-1], adjusted))
-    # Keys would put W0XYZ after W9XYZ, since a zero folds to the letter o.
-    places = sorted(rank(totals).items(), key=lambda each: (each[1], exact_fold(names[each[0]])))
-    players = {
-        key: Row(
-            key=key,
-            name=names[key],
-            place=place,
-            points=totals[key].points,
-            played=totals[key].played,
-            wins=totals[key].wins,
-            moved=before.get(key, place) - place,
-            is_new=bool(before) and key not in before,
-        )
-        for key, place in places
-    }
-    return players, counted
+        version = (series.epoch, series.revision, len(ended))
+        archive = _archives.get(series.pk, lambda: _Archive(series), version)
+        present = _PresentTable(series, season, merges, archive)
+    tables = [*(_EndedTable(series, each, merges, archive) for each in ended), present]
+    return Ledger(tables, present.names, [each for each in merges if each.parted_in is None])

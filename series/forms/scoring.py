@@ -1,5 +1,6 @@
 """What hosts do to the table: points, merged names, the end of a season, and prizes."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from typing import Any
@@ -13,7 +14,7 @@ from common import refusals
 from common.fields import LineField
 from common.words import number
 from series.forms.schedule import DayField
-from series.models import Series
+from series.models import Season, Series
 from series.rules.point_lists import (
     MOST_POINTS,
     name_columns,
@@ -21,6 +22,7 @@ from series.rules.point_lists import (
     points_in,
     whole_points,
 )
+from series.rules.points import MOST_PLACES
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.domain.names import clean_name
 from sessions_app.forms.fields import SENTENCE_LIMIT
@@ -38,6 +40,38 @@ def known_name(label: Any) -> LineField:
 class MergeForm(forms.Form):
     name = known_name(gettext_lazy("This name"))
     into = known_name(gettext_lazy("Counts as this player"))
+
+
+class ScaleForm(forms.Form):
+    scale = LineField(
+        label=gettext_lazy("Points for each place"),
+        max_length=200,
+        help_text=gettext_lazy("From first place down, for up to 20 places, such as 10 6 4 3 2 1."),
+    )
+    best_nights = forms.IntegerField(
+        label=gettext_lazy("How many of each player's best nights give points"),
+        required=False,
+        min_value=1,
+        max_value=999,
+        help_text=gettext_lazy("Left empty, every night counts."),
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, season: Season) -> None:
+        scale = " ".join(map(str, season.scale))
+        super().__init__(data, initial={"scale": scale, "best_nights": season.best_nights})
+
+    def clean_scale(self) -> list[int]:
+        typed = re.split(r"[\s,;]+", self.cleaned_data["scale"].strip(",; "))
+        if odd := [each for each in typed if not re.fullmatch(r"\d{1,3}", each)]:
+            words = _("“%(text)s” is not a whole number from 0 to 999.")
+            raise forms.ValidationError(words % {"text": odd[0]})
+        if len(typed) > MOST_PLACES:
+            words = _("At most %(most)s places can have points.")
+            raise forms.ValidationError(words % {"most": MOST_PLACES})
+        scale = [int(each) for each in typed]
+        if scale != sorted(scale, reverse=True):
+            raise forms.ValidationError(_("No place can have more points than the one above it."))
+        return scale
 
 
 class EndSeasonForm(forms.Form):

@@ -1,20 +1,29 @@
 """What a night is worth, and the order of the table (R22)."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise, takewhile
 
 from sessions_app.rules.outcome import places_by
 
-# Players read these numbers in templates/series/public.html and templates/sessions/rules.html.
 FOR_PLAYING = 1
-FOR_PLACE = {1: 10, 2: 6, 3: 4, 4: 3, 5: 2, 6: 1}
+FOR_TOP_GUNNER = 3
+USUAL_SCALE = (10, 6, 4, 3, 2, 1)  # For places 1 to 6.
+MOST_PLACES = 20
+
+# A player's places other than wins, the best first.
+Finishes = tuple[int, ...]
 
 
-def points_for(place: int, *, is_champion: bool, is_solo: bool) -> int:
+def points_for(
+    scale: Sequence[int], place: int, *, is_champion: bool, is_solo: bool, is_top_gunner: bool
+) -> int:
     if is_solo:
         return FOR_PLAYING
     scores_as = 1 if is_champion else max(place, 2)
-    return FOR_PLAYING + FOR_PLACE.get(scores_as, 0)
+    for_place = scale[scores_as - 1] if scores_as <= len(scale) else 0
+    return FOR_PLAYING + for_place + FOR_TOP_GUNNER * is_top_gunner
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +35,16 @@ class Score:
     place: int
     points: int
     won: bool
+    is_top_gunner: bool = False
+    is_solo: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Total:
     points: int = 0
     wins: int = 0
     played: int = 0
+    finishes: Finishes = ()  # Empty in a season without countback.
 
 
 def player_of(key: str, merges: Mapping[str, str]) -> str:
@@ -54,20 +66,66 @@ def by_player(scores: Iterable[Score], merges: Mapping[str, str]) -> dict[str, S
 
 
 def add_up(
-    nights: Iterable[Mapping[str, Score]], adjustments: Iterable[tuple[str, int]]
+    nights: Iterable[Mapping[str, Score]],
+    adjustments: Iterable[tuple[str, int]],
+    *,
+    best_nights: int | None,
+    countback: bool,
 ) -> dict[str, Total]:
-    totals: dict[str, Total] = {}
+    """Only a player's `best_nights` give points. Wins and finishes come from all their nights."""
+    scores: dict[str, list[Score]] = defaultdict(list)
     for night in nights:
         for player, score in night.items():
-            total = totals.get(player) or totals.setdefault(player, Total())
-            total.points += score.points
-            total.wins += score.won
-            total.played += 1
+            scores[player].append(score)
+    adjusted = dict.fromkeys(scores, 0)
     for player, points in adjustments:
-        totals.setdefault(player, Total()).points += points
-    return totals
+        adjusted[player] = adjusted.get(player, 0) + points
+    return {
+        player: Total(
+            points=extra + sum(sorted([s.points for s in own], reverse=True)[:best_nights]),
+            wins=sum([score.won for score in own]),
+            played=len(own),
+            finishes=_finishes(own) if countback else (),
+        )
+        for player, extra in adjusted.items()
+        for own in [scores[player]]
+    }
+
+
+def _finishes(scores: Iterable[Score]) -> Finishes:
+    """As for points, a first place without a champion is a second, and a solo game has none."""
+    places = [score.place for score in scores if not (score.won or score.is_solo)]
+    return tuple(sorted([2 if place == 1 else place for place in places]))
 
 
 def rank(totals: Mapping[str, Total]) -> dict[str, int]:
-    """Places by points and then wins, the best first. Players level on both share a place."""
-    return places_by({key: (totals[key].points, totals[key].wins) for key in sorted(totals)})
+    """Places by points, wins, second places and so on. Players level on all share a place."""
+    return places_by({key: _merit(totals[key]) for key in sorted(totals)})
+
+
+def _merit(total: Total) -> tuple[int, int, Finishes]:
+    return total.points, total.wins, tuple([-place for place in total.finishes])
+
+
+def deciding_place(ahead: Finishes, behind: Finishes) -> int:
+    """The best place that the player who is ahead has taken more often."""
+    return ahead[_shared(ahead, behind)]
+
+
+def deciding_finishes(ranked: Iterable[Total]) -> dict[Total, Finishes]:
+    """For totals that only countback parts from another: as many finishes as it takes to see it."""
+    shown = {}
+    for _, group in groupby(ranked, key=lambda total: (total.points, total.wins)):
+        level = list(group)
+        depths: dict[Finishes, int] = {}
+        for ahead, behind in pairwise(dict.fromkeys(total.finishes for total in level)):
+            depths[behind] = _shared(ahead, behind) + 1
+            depths[ahead] = max(depths.get(ahead, 0), depths[behind])
+        for total in level if depths else ():
+            worst = max(total.finishes[: depths[total.finishes]], default=0)
+            shown[total] = tuple(place for place in total.finishes if place <= worst)
+    return shown
+
+
+def _shared(one: Finishes, other: Finishes) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))

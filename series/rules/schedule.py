@@ -19,7 +19,7 @@ class Schedule:
     zone: tzinfo
     weekdays: tuple[int, ...]  # Monday is 0.
     every_weeks: int = 1
-    weeks_of_month: tuple[int, ...] = ()  # 1 to 4, or LAST_WEEK.
+    weeks_of_month: tuple[int, ...] = ()  # 1 to 5, or LAST_WEEK.
 
     def days_from(self, earliest: date) -> Iterator[date]:
         """The scheduled days from that one on, without end."""

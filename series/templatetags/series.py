@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from series.domain.dates import what_is_on_in
 from series.domain.players import Tonight, paper_seats_on_offer, tonight_of
+from series.domain.scale import describe_countback, describe_scale
 from series.domain.schedule import describe_schedule
 from series.domain.table import Table, ledger_of
 from series.models import Series
@@ -26,6 +27,8 @@ def day_in(moment: datetime, series: Series) -> str:
 
 
 register.filter(describe_schedule)
+register.filter(describe_scale)
+register.filter(describe_countback)
 register.simple_tag(paper_seats_on_offer)
 
 
@@ -52,10 +55,7 @@ def points_tonight(series: Series, session: Session, entry: Entry) -> Tonight | 
 
 @register.simple_tag
 def table_for_screen(series: Series, session: Session) -> Table:
-    """That of the game's own season."""
-    ledger = ledger_of(series)
-    night = ledger.night_of(session)
-    return (night and ledger.table_of(night.season)) or ledger.current
+    return ledger_of(series).table_with(session)
 
 
 @register.simple_tag

@@ -63,11 +63,13 @@ def season(request: HttpRequest, series: Series, number: int) -> HttpResponse:
 @shared_series_page
 def player(request: HttpRequest, series: Series, key: str) -> HttpResponse:
     ledger = ledger_of(series)
-    seasons = seasons_of(ledger, key) if key in ledger.names else []
+    # A key that starts with a tilde stands for a name that the admin has blanked.
+    seasons = [] if key.startswith("~") else seasons_of(ledger, key)
     if not seasons:
         return refusal_page(request, _("Nobody of that name has a result in this series."), 404)
-    name = seasons[0].row.name if seasons[0].row else ledger.names[key]
-    other_names = sorted({ledger.names[each] for each in keys_with(ledger, key)} - {name})
+    latest = seasons[0]
+    name = latest.row.name if latest.row else ledger.names.get(key, latest.nights[0].score.name)
+    other_names = sorted({ledger.names.get(each, name) for each in keys_with(ledger, key)} - {name})
     context = {"series": series, "name": name, "other_names": other_names, "seasons": seasons}
     return render(request, "series/player.html", context)
 

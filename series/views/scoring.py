@@ -1,4 +1,4 @@
-"""The hosts' pages for names, seasons, prizes and spreadsheets."""
+"""The hosts' pages for the scale, names, seasons, prizes and spreadsheets."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -14,15 +14,28 @@ from series.domain import scoring
 from series.domain import seasons as series_seasons
 from series.domain.players import merged_names_that_met
 from series.domain.prizes import note_handed_over, note_still_owed, prizes_owed
+from series.domain.scale import set_scale
 from series.domain.spreadsheets import adjustment_rows, attendance_rows, standings_rows
 from series.domain.table import current_table, ledger_of
-from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm
+from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm, ScaleForm
 from series.models import Series
 from series.views.access import series_host_page
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import get_or_post, posted
 
 _PODIUM = 5
+
+
+@get_or_post
+@series_host_page
+def scale(request: HttpRequest, series: Series, host: User) -> HttpResponse:
+    form = ScaleForm(posted(request), series.seasons.latest("number"))
+    if form.is_valid():
+        set_scale(series, host, **form.cleaned_data)
+        messages.success(request, _("The points are saved, and the table follows them."))
+        return redirect(series.dashboard_url)
+    context = {"series": series, "form": form}
+    return render(request, "series/scale.html", context, status=form_status(form))
 
 
 @get_or_post

@@ -34,13 +34,14 @@ ROUTES = {
         actions="part still_owed",
         parameters=_in_series,
     ),
-    **listed("series", HOST, forms="withdraw_points", parameters=_in_series),
+    **listed("series", HOST, forms="withdraw_points scale", parameters=_in_series),
     **listed("series", HOST, actions="friendly paper_seats"),
     **in_the_admin("series", "adjustment finalrow handover merge season series serieslogentry"),
 }
 amend(ROUTES, "play", has_page=False)
 amend(ROUTES, "public", queries=("", "?q=a"))
 amend(ROUTES, "points", fields={"points": "3"})
+amend(ROUTES, "scale", fields={"scale": "5 3"})
 amend(ROUTES, "date", fields={"change": "skip"})
 amend(ROUTES, "schedule", fields={"weekdays": "0", "start_time": "20:00"})
 

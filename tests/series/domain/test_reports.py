@@ -104,7 +104,10 @@ def test_exports_keep_names_as_text(host, host_client):
         content = host_client.get(f"/series/FRIDAY/seasons/1/{file}").content
         return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))[1:]
 
-    assert rows("standings.csv") == [["1", "'=1+1", "11", "1", "1"], ["2", "007", "8", "2", "0"]]
+    assert rows("standings.csv") == [
+        ["1", "'=1+1", "11", "1", "1", ""],
+        ["2", "007", "8", "2", "0", ""],
+    ]
     assert sorted(rows("attendance.csv")) == [["'=1+1", "1", "11", ""], ["007", "2", "7", "1"]]
     content = host_client.get("/series/FRIDAY/seasons/1/season.xlsx").content
     workbook = openpyxl.load_workbook(io.BytesIO(content))
