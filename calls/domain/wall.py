@@ -1,10 +1,8 @@
-"""What the big screen shows: the wall of names, and the podium."""
+"""The big screen's wall of names."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from calls.domain.position import Position
-from sessions_app.domain.nights import NightResult
 
 # How many names each of the style sheet's layouts holds. More cannot be read across a hall.
 _SIZES = (6, 16, 30, 52, 80, 120)
@@ -12,7 +10,6 @@ MOST_NAMES = _SIZES[-1]
 # When not everybody afloat fits, a few names in large letters are better than many in small ones.
 _SAMPLE = 52
 _ROOM_FOR_THE_SUNK = 12
-_PODIUM_STEPS = 3
 
 
 @dataclass(frozen=True)
@@ -30,12 +27,6 @@ class Wall:
     @property
     def size(self) -> int:
         return _size_for(len(self.tiles))
-
-
-@dataclass(frozen=True)
-class Step:
-    place: int
-    names: list[str]
 
 
 def wall_of(position: Position) -> Wall:
@@ -61,15 +52,6 @@ def wall_of(position: Position) -> Wall:
     shown = [*leaders[:room_afloat], *gone[:room_gone]]
     shown.sort(key=lambda entry: names[entry].casefold())
     return Wall([tile(entry) for entry in shown], len(leaders) - room_afloat)
-
-
-def podium_of(night: NightResult) -> list[Step]:
-    """Everybody in the first three places. A tie shares a step."""
-    placed = [(p.place, p.name) for p in night.players if p.place and p.place <= _PODIUM_STEPS]
-    return [
-        Step(place, [name for _, name in tied])
-        for place, tied in groupby(placed, key=lambda pair: pair[0])
-    ]
 
 
 def _room_for(afloat: int, gone: int) -> tuple[int, int]:

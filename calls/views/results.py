@@ -9,6 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from calls.domain.position import shared_position
 from calls.domain.results import (
     calls_sheet,
     how_it_stands,
@@ -17,10 +18,12 @@ from calls.domain.results import (
     summary,
     verdict_on,
 )
+from calls.domain.story import turning_points
 from calls.views.access import public_page
 from common.addresses import absolute_url
 from common.spreadsheets import csv_response, xlsx_response
 from sessions_app.domain.nights import night_of, result_shown_for
+from sessions_app.domain.podium import podium_of
 from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.live.page_cache import shared_file
 from sessions_app.models import Session
@@ -29,7 +32,7 @@ from sessions_app.models import Session
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
-        night = result_shown_for(session)
+        night, position = result_shown_for(session), shared_position(session)
         page = Paginator(night.players, PAGE_SIZE).get_page(request.GET.get("page"))
         with translation.override(session.language):
             words = summary(session, night, absolute_url(request, request.path))
@@ -37,6 +40,10 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
             "night": night,
             "games": [(game, how_it_stands(game)) for game in night_of(session)],
             "verdict": verdict_on(night),
+            "podium": podium_of(night) if night.has_outcome and not night.is_in_playoff else [],
+            "story": list(turning_points(position)),
+            "fleets": position.results.roster_size - len(position.out_of_play),
+            "left": position.left_after_each_call,
             "page": page,
             "rows": standings_of(list(page)),
             "summary": words,

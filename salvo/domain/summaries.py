@@ -22,7 +22,6 @@ from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.outcomes import ACTIVE, ELIMINATED
 from sessions_app.models import Outcome, Session, StatusChange
 
-_ON_THE_PODIUM = 3
 # A round has one wave for each shot at most, so this comes after every wave.
 _AFTER_THE_ROUND = MAX_SHOTS + 1
 
@@ -161,15 +160,6 @@ def standings_with_places(position: Position) -> list[Standing]:
         is_settled = position.verdict or standing.status != ACTIVE
         found.append(replace(standing, place=placed.place if is_settled else None))
     return found
-
-
-def podium(placed: Sequence[Standing]) -> list[tuple[int, str]]:
-    """Places 1 to 3, each with the names of those who share it. A tie can leave a place empty."""
-    names: dict[int, list[str]] = {}
-    for standing in placed:
-        if standing.place and standing.place <= _ON_THE_PODIUM:
-            names.setdefault(standing.place, []).append(standing.playing_name)
-    return [(place, list_words(shared)) for place, shared in names.items()]
 
 
 def round_lines(position: Position, latest: int | None) -> list[RoundLine]:

@@ -19,7 +19,6 @@ from salvo.domain.shots import shots_of, sinkings_in
 from salvo.domain.subscriptions import deadlines_calendar, rounds_feed
 from salvo.domain.summaries import (
     describe_ending,
-    podium,
     report_of,
     round_lines,
     round_status,
@@ -29,8 +28,11 @@ from salvo.domain.summaries import (
 from salvo.models import Publication
 from salvo.views.access import MODE, spectator_page
 from salvo.views.texts_to_copy import forum_of, in_each_style
+from sessions_app.domain.nights import result_shown_for
+from sessions_app.domain.podium import podium_of
 from sessions_app.models import Session
 from sessions_app.views.access import public_page
+from sessions_app.views.screen import ending_scene, lobby_scene
 
 # Results lists this many of the latest rounds, unless it is asked for all of them.
 _LATEST_ROUNDS = 10
@@ -52,12 +54,14 @@ def watch_context(position: Position) -> dict[str, Any]:
 
 
 def display(request: HttpRequest, session: Session) -> HttpResponse:
-    context: dict[str, Any] = {"session": session, "origin": absolute_url(request, "")}
+    context: dict[str, Any] = {"session": session}
     if session.is_locked:
         position = Position.of(session)
         context |= watch_context(position) | _places_context(position)
+        in_play = {"scene": "play", "origin": absolute_url(request, "")}
+        context |= ending_scene(session) if position.is_decided else in_play
     else:
-        context["names"] = list(session.entries.values_list("name", flat=True))
+        context |= lobby_scene(request, session)
     return render(request, "salvo/display.html", context)
 
 
@@ -71,6 +75,8 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
         context |= _places_context(position) | {
             "round": round_status(position),
             "outcome": describe_ending(position),
+            "podium": podium_of(result_shown_for(session)) if position.is_decided else [],
+            "left": [len(each.survivors) for each in position.game.rounds],
             "rounds": lines,
             "published": len(position.publications),
         }
@@ -153,7 +159,6 @@ def _places_context(position: Position) -> dict[str, Any]:
     return {
         "standings": standings,
         "champion": next((each for each in standings if each.is_champion), None),
-        "podium": podium(standings),
         "is_decided": position.is_decided,
     }
 

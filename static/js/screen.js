@@ -1,6 +1,9 @@
-// Shrinks the text of each element with data-fit until it fits its box. A style sheet cannot know
-// how long a name is, or how much of the screen the notices have taken.
+// The big screen. The server draws it; this fits the text and counts down to the start.
 
+import { onState } from "./live.js";
+import { gettext } from "./words.js";
+
+const DAY_SECONDS = 24 * 60 * 60;
 const STEP = 0.93;
 // A word that is still too wide after this many steps is broken across lines.
 const STEPS_BEFORE_BREAKING = 8;
@@ -15,7 +18,9 @@ function overflows(element) {
   return element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight + sizeOf(element) / 5;
 }
 
-export function fitText() {
+// Shrinks the text of each element with data-fit until it fits its box. A style sheet cannot know
+// how long a name is, or how much of the screen the notices have taken.
+function fitText() {
   const smallest = Math.max(SMALLEST * Math.min(innerHeight, (innerWidth * 9) / 16), SMALLEST_PIXELS);
   let elements = [...document.querySelectorAll("[data-fit]")];
   for (const element of elements) Object.assign(element.style, { fontSize: "", overflowWrap: "" });
@@ -29,3 +34,23 @@ export function fitText() {
     elements = shrinking.filter(([element, size]) => sizeOf(element) < size + 0.1).map(([element]) => element);
   }
 }
+
+// Until the last day, the start stays as the server wrote it.
+function countDown() {
+  const timer = document.querySelector("[data-starts-at]");
+  if (!timer) return;
+  const seconds = Math.ceil((Date.parse(timer.dataset.startsAt) - Date.now()) / 1000);
+  if (seconds <= 0) {
+    timer.textContent = gettext("Starting soon");
+  } else if (seconds < DAY_SECONDS) {
+    const time = new Date(seconds * 1000).toISOString().slice(11, 19).replace(/^00:0?|^0/, "");
+    timer.textContent = gettext("Starts in %(time)s", { time });
+  }
+}
+
+onState(() => {
+  countDown();
+  fitText();
+});
+setInterval(countDown, 250);
+window.addEventListener("resize", fitText);
