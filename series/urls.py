@@ -24,6 +24,7 @@ _public = [
     path("play/", public.play, name="play"),
     path("standings.json", public.standings, name="standings"),
     path("seasons/<int:number>/", public.season, name="season"),
+    path("seasons/<int:number>/me/", public.own_row, name="own_row"),
     path("players/<str:key>/", public.player, name="player"),
     path("log/", shared_series_page(log.public_log), name="log"),
     path("poster/", public.poster, name="poster"),

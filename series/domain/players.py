@@ -11,6 +11,7 @@ from series.domain.nights import SeriesNight
 from series.domain.table import Ledger, Row, ScoredNight, Table, ledger_of, scored
 from series.models import Adjustment, Series
 from series.rules.points import Score, player_of
+from sessions_app.domain.lookups import seats_played
 from sessions_app.domain.names import KnownPlayer
 from sessions_app.domain.seats import printable_entries
 from sessions_app.models import Entry, Session, Substitution
@@ -156,6 +157,15 @@ def tonight_of(series: Series, session: Session, entry: Entry) -> Tonight | None
     awaits_playoff = is_open and is_tied and could_play_off
     row = table.row_of(score.key)
     return Tonight(points, row, len(table.players), awaits_playoff, night.last_game.is_closed)
+
+
+def row_of_device(series: Series, table: Table, device: str) -> Row | None:
+    """The row of the name under which the device last played in the series."""
+    games = set(series.sessions().values_list("pk", flat=True))
+    names = (each.name for each in seats_played(device) if each.session_id in games)
+    known = ledger_of(series).names
+    keys = (key_named(known, name) for name in names)
+    return next((row for key in keys if key and (row := table.row_of(key))), None)
 
 
 def paper_seats_on_offer(series: Series, session: Session) -> list[str]:

@@ -44,7 +44,10 @@ def hosted_series(host: User) -> Iterable[Series]:
 
 @register.simple_tag
 def listed_series(organizer: User | None) -> Iterable[Series]:
-    offered = Series.objects.on_offer().order_by("title")
+    """Not those with a game on offer, which the same page lists as a game."""
+    games = Session.objects.on_offer().values("pk")
+    offered = Series.objects.on_offer().exclude(nights__memberships__session__in=games)
+    offered = offered.order_by("title")
     return offered.filter(organizer=organizer) if organizer else offered
 
 

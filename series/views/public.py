@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from common.addresses import absolute_url, reach
 from series.domain.calendar import series_calendar
 from series.domain.dates import coming_dates, what_is_on_in
-from series.domain.players import keys_with, seasons_of
+from series.domain.players import keys_with, row_of_device, seasons_of
 from series.domain.schedule import describe_schedule
 from series.domain.table import Table, current_table, ledger_of
 from series.models import Series
@@ -57,6 +57,15 @@ def season(request: HttpRequest, series: Series, number: int) -> HttpResponse:
     if table is None:
         return refusal_page(request, _("This series has no such season."), 404)
     return render(request, "series/season.html", _table_context(request, series, table))
+
+
+@require_safe
+@series_page
+def own_row(request: HttpRequest, series: Series, number: int) -> HttpResponse:
+    """Where the reader stands. The table's page is shared by everybody, so it asks for this."""
+    table = ledger_of(series).table_of(number)
+    row = table and row_of_device(series, table, devices.device_of(request))
+    return render(request, "series/parts/own_row.html", {"row": row, "table": table})
 
 
 @require_safe

@@ -1,9 +1,7 @@
-// The big screen. The server draws it; this fits the text and counts down to the start.
+// The big screen. The server draws it; this fits the text to it.
 
 import { onState } from "./live.js";
-import { gettext } from "./words.js";
 
-const DAY_SECONDS = 24 * 60 * 60;
 const STEP = 0.93;
 // A word that is still too wide after this many steps is broken across lines.
 const STEPS_BEFORE_BREAKING = 8;
@@ -35,22 +33,5 @@ function fitText() {
   }
 }
 
-// Until the last day, the start stays as the server wrote it.
-function countDown() {
-  const timer = document.querySelector("[data-starts-at]");
-  if (!timer) return;
-  const seconds = Math.ceil((Date.parse(timer.dataset.startsAt) - Date.now()) / 1000);
-  if (seconds <= 0) {
-    timer.textContent = gettext("Starting soon");
-  } else if (seconds < DAY_SECONDS) {
-    const time = new Date(seconds * 1000).toISOString().slice(11, 19).replace(/^00:0?|^0/, "");
-    timer.textContent = gettext("Starts in %(time)s", { time });
-  }
-}
-
-onState(() => {
-  countDown();
-  fitText();
-});
-setInterval(countDown, 250);
+onState(fitText);
 window.addEventListener("resize", fitText);

@@ -22,7 +22,7 @@ ROUTES = {
     **listed(
         "series",
         ANYONE,
-        pages="public play standings season player log poster qr calendar",
+        pages="public play standings season own_row player log poster qr calendar",
         parameters=_in_series,
     ),
     **listed("series", SIGNED_IN, forms="new"),

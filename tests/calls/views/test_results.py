@@ -135,3 +135,18 @@ def test_those_who_share_a_place_are_in_the_order_of_their_names(client, host):
     names = ["K0ABC", "k5ABC", "K9ABC"]
     page = visit(client, radio(host, names[::-1]), "results").text
     assert sorted(names, key=page.index) == names
+
+
+def test_results_tell_the_story_under_a_podium_and_fold_the_table_away(client, host):
+    session = sink(seeded_radio(host, ("Ada", "Bjørn", "Cy")), "Bjørn")
+    page = visit(client, session, "results").text
+    assert ('class="podium"' in page, 'id="standings" open' in page) == (False, True)
+
+    page = visit(client, sink(session, "Cy"), "results").text
+    steps = re.findall(r'class="place-(\d)">.*?<bdi>(\w+)', page, re.S)
+    assert steps == [("1", "Ada"), ("2", "Cy"), ("3", "Bjørn")]
+    assert re.findall(r"\?call=\d+.*\s*<p>(.*)</p>", page) == [
+        "Bjørn is out; 2 left. First out! The final two!",
+        "Cy is out; 1 left.",
+    ]
+    assert 'id="standings" open' not in page

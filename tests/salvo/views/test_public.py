@@ -108,7 +108,8 @@ class TestResults:
         page = words(get(sink(sink(game, 4), 5), "results/"))
         assert "Champion Ada" in page.split("Standings")[0]
         assert "1st Ada Winner 2nd Ed" in page
-        assert "afloat. Ada 1st Ed 2nd Di 3rd" in words(get(game, "display/"))
+        assert "afloat. Ada 1 Ed 2 Di 3" in page
+        assert "afloat. Ada 1 Ed 2 Di 3" in words(get(game, "display/"))
 
     def test_a_win_by_disqualification_says_so_wherever_it_is_told(self, host):
         game = sink(locked_salvo(host), 2, 3, 4)

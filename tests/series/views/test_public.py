@@ -92,6 +92,32 @@ def test_search_engines_are_asked_to_leave_out_all_of_an_unlisted_series(host, c
         assert ("noindex" not in client.get(f"/s/FRIDAY/{page}").text) == listed
 
 
+def test_the_home_page_lists_tonights_game_once(host, client):
+    series = new_series(host, title="Open net")
+    assert client.get("/").text.count(f'href="{series.link_url}"') == 1
+    game = open_game(series)
+    home = client.get("/").text
+    assert (home.count("Open net"), home.count(game.get_absolute_url())) == (1, 1)
+
+
+def test_a_night_shows_players_the_series_code_and_not_its_own(host, client):
+    game = open_game(new_series(host), ["Ada"])
+    for page in ("", "roster/", "results/", "display/"):
+        shown = words(client.get(f"/g/{game.code}/{page}"))
+        assert ("FRIDAY" in shown, game.code in shown) == (True, False)
+
+
+def test_only_the_reader_is_told_which_row_is_theirs(host, client):
+    play_night(new_series(host), "Ada", "Bo")
+    own = phone_of("Bo").get("/s/FRIDAY/seasons/1/me/").text
+    assert 'data-own-row="bo"' in own
+    assert "You are 2nd of 2 in the table, with 7 points." in own
+    assert 'data-player="bo"' in client.get("/s/FRIDAY/").text
+    assert phone_of("Bo").get("/s/FRIDAY/").text == client.get("/s/FRIDAY/").text
+    assert "data-own-row" not in client.get("/s/FRIDAY/seasons/1/me/").text
+    assert "data-own-row" not in phone_of("Bo").get("/s/FRIDAY/seasons/9/me/").text
+
+
 def test_a_board_shows_the_points_won_and_the_place(host):
     game = play_night(new_series(host), "Ada", "Bo")
     said = "You won 7 points. You are 2nd of 2 in the table, with 7 points."

@@ -194,7 +194,7 @@ def test_the_admin_renames_the_community(admin_client, client):
     for name in ["Harbour Club", "<i>Harbour\u202e"]:
         admin_client.post(page_of(Community, "add/"), {"name": name, "independence": "Our own."})
     row = Community.objects.get().pk
-    assert "&lt;i&gt;Harbour.</strong> Our own." in client.get("/").text
+    assert "belongs to &lt;i&gt;Harbour. Our own." in client.get("/rules/").text
     assert admin_client.get(page_of(Community)).url == page_of(Community, f"{row}/change/")
     assert admin_client.post(page_of(Community, f"{row}/delete/")).status_code == 403
 

@@ -7,6 +7,7 @@ import pytest
 import time_machine
 from django.test import Client
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from accounts.models import User
 from sessions_app.domain import community, joining, notices, roster, settings
@@ -62,6 +63,19 @@ def test_the_form_goes_at_the_deadline(host):
     with time_machine.travel(deadline):
         assert JOIN not in page_of(session)
         assert "its deadline has passed" in page_of(session)
+
+
+def test_the_home_page_is_a_picture_and_a_few_words(client):
+    page = client.get("/").text
+    assert 'role="img"' in page
+    assert len(strip_tags(page.partition("<body")[2].partition(">")[2]).split()) < 60
+
+
+def test_organizers_are_a_choice_only_when_there_are_several(client, host):
+    radio(host, locked=False)
+    assert "choose an organizer" not in client.get("/").text
+    radio(User.objects.create_user("cora"), locked=False)
+    assert "choose an organizer" in client.get("/").text
 
 
 def test_a_full_game_says_so(client, host):

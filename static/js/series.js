@@ -1,0 +1,13 @@
+// A series' public pages stay up to date, and mark the reader's own row of the table.
+
+import "./refresh.js";
+
+function markOwnRow() {
+  const key = document.querySelector("[data-own-row]")?.dataset.ownRow;
+  for (const row of document.querySelectorAll("[data-player]")) {
+    if (row.dataset.player === key) row.setAttribute("aria-current", "true");
+  }
+}
+
+document.addEventListener("htmx:afterSettle", markOwnRow);
+markOwnRow();
