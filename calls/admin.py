@@ -27,6 +27,7 @@ from calls.models import (
 )
 from calls.rules.formats import LIVES, OFFICIAL
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin, SessionFilter
+from sessions_app.domain.autopilot import host_or_site
 from sessions_app.models import Entry, Session
 
 # Finding the sunk fleets means rebuilding whole rosters, so one list looks at only so many.
@@ -87,12 +88,25 @@ class _FleetAdmin(_Admin):
 
 @admin.register(Call)
 class CallAdmin(_Admin):
-    list_display = ["__str__", "session", "source", "stands", "by", "created_at"]
+    list_display = ["__str__", "session", "source", "stands", "made_by", "created_at"]
     list_select_related = ["session", "by", "reversal"]
     list_filter = [SessionFilter, _UndoneFilter, "source", "created_at"]
     search_fields = ["coordinate__iexact", *BY_SESSION]
     search_help_text = "A coordinate, a title or a game code."
-    fields = ["session", "number", "coordinate", "source", "by", "created_at", "undone", "move"]
+    fields = [
+        "session",
+        "number",
+        "coordinate",
+        "source",
+        "made_by",
+        "created_at",
+        "undone",
+        "move",
+    ]
+
+    @admin.display(description="by", ordering="by")
+    def made_by(self, call: Call) -> str:
+        return host_or_site(call.by)
 
     @admin.display(description="still stands", boolean=True)
     def stands(self, call: Call) -> bool:
@@ -128,9 +142,13 @@ class ClaimAdmin(_Admin):
 
 @admin.register(AfloatCheck)
 class AfloatCheckAdmin(_Admin):
-    list_display = ["entry", "session", "history_length", "by", "created_at"]
+    list_display = ["entry", "session", "history_length", "checked_by", "created_at"]
     list_select_related = ["entry", "session", "by"]
-    fields = ["entry", "session", "history_length", "claim", "by", "created_at"]
+    fields = ["entry", "session", "history_length", "claim", "checked_by", "created_at"]
+
+    @admin.display(description="by", ordering="by")
+    def checked_by(self, check: AfloatCheck) -> str:
+        return host_or_site(check.by)
 
 
 @admin.register(Disclosure)
@@ -179,7 +197,7 @@ class EliminationAdmin(_FleetAdmin):
 
     @admin.display(description="verified by", ordering="by__display_name")
     def verifier(self, elimination: Elimination) -> str:
-        return str(elimination.by)
+        return host_or_site(elimination.by)
 
     @admin.display(description="verified on", ordering="created_at")
     def verified_at(self, elimination: Elimination) -> str:

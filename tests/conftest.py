@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.postgres",
     "tests.support.browser",
     "tests.support.games",
+    "tests.support.due",
 ]
 
 settings.register_profile(

@@ -5,16 +5,21 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
 
 from django.db import DatabaseError, connection
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from outbox.domain import reminders
+from outbox.domain import leases, queueing, reminders
 from outbox.domain.leases import ahead_of_clock
 from outbox.domain.sending import work_on
 from outbox.models import Bookmark, Delivery, Destination
 from series.models import SeriesLogEntry
+from sessions_app.domain.due import site_diary
+from sessions_app.rules.appointments import Appointment
 
 # `tick` is run every minute, and a last request may take another fifteen seconds.
 _SECONDS_FOR_TICK = 30
@@ -73,9 +78,27 @@ def destinations_with_work() -> list[int]:
         | (may_send & Exists(Delivery.objects.filter(**own).ready()))
     )
     busy = Destination.objects.filter(has_work | ahead_of_clock())
-    bookmarks = Bookmark.objects.filter(destination__in=free)
-    to_remind = {bookmark.destination_id for bookmark, _ in reminders.due(bookmarks)}
-    return sorted({*busy.values_list("pk", flat=True), *to_remind})
+    return sorted(busy.values_list("pk", flat=True))
+
+
+@site_diary
+def reminders_due(until: datetime) -> list[Appointment]:
+    """Due work only puts a reminder in its queue, so it never waits for another site."""
+    if not Destination.objects.exists():
+        return []
+    bookmarks = Bookmark.objects.filter(destination__in=Destination.objects.running().unleased())
+    due = {bookmark.destination_id: each.due_from for bookmark, each in reminders.due(bookmarks)}
+    return [Appointment(at, f"Destination {pk}", partial(_queue, pk)) for pk, at in due.items()]
+
+
+def _queue(pk: int) -> str:
+    if lease := leases.take(pk):
+        try:
+            with suppress(leases.LeaseLost):
+                queueing.collect(lease, lease.renew())
+        finally:
+            lease.release()
+    return ""
 
 
 def _start(pk: int, sentences: list[str], must_stop: Callable[[], bool]) -> threading.Thread:

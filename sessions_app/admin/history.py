@@ -9,6 +9,7 @@ from django.utils.html import format_html_join
 from django.utils.text import Truncator, capfirst
 
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin, SessionFilter
+from sessions_app.domain.autopilot import is_by_site
 from sessions_app.domain.outcomes import Statuses
 from sessions_app.models import (
     Announcement,
@@ -146,13 +147,17 @@ class AnnouncementAdmin(ReadOnlyAdmin):
 
 @admin.register(LogEntry)
 class LogEntryAdmin(ReadOnlyAdmin):
-    list_display = ["created_at", "session", "what", "by", "public"]
+    list_display = ["created_at", "session", "what", "done_by", "public"]
     list_select_related = ["session", "by"]
     list_filter = [SessionFilter, "public", "action", "created_at"]
     search_fields = ["text", "private_note", "by__username", "by__display_name", *BY_SESSION]
     search_help_text = "A player, a host, a game code or any words from the log."
     ordering = ["-pk"]
-    fields = ["text", "private_note", "session", "action", "public", "by", "created_at"]
+    fields = ["text", "private_note", "session", "action", "public", "done_by", "created_at"]
+
+    @admin.display(description="by", ordering="by")
+    def done_by(self, entry: LogEntry) -> object:
+        return "the site" if is_by_site(entry.session, entry) else entry.by
 
     @admin.display(description="what happened")
     def what(self, entry: LogEntry) -> str:

@@ -13,7 +13,7 @@ from accounts.models import User
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
 from sessions_app.domain.notices import take_down_servers_notice
-from sessions_app.models import Session
+from sessions_app.models import Hosted, LogEntry, Session
 
 Step, Halt = Session.Step, Session.Halt
 
@@ -34,6 +34,16 @@ class HandedBack(Event):
 
     def sentence(self) -> str:
         return _("The game no longer runs by itself. The hosts run it from here.")
+
+
+def host_or_site(by: User | None) -> str:
+    """Who made a call or a check. No player can, so without a host it was the site."""
+    return str(by) if by else _("the site")
+
+
+def is_by_site(hosted: Hosted, entry: LogEntry) -> bool:
+    """Players' own actions name no host either."""
+    return entry.by_id is None and entry.action in hosted.game.site_actions
 
 
 def plan(session: Session, step: Step | None, at: datetime | None = None) -> None:

@@ -19,13 +19,14 @@ from sessions_app.rules.appointments import Appointment, Urgency
 
 # It is given the sessions that are of interest, and a time. It lists what is due by then.
 Diary = Callable[[QuerySet[Session], datetime], Iterable[Appointment]]
+SiteDiary = Callable[[datetime], Iterable[Appointment]]
 
 # Set in a process that does due work unasked, as those of `battleship serve` do.
 keeping_time = threading.Event()
 
 _log = logging.getLogger("battleship.clock")
 _diaries: list[tuple[Diary, Urgency]] = []
-_site_diaries: list[Callable[[datetime], Iterable[Appointment]]] = []
+_site_diaries: list[SiteDiary] = []
 _failing: set[str] = set()
 
 
@@ -39,9 +40,10 @@ def diary(urgency: Urgency) -> Callable[[Diary], Diary]:
     return register
 
 
-def site_diary(function: Callable[[datetime], Iterable[Appointment]]) -> None:
+def site_diary(function: SiteDiary) -> SiteDiary:
     """Registers a function that lists appointments which no session's page may ask for."""
     _site_diaries.append(function)
+    return function
 
 
 def do_due_work(

@@ -7,6 +7,7 @@ from django.utils import translation
 
 from common.cache import BoundedCache
 from common.snapshot import snapshot
+from sessions_app.domain.autopilot import is_by_site
 from sessions_app.domain.outcomes import Statuses
 from sessions_app.models import Entry, HistoryRow, Outcome, Session
 from sessions_app.records.closing import closing_fingerprint
@@ -30,9 +31,13 @@ def closing_fingerprint_of(session: Session) -> str | None:
     )
 
 
-def stamp(row: HistoryRow) -> dict[str, str | None]:
-    """When a history row was added, and by which host."""
-    return {"at": _time(row.created_at), "by": str(row.by) if row.by else None}
+def stamp(row: HistoryRow, *, by_site: bool = False) -> dict[str, Any]:
+    """When a history row was added, and by which host.
+
+    `by_site` is left out unless true, so that older records keep their closing fingerprints.
+    """
+    stamped = {"at": _time(row.created_at), "by": str(row.by) if row.by else None}
+    return {**stamped, "by_site": True} if by_site else stamped
 
 
 def _record(session: Session) -> dict[str, Any]:
@@ -69,7 +74,7 @@ def _record(session: Session) -> dict[str, Any]:
             for row in session.announcements.select_related("by")
         ],
         "log": [
-            {"action": row.action, "text": row.text, **stamp(row)}
+            {"action": row.action, "text": row.text, **stamp(row, by_site=is_by_site(session, row))}
             for row in session.log.filter(public=True).select_related("by")
         ],
     }

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from sessions_app.domain.autopilot import is_by_site
 from sessions_app.domain.events import sentence_of
 from sessions_app.models import Hosted
 
@@ -31,7 +32,7 @@ def _log_page(request: HttpRequest, hosted: Hosted, *, for_hosts: bool) -> HttpR
         type(hosted).__name__.lower(): hosted,  # The frame's name for it.
         "frame": f"{hosted.template_folder}/{'host_page' if for_hosts else 'page'}.html",
         "page": page,
-        "lines": [(entry, sentence_of(entry)) for entry in page],
+        "lines": [(entry, sentence_of(entry), is_by_site(hosted, entry)) for entry in page],
         "for_hosts": for_hosts,
     }
     return render(request, "sessions/log.html", context)

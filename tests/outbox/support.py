@@ -1,8 +1,9 @@
 """Adding a destination as a host would, and running the job by hand."""
 
 from django.test import Client
+from django.utils import timezone
 
-from outbox.domain.dispatcher import destinations_with_work
+from outbox.domain.dispatcher import destinations_with_work, reminders_due
 from outbox.domain.sending import work_on
 from outbox.models import Destination
 from tests.outbox.stand_ins import Bot
@@ -30,6 +31,8 @@ def change(client, destination, **fields):
 
 def deliver():
     """One turn for each destination that the dispatcher would pick, in this thread."""
+    for reminder in reminders_due(timezone.now()):
+        reminder.keep()
     return sum(work_on(pk) for pk in destinations_with_work())
 
 
