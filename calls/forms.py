@@ -7,8 +7,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from calls.domain.forecasts import USUAL_PACE
-from calls.domain.formats import name_of
-from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH
+from calls.domain.formats import check_format, name_of
+from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH, Format
+from common import refusals
+from common.errors import Refused
 from common.fields import LineField
 from fleets.seeds import SEEDS
 from sessions_app.forms.fields import AS_TYPED
@@ -50,6 +52,22 @@ class AutopilotForm(forms.Form):
     draws = forms.NullBooleanField()
 
 
+class FireField(forms.TypedChoiceField):
+    """1 or 0. Unlike a checkbox, it gives None when a POST leaves it out."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(
+            choices=[("0", _("No")), ("1", _("Yes"))],
+            coerce=lambda value: value == "1",
+            empty_value=None,
+            required=False,
+            **kwargs,
+        )
+
+    def prepare_value(self, value: object) -> object:
+        return str(int(value)) if isinstance(value, bool) else value
+
+
 class FormatForm(forms.Form):
     """The radio game's part of the form for a new session."""
 
@@ -66,6 +84,15 @@ class FormatForm(forms.Form):
         initial=SUDDEN_DEATH,
         help_text=_("A playoff follows if the final call puts out all who remain."),
     )
+    fire = FireField(
+        label=_("Players fire"),
+        initial=False,
+        help_text=_(
+            "Everybody aims, and a lot picks whose shot is next. For a short game of up to 500 "
+            "players, with no paper seat."
+        ),
+    )
+
     by_itself = forms.BooleanField(
         required=False,
         label=_("Runs by itself"),
@@ -80,6 +107,15 @@ class FormatForm(forms.Form):
         initial=USUAL_PACE,
         help_text=_("In a game that runs by itself."),
     )
+
+    def clean_fire(self) -> bool | None:
+        fire: bool | None = self.cleaned_data["fire"]
+        lives = self.cleaned_data.get("lives") or self.initial.get("lives", OFFICIAL)
+        with refusals.as_invalid():
+            check_format(
+                Format(lives, fire=self.initial.get("fire", False) if fire is None else fire)
+            )
+        return fire
 
     def clean_by_itself(self) -> bool:
         """Only the playoff of a short game can already be official and run by itself."""
@@ -101,7 +137,7 @@ class OptionsForm(FormatForm):
         label=_("Hold a playoff if nobody wins"),
         help_text=_("The fleets that the final call sank play again, with new fleets."),
     )
-    field_order = ["lives", "playoff", "playoff_lives"]
+    field_order = ["lives", "fire", "playoff", "playoff_lives"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -109,6 +145,7 @@ class OptionsForm(FormatForm):
             "lives": OFFICIAL,
             "playoff_lives": OFFICIAL,
             "playoff": True,
+            "fire": False,
             "by_itself": False,
             "seconds": USUAL_PACE,
             **self.initial,
@@ -138,6 +175,19 @@ class LengthsForm(forms.Form):
         usual = {"crowd": USUAL_PLAYERS, "pace": USUAL_PACE, "playoff_lives": SUDDEN_DEATH}
         typed = {name: asked[name] for name in self.base_fields if asked.get(name)}
         super().__init__({"playoff": True, **usual, **known, **typed})
+
+
+class AimForm(forms.Form):
+    cell = LineField(required=False)
+    # The board's script numbers its requests, up to the largest number that it can count exactly.
+    order = forms.IntegerField(required=False, min_value=1, max_value=2**53)
+    own_ship = forms.BooleanField(required=False)
+
+    def asked(self) -> dict[str, Any]:
+        """The arguments of `set_aim`. Raises `Refused` if a field is unfit."""
+        for name, errors in self.errors.items():
+            raise Refused(f"{name}: {errors[0]}")
+        return {"text": self.cleaned_data.pop("cell"), **self.cleaned_data}
 
 
 class VerifyForm(forms.Form):

@@ -8,7 +8,7 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from calls.domain import by_itself, claims, commentary, formats
+from calls.domain import aims, by_itself, claims, commentary, formats, gunners
 from calls.domain.forecasts import USUAL_PACE
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
@@ -18,6 +18,7 @@ from calls.domain.results import exits
 from calls.domain.roster import locked_roster
 from calls.forms import FormatForm, OptionsForm
 from calls.rules.formats import LIVES, Format
+from calls.rules.gunnery import MOST_PLAYERS
 from calls.rules.results import judge
 from calls.views import board, calling, dashboard, public, results, screen
 from common.errors import Refused
@@ -70,7 +71,7 @@ class RadioGame(Game):
     results_page = staticmethod(results.results)
 
     options_form = OptionsForm
-    options_fixed_at_lock = ("lives", "playoff_lives")
+    options_fixed_at_lock = ("lives", "playoff_lives", "fire")
     new_session_form = FormatForm
     new_session_template = "calls/parts/format_fields.html"
     lobby_template = "calls/parts/forecast.html"
@@ -89,6 +90,9 @@ class RadioGame(Game):
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         played = formats.for_announcement(Format.of(session.options))
         return played + by_itself.for_announcement(session)
+
+    def most_players(self, session: Session) -> int:
+        return MOST_PLAYERS if Format.of(session.options).fire else self.max_players
 
     def spell(self, text: str) -> str:
         return spell(text, get_language())
@@ -127,10 +131,12 @@ class RadioGame(Game):
         locked_roster(session)
 
     def on_announce(self, session: Session, by: User | None, changed: Collection[str]) -> None:
+        formats.check_options(session)
         by_itself.follow_announcement(session, by, changed)
 
     def check_paper_seats(self, session: Session) -> None:
         by_itself.require_paper_seats_allowed(session)
+        formats.require_paper_seats_allowed(session)
 
     def on_lock(self, session: Session, by: User | None) -> None:
         by_itself.follow_lock(session, by)
@@ -142,12 +148,20 @@ class RadioGame(Game):
         was, now = Format.of(before), Format.of(session.options)
         if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
             raise Refused(_("The roster is locked, so the number of lives cannot change."))
+        if was.fire != now.fire:
+            raise Refused(_("The roster is locked, so whether the players fire cannot change."))
+
+    def on_status_change(self, session: Session, by: User | None) -> None:
+        if (position := Position(session)).format.fire:
+            aims.drop_aims_of_disqualified(position)
+            gunners.announce_top_gunners(session, by)
 
     def foresee_closing(self, session: Session) -> str:
         return claims.foresee_closing(Position(session))
 
     def on_close(self, session: Session, by: User | None) -> None:
         claims.settle_before_closing(session, by)
+        aims.erase_aims(session)
 
     def foresee_rematch(self, session: Session) -> str:
         position = Position(session)
@@ -169,6 +183,9 @@ class RadioGame(Game):
 
     def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
         return exits(sessions)
+
+    def top_gunners(self, sessions: Sequence[Session]) -> Collection[int]:
+        return gunners.top_gunners_of(sessions)
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         results = Position(session).results
@@ -195,6 +212,7 @@ class RadioGame(Game):
             "left": position.left_after_each_call,
             "commentary": commentary.in_words(said) if said else "",
             "moment": commentary.moment_label(said) if said else "",
+            **({"fire": gunners.for_feed(position)} if position.format.fire else {}),
         }
 
     def extend_record(
@@ -207,5 +225,5 @@ class RadioGame(Game):
     ) -> Post | None:
         if not isinstance(event, Called):
             return None
-        line = style.text(f"{event.sentence()} {commentary.in_words(event)}")
+        line = style.text(f"{event.sentence()} {commentary.effect_in_words(event)}")
         return Post(f"{style.strong(session.code)} {line}")

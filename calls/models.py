@@ -1,4 +1,4 @@
-"""The radio game's record. Every table here is append-only."""
+"""The radio game's record. Every table here but the aims is append-only."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -29,11 +29,17 @@ class Call(Move):
         CHOSEN = "chosen", _("chosen")
         RECOMMENDED = "recommended", _("recommended")
         RANDOM = "random", _("drawn at random")
+        FIRED = "fired", _("fired")
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="calls")
     number = models.PositiveSmallIntegerField(help_text="Its place in the official history.")
     coordinate = models.CharField(max_length=3)
     source = models.CharField(max_length=12, choices=Source)
+    credited = models.JSONField(
+        default=list,
+        blank=True,
+        help_text="Of a fired call: the ids of the entries that aimed at it, the gunner first.",
+    )
 
     class Meta(HistoryRow.Meta):
         constraints = [models.UniqueConstraint(fields=["session", "move"], name="one_call_a_move")]
@@ -50,6 +56,21 @@ class Reversal(Move):
 
     def __str__(self) -> str:
         return f"{self.call}, undone"
+
+
+class Aim(models.Model):
+    """Where a player would fire (R23). It is theirs alone, so the admin has no page for it.
+
+    The row outlasts its cell, so that a late copy of an old request is still known to be old.
+    """
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="+")
+    session = models.ForeignKey(Session, models.CASCADE, related_name="aims")
+    cell = models.CharField(max_length=3, blank=True)
+    order = models.PositiveBigIntegerField(help_text="It rises with each of the player's requests.")
+
+    def __str__(self) -> str:
+        return f"Aim of {self.entry}"
 
 
 class Claim(HistoryRow):

@@ -1,8 +1,20 @@
 from django.urls import include, path
 
-from calls.views import autopilot, board, calling, cards, claims, formats, playoff, public, results
+from calls.views import (
+    aiming,
+    autopilot,
+    board,
+    calling,
+    cards,
+    claims,
+    formats,
+    playoff,
+    public,
+    results,
+)
 
 _game = [
+    path("aim/", aiming.aim, name="aim"),
     path("claim/", board.claim, name="claim"),
     path("card/", board.card, name="card"),
     path("proof.json", board.proof, name="proof"),

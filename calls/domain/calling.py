@@ -8,6 +8,7 @@ from django.core.signing import BadSignature, Signer
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from calls.domain import aims, gunners
 from calls.domain.history import Called, History, MadeCall, Undone
 from calls.domain.position import Position
 from calls.domain.roster import locked_roster
@@ -31,7 +32,9 @@ class Overtaken(Refused):
 def make_call(
     session: Session, by: User | None, text: str | None, move: str = "", voucher: str = ""
 ) -> Call:
-    """Every call is made here: the coordinate in `text` or, if that is None, one drawn at random.
+    """Every call is made here: the coordinate in `text` or, if that is None, one that nobody picks.
+
+    That is drawn at random or, where the players fire, is the aim of the one whose turn it is.
 
     `move` is the latest move that the host's screen showed. `voucher` shows that the server itself
     proposed this coordinate, and without one the call counts as chosen.
@@ -41,7 +44,13 @@ def make_call(
         position = Position(session)
         history = position.history
 
-        if text is None:
+        credited: tuple[int, ...] = ()
+        if text is None and position.format.fire:
+            require_latest(history, move)
+            require_calling(position)
+            coordinate, credited = aims.take_shot(position)
+            source = Call.Source.FIRED if credited else Call.Source.RANDOM
+        elif text is None:
             coordinate, source = check_draw(position, move), Call.Source.RANDOM
         else:
             coordinate = check_call(position, text, move)
@@ -56,6 +65,7 @@ def make_call(
             number=number,
             coordinate=str(coordinate),
             source=source,
+            credited=credited,
             by=by,
         )
 
@@ -64,11 +74,14 @@ def make_call(
         results = position.results_after([*history.calls, made])
         verdict = judge(results.roster_size, results.active(history.disqualified))
 
-        said = comment_on(results, number, position.roster.names)
-        emit(session, Called(number, call.coordinate, source.value, **vars(said)), by)
+        said = comment_on(results, number, position.roster.names, credited)
+        # A phone knows when its own aim is called, but not that it shares in a call made again.
+        told = credited if history.withdrawn else ()
+        emit(session, Called(number, call.coordinate, source.value, **vars(said)), by, entries=told)
         count_down(session)
         if verdict:
             record_outcome(session, verdict, Outcome.Cause.PLAY, number, by)
+            gunners.announce_top_gunners(session, by)
         return call
 
 
@@ -93,9 +106,10 @@ def undo_call(session: Session, by: User, move: str = "") -> Reversal:
         # This call may be one of those, so that board is refreshed too.
         reinstated = last.disqualified - history.disqualified
         event = Undone(last.number, str(last.coordinate), len(untrue))
-        emit(session, event, by, entries=[*untrue, *reinstated])
+        emit(session, event, by, entries=[*untrue, *reinstated, *last.credited])
         hand_back(session, by, Halt.UNDO)
         judge_again(session, Outcome.Cause.UNDO, by)
+        gunners.announce_top_gunners(session, by)
         return reversal
 
 
@@ -128,6 +142,8 @@ def check_draw(position: Position, move: str = "") -> Coordinate:
     """The coordinate that would be drawn. Raises `Refused` if no call may be made."""
     require_latest(position.history, move)
     require_calling(position)
+    if position.format.fire:
+        raise Refused(_("Aims are private, so a fired call has no preview."))
     return draw_at_random(bytes(position.session.game_key), position.history.called)
 
 
@@ -169,6 +185,8 @@ def require_latest(history: History, move: str) -> None:
 
 
 def require_choosing(position: Position) -> None:
+    if position.format.fire:
+        raise Refused(_("In this game the players fire, so no host chooses a call."))
     if position.format.is_short:
         raise Refused(_("In a short game nobody chooses a call: every call is drawn at random."))
     if not position.allows_choosing:

@@ -17,6 +17,7 @@ def latest_call(position: Position) -> dict[str, object]:
     return {
         "last": last,
         "spoken": last and last.coordinate.spoken_in(position.session.language),
+        "gunner": said and said.gunner,
         "commentary": said and in_words(said),
         "moment": said and moment_label(said),
         "check": position.history_check,
@@ -26,6 +27,11 @@ def latest_call(position: Position) -> dict[str, object]:
 
 
 def in_words(said: Commentary) -> str:
+    """Who fired the call, if anybody did, and what it did."""
+    return " ".join(filter(None, [_fired(said), effect_in_words(said)]))
+
+
+def effect_in_words(said: Commentary) -> str:
     """'Hit 14 fleets and sank 3 destroyers. Ada and Bo are out; 21 left. Half gone!'"""
     sentences = [_totals(said), _spared(said), _out(said), _last_life(said), *_milestones(said)]
     return " ".join(filter(None, sentences))
@@ -44,6 +50,13 @@ def moment_label(said: Commentary) -> str:
     if milestones := _milestones(said):
         return milestones[-1]
     return _("Last life!") if Moment.LAST_LIFE in said.moments else ""
+
+
+def _fired(said: Commentary) -> str:
+    if said.credited_count > 1:
+        others = _names(said.credited[1:], said.credited_count - 1)
+        return _("%(gunner)s fires, with %(names)s.") % {"gunner": said.gunner, "names": others}
+    return _("%(gunner)s fires.") % vars(said) if said.gunner else ""
 
 
 def _totals(said: Commentary) -> str:

@@ -5,6 +5,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from calls.rules.formats import OFFICIAL, SUDDEN_DEATH, Format
+from calls.rules.gunnery import MOST_PLAYERS
 from common.errors import Refused
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
@@ -30,6 +31,13 @@ def how_to_go_out(lives: int) -> str:
     ) % {"count": lives}
 
 
+def how_to_fire() -> str:
+    return _(
+        "The players fire: everybody aims, afloat or out, and a lot picks whose shot is next. "
+        "It lands on every board."
+    )
+
+
 def playoff_format(lives: int) -> str:
     if lives == OFFICIAL:
         return _("The playoff is an official game, with 17 lives.")
@@ -47,7 +55,7 @@ def for_announcement(chosen: Format) -> list[tuple[str, str]]:
     game = [how_to_go_out(chosen.lives)]
     if chosen.is_short:
         game += [
-            _("Every call is drawn at random."),
+            how_to_fire() if chosen.fire else _("Every call is drawn at random."),
             _("A call that would put out all who remain spares them."),
             _("Every fleet’s lives are public, by name."),
         ]
@@ -59,7 +67,31 @@ def for_announcement(chosen: Format) -> list[tuple[str, str]]:
         ]
         if chosen.playoff_lives < OFFICIAL and not chosen.is_short:
             playoff.append(_("Its calls are drawn at random, and its fleets’ lives are public."))
+        if chosen.playoff_lives < OFFICIAL and chosen.fire:
+            playoff.append(_("Its calls are drawn at random."))
     return [(_("Format"), " ".join(game)), (_("Playoff"), " ".join(playoff))]
+
+
+def check_format(chosen: Format) -> None:
+    if chosen.fire and not chosen.is_short:
+        raise Refused(_("Players fire only in a short game. Choose 9, 5 or 1 lives."))
+
+
+def check_options(session: Session) -> None:
+    """Refuse the options that a session has just been given, if its players could not fire."""
+    if not (chosen := Format.of(session.options)).fire:
+        return
+    check_format(chosen)
+    if (players := session.entries.count()) > MOST_PLAYERS:
+        words = _("At most %(most)s players can fire, and the roster has %(players)s.")
+        raise Refused(words % {"most": MOST_PLAYERS, "players": players})
+    if session.entries.filter(paper=True).exists():
+        require_paper_seats_allowed(session)
+
+
+def require_paper_seats_allowed(session: Session) -> None:
+    if Format.of(session.options).fire:
+        raise Refused(_("A paper seat cannot aim, so a game in which the players fire has none."))
 
 
 def choose_lives(session: Session, by: User, lives: int) -> None:

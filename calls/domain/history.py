@@ -26,6 +26,11 @@ class MadeCall:
     source: Call.Source
     made_at: datetime
     disqualified: frozenset[int]  # The ids of the entries that were disqualified at the time.
+    credited: tuple[int, ...] = ()  # The ids of those who aimed at a fired call, the gunner first.
+
+    @property
+    def gunner(self) -> int | None:
+        return self.credited[0] if self.credited else None
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class History:
     just_undone: MadeCall | None = None  # If the latest move was an undo.
     status_changes: int = 0  # How many disqualifications and reinstatements there have been.
     disqualified: frozenset[int] = frozenset()  # The ids of the entries that are disqualified.
+    # The undone calls that lie beyond the last, in order. Where players fire, they come next.
+    withdrawn: tuple[MadeCall, ...] = ()
 
     def __len__(self) -> int:
         return len(self.calls)
@@ -60,13 +67,14 @@ class Called(Event, Commentary):
 
     number: int
     coordinate: str
-    source: str  # "chosen", "recommended" or "random"
+    source: str  # "chosen", "recommended", "random" or "fired"
 
     def sentence(self) -> str:
         return {
             "chosen": _("Call %(number)s, %(coordinate)s, chosen."),
             "recommended": _("Call %(number)s, %(coordinate)s, recommended."),
             "random": _("Call %(number)s, %(coordinate)s, drawn at random."),
+            "fired": _("Call %(number)s, %(coordinate)s, fired by %(gunner)s."),
         }[self.source] % vars(self)
 
 
@@ -105,6 +113,7 @@ def read_histories(sessions: Sequence[Session]) -> dict[int, History]:
         "source",
         "created_at",
         "status_changes",
+        "credited",
         "move",
         "reversal__move",
     ):
@@ -125,13 +134,23 @@ def read_disqualified(sessions: Sequence[Session]) -> dict[int, list[frozenset[i
 
 def _history(rows: list[list[Any]], disqualified: list[frozenset[int]]) -> History:
     official: list[MadeCall] = []
+    latest: dict[int, MadeCall] = {}
     move, just_undone = 0, None
-    for pk, place, cell, source, time, changes, call_move, undo_move in rows:
-        call = MadeCall(
-            pk, place, CELL_NAMED[cell], Call.Source(source), time, disqualified[changes]
+    for pk, place, cell, kind, time, changes, credited, call_move, undo_move in rows:
+        call = latest[place] = MadeCall(
+            pk,
+            place,
+            CELL_NAMED[cell],
+            Call.Source(kind),
+            time,
+            disqualified[changes],
+            (*credited,),
         )
         if undo_move is None:
             official.append(call)
         if (undo_move or call_move) > move:
             move, just_undone = undo_move or call_move, call if undo_move else None
-    return History(tuple(official), move, just_undone, len(disqualified) - 1, disqualified[-1])
+    withdrawn = tuple(latest.values())[len(official) :]
+    return History(
+        tuple(official), move, just_undone, len(disqualified) - 1, disqualified[-1], withdrawn
+    )

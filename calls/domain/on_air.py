@@ -6,7 +6,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from calls.domain import commentary
+from calls.domain import commentary, gunners
 from calls.domain.history import Called, MadeCall, Undone
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
@@ -34,21 +34,28 @@ def say_now(position: Position, outcome: Outcome | None, successor: Session | No
     with translation.override(session.language):
         if session.was_called_off:
             return SayNow(_called_off(session, successor))
+        honoured = gunners.honour(position)
+        top = honoured.sentence() if honoured else ""
         if session.is_closed:
-            return SayNow(join_sentences(str(outcome or ""), _closing(session, successor)))
-        verdict = _verdict(position, outcome)
+            return SayNow(join_sentences(str(outcome or ""), top, _closing(session, successor)))
+        verdict = join_sentences(_verdict(position, outcome), top)
         if position.latest_news == Called.action:
             cell, said = history.called[-1], position.commentary_on(len(history))
             remark = verdict or commentary.headline(said)
-            return SayNow(call(session, len(history), cell), remark, cell)
+            return SayNow(call(session, len(history), cell, said.gunner), remark, cell)
         if outcome:
             return SayNow(_news(position, is_over=True), verdict)
         return SayNow(join_sentences(_news(position, is_over=False), _what_follows(position)))
 
 
-def call(session: Session, call_number: int, coordinate: Coordinate) -> str:
+def call(
+    session: Session, call_number: int, coordinate: Coordinate, gunner: str | None = None
+) -> str:
+    places = {**_spoken(session, call_number, coordinate), "gunner": gunner}
     with translation.override(session.language):
-        return _("Call %(number)s: %(cell)s.") % _spoken(session, call_number, coordinate)
+        if gunner:
+            return _("Call %(number)s: %(gunner)s fires at %(cell)s.") % places
+        return _("Call %(number)s: %(cell)s.") % places
 
 
 def correction(position: Position, undone: MadeCall) -> str:

@@ -112,7 +112,8 @@ class Position:
 
     def commentary_on(self, number: int) -> Commentary:
         """As things stood when that call was made."""
-        return comment_on(self.results, number, self.roster.names)
+        credited = self.history.calls[number - 1].credited
+        return comment_on(self.results, number, self.roster.names, credited)
 
     @property
     def allows_choosing(self) -> bool:

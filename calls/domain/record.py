@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from calls.domain import gunners
 from calls.domain.fleets import disclosed_entries
 from calls.domain.history import read_disqualified
 from calls.domain.position import Position
@@ -27,6 +28,8 @@ def extend_record(session: Session, record: dict[str, Any], entries: Sequence[En
     record["lives"] = position.format.lives
     if position.format.is_short:
         record["version"] = 2  # Release 1.0.0 would replay it as an official game.
+    if position.format.fire:
+        _add_scores(position, record, entries)
     record["calls"] = [str(coordinate) for coordinate in position.history.called]
     record["history_check"] = position.history_check if session.is_locked else None
     record["moves"] = _moves(position, entries)
@@ -63,6 +66,15 @@ def _key_of(session: Session, entry: Entry) -> bytes:
     return fleet_key(bytes(session.game_key), entry.seed)
 
 
+def _add_scores(position: Position, record: dict[str, Any], entries: Sequence[Entry]) -> None:
+    record |= {"version": 3, "fire": True}
+    scores = gunners.scoreboard_of(position).scores
+    for entry, line in zip(entries, record["roster"], strict=True):
+        line["score"] = scores[entry.pk]
+    if record["outcome"]:
+        record["outcome"]["top_gunners"] = [each.name for each in gunners.top_gunners(position)]
+
+
 def _moves(position: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     """Each call names the fleets it sank, or a game with a secret fleet could not be replayed."""
     session, seeds = position.session, {entry.pk: entry.seed or 0 for entry in entries}
@@ -78,6 +90,10 @@ def _moves(position: Position, entries: Sequence[Entry]) -> list[dict[str, Any]]
         moves.append({**_move("call", call, call), "source": call.source, "eliminated": sunk})
         if position.format.is_short:
             moves[-1]["spared"] = sorted(seeds[pk] for pk in results.spared.get(call.number, ()))
+        if position.format.fire:
+            moves[-1]["hit"] = sorted(seeds[pk] for pk in results.hit_by(call.number))
+        if credited := [position.roster.names[pk] for pk in call.credited]:
+            moves[-1] |= {"gunner": credited[0], "credited": credited}
         if reversal := getattr(call, "reversal", None):
             moves.append(_move("reversal", reversal, call))
     return sorted(moves, key=lambda move: move["move"])

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from calls.domain import gunners
 from calls.domain.fleets import disclosed_entries
 from calls.domain.history import MadeCall, read_histories
 from calls.domain.position import Position
 from calls.domain.roster import cache_key, locked_rosters, results_of
+from calls.models import Call
 from common.cache import BoundedCache
 from common.spreadsheets import Row
 from common.text import join_sentences
@@ -118,26 +120,46 @@ def standings_sheet(session: Session) -> Iterator[Row]:
         "eliminated": _("eliminated"),
         "disqualified": _("disqualified"),
     }
+    night = result_shown_for(session)
+    gunnery = _gunnery_by_seat(Position(night.games[0]))
     yield [
         *(_("Place"), _("Name"), _("Fleet Seed"), _("Status")),
         *(_("Sunk by call"), _("Coordinate"), _("Verified"), _("Game"), _("Champion")),
+        *((_("Score"), _("Top gunner")) if gunnery else ()),
     ]
-    night = result_shown_for(session)
     for player, row in zip(night.players, standings_of(night.players), strict=True):
         call = row.sunk_by
         sinking = [call.number, str(call.coordinate)] if call else [None, None]
         yield [
             *(row.place, row.name, row.seed, statuses[row.status], *sinking, _yes(row.verified)),
-            *(row.game.code, _yes(player == night.champion)),
+            *(row.game.code, _yes(player == night.champion), *gunnery.get(player.seat_id, ())),
         ]
 
 
 def calls_sheet(session: Session) -> Iterator[Row]:
-    sources = {"chosen": _("chosen"), "recommended": _("recommended"), "random": _("random")}
-    yield [_("Call"), _("Coordinate"), _("Source"), _("Made by"), _("Time (UTC)"), _("Undone")]
+    sources = {**dict(Call.Source.choices), "random": _("random")}
+    position = Position(session)
+    yield [
+        *(_("Call"), _("Coordinate"), _("Source"), _("Made by"), _("Time (UTC)"), _("Undone")),
+        *((_("Gunner"), _("Credited")) if position.format.fire else ()),
+    ]
     for call in session.calls.select_related("by", "reversal"):
         time, undone = f"{call.created_at:%Y-%m-%d %H:%M:%S}", _yes(hasattr(call, "reversal"))
-        yield [call.number, call.coordinate, sources[call.source], str(call.by), time, undone]
+        names = [position.roster.names[pk] for pk in call.credited]
+        yield [
+            *(call.number, call.coordinate, str(sources[call.source]), str(call.by), time, undone),
+            *((names[0], ", ".join(names)) if names else ()),
+        ]
+
+
+def _gunnery_by_seat(position: Position) -> dict[int, tuple[int, str]]:
+    """Each player's score, and whether they are top gunner. Empty unless the players fired."""
+    if not position.format.fire:
+        return {}
+    scores = gunners.scoreboard_of(position).scores
+    top = honoured.names if (honoured := gunners.honour(position)) else []
+    players = position.session.entries.values_list("seat", "pk", "name")
+    return {seat: (scores[pk], _yes(name in top)) for seat, pk, name in players}
 
 
 def _figures(game: Session) -> str:
@@ -160,6 +182,8 @@ def _result(session: Session, night: NightResult) -> Iterator[str]:
         yield _("Champion after the playoff: %(name)s.") % {"name": night.champion.name}
     else:
         yield verdict_on(night)
+    if honoured := gunners.honour(Position(first)):
+        yield honoured.sentence()
 
 
 def _place(row: Standing) -> str:

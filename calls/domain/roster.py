@@ -10,8 +10,8 @@ from calls.rules.results import FleetIndex, Results
 from common.cache import BoundedCache
 from sessions_app.models import Entry, Session
 
-# An entry's id, Fleet Seed and name, and whether it is a paper seat.
-Line = tuple[int, int | None, str, bool]
+# An entry's id, Fleet Seed and name, and whether it is a paper seat and a computer's.
+Line = tuple[int, int | None, str, bool, bool]
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class LockedRoster:
     names: Mapping[int, str]  # By entry id, in the order of joining.
     seeds: Mapping[int, int]
     has_paper_seats: bool
+    computers: Sequence[int]
 
 
 # A roster of 9,000 takes about two megabytes.
@@ -67,16 +68,17 @@ def cache_key(session: Session) -> tuple[int, str, str]:
 def _read_lines(sessions: Sequence[Session]) -> dict[int, list[Line]]:
     lines = defaultdict(list)
     entries = Entry.objects.filter(session__in=sessions)
-    for row in entries.values_list("session_id", "pk", "seed", "name", "paper"):
+    for row in entries.values_list("session_id", "pk", "seed", "name", "paper", "computer"):
         lines[row[0]].append(row[1:])
     return lines
 
 
 def _rebuild(session: Session, lines: Sequence[Line]) -> LockedRoster:
-    seeds = {pk: seed for pk, seed, _, _ in lines if seed}
+    seeds = {pk: seed for pk, seed, *_ in lines if seed}
     return LockedRoster(
         FleetIndex(bytes(session.game_key), seeds),
-        {pk: name for pk, _, name, _ in lines},
+        {pk: name for pk, _, name, _, _ in lines},
         seeds,
-        any(paper for _, _, _, paper in lines),
+        any(paper for _, _, _, paper, _ in lines),
+        [pk for pk, *_, computer in lines if computer],
     )

@@ -30,6 +30,8 @@ def _confirmed(record: Fields, replay: Replay) -> Iterator[str]:
         lives = "1 life" if replay.lives == 1 else f"{replay.lives} lives"
         sparing = count_of(sum(bool(call.spared) for call in replay.calls), "sparing call")
         yield f"It is a short game, with {lives} and {sparing}, and follows those rules."
+    if replay.fire:
+        yield "The players fired, and every score follows from the recorded hits and credit."
     lists = {"status_changes": "status change", "eliminations": "verified elimination"}
     for key, noun in {**lists, "claims": "claim", "afloat_checks": "afloat check"}.items():
         if lines := record.objects(key):
@@ -75,6 +77,11 @@ def _unconfirmed(record: Fields, replay: Replay) -> Iterator[str]:
         yield "That players made the recorded claims, and hosts the recorded checks."
     if any(player.is_paper for player in replay.players.values()):
         yield "Which seats are on paper, and who saw their cards."
+    if replay.fire:
+        yield (
+            "Who aimed where, and that the lot was fair: aims are private, so the gunners and "
+            "those credited are the server's word, as are the hits on a fleet with no key."
+        )
     if sources := Counter(call.source for call in replay.calls):
         counts = [f"{sources[source]} {source}" for source in sorted(sources)]
         yield f"Where the calls came from is the server's word: {_listed(counts)}."

@@ -1,7 +1,9 @@
 """Playing a radio game again from its record, one step at a time. Plain Python."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from calls.records import gunnery
 from calls.records.sinkings import OfficialSinkings, ShortSinkings
 from calls.records.transcript import OfficialCall, Player
 from calls.rules import results
@@ -11,14 +13,14 @@ from fleets.coordinates import Coordinate
 from sessions_app.records.reader import Fields, Judged, RecordError, describe_outcome
 from sessions_app.rules.outcome import Verdict
 
-_SOURCES = ("chosen", "recommended", "random")
+_SOURCES = ("chosen", "recommended", "random", "fired")
 
 
 class Replay:
     """Each step raises `RecordError` if the game could not have gone that way."""
 
-    def __init__(self, players: Sequence[Player], lives: int) -> None:
-        self.lives = lives
+    def __init__(self, players: Sequence[Player], lives: int, fire: bool) -> None:
+        self.lives, self.fire = lives, fire
         self.players = {player.seed: player for player in players}
         self.move = 0
         self.calls: list[OfficialCall] = []
@@ -35,11 +37,15 @@ class Replay:
         self._has_paper_seats = any(player.is_paper for player in players)
         # The cell that was drawn after each history, since a second draw must give the same.
         self._draws: dict[tuple[Coordinate, ...], Coordinate] = {}
+        self._first_with_number: dict[int, OfficialCall] = {}
+        self._ever_disqualified: set[int] = set()
         self._active = set(self.players)
         self._verdict: Verdict | None = None
 
     def named(self, line: Fields) -> Player:
-        name = line.text("name")
+        return self._player_named(line.text("name"))
+
+    def _player_named(self, name: str) -> Player:
         if name not in self._by_name:
             raise RecordError(f"{name} is named in the game, but is not on the roster.")
         return self._by_name[name]
@@ -60,6 +66,7 @@ class Replay:
         kind = "reinstated" if is_out else "disqualified"
         line.expect(f"A status change of {player}", kind=kind, position=len(self.calls))
         self.disqualified ^= {player.seed}
+        self._ever_disqualified.add(player.seed)
         self._refresh([player.seed])
         self._judge("reinstatement" if is_out else "disqualification")
 
@@ -78,13 +85,30 @@ class Replay:
         call = OfficialCall(self.move, number, cell, source, sunk, spared)
         self._check_source(call)
         self._check_seeds(call)
-        self.calls.append(call)
+        self.calls.append(self._with_shot(call, line) if self.fire else call)
         self._sinkings.check(self.calls, self.sunk_by, self._active)
         self.sunk_by |= dict.fromkeys(call.eliminated, call)
         self._refresh(call.eliminated)
 
+    def _with_shot(self, call: OfficialCall, line: Fields) -> OfficialCall:
+        """The call with its hits and those who are credited with it, once they are checked."""
+        names = line.texts("credited") if call.source == "fired" else []
+        if call.source == "fired" and line.text("gunner") not in names:
+            raise RecordError(f"The gunner of {call}, is not credited with it.")
+        names.sort(key=lambda name: name != line.text("gunner"))
+        credited = [self._player_named(name).seed for name in names]
+        call = replace(call, hit=line.numbers("hit"), credited=credited)
+        first_time = self._first_with_number.setdefault(call.number, call)
+        gunnery.check_shot(call, first_time, self.players, self.disqualified)
+        gunnery.check_hits(
+            [*self.calls, call], self.players, self._active, self.lives, self._ever_disqualified
+        )
+        return call
+
     def _check_source(self, call: OfficialCall) -> None:
-        if self.lives < OFFICIAL and call.source != "random":
+        if call.source == "fired" and not self.fire:
+            raise RecordError(f"The players do not fire in this game, but {call}, was fired.")
+        if self.lives < OFFICIAL and call.source not in ("random", "fired"):
             raise RecordError(
                 f"In a short game every call is drawn, but {call}, was {call.source}."
             )

@@ -37,6 +37,9 @@ class OfficialCall:
     source: str
     eliminated: Sequence[int]
     spared: Sequence[int]
+    # Only where the players fire. The gunner is the first of those credited.
+    hit: Sequence[int] = ()
+    credited: Sequence[int] = ()
 
     def __str__(self) -> str:
         return f"call {self.number}, {self.coordinate}"

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from calls.records.findings import findings_of
+from calls.records.gunnery import check_scores
 from calls.records.replay import Replay
 from calls.records.transcript import Player
 from calls.rules.calls import history_check
 from calls.rules.formats import LIVES, OFFICIAL
+from calls.rules.gunnery import MOST_PLAYERS
 from fleets import placement
 from fleets.seeds import SEEDS
 from sessions_app.records.reader import (
@@ -26,12 +28,15 @@ def verify(record: Mapping[str, Any]) -> Findings:
     fields = Fields(record)
     check_envelope(fields)
     fields.choice("algorithm", [placement.ALGORITHM])
-    replay = Replay(_read_roster(fields), _read_lives(fields))
+    players, lives = _read_roster(fields), _read_lives(fields)
+    replay = Replay(players, lives, _read_fire(fields, players, lives))
     claims = _Claims(fields, replay)
     _play(fields, replay, claims)
     _check_calls(fields, replay)
     check_outcomes(fields, replay.outcomes)
     _check_standings(fields, replay, claims.verified())
+    if replay.fire:
+        check_scores(fields, replay.calls, replay.players, replay.disqualified)
     return findings_of(fields, replay)
 
 
@@ -41,13 +46,31 @@ def _read_lives(record: Fields) -> int:
     if lives not in LIVES:
         raise RecordError(f"lives is {lives}, and should be 17, 9, 5 or 1.")
     if lives < OFFICIAL:
-        record.expect("A short game's record", version=2)
+        record.expect("A short game's record", version=3 if _says_fire(record) else 2)
     for announcement in record.objects("announcements")[-1:]:
         options = announcement.child("options")
         announced = options.number("lives") if options.has("lives") else OFFICIAL
         if announced != lives:
             raise RecordError(f"lives is {lives}, but the announcement says {announced}.")
     return lives
+
+
+def _says_fire(fields: Fields) -> bool:
+    return fields.has("fire") and fields.flag("fire")
+
+
+def _read_fire(record: Fields, players: list[Player], lives: int) -> bool:
+    fire = _says_fire(record)
+    for announcement in record.objects("announcements")[-1:]:
+        if _says_fire(announcement.child("options")) != fire:
+            raise RecordError("The record and its announcement differ on whether the players fire.")
+    if fire and (
+        lives == OFFICIAL or len(players) > MOST_PLAYERS or any(p.is_paper for p in players)
+    ):
+        raise RecordError(
+            f"Players fire only in a short game of up to {MOST_PLAYERS}, with no paper seat."
+        )
+    return fire
 
 
 def _read_roster(record: Fields) -> list[Player]:

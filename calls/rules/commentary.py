@@ -1,7 +1,7 @@
 """What may be said in public about a call (R20)."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from calls.rules.formats import OFFICIAL
@@ -38,9 +38,16 @@ class Commentary:
     last_life_count: int
     left: int
     moments: list[str]
+    # Of a fired call: whose turn it was, and all who aimed at its cell, the gunner first.
+    gunner: str | None = None
+    credited: list[str] = field(default_factory=list)
+    credited_count: int = 0
 
 
-def comment_on(results: Results, number: int, names: Mapping[int, str]) -> Commentary:
+def comment_on(
+    results: Results, number: int, names: Mapping[int, str], credited: Sequence[int] = ()
+) -> Commentary:
+    """The first of `credited` is the gunner."""
     effect, is_short = results.effect_of(number), results.lives < OFFICIAL
     left = effect.active_before - len(effect.out)
     last_life = effect.down_to_last_life if is_short and left > 1 else []
@@ -64,6 +71,9 @@ def comment_on(results: Results, number: int, names: Mapping[int, str]) -> Comme
         last_life_count=len(last_life),
         left=left,
         moments=[moment.value for moment in moments],
+        gunner=names[credited[0]] if credited else None,
+        credited=[names[entry] for entry in credited[:NAMES_KEPT]],
+        credited_count=len(credited),
     )
 
 

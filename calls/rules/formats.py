@@ -19,6 +19,7 @@ class Format:
     lives: int = OFFICIAL
     playoff: bool = True
     playoff_lives: int = OFFICIAL
+    fire: bool = False  # Whether the players make the calls (R23).
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:

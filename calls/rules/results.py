@@ -41,6 +41,9 @@ class FleetIndex:
         others[[self.column_of[entry_id] for entry_id in entry_ids]] = False
         return others
 
+    def cells_of(self, entry_id: int) -> set[Coordinate]:
+        return {CELLS[index] for index in self.cells[:, self.column_of[entry_id]].tolist()}
+
     def ids(self, columns: NDArray[np.bool_]) -> list[int]:
         ids: list[int] = self.entry_ids[columns].tolist()
         return ids
@@ -121,6 +124,17 @@ class Results:
 
     def eliminated_by(self, number: int, leaving_out: Collection[int] = ()) -> list[int]:
         return self._index.ids((self._out_at == number) & self._index.other_than(leaving_out))
+
+    def hit_by(self, number: int) -> list[int]:
+        """The entries that this call hit, among those that were active as it was made."""
+        active = self._index.other_than(self._disqualified[number - 1]) & (self._out_at >= number)
+        return self._index.ids(active & (self._hit_at == number).any(axis=0))
+
+    def hits_on(self, entry_id: int) -> list[int]:
+        """The numbers of the calls that hit this fleet, up to the one that eliminated it."""
+        last = self.sunk_at(entry_id) or len(self._called)
+        numbers = self._hit_at[:, self._index.column_of[entry_id]].tolist()
+        return sorted(number for number in numbers if number <= last)
 
     def active(self, out_of_play: Collection[int]) -> list[int]:
         return self._index.ids(self._is_active(out_of_play))

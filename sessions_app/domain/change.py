@@ -57,10 +57,16 @@ def emit(
     """
     assert session.counters_after_change, "An event must be emitted inside `changing`."
     add_to_log(session, event, by, private_note=private_note)
-    session.dashboard_revision = session.counters_after_change[1]
+    wake_dashboards(session)
     entries = list(entries)
     if event.wakes_phones or entries or everyone:
         raise_revision(session, entries, everyone=everyone)
+
+
+def wake_dashboards(session: Session) -> None:
+    """By itself, this is for a change so private that it is kept out of the log, as an aim is."""
+    assert session.counters_after_change
+    session.dashboard_revision = session.counters_after_change[1]
 
 
 def forget_plans() -> None:

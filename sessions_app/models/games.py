@@ -103,6 +103,10 @@ class Game(ABC):
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         """Labelled sentences for the announcement."""
 
+    def most_players(self, session: Session) -> int:
+        """`max_players`, or fewer if the session's options call for that."""
+        return self.max_players
+
     def spell(self, text: str) -> str:
         """A code or name as it is said on the air; empty for a game that is not spoken."""
         return ""
@@ -184,6 +188,10 @@ class Game(ABC):
 
         An entry that is still in play is left out.
         """
+
+    def top_gunners(self, sessions: Sequence[Session]) -> Collection[int]:
+        """The ids of the entries with the best score in each of these locked sessions (R23)."""
+        return ()
 
     @abstractmethod
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:

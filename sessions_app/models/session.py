@@ -208,7 +208,8 @@ class Session(Hosted):
 
     @property
     def roster_limit(self) -> int:
-        return min(self.capacity or self.game.max_players, self.game.max_players)
+        most = self.game.most_players(self)
+        return min(self.capacity or most, most)
 
     @property
     def dashboard_layout(self) -> str:

@@ -12,7 +12,7 @@ _PREFIX = b"radio-battleship-closing-1\n"
 _DECIDING = (
     *("mode", "algorithm", "code", "fingerprint", "practice", "origin", "ending", "roster"),
     *("status_changes", "substitutions", "outcome", "outcome_history"),
-    *("lives", "calls", "moves", "claims", "afloat_checks", "eliminations"),
+    *("lives", "fire", "calls", "moves", "claims", "afloat_checks", "eliminations"),
     *("house_rules", "size", "game_key", "ocean", "rounds", "undone_rounds"),
     *("orders", "orders_ahead"),
 )

@@ -11,9 +11,10 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, TypeVar
 
 RECORD_FORMAT = "radio-battleship-record"
-# A record is version 1 unless release 1.0.0 would replay it wrongly. Its game then makes it 2.
+# A record is version 1 unless release 1.0.0 would replay it wrongly. Its game then makes it 2,
+# or 3 if the players fire.
 RECORD_VERSION = 1
-NEWEST_RECORD_VERSION = 2
+NEWEST_RECORD_VERSION = 3
 
 _LOCKED_STAGES = ("playing", "paused", "finished", "closed")
 _ENDINGS = ("finished", "cancelled", "restarted")

@@ -1,0 +1,179 @@
+"""The gunners' scores, and the hits that anybody may hunt by. All of it is public (R23)."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from calls.domain.history import MadeCall, read_histories
+from calls.domain.position import Position
+from calls.domain.roster import cache_key, locked_rosters, results_of
+from calls.rules import gunnery
+from calls.rules.formats import Format
+from calls.rules.results import Results
+from common.cache import BoundedCache
+from common.words import list_words, number
+from sessions_app.domain.change import emit
+from sessions_app.domain.events import Event, event_of
+from sessions_app.models import Session
+
+_LEADERS_IN_FEED = 3
+_CREDITED_IN_FEED = 8
+
+
+@dataclass(frozen=True)
+class Scored:
+    """What one call did to the fleets that were active. Players are entry ids."""
+
+    call: MadeCall
+    hit: list[int]
+    out: list[int]
+    points: dict[int, int]  # For each credited player.
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    calls: list[Scored]
+    scores: Counter[int]  # By entry id.
+
+
+@dataclass(frozen=True)
+class Gunner:
+    entry_id: int
+    name: str
+    score: int
+    rank: int  # Equal scores share one.
+
+
+@dataclass(frozen=True)
+class OwnShot:
+    """A call with which one player was credited, as their board tells of it."""
+
+    number: int
+    cell: str
+    is_gunner: bool
+    shared_with: int  # How many others were credited.
+    hit: int  # How many fleets, not counting the player's own.
+    sank: list[str]
+    points: int
+
+
+@dataclass(frozen=True)
+class TopGunnersNamed(Event):
+    action = "top_gunners"
+
+    names: list[str]
+    score: int
+
+    def sentence(self) -> str:
+        return ngettext(
+            "The top gunner is %(names)s, with %(score)s points.",
+            "The top gunners are %(names)s, with %(score)s points each.",
+            len(self.names),
+        ) % {"names": list_words(self.names), "score": number(self.score)}
+
+
+_scoreboards: BoundedCache[Hashable, Scoreboard] = BoundedCache(size=256)
+
+
+def scoreboard_of(position: Position) -> Scoreboard:
+    """Empty in a game in which players do not fire, where hits may be secret."""
+    calls = position.history.calls if position.format.fire else ()
+    if not calls:
+        return Scoreboard([], Counter())
+    key = cache_key(position.session)
+    return _scoreboards.get(key, lambda: _score(calls, position.results), version=calls)
+
+
+def leading_gunners(position: Position) -> list[Gunner]:
+    """All who have scored and are not disqualified, the best first."""
+    scores, rank_of = scoreboard_of(position).scores, dict[int, int]()
+    return [
+        Gunner(pk, position.roster.names[pk], scores[pk], rank_of.setdefault(scores[pk], place))
+        for place, pk in enumerate(gunnery.ranked(scores, position.out_of_play), start=1)
+    ]
+
+
+def top_gunners(position: Position) -> list[Gunner]:
+    """Nobody until the game has an outcome."""
+    if not (position.format.fire and position.session.is_locked and position.verdict):
+        return []
+    return [gunner for gunner in leading_gunners(position) if gunner.rank == 1]
+
+
+def top_gunners_of(sessions: Sequence[Session]) -> set[int]:
+    """The entries that lead these locked games. Three queries at most, however many games."""
+    fired = [session for session in sessions if Format.of(session.options).fire]
+    histories, rosters = read_histories(fired), locked_rosters(fired)
+    leaders: set[int] = set()
+    for session in fired:
+        history = histories[session.pk]
+        board = _score(history.calls, results_of(session, rosters[session.pk], history.calls))
+        leaders.update(gunnery.top_gunners(board.scores, history.disqualified))
+    return leaders
+
+
+def honour(position: Position) -> TopGunnersNamed | None:
+    """Who the top gunners are, with a sentence. A game that was called off has none."""
+    if position.session.was_called_off or not (top := top_gunners(position)):
+        return None
+    return TopGunnersNamed([gunner.name for gunner in top], top[0].score)
+
+
+def announce_top_gunners(session: Session, by: User | None) -> None:
+    """After a change that may have ended the game, or have changed who leads one that is over."""
+    if Format.of(session.options).fire and (named := honour(Position(session))):
+        told = session.log.filter(action__in=["outcome", named.action]).last()
+        if not told or event_of(told) != named:
+            emit(session, named, by)
+
+
+def shots_of(position: Position, entry_id: int) -> list[OwnShot]:
+    """In the order of the calls. Their points add up to the player's score."""
+    return [
+        OwnShot(
+            number=each.call.number,
+            cell=str(each.call.coordinate),
+            is_gunner=each.call.gunner == entry_id,
+            shared_with=len(each.points) - 1,
+            hit=len(each.hit) - (entry_id in each.hit),
+            sank=[position.roster.names[pk] for pk in each.out if pk != entry_id],
+            points=each.points[entry_id],
+        )
+        for each in scoreboard_of(position).calls
+        if entry_id in each.points
+    ]
+
+
+def hits_on(position: Position, entry_id: int) -> list[MadeCall]:
+    """The calls that took this fleet's lives. Only a short game may show them (R18)."""
+    assert position.format.is_short
+    return [position.history.calls[n - 1] for n in position.results.hits_on(entry_id)]
+
+
+def for_feed(position: Position) -> dict[str, Any]:
+    """Its size does not grow with the roster."""
+    calls, leaders = scoreboard_of(position).calls, leading_gunners(position)[:_LEADERS_IN_FEED]
+    points = list(calls[-1].points.items()) if calls else []
+    return {
+        "gunner": calls[-1].call.gunner if calls else None,
+        "credited": points[:_CREDITED_IN_FEED],
+        "shared": len(points),
+        "hit": [len(each.hit) for each in calls],
+        "leaders": [[gunner.name, gunner.score] for gunner in leaders],
+    }
+
+
+def _score(calls: Sequence[MadeCall], results: Results) -> Scoreboard:
+    board = Scoreboard([], Counter())
+    for call in calls:
+        hit, out = (
+            results.hit_by(call.number),
+            results.eliminated_by(call.number, call.disqualified),
+        )
+        board.calls.append(Scored(call, hit, out, gunnery.points_for(call.credited, hit, out)))
+        board.scores.update(board.calls[-1].points)
+    return board
