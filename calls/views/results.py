@@ -9,7 +9,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calls.domain.position import shared_position
+from calls.domain import gunners
+from calls.domain.position import Position, shared_position
 from calls.domain.results import (
     calls_sheet,
     how_it_stands,
@@ -28,11 +29,14 @@ from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.live.page_cache import shared_file
 from sessions_app.models import Session
 
+_GUNNERS_SHOWN = 10
+
 
 def results(request: HttpRequest, session: Session) -> HttpResponse:
     context: dict[str, Any] = {"session": session}
     if session.is_locked:
         night, position = result_shown_for(session), shared_position(session)
+        main_game = Position(night.games[0])
         page = Paginator(night.players, PAGE_SIZE).get_page(request.GET.get("page"))
         with translation.override(session.language):
             words = summary(session, night, absolute_url(request, request.path))
@@ -41,6 +45,8 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
             "games": [(game, how_it_stands(game)) for game in night_of(session)],
             "verdict": verdict_on(night),
             "podium": podium_of(night) if night.has_outcome and not night.is_in_playoff else [],
+            "top_gunners": gunners.honour(main_game),
+            "gunners": gunners.leading_gunners(main_game)[:_GUNNERS_SHOWN],
             "story": list(turning_points(position)),
             "fleets": position.results.roster_size - len(position.out_of_play),
             "left": position.left_after_each_call,

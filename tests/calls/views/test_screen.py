@@ -2,13 +2,23 @@ import re
 
 import pytest
 
-from calls.domain import calling
+from calls.domain import aims, calling
 from calls.domain.position import Position
 from calls.domain.wall import MOST_NAMES, wall_of
 from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh
-from tests.support.radio import call_all, cells_of, overlapping_radio, radio, sink, sink_together
+from tests.support.radio import (
+    call_all,
+    cells_of,
+    draw,
+    entry_of,
+    overlapping_radio,
+    radio,
+    sink,
+    sink_together,
+)
 from tests.support.records import seeded_radio
+from tests.support.salvo import words
 from tests.support.visits import make_move, visit, words_of
 
 pytestmark = pytest.mark.django_db
@@ -86,3 +96,27 @@ def test_a_tie_promises_a_playoff_only_while_there_can_be_one(client, host):
     assert "Stand by for the playoff" in visit(client, tied, "display").text
     lifecycle.close(tied, host)
     assert "Stand by for the playoff" not in visit(client, tied, "display").text
+
+
+def test_the_gunner_is_named_then_leads_and_is_honoured_at_the_end(client, host):
+    session = seeded_radio(host, ("Ada", "Bjørn"), options={"lives": 5, "fire": True})
+    assert "Nobody has scored yet" in visit(client, session, "display").text
+    target = min(cells_of(session, "Bjørn") - cells_of(session, "Ada"))
+    aims.set_aim(session, entry_of(session, "Ada"), target)
+    calling.draw_call(session, host)
+    shown = words(visit(client, session, "display"))
+    assert "Ada fires" in shown
+    assert "Leading gunners 1 Ada 100" in shown
+    assert "Top gunner" not in words(visit(client, session, "results"))
+
+    draw(session)
+    for page in ("display", "results"):
+        assert "Top gunner Ada 100 points" in words(visit(client, session, page))
+
+
+def test_the_screen_counts_down_to_the_next_call(client, host, host_client):
+    session = seeded_radio(host, options={"lives": 5})
+    host_client.post(f"{session.dashboard_url}autopilot/", {"seconds": 30})
+    page = visit(client, session, "display").text
+    assert f'data-countdown="{fresh(session).due_at.isoformat()}"' in page
+    assert "data-countdown-here" in page
