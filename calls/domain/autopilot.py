@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -83,7 +83,8 @@ def _recommended_calls(sessions: QuerySet[Session], until: datetime) -> Iterator
 def _calls(
     sessions: QuerySet[Session], until: datetime, *, recommended: bool
 ) -> Iterator[Appointment]:
-    for session in sessions.filter(due_at__isnull=False, due_step__in=Session.CALLING).order_by():
+    near_or_misdated = Q(due_at__lte=until) | Q(due_at__gt=until + WARNING)
+    for session in sessions.filter(near_or_misdated, due_step__in=Session.CALLING).order_by():
         if _takes_advice(session) == recommended and (at := _call_time(session)) <= until:
             yield Appointment(at, f"Game {session.code}", partial(_call, session), session.practice)
 

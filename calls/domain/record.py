@@ -106,7 +106,7 @@ def _move(kind: str, row: Call | Reversal, call: Call) -> dict[str, Any]:
         "number": call.number,
         "coordinate": call.coordinate,
         "status_changes": row.status_changes,
-        **stamp(row),
+        **stamp(row, by_site=row.by_id is None),
     }
 
 
@@ -117,5 +117,5 @@ def _check(row: Claim | AfloatCheck | Elimination, entries: Mapping[int, Entry])
         "seed": entry.seed,
         "after_move": row.after_move,
         "history_length": row.history_length,
-        **stamp(row),
+        **stamp(row, by_site=row.by_id is None and not isinstance(row, Claim)),
     }

@@ -16,6 +16,7 @@ from common.cache import BoundedCache
 from common.spreadsheets import Row
 from common.text import join_sentences
 from common.words import number, without_pings
+from sessions_app.domain.autopilot import host_or_site
 from sessions_app.domain.interruptions import why_begun
 from sessions_app.domain.lifecycle import Closed
 from sessions_app.domain.nights import NightResult, Placed, result_shown_for
@@ -147,7 +148,14 @@ def calls_sheet(session: Session) -> Iterator[Row]:
         time, undone = f"{call.created_at:%Y-%m-%d %H:%M:%S}", _yes(hasattr(call, "reversal"))
         names = [position.roster.names[pk] for pk in call.credited]
         yield [
-            *(call.number, call.coordinate, str(sources[call.source]), str(call.by), time, undone),
+            *(
+                call.number,
+                call.coordinate,
+                str(sources[call.source]),
+                host_or_site(call.by),
+                time,
+                undone,
+            ),
             *((names[0], ", ".join(names)) if names else ()),
         ]
 

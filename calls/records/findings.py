@@ -74,7 +74,7 @@ def _unconfirmed(record: Fields, replay: Replay) -> Iterator[str]:
         )
     yield _about_disqualifications(replay)
     if any(record.objects(key) for key in ("claims", "afloat_checks", "eliminations")):
-        yield "That players made the recorded claims, and hosts the recorded checks."
+        yield "That players made the recorded claims, and hosts or the site the recorded checks."
     if any(player.is_paper for player in replay.players.values()):
         yield "Which seats are on paper, and who saw their cards."
     if replay.fire:
@@ -85,6 +85,8 @@ def _unconfirmed(record: Fields, replay: Replay) -> Iterator[str]:
     if sources := Counter(call.source for call in replay.calls):
         counts = [f"{sources[source]} {source}" for source in sorted(sources)]
         yield f"Where the calls came from is the server's word: {_listed(counts)}."
+    if by_site := sum(move.has("by_site") for move in record.objects("moves")):
+        yield f"That the site, and no host, made {count_of(by_site, 'call')}."
     if not record.has("closed_at"):
         yield "The session is not closed, so the game can still change."
 

@@ -9,6 +9,7 @@
 
 import { gettext, ngettext } from "./words.js";
 
+const SECOND_MS = 1000;
 const TICK_MS = 200;
 const ASK_AGAIN_MS = 3000;
 const UNITS = [
@@ -24,7 +25,7 @@ const running = new WeakSet();
 let clockError = 0; // The server's clock minus this device's.
 let keepsTime = true; // Whether the server does its due work unasked.
 let askAgainAt = 0;
-let lastAsked = "";
+let lastAsked;
 
 export const serverNow = () => Date.now() + clockError;
 
@@ -43,7 +44,7 @@ async function readClock() {
 function askForDueWork(moment) {
   if (keepsTime || document.hidden || (moment === lastAsked && serverNow() < askAgainAt)) return;
   lastAsked = moment;
-  askAgainAt = serverNow() + Math.max(serverNow() - Date.parse(moment), TICK_MS * 5);
+  askAgainAt = serverNow() + Math.max(serverNow() - moment, SECOND_MS);
   fetch(dueUrl, { method: "POST", credentials: "omit" }).then(
     () => document.dispatchEvent(new Event("due-work-done")),
     () => (askAgainAt = serverNow() + ASK_AGAIN_MS),
@@ -71,14 +72,14 @@ function countDown() {
   const passed = [];
   for (const element of document.querySelectorAll("[data-countdown]")) {
     const { countdown, over, brief, stale } = element.dataset;
-    const seconds = Math.ceil((Date.parse(countdown) - serverNow()) / 1000);
+    const seconds = Math.ceil((Date.parse(countdown) - serverNow()) / SECOND_MS);
     const words = seconds > 0 ? timeLeft(seconds, brief !== undefined) : over;
     if (element.textContent !== words) element.textContent = words;
     if (seconds > 0) running.add(element);
     else if (running.delete(element) && stale !== undefined) document.dispatchEvent(new Event("stale"));
-    if (seconds <= 0) passed.push(countdown);
+    if (seconds <= 0) passed.push(Date.parse(countdown));
   }
-  if (passed.length) askForDueWork(passed[0]);
+  if (passed.length) askForDueWork(Math.max(...passed));
 }
 
 function placeCountdown() {

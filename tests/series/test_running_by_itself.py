@@ -1,4 +1,4 @@
-"""Three weeks of a series on the real server, with no host present (R24)."""
+"""A series whose games run by themselves, week after week (R24)."""
 
 import json
 from datetime import UTC, datetime, timedelta
@@ -6,7 +6,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from benchmarks.rig.games import Game
+from sessions_app.domain.due import do_due_work
 from tests.outbox.stand_ins import Discord
+from tests.series.season import FRIDAYS, new_series
+from tests.support.due import wait
 from tests.support.server import wait_until
 
 PLAYERS = ("Ada", "Ben", "Cy", "Dee")
@@ -84,3 +87,17 @@ def play_and_close(server, game):
     if playoff := state["successor"]:
         return play_and_close(server, Game(game.host, playoff["code"]))
     return game.record()
+
+
+@pytest.mark.django_db
+def test_a_night_that_nobody_came_to_does_not_hold_up_the_next(host, client, still_clock):
+    schedule = FRIDAYS | {"opening_minutes": 60}
+    series = new_series(host, schedule=schedule, options={"lives": 1, "by_itself": True})
+    for week in range(2):
+        start = datetime(2027, 3, 6, 1, tzinfo=UTC) + timedelta(weeks=week)
+        still_clock.move_to(start - timedelta(hours=1))
+        do_due_work()
+        tonight = series.sessions().get(starts_at=start)
+        assert client.get("/s/FRIDAY/play/").url == tonight.get_absolute_url()
+        wait(still_clock, tonight, 3600)
+        assert tonight.halt == "too_few"
