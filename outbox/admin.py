@@ -19,6 +19,9 @@ class DestinationAdmin(ReadOnlyAdmin):
     list_select_related = ["session", "series", "set_by"]
     actions = ["remove_destinations"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Destination]:
+        return Destination.objects.of_hosts()
+
     @admin.display(description="address")
     def address(self, destination: Destination) -> str:
         return destination.shown_url

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class OutboxConfig(AppConfig):
@@ -6,6 +7,9 @@ class OutboxConfig(AppConfig):
 
     def ready(self) -> None:
         from outbox.domain.destinations import hand_on
-        from sessions_app.signals import successor_started
+        from outbox.domain.notifications import keys, subscriptions
+        from sessions_app.signals import holds_ended, successor_started
 
         successor_started.connect(hand_on)
+        holds_ended.connect(subscriptions.end_seatless)
+        post_migrate.connect(keys.make_if_missing, sender=self)

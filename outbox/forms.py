@@ -1,14 +1,17 @@
-"""The forms of a destination: its address and topics, and who gets a private message."""
+"""The forms of a destination, of who gets a private message, and of a browser's subscription."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.conf import settings
 from django.core.validators import RegexValidator
 from django.http import QueryDict
 from django.utils.html import escape
+from django.utils.http import urlsafe_base64_decode
 from django.utils.translation import gettext_lazy as _
 
 from common import refusals
@@ -18,7 +21,9 @@ from outbox.domain.services import SERVICES, service_of
 from outbox.models import Access, Delivery, Destination, Owner, Topic
 from outbox.rules import addresses
 from outbox.rules.addresses import AddressError, Fault
+from sessions_app.forms.settings import zone_choices
 
+_BAD_KEY = _("Your browser gave a key that cannot be used.")
 _FAULTS = {
     Fault.MALFORMED: _("That is not a whole address. Paste all of it, starting with https://."),
     Fault.HAS_PASSWORD: _("The address must not have a user name or password before its server."),
@@ -200,3 +205,34 @@ class RecipientsForm(forms.Form):
             for each in self.recipients
             if values[f"send_{each.seat_id}"]
         ]
+
+
+class SubscriptionForm(forms.Form):
+    """What a browser's `PushSubscription` holds. Its two keys come in URL-safe base64."""
+
+    endpoint = forms.RegexField(r"^[!-~]+\Z", max_length=2000)
+    p256dh = forms.CharField()
+    auth = forms.CharField()
+    time_zone = forms.CharField(required=False)
+
+    def clean_time_zone(self) -> str:
+        """With a zone that this site does not know, times are given in the game's."""
+        name: str = self.cleaned_data["time_zone"]
+        return name if name in dict(zone_choices()) else ""
+
+    def clean_p256dh(self) -> bytes:
+        key = self._key("p256dh", 65)
+        try:
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), key)
+        except ValueError:
+            raise forms.ValidationError(_BAD_KEY) from None
+        return key
+
+    def clean_auth(self) -> bytes:
+        return self._key("auth", 16)
+
+    def _key(self, name: str, length: int) -> bytes:
+        with suppress(ValueError):
+            if len(key := urlsafe_base64_decode(self.cleaned_data[name])) == length:
+                return key
+        raise forms.ValidationError(_BAD_KEY)

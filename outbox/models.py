@@ -22,6 +22,8 @@ from sessions_app.models import LogEntry, Seat, Session
 Owner = Session | Series
 
 REASON_LIMIT = 160
+# The kind of destination that no host adds, and the action of its deliveries.
+PUSH = "push"
 
 
 class Topic(models.TextChoices):
@@ -67,6 +69,9 @@ class LastFailure(models.Model):
 
 
 class DestinationQuerySet(models.QuerySet["Destination"]):
+    def of_hosts(self) -> DestinationQuerySet:
+        return self.exclude(kind=PUSH)
+
     def running(self) -> DestinationQuerySet:
         return self.filter(stopped_at=None)
 
@@ -84,9 +89,15 @@ class DestinationQuerySet(models.QuerySet["Destination"]):
 
 
 class Destination(LastFailure):
-    """It belongs to a series or to a session. A session hands it on to its successor."""
+    """It belongs to a series or to a session. A session hands it on to its successor.
+
+    One of the kind `PUSH` belongs to the site. It is one of the lanes to a browser's push service,
+    and carries the notifications of many subscriptions.
+    """
 
     class Kind(models.TextChoices):
+        """Those that a host can add."""
+
         DISCORD = "discord", "Discord"
         DISCOURSE = "discourse", "Discourse"
         WEBHOOK = "webhook", _("Webhook")
@@ -97,12 +108,14 @@ class Destination(LastFailure):
     series = models.ForeignKey(
         Series, models.CASCADE, null=True, blank=True, related_name="destinations"
     )
-    kind = models.CharField(max_length=12, choices=Kind)
+    kind = models.CharField(max_length=12, choices=[*Kind.choices, (PUSH, "Web Push")])
+    lane = models.CharField(max_length=300, null=True, blank=True, unique=True)
     topics = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
     set_by = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.PROTECT,
+        null=True,
         related_name="+",
         help_text="The host who gave its present address.",
     )
@@ -142,7 +155,8 @@ class Destination(LastFailure):
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(session__isnull=True, series__isnull=False)
-                | models.Q(session__isnull=False, series__isnull=True),
+                | models.Q(session__isnull=False, series__isnull=True)
+                | models.Q(session__isnull=True, series__isnull=True, kind=PUSH),
                 name="destination_has_one_owner",
             )
         ]
@@ -235,6 +249,44 @@ class Bookmark(models.Model):
         return f"Destination {self.destination_id} in session {self.session_id}"
 
 
+class PushKey(models.Model):
+    """The site's one key for signing notifications. It is here so that backups have it."""
+
+    private_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The key that signs notifications"
+
+
+class Subscription(models.Model):
+    """A device's wish for notifications, about whichever seats it holds."""
+
+    device = models.CharField(max_length=64, unique=True)
+    destination = models.ForeignKey(Destination, models.CASCADE, related_name="subscriptions")
+    language = models.CharField(max_length=8)
+    time_zone = models.CharField(max_length=64, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # Secrets, under the names that browsers give them.
+    endpoint = models.CharField(max_length=2000, unique=True)
+    p256dh = models.BinaryField(max_length=65)
+    auth = models.BinaryField(max_length=16)
+
+    def __str__(self) -> str:
+        return f"Subscription {self.pk}"
+
+
+class QueuedNotification(models.Model):
+    """Shows that a notification has been queued for everybody whom it concerns."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="+")
+    event_id = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.event_id
+
+
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def waiting(self) -> DeliveryQuerySet:
         return self.filter(state=Delivery.State.WAITING)
@@ -304,6 +356,12 @@ class Delivery(LastFailure):
     recipient = models.CharField("forum name", max_length=60, blank=True)
     title = models.CharField(max_length=255, blank=True)
     not_before = models.DateTimeField(null=True, blank=True)
+
+    # Only a notification has these. It has no text, since it is worded when it is sent.
+    subscription = models.ForeignKey(
+        Subscription, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    failures = models.PositiveIntegerField(default=0)
 
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     finished_at = models.DateTimeField(null=True, blank=True)

@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from outbox.views import destinations
+from outbox.views import destinations, notifications
 from outbox.views.private_messages import private_messages
 from series.views.access import series_host_page
 from sessions_app.views.access import host_page
@@ -40,4 +40,7 @@ urlpatterns = [
         get_or_post(host_page(private_messages)),
         name="private_messages",
     ),
+    path("notifications/key/", notifications.key, name="notifications_key"),
+    path("notifications/on/", notifications.turn_on, name="notifications_on"),
+    path("notifications/off/", notifications.turn_off, name="notifications_off"),
 ]

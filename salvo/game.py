@@ -43,6 +43,7 @@ class SalvoGame(Game):
     hosts_may_play = False
     topics = ("rounds", "deadline_reminder")
     has_private_messages = True
+    calendar_route = "salvo:calendar"
 
     pause_label = gettext_lazy("Pause")
     resume_label = gettext_lazy("Resume")
@@ -219,8 +220,9 @@ class SalvoGame(Game):
             found.append(Deadline(each.session, each.number, each.deadline, length))
         return found
 
-    def missing_orders(self, session: Session) -> int:
-        return len(Position.of(session).waiting_for)
+    def missing_orders(self, session: Session) -> Collection[int]:
+        position = Position.of(session)
+        return {position.entry(player).pk for player in position.waiting_for}
 
     def private_messages(self, session: Session) -> list[tuple[Entry, Callable[..., str]]]:
         forum = Forum.of(session, "")

@@ -11,6 +11,9 @@ successor_started = Signal()
 # Sent before a co-host is removed from a session, with `session`, `host` and `by`.
 cohost_leaving = Signal()
 
+# Sent with the `devices` that have each just lost a seat.
+holds_ended = Signal()
+
 # Asked with `sessions`. The answer has the `Session.parent` of those that have one, by their ids.
 parents_wanted = Signal()
 

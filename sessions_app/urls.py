@@ -4,6 +4,7 @@ from sessions_app.live.views import live
 from sessions_app.models import StatusChange
 from sessions_app.views import (
     add_players,
+    app,
     boards,
     cohosts,
     creation,
@@ -96,6 +97,9 @@ urlpatterns = [
     path("", public.home, name="home"),
     path("rejoin/", devices.rejoin_any_game, name="rejoin_any_game"),
     path("clock/", due.clock, name="clock"),
+    path("my-games/", app.my_games, name="my_games"),
+    path("manifest.webmanifest", app.manifest, name="manifest"),
+    path("service-worker.js", app.service_worker, name="service_worker"),
     path("rules/", public.rules, name="rules"),
     path("g/<str:code>/", include(_game)),
     path("o/<slug:slug>/", sharing.organizer, name="organizer"),

@@ -8,6 +8,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import Invitation, User
+from outbox.models import PUSH, Delivery
 from series.models import Series
 from sessions_app.domain.autopilot import Halt, hand_back
 from sessions_app.domain.change import changing, emit
@@ -31,6 +32,8 @@ def stop_games(went_back_to: datetime, revealed: Collection[int]) -> None:
     # Revisions that pages and caches have seen may now come to mean other states.
     for model in (Session, Series):
         model.objects.update(epoch=new_epoch())
+    # Notifications that were waiting then have very likely been sent since.
+    Delivery.objects.filter(action=PUSH).drop()
     for session in Session.objects.filter(closed_at=None):
         with changing(session, even_closed=True) as fresh, translation.override(session.language):
             fresh.fleets_revealed |= fresh.pk in revealed

@@ -170,7 +170,7 @@ def _carry_session_hosts(session: Session, theirs: Session) -> None:
 
 def _carry_destinations() -> None:
     """One that was removed stays removed, and an address or key that was replaced stays so."""
-    for ours, theirs in _compare(Destination.objects.all(), "created_at"):
+    for ours, theirs in _compare(Destination.objects.of_hosts(), "created_at"):
         if theirs:
             _carry_deliveries(ours, theirs)
         owner = ours.owner

@@ -37,7 +37,7 @@ class Reminder:
         game, time = session.game, format_time(self.moment, session.zone)
         data: dict[str, Any]
         if self.round:
-            if not (missing := game.missing_orders(session)):
+            if not (missing := len(game.missing_orders(session))):
                 return None
             data = {"round": self.round, "deadline": moment, "missing_orders": missing}
             sentence = ngettext(

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import count
 
 from django.db import DatabaseError, connection
@@ -20,13 +20,15 @@ from outbox.domain.queueing import collect, next_batch
 from outbox.domain.services import service_of
 from outbox.domain.services.connection import NoAnswer
 from outbox.domain.trouble import state_of
-from outbox.models import Delivery, DeliveryQuerySet, Destination
+from outbox.models import PUSH, Delivery, DeliveryQuerySet, Destination
 from outbox.rules import timing
 from outbox.rules.results import (
     Cause,
+    Dropped,
     Failed,
     Held,
     PictureRefused,
+    Postponed,
     PrivateLimitReached,
     Result,
     Sent,
@@ -42,7 +44,7 @@ _REFUSALS_TO_STOP = 3
 
 def work_on(destination_id: int, must_stop: Callable[[], bool] = lambda: False) -> int:
     """Returns how many messages were sent. `must_stop` is asked before each one."""
-    if misled := Destination.objects.filter(ahead_of_clock(), pk=destination_id).first():
+    if misled := Destination.objects.of_hosts().filter(ahead_of_clock(), pk=destination_id).first():
         with suppress(Refused):  # It has just been removed.
             deliveries.forget_wrong_times(misled)
     lease = leases.take(destination_id)
@@ -63,7 +65,8 @@ def _work(lease: Lease, must_stop: Callable[[], bool]) -> int:
         if destination is None:
             break
         try:
-            collect(lease, destination)
+            if destination.kind != PUSH:
+                collect(lease, destination)
             batch = next_batch(lease, destination)
         except (DatabaseError, LeaseLost):
             raise
@@ -169,6 +172,11 @@ def _store(
         elif isinstance(result, PrivateLimitReached):
             private = destination.deliveries.waiting().private()
             private.update(not_before=timezone.now() + result.wait)
+        elif isinstance(result, Postponed):
+            failures = sent[0].failures + 1
+            rows.update(failures=failures, not_before=_next_try(result.failure, failures))
+        elif isinstance(result, Dropped):
+            rows.drop()
         elif result.cause is Cause.REFUSED and service_of(destination).sets_refused_aside:
             _record_refusal(destination, rows, sent[0], result)
         else:
@@ -243,6 +251,8 @@ def _record_failure(destination: Destination, failure: Failed) -> None:
     destination.failing_since = destination.failing_since or now
     if failure.cause.stops_destination or now - destination.failing_since >= timing.GIVE_UP_AFTER:
         destination.stopped_at = now
-    destination.not_before = now + max(
-        failure.wait or timedelta(), timing.back_off(destination.failures)
-    )
+    destination.not_before = _next_try(failure, destination.failures)
+
+
+def _next_try(failure: Failed, failures: int) -> datetime:
+    return timezone.now() + max(failure.wait or timedelta(), back_off(failures))

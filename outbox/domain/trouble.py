@@ -32,7 +32,7 @@ class Trouble:
 
 def failing_destinations() -> list[Trouble]:
     """For the admin: those of every series, and of every session that is not long closed."""
-    matter = Destination.objects.filter(
+    matter = Destination.objects.of_hosts().filter(
         Q(session__closed_at=None) | Q(session__closed_at__gt=timezone.now() - RECENT)
     )
     return [trouble for each in in_trouble(matter) if (trouble := trouble_with(each))]

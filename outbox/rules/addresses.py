@@ -13,6 +13,15 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Python calls these global, but they lead to a cloud machine's own metadata services.
 _METADATA = (ipaddress.ip_network("192.0.0.0/24"), ipaddress.ip_network("168.63.129.16/32"))
 _SHOWN_OF_SECRET = 4
+# The push services of Chrome and its relatives, Firefox, Safari and Edge. A leading dot stands for
+# any name below that one.
+_PUSH_SERVICES = (
+    "fcm.googleapis.com",
+    "jmt17.google.com",
+    ".push.services.mozilla.com",
+    ".push.apple.com",
+    ".notify.windows.com",
+)
 
 
 class Fault(StrEnum):
@@ -20,6 +29,7 @@ class Fault(StrEnum):
     HAS_PASSWORD = "has_password"
     NOT_HTTPS = "not_https"
     NOT_PUBLIC = "not_public"
+    NOT_PUSH_SERVICE = "not_push_service"
 
 
 class AddressError(Exception):
@@ -50,6 +60,18 @@ def parse_address(text: str, *, allow_private: bool) -> httpx.URL:
         if _is_plainly_private(host.rstrip(".")):
             raise AddressError(Fault.NOT_PUBLIC)
     return url
+
+
+def push_service_of(text: str, *, allow_private: bool) -> str:
+    """The name of the push service that a subscription's address is on."""
+    url = parse_address(text, allow_private=allow_private)
+    for name in _PUSH_SERVICES:
+        is_there = url.host.endswith(name) if name.startswith(".") else url.host == name
+        if is_there and url.port in (None, 443):
+            return name.lstrip(".")
+    if not allow_private:
+        raise AddressError(Fault.NOT_PUSH_SERVICE)
+    return url.netloc.decode()
 
 
 def is_public(address: IPAddress) -> bool:

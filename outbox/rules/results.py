@@ -80,7 +80,21 @@ class PrivateLimitReached:
     wait: timedelta
 
 
-Result = Sent | Held | Uploaded | PictureRefused | PrivateLimitReached | Failed
+@dataclass(frozen=True)
+class Postponed:
+    """This message must be tried again, but those behind it are for other people and can go on."""
+
+    failure: Failed
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """This message is no longer wanted, or can never arrive."""
+
+
+Result = (
+    Sent | Held | Uploaded | PictureRefused | PrivateLimitReached | Postponed | Dropped | Failed
+)
 
 
 def cause_of_status(status: int) -> Cause:

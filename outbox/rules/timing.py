@@ -9,6 +9,9 @@ REQUEST_LIMIT = timedelta(seconds=15)
 LEASE = 2 * REQUEST_LIMIT
 GIVE_UP_AFTER = timedelta(days=1)
 REMIND_BEFORE_START = timedelta(hours=1)
+NOTIFY_BEFORE_START = timedelta(minutes=10)
+# A notification of something that happened longer ago than this would be late.
+NEWS_LASTS = timedelta(days=1)
 MOST_BEFORE_DEADLINE = timedelta(hours=12)
 # Only a service that has turned a request down can ask for a longer pause than this.
 LONGEST_PAUSE = timedelta(minutes=5)

@@ -21,6 +21,7 @@ from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
 from sessions_app.models import Entry, Hold, Seat, SeatLink, Session, Substitution
 from sessions_app.rules.names import best_match, fold_name
+from sessions_app.signals import holds_ended
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,13 @@ def entry_played_from(session: Session, seat_id: int) -> Entry | None:
     theirs = Q(seat=seat_id) | Q(pk__in=session.substitutions.filter(seat=seat_id).values("entry"))
     entry = session.entries.filter(theirs).first()
     return entry if entry and playing_seat(entry).pk == seat_id else None
+
+
+def entries_played_from(session: Session, seat_ids: Collection[int]) -> dict[int, int]:
+    """For each of these seats that plays in this session, the id of its entry."""
+    seats = dict(session.entries.filter(seat__in=seat_ids).values_list("pk", "seat"))
+    seats |= {entry: row.seat_id for entry, row in substitutes_in(session).items()}
+    return {seat: entry for entry, seat in seats.items() if seat in seat_ids}
 
 
 def entry_named(session: Session, name: str) -> Entry | None:
@@ -206,7 +214,11 @@ def name_of(seat: Seat, sessions: list[Session]) -> str:
 
 
 def end_holds(holds: QuerySet[Hold], ending: Hold.Ending) -> int:
-    return holds.filter(ended_at=None).update(ended_at=timezone.now(), ending=ending)
+    held = holds.filter(ended_at=None)
+    if devices := list(held.values_list("device", flat=True)):
+        held.update(ended_at=timezone.now(), ending=ending)
+        holds_ended.send(Hold, devices=devices)
+    return len(devices)
 
 
 def replace_rejoin_code(seat: Seat) -> None:

@@ -210,6 +210,8 @@ class Game(ABC):
     # What the outbox asks. `topics` names the sorts of message that only this game has.
     topics: tuple[str, ...] = ()
     has_private_messages = False
+    # The calendar that is offered where notifications cannot work.
+    calendar_route = "sessions:calendar"
 
     @abstractmethod
     def post(
@@ -228,8 +230,9 @@ class Game(ABC):
         """Those of these sessions' deadlines that fall between now and then."""
         return []
 
-    def missing_orders(self, session: Session) -> int:
-        return 0
+    def missing_orders(self, session: Session) -> Collection[int]:
+        """The ids of the entries that have no orders for the open round."""
+        return ()
 
     def private_messages(self, session: Session) -> list[tuple[Entry, Callable[..., str]]]:
         """Each entry in play, and what writes its message from a style, a link and a name."""

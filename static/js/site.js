@@ -1,4 +1,5 @@
-// What every page does: local times, copy and print buttons, remembered switches.
+// What every page does: local times, copy and print buttons, remembered switches, and the
+// switch for notifications.
 
 import { showPreferences } from "./preferences.js";
 import { announce, gettext, readersLocale } from "./words.js";
@@ -19,6 +20,45 @@ function dress() {
     time.dataset.local = "";
   }
   showPreferences();
+  document.querySelectorAll("[data-push]").forEach(showPushSwitch);
+}
+
+// data-push has the language in which the server notifies this device, or nothing if it does not.
+function showPushSwitch(part) {
+  const state = pushState(part.dataset.push);
+  for (const each of part.querySelectorAll("[data-when]")) each.hidden = !each.dataset.when.split(" ").includes(state);
+  if (state === "on" && part.dataset.push !== document.documentElement.lang) {
+    part.dataset.push = document.documentElement.lang;
+    import("./app.js").then((app) => app.turnOn(part)).catch(() => {});
+  }
+}
+
+function pushState(isOn) {
+  if (!window.isSecureContext) return "insecure";
+  // Only iOS has `standalone` without push, until the site is on the home screen.
+  if (!window.PushManager || !window.Notification) return navigator.standalone === false ? "uninstalled" : "unable";
+  if (Notification.permission === "denied") return "blocked";
+  return isOn && Notification.permission === "granted" ? "on" : "off";
+}
+
+async function switchPush(button) {
+  const part = button.closest("[data-push]");
+  const isWanted = button.value === "on";
+  let failure = "";
+  try {
+    // iOS lets a page ask only inside the tap, so this comes before any other wait.
+    if (!isWanted || (await Notification.requestPermission()) === "granted") {
+      const app = await import("./app.js");
+      await (isWanted ? app.turnOn(part) : app.turnOff(part));
+      const language = isWanted ? document.documentElement.lang : "";
+      for (const each of document.querySelectorAll("[data-push]")) each.dataset.push = language;
+    }
+  } catch (error) {
+    failure = error.sentence ?? gettext("That did not work. Check your signal, and try again.");
+  }
+  part.querySelector("[role=alert]").textContent = failure;
+  dress();
+  part.querySelector("[data-when]:not([hidden]) :is(button, summary)")?.focus();
 }
 
 // data-shown-if="mode radio salvo" shows an element while the field `mode` has one of those values.
@@ -71,6 +111,12 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) window.print();
   closeMenus(target.closest(".menu"));
 });
+document.addEventListener("submit", (event) => {
+  if (!event.target.closest("[data-push]")) return;
+  event.preventDefault();
+  switchPush(event.target.querySelector("button"));
+});
+window.addEventListener("appinstalled", () => import("./app.js"));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 document.addEventListener("htmx:afterSettle", dress);
 document.addEventListener("change", showChosenFields);

@@ -8,7 +8,7 @@ from outbox.domain.destinations import Access, add
 from outbox.domain.news import default_topics
 from outbox.models import Destination
 from series.domain.founding import create_series
-from tests.support.route_lists import HOST, amend, in_the_admin, listed
+from tests.support.route_lists import ANYONE, HOST, amend, in_the_admin, listed
 
 _KEY, _TOKEN = "an-api-key-that-is-secret-9f3c", "a-webhooks-token-that-is-secret-x7Qk"
 # No worker runs in a scene, so nothing is ever sent to these.
@@ -42,6 +42,9 @@ ROUTES = {
         forms="private_messages",
         parameters=lambda scene: scene.outbox.session,
         has_page=False,
+    ),
+    **listed(
+        "outbox", ANYONE, pages="notifications_key", actions="notifications_on notifications_off"
     ),
     **in_the_admin("outbox", "destination"),
 }

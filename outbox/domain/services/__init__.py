@@ -3,13 +3,15 @@
 from outbox.domain.services.base import Service
 from outbox.domain.services.discord import Discord
 from outbox.domain.services.discourse import Discourse
+from outbox.domain.services.push import Push
 from outbox.domain.services.webhook import Webhook
-from outbox.models import Destination
+from outbox.models import PUSH, Destination
 
 SERVICES: dict[str, type[Service]] = {
     Destination.Kind.DISCORD: Discord,
     Destination.Kind.DISCOURSE: Discourse,
     Destination.Kind.WEBHOOK: Webhook,
+    PUSH: Push,
 }
 
 

@@ -1,0 +1,1 @@
+"""Notifications on players' own devices. `services/push.py` sends them."""
