@@ -7,10 +7,10 @@ from accounts.models import User
 from calls.domain.autopilot import set_pace
 from calls.forms import AutopilotForm
 from calls.views.access import host_page
-from calls.views.dashboard import answer_with_update
+from calls.views.dashboard import after_action, answer_with_update
+from common import refusals
 from common.errors import Refused
 from sessions_app.models import Session
-from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import get_or_post
 
 
@@ -20,12 +20,9 @@ def autopilot(request: HttpRequest, session: Session, host: User) -> HttpRespons
     if request.method != "POST":
         return redirect(session.dashboard_url)
     form = AutopilotForm(request.POST)
-    try:
+    with refusals.Attempt() as attempt:
         if not form.is_valid():
             raise Refused(next(iter(form.errors.values()))[0])
         set_pace(session, host, **form.cleaned_data)
-    except Refused as refusal:
-        return answer_with_update(request, session, "ready", refused=True, error=refusal)
-    if is_htmx(request):
-        return answer_with_update(request, session, "ready")
-    return redirect(session.dashboard_url)
+        return after_action(request, session)
+    return answer_with_update(request, session, "ready", refused=True, error=attempt.refusal)

@@ -1,7 +1,7 @@
 """Making and undoing calls. A GET shows the words to say; only a POST commits."""
 
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -10,11 +10,10 @@ from calls.domain import calling, on_air, proposals
 from calls.domain.host_view import call_totals
 from calls.domain.position import Position
 from calls.views.access import host_page
-from calls.views.dashboard import answer, answer_with_update
-from common.errors import Refused
+from calls.views.dashboard import after_action, answer, answer_with_update
+from common import refusals
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.models import Session
-from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import get_or_post, pause_autopilot
 
 
@@ -23,51 +22,39 @@ from sessions_app.views.confirming import get_or_post, pause_autopilot
 def call(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     if request.method != "POST":
         return _preview_call(request, session)
-    try:
+    with refusals.Attempt() as attempt:
         _make_call(session, host, request.POST)
-    except Refused as refusal:
-        context = {"error": refusal, "typed": request.POST.get("coordinate", "")}
-        return answer_with_update(request, session, "ready", refused=True, **context)
-    return _moved(request, session)
+        return after_action(request, session)
+    context = {"error": attempt.refusal, "typed": request.POST.get("coordinate", "")}
+    return answer_with_update(request, session, "ready", refused=True, **context)
 
 
 def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    try:
+    with refusals.Attempt() as attempt:
         if request.method == "POST":
             move = request.POST.get("move", "")
             require_hidden_fields(move)
             calling.undo_call(session, host, move)
-            return _moved(request, session)
+            return after_action(request, session)
         pause_autopilot(request, session, host, Session.Halt.UNDO)
         session.refresh_from_db()
         position = Position(session)
         last = calling.check_undo(session, position.history)
-    except Refused as refusal:
-        return answer_with_update(request, session, "ready", refused=True, error=refusal)
-    undoing = {
-        "call": last,
-        "move": position.history.move,
-        "words": on_air.correction(position, last),
-    }
-    return answer(request, position, "ready", undoing=undoing)
+        words = on_air.correction(position, last)
+        undoing = {"call": last, "move": position.history.move, "words": words}
+        return answer(request, position, "ready", undoing=undoing)
+    return answer_with_update(request, session, "ready", refused=True, error=attempt.refusal)
 
 
 @require_safe
 @host_page
 def recommendation(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     position = Position(session)
-    try:
+    with refusals.Attempt():
         proposal = proposals.propose_recommendation(position)
-    except Refused:
-        return answer(request, position, "advice")
-    return answer(
-        request,
-        position,
-        "advice",
-        advice=proposal,
-        advice_spoken=proposal.coordinate.spoken_in(session.language),
-        heat=proposals.heat_levels(position, proposals.recommendation_for(position)),
-    )
+        heat = proposals.heat_levels(position, proposals.recommendation_for(position))
+        return answer(request, position, "advice", advice=proposal, heat=heat)
+    return answer(request, position, "advice")
 
 
 @require_safe
@@ -111,20 +98,13 @@ def _make_call(session: Session, host: User, posted: QueryDict) -> None:
 
 def _preview_call(request: HttpRequest, session: Session) -> HttpResponse:
     position, typed = Position(session), request.GET.get("coordinate", "")
-    try:
+    with refusals.Attempt() as attempt:
         is_draw = "draw" in request.GET
         ready = (
             proposals.propose_draw(position)
             if is_draw
             else proposals.propose_typed(position, typed)
         )
-    except Refused as refusal:
-        return answer(request, position, "ready", refused=True, error=refusal, typed=typed)
-    words = on_air.call(session, ready.number, ready.coordinate)
-    return answer(request, position, "ready", ready=ready, ready_words=words, typed=typed)
-
-
-def _moved(request: HttpRequest, session: Session) -> HttpResponse:
-    if not is_htmx(request):
-        return redirect(session.dashboard_url)
-    return answer_with_update(request, session, "ready")
+        words = on_air.call(session, ready.number, ready.coordinate)
+        return answer(request, position, "ready", ready=ready, ready_words=words, typed=typed)
+    return answer(request, position, "ready", refused=True, error=attempt.refusal, typed=typed)

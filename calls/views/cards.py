@@ -9,7 +9,7 @@ from calls.domain.cards import batches, card_of, print_cards, printed_names
 from calls.forms import CardsForm
 from calls.rules.formats import Format
 from calls.views.access import host_page
-from common.errors import Refused
+from common import refusals
 from sessions_app.models import Session
 from sessions_app.views.confirming import REFUSED, get_or_post
 
@@ -22,16 +22,15 @@ def cards(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     form = CardsForm(request.POST)
     if not form.is_valid():
         return _list(request, session, _("Choose the cards to print from this list."))
-    try:
+    with refusals.Attempt() as attempt:
         entries = print_cards(session, host, **form.cleaned_data)
-    except Refused as refusal:
-        return _list(request, session, str(refusal))
-    context = {
-        "session": session,
-        "format": Format.of(session.options),
-        "cards": [card_of(session, entry) for entry in entries],
-    }
-    return render(request, "calls/cards.html", context)
+        context = {
+            "session": session,
+            "format": Format.of(session.options),
+            "cards": [card_of(session, entry) for entry in entries],
+        }
+        return render(request, "calls/cards.html", context)
+    return _list(request, session, str(attempt.refusal))
 
 
 def _list(request: HttpRequest, session: Session, error: str = "") -> HttpResponse:

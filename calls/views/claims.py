@@ -13,6 +13,7 @@ from calls.domain.position import Position
 from calls.forms import VerifyForm
 from calls.views.access import host_page
 from calls.views.dashboard import answer_with_update
+from common import refusals
 from common.errors import Refused
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, refusal_page
@@ -25,18 +26,17 @@ def verify(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     form = VerifyForm(request.POST)
     if request.method != "POST":
         return redirect(session.dashboard_url)
-    try:
+    with refusals.Attempt() as attempt:
         if not form.is_valid():
             raise Refused(next(iter(form.errors.values()))[0])
         finding = claims.verify_claim(session, host, **form.cleaned_data)
-    except Refused as refusal:
-        context = {"verify_error": refusal, "verify_form": form}
-        return answer_with_update(request, session, "finding", refused=True, **context)
-    if is_htmx(request):
-        return answer_with_update(request, session, "finding", finding=finding)
-    level = messages.SUCCESS if finding.elimination else messages.WARNING
-    messages.add_message(request, level, finding.sentence)
-    return redirect(session.dashboard_url)
+        if is_htmx(request):
+            return answer_with_update(request, session, "finding", finding=finding)
+        level = messages.SUCCESS if finding.elimination else messages.WARNING
+        messages.add_message(request, level, finding.sentence)
+        return redirect(session.dashboard_url)
+    context = {"verify_error": attempt.refusal, "verify_form": form}
+    return answer_with_update(request, session, "finding", refused=True, **context)
 
 
 @get_or_post
@@ -49,14 +49,14 @@ def verify_all(request: HttpRequest, session: Session, host: User) -> HttpRespon
             _("Verify all"),
         )
         return confirm(request, session, question, lambda data: None)
-    try:
+    with refusals.Attempt() as attempt:
         words = claims.verify_all(session, host)
-    except Refused as refusal:
-        return answer_with_update(request, session, "finding", refused=True, verify_error=refusal)
-    if is_htmx(request):
-        return answer_with_update(request, session, "finding", verified_all=words)
-    messages.success(request, words)
-    return redirect(session.dashboard_url)
+        if is_htmx(request):
+            return answer_with_update(request, session, "finding", verified_all=words)
+        messages.success(request, words)
+        return redirect(session.dashboard_url)
+    refusal = attempt.refusal
+    return answer_with_update(request, session, "finding", refused=True, verify_error=refusal)
 
 
 @require_safe

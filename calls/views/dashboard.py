@@ -3,10 +3,10 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from calls.domain import host_view, on_air
+from calls.domain import aims, host_view, on_air
 from calls.domain.cards import count_unprinted
 from calls.domain.fleets import calls_grid
 from calls.domain.forecasts import USUAL_PACE, timing_of
@@ -29,8 +29,6 @@ def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpRespo
         **_live_context(request, position),
         "grid": calls_grid(position.history.calls, interactive=position.allows_choosing),
         "verify_form": VerifyForm(),
-        "usual_pace": USUAL_PACE,
-        "slowest_pace": SLOWEST_PACE,
     }
     return render(request, _TEMPLATE, context | extra)
 
@@ -65,6 +63,13 @@ def answer_with_update(
     return response
 
 
+def after_action(request: HttpRequest, session: Session) -> HttpResponse:
+    """The answer to a POST that went through, and has nothing of its own to say."""
+    if not is_htmx(request):
+        return redirect(session.dashboard_url)
+    return answer_with_update(request, session, "ready")
+
+
 def _live_context(request: HttpRequest, position: Position) -> dict[str, Any]:
     session, history = position.session, position.history
     outcome, successor = session.outcome(), session.next_session()
@@ -86,5 +91,8 @@ def _live_context(request: HttpRequest, position: Position) -> dict[str, Any]:
         "page": page,
         "fleets": host_view.fleet_statuses(position, page),
         "to_verify": host_view.to_verify(position),
+        "aimed": aims.count_aims(position) if position.format.fire else None,
+        "usual_pace": USUAL_PACE,
+        "slowest_pace": SLOWEST_PACE,
         "unprinted": count_unprinted(position),
     }

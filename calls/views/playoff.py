@@ -9,7 +9,7 @@ from calls.domain.formats import playoff_format
 from calls.domain.playoffs import check_playoff, start_playoff
 from calls.domain.position import Position
 from calls.views.access import host_page
-from common.errors import Refused
+from common import refusals
 from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.models import Session
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
@@ -29,10 +29,10 @@ def playoff(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 
 
 def _what_will_happen(position: Position) -> str:
-    try:
+    with refusals.Attempt() as attempt:
         names = position.name_some(check_playoff(position))
-    except Refused as refusal:
-        return str(refusal)
+    if attempt.refusal:
+        return str(attempt.refusal)
     sentences = [
         _("%(names)s play again, with new fleets.") % {"names": names},
         playoff_format(position.format.playoff_lives),

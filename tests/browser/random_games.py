@@ -199,6 +199,7 @@ class OfficialNight(RandomNight):
         self._call(cells)
 
     def recap_and_undo(self):
+        self.desk.get_by_text("Latest calls and recap").click()
         with self.desk.expect_response(lambda answer: "/recap/" in answer.url):
             self.desk.press("#from", "Enter")
         self.undo()
@@ -215,6 +216,7 @@ class OfficialNight(RandomNight):
         self.phone.get_by_role("button", name="I’m sunk").click()
 
     def verify_and_undo(self):
+        self.desk.get_by_text("Check a claim").click()
         self.desk.fill("#verify [name=seed]", "Ada Lovelace")
         self.desk.press("#verify [name=seed]", "Enter")
         self.desk.wait_for_selector("#finding .success")

@@ -5,15 +5,19 @@ import { poll } from "../poll.js";
 import { keepAwake, offerSwitches, speak } from "../sound-and-speech.js";
 import { announce } from "../words.js";
 import { focusCallControl, listenToKeys, selectAll } from "./keys.js";
-import { byId, onUpdate, position } from "./position.js";
 import { paintCalls } from "./readout.js";
 
 const TYPING_PAUSE_MS = 250;
 
+const byId = (id) => document.getElementById(id);
+// Where the game stands, as the page shows it: see templates/calls/parts/say_now.html.
+const position = () => ({ ...byId("position").dataset });
+
 const box = byId("coordinate");
-const isOpen = Boolean(byId("ready")); // Nothing can be called in a closed session.
+const isOpen = Boolean(byId("call")); // Nothing can be called in a closed session.
 const askForAdvice = byId("advice") && poll(byId("advice"));
 
+let shown = position();
 let searchTimer;
 
 function paint() {
@@ -36,18 +40,21 @@ function sayWords() {
 }
 
 // A preview, a recap or a finding goes once the game has moved past the state that it was about.
-function dropWhatIsNoLongerTrue({ state, revision }) {
+function dropWhatIsNoLongerTrue({ state, standing, revision }) {
   for (const element of document.querySelectorAll("[data-true-of]")) {
     const { trueOf, since } = element.dataset;
-    if (element.hidden || trueOf === state || Number(since) > Number(revision)) continue;
-    // Move the focus only if there is a call box. Without one it would land on Draw, and an Enter
+    const isTrue = trueOf === state || standing.startsWith(trueOf);
+    if (element.hidden || isTrue || Number(since) > Number(revision)) continue;
+    // Move the focus only if there is a call box. Without one it would land on Call, and an Enter
     // that was meant for the undo would make a call.
     if (box && element.contains(document.activeElement)) focusCallControl();
     element.remove();
   }
 }
 
-function afterUpdate(now, before) {
+function afterUpdate() {
+  const [now, before] = [position(), shown];
+  shown = now;
   const isNews = now.move !== before.move || now.halt !== before.halt;
   if (isNews) sayWords();
   if (now.revision !== before.revision) askForAdvice?.(0);
@@ -60,6 +67,11 @@ function dropPreview() {
   paint();
 }
 
+function cancel() {
+  dropPreview();
+  startAfresh();
+}
+
 function startAfresh() {
   if (box) box.value = "";
   focusCallControl();
@@ -69,6 +81,7 @@ function startAfresh() {
 // the next one. That typing must not take the form off the page, or htmx would drop its answer.
 function beforeAction({ detail: { elt: form } }) {
   if (form.id === "recommended") startAfresh();
+  if (form.parentElement.matches(".thumb")) dropPreview();
   if (form.id === "call-box" && box === document.activeElement) box.select();
   if (!form.matches(".pending")) return;
   form.hidden = true;
@@ -89,12 +102,14 @@ function afterAction({ detail: { elt: form, xhr } }) {
   } else if (form.matches(".pending")) {
     form.remove();
     if (!box) focusCallControl();
+  } else if (form.id === "autopilot" && xhr.status === 200) {
+    focusCallControl(); // The button that was pressed is gone, and "Call now" is in its place.
   }
 }
 
 // The first click of two changes what the button does, so the second would be a call nobody chose.
 function ignoreSecondClick(event) {
-  if (event.detail < 2 || !event.target.closest(".calling button, #to-verify button, #autopilot-switch")) return;
+  if (event.detail < 2 || !event.target.closest(".desk .button, #take-advice, #to-verify button")) return;
   event.preventDefault();
   event.stopPropagation();
 }
@@ -106,9 +121,12 @@ function setUpCalling() {
     htmx.trigger(box.form, "submit");
   });
   box?.addEventListener("input", dropPreview);
-  listenToKeys(() => {
+  listenToKeys(cancel);
+  if (document.activeElement === document.body) focusCallControl();
+  byId("ready").addEventListener("click", (event) => {
+    if (event.target.id !== "keep-call") return;
+    event.preventDefault();
     dropPreview();
-    startAfresh();
   });
   document.addEventListener("click", ignoreSecondClick, { capture: true });
   document.addEventListener("htmx:beforeRequest", beforeAction);
@@ -132,7 +150,7 @@ byId("fleets").addEventListener("click", (event) => {
   showFleets(event.target.dataset.page);
 });
 
-onUpdate(afterUpdate);
+document.addEventListener("htmx:afterSettle", afterUpdate);
 if (isOpen) setUpCalling();
 offerSwitches();
 keepAwake(isOpen);

@@ -1,12 +1,9 @@
 """The dashboard makes the calls that its host chose, and no others."""
 
-from datetime import UTC, datetime
-
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.rig.games import Game
-from tests.support.accessibility import axe_faults
 from tests.support.browser import sign_in
 from tests.support.night import Organizer
 
@@ -17,7 +14,7 @@ SPEECH = """
 
 
 class Desk(Organizer):
-    """A practice game's dashboard, whose timers a test can wind on."""
+    """A practice game's dashboard."""
 
     def __init__(self, devices, server, code=None, **fields):
         self.host = server.admin()
@@ -27,7 +24,6 @@ class Desk(Organizer):
             self.host.post(f"/organize/{code}/lock/")
         page = devices.laptop(server)
         page.add_init_script(SPEECH)
-        page.clock.install(time=datetime.now(UTC))
         sign_in(page).goto(f"/organize/{code}/")
         super().__init__(page)
 
@@ -40,93 +36,43 @@ class Desk(Organizer):
 
     def start_autopilot(self):
         self.page.get_by_role("button", name="Start autopilot").click()
-        expect(self.page.get_by_role("timer")).to_contain_text("Next call in")
-
-    def wind_on(self, seconds):
-        self.page.clock.fast_forward(seconds * 1000)
+        expect(self.page.get_by_role("timer")).to_contain_text("Next call")
 
     def is_paused(self, reason):
-        expect(self.page.locator("#autopilot-news")).to_contain_text(reason)
+        expect(self.page.locator(".thumb .halt")).to_contain_text(reason)
         expect(self.page.get_by_role("timer")).to_be_hidden()
 
 
-@pytest.mark.slow
-def test_eighty_fleets_reach_a_champion_on_autopilot(devices, shared_server):
-    page = devices.laptop(shared_server)
-    page.clock.install(time=datetime.now(UTC))
-    sign_in(page).get_by_role("link", name="Set up a practice").click()
-    page.fill("[name=players]", "80")
-    page.get_by_label("Lives", exact=True).select_option("5")
-    page.get_by_role("button", name="Create the practice").click()
-    expect(page.locator("#lengths")).to_contain_text("80 fleets")
-    page.get_by_role("button", name="Lock and start").click()
-    organizer = Organizer(page)
-
-    page.get_by_role("button", name="Start autopilot").click()
-    while not page.get_attribute("#position", "data-halt"):
-        move = organizer.move
-        page.clock.fast_forward(20_000)
-        page.wait_for_selector(f'#position:not([data-move="{move}"])')
-
-    expect(page.locator("#words")).to_contain_text("wins, with the last fleet afloat")
-    assert axe_faults(page) == []
-    page.get_by_role("button", name="Verify all: 79 fleets").click()
-    expect(page.locator("#finding")).to_contain_text("79 fleets are verified")
-    page.get_by_role("link", name="Close the session").click()
-    page.get_by_role("button", name="Close").click()
-    expect(page.locator("#words")).to_contain_text("Its closing fingerprint begins")
-    record = shared_server.client().get(f"/g/{organizer.code}/record.json").json()
-    assert (record["stage"], record["lives"], len(record["eliminations"])) == ("closed", 5, 79)
-
-
-def test_autopilot_speaks_and_pauses_for_all_that_needs_the_host(devices, shared_server):
+def test_the_autopilot_is_heard_and_the_keyboard_runs_it(devices, shared_server):
     desk = Desk(devices, shared_server, lives=9, language="de")
     page = desk.page
     page.get_by_label("Speak").check()
-    desk.start_autopilot()
-    desk.wind_on(20)
-    desk.wait_for_move(1)
-    language, words = page.evaluate("spoken.at(-1)")
-    assert language == "de"
-    assert words.endswith(page.text_content("#commentary"))
+    page.get_by_label("Seconds a call").fill("1")
+    page.keyboard.press("Enter")
+    page.wait_for_function("() => spoken.some(([, words]) => words.includes('1:'))")
+    assert page.evaluate("spoken.at(-1)[0]") == "de"
 
-    page.focus("#draw")
     page.keyboard.press("Space")
-    desk.is_paused("Autopilot is paused.")
-    desk.wind_on(20)
-
+    desk.is_paused("A host has paused")
+    calls = desk.calls_made()
+    page.keyboard.press("Space")
+    page.get_by_label("Seconds a call").fill("600")
     desk.start_autopilot()
-    desk.elsewhere("undo")
-    desk.is_paused("an undo")
+    page.keyboard.press("<")
+    desk.is_paused("asked to undo")
+    assert desk.calls_made() == calls
+    desk.confirm()
+    assert desk.calls_made() == calls[:-1]
 
+
+def test_a_pace_that_is_being_typed_survives_a_call(devices, shared_server):
+    desk = Desk(devices, shared_server, lives=9)
     desk.start_autopilot()
-    desk.elsewhere("pause", reason="Static.")
-    desk.is_paused("calls are stopped")
-    desk.elsewhere("resume")
-    expect(page.locator("#position")).to_have_attribute("data-halt", "")
-
-    page.route("**/call/", lambda route: route.abort())
-    desk.start_autopilot()
-    desk.wind_on(20)
-    desk.is_paused("did not go through")
-    assert (desk.move, desk.calls_made()) == (2, [])
-
-
-@pytest.mark.slow
-def test_two_dashboards_on_autopilot_keep_the_pace_of_one(devices, shared_server):
-    first = Desk(devices, shared_server)
-    second = Desk(devices, shared_server, first.code)
-    second.page.route("**/live/**", lambda route: route.abort())  # It hears of calls only late.
-    second.page.reload()
-    for desk in (first, second):
-        desk.start_autopilot()
-    for calls in (1, 2):
-        for desk in (first, second):
-            desk.wind_on(20)
-            desk.wait_for_move(calls)
-        assert len(first.calls_made()) == calls
-    expect(second.page.get_by_role("timer")).to_be_visible()
-    expect(first.page.locator("#recent")).to_contain_text("recommended")
+    desk.page.get_by_label("Seconds a call").fill("300")
+    desk.elsewhere("call", draw=1)
+    desk.wait_for_move(1)
+    desk.page.get_by_role("button", name="Set", exact=True).click()
+    expect(desk.page.get_by_role("timer")).to_contain_text("4:5")
 
 
 def test_no_key_or_click_makes_a_call_that_was_not_meant(devices, shared_server):
@@ -144,7 +90,8 @@ def test_no_key_or_click_makes_a_call_that_was_not_meant(devices, shared_server)
     desk.confirm()
     assert desk.calls_made()[1:] == [typed]
 
-    page.get_by_label("clicker").check()
+    page.get_by_text("Keys, clicker and autopilot").click()
+    page.get_by_label("A clicker").check()
     page.keyboard.down("PageDown")
     desk.wait_for_move(3)
     page.keyboard.down("PageDown")  # It is held, so this is a repeat.
@@ -184,12 +131,14 @@ def test_words_that_have_become_false_go(devices, shared_server):
 
     desk.elsewhere("call", coordinate="E4")
     expect(page.locator("#ready")).to_have_text("")
-    expect(page.locator("#finding")).to_have_text("")
+    expect(page.locator("#finding")).to_contain_text("still afloat")
 
+    page.get_by_text("Latest calls and recap").click()
     page.get_by_role("button", name="Show").click()
     expect(page.locator("#ready")).to_contain_text("Recap from call 1")
     desk.elsewhere("undo")
     expect(page.locator("#ready")).to_have_text("")
+    expect(page.locator("#finding")).to_have_text("")
 
 
 def test_a_slash_starts_a_claim_afresh_and_enter_leads_back_to_the_draw(devices, shared_server):
@@ -202,7 +151,7 @@ def test_a_slash_starts_a_claim_afresh_and_enter_leads_back_to_the_draw(devices,
 
     page.get_by_label("Spell out").check()
     page.keyboard.press("Enter")
-    expect(page.locator("#draw")).to_be_focused()
+    expect(page.locator("#next-call")).to_be_focused()
     assert desk.calls_made() == []
     page.keyboard.press("Enter")
     desk.wait_for_move(1)
@@ -263,7 +212,7 @@ def test_escape_leaves_the_claim_box_in_a_game_with_a_paper_seat(devices, shared
     desk = Desk(devices, shared_server, game.code)
     desk.page.keyboard.type("/Ada")
 
-    for key in ("Escape", "Enter", "Enter", "*"):
+    for key in ("Escape", "*"):
         desk.page.keyboard.press(key)
 
     desk.wait_for_move(1)

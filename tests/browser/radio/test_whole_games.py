@@ -70,7 +70,7 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
     organizer.call(last)
     ada.sees("there is no winner")
 
-    organizer.page.get_by_role("button", name="Start the playoff").click()
+    organizer.page.get_by_role("link", name="Start the playoff").click()
     expect(organizer.page.get_by_role("heading", name="Start the playoff?")).to_be_visible()
     organizer.page.get_by_role("button", name="Start the playoff").click()
     organizer.wait_for_move(0)
@@ -93,7 +93,7 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
     organizer.wait_for_move(0)
     while not (outcome := host.get(f"/g/{organizer.code}/record.json").json()["outcome"]):
         move = organizer.move
-        organizer.page.click("#draw")
+        organizer.page.click("#next-call")
         organizer.wait_for_move(move + 1)
     winner, runner_up = (ada, ben) if outcome["winner"] == "Ada" else (ben, ada)
     winner.sees("You win!")
@@ -127,6 +127,7 @@ def test_a_rehearsal_starts_in_two_clicks_and_runs_from_the_keyboard(devices, sh
     expect(sources).to_have_text(["chosen", "drawn at random", "recommended"])
     desk.get_by_label("Heat map").check()
     expect(desk.locator("[data-heat]:not(.advice)").first).to_be_visible()
+    desk.get_by_text("Latest calls and recap").click()
     desk.get_by_label("Recap from").fill("3")
     desk.keyboard.press("Enter")
     expect(desk.locator("#ready")).to_contain_text("Recap from call 3.")

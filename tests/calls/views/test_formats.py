@@ -151,7 +151,7 @@ def test_a_playoff_has_its_own_lives_and_a_rematch_has_the_first_games(host, hos
     act(host_client, session, "playoff")
     playoff = fresh(session).next_session()
     assert record_of(playoff)["lives"] == 1
-    assert "This is sudden death" in words_of(host_client.get(playoff.dashboard_url))
+    assert "Each fleet has 1 life." in words_of(host_client.get(playoff.dashboard_url))
     act(host_client, draw(playoff), "rematch")
     assert record_of(fresh(playoff).next_session())["lives"] == 17
 
