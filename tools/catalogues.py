@@ -114,10 +114,6 @@ def main() -> int:
     return 1 if found else 0
 
 
-if __name__ == "__main__":
-    sys.exit(main())
-
-
 def marked_strings() -> Catalog:
     """Each with the files that it is in, but no line numbers, which would change at every edit."""
     catalog = Catalog()
@@ -181,3 +177,7 @@ def _as_code(file: Path) -> tuple[str, str]:
     if file.suffix in (".py", ".js"):
         return "python" if file.suffix == ".py" else "javascript", text
     return "python", "\n".join(_CALL_IN_TEMPLATE.findall(templatize(text, origin=str(file)))) + "\n"
+
+
+if __name__ == "__main__":
+    sys.exit(main())
