@@ -18,7 +18,7 @@ _SCRIPT_PARTS = re.compile(rf"//.*|\b(?:n?gettext|Error)\((?:\s*{_STRING},?)+|(?
 
 
 def unmarked_in_template(source):
-    source = re.sub(r"{% block \w*class %}.*?{% endblock %}", "", source)
+    source = re.sub(r"{% block \w*(?:class|_url) %}.*?{% endblock %}", "", source)
     kept, closing = [], None
     for token in Lexer(source).tokenize():
         tag = token.contents.split()[0] if token.token_type is TokenType.BLOCK else ""

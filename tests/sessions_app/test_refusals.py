@@ -15,7 +15,7 @@ def test_in_english_a_page_says_what_the_error_says(text):
 
 def test_the_sentence_is_translated_before_its_places_are_filled(monkeypatch):
     catalogue = {"%(text)s is off the board: rows run from A to %(last)s.": "A-%(last)s: %(text)s"}
-    monkeypatch.setattr(lists, "gettext", catalogue.get)
+    monkeypatch.setattr(grid, "gettext", catalogue.get)
     with pytest.raises(CoordinateError) as error:
         parse_coordinate("K1")
     assert grid.coordinate_refusal(error.value) == "A-J: “K1”"
