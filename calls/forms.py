@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from calls.domain.forecasts import USUAL_PACE
+from calls.domain.forecasts import USUAL_PACE, USUAL_PLAYERS
 from calls.domain.formats import check_format, name_of
 from calls.rules.formats import LIVES, OFFICIAL, SUDDEN_DEATH, Format
 from common import refusals
@@ -15,16 +15,20 @@ from common.fields import LineField
 from fleets.seeds import SEEDS
 from sessions_app.forms.fields import AS_TYPED
 
-USUAL_PLAYERS = 25
 SLOWEST_PACE = 600
+_LIVES_HELP = _(
+    "A fleet is out after that many hits. With fewer than 17, every call is drawn at "
+    "random and everybody’s lives are public. It is fixed at the lock."
+)
 
 
 class LivesField(forms.TypedChoiceField):
     """A POST that leaves it out gives None."""
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, blank: object = None, **kwargs: Any) -> None:
+        first = [("", blank)] if blank is not None else []
         super().__init__(
-            choices=lambda: [(lives, name_of(lives)) for lives in LIVES],
+            choices=lambda: [*first, *((lives, name_of(lives)) for lives in LIVES)],
             coerce=int,
             empty_value=None,
             required=False,
@@ -69,16 +73,9 @@ class FireField(forms.TypedChoiceField):
 
 
 class FormatForm(forms.Form):
-    """The radio game's part of the form for a new session."""
+    """What a host chooses of a radio game, as it is made and until the lock."""
 
-    lives = LivesField(
-        label=_("Lives"),
-        initial=OFFICIAL,
-        help_text=_(
-            "A fleet is out after that many hits. With fewer than 17, every call is drawn at "
-            "random and everybody’s lives are public. It is fixed at the lock."
-        ),
-    )
+    lives = LivesField(label=_("Lives"), initial=OFFICIAL, help_text=_LIVES_HELP)
     playoff_lives = LivesField(
         label=_("Lives in a playoff"),
         initial=SUDDEN_DEATH,
@@ -127,6 +124,16 @@ class FormatForm(forms.Form):
                 _("Only a short game can run by itself. Choose fewer than 17 lives.")
             )
         return by_itself
+
+
+class NewGameForm(FormatForm):
+    """The radio game's part of the form for a new session. A card gives `lives` and `fire`."""
+
+    lives = LivesField(label=_("Lives"), blank=_("As on the card"), help_text=_LIVES_HELP)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["seconds"].label = _("Seconds between its calls")
 
 
 class OptionsForm(FormatForm):

@@ -13,10 +13,11 @@ from calls.domain.forecasts import USUAL_PACE
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
+from calls.domain.presets import presets
 from calls.domain.record import extend_record
 from calls.domain.results import exits
 from calls.domain.roster import locked_roster
-from calls.forms import FormatForm, OptionsForm
+from calls.forms import NewGameForm, OptionsForm
 from calls.rules.formats import LIVES, Format
 from calls.rules.gunnery import MOST_PLAYERS
 from calls.rules.results import judge
@@ -29,7 +30,7 @@ from fleets.seeds import SEEDS
 from fleets.spelling import spell
 from sessions_app.domain.lookups import seed_is_taken
 from sessions_app.models import Entry, Session
-from sessions_app.models.games import Game, Post
+from sessions_app.models.games import Game, Post, Preset
 from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
@@ -38,7 +39,6 @@ _SEEDS_TRIED = 6
 class RadioGame(Game):
     mode = "radio"
     label = gettext_lazy("Radio Battleship")
-    summary = gettext_lazy("you call coordinates live, and every player has a private board")
     min_players = 1
     max_players = len(SEEDS)
     has_seeds = True
@@ -72,11 +72,14 @@ class RadioGame(Game):
 
     options_form = OptionsForm
     options_fixed_at_lock = ("lives", "playoff_lives", "fire")
-    new_session_form = FormatForm
+    new_session_form = NewGameForm
     new_session_template = "calls/parts/format_fields.html"
     lobby_template = "calls/parts/forecast.html"
     watch_template = "calls/parts/watch.html"
     rules_template = "calls/parts/rules.html"
+
+    def presets(self) -> list[Preset]:
+        return presets()
 
     def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
         return {"format": Format.of(session.options), "all_lives": LIVES}

@@ -28,14 +28,13 @@ from salvo.models import Round
 from salvo.rules.options import Resolves, default_options
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.models.games import Deadline, Game, Post
+from sessions_app.models.games import Deadline, Game, Post, Preset
 from sessions_app.rules.outcome import Verdict
 
 
 class SalvoGame(Game):
     mode = "salvo"
     label = gettext_lazy("Salvo")
-    summary = gettext_lazy("a slow game for a forum, with secret shots at one shared ocean")
     min_players = rules.MIN_PLAYERS
     max_players = rules.MAX_PLAYERS
     has_lasting_links = True
@@ -71,6 +70,10 @@ class SalvoGame(Game):
     lobby_template = "salvo/parts/lobby.html"
     watch_template = "salvo/parts/watch.html"
     rules_template = "salvo/parts/rules.html"
+
+    def presets(self) -> list[Preset]:
+        summary = _("For a forum: secret shots at one shared ocean.")
+        return [Preset(self.mode, self.mode, str(self.label), summary, _("days or weeks"))]
 
     def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
         lacking = max(0, self.min_players - players)

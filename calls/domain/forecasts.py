@@ -27,6 +27,7 @@ from sessions_app.models import Outcome
 Figures = TypeVar("Figures", bound=Any)
 DRAWN_TABLE = Path(__file__).parent / "simulated" / "drawn.csv"
 OFFICIAL_TABLE = Path(__file__).parent / "simulated" / "official.csv"
+USUAL_PLAYERS = 25
 USUAL_PACE = 20  # Seconds a call.
 # The pace is the median of so many latest gaps between calls, so that one break does not count.
 _GAPS = 15

@@ -13,6 +13,7 @@ from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 from common import refusals
 from common.fields import LineField
 from sessions_app import codes
+from sessions_app.domain.settings import options_of
 from sessions_app.forms.fields import LanguageField
 from sessions_app.forms.settings import SettingsForm, initial_settings, size_refusal
 from sessions_app.models import Session, games
@@ -20,8 +21,17 @@ from sessions_app.models import Session, games
 _WEEK = timedelta(weeks=1)
 
 
-def _mode_choices() -> list[tuple[str, str]]:
-    return [(game.mode, f"{game.label}: {game.summary}") for game in games.registered()]
+class PresetField(forms.ChoiceField):
+    """A card, which gives its game's mode. `GameFields` gives the card's options."""
+
+    widget = forms.RadioSelect
+
+    def __init__(self, **kwargs: Any) -> None:
+        label = pgettext_lazy("radio or Salvo", "Game")
+        super().__init__(label=label, choices=lambda: list(games.presets().items()), **kwargs)
+
+    def clean(self, value: Any) -> str:
+        return games.presets()[super().clean(value)].mode
 
 
 class _TickedUnlessCleared(forms.CheckboxInput):
@@ -38,11 +48,7 @@ class _TickedUnlessCleared(forms.CheckboxInput):
 class NewSessionForm(SettingsForm):
     """A title and a mode are enough. That makes a listed session, in English and in UTC."""
 
-    mode = forms.ChoiceField(
-        label=pgettext_lazy("radio or Salvo", "Game"),
-        choices=_mode_choices,
-        widget=forms.RadioSelect,
-    )
+    mode = PresetField()
     code = LineField(
         label=gettext_lazy("Game code"),
         required=False,
@@ -78,10 +84,7 @@ class NewSessionForm(SettingsForm):
 
 
 class PracticeForm(forms.Form):
-    mode = forms.ChoiceField(
-        label=pgettext_lazy("radio or Salvo", "Game"),
-        choices=_mode_choices,
-        widget=forms.RadioSelect,
+    mode = PresetField(
         error_messages=dict.fromkeys(
             ["required", "invalid_choice"], gettext_lazy("Choose which game to practise.")
         ),
@@ -112,13 +115,22 @@ class PracticeForm(forms.Form):
 
 def for_next_week(source: Session) -> dict[str, Any]:
     """Its settings, with its times moved on by whole weeks at the same time of day."""
-    initial = {**initial_settings(source), "mode": source.mode}
+    initial = {**initial_settings(source), "mode": nearest_preset(source).name}
     anchor = source.starts_at or source.registration_deadline or timezone.now()
     weeks = max(1, (timezone.now() - anchor) // _WEEK + 1)
     for name in ("starts_at", "registration_deadline"):
         if initial[name]:
             initial[name] = initial[name].astimezone(source.zone) + weeks * _WEEK
     return initial
+
+
+def nearest_preset(session: Session) -> games.Preset:
+    """The card with most of the session's options, and of two such the later."""
+    options = options_of(session)
+    return max(
+        reversed(session.game.presets()),
+        key=lambda preset: sum(options[name] == value for name, value in preset.options.items()),
+    )
 
 
 def _first_mode() -> str:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -28,6 +29,18 @@ class Post(NamedTuple):
     picture_label: str = ""
 
 
+@dataclass(frozen=True)
+class Preset:
+    """One of the cards on the form for a new game."""
+
+    name: str  # What the form sends as `mode`. A game's first preset is named after the game.
+    mode: str
+    title: str
+    summary: str
+    length: str  # How long it takes, in words.
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
 class Deadline(NamedTuple):
     session: Session
     round: int
@@ -40,7 +53,6 @@ class Game(ABC):
 
     mode: str
     label: StrOrPromise
-    summary: StrOrPromise
     min_players: int
     max_players: int
     # Whether players have a Fleet Seed, and so a fleet to seal until the lock or to print.
@@ -78,7 +90,7 @@ class Game(ABC):
     # Those of its fields that are shown greyed out after the lock.
     options_fixed_at_lock: tuple[str, ...] = ()
     # The few settings that are asked for when a session or a practice is made. The fields have no
-    # prefix and are optional: a value that is left out keeps the default. The template is given
+    # prefix and are optional: a value that is left out keeps the preset's. The template is given
     # the form as `game_form`.
     new_session_form: type[Form] | None = None
     new_session_template = "sessions/parts/game_form.html"
@@ -88,6 +100,9 @@ class Game(ABC):
     lobby_template: str
     watch_template: str
     rules_template: str
+
+    @abstractmethod
+    def presets(self) -> list[Preset]: ...
 
     @abstractmethod
     def lobby_context(self, session: Session, players: int) -> dict[str, Any]: ...
@@ -248,6 +263,10 @@ def register(game: Game) -> None:
 
 def get(mode: str) -> Game:
     return _games[mode]
+
+
+def presets() -> dict[str, Preset]:
+    return {preset.name: preset for game in _games.values() for preset in game.presets()}
 
 
 def registered() -> list[Game]:

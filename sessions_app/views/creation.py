@@ -15,7 +15,7 @@ from sessions_app import codes
 from sessions_app.domain import creation, practice
 from sessions_app.domain.nights import main_game_of
 from sessions_app.domain.settings import options_of
-from sessions_app.forms.creation import NewSessionForm, PracticeForm, for_next_week
+from sessions_app.forms.creation import NewSessionForm, PracticeForm, for_next_week, nearest_preset
 from sessions_app.models import Session, games
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.settings import warn_of_deadline
@@ -66,24 +66,35 @@ def new_practice(request: HttpRequest) -> HttpResponse:
 
 
 class GameFields:
-    """Each game's own fields for a new session. Only those of the chosen game count."""
+    """Each game's own fields for a new session. They override the options of the chosen card."""
 
     def __init__(self, request: HttpRequest, source: Session | None = None) -> None:
+        preset = games.presets().get(request.POST.get("mode", ""))
+        self._given = dict(preset.options) if preset else {}
         self._forms: dict[str, forms.Form] = {}
         for game in games.registered():
             if form_class := game.new_session_form:
-                initial = options_of(source) if source and source.game == game else {}
+                initial = self._given
+                if source and source.game == game and request.method != "POST":
+                    initial = _beyond_its_card(source)
                 self._forms[game.mode] = form_class(posted(request), initial=initial)
 
     def are_valid(self, mode: str) -> bool:
         return mode not in self._forms or self._forms[mode].is_valid()
 
+    def have_errors(self) -> bool:
+        return any(form.errors for form in self._forms.values())
+
     def options(self, mode: str) -> dict[str, Any]:
         chosen = self._forms[mode].cleaned_data if mode in self._forms else {}
-        return {name: value for name, value in chosen.items() if value not in (None, "")}
+        filled_in = {name: value for name, value in chosen.items() if value not in (None, "")}
+        return self._given | filled_in
 
-    def sections(self) -> list[tuple[games.Game, forms.Form, str]]:
-        return [
-            (games.get(mode), form, games.get(mode).new_session_template)
-            for mode, form in self._forms.items()
-        ]
+    def sections(self) -> list[tuple[games.Game, forms.Form]]:
+        return [(games.get(mode), form) for mode, form in self._forms.items()]
+
+
+def _beyond_its_card(source: Session) -> dict[str, Any]:
+    """So that choosing another card is not overridden by what the first one gave."""
+    given = nearest_preset(source).options
+    return {name: value for name, value in options_of(source).items() if given.get(name) != value}

@@ -14,6 +14,7 @@ def test_the_format_is_chosen_in_minutes(devices, shared_server):
     page = sign_in(devices.laptop(shared_server))
     page.goto("/organize/new/")
     five_lives = page.get_by_role("row", name=re.compile("^5 lives"))
+    page.get_by_text("More settings").click()
     page.get_by_label("Players expected").fill("20")
     page.get_by_label("Seconds a call").fill("60")
     expect(five_lives).to_contain_text("42 minutes")

@@ -16,6 +16,7 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
     ada.cell(ada.water[0]).tap()
     ada.sees(f"{ada.water[0]}: MISS")
 
+    desk.get_by_text("Check a claim").click()
     desk.get_by_label("Fleet Seed, name or both").fill(ada.seed)
     desk.keyboard.press("Enter")
     expect(desk.locator("#finding")).to_contain_text("still afloat")
@@ -107,11 +108,12 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
 
 
 @pytest.mark.slow
-def test_a_rehearsal_starts_in_two_clicks_and_runs_from_the_keyboard(devices, shared_server):
+def test_a_rehearsal_runs_from_the_keyboard(devices, shared_server):
     organizer = Organizer.of_new_session(devices, shared_server)
     desk = organizer.page
     desk.goto("/organize/")
-    desk.get_by_role("button", name="Practise Radio Battleship").click()
+    desk.get_by_role("link", name="Set up a practice").click()
+    desk.get_by_role("button", name="Create the practice").click()
     desk.get_by_role("button", name="Lock and start").click()
 
     recommended = desk.text_content(".advice b")

@@ -44,7 +44,7 @@ def create(client, **fields):
 def test_the_form_preselects_the_official_game_with_a_sudden_death_playoff(host_client):
     page = host_client.get("/organize/new/").text
     selected = r'name="(\w*lives)"(?:(?!</select>).)*?value="(\d+)" selected'
-    assert re.findall(selected, page, re.S) == [("lives", "17"), ("playoff_lives", "1")]
+    assert re.findall(selected, page, re.S) == [("playoff_lives", "1")]
 
 
 @pytest.mark.parametrize(
