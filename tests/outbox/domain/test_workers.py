@@ -51,7 +51,7 @@ def test_an_idle_site_only_reads_and_no_more_for_more_destinations(
     for _ in range(3):
         add(radio(host), discord)
         deliver()
-        with django_assert_num_queries(4) as queries:
+        with django_assert_num_queries(2) as queries:
             assert destinations_with_work() == []
         assert all(query["sql"].startswith("SELECT") for query in queries.captured_queries)
 
