@@ -21,3 +21,4 @@ amend(ROUTES, "call claim lengths verify_all recap recommendation replay verify"
 amend(ROUTES, "autopilot verify", has_page=False)
 amend(ROUTES, "call", queries=("?coordinate=J10", "?draw"))
 amend(ROUTES, "replay", queries=("?call=25",))
+amend(ROUTES, "aim", has_fragment=True, has_page=False)

@@ -94,6 +94,8 @@ def _status_of_page(request, scene):
             return 200 if is_sunk else 403
         case "calls:fleet":
             return 200 if is_sunk and is_closed else 403
+        case "calls:call" if scene.kind == "fire":
+            return 422
         case "calls:call" if scene.kind == "short" and "coordinate" in request.path:
             return 422
         case "salvo:ahead" | "salvo:substitute" if (
@@ -234,7 +236,7 @@ def may_differ(request, scene):
     if (request.route, request.method) == ("calls:cards", "POST"):
         return True  # The logged printing of a paper seat (R21). test_walk looks at what it shows.
     # In a short game a review shows only the calls that hit, and those are the same (R18).
-    return (is_review and scene.kind != "short") or request.route in _MODERATORS_OWN
+    return (is_review and scene.kind not in ("short", "fire")) or request.route in _MODERATORS_OWN
 
 
 def difference(visit, twin):

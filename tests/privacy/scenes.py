@@ -12,7 +12,7 @@ import pytest
 
 from accounts.domain import invitations
 from accounts.models import User
-from calls.domain import calling, claims
+from calls.domain import aims, calling, claims
 from common.cache import BoundedCache
 from fleets import placement
 from fleets.coordinates import parse_shots
@@ -222,6 +222,34 @@ class _ShortRadio(_Radio):
                 calling.draw_call(session, self.scene.host)
 
 
+class _FiredRadio(_ShortRadio):
+    """The same calls, all fired by Bo. Twins also differ in who else aims, and where (R23)."""
+
+    options = {"lives": 5, "fire": True}
+
+    def play(self, session):
+        super().play(session)
+        self._aim(session, {ADA: "J8", **self._others_aims()})
+
+    def sink_ada(self, session):
+        calling.draw_call(session, self.scene.host)  # The call that was undone comes first.
+        self._aim(session, dict.fromkeys(range(5), ""))
+        super().sink_ada(session)
+        self._aim(session, {ADA: "J8", **self._others_aims()})
+
+    def _others_aims(self):
+        return {BO: "J8", ED: "H2"} if self.twin else {BO: "I9", DI: "G10"}
+
+    def _draw(self, session, cells):
+        for cell in cells.split():
+            self._aim(session, {BO: cell})
+            calling.draw_call(session, self.scene.host)
+
+    def _aim(self, session, cells):
+        for player, cell in cells.items():
+            aims.set_aim(session, self.scene.entries[player], cell, own_ship=True)
+
+
 class _Salvo(_Game):
     """Twins differ in whose ship was hit, whether it sank, who fired (S5) and waiting orders."""
 
@@ -275,4 +303,10 @@ class _HouseSalvo(_Salvo):
         session.substitutions.get().seat.links.update(token="the-substitutes-private-link")
 
 
-KINDS = {"radio": _Radio, "short": _ShortRadio, "salvo": _Salvo, "house": _HouseSalvo}
+KINDS = {
+    "radio": _Radio,
+    "short": _ShortRadio,
+    "fire": _FiredRadio,
+    "salvo": _Salvo,
+    "house": _HouseSalvo,
+}

@@ -18,6 +18,7 @@ both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
 EVERY_SCENE = [
     *(f"{kind} {stage}" for kind in ("radio", "salvo") for stage in STAGES),
     *(f"short {stage}" for stage in ("registration", "playing", "finished", "closed")),
+    *(f"fire {stage}" for stage in ("playing", "finished", "closed")),
     *(f"house {stage}" for stage in ("playing", "finished")),
 ]
 
