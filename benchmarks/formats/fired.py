@@ -5,11 +5,10 @@ A third of the players never aim, and the rest aim as computer players do, hunti
 
 import argparse
 from hashlib import sha256
-from random import Random
 from statistics import fmean
 
 from calls.domain.forecasts import simulated
-from calls.rules.gunnery import draw_lot
+from calls.rules.gunnery import Chance, draw_lot
 from calls.rules.hunting import Hunt
 from calls.rules.results import FleetIndex, Results
 from fleets.coordinates import Coordinate
@@ -20,7 +19,7 @@ _ROSTERS = (6, 12, 30, 81)
 
 def play(players: int, lives: int, seed: str) -> int:
     """The number of calls to the outcome."""
-    seeds, chance = SEEDS[:players], Random(seed)
+    seeds, chance = SEEDS[:players], Chance(seed.encode(), "aims and lots")
     fleets = FleetIndex(sha256(seed.encode()).digest(), {each: each for each in seeds})
     own_cells = {player: fleets.cells_of(player) for player in seeds[players // 3 :]}
     called, gunners = list[Coordinate](), list[int]()

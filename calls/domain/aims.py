@@ -14,7 +14,7 @@ from calls.domain.roster import locked_roster
 from calls.models import Aim
 from calls.rules.calls import CELL_NAMED, draw_at_random
 from calls.rules.formats import Format
-from calls.rules.gunnery import Shot, chance_for, draw_lot
+from calls.rules.gunnery import Chance, Shot, draw_lot
 from calls.rules.hunting import Hunt
 from common.errors import Refused
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
@@ -81,7 +81,7 @@ def take_shot(position: Position) -> Shot:
     if not aims:
         return Shot(draw_at_random(key, history.called))
     gunners = (call.gunner for call in history.calls if call.gunner)
-    shot = draw_lot(aims, gunners, chance_for(key, "lot", history.called))
+    shot = draw_lot(aims, gunners, Chance(key, "lot", history.called))
     session.aims.filter(cell=str(shot.cell)).update(cell="")
     return shot
 
@@ -130,5 +130,5 @@ def _aims_of_computers(position: Position) -> dict[int, Coordinate]:
     called, results = position.history.called, position.results
     hits = {pk: [called[n - 1] for n in results.hits_on(pk)] for pk in position.active}
     hunt, own = Hunt(called, hits), position.roster.index.cells_of
-    chance = chance_for(bytes(position.session.game_key), "computers", called)
+    chance = Chance(bytes(position.session.game_key), "computers", called)
     return {pk: hunt.aim(pk, own(pk), chance) for pk in computers}

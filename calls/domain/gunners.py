@@ -70,8 +70,8 @@ class TopGunnersNamed(Event):
 
     def sentence(self) -> str:
         return ngettext(
-            "The top gunner is %(names)s, with %(score)s points.",
-            "The top gunners are %(names)s, with %(score)s points each.",
+            "The top gunner is %(names)s, with a score of %(score)s.",
+            "The top gunners are %(names)s, each with a score of %(score)s.",
             len(self.names),
         ) % {"names": list_words(self.names), "score": number(self.score)}
 

@@ -2,14 +2,17 @@
 
 import hmac
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from random import Random
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from fleets.coordinates import Coordinate
+from fleets.stream import byte_stream
 
 MOST_PLAYERS = 500
 FOR_A_HIT = 100
 FOR_AN_ELIMINATION = 200
+
+T = TypeVar("T")
 
 
 class Shot(NamedTuple):
@@ -18,13 +21,19 @@ class Shot(NamedTuple):
     credited: tuple[int, ...] = ()
 
 
-def chance_for(game_key: bytes, purpose: str, called: Sequence[Coordinate]) -> Random:
-    """Chance that nobody can foresee without the secret game key."""
-    message = f"{purpose}:{' '.join(map(str, called))}"
-    return Random(hmac.digest(game_key, message.encode(), "sha256"))
+class Chance:
+    """Choices that nobody can foresee without the secret game key. They differ for each call."""
+
+    def __init__(self, game_key: bytes, purpose: str, called: Sequence[Coordinate] = ()) -> None:
+        message = f"{purpose}:{' '.join(map(str, called))}"
+        self._bytes = byte_stream(hmac.digest(game_key, message.encode(), "sha256"))
+
+    def choice(self, options: Sequence[T]) -> T:
+        # From a number of 64 bits, the remainder favours no option measurably.
+        return options[int.from_bytes(islice(self._bytes, 8)) % len(options)]
 
 
-def draw_lot(aims: Mapping[int, Coordinate], gunners: Iterable[int], chance: Random) -> Shot:
+def draw_lot(aims: Mapping[int, Coordinate], gunners: Iterable[int], chance: Chance) -> Shot:
     """`aims` is not empty, and `gunners` are those of the calls so far, in order."""
     waiting = aims.keys() - _had_a_turn(gunners)
     gunner = chance.choice(sorted(waiting or aims))

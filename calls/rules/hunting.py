@@ -1,14 +1,12 @@
 """How a computer player aims. It is given only what a player may see (R23)."""
 
 from collections.abc import Collection, Mapping, Sequence
-from random import Random
 
 from calls.rules.calls import CELLS
+from calls.rules.gunnery import Chance
 from fleets.coordinates import Coordinate
 from fleets.ships import BOARD_SIZE
 
-# A computer that hunted at every turn would leave a newcomer no chance of being top gunner.
-_SHARE_OF_TURNS_HUNTING = 0.5
 _DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
@@ -37,10 +35,11 @@ class Hunt:
         self._free = [cell for cell in CELLS if cell not in taken]
         self._leads = {rival: leads_from(cells, taken) for rival, cells in hits.items() if cells}
 
-    def aim(self, player: int, own_cells: Collection[Coordinate], chance: Random) -> Coordinate:
+    def aim(self, player: int, own_cells: Collection[Coordinate], chance: Chance) -> Coordinate:
         """Beside a rival's hits, or else anywhere, and off its own ships while it can."""
         rivals = [rival for rival in self._leads if rival != player]
-        is_hunting = rivals and chance.random() < _SHARE_OF_TURNS_HUNTING
+        # One that hunted at every turn would leave a newcomer little hope of being top gunner.
+        is_hunting = rivals and chance.choice([True, False])
         leads = self._leads[chance.choice(rivals)] if is_hunting else []
         for cells in (leads, self._free):
             if safe := [cell for cell in cells if cell not in own_cells]:

@@ -29,7 +29,7 @@ ACTIONS = {
     ],
     Topic.ROUNDS: ["round_opened", "round_published"],
     Topic.CORRECTIONS: ["round_undone", "orders_corrected", "status", "restored"],
-    Topic.OUTCOME: ["outcome", "draw_declared", "closed"],
+    Topic.OUTCOME: ["outcome", "top_gunners", "draw_declared", "closed"],
     Topic.TABLE: ["series_points", "series_scale", "series_season"],
     Topic.CALLS: ["called", "undone"],
 }

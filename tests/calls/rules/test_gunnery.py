@@ -1,5 +1,4 @@
 from collections import Counter
-from random import Random
 from statistics import fmean
 
 import pytest
@@ -7,7 +6,7 @@ import pytest
 from benchmarks.formats.fired import play
 from calls.domain.forecasts import simulated
 from calls.rules.calls import CELL_NAMED, CELLS
-from calls.rules.gunnery import chance_for, draw_lot, points_for, top_gunners
+from calls.rules.gunnery import Chance, draw_lot, points_for, top_gunners
 from calls.rules.hunting import Hunt, leads_from
 
 
@@ -18,13 +17,13 @@ def cells(text):
 def test_every_waiting_player_has_the_same_chance_whatever_they_aim_at():
     aims = dict(enumerate(cells("A1 A1 A1 B2 C3"), start=1))
     keys = (number.to_bytes(32) for number in range(2000))
-    won = Counter(draw_lot(aims, [5], chance_for(key, "lot", [])).credited[0] for key in keys)
+    won = Counter(draw_lot(aims, [5], Chance(key, "lot", [])).credited[0] for key in keys)
     assert won == pytest.approx(dict.fromkeys([1, 2, 3, 4], 500), abs=60)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_latecomer_has_saved_up_no_turns(seed):
-    chance, gunners = Random(seed), []
+    chance, gunners = Chance(bytes([seed]), "lot"), []
     for players in [(1, 2)] * 10 + [(1, 2, 3)] * 10:
         gunners.append(draw_lot(dict.fromkeys(players, CELLS[0]), gunners, chance).credited[0])
     assert gunners[10] == 3
@@ -47,7 +46,10 @@ def test_a_hunter_follows_a_line_of_hits_or_else_tries_beside_one():
 
 
 def test_a_computer_often_hunts_a_rival_and_never_its_own_ships():
-    hunt, chance = Hunt(cells("C3 C4 H8"), {1: cells("H8"), 2: cells("C3 C4")}), Random(0)
+    hunt, chance = (
+        Hunt(cells("C3 C4 H8"), {1: cells("H8"), 2: cells("C3 C4")}),
+        Chance(b"", "computers"),
+    )
     aimed = Counter(str(hunt.aim(1, cells("C2 H8 H9"), chance)) for _ in range(400))
     assert aimed["C5"] == pytest.approx(200, abs=30)
     assert aimed.keys().isdisjoint({"C2", "C3", "C4", "H8", "H9"})

@@ -3,10 +3,13 @@
 import csv
 import io
 import re
+from datetime import timedelta
 
 import pytest
+from django.urls import reverse
+from django.utils import timezone
 
-from calls.domain import aims, calling, gunners, on_air, playoffs
+from calls.domain import aims, autopilot, calling, gunners, on_air, playoffs
 from calls.domain.position import Position
 from calls.models import Aim
 from calls.records.verify import verify
@@ -14,6 +17,7 @@ from calls.rules.calls import CELL_NAMED
 from common.errors import Refused
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.deletion import delete_session
+from sessions_app.domain.due import do_due_work
 from sessions_app.domain.practice import create_practice
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
@@ -212,7 +216,7 @@ def test_everybody_is_told_who_fired_and_the_player_what_it_scored(game, host, c
 def test_the_end_honours_the_top_gunner_everywhere(game, host, client):
     record = record_of(shoot_to_the_end(game))
     score = record["roster"][0]["score"]
-    sentence = f"The top gunner is Ada, with {score:,} points."
+    sentence = f"The top gunner is Ada, with a score of {score:,}."
     assert (record["version"], record["outcome"]["top_gunners"]) == (3, ["Ada"])
     assert [line["text"] for line in record["log"]].count(sentence) == 1
     assert sentence in on_air.say_now(Position(game), game.outcome(), None).remark
@@ -236,3 +240,21 @@ def test_computer_players_fire_off_their_own_ships_and_score(host):
     assert len({call.gunner for call in position.history.calls[:6]}) == 6
     assert gunners.top_gunners(position)
     verify(record_of(session))
+
+
+def test_the_autopilot_fires(game, host, time_machine):
+    send(game, "Ada", cell := water(game, "Ada")[0])
+    autopilot.set_pace(game, host, 10)
+    time_machine.move_to(timezone.now() + timedelta(seconds=11))
+    do_due_work()
+    assert [(call.coordinate, call.source) for call in game.calls.all()] == [(cell, "fired")]
+
+
+def test_a_practice_or_a_series_can_have_it(host_client):
+    fields = {"mode": "radio", "lives": 5, "fire": "1"}
+    too_many = host_client.post(reverse("sessions:new_practice"), {**fields, "players": 501})
+    assert (too_many.status_code, "500 players" in too_many.text) == (422, True)
+    host_client.post(reverse("sessions:new_practice"), fields)
+    host_client.post("/series/new/", {**fields, "title": "Fridays", "code": "FRIDAY"})
+    host_client.post("/series/FRIDAY/next/")
+    assert [session.options["fire"] for session in Session.objects.all()] == [True, True]
