@@ -10,7 +10,6 @@ import random
 import sys
 import time
 from statistics import median
-from typing import Any
 
 from benchmarks.crowd.pages import LivePage, Updates, hidden_fields
 from benchmarks.crowd.polling import Crowd, until
@@ -58,7 +57,7 @@ class Game:
 
     async def count_lost(self) -> int:
         """Saved aims that were not credited when their cell was called, or do not stand now."""
-        record = await self._json(self.host, "record.json")
+        record = json.loads((await self.host.get(f"/g/{self.code}/record.json")).expect(200).text)
         lost = sum(
             cell == move["coordinate"] and name not in move.get("credited", ())
             for move, saved in zip(record["moves"], self.saved, strict=True)
@@ -66,7 +65,11 @@ class Game:
         )
         for name, cell in self.saved[-1].items():
             if cell != record["calls"][-1]:
-                lost += (await self._json(self.phones[name], "aim/"))["cell"] != cell
+                # A late copy of the first request is answered with the aim that stands.
+                reply = await self.phones[name].post(
+                    f"/g/{self.code}/aim/", {"order": "1"}, _SCRIPT
+                )
+                lost += json.loads(reply.expect(200).text)["cell"] != cell
         return lost
 
     def leave(self) -> None:
@@ -93,9 +96,6 @@ class Game:
         self.aim_seconds.append(reply.arrived - started)
         if "has been called" not in reply.text:
             self.saved[-1][name] = json.loads(reply.expect(200).text)["cell"]
-
-    async def _json(self, browser: Browser, page: str) -> Any:
-        return json.loads((await browser.get(f"/g/{self.code}/{page}", _SCRIPT)).expect(200).text)
 
 
 async def _measure(sites: Sites, given: argparse.Namespace) -> list[Row]:

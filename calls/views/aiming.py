@@ -1,14 +1,11 @@
 """A player's aim (R23)."""
 
-from dataclasses import asdict
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from calls.domain import aims, gunners
-from calls.domain.position import shared_position
+from calls.domain import aims
 from calls.forms import AimForm
 from calls.views.access import player_page
 from common.errors import Refused
@@ -23,7 +20,7 @@ from sessions_app.views.confirming import get_or_post
 def aim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     """The board's script is told in JSON how the aim stands. A plain form goes to the board."""
     if request.method != "POST":
-        return _state(session, entry) if is_htmx(request) else redirect(board_url(session, entry))
+        return redirect(board_url(session, entry))
     try:
         held = aims.set_aim(session, entry, **AimForm(request.POST).asked())
     except Refused as refusal:
@@ -39,11 +36,3 @@ def aim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     saved = _("Your aim is saved: %(cell)s.") % vars(held)
     messages.success(request, saved if held.cell else _("You have no aim."))
     return redirect(board_url(session, entry))
-
-
-def _state(session: Session, entry: Entry) -> JsonResponse:
-    shots = gunners.shots_of(shared_position(session), entry.pk)
-    score = sum(shot.points for shot in shots)
-    return JsonResponse(
-        {**vars(aims.aim_of(entry)), "score": score, "shots": [*map(asdict, shots)]}
-    )

@@ -192,7 +192,7 @@ def test_a_host_gets_no_preview_and_chooses_no_call(game, host_client):
     assert [(call.coordinate, call.source) for call in game.calls.all()] == [(cell, "fired")]
 
 
-def test_everybody_is_told_who_fired_and_the_player_what_it_scored(game, host, client):
+def test_everybody_is_told_who_fired_and_what_it_scored(game, host, client):
     others = cells_of(game, "Bjørn") | cells_of(game, "Dee") | cells_of(game, "Ada")
     send(game, "Ada", cell := min(cells_of(game, "Cy") - others))
     calling.draw_call(game, host)
@@ -209,8 +209,6 @@ def test_everybody_is_told_who_fired_and_the_player_what_it_scored(game, host, c
         "leaders": [["Ada", 100]],
     }
     assert f"Call 1, {cell}, fired by Ada." in client.get(f"/g/{game.code}/log/").text
-    own = phone_of("Ada").get(f"/g/{game.code}/aim/", headers=SCRIPT).json()
-    assert (own["cell"], own["score"], own["shots"][0]["hit"]) == ("", 100, 1)
 
 
 def test_the_end_honours_the_top_gunner_everywhere(game, host, client):
