@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
+from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from battleship_site.server.application import Front
@@ -15,6 +16,7 @@ from battleship_site.wsgi import application as django_application
 
 # isort: split
 # These need Django's apps, which importing the WSGI application has just loaded.
+from sessions_app.domain import devices
 from sessions_app.live.revision import revision_raised, revisions_of
 from sessions_app.live.views import answer
 
@@ -22,7 +24,9 @@ from sessions_app.live.views import answer
 def _render_feed(audience: Audience) -> Response:
     # As Django does before a request, so that a broken or old connection is replaced.
     close_old_connections()
-    feed = answer(audience.code, audience.language, takes_gzip=audience.gzip)
+    token = parse_cookie(audience.cookies.decode("latin-1")).get(devices.COOKIE, "")
+    device = devices.device_with(token)
+    feed = answer(audience.code, audience.language, takes_gzip=audience.gzip, device=device)
     feed["Content-Length"] = len(feed.content)
     headers = tuple((name.lower().encode(), value.encode()) for name, value in feed.items())
     return Response(feed.status_code, headers, feed.content)

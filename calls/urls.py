@@ -8,6 +8,7 @@ from calls.views import (
     cards,
     claims,
     formats,
+    hurrying,
     playoff,
     public,
     results,
@@ -15,6 +16,7 @@ from calls.views import (
 
 _game = [
     path("aim/", aiming.aim, name="aim"),
+    path("hurry/", hurrying.hurry, name="hurry"),
     path("claim/", board.claim, name="claim"),
     path("card/", board.card, name="card"),
     path("proof.json", board.proof, name="proof"),

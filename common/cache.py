@@ -10,6 +10,9 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 
+_ROOM_ASIDE = 256
+
+
 @dataclass
 class _Slot(Generic[V]):
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -26,15 +29,22 @@ class BoundedCache(Generic[K, V]):
     def __init__(self, size: int) -> None:
         self._size = size
         self._slots: OrderedDict[K, _Slot[V]] = OrderedDict()
+        self._aside: OrderedDict[K, _Slot[V]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: K, build: Callable[[], V], version: object = None) -> V:
-        """A key keeps one value, which is built again when it is asked for in another version."""
+    def get(
+        self, key: K, build: Callable[[], V], version: object = None, *, aside: bool = False
+    ) -> V:
+        """A key keeps one value, which is built again when it is asked for in another version.
+
+        Values that are kept `aside` have a room of their own, and so push out none of the others.
+        """
+        slots, size = (self._aside, _ROOM_ASIDE) if aside else (self._slots, self._size)
         with self._lock:
-            slot = self._slots.setdefault(key, _Slot())
-            self._slots.move_to_end(key)
-            if len(self._slots) > self._size:
-                self._slots.popitem(last=False)
+            slot = slots.setdefault(key, _Slot())
+            slots.move_to_end(key)
+            if len(slots) > size:
+                slots.popitem(last=False)
         with slot.lock:
             if slot.value is None or slot.version != version:
                 slot.value, slot.version = build(), version

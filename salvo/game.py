@@ -28,7 +28,7 @@ from salvo.models import Round
 from salvo.rules.options import Resolves, default_options
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Entry, Session, StatusChange
-from sessions_app.models.games import Deadline, Game, Post, Preset
+from sessions_app.models.games import Deadline, Game, Post, Preset, Tryout
 from sessions_app.rules.outcome import Verdict
 
 
@@ -40,6 +40,8 @@ class SalvoGame(Game):
     has_lasting_links = True
     allows_resigning = True
     hosts_may_play = False
+    # Eight players have three ships each, and fire enough for a game of about ten rounds.
+    tryout = Tryout(gettext_lazy("Try Salvo"), 7, {"resolves": "all_in"})
     topics = ("rounds", "deadline_reminder")
     has_private_messages = True
     calendar_route = "salvo:calendar"

@@ -12,6 +12,8 @@ from common.errors import Refused
 # No 0/O and no 1/I/L.
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _GAME_CODE_LENGTH = 6
+# A try-out's code is never read out, and is not from the stock that games and series share.
+TRYOUT_PREFIX = "0TRY"
 REJOIN_CODE_LENGTH = 12  # 59 bits
 # Far more than any code with its spaces. Normalising a long text can be slow.
 _MOST_READ = 200
@@ -51,7 +53,15 @@ def clean_chosen_code(text: str) -> str:
     code = normalize(text)
     if not re.fullmatch(r"[A-Z0-9]{4,12}", code):
         raise Refused(_("A game code has 4 to 12 letters (A to Z) and digits."))
+    if code.startswith(TRYOUT_PREFIX):
+        raise Refused(
+            _("Codes that begin with %(start)s are kept for try-outs.") % {"start": TRYOUT_PREFIX}
+        )
     return code
+
+
+def new_tryout_code() -> str:
+    return TRYOUT_PREFIX + _draw(8)
 
 
 def new_game_code() -> str:

@@ -20,6 +20,7 @@ from sessions_app.views import (
     roster,
     settings,
     sharing,
+    tryouts,
 )
 from sessions_app.views.access import host_page, public_page
 
@@ -100,6 +101,7 @@ urlpatterns = [
     path("my-games/", app.my_games, name="my_games"),
     path("manifest.webmanifest", app.manifest, name="manifest"),
     path("service-worker.js", app.service_worker, name="service_worker"),
+    path("play/", tryouts.play, name="play"),
     path("rules/", public.rules, name="rules"),
     path("g/<str:code>/", include(_game)),
     path("o/<slug:slug>/", sharing.organizer, name="organizer"),

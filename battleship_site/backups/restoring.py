@@ -19,6 +19,7 @@ from accounts.models import User
 from battleship_site.backups import databases, interrupting, revocations, saving, seal
 from battleship_site.config import database_in_use
 from battleship_site.config.logs import first_line
+from sessions_app.domain import tryouts
 from sessions_app.models import LogEntry, Session, triggers
 
 _UNREADABLE = (DatabaseError, sqlite3.DatabaseError, seal.BadBackup)
@@ -86,6 +87,8 @@ def interrupt(draft: Path, made_at: datetime | None, kept: Path | None) -> bool:
         has_replaced = _attach_replaced(stack, kept)
         stack.enter_context(databases.as_the_sites_database(draft))
         went_back_to = made_at or _time_of_last_event()
+        # No host could resume one.
+        tryouts.discard(Session.objects.tryouts())
         revealed = _carry_revocations() if has_replaced else None
         with transaction.atomic():
             interrupting.void_ways_in()

@@ -25,6 +25,7 @@ from sessions_app.models import Session
 from sessions_app.rules.appointments import Appointment, Urgency
 
 _FEWEST_PLAYERS = 2
+_TO_READ_THE_BOARD = timedelta(seconds=20)
 _LATEST_START = timedelta(minutes=10)
 # How long after the outcome. Boards move on to a playoff at once, so the last call is shown first.
 _AFTER_THE_OUTCOME = {Step.PLAYOFF: timedelta(seconds=15), Step.CLOSE: timedelta(hours=1)}
@@ -75,7 +76,9 @@ def require_paper_seats_allowed(session: Session) -> None:
 
 
 def follow_lock(session: Session, by: User | None) -> None:
-    if session.runs_by_itself:
+    if session.is_tryout:
+        autopilot.start(session, by, options_of(session)["seconds"], _TO_READ_THE_BOARD)
+    elif session.runs_by_itself:
         _plan_start(session, by)
 
 

@@ -31,7 +31,7 @@ def shared_position(session: Session) -> "Position":
     if session.is_locked:
         key = (*cache_key(session), session.revision)
         position.history, position.results = _shared.get(
-            key, lambda: (position.history, position.results)
+            key, lambda: (position.history, position.results), aside=session.is_tryout
         )
     return position
 

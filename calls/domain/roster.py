@@ -32,7 +32,9 @@ def locked_roster(session: Session) -> LockedRoster:
     if not session.is_locked:
         return _rebuild(session, [])
     return _rosters.get(
-        cache_key(session), lambda: _rebuild(session, _read_lines([session])[session.pk])
+        cache_key(session),
+        lambda: _rebuild(session, _read_lines([session])[session.pk]),
+        aside=session.is_tryout,
     )
 
 
@@ -43,7 +45,11 @@ def locked_rosters(sessions: Sequence[Session]) -> dict[int, LockedRoster]:
     def roster_of(session: Session) -> LockedRoster:
         if session.is_closed:  # Old games must not push a live one out of the cache.
             return _rebuild(session, lines[session.pk])
-        return _rosters.get(cache_key(session), lambda: _rebuild(session, lines[session.pk]))
+        return _rosters.get(
+            cache_key(session),
+            lambda: _rebuild(session, lines[session.pk]),
+            aside=session.is_tryout,
+        )
 
     return {session.pk: roster_of(session) for session in sessions}
 

@@ -140,7 +140,7 @@ def _deadlines(sessions: QuerySet[Session], until: datetime) -> Iterator[Appoint
     )
     for session in near.annotate(deadline=F("rounds__deadline")).order_by("pk"):
         at = session.deadline if session.deadline <= until else timezone.now()
-        yield Appointment(at, f"Game {session.code}", partial(run_clock, session))
+        yield Appointment(at, f"Game {session.code}", partial(run_clock, session), session.practice)
 
 
 def _require_reason_to_bring_forward(session: Session, current: Round, deadline: datetime) -> None:

@@ -37,7 +37,11 @@ class Replay:
 
     def game_after(self, publications: Sequence[Publication]) -> Game:
         """`publications` holds one publication for each round so far."""
-        return _games.get(self._key(publications), lambda: self._play_latest(publications))
+        return _games.get(
+            self._key(publications),
+            lambda: self._play_latest(publications),
+            aside=self.session.is_tryout,
+        )
 
     def positions(self) -> Iterator[tuple[Publication, Game]]:
         line = [self._start()]
@@ -69,7 +73,9 @@ class Replay:
         if not publications:
             return self._start()
         *earlier, latest = publications
-        before = _games.get(self._key(earlier), lambda: self._play_all(earlier))
+        before = _games.get(
+            self._key(earlier), lambda: self._play_all(earlier), aside=self.session.is_tryout
+        )
         return self._play(before, latest, latest.round.orders.all())
 
     def _play_all(self, publications: Iterable[Publication]) -> Game:

@@ -48,7 +48,7 @@ def rounds_feed(session: Session, origin: str) -> Atom1Feed:
         language=session.language,
         feed_url=origin + reverse("salvo:atom", args=[session.code]),
         feed_guid=f"urn:uuid:{lasting_id(session, 'rounds')}",
-        author_name=str(session.organizer),
+        author_name=session.host_name,
     )
     if session.is_locked:
         with translation.override(session.language):

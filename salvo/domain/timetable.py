@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common.times import format_time, latest_believable
 from salvo.domain.position import Position, options_of
-from salvo.domain.practice import send_computers_orders
+from salvo.domain.practice import deadline_for_watching, send_computers_orders
 from salvo.models import Orders, Round, write_cells
 from salvo.rules import MAX_SHOTS, STANDARD_SHOTS
 from salvo.rules.deadlines import GRACE
@@ -146,7 +146,9 @@ def open_round(
     if position.is_frozen:
         return
     interrupted = session.rounds.filter(number=position.round_number).first()
-    deadline = deadline or deadline_on_opening(session, interrupted)
+    deadline = (
+        deadline_for_watching(position) or deadline or deadline_on_opening(session, interrupted)
+    )
     opened = interrupted or Round(session=session, number=position.round_number)
     if opened.shots != shots:
         opened.shots = opened.next_shots = shots

@@ -141,7 +141,7 @@ def _score(night: NightResult, scale: Sequence[int]) -> Result:
     for player in night.players:
         if player.place is not None:
             won = player == night.champion
-            facts = {"is_solo": is_solo, "is_top_gunner": False}
+            facts = {"is_solo": is_solo, "is_top_gunner": player.seat_id in night.top_gunners}
             points = points_for(scale, player.place, is_champion=won, **facts)
             key = keys[player.seat_id]
             scores.append(Score(key, player.name, player.place, points, won, **facts))

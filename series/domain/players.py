@@ -7,6 +7,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
+from common.errors import Refused
 from series.domain.nights import SeriesNight
 from series.domain.table import Ledger, Row, ScoredNight, Table, ledger_of, scored
 from series.models import Adjustment, Series
@@ -171,6 +172,10 @@ def row_of_device(series: Series, table: Table, device: str) -> Row | None:
 def paper_seats_on_offer(series: Series, session: Session) -> list[str]:
     """Who had a paper seat on the last night played, or since, and is not on this roster yet."""
     if session.is_locked or session.is_closed or session.is_playoff:
+        return []
+    try:
+        session.game.check_paper_seats(session)
+    except Refused:
         return []
     earlier = series.sessions().filter(pk__lt=session.pk, is_playoff=False)
     last_played = earlier.filter(locked_at__isnull=False).exclude(ending="cancelled").last()

@@ -64,3 +64,11 @@ def table_for_screen(series: Series, session: Session) -> Table:
 @register.simple_tag
 def next_start_after(series: Series, session: Session) -> datetime | None:
     return what_is_on_in(series).next_start if session.is_locked else None
+
+
+@register.simple_tag
+def next_listed_date() -> tuple[datetime, Series] | None:
+    """The first to come of all the listed series' next starts."""
+    starts = ((what_is_on_in(series).next_start, series) for series in Series.objects.on_offer())
+    dated = [(start, series) for start, series in starts if start]
+    return min(dated, key=lambda each: each[0], default=None)

@@ -25,6 +25,12 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        """A try-out is for its visitor alone."""
+        rows = super().get_queryset(request)
+        has_session = any(field.name == "session" for field in self.opts.fields)
+        return rows.exclude(session__visitor__gt="") if has_session else rows
+
     def count_in(self, session: Session) -> int:
         """How many rows this list has for that session."""
         count: int = self.model._default_manager.filter(session=session).count()
@@ -47,7 +53,7 @@ class SessionFilter(admin.SimpleListFilter):
     parameter_name = "session__id__exact"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        sessions = Session.objects.only("title", "code").order_by("-pk")
+        sessions = Session.objects.filter(visitor="").only("title", "code").order_by("-pk")
         offered = sessions[:_RECENT]
         chosen = sessions.filter(pk=self._chosen()) if self.value() else []
         choices = {str(session.pk): str(session) for session in [*chosen, *offered]}

@@ -38,7 +38,7 @@ class _CommunityForm(forms.ModelForm[Community]):
 @admin.register(Community)
 class CommunityAdmin(admin.ModelAdmin[Community]):
     form = _CommunityForm
-    fields = ["name", "independence"]
+    fields = ["name", "independence", "tryouts"]
 
     def changelist_view(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
@@ -62,7 +62,7 @@ class CommunityAdmin(admin.ModelAdmin[Community]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Community, form: Any, change: bool) -> None:
-        obj.pk = describe_community(obj.name, obj.independence).pk
+        obj.pk = describe_community(obj.name, obj.independence, tryouts=obj.tryouts).pk
 
     def has_delete_permission(self, request: HttpRequest, obj: Community | None = None) -> bool:
         return False

@@ -43,7 +43,7 @@ class SessionAdmin(HostedAdmin):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Session]:
-        return Session.objects.defer("game_key").with_status()
+        return Session.objects.filter(visitor="").defer("game_key").with_status()
 
     @admin.display(ordering="mode")
     def game(self, session: Session) -> str:

@@ -37,7 +37,7 @@ def stated_times(session: Session) -> list[tuple[str, str]]:
 
 
 def _heading(session: Session) -> list[str]:
-    hosted = {"game": session.game.label, "organizer": session.organizer}
+    hosted = {"game": session.game.label, "organizer": session.host_name}
     lines = [session.title, _("%(game)s, hosted by %(organizer)s") % hosted]
     if session.practice:
         lines.append(_("This is a practice session."))

@@ -7,12 +7,12 @@ from sessions_app.models import Community, CommunityRules
 from sessions_app.models.community import default_independence
 
 
-def describe_community(name: str, independence: str) -> Community:
+def describe_community(name: str, independence: str, *, tryouts: bool = True) -> Community:
     # The default is not stored, so that each reader goes on getting it in their own language.
     if independence == default_independence():
         independence = ""
     # A fixed key keeps it to one row, even when two admins save the first one together.
-    values = {"name": name, "independence": independence}
+    values = {"name": name, "independence": independence, "tryouts": tryouts}
     return Community.objects.update_or_create(pk=Community.load().pk or 1, defaults=values)[0]
 
 

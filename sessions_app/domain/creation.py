@@ -38,13 +38,15 @@ def create_session(
     """`fields` are those of `Session`. Unless they say otherwise, a prize seals the fleets (R3).
 
     `by` is None when a series opens a game by itself, and then `fields` name the organizer.
+    A try-out has neither, and they name its `visitor`.
     """
     fields.setdefault("organizer", by)
     fields["options"] = {**games.get(mode).default_options(), **fields.get("options", {})}
     if fields.get("sealed") is None:
         fields["sealed"] = bool(fields.get("prize"))
     with transaction.atomic():
-        session = Session(mode=mode, title=title, code=issue_code(code), **fields)
+        code = codes.new_tryout_code() if fields.get("visitor") else issue_code(code)
+        session = Session(mode=mode, title=title, code=code, **fields)
         session.ever_unsealed = not session.sealed
         session.announcement_version = 1
         session.save()

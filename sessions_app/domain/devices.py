@@ -17,7 +17,11 @@ _COOKIE_AGE = 400 * 24 * 60 * 60  # The most that browsers allow.
 
 def device_of(request: HttpRequest) -> str:
     """The browser's identity. A browser without one gets it, if `remember` sees the response."""
-    return hashlib.sha256(_token(request).encode()).hexdigest()
+    return device_with(_token(request))
+
+
+def device_with(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def is_newcomer(request: HttpRequest) -> bool:

@@ -21,8 +21,8 @@ _SESSION = """
       WHERE cohost.session_id = session.id AND account.is_active
     ) AS has_active_host
     FROM sessions_app_session session
-      JOIN accounts_user organizer ON organizer.id = session.organizer_id
-    WHERE code = %s AND NOT marked_for_deletion
+      LEFT JOIN accounts_user organizer ON organizer.id = session.organizer_id
+    WHERE code = %s AND visitor IN ('', %s) AND NOT marked_for_deletion
 """
 
 _HOLD_COLUMNS = """
@@ -116,9 +116,9 @@ class BeforeJoining(NamedTuple):
     device_has_played: bool
 
 
-def session_with(code: str) -> Session | None:
-    """The session with exactly this code."""
-    return next(iter(Session.objects.raw(_SESSION, [code])), None)
+def session_with(code: str, device: str = "") -> Session | None:
+    """The session with exactly this code. Only its own `device` finds a try-out."""
+    return next(iter(Session.objects.raw(_SESSION, [code, device])), None)
 
 
 def session_with_twin_of(folded_code: str) -> Session | None:

@@ -1,7 +1,7 @@
 """A night is a session with its restarts and playoffs. This gives its places and champion (R19)."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -37,6 +37,7 @@ class NightResult:
     champion: Placed | None
     players: Sequence[Placed]  # The best first, and then by name.
     is_in_playoff: bool  # Whether a playoff has begun that has no outcome yet.
+    top_gunners: Collection[int] = ()  # The seats of the first game's (R23).
 
     @cached_property
     def by_seat(self) -> Mapping[int, Placed]:
@@ -65,6 +66,7 @@ class _Facts:
     outcomes: Mapping[int, int | None]  # By session that has an outcome: the winner's entry.
     disqualified: set[int]
     exits: Mapping[int, tuple[int, ...]]
+    top_gunners: set[int]
 
 
 def night_of(session: Session) -> list[Session]:
@@ -91,7 +93,9 @@ def result_shown_for(session: Session) -> NightResult:
     night = [session] if stands_alone else night_of(session)
     key = tuple((game.pk, game.epoch) for game in night)
     revisions = tuple(game.revision for game in night)
-    return _shown.get(key, lambda: results_of_nights([night])[0], revisions)
+    return _shown.get(
+        key, lambda: results_of_nights([night])[0], revisions, aside=session.is_tryout
+    )
 
 
 def results_of_nights(nights: Sequence[Sequence[Session]]) -> list[NightResult]:
@@ -118,13 +122,17 @@ def _read(sessions: Sequence[Session]) -> _Facts:
     outcomes = {row.session_id: row for row in Outcome.objects.filter(session__in=sessions)}
     kinds = dict(StatusChange.objects.filter(session__in=sessions).values_list("entry_id", "kind"))
     exits: dict[int, tuple[int, ...]] = {}
+    top_gunners: set[int] = set()
     for mode in {session.mode for session in sessions}:
-        exits |= games.get(mode).exits([s for s in sessions if s.mode == mode and s.is_locked])
+        locked = [session for session in sessions if session.mode == mode and session.is_locked]
+        exits |= games.get(mode).exits(locked)
+        top_gunners.update(games.get(mode).top_gunners(locked))
     return _Facts(
         rosters,
         {pk: row.winner_id for pk, row in outcomes.items() if row.kind != Outcome.Kind.REOPENED},
         {entry for entry, kind in kinds.items() if kind == StatusChange.Kind.DISQUALIFIED},
         exits,
+        top_gunners,
     )
 
 
@@ -156,4 +164,6 @@ def _result(night: Sequence[Session], facts: _Facts) -> NightResult:
     winner = facts.outcomes[games[-1].pk] if games[-1] in decided else None
     champion = next((player for player in players if player.entry_id == winner), None)
     is_in_playoff = len(games) > 1 and games[-1] not in decided and not games[-1].is_closed
-    return NightResult(games, games[0] in decided, champion, players, is_in_playoff)
+    first_roster = facts.rosters.get(games[0].pk, ())
+    gunners = {line.seat_id for line in first_roster if line.entry_id in facts.top_gunners}
+    return NightResult(games, games[0] in decided, champion, players, is_in_playoff, gunners)

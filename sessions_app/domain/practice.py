@@ -21,7 +21,7 @@ _CREATURES = (  # noqa: SIM905
 
 def create_practice(by: User, mode: str, players: int | None = None, **fields: Any) -> Session:
     """`fields` are those of `Session`."""
-    names = _computer_names(players or _USUAL_PLAYERS)
+    names = computer_names(players or _USUAL_PLAYERS)
     with transaction.atomic():
         session = create_session(
             by, mode=mode, title=_("Practice"), practice=True, listed=False, **fields
@@ -30,7 +30,7 @@ def create_practice(by: User, mode: str, players: int | None = None, **fields: A
     return session
 
 
-def _computer_names(count: int) -> list[str]:
+def computer_names(count: int) -> list[str]:
     """'Computer Albatross' and so on, and then 'Computer Albatross 2'."""
     laps = ["", *(f" {lap}" for lap in range(2, count // len(_CREATURES) + 2))]
     return [f"Computer {name}{lap}" for lap, name in islice(product(laps, _CREATURES), count)]

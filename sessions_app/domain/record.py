@@ -50,7 +50,7 @@ def _record(session: Session) -> dict[str, Any]:
         "mode": session.mode,
         "code": session.code,
         "title": session.title,
-        "organizer": str(session.organizer),
+        "organizer": session.host_name,
         "practice": session.practice,
         "stage": session.stage().value,
         "locked_at": _time(session.locked_at),

@@ -34,7 +34,7 @@ def preview_words(session: Session, champion: str = "") -> str:
         return _("%(name)s is the champion. See every place, and check the record.") % {
             "name": champion
         }
-    hosted = {"game": session.game.label, "organizer": session.organizer}
+    hosted = {"game": session.game.label, "organizer": session.host_name}
     parts = [_("%(game)s, hosted by %(organizer)s") % hosted]
     parts += map(str, interruptions_of(session))
     if not session.is_locked and not session.is_closed:

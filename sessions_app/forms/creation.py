@@ -1,4 +1,4 @@
-"""A new session, a copy for next week, and a practice."""
+"""A new session, a copy for next week, a practice and a try-out."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -99,7 +99,6 @@ class PracticeForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any] | None) -> None:
         super().__init__(data, initial={"mode": _first_mode(), "language": get_language()})
-        # The buttons in the list of sessions send only the mode.
         self.fields["language"].required = False
 
     def clean_language(self) -> str:
@@ -111,6 +110,15 @@ class PracticeForm(forms.Form):
         if game and (values.get("players") or 0) > game.max_players:
             self.add_error("players", size_refusal(game))
         return values
+
+
+class TryoutForm(forms.Form):
+    mode = forms.ChoiceField(
+        choices=lambda: [(game.mode, game.label) for game in games.registered()],
+        error_messages=dict.fromkeys(
+            ["required", "invalid_choice"], gettext_lazy("Choose a game.")
+        ),
+    )
 
 
 def for_next_week(source: Session) -> dict[str, Any]:

@@ -51,6 +51,8 @@ def shared_page(view: View) -> View:
 
     @wraps(view)
     def serve(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+        if session.is_tryout:  # It has one reader.
+            return view(request, session, **kwargs)
         return shared_answer(request, _state_of(session), lambda r: view(r, session, **kwargs))
 
     return serve
@@ -74,6 +76,8 @@ def shared_file(view: View) -> View:
 
     @wraps(view)
     def serve(request: HttpRequest, session: Session, **kwargs: Any) -> HttpResponse:
+        if session.is_tryout:
+            return view(request, session, **kwargs)
         key = (view, session.pk, *kwargs.values(), get_language())
         draw = partial(view, session=session, **kwargs)
         return _answer(request, _files.get(key, lambda: _build(request, draw), _state_of(session)))

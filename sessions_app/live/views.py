@@ -1,4 +1,4 @@
-"""The address that every page polls. It reads no cookie, so `lang` names its language."""
+"""The address that every page polls. It is the same for everybody, so `lang` names its language."""
 
 import re
 
@@ -8,6 +8,7 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from sessions_app import codes
+from sessions_app.domain import devices
 from sessions_app.live.feed import epoch_of, feed_for
 from sessions_app.models import Session
 
@@ -22,12 +23,16 @@ def live(request: HttpRequest, code: str) -> HttpResponse:
         request.GET.get("lang", ""),
         takes_gzip=bool(re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", ""))),
         after=request.GET.get("after"),
+        device=devices.device_of(request),
     )
 
 
-def answer(code: str, language: str, *, takes_gzip: bool, after: str | None = None) -> HttpResponse:
+def answer(
+    code: str, language: str, *, takes_gzip: bool, after: str | None = None, device: str = ""
+) -> HttpResponse:
     """The server that holds polls calls this too, and gives the one answer to a whole crowd."""
-    found = Session.objects.filter(code=code).values_list("revision", "epoch").order_by()[:1]
+    visible = Session.objects.filter(code=code, visitor__in=["", device])
+    found = visible.values_list("revision", "epoch").order_by()[:1]
     if not found:
         # The header tells a page that this answer is the site's own, and not some proxy's.
         headers = {"X-Poll-Wait": _POLL_WAIT_MS}

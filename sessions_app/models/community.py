@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 # Raise this when the built-in rules change: each entry stores the version that it accepted.
 GAME_RULES_VERSION = 2
 
+_COLUMNS = ["id", "name", "independence", "tryouts"]
+
 # Release 1.0.0 stored its default whenever the admin saved the community's name.
 _FORMER_DEFAULT = (
     "This community is independent and run by its members. Poclink, Meta, Bluehost, Google, "
@@ -30,6 +32,12 @@ class Community(models.Model):
     independence = models.TextField(
         max_length=1000, blank=True, help_text="The admin's own words. Empty for the default."
     )
+    tryouts = models.BooleanField(
+        "Play now",
+        default=True,
+        help_text="Lets any visitor play a private try-out against the computer, from the home "
+        "page. Those in play go on when this is switched off.",
+    )
 
     class Meta:
         verbose_name_plural = "community"
@@ -47,9 +55,9 @@ class Community(models.Model):
     def load(cls) -> "Community":
         """Every page's footer reads it. Through the ORM, a board took 5.6 ms, not 5.2."""
         with connection.cursor() as cursor:
-            cursor.execute("SELECT id, name, independence FROM sessions_app_community ORDER BY id")
+            cursor.execute(f"SELECT {', '.join(_COLUMNS)} FROM sessions_app_community ORDER BY id")
             row = cursor.fetchone()
-        return cls.from_db(connection.alias, ["id", "name", "independence"], row) if row else cls()
+        return cls.from_db(connection.alias, _COLUMNS, row) if row else cls()
 
 
 class CommunityRules(models.Model):

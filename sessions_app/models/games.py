@@ -48,6 +48,14 @@ class Deadline(NamedTuple):
     usual_length: timedelta
 
 
+class Tryout(NamedTuple):
+    """How a visitor plays the game alone (R25). It must need no host from its lock to its end."""
+
+    label: StrOrPromise  # Of the button that starts one.
+    computers: int
+    options: Mapping[str, Any]
+
+
 class Game(ABC):
     """Methods that write are called inside the transaction that has locked the session's row."""
 
@@ -62,6 +70,7 @@ class Game(ABC):
     has_lasting_links = False
     allows_resigning = False
     hosts_may_play = True
+    tryout: Tryout
     # The actions in its log that are the site's own whenever they name no host.
     site_actions: tuple[str, ...] = ()
 

@@ -46,6 +46,9 @@ class SessionQuerySet(HostedQuerySet["Session"]):
         hosted = self.with_active_host()
         return hosted.filter(listed=True, practice=False, closed_at=None).with_status()
 
+    def tryouts(self) -> SessionQuerySet:
+        return self.filter(organizer=None, marked_for_deletion=False)
+
     def with_status(self) -> SessionQuerySet:
         """Adds `stage_now` and `roster_size`, so that a list needs no query for each row."""
         # These two models depend on this module, so they are looked up by name.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, LiteralString, Protocol
 
+from django.conf import settings
 from django.db import connections, models
 from django.urls import reverse
 from django.utils import timezone
@@ -74,6 +75,16 @@ class Session(Hosted):
 
     game_key = models.BinaryField(max_length=32, default=new_game_key)
     practice = models.BooleanField(default=False)
+    # A try-out (R25) is a practice that has a visitor in place of an organizer.
+    organizer = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+    )
+    visitor = models.CharField(
+        max_length=64, blank=True, db_index=True, help_text="The one device that may see a try-out."
+    )
     predecessor = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="successor"
     )
@@ -139,6 +150,13 @@ class Session(Hosted):
 
     class Meta:
         ordering = ["-created_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(visitor="", organizer__isnull=False)
+                | (models.Q(organizer__isnull=True, practice=True) & ~models.Q(visitor="")),
+                name="an_organizer_or_a_visitor",
+            )
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("sessions:announcement", args=[self.code])
@@ -175,6 +193,14 @@ class Session(Hosted):
     @property
     def board_url(self) -> str:
         return reverse("sessions:board", args=[self.code])
+
+    @property
+    def is_tryout(self) -> bool:
+        return bool(self.visitor)
+
+    @property
+    def host_name(self) -> str:
+        return str(self.organizer or _("this site"))
 
     @property
     def is_locked(self) -> bool:

@@ -24,8 +24,9 @@ from sessions_app.domain.links import players_with_new_links
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.domain.settings import deadline_warnings
+from sessions_app.domain.tryouts import next_real_game
 from sessions_app.live import feed
-from sessions_app.models import Entry, Session, Substitution
+from sessions_app.models import Entry, Session, Substitution, games
 
 register = template.Library()
 
@@ -38,6 +39,10 @@ def slot(context: template.Context, name: str, **values: Any) -> str:
     with context.push(values):
         drawn = [engine.get_template(each).render(context) for each in _fillings(engine, name)]
     return SafeString("".join(drawn).strip())
+
+
+register.simple_tag(games.registered, name="all_games")
+register.simple_tag(next_real_game)
 
 
 @cache

@@ -37,26 +37,32 @@ def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpRespon
     return render(request, "sessions/refusal.html", {"sentence": sentence}, status=status)
 
 
-def find_session(typed: str) -> Session | None:
+def find_session(typed: str, device: str = "") -> Session | None:
     """By its code or link. A zero and the letter O count as one, but an exact match wins."""
     code = codes.game_code_in(typed)
     folded = codes.fold_code(code)
-    session = lookups.session_with(code)
+    session = lookups.session_with(code, device)
     return lookups.session_with_twin_of(folded) if not session and "0" in folded else session
 
 
 def public_page(view: View, mode: str | None = None) -> View:
-    """For anyone: `view(request, session)`. With `mode`, only that game's sessions have it."""
+    """For anyone: `view(request, session)`. With `mode`, only that game's sessions have it.
+
+    To all but its own device, a try-out does not exist.
+    """
 
     @wraps(view)
     def load(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
-        session = find_session(code)
+        session = find_session(code, devices.device_of(request))
         if session is None:
             return _unknown_code(request, code)
         if mode not in (None, session.mode):
             sentence = _("%(game)s has no such page.") % {"game": session.game.label}
             return refusal_page(request, sentence, 404)
-        return view(request, session, **kwargs)
+        response = view(request, session, **kwargs)
+        if session.is_tryout:
+            response["Cache-Control"] = "private, no-store"
+        return response
 
     return load
 

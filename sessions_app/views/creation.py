@@ -27,7 +27,7 @@ def my_sessions(request: HttpRequest) -> HttpResponse:
     hosted = Session.objects.hosted_by(signed_in_host(request)).with_status().order_by("-pk")
     page = Paginator(hosted, 25).get_page(request.GET.get("page"))
     Session.load_parents(list(page))
-    return render(request, "sessions/mine.html", {"page": page, "games": games.registered()})
+    return render(request, "sessions/mine.html", {"page": page})
 
 
 @get_or_post

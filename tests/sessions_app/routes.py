@@ -8,7 +8,7 @@ ROUTES = {
         ANYONE,
         pages="home rules clock organizer organizer_qr announcement live roster log display "
         "results record poster preview qr calendar my_games manifest service_worker",
-        forms="join rejoin rejoin_any_game pair seat_link",
+        forms="play join rejoin rejoin_any_game pair seat_link",
         actions="due",
     ),
     **listed(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from battleship_site.server.asgi_messages import DIRECT_LINE, DirectLine, Scope
+from sessions_app.codes import TRYOUT_PREFIX
 
 _PATH = re.compile(r"/g/([A-Z0-9]{4,12})/live/")
 _QUERY = re.compile(rb"(?:lang=([a-z-]+)&)?after=([0-9]{1,18})(?:&lang=([a-z-]+))?")
@@ -17,6 +18,7 @@ class Audience(NamedTuple):
     code: str
     language: str  # Empty if the poll names none.
     gzip: bool
+    cookies: bytes = b""  # Only for a try-out, which answers one device alone.
 
 
 class Poll(NamedTuple):
@@ -41,4 +43,6 @@ def recognise_poll(
     if b"content-length" in headers or b"transfer-encoding" in headers or not serves_host(host):
         return None
     takes_gzip = _GZIP.search(headers.get(b"accept-encoding", b"")) is not None
-    return Poll(Audience(path[1], language, takes_gzip), int(query[2]), scope.get(DIRECT_LINE))
+    cookies = headers.get(b"cookie", b"") if path[1].startswith(TRYOUT_PREFIX) else b""
+    audience = Audience(path[1], language, takes_gzip, cookies)
+    return Poll(audience, int(query[2]), scope.get(DIRECT_LINE))

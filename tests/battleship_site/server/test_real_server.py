@@ -256,3 +256,13 @@ def test_eight_tabs_in_one_browser_all_work(site, game, devices):
         game.call(calls[-1])
         for tab in tabs:
             wait_until(lambda: history_in(tab.content()) == calls, "the tab")  # noqa: B023
+
+
+def test_a_tryouts_held_poll_answers_only_its_own_device(site):
+    visitor = site.client()
+    path = visitor.post("/play/", {"mode": "salvo"}).path.replace("board", "live")
+    revision = visitor.get(path).headers["X-Revision"]
+    assert visitor.get(f"{path}?after=0").status == 200
+    for after in (0, revision):
+        assert site.client().get(f"{path}?after={after}").status == 404
+    assert visitor.get(f"{path}?after=0").status == 200
