@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.outbox.stand_ins import Discord, Reply
+from benchmarks.rig.games import Game
+from tests.outbox.stand_ins import Discord, PushService, Reply
 from tests.outbox.support import assert_in_order
 from tests.support.server import wait_until
 
@@ -55,3 +56,20 @@ def test_an_orderly_stop_waits_for_an_answer_and_so_repeats_nothing(make_server)
         server.move_clock(timedelta(minutes=1))
         assert server.run("tick").returncode == 0
     assert len(discord.posts) == 1
+
+
+@pytest.mark.slow
+def test_a_subscription_survives_a_restore_and_tick_notifies_it(make_server, tmp_path):
+    old, new = make_server(env=ENVIRONMENT).start(), make_server(env=ENVIRONMENT)
+    start = old.now() + timedelta(hours=2)
+    when = {"starts_at": f"{start:%Y-%m-%dT%H:%M}", "time_zone": "UTC"}
+    phone = Game.announce(old, old.admin(), "radio", ["Ada"], **when).players["Ada"]
+    with PushService(new.now) as service:
+        key = phone.get("/notifications/key/").json()["key"]
+        assert phone.post("/notifications/on/", service.subscribe("Ada", key)).status == 204
+        old.stop()
+        assert old.run("backup", tmp_path / "backup").returncode == 0
+        assert new.run("restore", tmp_path / "backup").returncode == 0
+        new.move_clock(start - timedelta(minutes=8))
+        assert "1 sent." in new.run("tick").stdout
+    assert "starts within ten minutes" in service.shown[0]["body"]

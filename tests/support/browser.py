@@ -1,6 +1,7 @@
 """Chromium, driven by Playwright, failing the test on any script error or CSP violation."""
 
 import re
+import shutil
 from functools import cache
 
 import pytest
@@ -86,4 +87,15 @@ def devices(browser):
     opened = Devices(browser)
     yield opened
     opened.close()
+    assert opened.problems == []
+
+
+@pytest.fixture
+def whole_devices(browser):
+    """In the whole of Chromium, since the headless shell shows no notifications."""
+    if (program := shutil.which("chromium") or shutil.which("google-chrome")) is None:
+        pytest.skip("install the chromium package: its headless shell shows no notifications")
+    opened = Devices(browser.browser_type.launch(executable_path=program, args=_ARGUMENTS))
+    yield opened
+    opened.browser.close()
     assert opened.problems == []
