@@ -24,14 +24,13 @@ from outbox.models import PUSH, Delivery, DeliveryQuerySet, Destination
 from outbox.rules import timing
 from outbox.rules.results import (
     Cause,
-    Dropped,
     Failed,
     Held,
     PictureRefused,
-    Postponed,
     PrivateLimitReached,
     Result,
     Sent,
+    Separately,
     Uploaded,
 )
 from outbox.rules.timing import back_off
@@ -87,7 +86,7 @@ def _work(lease: Lease, must_stop: Callable[[], bool]) -> int:
         destination, has_waited = lease.renew(), False
         result = _send(destination, batch)
         _record(lease, destination, batch, result, must_stop)
-        sent += isinstance(result, Sent)
+        sent += len(result.sent) if isinstance(result, Separately) else isinstance(result, Sent)
     return sent
 
 
@@ -102,9 +101,6 @@ def _send(destination: Destination, batch: Sequence[Delivery]) -> Result:
         message.text = service.note_of_delay(message) + "\n".join(each.text for each in batch)
     if message.is_picture_refused:
         message.picture = None
-    # Many slow destinations at once must not use up PostgreSQL's connections.
-    if connection.vendor == "postgresql" and not connection.in_atomic_block:
-        connection.close()
     try:
         return service.send(message)
     except NoAnswer as silence:
@@ -172,11 +168,8 @@ def _store(
         elif isinstance(result, PrivateLimitReached):
             private = destination.deliveries.waiting().private()
             private.update(not_before=timezone.now() + result.wait)
-        elif isinstance(result, Postponed):
-            failures = sent[0].failures + 1
-            rows.update(failures=failures, not_before=_next_try(result.failure, failures))
-        elif isinstance(result, Dropped):
-            rows.drop()
+        elif isinstance(result, Separately):
+            _record_each(destination, result)
         elif result.cause is Cause.REFUSED and service_of(destination).sets_refused_aside:
             _record_refusal(destination, rows, sent[0], result)
         else:
@@ -225,6 +218,17 @@ def _record_success(destination: Destination, first: Delivery, asked: timedelta 
     wait = min(asked or timedelta(), timing.LONGEST_PAUSE)
     wait = max(wait, service_of(destination).pause_after(first))
     destination.not_before = timezone.now() + wait if wait else None
+
+
+def _record_each(destination: Destination, result: Separately) -> None:
+    rows = destination.deliveries
+    rows.filter(pk__in=result.sent).finish(Delivery.State.SENT)
+    rows.filter(pk__in=result.dropped).drop()
+    for row in rows.filter(pk__in=result.failed):
+        row.failures += 1
+        row.not_before = _next_try(result.failed[row.pk], row.failures)
+        row.save(update_fields=["failures", "not_before"])
+    destination.forget_failures()
 
 
 def _record_refusal(

@@ -1,6 +1,6 @@
 """What can come of one request to a destination."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
 
@@ -81,20 +81,17 @@ class PrivateLimitReached:
 
 
 @dataclass(frozen=True)
-class Postponed:
-    """This message must be tried again, but those behind it are for other people and can go on."""
+class Separately:
+    """What came of several deliveries, by their ids, that each went to a different person."""
 
-    failure: Failed
+    sent: list[int] = field(default_factory=list)
+    # They are no longer wanted, or can never arrive.
+    dropped: list[int] = field(default_factory=list)
+    # Each is tried again by itself, and holds up no other.
+    failed: dict[int, Failed] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Dropped:
-    """This message is no longer wanted, or can never arrive."""
-
-
-Result = (
-    Sent | Held | Uploaded | PictureRefused | PrivateLimitReached | Postponed | Dropped | Failed
-)
+Result = Sent | Held | Uploaded | PictureRefused | PrivateLimitReached | Separately | Failed
 
 
 def cause_of_status(status: int) -> Cause:

@@ -19,17 +19,21 @@ def make_if_missing(using: str, **kwargs: Any) -> None:
         PushKey.objects.using(using).get_or_create(pk=1, defaults={"private_pem": _new_pem})
 
 
+def private_key() -> str:
+    return PushKey.objects.get().private_pem
+
+
 def public_key() -> bytes:
     """What a browser subscribes with. Its push service then takes messages from this site only."""
-    key = Vapid.from_pem(PushKey.objects.get().private_pem.encode()).public_key
+    key = Vapid.from_pem(private_key().encode()).public_key
     return bytes(key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
 
 
-def authorization(service_origin: str, site_origin: str) -> str:
+def authorization(key: str, service_origin: str, site_origin: str) -> str:
     """The header for a push service. Apple's asks that it change at most once an hour."""
     hour = int(timezone.now().timestamp()) // _HOUR
     expires = (hour + 12) * _HOUR
-    return _signed(PushKey.objects.get().private_pem, service_origin, site_origin, expires)
+    return _signed(key, service_origin, site_origin, expires)
 
 
 @lru_cache

@@ -18,6 +18,7 @@ from urllib.parse import unquote
 
 import httpx
 from django.conf import settings
+from django.db import connection as database
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -75,6 +76,9 @@ def post(address: str, headers: dict[str, str] | None = None, **body: Any) -> An
     The name is looked up once, and the connection goes to the very address that was checked. This
     uses httpx's transport without its client, which would log the address and obey proxy settings.
     """
+    # Many slow destinations at once must not use up PostgreSQL's connections.
+    if database.vendor == "postgresql" and not database.in_atomic_block:
+        database.close()
     deadline = time.monotonic() + timing.REQUEST_LIMIT.total_seconds()
     try:
         url = parse_address(address, allow_private=settings.PRIVATE_DESTINATIONS)

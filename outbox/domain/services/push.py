@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from zoneinfo import ZoneInfo
 
 import http_ece
@@ -17,10 +18,11 @@ from outbox.domain.services import connection
 from outbox.domain.services.base import Message, Service
 from outbox.models import Delivery, Subscription
 from outbox.rules.addresses import AddressError, push_service_of
-from outbox.rules.results import Cause, Dropped, Failed, Postponed, Result, Sent
+from outbox.rules.results import Cause, Failed, Result, Separately
 from sessions_app.models import Session
 
 _log = logging.getLogger("battleship.outbox")
+_MOST_IN_A_TURN, _SECONDS_FOR_A_TURN = 25, 1
 
 
 class Push(Service):
@@ -29,23 +31,46 @@ class Push(Service):
         return []
 
     def send(self, delivery: Delivery) -> Result:
-        """A notification may have waited, while it grew late or the device lost its seat."""
-        for subscription in Subscription.objects.filter(pk=delivery.subscription_id or 0):
-            for notification in timely(Session.objects.filter(pk=delivery.session_id or 0)):
-                if delivery.event_id.startswith(f"{notification.event_id} "):
-                    for page in pages_for(notification, [subscription]).values():
-                        return self._push(subscription, notification, page)
-        return Dropped()
+        """Send it, and for a second the same notification to the devices that wait behind it.
 
-    def _push(self, subscription: Subscription, notification: Notification, page: str) -> Result:
+        Asking the database afresh for each device would take the processor from a live game.
+        """
+        event_id = delivery.event_id.partition(" ")[0]
+        waiting = self.destination.deliveries.ready().filter(event_id__startswith=f"{event_id} ")
+        rows = waiting.select_related("subscription")[:_MOST_IN_A_TURN]
+        queued = {row.pk: row.subscription for row in rows if row.subscription}
+        # It may have waited, while it grew late or a device lost its seat.
+        true_now = timely(Session.objects.filter(pk=delivery.session_id or 0))
+        notification = next((each for each in true_now if each.event_id == event_id), None)
+        if notification is None:
+            return Separately(dropped=list(queued))
+        pages, key = pages_for(notification, list(queued.values())), keys.private_key()
+        result, until = Separately(), time.monotonic() + _SECONDS_FOR_A_TURN
+        for pk, subscription in queued.items():
+            if subscription.device not in pages:
+                result.dropped.append(pk)
+            elif failure := self._push(subscription, notification, pages[subscription.device], key):
+                if self._is_worth_retrying(failure, subscription):
+                    result.failed[pk] = failure
+                else:
+                    result.dropped.append(pk)
+            else:
+                result.sent.append(pk)
+            if time.monotonic() >= until:
+                break
+        return result
+
+    def _push(
+        self, subscription: Subscription, notification: Notification, page: str, key: str
+    ) -> Failed | None:
         try:
             push_service_of(subscription.endpoint, allow_private=settings.PRIVATE_DESTINATIONS)
         except AddressError:
-            return self._after(Failed(Cause.NOT_ALLOWED), subscription)
+            return Failed(Cause.NOT_ALLOWED)
         url = httpx.URL(subscription.endpoint)
         service_origin = f"{url.scheme}://{url.netloc.decode()}"
         headers = {
-            "Authorization": keys.authorization(service_origin, self.destination.origin),
+            "Authorization": keys.authorization(key, service_origin, self.destination.origin),
             "Content-Encoding": "aes128gcm",
             "Content-Type": "application/octet-stream",
             # The service drops it if the phone stays out of reach for this many seconds.
@@ -57,21 +82,19 @@ class Push(Service):
         try:
             answer = connection.post(subscription.endpoint, headers, content=content)
         except connection.NoAnswer as silence:
-            return self._after(Failed(silence.cause), subscription)
-        if answer.is_success:
-            return Sent()
-        return self._after(connection.failure(answer, self.destination), subscription)
+            return Failed(silence.cause)
+        return None if answer.is_success else connection.failure(answer, self.destination)
 
-    def _after(self, failure: Failed, subscription: Subscription) -> Result:
-        """Anybody can subscribe, so one device's failure must never hold up the lane."""
+    def _is_worth_retrying(self, failure: Failed, subscription: Subscription) -> bool:
+        """Anybody can subscribe, so no answer ever stops the lane."""
         if failure.cause is Cause.GONE:
             Subscription.objects.filter(endpoint=subscription.endpoint).delete()
         elif failure.cause.stops_destination or failure.cause is Cause.REFUSED:
             why = failure.status or failure.cause
             _log.warning("A notification to %s was dropped: %s.", self.destination.url, why)
         else:
-            return Postponed(failure)
-        return Dropped()
+            return True
+        return False
 
 
 def _words(subscription: Subscription, notification: Notification, page: str) -> dict[str, str]:
