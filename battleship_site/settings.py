@@ -144,7 +144,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 DATABASES = {
     "default": environment.database(
-        _env.str("DATABASE_URL", default=""), DATA_DIR / "battleship.sqlite3"
+        _env.str("DATABASE_URL", default=""), DATA_DIR / data_folder.SQLITE_FILE
     )
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -38,14 +38,19 @@ def migrating() -> Iterator[None]:
 
 
 def serving() -> AbstractContextManager[None]:
-    return _in_use(fcntl.LOCK_SH, "A backup is being restored: start again when that has ended.")
+    refusal = "A backup is being restored: start again when that has ended."
+    return _in_use(settings.DATA_DIR, fcntl.LOCK_SH, refusal)
+
+
+def sole_use_of(data_folder: Path, refusal: str) -> AbstractContextManager[None]:
+    return _in_use(data_folder, fcntl.LOCK_EX, refusal)
 
 
 @contextmanager
 def restoring() -> Iterator[None]:
     """Refuses while the site runs, here or anywhere else that has its database open."""
     running = "The site is running: stop `battleship serve`, then restore."
-    with _in_use(fcntl.LOCK_EX, running), migrating():
+    with sole_use_of(settings.DATA_DIR, running), migrating():
         # PostgreSQL takes a moment to notice that a program has ended.
         for _attempt in range(5):
             if not _has_other_connections():
@@ -85,8 +90,8 @@ def _is_open_elsewhere(file: Path) -> bool:
 
 
 @contextmanager
-def _in_use(mode: int, refusal: str) -> Iterator[None]:
-    with (settings.DATA_DIR / "in-use.lock").open("a") as stream:
+def _in_use(data_folder: Path, mode: int, refusal: str) -> Iterator[None]:
+    with (data_folder / "in-use.lock").open("a") as stream:
         try:
             fcntl.flock(stream, mode | fcntl.LOCK_NB)
         except BlockingIOError:

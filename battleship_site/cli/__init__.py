@@ -12,11 +12,19 @@ from collections.abc import Sequence
 from django.core.management import execute_from_command_line
 
 from battleship_site import __version__
-from battleship_site.cli import backup, restore, serve, startup, tick, verify
+from battleship_site.cli import backup, install, prepare, restore, serve, startup, tick, verify
 from battleship_site.config import database_in_use
 from battleship_site.config.environment import SetupProblem
 
-_COMMANDS = {"serve": serve, "tick": tick, "verify": verify, "backup": backup, "restore": restore}
+_COMMANDS = {
+    "serve": serve,
+    "install": install,
+    "prepare": prepare,
+    "tick": tick,
+    "verify": verify,
+    "backup": backup,
+    "restore": restore,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -35,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     where.add_argument(
         "--host", default="127.0.0.1", metavar="ADDRESS", help="listen here, not on 127.0.0.1"
     )
+    parser.add_argument(
+        "--url", type=startup.address, help="the address that players open, such as a tunnel's"
+    )
     parser.add_argument("--workers", type=_between(1, 64), metavar="N", help="server processes")
 
 
@@ -44,6 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
     # The socket comes first: a second server must stop before it migrates under the first.
     listener = listen("0.0.0.0" if arguments.lan else arguments.host, arguments.port)
     host, port = listener.getsockname()[:2]
+    if arguments.url:
+        os.environ["BATTLESHIP_PUBLIC_URL"] = arguments.url
     lan_urls = _answer_on_lan(port) if arguments.lan else []
     startup.load_site()
     startup.prepare_data_folder()

@@ -1,9 +1,10 @@
 """The first steps of every command that needs the site, each failing in one sentence."""
 
+import argparse
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import django
@@ -12,8 +13,19 @@ from django.db import Error, connection
 
 from battleship_site.backups import databases
 from battleship_site.config import data_folder, database_in_use
-from battleship_site.config.environment import SetupProblem
+from battleship_site.config.environment import SetupProblem, public_url
 from battleship_site.config.logs import first_line
+
+
+def address(text: str) -> str:
+    """Reads the value of --url."""
+    with suppress(SetupProblem):
+        if url := public_url(text):
+            return url
+    raise argparse.ArgumentTypeError(
+        "give the address that players open, with nothing after the host name, such as "
+        "https://battleship.example.org"
+    )
 
 
 def load_settings() -> None:
@@ -51,7 +63,7 @@ def require_current_database() -> None:
     if databases.has_pending_migrations(connection):
         raise SetupProblem(
             "The database is from an earlier release: run `battleship serve` or "
-            "`battleship manage migrate` first."
+            "`battleship prepare` first."
         )
 
 

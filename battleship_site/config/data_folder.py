@@ -8,7 +8,10 @@ from pathlib import Path
 from battleship_site.config import release
 from battleship_site.config.environment import SetupProblem
 
-_SECRET_FILE = "secret-key"
+SECRET_FILE = "secret-key"
+SQLITE_FILE = "battleship.sqlite3"
+# These two files say where a site's records have gone.
+MOVED, MOVED_TO_POSTGRESQL = "moved-away", "moved-to-postgresql"
 
 
 def location() -> Path:
@@ -19,6 +22,13 @@ def location() -> Path:
 def backup_location(data_folder: Path) -> Path:
     chosen = os.environ.get("BATTLESHIP_BACKUP_DIR")
     return Path(chosen).expanduser().absolute() if chosen else data_folder / "backups"
+
+
+def holds_site(folder: Path) -> bool:
+    def has(name: str) -> bool:
+        return os.access(folder / name, os.F_OK)
+
+    return (has(SQLITE_FILE) or has(MOVED_TO_POSTGRESQL)) and not has(MOVED)
 
 
 def prepare(folder: Path) -> None:
@@ -39,7 +49,7 @@ def unusable(folder: Path, error: OSError) -> SetupProblem:
 
 def secret(folder: Path) -> str:
     """The site's secret key, made on first use."""
-    file = folder / _SECRET_FILE
+    file = folder / SECRET_FILE
     try:
         if not file.exists():
             prepare(folder)

@@ -30,6 +30,11 @@ def remember() -> None:
 
 def refuse_stale_sqlite() -> None:
     is_by_default = connection.vendor == "sqlite" and not os.environ.get("DATABASE_URL")
+    if is_by_default and (note := settings.DATA_DIR / data_folder.MOVED).exists():
+        raise SetupProblem(
+            f"This site has moved to {note.read_text()}, where it runs as a service: use `sudo "
+            f"battleship` for its commands, or delete {note} to use the old copy as it is."
+        )
     if is_by_default and _marker().exists():
         raise SetupProblem(
             f"This site has moved to {_moved_to()}, so its SQLite file is out of date: set "
@@ -43,5 +48,5 @@ def _moved_to() -> str:
 
 
 def _marker() -> Path:
-    file: Path = settings.DATA_DIR / "moved-to-postgresql"
+    file: Path = settings.DATA_DIR / data_folder.MOVED_TO_POSTGRESQL
     return file

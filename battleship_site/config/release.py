@@ -18,11 +18,12 @@ _APPS = (
     "sessions_app",
 )
 
-# A checkout keeps templates/ and static/ beside the apps; the wheel puts them in this package.
+# A checkout keeps templates/, static/ and deploy/ beside the apps; the wheel puts them in here.
 IN_CHECKOUT = not (_PACKAGE / "static").is_dir()
 ROOT = _PACKAGE.parent
 TEMPLATES = (ROOT if IN_CHECKOUT else _PACKAGE) / "templates"
 STATIC = (ROOT if IN_CHECKOUT else _PACKAGE) / "static"
+DEPLOY = (ROOT if IN_CHECKOUT else _PACKAGE) / "deploy"
 
 
 def static_digest() -> str:

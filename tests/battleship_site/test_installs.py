@@ -39,7 +39,8 @@ def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tm
     programs = tmp_path / "venv" / "bin"
     run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
     pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", wheel(tmp_path))
+    built = wheel(tmp_path)
+    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", built)
     defaults = dict.fromkeys(["BATTLESHIP_DATA_DIR", "BATTLESHIP_STATIC_DIR"])
     server = make_server(program=[programs / "battleship"], env=defaults).start()
     assert (server.folder / "data" / "battleship.sqlite3").exists()
@@ -63,3 +64,10 @@ def test_an_installed_site_plays_both_games_from_an_empty_folder(make_server, tm
         assert words in reader.get("/").text
         assert_static_files_are_built(reader, ["/"])
     assert "ERROR" not in server.log
+
+    # Both installers find their files in the package.
+    url = "--url=https://club.test"
+    assert built.as_uri() in server.run("install", "server", url, "--dry-run").stdout
+    server.env |= {"HOME": str(tmp_path), "BATTLESHIP_ADMIN_USER": None}
+    server.env["BATTLESHIP_ADMIN_PASSWORD"] = None
+    assert "/accounts/setup/" in server.run("install", "passenger", url, tmp_path / "app").stdout

@@ -19,6 +19,10 @@ ROWS = [re.findall("`(.+?)`", cell) for cell in re.findall(r"^\| (`.+?) \|", DOC
 COMMANDS = [
     "serve --port 8001 --lan --workers 2",
     "serve --host 127.0.0.1",
+    "serve --url https://club.test",
+    "install server --url https://club.test --dry-run",
+    "install passenger --url https://club.test FOLDER --dry-run",
+    "prepare",
     "tick",
     f"verify record.json --fingerprint {'0' * 64} --closing {'0' * 64}",
     "backup FILE",

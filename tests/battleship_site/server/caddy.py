@@ -11,10 +11,12 @@ from tests.support.server import HOST_NAME, ROOT
 
 
 class Caddy(Proxy):
+    source = ROOT / "deploy" / "Caddyfile"
+
     def _start(self):
         if not (program := shutil.which("caddy")):
             pytest.skip("Install Caddy to run this test: apt install caddy")
-        text = (ROOT / "deploy" / "Caddyfile").read_text()
+        text = self.source.read_text()
         # With a certificate of its own and no admin port, Caddy speaks to nobody but the test.
         options = "admin off\n auto_https off\n default_bind 127.0.0.1\n"
         site = "bind 127.0.0.1\n tls fullchain.pem privkey.pem\n"

@@ -1,0 +1,1 @@
+"""`battleship install`: putting a site on a server or on shared hosting. It needs no settings."""

@@ -1,0 +1,28 @@
+"""Passenger serves the site from this file. Run with Python, it is the `battleship` command."""
+
+import os
+import sys
+from pathlib import Path
+
+PYTHON = "/home/club/virtualenv/bin/python"
+DATA = "/home/club/battleship-data"
+
+# NumPy would start a thread for each of the host's many cores, which is more than a plan allows.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+try:
+    from battleship_site.install.files import read_settings
+except ImportError:
+    if sys.executable == PYTHON:
+        raise
+    # Some hosts start every application with the system's Python.
+    os.execl(PYTHON, PYTHON, *sys.argv)
+
+os.environ.update(read_settings(Path(DATA, "settings.env")), BATTLESHIP_DATA_DIR=DATA)
+
+if __name__ == "__main__":
+    from battleship_site.cli import main
+
+    sys.exit(main())
+else:
+    from battleship_site.wsgi import application  # noqa: F401
