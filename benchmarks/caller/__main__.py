@@ -8,7 +8,7 @@ from benchmarks.caller import intervals
 from benchmarks.caller.games import Calling, Results, at_random, deal, play, with_caller
 from benchmarks.caller.speed import timed_game
 from benchmarks.caller.table import as_csv
-from calls.domain.forecasts import OFFICIAL_TABLE
+from calls.domain.simulated import OFFICIAL_TABLE
 
 # Games to play, by roster size. Large rosters need few: each takes 100 calls and has no winner.
 _GAMES = {

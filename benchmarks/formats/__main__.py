@@ -5,7 +5,7 @@ import sys
 from dataclasses import astuple, fields
 
 from benchmarks.formats.games import draw_orders, lay_rosters, simulate
-from calls.domain.forecasts import DRAWN_TABLE, Simulated
+from calls.domain.simulated import DRAWN_TABLE, Simulated
 from calls.rules.formats import LIVES, OFFICIAL
 
 _REPORTED = (5, 20, 80, 300, 9000)

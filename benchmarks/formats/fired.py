@@ -7,7 +7,7 @@ import argparse
 from hashlib import sha256
 from statistics import fmean
 
-from calls.domain.forecasts import simulated
+from calls.domain.simulated import simulated
 from calls.rules.gunnery import Chance, draw_lot
 from calls.rules.hunting import Hunt
 from calls.rules.results import FleetIndex, Results

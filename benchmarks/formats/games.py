@@ -7,7 +7,7 @@ from statistics import fmean, geometric_mean
 
 import numpy as np
 
-from calls.domain.forecasts import Simulated
+from calls.domain.simulated import Simulated
 from calls.rules.calls import CELLS, draw_at_random
 from calls.rules.results import FleetIndex, Results
 from fleets.coordinates import Coordinate

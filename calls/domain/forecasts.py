@@ -1,32 +1,21 @@
 """How long a game takes: in each format, from simulated games, and from where it stands now."""
 
-import csv
-from bisect import bisect_left
-from collections.abc import Mapping
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import cache
 from itertools import pairwise
-from math import log
-from pathlib import Path
 from statistics import median
-from typing import Any, TypeVar
 
 from django.utils import timezone
 
 from calls.domain.history import read_history
 from calls.domain.position import Position
+from calls.domain.simulated import forecast, simulated
 from calls.models import Call
 from calls.rules.calls import CELLS
 from calls.rules.endgame import calls_to_come
 from calls.rules.formats import LIVES, OFFICIAL, Format
-from fleets.seeds import SEEDS
 from sessions_app.models import Outcome
 
-# A dataclass of figures, each named like a column.
-Figures = TypeVar("Figures", bound=Any)
-DRAWN_TABLE = Path(__file__).parent / "simulated" / "drawn.csv"
-OFFICIAL_TABLE = Path(__file__).parent / "simulated" / "official.csv"
 USUAL_PLAYERS = 25
 USUAL_PACE = 20  # Seconds a call.
 # The pace is the median of so many latest gaps between calls, so that one break does not count.
@@ -34,37 +23,6 @@ _GAPS = 15
 # An official game that has run past its mean length is given this many more calls.
 _OVERRUN = 3
 _LIKELY = 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class Simulated:
-    winner_chance: float
-    calls: float
-    calls_95th: float
-    # How many fleets a game with no winner typically sends to its playoff.
-    playoff_fleets: float
-    playoff_fleets_with_caller: float  # Only the official game has the logical caller.
-
-
-@dataclass(frozen=True, slots=True)
-class Outlook:
-    """The prospects under one way of calling. Chances run from 0 to 1; the rest are means.
-
-    Playoffs are played among the fleets that the final call sank, until one of them wins.
-    """
-
-    winner_chance: float  # In this game alone.
-    calls: float  # In this game alone.
-    calls_with_playoffs: float
-    games_with_playoffs: float
-
-
-@dataclass(frozen=True, slots=True)
-class Forecast:
-    """The prospects if every call is the logical caller's, and if every call is drawn at random."""
-
-    with_caller: Outlook
-    at_random: Outlook
 
 
 @dataclass(frozen=True)
@@ -115,44 +73,6 @@ class Timing:
         return timedelta(minutes=self.minutes_used + 1)
 
 
-def read_table(path: Path, kind: type[Figures], column: str, value: str) -> dict[int, Figures]:
-    """The rows that have this value in this column, by roster size."""
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return {
-        int(row["fleets"]): kind(*(float(row[field.name]) for field in fields(kind)))
-        for row in csv.DictReader(line for line in lines if not line.startswith("#"))
-        if row[column] == value
-    }
-
-
-def interpolate(table: Mapping[int, Figures], fleets: int) -> Figures:
-    """The figures for a roster size within the range of those given."""
-    if fleets in table:
-        return table[fleets]
-    sizes = sorted(table)
-    above = bisect_left(sizes, fleets)
-    smaller, larger = sizes[above - 1], sizes[above]
-    # Each call or playoff keeps a share of the fleets, so a game grows with their logarithm.
-    share = log(fleets / smaller) / log(larger / smaller)
-    pairs = zip(astuple(table[smaller]), astuple(table[larger]), strict=True)
-    between: Figures = type(table[smaller])(*(low + share * (high - low) for low, high in pairs))
-    return between
-
-
-def simulated(lives: int, fleets: int) -> Simulated:
-    return interpolate(_drawn_table(lives), fleets)
-
-
-def forecast(fleets: int) -> Forecast:
-    """The prospects for a roster of this size."""
-    if not 1 <= fleets <= len(SEEDS):
-        raise ValueError(f"A roster has from 1 to {len(SEEDS):,} fleets, not {fleets:,}.")
-    return Forecast(
-        interpolate(_official_table("caller"), fleets),
-        interpolate(_official_table("random"), fleets),
-    )
-
-
 def minutes_for(calls: float, pace: int) -> int:
     return max(1, round(calls * pace / 60))
 
@@ -193,16 +113,6 @@ def timing_of(position: Position, outcome: Outcome | None) -> Timing:
     expects_playoff = position.format.playoff and expected.no_winner_chance > _LIKELY
     playoff_minutes = minutes_for(expected.playoff_calls, pace) if expects_playoff else 0
     return Timing(used, False, pace, minutes_for(calls_left, pace), playoff_minutes)
-
-
-@cache
-def _drawn_table(lives: int) -> dict[int, Simulated]:
-    return read_table(DRAWN_TABLE, Simulated, "lives", str(lives))
-
-
-@cache
-def _official_table(calling: str) -> dict[int, Outlook]:
-    return read_table(OFFICIAL_TABLE, Outlook, "calling", calling)
 
 
 def _calls_to_champion(fleets: int, lives: int, with_caller: bool) -> float:

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.caller.games import at_random, deal, play
-from calls.domain.forecasts import OFFICIAL_TABLE, Outlook, forecast, interpolate
+from calls.domain.simulated import OFFICIAL_TABLE, Outlook, forecast, interpolate
 
 
 def test_every_roster_size_has_a_sensible_forecast():

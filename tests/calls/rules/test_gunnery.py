@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.formats.fired import play
-from calls.domain.forecasts import simulated
+from calls.domain.simulated import simulated
 from calls.rules.calls import CELL_NAMED, CELLS
 from calls.rules.gunnery import Chance, draw_lot, points_for, top_gunners
 from calls.rules.hunting import Hunt, leads_from
