@@ -150,7 +150,7 @@ def may_come(session: Session) -> bool:
     """Whether a player of this game has any notification to look forward to."""
     if session.parent:
         return True
-    if session.is_closed:
+    if session.is_closed or session.is_tryout:
         return False
     if session.mode in _modes_with_rounds():
         return True
@@ -160,7 +160,7 @@ def may_come(session: Session) -> bool:
 def timely(sessions: QuerySet[Session]) -> list[Notification]:
     """Those that are true and not yet late, whoever has had them already."""
     now = timezone.now()
-    recent = sessions.filter(marked_for_deletion=False).exclude(
+    recent = sessions.filter(marked_for_deletion=False, visitor="").exclude(
         closed_at__lt=now - timing.NEWS_LASTS
     )
     running = recent.filter(closed_at=None, paused_at=None)

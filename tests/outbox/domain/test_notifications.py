@@ -12,7 +12,7 @@ from outbox.domain.sending import work_on
 from outbox.models import Delivery, Destination, Subscription
 from series.domain.founding import create_series
 from series.domain.games import open_next_game
-from sessions_app.domain import joining, lifecycle, roster, seats
+from sessions_app.domain import joining, lifecycle, roster, seats, tryouts
 from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
 from tests.outbox.stand_ins import PushService, Reply
@@ -294,3 +294,25 @@ def test_a_later_start_keeps_the_key():
     key = keys.public_key()
     keys.make_if_missing("default")
     assert keys.public_key() == key
+
+
+def test_a_try_out_notifies_nobody(host, service, clock):
+    radio(host, ["Ada"], locked=False)
+    subscribe(service, "Ada")
+    game = tryouts.start(device_of("Ada"), "salvo", "en")
+    salvo.send(game, salvo.state_of(game).numbers[game.entries.get(computer=False).pk], ["A1"])
+    assert shown(service) == []
+    assert game.game.position(game) == 1
+    assert "data-push" not in phone_of("Ada").get(game.board_url).text
+    assert game.code not in phone_of("Ada").get("/my-games/").text
+
+
+def test_salvo_offers_them_after_saving_orders(host, service):
+    game = salvo.locked_salvo(host)
+    assert "data-push" not in phone_of("Ada").get(game.board_url).text
+    salvo.send(game, 1, ["A1"])
+    board = phone_of("Ada").get(game.board_url).text
+    assert 'data-push=""' in board
+    assert "webcal://" in board
+    subscribe(service, "Ada", language="es")
+    assert 'data-push="es"' in phone_of("Ada").get(game.board_url).text
