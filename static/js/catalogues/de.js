@@ -74,6 +74,7 @@ window.catalogue = {
 "Tap the chart, or type.": "Seekarte antippen oder Felder eingeben.",
 "Tap to keep the screen on": "Tippen, damit der Bildschirm an bleibt",
 "Tap to turn the sound back on": "Tippen, um den Ton wieder einzuschalten",
+"That did not work. Check your signal, and try again.": "Das hat nicht geklappt. Prüfe deinen Empfang und versuche es noch einmal.",
 "That was refused. Reload the page and try again.": "Das wurde abgelehnt. Lade die Seite neu und versuch es noch einmal.",
 "The server did not answer. Check whether it went through, and try again if not.": "Der Server hat nicht geantwortet. Prüfe, ob es geklappt hat, und versuch es sonst noch einmal.",
 "The server never confirmed your save of %(shots)s for round %(round)s. Only the orders shown on this page count.": "Der Server hat nie bestätigt, dass %(shots)s für Runde %(round)s gespeichert wurde. Es zählen nur die Befehle auf dieser Seite.",

@@ -82,6 +82,7 @@ window.catalogue = {
 "Tap the chart, or type.": "Toca el mapa o escribe.",
 "Tap to keep the screen on": "Toca para mantener la pantalla encendida",
 "Tap to turn the sound back on": "Toca para reactivar el sonido",
+"That did not work. Check your signal, and try again.": "No ha funcionado. Comprueba tu señal e inténtalo de nuevo.",
 "That was refused. Reload the page and try again.": "Eso se rechazó. Recarga la página y vuelve a intentarlo.",
 "The server did not answer. Check whether it went through, and try again if not.": "El servidor no respondió. Comprueba si se hizo y, si no, vuelve a intentarlo.",
 "The server never confirmed your save of %(shots)s for round %(round)s. Only the orders shown on this page count.": "El servidor no llegó a confirmar que guardaste %(shots)s para la ronda %(round)s. Solo cuentan las órdenes que muestra esta página.",
