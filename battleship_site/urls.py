@@ -2,10 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 
 from battleship_site import errors
-from battleship_site.upkeep import health, status
+from battleship_site.upkeep import from_outside, health, status
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
+    path("echo/", from_outside.echo, name="echo"),
     path("admin/status/", admin.site.admin_view(status.status_page), name="status"),
     path(
         "admin/status/backup/",

@@ -37,6 +37,15 @@ def is_local_only(url: str) -> bool:
         return "." not in host or f".{host}".endswith(_LOCAL_SUFFIXES)
 
 
+def is_local_name(url: str) -> bool:
+    """Whether the host is a name, and one that only a local network knows."""
+    try:
+        ipaddress.ip_address(_host(url))
+    except ValueError:
+        return is_local_only(url)
+    return False
+
+
 def is_this_computer_only(url: str) -> bool:
     """Whether even a phone on the same Wi-Fi would be unable to open `url`."""
     host = _host(url)

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.utils import timezone
 
 LAST_TICK, JOB_FAILED, BACKUP_FAILED = "last-tick", "job-failed-", "backup-failed"
+BACKUP_DOWNLOADED = "backup-downloaded"
 
 
 class Note(NamedTuple):

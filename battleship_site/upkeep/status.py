@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -20,30 +19,24 @@ from django.views.decorators.http import require_http_methods, require_safe
 from battleship_site import __version__
 from battleship_site.backups import nightly, saving
 from battleship_site.config import database_in_use
-from battleship_site.upkeep import checkpoints, health, notes
+from battleship_site.upkeep import checkpoints, from_outside, health, notes
+from battleship_site.upkeep.finding import Finding
 from outbox.domain.trouble import failing_destinations
 
 register = template.Library()
 
 _BACKUP_OVERDUE, _TICK_OVERDUE = timedelta(hours=26), timedelta(minutes=5)
+_DOWNLOAD_OVERDUE = timedelta(days=31)
 _SPARE_BYTES = 200 * 10**6
 _START_THE_JOBS = (
     "“battleship serve” does this by itself, so restart it. Under any other server, run "
-    "“battleship tick” from cron every minute."
+    "“battleship tick” from cron every minute: “battleship install passenger” prints the line."
 )
-
-
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    facts: str
-    advice: str = ""  # Empty when nothing is wrong.
-    url: str = ""  # Where it can be put right.
 
 
 def findings() -> list[Finding]:
     release = Finding("Release", f"{__version__}, build {settings.RELEASE}.")
-    return [release, _database(), *_disks(), _backup(), *_clock(), *_destinations()]
+    return [release, _database(), *_disks(), _backup(), *_copy(), *_clock(), *_destinations()]
 
 
 @register.simple_tag
@@ -67,11 +60,16 @@ def status_page(request: HttpRequest) -> HttpResponse:
         # A failure needs no message of its own, since every page of the admin then shows it.
         if request.POST.get("action") == "back_up" and nightly.make_now():
             messages.success(request, "The backup was made and checked.")
+        if request.POST.get("action") == "hold" and from_outside.can_try_holding():
+            held = from_outside.try_holding()
+            say = messages.error if held.advice else messages.success
+            say(request, f"{held.facts} {held.advice}")
         return redirect("status")
     context = {
         **admin.site.each_context(request),
         "title": "Site status",
-        "findings": findings(),
+        "findings": [*from_outside.findings(), *findings()],
+        "can_try_holding": from_outside.can_try_holding(),
         "has_backup": nightly.latest() is not None,
     }
     return render(request, "admin/site/status.html", context)
@@ -80,6 +78,7 @@ def status_page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def download_backup(request: HttpRequest) -> HttpResponseBase:
     if file := nightly.latest():
+        notes.write(notes.BACKUP_DOWNLOADED)
         return FileResponse(file.open("rb"), as_attachment=True)
     return redirect("status")
 
@@ -135,10 +134,31 @@ def _backup() -> Finding:
     return Finding("Last backup", facts, advice)
 
 
+def _copy() -> list[Finding]:
+    """Whether a backup would outlive the disk that the database is on."""
+    subject = "A copy elsewhere"
+    if not (file := nightly.latest()):
+        return []
+    database = connection.settings_dict["NAME"]
+    folder = Path(database).parent if connection.vendor == "sqlite" else settings.DATA_DIR
+    if file.stat().st_dev != folder.stat().st_dev:
+        return [Finding(subject, "The backups are on another disk than the site's data.")]
+    facts = "The backups are on the same disk as the site's data, and would be lost with it."
+    if download := notes.read(notes.BACKUP_DOWNLOADED):
+        facts += f" The last download was on {_when(download.at)}."
+        if timezone.now() - download.at < _DOWNLOAD_OVERDUE:
+            return [Finding(subject, facts)]
+    advice = (
+        "Press “Download the last backup” at least once a month, or set BATTLESHIP_BACKUP_DIR to "
+        "a folder on another disk."
+    )
+    return [Finding(subject, facts, advice)]
+
+
 def _clock() -> list[Finding]:
     tick = notes.read(notes.LAST_TICK)
     is_stopped = not tick or timezone.now() - tick.at > _TICK_OVERDUE
-    advice = f"Deadlines, series and deliveries wait for the next tick. {_START_THE_JOBS}"
+    advice = f"The clock has stopped: deadlines, series and deliveries wait. {_START_THE_JOBS}"
     facts = f"{_when(tick.at)}." if tick else "There has been none."
     failures = [
         Finding("Background job", note.text, "The server's log has the whole error.")

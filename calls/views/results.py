@@ -21,7 +21,7 @@ from calls.domain.results import (
 )
 from calls.domain.story import turning_points
 from calls.views.access import public_page
-from common.addresses import absolute_url
+from common.addresses import absolute_url, reach
 from common.spreadsheets import csv_response, xlsx_response
 from sessions_app.domain.nights import night_of, result_shown_for
 from sessions_app.domain.podium import podium_of
@@ -53,6 +53,7 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
             "page": page,
             "rows": standings_of(list(page)),
             "summary": words,
+            **reach(absolute_url(request, "/")),
         }
     return render(request, "calls/results.html", context)
 

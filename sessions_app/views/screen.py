@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from common.addresses import absolute_url
+from common.addresses import absolute_url, reach
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.podium import podium_of
 from sessions_app.models import Session
@@ -18,6 +18,7 @@ def lobby_scene(request: HttpRequest, session: Session) -> dict[str, Any]:
     return {
         "scene": "lobby",
         "address": absolute_url(request, "").partition("://")[2],
+        **reach(absolute_url(request, "/")),
         "has_room": session.takes_registrations and players < session.roster_limit,
         "players": players,
         "newest": list(names[:_NEWEST_NAMES]),

@@ -6,6 +6,7 @@ from tests.support.route_lists import ADMIN_SITE, ANYONE, FORM, PAGE, Route, ame
 
 ROUTES = {
     "healthz": Route(ANYONE, PAGE),
+    "echo": Route(ANYONE, PAGE, has_page=False),
     "status": Route(ADMIN_SITE, FORM),
     "download_backup": Route(ADMIN_SITE, PAGE, has_page=False),
     **listed("admin", ANYONE, forms="login"),

@@ -123,7 +123,7 @@ def test_serve_makes_a_backup_that_the_admin_can_download_and_restore(
     game.act("call", coordinate="E4")
     server.move_clock(timedelta(days=1))
     wait_until(lambda: "Backed up to" in server.log, "the backup")
-    assert "Needs attention" not in game.host.get("/admin/status/").text
+    assert "Last backup <span>Fine" in game.host.get("/admin/status/").text
 
     other = make_server()
     (other.folder / "copy").write_bytes(game.host.get("/admin/status/backup/").body)

@@ -1,3 +1,4 @@
+import re
 import shutil
 from datetime import timedelta
 
@@ -20,17 +21,19 @@ def _healthy_site(db, settings, tmp_path):
     settings.DATA_DIR, settings.BACKUP_DIR = tmp_path, tmp_path / "backups"
     notes.write(notes.LAST_TICK)
     nightly.make_if_due()
+    notes.write(notes.BACKUP_DOWNLOADED)
 
 
 def advice():
     return {finding.subject: finding.advice for finding in status.findings() if finding.advice}
 
 
-def test_a_healthy_site_shows_its_facts_and_no_alarm(admin_client):
+def test_a_healthy_site_shows_its_facts_and_lacks_only_an_address(admin_client):
     page = admin_client.get(PAGE).text
     for fact in (__version__, "the SQLite database", "Free disk", nightly.latest().name):
         assert fact in page
-    assert "Needs attention" not in page
+    assert advice() == {}
+    assert re.findall(r"<dt>(.*) <span>Needs attention", page) == ["Public address"]
     assert PAGE in admin_client.get("/admin/").text
 
 
@@ -48,6 +51,15 @@ def test_jobs_that_have_stopped_are_noticed(time_machine):
     time_machine.shift(timedelta(days=2))
     assert list(advice()) == ["Last backup", "Last tick"]
     assert all("battleship tick" in words for words in advice().values())
+
+
+def test_backups_on_the_same_disk_want_a_download_every_month(admin_client, time_machine):
+    notes.remove(notes.BACKUP_DOWNLOADED)
+    assert list(advice()) == ["A copy elsewhere"]
+    b"".join(admin_client.get(f"{PAGE}backup/").streaming_content)
+    assert advice() == {}
+    time_machine.move_to(timedelta(days=32))
+    assert "Download the last backup" in advice()["A copy elsewhere"]
 
 
 def test_a_disk_that_is_filling_is_noticed_before_backups_stop(monkeypatch, tmp_path):

@@ -119,6 +119,16 @@ def test_local_addresses_carry_a_warning(host_client, session, settings, page, a
     assert re.findall(r"works only on ([\w ]+)\.</strong>", host_client.get(page).text) == warnings
 
 
+@pytest.mark.parametrize("address", [SITE, "http://localhost:8000"])
+def test_every_other_page_with_a_link_to_share_warns_too(
+    host_client, session, admin_user, settings, address
+):
+    settings.PUBLIC_URL = address
+    session.cohosts.add(admin_user)
+    for page in ["/organize/FRI7/", "/organize/FRI7/cohosts/", "/g/FRI7/display/"]:
+        assert ("works only on" in host_client.get(page).text) == (address != SITE), page
+
+
 def test_qr_codes_hold_the_public_links(client, session, host):
     for page in ["/g/FRI7/", f"/o/{host.slug}/"]:
         response = client.get(f"{page}qr.svg")
