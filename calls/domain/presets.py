@@ -12,7 +12,7 @@ _SHORT = 5
 
 def presets() -> list[Preset]:
     return [
-        _preset("radio", _("Official game"), _("Live on the air, until every ship is sunk.")),
+        _preset("radio", _("Official game"), _("Live on the air, with 17 lives each.")),
         _preset("short", _("Short game"), _("Five lives each. Calls are drawn at random."), _SHORT),
         _preset(
             "fire", _("Players fire"), _("Five lives each, and everybody aims."), _SHORT, fire=True

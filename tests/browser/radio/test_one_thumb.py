@@ -50,6 +50,7 @@ def test_the_button_stays_in_one_place_from_lock_to_champion(devices, shared_ser
         wanted = f"#words, #left, #aimed, #pace, #undo, {BUTTON}"
         assert page.eval_on_selector_all(wanted, OUT_OF_SIGHT) == []
 
+    assert page.locator("#aimed").all_inner_texts() == ["6 have aimed"] * fields.get("fire", 0)
     assert page.locator("#undo").bounding_box()["y"] < place["y"] - 300
     page.get_by_role("button", name="Start autopilot").tap()
     shows("Pause")

@@ -45,6 +45,7 @@ def test_the_form_preselects_the_official_game_with_a_sudden_death_playoff(host_
     page = host_client.get("/organize/new/").text
     selected = r'name="(\w*lives)"(?:(?!</select>).)*?value="(\d+)" selected'
     assert re.findall(selected, page, re.S) == [("playoff_lives", "1")]
+    assert re.search(r'name="mode" value="radio"[^>]* checked', page)
 
 
 @pytest.mark.parametrize(
