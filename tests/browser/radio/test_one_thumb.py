@@ -52,6 +52,7 @@ def test_the_button_stays_in_one_place_from_lock_to_champion(devices, shared_ser
 
     assert page.locator("#aimed").all_inner_texts() == ["6 have aimed"] * fields.get("fire", 0)
     assert page.locator("#undo").bounding_box()["y"] < place["y"] - 300
+    page.get_by_label("Seconds a call").fill("600")
     page.get_by_role("button", name="Start autopilot").tap()
     shows("Pause")
     expect(page.get_by_role("timer")).to_be_in_viewport()
