@@ -13,7 +13,9 @@ from sessions_app.live.feed import epoch_of, feed_for
 from sessions_app.models import Session
 
 # For a server that cannot hold a poll. The front of `battleship serve` sets its own.
-_POLL_WAIT_MS = 2000
+_POLL_WAIT_MS, _LONGEST_WAIT_MS = 2000, 10_000
+# A bigger crowd waits longer, to keep to a rate that shared hosting can bear.
+_POLLS_A_SECOND = 50
 
 
 @require_safe
@@ -32,12 +34,12 @@ def answer(
 ) -> HttpResponse:
     """The server that holds polls calls this too, and gives the one answer to a whole crowd."""
     visible = Session.objects.filter(code=code, visitor__in=["", device])
-    found = visible.values_list("revision", "epoch").order_by()[:1]
+    found = visible.values_list("revision", "epoch", "crowd").order_by()[:1]
     if not found:
         # The header tells a page that this answer is the site's own, and not some proxy's.
         headers = {"X-Poll-Wait": _POLL_WAIT_MS}
         return HttpResponseNotFound("No game has that code.", "text/plain", headers=headers)
-    revision, epoch = found[0]
+    revision, epoch, crowd = found[0]
     if after == str(revision):
         response = HttpResponse(status=204)
     else:
@@ -50,7 +52,8 @@ def answer(
             response = HttpResponse(feed.html)
     response["X-Revision"] = revision
     response["X-Epoch"] = epoch_of(epoch)
-    response["X-Poll-Wait"] = _POLL_WAIT_MS
+    wait = crowd * 1000 // _POLLS_A_SECOND
+    response["X-Poll-Wait"] = min(max(wait, _POLL_WAIT_MS), _LONGEST_WAIT_MS)
     response["Cache-Control"] = "no-store"
     response["Vary"] = "Accept-Encoding"
     # No middleware adds these to the answer to a held poll.

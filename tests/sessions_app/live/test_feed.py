@@ -35,6 +35,13 @@ def crowd(host, size, **fields):
     return fresh(session)
 
 
+@pytest.mark.parametrize(("size", "wait"), [(80, "2000"), (300, "6000"), (9000, "10000")])
+def test_a_bigger_crowd_is_told_to_poll_less_often(client, host, size, wait):
+    session = radio(host)
+    type(session).objects.update(crowd=size)
+    assert visit(client, session, "live")["X-Poll-Wait"] == wait
+
+
 def test_an_up_to_date_poll_is_one_read_and_no_body(client, host):
     session = radio(host)
     with CaptureQueriesContext(connection) as queries:
