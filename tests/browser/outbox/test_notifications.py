@@ -44,7 +44,6 @@ def test_a_pushed_message_is_shown_and_the_app_outlasts_its_signal(make_server, 
         page.add_init_script(SUBSCRIBE_LOCALLY)
         join(page, game.code)
         assert page.context.service_workers == []
-        page.goto("/my-games/")
         page.get_by_role("button", name="Turn on notifications").click()
         expect(page.get_by_role("button", name="Turn off notifications")).to_be_focused()
         assert [*axe_faults(page), *overflow_faults(page)] == []
@@ -67,7 +66,7 @@ def test_a_pushed_message_is_shown_and_the_app_outlasts_its_signal(make_server, 
         ["Friday salvo", "Round 1 is published. See what it did.", board]
     ]
 
-    page.reload()
+    page.goto("/my-games/")
     page.get_by_role("button", name="Turn off notifications").click()
     expect(page.get_by_role("button", name="Turn on notifications")).to_be_visible()
     page.goto(board)
@@ -84,14 +83,13 @@ def test_where_push_cannot_work_the_page_says_what_to_do(shared_server, devices)
     game = Game.announce(shared_server, shared_server.admin(), "salvo", [])
     on_wifi = devices.phone(shared_server)
     join(on_wifi, game.code)
-    on_wifi.goto("/my-games/")
     on_wifi.get_by_text("Get a reminder").click()
     expect(on_wifi.get_by_text("does not start with https")).to_be_visible()
+    expect(on_wifi.locator("[data-push]").get_by_text("Save the calendar file")).to_be_visible()
 
     iphone = devices.phone(shared_server, base_url=shared_server.url)
     iphone.add_init_script("delete window.PushManager; navigator.standalone = false;")
     join(iphone, Game.announce(shared_server, game.host, "salvo", []).code)
-    iphone.goto("/my-games/")
     iphone.get_by_text("Get a reminder").click()
     expect(iphone.get_by_text("Add to Home Screen")).to_be_visible()
     expect(iphone.get_by_role("button", name="Turn on notifications")).to_be_hidden()
