@@ -8,7 +8,7 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from calls.domain import aims, by_itself, claims, commentary, formats, gunners
+from calls.domain import aims, by_itself, claims, commentary, formats, gunners, rivals
 from calls.domain.forecasts import USUAL_PACE
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
@@ -30,7 +30,7 @@ from fleets.seeds import SEEDS
 from fleets.spelling import spell
 from sessions_app.domain.lookups import seed_is_taken
 from sessions_app.models import Entry, Session
-from sessions_app.models.games import Game, Post, Preset
+from sessions_app.models.games import Game, Post, Preset, Tryout
 from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
@@ -69,6 +69,11 @@ class RadioGame(Game):
     board_page = staticmethod(board.board)
     display_page = staticmethod(screen.display)
     results_page = staticmethod(results.results)
+
+    # Six fleets of five lives last about 34 calls, which at this pace is three minutes.
+    tryout = Tryout(
+        gettext_lazy("Play now"), 5, {"lives": 5, "fire": True, "playoff": False, "seconds": 5}
+    )
 
     options_form = OptionsForm
     options_fixed_at_lock = ("lives", "playoff_lives", "fire")
@@ -213,6 +218,7 @@ class RadioGame(Game):
             # A phone works out its own fate and place from these two and its own fleet.
             "spared": list(position.results.spared),
             "left": position.left_after_each_call,
+            "rivals": rivals.for_feed(position),
             "commentary": commentary.in_words(said) if said else "",
             "moment": commentary.moment_label(said) if said else "",
             **({"fire": gunners.for_feed(position)} if position.format.fire else {}),

@@ -12,11 +12,14 @@ from calls.views import (
     playoff,
     public,
     results,
+    rivals,
 )
 
 _game = [
     path("aim/", aiming.aim, name="aim"),
     path("hurry/", hurrying.hurry, name="hurry"),
+    path("afloat/", rivals.afloat, name="afloat"),
+    path("afloat/<int:seed>/", rivals.rival, name="rival"),
     path("claim/", board.claim, name="claim"),
     path("card/", board.card, name="card"),
     path("proof.json", board.proof, name="proof"),

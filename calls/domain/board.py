@@ -5,16 +5,18 @@ needs no request. What another game of the night decides, only the server can te
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
-from calls.domain.fleets import fleet_of
+from calls.domain import gunners
+from calls.domain.aims import HeldAim, aim_of
+from calls.domain.fleets import fleet_of, shots_on
 from calls.domain.position import Position
 from fleets.ships import SHIP_LENGTHS, Fleet
-from sessions_app.domain.grid import ship_name
+from sessions_app.domain.grid import Shot, ship_name
 from sessions_app.domain.nights import night_of, result_shown_for
 from sessions_app.models import Entry, Session
 
@@ -35,9 +37,30 @@ class Fate:
     has_won: bool = False
     is_out: bool = False
     place: int | None = None  # A playoff gives none until it has an outcome.
+    lasted: int | None = None  # The calls until the fleet went out or won.
     shares_first_place: bool = False
     awaits_playoff: bool = False
     is_decided_elsewhere: bool = False
+
+
+@dataclass(frozen=True)
+class Gunnery:
+    """A player's part in a game in which players fire (R23)."""
+
+    aim: HeldAim
+    shots: list[gunners.OwnShot]
+    latest_shot: gunners.OwnShot | None  # If the last call was theirs.
+    is_top_gunner: bool
+    column: int | None  # Their bit in the feed's sets of players. None before the lock.
+
+    @property
+    def score(self) -> int:
+        return sum(shot.points for shot in self.shots)
+
+    @property
+    def points_by_cell(self) -> str:
+        """As JSON."""
+        return json.dumps({shot.cell: shot.points for shot in self.shots})
 
 
 def damage_to(position: Position, entry: Entry) -> Damage | None:
@@ -66,11 +89,13 @@ def damage_to(position: Position, entry: Entry) -> Damage | None:
 def fate_of(position: Position, entry: Entry) -> Fate:
     session = position.session
     if session.is_locked and _is_decided_elsewhere(session):
-        return _in_the_night(session, entry)
+        return replace(_in_the_night(session, entry), lasted=position.results.sunk_at(entry.pk))
     entrants = _entrants(session)
     out_at = position.results.sunk_at(entry.pk) if session.is_locked else None
     if out_at is None or entry.pk in position.out_of_play:
-        return Fate(entrants=entrants, has_won=session.is_locked and position.winner == entry.pk)
+        has_won = session.is_locked and position.winner == entry.pk
+        lasted = len(position.history) if has_won else None
+        return Fate(entrants=entrants, has_won=has_won, lasted=lasted)
     # A playoff's players outlasted all the others, so their places are those of the night.
     place = position.left_after_each_call[out_at - 1] + 1
     out_together = position.results.eliminated_by(out_at, position.out_of_play)
@@ -78,9 +103,31 @@ def fate_of(position: Position, entry: Entry) -> Fate:
         entrants=entrants,
         is_out=True,
         place=None if session.is_playoff and not session.outcome() else place,
+        lasted=out_at,
         shares_first_place=place == 1 and len(out_together) > 1,
         awaits_playoff=position.may_hold_playoff,
     )
+
+
+def gunnery_of(position: Position, entry: Entry) -> Gunnery:
+    shots = gunners.shots_of(position, entry.pk)
+    return Gunnery(
+        aim=aim_of(entry),
+        shots=shots,
+        latest_shot=shots[-1] if shots and shots[-1].number == len(position.history) else None,
+        is_top_gunner=any(top.entry_id == entry.pk for top in gunners.top_gunners(position)),
+        column=position.roster.index.column_of.get(entry.pk),
+    )
+
+
+def shots_on_board(position: Position, fleet: Fleet) -> dict[str, Shot]:
+    """Where players fire, each call also shows how many fleets it hit."""
+    shots = shots_on(fleet, position.history.calls)
+    for each in gunners.scoreboard_of(position).calls:
+        if each.hit:
+            cell = str(each.call.coordinate)
+            shots[cell] = replace(shots[cell], text=str(len(each.hit)))
+    return shots
 
 
 def fleet_in_words(fleet: Fleet) -> list[str]:

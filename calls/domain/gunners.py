@@ -21,7 +21,6 @@ from sessions_app.domain.events import Event, event_of
 from sessions_app.models import Session
 
 _LEADERS_IN_FEED = 3
-_CREDITED_IN_FEED = 8
 
 
 @dataclass(frozen=True)
@@ -55,9 +54,6 @@ class OwnShot:
     number: int
     cell: str
     is_gunner: bool
-    shared_with: int  # How many others were credited.
-    hit: int  # How many fleets, not counting the player's own.
-    sank: list[str]
     points: int
 
 
@@ -138,9 +134,6 @@ def shots_of(position: Position, entry_id: int) -> list[OwnShot]:
             number=each.call.number,
             cell=str(each.call.coordinate),
             is_gunner=each.call.gunner == entry_id,
-            shared_with=len(each.points) - 1,
-            hit=len(each.hit) - (entry_id in each.hit),
-            sank=[position.roster.names[pk] for pk in each.out if pk != entry_id],
             points=each.points[entry_id],
         )
         for each in scoreboard_of(position).calls
@@ -155,13 +148,18 @@ def hits_on(position: Position, entry_id: int) -> list[MadeCall]:
 
 
 def for_feed(position: Position) -> dict[str, Any]:
-    """Its size does not grow with the roster."""
+    """`credited` pairs each share of the last call's points with the players who got it.
+
+    They are a set of bits in hexadecimal, one for each column of the roster, so that every phone
+    can find its own score there however many shared the shot.
+    """
     calls, leaders = scoreboard_of(position).calls, leading_gunners(position)[:_LEADERS_IN_FEED]
-    points = list(calls[-1].points.items()) if calls else []
+    shares = Counter[int]()
+    for entry_id, points in calls[-1].points.items() if calls else ():
+        shares[points] |= 1 << position.roster.index.column_of[entry_id]
     return {
         "gunner": calls[-1].call.gunner if calls else None,
-        "credited": points[:_CREDITED_IN_FEED],
-        "shared": len(points),
+        "credited": [[points, f"{players:x}"] for points, players in shares.items()],
         "hit": [len(each.hit) for each in calls],
         "leaders": [[gunner.name, gunner.score] for gunner in leaders],
     }

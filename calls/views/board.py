@@ -7,12 +7,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from calls.domain import claims, commentary, fleets, on_air
-from calls.domain.board import damage_to, fate_of, fleet_in_words, phrases_to_speak
-from calls.domain.fleets import shots_on
+from calls.domain.board import (
+    damage_to,
+    fate_of,
+    fleet_in_words,
+    gunnery_of,
+    phrases_to_speak,
+    shots_on_board,
+)
 from calls.domain.position import Position, shared_position, waiting_claims
 from calls.domain.record import proof_of
 from calls.views.access import player_page
-from common.errors import Refused
+from common import refusals
 from sessions_app.domain.grid import render_grid, ship_name
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx, refusal_page
@@ -24,16 +30,20 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
     position = shared_position(session)
     damage = damage_to(position, entry)
     is_out = damage is not None and damage.is_out
+    gunnery = gunnery_of(position, entry) if position.format.fire else None
     context = {
         **seat_context(request, session, entry),
         **(commentary.latest_call(position) if session.is_locked else {}),
         "format": position.format,
         "damage": damage,
         "fate": fate_of(position, entry),
+        "is_over": session.is_closed or (session.is_locked and position.verdict is not None),
+        "gunnery": gunnery,
         "grid": render_grid(
             _("Your board"),
             ships=damage.fleet.ships if damage else (),
-            shots=shots_on(damage.fleet, position.history.calls) if damage else {},
+            shots=shots_on_board(position, damage.fleet) if damage else {},
+            aim=gunnery.aim.cell if gunnery else "",
             interactive=True,
         ),
         "ships": [
@@ -55,12 +65,11 @@ def board(request: HttpRequest, session: Session, entry: Entry, error: str = "")
 @require_POST
 @player_page
 def claim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    try:
+    with refusals.Attempt() as attempt:
         claims.queue_claim(session, entry)
-    except Refused as refusal:
-        session.refresh_from_db()
-        return board(request, session, entry, error=str(refusal))
     session.refresh_from_db()
+    if attempt.refusal:
+        return board(request, session, entry, error=str(attempt.refusal))
     return (
         board(request, session, entry) if is_htmx(request) else redirect(board_url(session, entry))
     )

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from common.times import believable
 from series.models import Series
+from sessions_app.domain.nights import night_of
 from sessions_app.models import Session
 from sessions_app.models.listing import Status
 
@@ -88,6 +89,11 @@ class WhatIsOn:
         return min((start for start in starts if start), default=None)
 
 
+class NextGame(NamedTuple):
+    game: Session | None  # If it is open or running.
+    start: datetime | None
+
+
 def what_is_on_in(series: Series) -> WhatIsOn:
     now = timezone.now()
     unclosed = list(series.sessions().filter(closed_at=None).with_status())
@@ -104,6 +110,13 @@ def what_is_on_in(series: Series) -> WhatIsOn:
         # Nobody should join a game that was never played while the next one is open.
         games.sort(key=lambda game: not (game.is_locked or _is_waiting(game, next_date)))
     return WhatIsOn(games, finished, next_date, waiting)
+
+
+def game_after(series: Series, session: Session) -> NextGame:
+    """What the board of a game that is over offers. Its own night's playoff is not the next."""
+    on = what_is_on_in(series)
+    is_later = on.game and on.game.pk > session.pk and on.game not in night_of(session)
+    return NextGame(on.game if is_later else None, on.next_start)
 
 
 def _time_of(game: Session, now: datetime) -> datetime:

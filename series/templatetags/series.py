@@ -8,7 +8,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from series.domain.dates import what_is_on_in
+from series.domain.dates import game_after, what_is_on_in
 from series.domain.players import Tonight, paper_seats_on_offer, tonight_of
 from series.domain.scale import describe_countback, describe_scale
 from series.domain.schedule import describe_schedule
@@ -29,6 +29,7 @@ def day_in(moment: datetime, series: Series) -> str:
 register.filter(describe_schedule)
 register.filter(describe_scale)
 register.filter(describe_countback)
+register.simple_tag(game_after)
 register.simple_tag(paper_seats_on_offer)
 
 

@@ -86,9 +86,13 @@ def render_grid(
     *,
     ships: Iterable[ShipLike] = (),
     shots: Mapping[str, Shot] | None = None,
+    aim: str = "",
     interactive: bool = False,
 ) -> SafeString:
-    """`shots` is keyed by cell label. An interactive grid takes taps and keys: see grid.js."""
+    """`shots` is keyed by cell label, and `aim` is one.
+
+    An interactive grid takes taps and keys: see grid.js.
+    """
     ships, shots = list(ships), shots or {}
     ship_names = {str(cell): ship.name for ship in ships for cell in ship.cells}
     language = get_language()
@@ -99,7 +103,7 @@ def render_grid(
     for letter in ascii_uppercase[:size]:
         cells = (f"{letter}{number}" for number in numbers)
         drawn = (
-            _cell(cell, ship_names.get(cell), shots.get(cell), interactive, language)
+            _cell(cell, ship_names.get(cell), shots.get(cell), cell == aim, interactive, language)
             for cell in cells
         )
         rows.append(f'<b role="rowheader">{letter}</b>{"".join(drawn)}')
@@ -121,7 +125,9 @@ def coordinate_refusal(error: CoordinateError) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool, language: str) -> str:
+def _cell(
+    cell: str, ship: str | None, shot: Shot | None, is_aim: bool, interactive: bool, language: str
+) -> str:
     """`language` is the active one. It is an argument so that the cache tells languages apart."""
     attributes = f'role="{"gridcell" if interactive else "cell"}" data-cell="{cell}"'
     words = [cell]
@@ -132,7 +138,10 @@ def _cell(cell: str, ship: str | None, shot: Shot | None, interactive: bool, lan
         attributes += f' data-shot="{shot.result}"{" data-latest" if shot.latest else ""}'
         attributes += f' data-text="{escape(shot.text)}"' if shot.text else ""
         words += [str(_RESULTS[shot.result]), shot.text, _("latest") if shot.latest else ""]
-    description = escape(", ".join(filter(None, words))) if ship or shot else cell
+    if is_aim:
+        attributes += ' data-aim="saved"'
+        words.append(_("your aim"))
+    description = escape(", ".join(filter(None, words))) if len(words) > 1 else cell
     return f'<div {attributes}><span class="unseen">{description}</span></div>'
 
 

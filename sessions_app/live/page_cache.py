@@ -37,7 +37,7 @@ class _Page:
 
 # All that a shared page may read from its address. The rest is dropped: some chat apps add a
 # tracking code that differs for each reader.
-_PARAMETERS = ("call", "page", "q", "round", "rounds")
+_PARAMETERS = ("call", "page", "part", "q", "round", "rounds")
 
 _pages: BoundedCache[tuple[object, ...], _Page] = BoundedCache(size=256)
 # Searches and later pages are endless, so they are kept apart and cannot push the others out.

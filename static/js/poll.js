@@ -4,7 +4,7 @@ const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 6000;
 
 // How long to wait after that many failures in a row. The jitter keeps a crowd apart.
-function backOff(failures) {
+export function backOff(failures) {
   return Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LAST_RETRY_MS) * (0.5 + Math.random() / 2);
 }
 

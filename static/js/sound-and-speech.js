@@ -7,19 +7,24 @@
 import { onPreference, prefers, showAsOff } from "./preferences.js";
 import { gettext } from "./words.js";
 
-// Pitches in hertz, and the vibration pattern in milliseconds.
+// Pitches in hertz, and the vibration pattern in milliseconds. Each tone lasts `seconds`, and slides
+// to `slide` times its pitch. A phone's speaker plays little below 200 Hz but a sawtooth's overtones.
 const SIGNALS = {
   call: { tones: [660], buzz: [60] },
-  miss: { tones: [440], buzz: [60] },
-  hit: { tones: [220, 165], buzz: [200, 80, 200] },
-  sunk: { tones: [220, 165, 110, 82], buzz: [500, 100, 500] },
+  miss: { tones: [880], wave: "sine", slide: 0.5, buzz: [40] },
+  hit: { tones: [260], wave: "sawtooth", seconds: 0.45, slide: 0.2, buzz: [200, 80, 200] },
+  sunk: { tones: [300, 220, 160], wave: "sawtooth", seconds: 0.35, slide: 0.3, buzz: [500, 100, 500] },
+  lastLife: { tones: [880, 622, 880, 622, 880, 622], wave: "square", buzz: [120, 60, 120, 60, 120, 60, 400] },
+  out: { tones: [392, 330, 262, 196], wave: "sawtooth", seconds: 0.4, slide: 0.9, buzz: [900] },
+  won: { tones: [523, 659, 784, 1047, 784, 1047], seconds: 0.2, buzz: [100, 50, 100, 50, 500] },
+  shot: { tones: [659, 880, 1319], seconds: 0.11, buzz: [60, 40, 60] },
 };
-const TONE_SECONDS = 0.16;
 // Sound that has not resumed in this time is waiting for a tap.
 const RESUMING_MS = 1000;
 const NEED_A_TAP = ["sound", "speak", "vibrate"];
 
 let audio;
+let quietAt = 0; // When the tones that have been started will have ended.
 let audioNeedsTap = false;
 let wakeLock;
 let isAskingForWakeLock = false;
@@ -30,7 +35,7 @@ let wasTapped = false;
 export async function signal(name) {
   if (!wasTapped) return;
   if (prefers("vibrate")) navigator.vibrate?.(SIGNALS[name].buzz);
-  if (await resumeAudio()) SIGNALS[name].tones.forEach(playTone);
+  if (await resumeAudio()) SIGNALS[name].tones.forEach((pitch) => playTone(pitch, SIGNALS[name]));
 }
 
 // Speaks if this device's switch is on. `language` is that of the text: by default, the page's.
@@ -82,17 +87,19 @@ function askForTap() {
   button.textContent = isSilent ? gettext("Tap to turn the sound back on") : gettext("Tap to keep the screen on");
 }
 
-function playTone(pitch, position) {
-  const start = audio.currentTime + position * TONE_SECONDS;
+function playTone(pitch, { wave = "triangle", seconds = 0.16, slide = 1 }) {
+  const start = Math.max(audio.currentTime, quietAt);
+  quietAt = start + seconds;
   const tone = audio.createOscillator();
   const volume = audio.createGain();
-  tone.type = "triangle";
-  tone.frequency.value = pitch;
+  tone.type = wave;
+  tone.frequency.setValueAtTime(pitch, start);
+  tone.frequency.exponentialRampToValueAtTime(pitch * slide, quietAt);
   volume.gain.setValueAtTime(0.4, start);
-  volume.gain.exponentialRampToValueAtTime(0.01, start + TONE_SECONDS);
+  volume.gain.exponentialRampToValueAtTime(0.01, quietAt);
   tone.connect(volume).connect(audio.destination);
   tone.start(start);
-  tone.stop(start + TONE_SECONDS);
+  tone.stop(quietAt);
 }
 
 function startAudio() {

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from benchmarks.rig.games import Game
 from tests.support.browser import sign_in
+from tests.support.night import Phone
 
 # As Safari on iOS: the wake lock and speech are refused outside a tap, until one has happened.
 IOS = """
@@ -16,15 +17,6 @@ Object.defineProperty(navigator, "wakeLock", { value: { request() {
 speechSynthesis.speak = () => asked.push(`speech ${inTap()}`);
 localStorage.setItem("prefers:speak", "true");
 """
-
-
-def board_of(devices, server, game, name):
-    page = devices.phone(server)
-    cookies = game.players[name].cookies.items()
-    page.context.add_cookies(
-        [{"name": k, "value": v, "url": server.public_url} for k, v in cookies]
-    )
-    return page
 
 
 def test_the_log_follows_the_game_and_a_flash_message_does_not_outlive_it(devices, shared_server):
@@ -84,9 +76,9 @@ def test_a_hosts_banner_leads_to_the_next_dashboard(devices, shared_server):
 
 def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_server):
     game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
-    page = board_of(devices, shared_server, game, "Ada")
+    page = Phone.of_player(devices, shared_server, game, "Ada").page
     page.add_init_script(IOS)
-    page.goto(f"/g/{game.code}/board/")
+    page.reload()
     speech = page.locator("[data-preference=speak]")
     expect(page.locator("#needs-tap")).to_be_visible()
     expect(speech).not_to_be_checked()
@@ -100,8 +92,7 @@ def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_serv
 
 def test_a_board_asks_only_when_it_is_named_and_keeps_its_readers_place(devices, shared_server):
     game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo", "Cy"])
-    page, asked = board_of(devices, shared_server, game, "Ada"), []
-    page.goto(f"/g/{game.code}/board/")
+    page, asked = Phone.of_player(devices, shared_server, game, "Ada").page, []
     page.on("request", lambda request: "/board/" in request.url and asked.append(request.url))
     page.get_by_text("Help and settings").tap()
     page.locator('[data-cell="C3"]').focus()

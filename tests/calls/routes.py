@@ -3,7 +3,7 @@
 from tests.support.route_lists import ANYONE, HOST, PLAYER, SIGNED_IN, amend, in_the_admin, listed
 
 ROUTES = {
-    **listed("calls", ANYONE, pages="replay fleet csv xlsx"),
+    **listed("calls", ANYONE, pages="afloat rival replay fleet csv xlsx"),
     **listed("calls", PLAYER, pages="card proof", forms="publish aim", actions="claim"),
     **listed(
         "calls",
@@ -20,5 +20,6 @@ ROUTES = {
 amend(ROUTES, "call claim lengths verify_all recap recommendation replay verify", has_fragment=True)
 amend(ROUTES, "autopilot verify", has_page=False)
 amend(ROUTES, "call", queries=("?coordinate=J10", "?draw"))
+amend(ROUTES, "afloat rival", queries=("?part=board",), has_fragment=True)
 amend(ROUTES, "replay", queries=("?call=25",))
 amend(ROUTES, "aim", has_fragment=True, has_page=False)

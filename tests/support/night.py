@@ -103,6 +103,17 @@ class Phone:
         page.wait_for_load_state()
         return cls(page)
 
+    @classmethod
+    def of_player(cls, devices, server, game, name, **options):
+        """The board of somebody who joined a `benchmarks.rig.games.Game` without a browser."""
+        page = devices.phone(server, **options)
+        cookies = game.players[name].cookies.items()
+        page.context.add_cookies(
+            [{"name": key, "value": value, "url": server.public_url} for key, value in cookies]
+        )
+        page.goto(f"/g/{game.code}/board/")
+        return cls(page)
+
     @property
     def seed(self):
         return self.page.text_content("[data-seed]")

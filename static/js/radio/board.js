@@ -2,6 +2,7 @@
 
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
+import { poll } from "../poll.js";
 import { onPreference, prefers } from "../preferences.js";
 import { keepAwake, offerSwitches, signal, speak, speakNow } from "../sound-and-speech.js";
 import { load, onSavedElsewhere, save } from "../storage.js";
@@ -11,17 +12,24 @@ import { news, showGame } from "./readout.js";
 
 const byId = (id) => document.getElementById(id);
 const { code, entry } = byId("private").dataset;
+// Where players fire, a tap aims instead of marking: see gunnery.js.
+const isFired = Boolean(byId("gunnery"));
 const marksKey = `marks:${code}:${entry}`;
 
 const LOUD = { hit: gettext("HIT"), miss: gettext("MISS"), sunk: gettext("SUNK") };
-const QUIET = { hit: gettext("hit"), miss: gettext("miss"), sunk: gettext("sunk") };
+export const QUIET = { hit: gettext("hit"), miss: gettext("miss"), sunk: gettext("sunk") };
 // In pixels. It keeps each cell at 24, the least that a finger can hit.
 const SMALLEST_BOARD = 260;
+const AIM_LINE = 46;
+const FLASH_MS = 1800;
 
 let state;
+let flashTimer;
 
 // They are read afresh each time, because another tab may have changed them.
-const savedMarks = () => new Set(load(marksKey, []));
+const savedMarks = () => new Set(isFired ? [] : load(marksKey, []));
+const marksOwnBoard = () => prefers("own-marks") && !isFired;
+const isOver = () => ["finished", "closed"].includes(state.stage);
 const shipCells = () => [...document.querySelectorAll("[data-ship]")];
 const hitOrMiss = (cell) => (cell.dataset.ship ? "hit" : "miss");
 
@@ -30,7 +38,7 @@ function isSunk(ship, struck) {
 }
 
 // The number of the call that put this fleet out, or 0.
-function myExit() {
+export function myExit() {
   const cells = new Set(shipCells().map(({ dataset }) => dataset.cell));
   return outAt(state.game, cells, byId("status").dataset.sparingsMissed.split(" ").map(Number));
 }
@@ -41,7 +49,7 @@ const hasWon = () => state.winner === Number(entry);
 function shownCalls() {
   if (!shipCells().length) return new Set();
   const marks = savedMarks();
-  return new Set(state.game.calls.filter((cell) => !prefers("own-marks") || marks.has(cell)));
+  return new Set(state.game.calls.filter((cell) => !marksOwnBoard() || marks.has(cell)));
 }
 
 function lastResult() {
@@ -63,7 +71,7 @@ function paintCells(shown) {
     setData(cell, "shot", official);
     setData(cell, "mark", mark);
     setData(cell, "latest", Boolean(official) && name === calls[calls.length - 1]);
-    describe(cell, QUIET[official], mark && gettext("your mark: %(result)s, not called", { result: QUIET[mark] }));
+    if (!isFired) describe(cell, QUIET[official], mark && gettext("your mark: %(result)s, not called", { result: QUIET[mark] }));
   }
 }
 
@@ -80,25 +88,70 @@ function paintReadout() {
   const { result, shipName } = lastResult();
   const isUntapped = !result && shipCells().length > 0;
   byId("readout").hidden = !state.game.calls.length;
-  byId("waiting").hidden = state.game.calls.length > 0 || ["finished", "closed"].includes(state.stage);
-  byId("readout").dataset.result = result;
+  byId("waiting").hidden = state.game.calls.length > 0 || isOver();
+  byId("sound-on").hidden = byId("waiting").hidden;
+  byId("lead").dataset.result = result;
   byId("result").textContent = LOUD[result] ?? "";
   byId("result-ship").textContent = isUntapped ? gettext("Tap it on your board") : (shipName ?? "");
 }
 
-function paintLives(shown) {
-  const count = livesLeft(state.game, shipCells().filter(({ dataset }) => shown.has(dataset.cell)).length);
-  const words = isShort(state.game)
-    ? ngettext("%(count)s life left", "%(count)s lives left", count)
-    : ngettext("%(count)s cell left", "%(count)s cells left", count);
-  byId("lives").textContent = shipCells().length && !myExit() ? words : "";
-  byId("lives").classList.toggle("last", count === 1);
+// Zero for a fleet that is out or still sealed.
+function myLives() {
+  const shown = shownCalls();
+  const hits = shipCells().filter(({ dataset }) => shown.has(dataset.cell)).length;
+  return shipCells().length && !myExit() ? livesLeft(state.game, hits) : 0;
+}
+
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const livesInWords = (count) => ngettext("%(count)s life left", "%(count)s lives left", count);
+const pips = (count) => Array.from({ length: state.game.lives }, (_, index) => make("i", { className: index < count ? "" : "lost" }));
+const isLastLife = (count) => count === 1 && state.game.lives > 1;
+
+function refill(element, children) {
+  element.textContent = "";
+  element.append(...children);
+}
+
+function paintLives() {
+  const count = myLives();
+  const words = isShort(state.game) ? livesInWords(count) : ngettext("%(count)s cell left", "%(count)s cells left", count);
+  byId("lives").textContent = count ? words : "";
+  refill(byId("pips"), count && isShort(state.game) ? pips(count) : []);
+  byId("private").classList.toggle("on-last-life", isLastLife(count) && !isOver());
+}
+
+// One name among those who are left. Where players fire, a tap on a rival hunts them.
+function tile([seed, name, lives]) {
+  const isMe = seed === Number(document.querySelector("[data-seed]").textContent);
+  const canHunt = isFired && !isMe && lives > 0;
+  const face = canHunt ? make("button", { type: "button", id: `rival-${seed}` }) : make("span");
+  if (canHunt) face.dataset.rival = seed;
+  face.append(make("bdi", { textContent: name }));
+  if (lives !== null) face.append(make("span", { className: "unseen", textContent: `, ${lives ? livesInWords(lives) : QUIET.sunk}` }));
+  if (lives) face.appendChild(make("span", { className: "pips" })).append(...pips(lives));
+  const item = make("li", { className: [isMe && "me", lives === 0 && "out", isLastLife(lives) && "last-life"].filter(Boolean).join(" ") });
+  item.append(face);
+  return item;
+}
+
+// `pinned` is a rival to show first, if the feed does not name them.
+export function paintRivals(pinned) {
+  const { rivals } = state.game;
+  const shown = !pinned || rivals.some(([seed]) => seed === pinned[0]) ? rivals : [pinned, ...rivals.slice(0, -1)];
+  const focused = byId("rivals").contains(document.activeElement) && document.activeElement.id;
+  refill(byId("rivals"), shown.map(tile));
+  if (focused) byId(focused)?.focus({ preventScroll: true });
 }
 
 function paintFate() {
   // The server keeps it up to date where another game of the night decides it.
   if (!("live" in byId("fate").dataset)) workOutFate();
-  byId("status").classList.toggle("is-over", !byId("won").hidden || !byId("out").hidden);
+  const count = state.game.calls.length;
+  const lasted = "disqualified" in byId("status").dataset ? 0 : myExit() || (hasWon() && count);
+  byId("lasted").textContent = lasted ? ngettext("Lasted %(lasted)s of %(count)s call", "Lasted %(lasted)s of %(count)s calls", count, { lasted }) : "";
+  byId("lead").classList.toggle("is-over", isOver());
+  byId("lead").classList.toggle("is-out", !isOver() && !byId("out").hidden);
+  byId("make-picture").hidden = byId("won").hidden && (byId("out").hidden || !byId("place").textContent);
 }
 
 function workOutFate() {
@@ -120,26 +173,26 @@ function wordsOnGoingOut() {
   return hasPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("It’s a tie for first place.");
 }
 
-// Notices push the board down. While its player is in the game, it shrinks to stay on the screen.
+// Notices push the board down. While the game is on, it shrinks to stay on the screen,
+// with the line under it that tells of the aim.
 function fitBoard() {
   const grid = document.querySelector(".grid");
-  const room = document.documentElement.clientHeight - grid.getBoundingClientRect().top - scrollY - 2;
-  const isInPlay = !byId("status").classList.contains("is-over");
-  grid.style.maxWidth = isInPlay && innerHeight > innerWidth ? `${Math.max(room, SMALLEST_BOARD)}px` : "";
+  const room = document.documentElement.clientHeight - grid.getBoundingClientRect().top - scrollY - 2 - (isFired ? AIM_LINE : 0);
+  grid.style.maxWidth = !isOver() && innerHeight > innerWidth ? `${Math.max(room, SMALLEST_BOARD)}px` : "";
 }
 
 function paint() {
   const shown = shownCalls();
-  const behind = prefers("own-marks") ? state.game.calls.length - shown.size : 0;
+  const behind = marksOwnBoard() ? state.game.calls.length - shown.size : 0;
   paintCells(shown);
   paintShips(shown);
   paintReadout();
-  paintLives(shown);
+  paintLives();
   paintFate();
   byId("catch-up").hidden = !behind;
   byId("catch-up").textContent = gettext("Catch up (%(calls)s)", { calls: behind });
   byId("clear-marks").hidden = !savedMarks().size;
-  byId("sunk").hidden = !myExit();
+  byId("sunk")?.toggleAttribute("hidden", !myExit() || isOver());
   byId("speak-fleet")?.toggleAttribute("hidden", !window.speechSynthesis);
   byId("publish")?.toggleAttribute("hidden", state.stage !== "closed" || myExit() > 0);
   fitBoard();
@@ -151,12 +204,34 @@ function setMarks(cells, words) {
   paint();
 }
 
+// Big words over the board, for a moment. They only repeat what the page says, and take no taps.
+export function flash(words, kind) {
+  if (!byId("flash")) document.querySelector(".grid").appendChild(make("div", { id: "flash" })).setAttribute("aria-hidden", "true");
+  // It keeps clear of the cell that was just called, whose row is its first letter.
+  byId("flash").classList.toggle("low", state.game.calls[state.game.calls.length - 1] < "F");
+  byId("flash").append(make("b", { className: kind, textContent: words }));
+  clearTimeout(flashTimer);
+  flashTimer = setTimeout(() => byId("flash")?.remove(), FLASH_MS);
+}
+
+// The greatest thing that the last call did to this player, and the words to flash for it.
+function eventOf(result, shipName) {
+  const count = state.game.calls.length;
+  if (hasWon()) return ["won", ""];
+  if (myExit() === count) return ["out", gettext("Your fleet is sunk.")];
+  if (myExit() || !["hit", "sunk"].includes(result)) return [result ? "miss" : "call", ""];
+  if (state.game.spared.includes(count)) return ["lastLife", gettext("Spared!")];
+  if (isLastLife(myLives())) return ["lastLife", gettext("Last life!")];
+  return [result, result === "sunk" ? `${shipName}: ${LOUD.sunk}` : LOUD.hit];
+}
+
 // A screen reader gets the page's language. The phone's own voice speaks the session's.
 function tellOfMove() {
   const { game } = state;
   const { result, ship, shipName } = game.undone ? {} : lastResult();
   const isJustOut = !game.undone && myExit() === game.calls.length;
-  const written = [news(game), result && `${QUIET[result]} ${shipName ?? ""}.`, isJustOut && gettext("Your fleet is sunk.")];
+  const [event, words] = game.undone ? ["call", ""] : eventOf(result, shipName);
+  const written = [news(game), result && `${QUIET[result]} ${shipName ?? ""}.`, ["out", "lastLife"].includes(event) && words];
   announce([...written, !game.undone && game.commentary].filter(Boolean).join(" "));
 
   const { phrases, language } = byId("status").dataset;
@@ -165,10 +240,12 @@ function tellOfMove() {
   const places = { number, spoken: game.spoken, coordinate: game.undone, ship: say[ship] };
   const spoken = [game.undone ? say.correction : say.call, say[result], isJustOut && say.out, hasWon() && say.won];
   speak(fill(spoken.filter(Boolean).join(" "), places), language);
-  signal(result || "call");
+  signal(event);
+  byId("flash")?.remove();
+  if (words) flash(words, event);
 }
 
-onCell((cell) => {
+function mark(cell) {
   const name = cell.dataset.cell;
   const marks = savedMarks();
   if (!shipCells().length) {
@@ -180,12 +257,20 @@ onCell((cell) => {
     const isCalled = state.game.calls.includes(name);
     setMarks([...marks, name], isCalled ? `${name}: ${places.result}` : gettext("%(cell)s: %(result)s (not called)", places));
   }
-});
+}
+
+if (!isFired) onCell(mark);
+
+// The whole list is a page that everybody shares, and is asked for only while it is open.
+const askForEverybody = poll(byId("all-afloat"), { isOurs: (xhr) => xhr.responseText.includes('class="rivals"') });
+byId("everybody").addEventListener("toggle", ({ target }) => target.open && askForEverybody(0));
 
 document.addEventListener("click", ({ target }) => {
   if (target.id === "clear-marks") setMarks([], gettext("Marks cleared."));
   if (target.id === "catch-up") setMarks([...savedMarks(), ...state.game.calls], gettext("You have every call."));
   if (target.id === "speak-fleet") speakNow(byId("fleet-words").textContent);
+  if (target.id === "sound-on") document.querySelector('[data-preference="sound"]').click();
+  if (target.id === "make-picture") import("./picture.js").then(({ sharePicture }) => sharePicture(target));
   if (target.hash === "#help") byId("help").open = true;
 });
 
@@ -197,6 +282,8 @@ onState((current, previous) => {
   state = current;
   showGame(state.game);
   paint();
+  if (!isFired) paintRivals();
+  if (state.revision !== previous.revision && byId("everybody").open) askForEverybody(Math.random() * state.spread);
   offerSwitches();
   keepAwake(state.stage === "playing");
   if (state.game.move !== previous.game.move) tellOfMove();

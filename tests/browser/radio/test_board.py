@@ -320,3 +320,60 @@ def test_a_phone_reckons_its_fate_as_the_server_does(devices, shared_server):
     )
 
     assert reckoned == list(found)
+
+
+def test_one_tap_turns_sound_on_and_each_blow_looks_and_sounds_its_own(devices, shared_server):
+    game = Game.announce(shared_server, shared_server.admin(), "radio", ["Ada"])
+    ada = Phone.of_player(devices, shared_server, game, "Ada")
+    ada.page.evaluate("""() => {
+        const { start } = OscillatorNode.prototype;
+        window.tones = [];
+        OscillatorNode.prototype.start = function (when) {
+            tones.push(this.type);
+            start.call(this, when);
+        };
+    }""")
+    ada.page.get_by_role("button", name="Turn sound on").tap()
+    expect(ada.page.locator("#sound-on")).to_be_hidden()
+    game.act("lock")
+    hit, sinking = ada.cells("[data-ship=Destroyer]")
+    *others, last_but_one, _ = (cell for cell in ada.fleet if cell not in (hit, sinking))
+
+    def blow(cell, words):
+        ada.page.evaluate("tones.length = 0")
+        game.act("call", coordinate=cell)
+        expect(ada.page.locator("#flash")).to_have_text(words)
+        return tuple(ada.page.evaluate("tones"))
+
+    sounds = {blow(hit, "HIT"), blow(sinking, "Destroyer: SUNK")}
+    for cell in others:
+        game.act("call", coordinate=cell)
+    ada.has_call(15)
+    sounds.add(blow(last_but_one, "Last life!"))
+    assert len(sounds - {()}) == 3
+
+
+def test_the_end_card_makes_a_picture_that_shows_no_uncalled_cell(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"], lives=1)
+    phones = {name: Phone.of_player(devices, shared_server, game, name) for name in game.players}
+    page, calls = phones[game.play_out()["winner"]].page, game.record()["calls"]
+    expect(page.locator("#lasted")).to_contain_text(f"Lasted {len(calls)} of {len(calls)} call")
+    for phone in phones.values():
+        expect(phone.page.get_by_role("button", name="I’m sunk")).to_be_hidden()
+
+    def picture():
+        page.evaluate("document.getElementById('picture')?.remove()")
+        page.get_by_role("button", name="Share as a picture").tap()
+        return page.get_attribute("#picture[download]", "href")
+
+    with_the_fleet = picture()
+    page.evaluate("""() => {
+        for (const cell of document.querySelectorAll("[data-ship]:not([data-shot])")) {
+            delete cell.dataset.ship;
+            delete cell.dataset.shipName;
+        }
+        for (const hull of document.querySelectorAll("[data-hull]")) hull.remove();
+    }""")
+    assert with_the_fleet.startswith("data:image/png")
+    assert picture() == with_the_fleet
+    assert "Champion" in page.get_attribute("#picture img", "alt")

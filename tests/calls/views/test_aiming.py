@@ -203,8 +203,7 @@ def test_everybody_is_told_who_fired_and_what_it_scored(game, host, client):
     assert state["commentary"].startswith("Ada fires. Hit 1 fleet.")
     assert state["fire"] == {
         "gunner": ada,
-        "credited": [(ada, 100)],
-        "shared": 1,
+        "credited": [[100, "1"]],  # Ada joined first, so hers is the lowest bit.
         "hit": [1],
         "leaders": [["Ada", 100]],
     }

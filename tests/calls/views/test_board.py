@@ -1,6 +1,7 @@
 """A board as the server draws it, for a phone that runs no scripts."""
 
 import random
+import re
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -9,12 +10,16 @@ import pytest
 from calls.domain import calling
 from calls.domain.playoffs import start_playoff
 from calls.domain.position import Position
+from calls.models import Aim
+from calls.rules.calls import CELLS
 from sessions_app.domain import lifecycle, notices, roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import (
     call_all,
     cells_of,
+    crowd,
     disqualify,
+    draw,
     overlapping_radio,
     radio,
     sink,
@@ -68,17 +73,68 @@ def test_a_tie_is_called_one_and_a_playoffs_place_is_out_of_the_whole_night(host
     assert "a tie for first place" in board(tied, "Ada")
 
 
-def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(client, host, monkeypatch):
+def test_the_end_card_says_how_long_a_fleet_lasted_and_offers_no_claim(host):
+    session = sink(seeded_radio(host), "Cy")
+    out_at, claim = len(Position(session).history), r'<form id="sunk"[^>]* hidden>'
+    assert not re.search(claim, board(session, "Cy"))
+    session = draw(session)
+    assert f"Lasted {out_at} of {len(Position(session).history)} calls" in board(session, "Cy")
+    assert re.search(claim, board(session, "Cy"))
+
+
+def test_the_feed_names_a_few_leaders_and_a_shared_page_lists_all(
+    client, host, django_assert_max_num_queries
+):
+    session = draw(crowd(host, 30, options={"lives": 5}), 20)
+    position = Position(session)
+    lives = sorted((position.public_lives[pk] for pk in position.active), reverse=True)
+    named = session.game.public_state(session)["rivals"]
+    assert sorted((left for _, _, left in named), reverse=True) == lives[:8]
+    page = words_of(visit(client, session, "afloat"))
+    assert [int(count) for count in re.findall(r"(\d) li[fv]es? left", page)] == lives
+    with django_assert_max_num_queries(1):
+        assert words_of(visit(client, session, "afloat")) == page
+
+
+def test_the_official_game_shows_nobodys_lives_or_hits(client, host):
+    session = sink(seeded_radio(host), "Cy")
+    named = session.game.public_state(session)["rivals"]
+    assert {name: lives for _, name, lives in named if lives is not None} == {"Cy": 0}
+    assert not re.search("li[fv]es? left", words_of(visit(client, session, "afloat")))
+    assert visit(client, session, f"afloat/{named[0][0]}").status_code == 403
+
+
+def test_a_rivals_page_shows_the_calls_that_hit_them_while_they_are_afloat(client, host):
+    session = draw(crowd(host, 12, options={"lives": 5, "fire": True}), 28)
+    position = Position(session)
+    assert 1 < len(position.active) < 12
+    for entry in session.entries.all():
+        page = words_of(visit(client, session, f"afloat/{entry.seed}"))
+        hits = cells_of(session, entry.name) & set(map(str, position.history.called))
+        shown = set(re.search('data-hits="(.*?)"', page)[1].split())
+        assert shown == (hits if entry.pk in position.active else set())
+        assert "data-ship" not in page
+
+
+@pytest.mark.parametrize("fire", [False, True])
+def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(
+    client, host, monkeypatch, fire
+):
     chance = random.Random(1)
     monkeypatch.setattr("fleets.seed_draw.secrets", SimpleNamespace(SystemRandom=lambda: chance))
 
     def letters(count):
         return "".join(chance.choices("abcdefghijklmnopqrstuvwxyzäöüéñ", k=count))
 
-    session = radio(host, (), locked=False, options={"lives": 9}, game_key=bytes(range(32)))
-    roster.add_players(session, host, [letters(40) for _ in range(400)])
+    options = {"lives": 9, "fire": fire}
+    session = radio(host, (), locked=False, options=options, game_key=bytes(range(32)))
+    entries = roster.add_players(session, host, [letters(40) for _ in range(400)])
     roster.lock(session, host)
-    while len(Position(fresh(session)).active) > 100:
+    while len((position := Position(fresh(session))).active) > 100:
+        if fire:
+            cell = chance.choice(sorted(set(CELLS) - set(position.history.called)))
+            for entry in chance.sample(entries, 20):
+                Aim(session=session, entry=entry, cell=str(cell), order=1).save()
         calling.draw_call(session, host)
     notices.post_notice(session, host, letters(280))
     lifecycle.pause(session, host, letters(280))
