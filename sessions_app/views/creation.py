@@ -56,10 +56,10 @@ def new_session(request: HttpRequest) -> HttpResponse:
 def new_practice(request: HttpRequest) -> HttpResponse:
     form, game_fields = PracticeForm(posted(request)), GameFields(request)
     if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
-        session = practice.create_practice(
-            signed_in_host(request), **form.cleaned_data, options=game_fields.options(mode)
-        )
-        return redirect(session.dashboard_url)
+        host, options = signed_in_host(request), game_fields.options(mode)
+        with refusals.shown_on(form, "players"):
+            session = practice.create_practice(host, **form.cleaned_data, options=options)
+            return redirect(session.dashboard_url)
     context = {"form": form, "game_fields": game_fields}
     status = REFUSED if form.is_bound else 200
     return render(request, "sessions/new_practice.html", context, status=status)
