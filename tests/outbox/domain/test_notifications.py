@@ -316,3 +316,21 @@ def test_salvo_offers_them_after_saving_orders(host, service):
     assert "webcal://" in board
     subscribe(service, "Ada", language="es")
     assert 'data-push="es"' in phone_of("Ada").get(game.board_url).text
+
+
+def test_radio_offers_them_only_where_something_may_come(host, service):
+    lone = radio(host, ["Ada"], locked=False)
+    assert "data-push" not in phone_of("Ada").get(lone.board_url).text
+    timed = radio(host, ["Ada"], locked=False, starts_at=timezone.now() + HOUR)
+    assert f"/g/{timed.code}/calendar.ics" in phone_of("Ada").get(timed.board_url).text
+    assert "data-push" not in phone_of("Ben").get(timed.get_absolute_url()).text
+
+    series = create_series(host, mode="radio", title="Friday net")
+    night = open_next_game(series, host).session
+    for name in ("Ada", "Ben"):
+        joining.join(night, device_of(name), name)
+    roster.lock(night, host)
+    end_card = phone_of("Ben").get(sink(fresh(night), "Ben").board_url).text
+    assert "Turn on notifications" in end_card
+    assert f"/s/{series.code}/calendar.ics" in end_card
+    assert series.link_url in phone_of("Ben").get("/my-games/").text
