@@ -90,6 +90,7 @@ def test_a_series_tells_its_regulars_that_a_game_is_open_and_then_that_it_starts
     assert shown(service) == []
 
 
+@pytest.mark.both_databases
 def test_salvo_tells_of_a_round_of_missing_orders_and_of_the_end(host, service, clock):
     game = salvo.locked_salvo(host)
     subscribe(service, "Ada", "Bo", "Cy")
@@ -168,6 +169,7 @@ def test_a_round_that_was_undone_is_not_told_of(host, service):
     assert shown(service) == []
 
 
+@pytest.mark.both_databases
 def test_a_failure_is_tried_again_and_holds_up_no_other_device(host, service, clock, monkeypatch):
     monkeypatch.setattr(subscriptions, "LANES", 1)
     starting_soon(host, service, ["Ada", "Ben", "Cy"])
