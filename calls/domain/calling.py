@@ -75,9 +75,7 @@ def make_call(
         verdict = judge(results.roster_size, results.active(history.disqualified))
 
         said = comment_on(results, number, position.roster.names, credited)
-        # A phone knows when its own aim is called, but not that it shares in a call made again.
-        told = credited if history.withdrawn else ()
-        emit(session, Called(number, call.coordinate, source.value, **vars(said)), by, entries=told)
+        emit(session, Called(number, call.coordinate, source.value, **vars(said)), by)
         count_down(session)
         if verdict:
             record_outcome(session, verdict, Outcome.Cause.PLAY, number, by)

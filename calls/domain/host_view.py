@@ -28,6 +28,7 @@ class CallTotals:
     fleets_hit: int | None  # None if it would be one fleet's secret hits.
     ships_sunk: int
     fleets_sunk: int
+    gunner: str | None
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ def call_totals(position: Position, calls: Sequence[MadeCall]) -> list[CallTotal
         effect = position.results.effect_of(call.number)
         is_secret = effect.active_before == 1 and not position.format.is_short
         hit = None if is_secret else effect.fleets_hit
-        rows.append(CallTotals(call, hit, sum(effect.ships_sunk.values()), len(effect.out)))
+        gunner = position.roster.names[call.gunner] if call.gunner else None
+        rows.append(CallTotals(call, hit, sum(effect.ships_sunk.values()), len(effect.out), gunner))
     return rows
 
 

@@ -208,6 +208,8 @@ def test_everybody_is_told_who_fired_and_what_it_scored(game, host, client):
         "leaders": [["Ada", 100]],
     }
     assert f"Call 1, {cell}, fired by Ada." in client.get(f"/g/{game.code}/log/").text
+    client.force_login(host)
+    assert "<bdi>Ada</bdi>" in client.get(f"{game.dashboard_url}history/").text
 
 
 def test_the_end_honours_the_top_gunner_everywhere(game, host, client):
