@@ -119,7 +119,6 @@ def _context(request: HttpRequest, position: Position) -> dict[str, Any]:
         "sent": len(position.orders),
         "active": len(position.playing.active),
         "options": position.options,
-        "shows_sunk": position.options.announced_sinkings,
         "next_shots": position.round and position.round.next_shots,
         "left_ahead": position.named(with_orders_left_ahead(position)),
         "may_draw": position.round and may_declare_draw(position.game),

@@ -46,7 +46,6 @@ def watch_context(position: Position) -> dict[str, Any]:
         "session": position.session,
         "round": round_status(position),
         "chart": public_chart(position),
-        "shows_sunk": position.options.announced_sinkings,
         "latest": position.bulletin(published) if published else None,
         "survivors": [position.label(player) for player in position.game.active],
         "outcome": describe_ending(position),

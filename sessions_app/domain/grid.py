@@ -73,6 +73,7 @@ class Shot:
     result: str  # "hit", "miss", or "called" where the result is not public
     latest: bool = False
     text: str = ""  # A few characters, such as the call's number.
+    unfinished: bool = False  # A hit on a ship that may still be afloat.
 
 
 def ship_name(name: str) -> str:
@@ -137,7 +138,9 @@ def _cell(
     if shot:
         attributes += f' data-shot="{shot.result}"{" data-latest" if shot.latest else ""}'
         attributes += f' data-text="{escape(shot.text)}"' if shot.text else ""
-        words += [str(_RESULTS[shot.result]), shot.text, _("latest") if shot.latest else ""]
+        attributes += " data-unfinished" if shot.unfinished else ""
+        words += [str(_RESULTS[shot.result]), _("unfinished") if shot.unfinished else ""]
+        words += [shot.text, _("latest") if shot.latest else ""]
     if is_aim:
         attributes += ' data-aim="saved"'
         words.append(_("your aim"))

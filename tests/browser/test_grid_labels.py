@@ -47,13 +47,13 @@ def assert_labels_line_up(page, paths):
 
 def each_zoom(page):
     yield "whole"
-    if page.locator("[data-zoom]").count():
-        page.dispatch_event("[data-zoom]", "click")
+    if page.locator("#zoom").count():
+        page.dispatch_event("#zoom", "click")
         assert page.locator(".sea.zoomed").count() == 1
         yield "zoomed in"
         page.eval_on_selector(".sea", "sea => sea.scrollTo(9999, 9999)")
         yield "zoomed in on the far corner"
-        page.dispatch_event("[data-zoom]", "click")
+        page.dispatch_event("#zoom", "click")
 
 
 @pytest.mark.parametrize("players", [5, 16, 26])

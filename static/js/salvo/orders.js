@@ -2,8 +2,9 @@
 
 import { onCell, setData } from "../grid.js";
 import { gettext } from "../words.js";
+import { isZoomed, setNote, zoomIn } from "./chart.js";
+import { isPencilling, pencilIn } from "./pencil.js";
 import { keepDraft, restoreDraft, sendingProgress, watchSending } from "./sending.js";
-import { isZoomed, zoomIn } from "./zoom.js";
 
 // Below this many pixels a finger cannot pick one cell, so the first tap zooms in.
 const SMALLEST_TARGET = 20;
@@ -55,11 +56,8 @@ function showList(shots) {
 }
 
 function mark(cell, place) {
-  const description = cell.firstChild;
-  if (!cell.dataset.described) cell.dataset.described = description.textContent;
   setData(cell, "aim", place && String(place));
-  const aim = place ? `, ${gettext("your shot %(number)s", { number: place })}` : "";
-  description.textContent = cell.dataset.described + aim;
+  setNote(cell, "aim", place && gettext("your shot %(number)s", { number: place }));
 }
 
 function say(words, isUrgent = true) {
@@ -96,9 +94,10 @@ onCell((cell) => {
   const name = cell.dataset.cell;
   if (!isZoomed() && cell.offsetWidth < SMALLEST_TARGET && !usingKeys) {
     zoomIn(cell);
-    say(gettext("Zoomed in. Now tap a cell."));
+    if (form()) say(gettext("Zoomed in. Now tap a cell."));
     return;
   }
+  if (isPencilling()) return pencilIn(cell);
   const shots = chosen();
   if (shots === null) choose([form().elements.shots.value.trim(), name]);
   else if (shots.includes(name)) choose(shots.filter((shot) => shot !== name));

@@ -180,6 +180,43 @@ def started_game(server, devices):
     return admin, code, phone
 
 
+def test_pencil_marks_shading_and_the_filter_leave_orders_alone(shared_server, devices):
+    admin, code, phone = started_game(shared_server, devices)
+    for shots in ("A2 B1", "H8"):
+        Game(admin, code).enter_orders("\n".join(f"{name}: {shots}" for name in NAMES))
+        Game(admin, code).act("resolve")
+    expect(phone.locator("#now")).to_contain_text("Round 3")
+    expect(phone.locator("#news")).to_be_in_viewport(ratio=1)
+    other_tab = phone.context.new_page()
+    other_tab.goto(f"/g/{code}/board/")
+
+    phone.get_by_role("button", name="Pencil").click()
+    cell(phone, "D4").tap()
+    cell(other_tab, "E5").press("p")
+    cell(other_tab, "E5").press("p")
+    expect(cell(phone, "E5")).to_contain_text("pencilled: ruled out")
+    expect(phone.locator("[name=shots]")).to_have_value("")
+    phone.reload()
+    cell(phone, "D4").tap()
+    expect(cell(phone, "D4")).to_contain_text("pencilled: maybe a ship, your shot 1")
+    expect(phone.locator(".sea [data-pencil]")).to_have_count(2)
+
+    expect(phone.locator(".sea .no-room")).to_have_count(0)
+    phone.get_by_role("button", name="Shade").click()
+    phone.get_by_label("Pick out one round").select_option("1")
+    shaded = phone.locator("#shade").get_attribute("data-cells").split()
+    admin.post(f"/organize/{code}/pause/", {"reason": "Holiday."})
+    expect(phone.locator(".deadline")).to_contain_text("paused")
+    expect(phone.locator(".sea .no-room")).to_have_count(len(shaded))
+    expect(phone.locator(".picked-out")).to_have_text([re.compile("^A2"), re.compile("^B1")])
+    assert [*axe_faults(phone), *overflow_faults(phone)] == []
+
+    phone.once("dialog", lambda dialog: dialog.accept())
+    phone.get_by_role("button", name="Pencil").click()
+    phone.get_by_role("button", name="Erase all").click()
+    expect(other_tab.locator(".sea [data-pencil]")).to_have_count(0)
+
+
 def test_the_board_never_claims_orders_that_are_not_saved(shared_server, devices):
     admin, code, phone = started_game(shared_server, devices)
     status, receipt = phone.locator("#aim-status"), phone.locator("#receipt")

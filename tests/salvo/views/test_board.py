@@ -96,7 +96,8 @@ class TestBoard:
         first, second, third = ship_cells(game, 2)[:3]
         play_round(game, {1: [first]})
         page = words(phone_of("Bo").get(play_round(game, {1: [first, second]}).board_url))
-        assert f"Round 2 : 2 hits in 6 shots. You were hit at {second}." in page
+        assert f"You were hit at {second}. Round 2 : 2 hits in 6 shots." in page
+        assert page.index("You were hit") < page.index("Round 3")
         assert f"{first} hit , {second} hit , {third} Hit twice" in page
         assert "No new damage" in words(phone_of("Ada").get(game.board_url))
 
@@ -117,6 +118,18 @@ class TestBoard:
         assert re.findall(r'data-cell="(\w+)"[^>]*data-text="sunk"', page.text) == ship
         assert f"Your ship at {', '.join(ship)} was sunk." in words(page)
         assert "data-text" not in phone_of("Ada").get(game.board_url).text
+
+    def test_the_chart_reasons_only_from_what_its_viewer_knows(self, game, client):
+        first, second, third, fourth = ship_cells(game, 2)[:4]
+        play_round(play_round(game, {1: [first, second, third]}), {1: [fourth]})
+        pages = [phone_of(name).get(game.board_url).text for name in ("Ada", "Bo")]
+        pages.append(client.get(game.get_absolute_url()).text)
+        unfinished = [re.findall(r'data-cell="(\w+)"[^>]*data-unfinished', page) for page in pages]
+        assert unfinished == [[fourth], [], [fourth]]
+        assert f"{fourth}, hit, unfinished, latest" in pages[0]
+        shaded = [re.search(r'id="shade"[^>]*data-cells="(.*?)"', p)[1].split() for p in pages]
+        assert [first in cells for cells in shaded] == [False, True, False]
+        assert f'value="2" data-cells="{" ".join(sorted([fourth, water(game)[0]]))}"' in pages[2]
 
     def test_a_player_who_has_left_still_sees_where_their_ships_were(self, game):
         page = submit(phone_of("Bo"), f"/g/{game.code}/resign/", follow=True)
