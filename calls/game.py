@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 from django.utils.translation import get_language, gettext_lazy
@@ -206,6 +207,8 @@ class RadioGame(Game):
             position.history.just_undone,
             position.commentary,
         )
+        left = [len(position.roster.names) - len(position.out_of_play)]
+        left += position.left_after_each_call
         return {
             "move": position.history.move,
             "calls": [str(coordinate) for coordinate in position.history.called],
@@ -217,7 +220,7 @@ class RadioGame(Game):
             "lives": position.format.lives,
             # A phone works out its own fate and place from these two and its own fleet.
             "spared": list(position.results.spared),
-            "left": position.left_after_each_call,
+            "out": [before - after for before, after in pairwise(left)],
             "rivals": rivals.for_feed(position),
             "commentary": commentary.in_words(said) if said else "",
             "moment": commentary.moment_label(said) if said else "",

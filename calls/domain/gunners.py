@@ -20,8 +20,6 @@ from sessions_app.domain.change import emit
 from sessions_app.domain.events import Event, event_of
 from sessions_app.models import Session
 
-_LEADERS_IN_FEED = 3
-
 
 @dataclass(frozen=True)
 class Scored:
@@ -153,7 +151,7 @@ def for_feed(position: Position) -> dict[str, Any]:
     They are a set of bits in hexadecimal, one for each column of the roster, so that every phone
     can find its own score there however many shared the shot.
     """
-    calls, leaders = scoreboard_of(position).calls, leading_gunners(position)[:_LEADERS_IN_FEED]
+    calls, leaders = scoreboard_of(position).calls, leading_gunners(position)
     shares = Counter[int]()
     for entry_id, points in calls[-1].points.items() if calls else ():
         shares[points] |= 1 << position.roster.index.column_of[entry_id]
@@ -161,7 +159,7 @@ def for_feed(position: Position) -> dict[str, Any]:
         "gunner": calls[-1].call.gunner if calls else None,
         "credited": [[points, f"{players:x}"] for points, players in shares.items()],
         "hit": [len(each.hit) for each in calls],
-        "leaders": [[gunner.name, gunner.score] for gunner in leaders],
+        "topScore": leaders[0].score if leaders else None,
     }
 
 

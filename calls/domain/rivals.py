@@ -6,8 +6,10 @@ from django.utils.text import Truncator
 
 from calls.domain.position import Position
 
-# What fits under a phone's board. It also keeps the feed small whatever the roster.
-_NAMES_IN_FEED = 8
+# Two rows of names fit under a phone's board. Of a crowd, any names are a mere sample, and one
+# row leaves the feed room for its larger figures.
+_NAMES_IN_A_ROW = 4
+_CROWD = 30
 _LETTERS_IN_FEED = 12
 
 
@@ -36,8 +38,9 @@ def for_feed(position: Position) -> list[tuple[int, str, int | None]]:
 
     They are in the order of joining, so that a name keeps its spot while the whole roster fits.
     """
-    shown = _leaders(position)[:_NAMES_IN_FEED]
-    if room := _NAMES_IN_FEED - len(shown):
+    most = _NAMES_IN_A_ROW * (1 if len(position.active) > _CROWD else 2)
+    shown = _leaders(position)[:most]
+    if room := most - len(shown):
         shown += position.results.latest_eliminated(position.out_of_play)[:room]
     rivals = (rival_of(position, entry_id) for entry_id in sorted(shown))
     return [(r.seed, Truncator(r.name).chars(_LETTERS_IN_FEED), r.lives) for r in rivals]

@@ -16,14 +16,14 @@ export function outAt(game, cells, missed) {
   return 0;
 }
 
-// One more than the number of fleets that outlasted that call.
+// One more than the number of fleets that outlasted that call. `out` counts those that each put out.
 export function placeAfter(game, number) {
-  return game.left[number - 1] + 1;
+  return game.out.slice(number).reduce((sum, count) => sum + count, game.afloat + 1);
 }
 
 // Whether that call put out the last two or more fleets together.
 export function isTieForFirst(game, number) {
-  return game.left[number - 1] === 0 && (game.left[number - 2] ?? game.fleets) > 1;
+  return placeAfter(game, number) === 1 && game.out[number - 1] > 1;
 }
 
 // For a fleet that is still afloat. One that was spared has one life, whatever its hits.

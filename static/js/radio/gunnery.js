@@ -130,7 +130,7 @@ function paintScore() {
   const { calls, fire } = state.game;
   const score = calls.reduce((sum, cell) => sum + (points[cell] ?? 0), 0);
   for (const element of document.querySelectorAll("[data-score]")) element.textContent = figure(score);
-  byId("top-gunner").hidden = !state.outcome || isDisqualified() || score !== fire.leaders[0]?.[1];
+  byId("top-gunner").hidden = !state.outcome || isDisqualified() || score !== fire.topScore;
 }
 
 // The hunt. A rival's hits are a page that everybody shares.

@@ -109,7 +109,7 @@ def test_a_phone_that_missed_its_own_shot_catches_up_on_the_score(devices, share
     ada.page.context.set_offline(False)
 
     ada.has_call(2)
-    score = game.state()["game"]["fire"]["leaders"][0][1]
+    score = game.state()["game"]["fire"]["topScore"]
     expect(ada.page.locator("#aim [data-score]")).to_have_text(str(score))
 
 

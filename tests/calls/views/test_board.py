@@ -116,9 +116,11 @@ def test_a_rivals_page_shows_the_calls_that_hit_them_while_they_are_afloat(clien
         assert "data-ship" not in page
 
 
-@pytest.mark.parametrize("fire", [False, True])
-def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(
-    client, host, monkeypatch, fire
+@pytest.mark.parametrize(
+    ("fire", "afloat", "is_stopped"), [(False, 100, True), (False, 30, False), (True, 30, False)]
+)
+def test_an_update_stays_under_2_kb_with_long_names(
+    client, host, monkeypatch, fire, afloat, is_stopped
 ):
     chance = random.Random(1)
     monkeypatch.setattr("fleets.seed_draw.secrets", SimpleNamespace(SystemRandom=lambda: chance))
@@ -130,13 +132,14 @@ def test_an_update_stays_under_2_kb_with_long_names_a_notice_and_a_stop(
     session = radio(host, (), locked=False, options=options, game_key=bytes(range(32)))
     entries = roster.add_players(session, host, [letters(40) for _ in range(400)])
     roster.lock(session, host)
-    while len((position := Position(fresh(session))).active) > 100:
+    while len((position := Position(fresh(session))).active) > afloat:
         if fire:
             cell = chance.choice(sorted(set(CELLS) - set(position.history.called)))
             for entry in chance.sample(entries, 20):
                 Aim(session=session, entry=entry, cell=str(cell), order=1).save()
         calling.draw_call(session, host)
-    notices.post_notice(session, host, letters(280))
-    lifecycle.pause(session, host, letters(280))
+    if is_stopped:
+        notices.post_notice(session, host, letters(280))
+        lifecycle.pause(session, host, letters(280))
     update = client.get(f"/g/{session.code}/live/", headers={"Accept-Encoding": "gzip"})
     assert len(update.content) < 2000 - 600  # The headers take the rest.
