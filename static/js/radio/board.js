@@ -89,7 +89,6 @@ function paintReadout() {
   const isUntapped = !result && shipCells().length > 0;
   byId("readout").hidden = !state.game.calls.length;
   byId("waiting").hidden = state.game.calls.length > 0 || isOver();
-  byId("sound-on").hidden = byId("waiting").hidden;
   byId("lead").dataset.result = result;
   byId("result").textContent = LOUD[result] ?? "";
   byId("result-ship").textContent = isUntapped ? gettext("Tap it on your board") : (shipName ?? "");

@@ -205,7 +205,7 @@ def test_everybody_is_told_who_fired_and_what_it_scored(game, host, client):
         "gunner": ada,
         "credited": [[100, "1"]],  # Ada joined first, so hers is the lowest bit.
         "hit": [1],
-        "leaders": [["Ada", 100]],
+        "topScore": 100,
     }
     assert f"Call 1, {cell}, fired by Ada." in client.get(f"/g/{game.code}/log/").text
     client.force_login(host)
