@@ -54,7 +54,7 @@ def call(
     places = {**_spoken(session, call_number, coordinate), "gunner": gunner}
     with translation.override(session.language):
         if gunner:
-            return _("Call %(number)s: %(gunner)s fires at %(cell)s.") % places
+            return _("%(gunner)s fires at %(cell)s.") % places
         return _("Call %(number)s: %(cell)s.") % places
 
 

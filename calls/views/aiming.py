@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from calls.domain import aims
 from calls.forms import AimForm
 from calls.views.access import player_page
-from common.errors import Refused
+from common import refusals
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import is_htmx
 from sessions_app.views.boards import board_url
@@ -21,9 +21,9 @@ def aim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     """The board's script is told in JSON how the aim stands. A plain form goes to the board."""
     if request.method != "POST":
         return redirect(board_url(session, entry))
-    try:
+    with refusals.Attempt() as attempt:
         held = aims.set_aim(session, entry, **AimForm(request.POST).asked())
-    except Refused as refusal:
+    if refusal := attempt.refusal:
         warns = isinstance(refusal, aims.AtOwnShip)
         if is_htmx(request):
             answer = {**vars(aims.aim_of(entry)), "error": str(refusal), "own_ship": warns}

@@ -1,14 +1,18 @@
 """The dashboard's "Say now" is true of the game as it stands."""
 
 import re
+from itertools import cycle
+from random import Random
 from statistics import mean
 
 import pytest
 from django.utils import translation
 
 from calls.domain import on_air
+from calls.domain.aims import set_aim
 from calls.domain.calling import undo_call
 from calls.domain.position import Position
+from calls.rules.calls import CELLS
 from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh
 from tests.support.radio import (
@@ -108,6 +112,19 @@ def test_a_whole_game_takes_under_fifteen_words_a_call(host, lives, language):
     lifecycle.close(session, host)
     assert mean(len(words.split()) for words in [opening, *calls, say_now(session)]) < 15
     assert {len(re.findall(r"[.!](?: |$)", words)) for words in calls} == {2}
+
+
+@pytest.mark.parametrize("language", ["en", "es", "de"])
+def test_naming_the_gunners_still_takes_under_fifteen_words_a_call(host, language):
+    session = crowd(host, 30, options={"lives": 5, "fire": True}, language=language)
+    gunners, cells = cycle(session.entries.order_by("pk")), Random(0).sample(CELLS, len(CELLS))
+    said = []
+    while not session.outcome():
+        set_aim(session, next(gunners), str(cells.pop()), own_ship=True)
+        session = draw(session, 1)
+        said.append(say_now(session))
+    assert all("Station" in words.partition(".")[0] for words in said)
+    assert mean(len(words.split()) for words in said) < 15
 
 
 def test_the_closing_words_name_the_winner_and_no_fingerprint(host):

@@ -198,7 +198,7 @@ def test_everybody_is_told_who_fired_and_what_it_scored(game, host, client):
     calling.draw_call(game, host)
 
     said = on_air.say_now(Position(fresh(game)), None, None)
-    assert said.words == f"Call 1: Ada fires at {CELL_NAMED[cell].spoken_in('en')}."
+    assert said.words == f"Ada fires at {CELL_NAMED[cell].spoken_in('en')}."
     state, ada = game.game.public_state(game), entry_of(game, "Ada").pk
     assert state["commentary"].startswith("Ada fires. Hit 1 fleet.")
     assert state["fire"] == {
