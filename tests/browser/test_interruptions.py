@@ -13,7 +13,7 @@ def test_a_half_typed_call_survives_an_update(devices, shared_server):
 
     cohost, dashboard = shared_server.admin(), f"/organize/{organizer.code}/"
     cohost.post(f"{dashboard}pause/", {"reason": "Static."})
-    expect(organizer.page.get_by_role("link", name="Resume calls")).to_be_visible()
+    expect(organizer.page.locator("#next-step")).to_contain_text("Resume calls")
     cohost.post(f"{dashboard}resume/", {})
     cohost.post(f"{dashboard}call/", {"coordinate": "B2"})
     organizer.wait_for_move(1)
