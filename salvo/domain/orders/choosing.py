@@ -34,9 +34,10 @@ class Choice:
 
     @classmethod
     def of(cls, text: str, size: int, allowed: int, answer: Answer | None = None) -> "Choice":
-        """With no answer yet, the best reading is ticked."""
+        """With no answer yet, the cells start ticked only if the message is a plain list."""
         suggestion = suggest_shots(text, size, allowed)
-        return cls(text, size, suggestion, answer or Answer(list(map(str, suggestion.shots))))
+        certain = list(map(str, suggestion.shots)) if suggestion.certain else []
+        return cls(text, size, suggestion, answer or Answer(certain))
 
     @property
     def cells(self) -> tuple[Coordinate, ...]:
@@ -54,6 +55,16 @@ class Choice:
     def can_be_saved(self, problem: str, *, was_confirmed: bool) -> bool:
         """A plain list of legal shots is saved at once. Any other message must be confirmed."""
         return not problem and (self.suggestion.certain or was_confirmed)
+
+    @property
+    def doubt(self) -> str:
+        """Why the message's cells do not start ticked. Empty if they do, or if it has none."""
+        if self.suggestion.certain or not self.suggestion.mentions:
+            return ""
+        words = _("This is not a plain list of cells. Tick the shots that count.")
+        if likeliest := list_cells(self.suggestion.shots):
+            words += " " + _("The likeliest are %(cells)s.") % {"cells": likeliest}
+        return words
 
     @property
     def unreadable(self) -> str:

@@ -122,8 +122,8 @@ def _row(position: Position, number: int, message: Message, decision: Decision |
     player, answer = decision or (message.player, None)
     choice = Choice.of(message.text, position.game.ocean.size, position.round.shots, answer)
     row = Row(number, message.heading, player, position.label(player) if player else "", choice)
-    if choice.suggestion.mentions and not choice.suggestion.certain:
-        row.doubts.append(_why_a_guess(choice))
+    if choice.doubt:
+        row.doubts.append(choice.doubt)
     if player is None:
         row.problem = _why_no_sender(position, message)
     elif player:
@@ -133,13 +133,6 @@ def _row(position: Position, number: int, message: Message, decision: Decision |
     if choice.off_the_grid:
         row.warnings.append(choice.off_the_grid)
     return row
-
-
-def _why_a_guess(choice: Choice) -> str:
-    words = _("This is not a plain list of cells. Tick the shots that count.")
-    if likeliest := list_cells(choice.suggestion.shots):
-        words += " " + _("The likeliest are %(cells)s.") % {"cells": likeliest}
-    return words
 
 
 def _why_no_sender(position: Position, message: Message) -> str:

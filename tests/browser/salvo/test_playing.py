@@ -235,7 +235,6 @@ def test_the_board_never_claims_orders_that_are_not_saved(shared_server, devices
     phone.fill("[name=shots]", "Next to C4, so B4")
     phone.reload()
     phone.get_by_role("button", name="Save orders").click()
-    phone.get_by_role("checkbox", name="C4").uncheck()
     phone.get_by_role("checkbox", name="B4").check()
     phone.get_by_role("button", name="Save these orders").click()
     expect(receipt).to_contain_text("Orders saved: B4.")

@@ -35,7 +35,7 @@ def test_a_bare_list_is_saved_at_once(game):
 )
 def test_nothing_uncertain_is_saved_without_a_look(game, message):
     page = order(game, message)
-    assert (page.status_code, bool(ticks_on(page))) == (200, True)
+    assert (page.status_code, set(ticks_on(page).values())) == (200, {False})
     assert not Orders.objects.exists()
 
 
@@ -47,9 +47,10 @@ def test_a_retry_never_becomes_orders_for_the_next_round(game, fields, status):
     assert (retry.status_code, state_of(game).orders) == (status, {})
 
 
-def test_the_chooser_ticks_the_best_reading_and_saves_what_is_ticked(game):
+def test_the_chooser_names_the_best_reading_and_saves_what_is_ticked(game):
     page = order(game, "Mod wrote:\nC3 was a hit\n\nD4, H12 <b>please</b>")
-    assert ticks_on(page) == {"C3": False, "D4": True, "H12": True}
+    assert ticks_on(page) == {"C3": False, "D4": False, "H12": False}
+    assert "The likeliest are D4, H12." in words(page)
     assert "<b>please" not in page.text
     assert "Orders saved: H12, C3." in words(order(game, **hidden(page), ticked=["C3", "H12"]))
 

@@ -62,7 +62,8 @@ def test_a_refusal_keeps_what_was_typed_in_every_box(game, wrong, why):
 def test_each_unclear_box_gets_the_chooser(game):
     typed = {"shots-2": "A1", "shots-3": "Next to C4, so D4", "shots-4": "E5 or maybe E6"}
     page = save(load(game), typed)
-    assert (set(ticks_on(page)), left(game)) == ({"C4", "D4", "E5", "E6"}, ["", "", ""])
+    assert ticks_on(page) == dict.fromkeys(["C4", "D4", "E5", "E6"], False)
+    assert ("not a plain list" in words(page), left(game)) == (True, ["", "", ""])
     save(page, {"ticked-3": "D4", "ticked-4": "E6", "shots-4": "F6"})
     assert left(game) == ["A1", "D4", "F6"]
 
