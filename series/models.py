@@ -31,6 +31,7 @@ class SeriesQuerySet(HostedQuerySet["Series"]):
 class Series(Hosted):
     """Its row is the lock that puts all changes to the series in order."""
 
+    organizer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     season_prize = models.TextField(blank=True)
 
     deadline_minutes = models.PositiveIntegerField(

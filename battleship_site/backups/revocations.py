@@ -135,18 +135,18 @@ def _hosts_changed(ours: _Owner, theirs: _Owner) -> bool:
 
 
 def _dismissed(ours: _Owner, theirs: _Owner) -> list[User]:
-    still_hosts = [theirs.organizer.slug, *theirs.cohosts.values_list("slug", flat=True)]
+    still_hosts = [theirs.main_host.slug, *theirs.cohosts.values_list("slug", flat=True)]
     return list(ours.cohosts.exclude(slug__in=still_hosts))
 
 
 def _new_organizer(ours: _Owner, theirs: _Owner) -> User | None:
     """An account newer than the backup is brought along, or the old organizer would stay."""
-    host = theirs.organizer
+    host = theirs.main_host
     if not User.objects.filter(slug=host.slug).exists():
         if User.objects.filter(folded_username=host.folded_username).exists():
             host.username = f"{host.username[:140]}-{host.slug}"
         _add_copy(host)
-    return User.objects.exclude(pk=ours.organizer_id).filter(slug=host.slug).first()
+    return User.objects.exclude(pk=ours.main_host.pk).filter(slug=host.slug).first()
 
 
 def _carry_series_hosts(series: Series, theirs: Series) -> None:

@@ -31,7 +31,7 @@ def timed_game(seed: int, shots: int, rounds: int) -> Iterator[dict[str, Timing]
     """The seconds that each round took. The first has three shots, as in every game."""
     chance = random.Random(seed)
     session = _locked_session(chance.randbytes(32))
-    host, ocean = session.organizer, Position.of(session).game.ocean
+    host, ocean = session.main_host, Position.of(session).game.ocean
     targets = _all_but_one_cell_of_each_fleet(ocean)
     for number in range(1, rounds + 1):
         allowed = session.rounds.get(number=number).shots
@@ -47,7 +47,7 @@ def results_costs(stops: Sequence[int]) -> Iterator[float]:
     """The processor time to build Results afresh, as after a change, at each of these rounds."""
     chance = random.Random(0)
     session = _locked_session(chance.randbytes(32))
-    host, ocean = session.organizer, Position.of(session).game.ocean
+    host, ocean = session.main_host, Position.of(session).game.ocean
     targets = _all_but_one_cell_of_each_fleet(ocean)
     request = RequestFactory().get("/", headers={"Host": "localhost"})
     for number in range(1, max(stops) + 1):
@@ -62,7 +62,7 @@ def long_game(stops: Sequence[int]) -> Iterator[str]:
     """Play with the most shots that a round allows, and give the game's code at these rounds."""
     chance = random.Random(0)
     session = _locked_session(chance.randbytes(32))
-    host, ocean = session.organizer, Position.of(session).game.ocean
+    host, ocean = session.main_host, Position.of(session).game.ocean
     targets = _all_but_one_cell_of_each_fleet(ocean)
     for number in range(1, max(stops) + 1):
         allowed = session.rounds.get(number=number).shots
@@ -78,7 +78,7 @@ def _publishing(session: Session, next_shots: int) -> Callable[[], object]:
     session.refresh_from_db()
     position = Position.of(session)
     seen = {"move": position.move, "previewed": preview_token(position)}
-    return partial(publish, session, session.organizer, next_shots=next_shots, **seen)
+    return partial(publish, session, session.main_host, next_shots=next_shots, **seen)
 
 
 def _locked_session(game_key: bytes) -> Session:

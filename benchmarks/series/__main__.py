@@ -62,13 +62,13 @@ def _measure(options: argparse.Namespace) -> None:
     from calls.domain.calling import undo_call
 
     player, host = (Client(headers={"host": "localhost", "accept-encoding": "gzip"}) for _ in "ab")
-    host.force_login(last_game(LONG).organizer)
+    host.force_login(last_game(LONG).main_host)
     results = f"/g/{last_game(LONG).code}/results/"
     pages = [results, f"/s/{SHORT}/", f"/s/{LONG}/"]
 
     def replay_last_calls() -> None:
         for game in map(last_game, (SHORT, LONG)):
-            undo_call(game, game.organizer)
+            undo_call(game, game.main_host)
             play_out(game)
 
     print(f"{options.players} players a night, {options.lives} lives. Processor ms (queries).\n")

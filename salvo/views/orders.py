@@ -123,7 +123,8 @@ def _save_orders(
     data = form.cleaned_data
     saved = save_orders(session, entry, choice.cells, data["round"], may_resolve=data["warned"])
     # The board shows the receipt, unless these orders were the last that the round awaited.
-    if saved.round.publications.exists():
+    # In a try-out they always are, and its board leads with what they did.
+    if saved.round.publications.exists() and not session.is_tryout:
         words = _("Orders saved: %(cells)s. Round %(round)s is now resolved.")
         receipt = {"cells": list_cells(saved.cells), "round": saved.round.number}
         messages.success(request, words % receipt)

@@ -81,7 +81,7 @@ def require_fit_to_found(source: Session) -> None:
         raise Refused(_("A practice game cannot start a series, since it does not count."))
     if _is_in_series(source):
         raise Refused(_("Game %(code)s is already part of a series.") % {"code": source.code})
-    if not source.organizer.is_active:
+    if not source.main_host.is_active:
         raise Refused(
             _("The organizer of game %(code)s has no active account. Start a series from nothing.")
             % {"code": source.code}

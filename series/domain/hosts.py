@@ -93,7 +93,7 @@ def give_to_organizer(series: Series, successor: Session, by: User | None) -> No
     if by and by.pk == successor.organizer_id and not series.is_hosted_by(by):
         raise Refused(_("You no longer host this game's series, so you cannot add a game to it."))
     with changing(successor) as successor:
-        former = successor.organizer
+        former = successor.main_host
         hosts.replace_organizer(successor, by, series.organizer)
         if series.cohosts.contains(former):
             hosts.admit(successor, by, former)

@@ -54,7 +54,7 @@ def describe_scale(season: Season) -> str:
 def describe_countback(finishes: Finishes) -> str:
     """Each place once, with how often it was taken if that is more than once."""
     return ", ".join(
-        f"{ordinal(place)} ×{times}" if times > 1 else ordinal(place)
+        f"{ordinal(place)} ×{times}" if times > 1 else str(ordinal(place))
         for place, times in Counter(finishes).items()
     )
 

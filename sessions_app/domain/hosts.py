@@ -116,7 +116,7 @@ def dismiss(session: Session, by: User | None, host: User) -> None:
 
 
 def replace_organizer(session: Session, by: User | None, host: User) -> None:
-    former, session.organizer = session.organizer, host
+    former, session.organizer = session.main_host, host
     session.cohosts.remove(host)
     emit(session, OrganizerChanged(str(host)), by)
     replace_links_seen_by(session, former, by)

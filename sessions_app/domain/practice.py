@@ -13,9 +13,10 @@ from sessions_app.models import Session
 
 _USUAL_PLAYERS = 6
 
+# The shortest come first, since a phone has little room for a rival's name.
 _CREATURES = (  # noqa: SIM905
-    "Albatross Barnacle Cormorant Dolphin Eider Fulmar Gannet Halibut Ibis Jellyfish Kittiwake "
-    "Lobster Marlin Narwhal Orca Puffin Quahog Razorbill Seal Tern Urchin Vaquita Walrus"
+    "Orca Seal Tern Ibis Eider Fulmar Gannet Marlin Puffin Quahog Urchin Walrus Dolphin Halibut "
+    "Lobster Narwhal Vaquita Barnacle Albatross Cormorant Jellyfish Kittiwake Razorbill"
 ).split()
 
 
@@ -31,6 +32,6 @@ def create_practice(by: User, mode: str, players: int | None = None, **fields: A
 
 
 def computer_names(count: int) -> list[str]:
-    """'Computer Albatross' and so on, and then 'Computer Albatross 2'."""
+    """'Bot Orca' and so on, and then 'Bot Orca 2'."""
     laps = ["", *(f" {lap}" for lap in range(2, count // len(_CREATURES) + 2))]
-    return [f"Computer {name}{lap}" for lap, name in islice(product(laps, _CREATURES), count)]
+    return [f"Bot {name}{lap}" for lap, name in islice(product(laps, _CREATURES), count)]

@@ -39,7 +39,6 @@ class HostedQuerySet(models.QuerySet[_Hosted]):
 class Hosted(models.Model):
     code = models.CharField(max_length=12, unique=True, editable=False)
     mode = models.CharField(max_length=12, editable=False)
-    organizer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     cohosts = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Caches are kept under it, and a restore replaces it.
@@ -58,6 +57,10 @@ class Hosted(models.Model):
     capacity = models.PositiveIntegerField(null=True, blank=True)
     sealed = models.BooleanField(default=False)
     shared_devices = models.BooleanField(default=False)
+
+    # Each kind has its own column for this, since a session may have none.
+    organizer: Any
+    organizer_id: Any
 
     # Not columns: the rows of its log, and the folder with its `page.html` and `host_page.html`.
     log: Any
@@ -86,9 +89,15 @@ class Hosted(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    @property
+    def main_host(self) -> User:
+        """The organizer, for work on hosts, which never meets a try-out."""
+        assert isinstance(self.organizer, User), "A try-out has no organizer."
+        return self.organizer
+
     @cached_property
     def has_active_host(self) -> bool:
-        return self.organizer.is_active or self.cohosts.filter(is_active=True).exists()
+        return self.main_host.is_active or self.cohosts.filter(is_active=True).exists()
 
     def game_settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _GAME_SETTINGS}

@@ -30,7 +30,7 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     context |= {
         "announcement": announcement,
         "calendar_url": calendar_url,
-        "organizer_url": _permanent_url(request, session.organizer),
+        "organizer_url": _permanent_url(request, session.main_host),
         "is_on_offer": Session.objects.on_offer().filter(pk=session.pk).exists(),
     }
     return render(request, "sessions/share.html", context)

@@ -4,7 +4,7 @@ from tests.support.route_lists import ANYONE, HOST, PLAYER, SIGNED_IN, amend, in
 
 ROUTES = {
     **listed("calls", ANYONE, pages="afloat rival replay fleet csv xlsx"),
-    **listed("calls", PLAYER, pages="card proof", forms="publish aim", actions="claim"),
+    **listed("calls", PLAYER, pages="card proof", forms="publish aim", actions="claim hurry"),
     **listed(
         "calls",
         HOST,

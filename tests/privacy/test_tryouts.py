@@ -56,4 +56,4 @@ def test_it_is_in_no_list(tryout, admin_client):
     ]
     for path in ["/", "/organize/", *lists]:
         page = admin_client.get(path, follow=True).text
-        assert not re.search(f"{tryout.code}|Captain|Albatross", page), path
+        assert not re.search(f"{tryout.code}|Captain|Orca", page), path

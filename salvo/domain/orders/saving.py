@@ -107,7 +107,8 @@ def save_orders(
             return repeated
         current = require_open_round(position, player, round_number)
         _refuse(fault_in(position, cells, current.shots))
-        if would_resolve(position, [player]) and not may_resolve:
+        # In a try-out every round resolves so, and there is nobody to wait for.
+        if would_resolve(position, [player]) and not (may_resolve or session.is_tryout):
             raise WouldResolve(current.number)
         saved = position.orders.get(player)
         if not (saved and saved.cells == tuple(cells) and saved.source == Orders.Source.PLAYER):

@@ -2,14 +2,25 @@
 
 import pytest
 
+from calls.domain.aims import set_aim
+from calls.domain.calling import draw_call
 from series.domain import nights, scoring, seasons
 from series.domain.reading_out import table_on_air, table_to_paste
 from series.domain.scale import set_scale
 from series.domain.table import ledger_of
 from sessions_app.domain import lifecycle, roster
 from sessions_app.models import Entry
-from tests.series.season import deal_for, finish, new_series, open_game, play_night, table_of
+from tests.series.season import (
+    deal_for,
+    finish,
+    fleets_of,
+    new_series,
+    open_game,
+    play_night,
+    table_of,
+)
 from tests.support.games import fresh
+from tests.support.radio import disqualify, entry_of, reinstate
 from tests.support.salvo import words
 
 pytestmark = pytest.mark.django_db
@@ -123,3 +134,20 @@ def test_stored_names_that_fold_alike_stay_apart_in_the_next_season(series, host
     play_night(series, "KOAAA")
     play_night(series, "K0AAA")
     assert table_of(series) == [("K0AAA", 1, 1, 0), ("KOAAA", 1, 1, 0)]
+
+
+def test_the_top_gunner_gets_three_more_while_not_disqualified(host, client):
+    series = new_series(host, options={"lives": 1, "fire": True})
+    game = open_game(series, ["Ada", "Bo"])
+    deal_for(game, [("Ada",), ("Bo",)])
+    roster.lock(game, host)
+    fleets = fleets_of(game)
+    set_aim(game, entry_of(game, "Ada"), min(fleets["Bo"] - fleets["Ada"]))
+    draw_call(game, host)
+    assert table_of(series) == [("Ada", 14, 1, 1), ("Bo", 7, 1, 0)]
+    disqualify(game, "Ada")
+    assert table_of(series) == [("Bo", 7, 1, 0)]
+    reinstate(game, "Ada")
+    lifecycle.close(game, host)
+    seasons.end_season(series, host)
+    assert "Champion Top gunner 14" in words(client.get("/s/FRIDAY/players/ada/"))

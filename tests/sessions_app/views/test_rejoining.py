@@ -121,7 +121,7 @@ def test_a_pairing_number_expires_and_is_good_in_its_own_session_only(
 def test_only_a_person_on_the_roster_of_an_open_session_can_be_asked_for(client, host, session):
     assert_refused(send(client, session, "pair", name="Eve"), "Nobody called Eve", typed="Eve")
     practice = create_practice(host, "radio")
-    assert_refused(send(client, practice, "pair", name="Computer Dolphin"), "Nobody called")
+    assert_refused(send(client, practice, "pair", name="Bot Orca"), "Nobody called")
     lifecycle.cancel(session, host, "Storm.")
     assert_refused(send(client, session, "pair", name="Ada"), "This session is closed", "Ada")
 

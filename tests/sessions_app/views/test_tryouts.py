@@ -53,7 +53,7 @@ def test_one_tap_on_the_home_page_gives_a_board_and_a_get_creates_nothing():
     assert browser.get("/play/?mode=radio").status_code == 200
     assert not Session.objects.exists()
     board = browser.post("/play/", {"mode": "radio", "csrfmiddlewaretoken": token}, follow=True)
-    assert len(re.findall(r"\bdata-ship\b", board.text)) == 17
+    assert len(re.findall(r"<[^<>]*\bdata-ship\b[^<>]*>", board.text)) == 17
     session = Session.objects.get()
     assert (session.organizer, session.options["fire"], session.on_autopilot) == (None, True, True)
     assert [entry.computer for entry in session.entries.all()] == [False] + [True] * 5
@@ -77,7 +77,7 @@ def test_a_radio_tryout_plays_itself_out_and_closes(client, clock):
     assert fresh(session).ending == "finished"
     assert {call.source for call in session.calls.all()} == {"fired"}
     assert client.get(f"/g/{session.code}/record.json").json()["practice"] is True
-    assert "None" not in words(client.get(f"/g/{session.code}/"))
+    assert "Organizer this site" in words(client.get(f"/g/{session.code}/"))
 
 
 def test_only_a_tryout_can_be_hurried(client, host):
