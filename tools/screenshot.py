@@ -1,6 +1,7 @@
 """The README's picture: the big screen and a phone in one game. `scripts/screenshot` runs it."""
 
 import io
+import random
 import sys
 import tempfile
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from PIL import Image, ImageDraw
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.rig.games import Game
+from benchmarks.rig.games import CELLS, Game
 from benchmarks.rig.server import HOST_NAME, Server
 from tools import chromium
 
@@ -36,29 +37,37 @@ def main(path: str) -> None:
             title="Friday night net",
             code="FRI7",
             lives=5,
+            fire=1,
         )
-        _play(game)
+        player = _play(game)
         browser = playwright.chromium.launch(
             executable_path=chromium.find(),
             args=[f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1", "--no-proxy-server"],
         )
-        look: dict[str, Any] = {"color_scheme": "dark", "reduced_motion": "reduce"}
+        look: dict[str, Any] = {"reduced_motion": "reduce"}
         hall = browser.new_page(viewport={"width": 1280, "height": 720}, **look)
         phone = browser.new_page(viewport={"width": 360, "height": 640}, is_mobile=True, **look)
-        for name, value in game.players["Lighthouse"].cookies.items():
+        for name, value in game.players[player].cookies.items():
             phone.context.add_cookies([{"name": name, "value": value, "url": server.public_url}])
+        game.act("autopilot", seconds=20)
+        phone.context.clear_cookies(name="messages")  # It holds "Your aim is saved".
         pages = f"{server.public_url}/g/{game.code}"
         pictures = _shot(hall, f"{pages}/display/"), _shot(phone, f"{pages}/board/")
         _side_by_side(*pictures).save(path, optimize=True)
 
 
-def _play(game: Game) -> None:
-    """Draw calls until a quarter of the fleets are out."""
+def _play(game: Game) -> str:
+    """Fire until a quarter of the fleets are out. Returns a player who is afloat and has an aim."""
+    targets = random.sample(CELLS, len(CELLS))
     while True:
+        game.play(random.choice(list(game.players)), "aim", cell=targets.pop(), own_ship=1)
         game.act("call", draw=1)
-        record = game.record()
-        if sum(line["status"] == "eliminated" for line in record["roster"]) >= 7:
-            return
+        afloat = [line["name"] for line in game.record()["roster"] if line["status"] == "active"]
+        if len(afloat) <= len(game.players) * 3 / 4:
+            player = str(afloat[0])
+            own = game.fleet_of(player)
+            game.play(player, "aim", cell=next(cell for cell in targets if cell not in own))
+            return player
 
 
 def _shot(page: Page, url: str) -> Image.Image:
