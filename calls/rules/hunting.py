@@ -39,7 +39,7 @@ class Hunt:
         """Beside a rival's hits, or else anywhere, and off its own ships while it can."""
         rivals = [rival for rival in self._leads if rival != player]
         # One that hunted at every turn would leave a newcomer little hope of being top gunner.
-        is_hunting = rivals and chance.choice([True, False])
+        is_hunting = bool(rivals) and chance.choice([True, False])
         leads = self._leads[chance.choice(rivals)] if is_hunting else []
         for cells in (leads, self._free):
             if safe := [cell for cell in cells if cell not in own_cells]:
