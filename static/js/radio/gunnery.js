@@ -88,10 +88,12 @@ const fleetsHit = (count) => ngettext("%(count)s fleet hit", "%(count)s fleets h
 // A call that missed this fleet may have hit others, and a big MISS would belie the player's own shot.
 function paintResult() {
   const { hit } = state.game.fire;
-  const hasMissedMe = byId("lead").dataset.result === "miss";
+  const wasOutAlready = myExit() > 0 && myExit() < hit.length;
+  const hasMissedMe = wasOutAlready || byId("lead").dataset.result === "miss";
   byId("lead").classList.toggle("my-shot", hasMissedMe && isMyShot() && mayAim());
   if (!hasMissedMe || !mayAim()) return;
   if (isMyShot()) byId("result").textContent = pointsWon();
+  else if (wasOutAlready) byId("result").textContent = "";
   byId("result-ship").textContent = fleetsHit(hit[hit.length - 1]);
 }
 
@@ -100,7 +102,7 @@ function aimLine() {
   if (wanted?.failures) return ["sending", gettext("Not saved yet. Trying again…")];
   if (wanted) return ["sending", gettext("Saving…")];
   if (held.cell) return ["saved", gettext("Aim saved: %(cell)s", held)];
-  if (isMyShot()) return ["shot", `${whoseShot()} ${pointsWon()} · ${gettext("Aim again")}`];
+  if (isMyShot()) return ["shot", [whoseShot(), pointsWon(), "·", gettext("Aim again")].join(" ")];
   return ["none", gettext("No aim yet. Pick a cell!")];
 }
 

@@ -126,6 +126,16 @@ def test_a_board_shows_the_points_won_and_the_place(host):
     assert "series-points" not in phone_of("Ada").get(outside.board_url).text
 
 
+def test_last_weeks_board_gives_the_next_date_and_then_offers_its_game(host):
+    series = new_series(host, schedule=FRIDAYS)
+    board = f"{play_night(series, 'Ada', 'Bo').board_url}?stay"
+    waiting = phone_of("Bo").get(board).text
+    assert '<p class="next-game" data-live="events">Next game: <time' in waiting
+    assert "Go to the next game" not in waiting
+    open_game(series)
+    assert f'href="{series.link_url}">Go to the next game' in phone_of("Bo").get(board).text
+
+
 def test_the_big_screen_shows_the_table_after_the_game_and_in_the_next_lobby(host, client):
     series = new_series(host)
     for game in (play_night(series, "Ada", "Bo"), open_game(series)):
