@@ -15,7 +15,8 @@ from sessions_app.domain.events import Event
 from sessions_app.domain.notices import take_down_servers_notice
 from sessions_app.models import Hosted, LogEntry, Session
 
-Step, Halt = Session.Step, Session.Halt
+Step = Session.Step
+Halt = Session.Halt
 
 
 @dataclass(frozen=True)

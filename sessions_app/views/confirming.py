@@ -106,5 +106,5 @@ def _carry_latest_move(form: forms.Form, session: Session) -> None:
     """Put the game's latest move into the form, so that a second try is not refused as stale."""
     form.initial["move"] = session.game.move(session)
     if form.is_bound:
-        shown = {name: form.initial[name] for name in ("move", "effect") if name in form.fields}
+        shown = {name: form.initial[name] for name in form.fields.keys() & {"move", "effect"}}
         form.data = {**dict(form.data.items()), **shown}
