@@ -1,7 +1,10 @@
 """The site for `runserver` or any WSGI server. Pages then poll at intervals."""
 
 import os
+from collections.abc import Iterable
 from contextlib import ExitStack
+from urllib.parse import unquote
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.core.signals import request_finished
@@ -19,3 +22,10 @@ data_folder.prepare(settings.DATA_DIR)
 _held = ExitStack()
 _held.enter_context(locks.serving())
 request_finished.connect(checkpoint_if_due)
+
+
+def under_passenger(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Passenger leaves the path percent-encoded. LiteSpeed, which reads the same file, does not."""
+    if "passenger.hijack" in environ:
+        environ["PATH_INFO"] = unquote(environ["PATH_INFO"], encoding="latin-1")
+    return application(environ, start_response)

@@ -25,4 +25,4 @@ if __name__ == "__main__":
 
     sys.exit(main())
 else:
-    from battleship_site.wsgi import application  # noqa: F401
+    from battleship_site.wsgi import under_passenger as application  # noqa: F401

@@ -25,13 +25,14 @@ def application(environ, start_response):
     response = '\\n'.join([message, version])
     return [response.encode()]
 """
-# Asks for one page, as Passenger would.
+# Asks for one page, as Passenger would: with the path still percent-encoded.
 VISIT = """
 import sys
 from wsgiref.util import setup_testing_defaults
 from passenger_wsgi import application
 
-environ = {"HTTPS": "on", "HTTP_HOST": "club.test", "PATH_INFO": sys.argv[1]}
+environ = {"HTTPS": "on", "HTTP_HOST": "club.test", "passenger.hijack": None}
+environ["PATH_INFO"] = sys.argv[1].replace("setup", "s%65tup")
 setup_testing_defaults(environ)
 print(b"".join(application(environ, lambda status, headers: print(status))).decode())
 """
