@@ -77,7 +77,7 @@ class Machine:
         versions.pop(_DISTRIBUTION, None)
         pins = venv / "constraints.txt"
         pins.write_text("".join(f"{name}=={version}\n" for name, version in versions.items()))
-        pip = [venv / "bin" / "python", "-I", "-m", "pip"]
+        pip = (venv / "bin" / "python", "-I", "-m", "pip")
         self.system(*pip, "install", "--no-cache-dir", "--constraint", pins, source())
 
     def is_active(self, unit: str) -> bool:

@@ -148,7 +148,7 @@ class _Installation:
 
     def _make_user(self) -> None:
         if not self.machine.account(_NAME):
-            options = ["--system", "--home-dir", self.data, "--shell", "/usr/sbin/nologin"]
+            options = ["--system", f"--home-dir={self.data}", "--shell=/usr/sbin/nologin"]
             self.machine.system("useradd", *options, _NAME)
         self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         account = self.machine.account(_NAME)

@@ -40,7 +40,7 @@ def carry_out(steps: Sequence[Step], *, dry_run: bool, after_undoing: str = "") 
 
 def run(*command: str | Path, **options: Any) -> str:
     """Return what the program printed. If it fails, its own last words are the reason."""
-    done = subprocess.run(
+    done: subprocess.CompletedProcess[str] = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options
     )
     if done.returncode:
