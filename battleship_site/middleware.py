@@ -94,10 +94,10 @@ def refuse_early(get_response: Handler) -> Handler:
 
 
 def log_actions(get_response: Handler) -> Handler:
-    """Log one line for each POST. Pages and polls are too many to log."""
+    """Log one line for each POST. Pages, polls and countdowns are too many to log."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method != "POST":
+        if request.method != "POST" or request.path_info.endswith("/due/"):
             return get_response(request)
         started = time.monotonic()
         response = get_response(request)

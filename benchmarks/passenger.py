@@ -95,7 +95,7 @@ class Phone:
             if ask_at <= time.time():
                 late = time.time() - self.due[max(self.due)]
                 ask_at = time.time() + max(late, 1)
-                self._ask("POST", "due/")
+                self._ask("POST", f"due/?revision={revision}")
             answer = self._ask("GET", f"live/?after={revision}")
             poll_at = time.time() + (int(answer.headers["X-Poll-Wait"]) / 1000 if answer else 1)
             if answer and answer.status == http.HTTPStatus.OK:

@@ -24,6 +24,8 @@ def clock(request: HttpRequest) -> HttpResponse:
 @require_POST
 @public_page
 def do_due_work(request: HttpRequest, session: Session) -> HttpResponse:
-    if not due.keeping_time.is_set():
+    """A whole crowd asks at once. Those who come after the first need only catch up."""
+    is_behind = request.GET.get("revision") not in (None, str(session.revision))
+    if not (due.keeping_time.is_set() or is_behind):
         due.do_due_work(session)
     return HttpResponse(status=204)

@@ -45,7 +45,8 @@ function askForDueWork(moment) {
   if (keepsTime || document.hidden || (moment === lastAsked && serverNow() < askAgainAt)) return;
   lastAsked = moment;
   askAgainAt = serverNow() + Math.max(serverNow() - moment, SECOND_MS);
-  fetch(dueUrl, { method: "POST" }).then(
+  const { revision } = JSON.parse(document.getElementById("feed").dataset.state);
+  fetch(`${dueUrl}?revision=${revision}`, { method: "POST" }).then(
     () => document.dispatchEvent(new Event("due-work-done")),
     () => (askAgainAt = serverNow() + ASK_AGAIN_MS),
   );

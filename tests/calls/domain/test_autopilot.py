@@ -201,6 +201,19 @@ def test_without_serve_a_page_has_its_own_session_brought_up_to_date(
     assert (session.calls.count(), other.calls.count()) == (1, 0)
 
 
+def test_only_the_first_page_of_a_crowd_costs_a_search_for_due_work(
+    client, host, still_clock, django_assert_num_queries
+):
+    session = flying(host)
+    session.refresh_from_db()
+    address = f"/g/{session.code}/due/?revision={session.revision}"
+    still_clock.shift(10)
+    client.post(address)
+    assert session.calls.count() == 1
+    with django_assert_num_queries(1):
+        assert client.post(address).status_code == 204
+
+
 @pytest.mark.both_databases
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("lives", [5, 17])
