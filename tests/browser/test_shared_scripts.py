@@ -48,19 +48,22 @@ def test_offline_goes_as_soon_as_the_server_answers(devices, shared_server):
     expect(page.locator("#offline")).to_be_hidden()
 
 
-def test_a_dashboard_that_is_no_longer_ones_own_says_so(devices, shared_server):
+def test_a_hosts_open_pages_say_when_the_game_is_no_longer_theirs(devices, shared_server):
     game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
     slug = shared_server.python(
         "from accounts.models import User;"
         "print(User.objects.create_user('stand-in', password='second watch').slug)"
     )
     game.act("cohosts", host=slug)
-    page = sign_in(devices.laptop(shared_server), "stand-in", "second watch")
-    page.goto(f"/organize/{game.code}/")
+    laptop = sign_in(devices.laptop(shared_server), "stand-in", "second watch").context
+    pages = {path: laptop.new_page() for path in ("", "log/", "players/", "destinations/")}
+    for path, page in pages.items():
+        page.goto(f"/organize/{game.code}/{path}")
 
     game.act(f"cohosts/{slug}/remove")
 
-    expect(page.locator("main")).to_contain_text("or are one no longer")
+    for page in pages.values():
+        expect(page.locator("main")).to_contain_text("or are one no longer")
 
 
 def test_a_hosts_banner_leads_to_the_next_dashboard(devices, shared_server):
