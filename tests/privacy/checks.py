@@ -131,7 +131,9 @@ def headers(visit):
     response = visit.response
     policy = response.get("Content-Security-Policy", "")
     directives = {each.strip() for each in policy.split(";")}
-    if not directives >= {"default-src 'none'", "script-src 'self'", "style-src 'self'"}:
+    # A policy that names no source of scripts or styles, as the feed's does, allows none.
+    code = {each for each in directives if each.startswith(("script-src", "style-src"))}
+    if "default-src 'none'" not in directives or code - {"script-src 'self'", "style-src 'self'"}:
         yield f"has the policy {policy!r}"
     private = not ROUTES[visit.request.route].may_be_kept or response.cookies
     if private and "no-store" not in response.get("Cache-Control", ""):
