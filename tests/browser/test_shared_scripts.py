@@ -73,7 +73,7 @@ def test_a_hosts_banner_leads_to_the_next_dashboard(devices, shared_server):
 
     successor = game.attempt("restart", reason="Static.").headers["Location"]
 
-    banner = page.locator("#alerts").get_by_role("link", name="Go to the restart, game")
+    banner = page.locator("#next-step").get_by_role("link", name="Go to the restart, game")
     expect(banner).to_have_attribute("href", successor)
 
 
