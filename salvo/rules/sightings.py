@@ -4,7 +4,7 @@
 out from it can give a secret away.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
@@ -71,10 +71,7 @@ class Sightings:
         may_be_wrecks = [
             berth for berth in _berths(self.size) if berth <= hits and self._sank_unsaid(berth)
         ]
-        left_over = set(hits.difference(*may_be_wrecks))
-        for berths in _overlapping(may_be_wrecks):
-            left_over |= _left_over(berths, self._room)
-        return self._room & left_over
+        return self._room & _left_over(hits, may_be_wrecks, self._room)
 
     @cached_property
     def _first_hit_in(self) -> Mapping[Coordinate, int]:
@@ -110,7 +107,35 @@ def _berths(size: int) -> list[Cells]:
     return berths
 
 
-def _overlapping(berths: Iterable[Cells]) -> Iterator[list[Cells]]:
+def _left_over(hits: Cells, berths: Iterable[Cells], room: Cells) -> Cells:
+    """The hits that stay uncovered in any of the best ways to lay ships in these berths."""
+
+    def cost(left: Cells) -> int:
+        # A hit with no room for a ship afloat must have sunk, so covering it outweighs all else.
+        return len(left) + len(hits) * len(left - room)
+
+    def best(cells: Cells, berths: Iterable[Cells]) -> tuple[int, Cells]:
+        """The least cost, and every cell that some way of reaching it leaves uncovered."""
+        fitting = [berth for berth in berths if berth <= cells]
+        loose = cells.difference(*fitting)
+        parts = [(cost(loose), loose), *map(best_of_group, _overlapping(fitting))]
+        return sum(each for each, _ in parts), loose.union(*(left for _, left in parts))
+
+    @cache
+    def best_of_group(group: frozenset[Cells]) -> tuple[int, Cells]:
+        """Tries each fate of the middle cell, which tends to break the rest into small groups."""
+        cells = frozenset().union(*group)
+        middle = frozenset({sorted(cells)[len(cells) // 2]})
+        rest, left = best(cells - middle, group)
+        ways = [(rest + cost(middle), left | middle)]
+        ways += [best(cells - berth, group) for berth in group if middle <= berth]
+        least = min(each for each, _ in ways)
+        return least, frozenset().union(*(left for each, left in ways if each == least))
+
+    return best(hits, berths)[1]
+
+
+def _overlapping(berths: Iterable[Cells]) -> Iterator[frozenset[Cells]]:
     """The berths in groups, no two of which share a cell."""
     waiting = set(berths)
     while waiting:
@@ -119,28 +144,4 @@ def _overlapping(berths: Iterable[Cells]) -> Iterator[list[Cells]]:
             found = {other for other in waiting if not other.isdisjoint(berth)}
             waiting -= found
             group += found
-        yield group
-
-
-def _left_over(berths: Collection[Cells], room: Cells) -> Cells:
-    """The cells that stay uncovered in any of the best ways to lay ships in these berths.
-
-    Covering a cell that has no room for a ship afloat comes before covering any other.
-    """
-    starting_at: dict[Coordinate, list[Cells]] = {}
-    for berth in berths:
-        starting_at.setdefault(min(berth), []).append(berth)
-
-    @cache
-    def best(cells: Cells) -> tuple[tuple[int, int], Cells]:
-        """How many cells stay uncovered, first those with no room and then all, and which."""
-        if not cells:
-            return (0, 0), cells
-        first = min(cells)
-        (stranded, count), left = best(cells - {first})
-        ways = [((stranded + (first not in room), count + 1), left | {first})]
-        ways += [best(cells - berth) for berth in starting_at.get(first, ()) if berth <= cells]
-        least = min(cost for cost, _left in ways)
-        return least, frozenset().union(*(left for cost, left in ways if cost == least))
-
-    return best(frozenset().union(*berths))[1]
+        yield frozenset(group)
