@@ -61,6 +61,7 @@ window.catalogue = {
 "Copy": "Kopieren",
 "Copy it by hand": "Bitte von Hand kopieren",
 "Correction: call %(number)s, %(coordinate)s, is withdrawn.": "Korrektur: Ansage %(number)s, %(coordinate)s, ist zurückgenommen.",
+"Erase all your pencil marks?": "Alle deine Markierungen löschen?",
 "Fire %(cell)s earlier": "%(cell)s früher abfeuern",
 "HIT": "TREFFER",
 "It’s a tie for first place.": "Gleichstand auf dem ersten Platz.",
@@ -110,9 +111,14 @@ window.catalogue = {
 "call %(number)s": "Ansage %(number)s",
 "hit": "Treffer",
 "hit %(name)s": "traf %(name)s",
+"in the chosen round": "in der gewählten Runde",
 "latest": "zuletzt",
 "miss": "Wasser",
+"no room for a ship afloat": "kein Platz für ein unversenktes Schiff",
+"pencilled: maybe a ship": "markiert: vielleicht ein Schiff",
+"pencilled: ruled out": "markiert: ausgeschlossen",
 "sunk": "versenkt",
 "your aim": "dein Ziel",
-"your mark: %(result)s, not called": "deine Markierung: %(result)s, nicht angesagt"
+"your mark: %(result)s, not called": "deine Markierung: %(result)s, nicht angesagt",
+"your shot %(number)s": "dein Schuss %(number)s"
 };

@@ -65,6 +65,7 @@ window.catalogue = {
 "Copy": "Copiar",
 "Copy it by hand": "Cópialo a mano",
 "Correction: call %(number)s, %(coordinate)s, is withdrawn.": "Corrección: se anula la llamada %(number)s, %(coordinate)s.",
+"Erase all your pencil marks?": "¿Borrar todas tus marcas a lápiz?",
 "Fire %(cell)s earlier": "Adelantar el disparo a %(cell)s",
 "HIT": "TOCADO",
 "It’s a tie for first place.": "Hay empate en el primer puesto.",
@@ -110,9 +111,14 @@ window.catalogue = {
 "call %(number)s": "llamada %(number)s",
 "hit": "tocado",
 "hit %(name)s": "tocó a %(name)s",
+"in the chosen round": "en la ronda elegida",
 "latest": "última",
 "miss": "agua",
+"no room for a ship afloat": "no cabe un barco a flote",
+"pencilled: maybe a ship": "a lápiz: quizá un barco",
+"pencilled: ruled out": "a lápiz: descartada",
 "sunk": "hundido",
 "your aim": "tu objetivo",
-"your mark: %(result)s, not called": "tu marca: %(result)s, sin cantar"
+"your mark: %(result)s, not called": "tu marca: %(result)s, sin cantar",
+"your shot %(number)s": "tu disparo %(number)s"
 };
