@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.rig.games import Game
+from tests.support.accessibility import axe_faults
 from tests.support.night import ALL_CELLS, Phone
 
 
@@ -130,6 +131,8 @@ def test_any_rival_can_be_hunted_and_the_hunt_follows_the_calls(devices, shared_
 
     expect(ada.cell(second)).to_contain_text("hit Rival 09")
     assert ada.cells("[data-struck]") == sorted([first, second], key=ALL_CELLS.index)
+    expect(ada.page.locator("#flash")).to_have_count(0)
+    assert list(axe_faults(ada.page)) == []
     ada.page.get_by_role("button", name="Rival 09", pressed=True).tap()
     assert ada.cells("[data-struck]") == []
 
