@@ -156,7 +156,7 @@ def test_the_checks_notice_a_fault(site, devices):
     page = devices.phone(site, **NARROW)
     page.goto("/")
     assert axe_faults(page) == []
-    page.eval_on_selector("h1", "h1 => { h1.style.color = '#aaa'; h1.style.width = '12rem'; }")
+    page.eval_on_selector("h1", "h1 => { h1.style.color = '#456'; h1.style.width = '12rem'; }")
     page.eval_on_selector("label", "label => label.remove()")
 
     assert [fault.split()[-1] for fault in overflow_faults(page)] == ["200%"]
