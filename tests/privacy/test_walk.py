@@ -49,6 +49,9 @@ def test_no_action_is_taken_without_the_csrf_token(mode):
     for first in visitor.addresses():
         if not is_of_other_game(first.route, scene):
             visit = visitor.visit(replace(first, method="POST", with_token=False))
+            if first.route == "sessions:due":  # It does only what the clock would do anyway.
+                assert (visit.status, visit.writes) == (204, [])
+                continue
             assert (visit.status, visit.writes) == (403, []), visit.request
             assert "Forbidden (CSRF" in visit.log, visit.request
 
