@@ -76,6 +76,10 @@ def _calls_of(visitors: list[Visitor]) -> int:
     return sum(len(visitor.page.state["game"]["calls"]) for visitor in visitors)
 
 
+def _spread(delays: list[float]) -> str:
+    return f"median {ms(percentile(delays, 50))}, p99 {ms(percentile(delays, 99))}"
+
+
 async def _measure(sites: Sites, arguments: argparse.Namespace) -> list[Row]:
     server, crowd = (
         sites.of_this_checkout(DJANGO_SETTINGS_MODULE="benchmarks.live.settings"),
@@ -85,20 +89,20 @@ async def _measure(sites: Sites, arguments: argparse.Namespace) -> list[Row]:
         await game.register()
         await game.lock()
         await _delays(game, 2)
-        alone = percentile(await _delays(game, arguments.calls), 99)
+        alone = await _delays(game, arguments.calls)
         visitors = await _visit(server, arguments.tryouts, crowd)
         began, made = time.perf_counter(), _calls_of(visitors)
-        beside = percentile(await _delays(game, arguments.calls), 99)
+        beside = await _delays(game, arguments.calls)
         pace = len(visitors) * (time.perf_counter() - began) / max(_calls_of(visitors) - made, 1)
         for visitor in visitors:
             visitor.leave()
     errors = [*crowd.errors, *game.figures.errors]
     errors += [line for line in server.log.splitlines() if " ERROR " in line]
-    ratio = beside / alone
+    ratio = percentile(beside, 99) / percentile(alone, 99)
     return [
-        Row("call to phone, p99, alone", ms(alone)),
-        Row(f"with {len(visitors)} try-outs running", ms(beside)),
-        Row("against alone", f"{ratio:.2f} times", f"within {_TARGET}", ratio <= _TARGET),
+        Row("call to phone, alone", _spread(alone)),
+        Row(f"with {len(visitors)} try-outs running", _spread(beside)),
+        Row("p99 against alone", f"{ratio:.2f} times", f"within {_TARGET}", ratio <= _TARGET),
         Row("between a try-out's calls, meant to be 5 s", f"{pace:.1f} s"),
         Row("errors", "; ".join(errors) or "none", "none", not errors),
     ]

@@ -29,7 +29,9 @@ def table_by_the_rules(nights):
         for name, bonus in zip(night, [10, 6, 4, 3, 2, 1], strict=False):
             points[name] += 1 + bonus
             played[name] += 1
-    order = sorted(points, key=lambda name: (-points[name], -wins[name], name))
+    taken = Counter((name, place) for night in nights for place, name in enumerate(night))
+    countback = {name: [-taken[name, place] for place in range(6)] for name in points}
+    order = sorted(points, key=lambda name: (-points[name], countback[name], name))
     return [(name, played[name], wins[name], points[name]) for name in order]
 
 
