@@ -95,7 +95,7 @@ def _status_of_page(request, scene):
         case "calls:fleet":
             return 200 if is_sunk and is_closed else 403
         case "calls:rival":
-            return 200 if scene.kind == "fire" and scene.stage != "lobby" else 403
+            return 200 if scene.kind == "fire" and scene.stage in STAGES[1:] else 403
         case "calls:call" if scene.kind == "fire":
             return 422
         case "calls:call" if scene.kind == "short" and "coordinate" in request.path:
