@@ -30,6 +30,30 @@ def tap(page, box):
     page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
+@pytest.mark.parametrize("form", ["/organize/new/", "/organize/new/practice/", "/series/new/"])
+def test_a_game_is_made_and_locked_without_scrolling(devices, shared_server, form):
+    page = sign_in(devices.phone(shared_server))
+
+    def press(words):
+        button = page.get_by_text(words)
+        expect(button).to_be_visible()
+        assert button.evaluate_all(OUT_OF_SIGHT) == []
+        place = button.bounding_box()
+        page.locator("footer a").last.focus()
+        assert page.locator(":focus").evaluate("e => e.getBoundingClientRect().bottom") < place["y"]
+        with page.expect_navigation():
+            tap(page, place)
+
+    page.goto(form)
+    if "practice" not in form:
+        page.locator("[name=title]").fill("Friday net")
+    press("Create the")
+    if "series" in form:
+        page.get_by_role("button", name="Open the next game").tap()
+    press("Lock and start")
+    expect(page.locator(".invite")).to_have_count(0)
+
+
 @pytest.mark.parametrize(
     "fields",
     [
