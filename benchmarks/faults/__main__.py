@@ -6,11 +6,11 @@ import tempfile
 from contextlib import ExitStack
 
 from benchmarks.faults.actors import Fault
-from benchmarks.faults.run import FaultRun
+from benchmarks.faults.run import ENV, FaultRun
 from benchmarks.rig.postgres import Cluster
 from benchmarks.rig.server import Server
 
-_FATES = ("acknowledged", "cut off, whole", "cut off, absent")
+_FATES = ("acknowledged", "cut off, whole", "cut off, absent", "sent again")
 
 
 def main() -> int:
@@ -21,8 +21,8 @@ def main() -> int:
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(durable=True)) if arguments.postgresql else None
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        server = Server(folder, database_url=cluster.new_database() if cluster else None)
-        run = FaultRun(stack.enter_context(server))
+        server = Server(folder, database_url=cluster.new_database() if cluster else None, env=ENV)
+        run = stack.enter_context(FaultRun(stack.enter_context(server)))
         for kill in range(1, arguments.kills + 1):
             try:
                 run.kill_once()
@@ -31,9 +31,9 @@ def main() -> int:
                 return 1
     print(f"{arguments.kills} kills: nothing acknowledged was lost, and nothing was half done.\n")
     tally = run.tally()
-    print(f"{'':8}" + "".join(f"{fate:>17}" for fate in _FATES))
-    for kind in ("join", "call", "undo", "resolve"):
-        print(f"{kind:8}" + "".join(f"{tally[kind, fate]:>17}" for fate in _FATES))
+    print(f"{'':18}" + "".join(f"{fate:>17}" for fate in _FATES))
+    for kind in sorted({kind for kind, _ in tally}):
+        print(f"{kind:18}" + "".join(f"{tally[kind, fate]:>17}" for fate in _FATES))
     return 0
 
 

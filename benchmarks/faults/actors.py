@@ -65,14 +65,17 @@ class Actor:
         record = self.game.record()
         found = self.steps_in(record)
         if step := self.in_doubt:
-            happened = found == [*self.steps, step]
-            self.tally[step[0], "cut off, whole" if happened else "cut off, absent"] += 1
-            self.steps += [step] * happened
-            self.in_doubt = None
+            self.settle(step, happened=found == [*self.steps, step])
         expect(f"The steps of game {self.game.code}", found, self.steps)
         logged = Counter(line["action"] for line in record["log"])
         expect("Outcomes in the log", logged["outcome"], len(record["outcome_history"]))
         self.check_whole(record, logged)
+
+    def settle(self, step: Step, *, happened: bool) -> None:
+        """Note the fate of the step whose answer the kill cut off."""
+        self.tally[step[0], "cut off, whole" if happened else "cut off, absent"] += 1
+        self.steps += [step] * happened
+        self.in_doubt = None
 
     def revision(self) -> int:
         return int(self.game.feed().headers["X-Revision"])

@@ -4,10 +4,18 @@ import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from benchmarks.faults.actors import Actor, Crowd, Moderator, Organizer, expect
+from benchmarks.faults.unattended import AbsentHost, Gunners, Subscribers
+from benchmarks.rig.games import NAMES
+from benchmarks.rig.push import PushService
 from benchmarks.rig.sql import query
+
+# The server must run with this, so that it may send to the stand-ins on loopback.
+ENV = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
 
 _LOOSE_ENDS = {
     "Seats with no entry": (
@@ -19,14 +27,26 @@ _LOOSE_ENDS = {
     "Published rounds left open": (
         "salvo_round WHERE is_open AND id IN (SELECT round_id FROM salvo_publication)"
     ),
+    "Aims still held at a called cell": (
+        "calls_aim JOIN calls_call USING (session_id) WHERE cell = coordinate"
+    ),
 }
 
 
-class FaultRun:
+class FaultRun(ExitStack):
+    """`with FaultRun(server) as run:` sets up the games, and a push service for each subscriber."""
+
     def __init__(self, server: Any, seed: int = 1) -> None:
+        super().__init__()
         self._server, self._chance = server, random.Random(seed)
         cast: list[type[Actor]] = [Crowd, Organizer, Organizer, Moderator, Moderator]
+        cast += [AbsentHost, Gunners]
         self._actors = [role(server, random.Random(self._chance.random())) for role in cast]
+        services = [self.enter_context(PushService()) for _ in NAMES]
+        for service in services:
+            # A slow answer lets some kills land in the middle of a delivery.
+            service.before_answer = partial(time.sleep, 0.1)
+        self._actors.append(Subscribers(server, self._chance, services))
 
     def kill_once(self) -> None:
         """Raises `Fault` if anything was lost or left half done."""
@@ -36,10 +56,13 @@ class FaultRun:
             # However slow the machine, play is under way before the moment is drawn.
             while self.tally().total() < before + 10 and not any(job.done() for job in acting):
                 time.sleep(0.01)
-            time.sleep(self._chance.uniform(0, 0.5))
+            # The site looks for due work every second, so any moment of that cycle may be drawn.
+            time.sleep(self._chance.uniform(0, 1.2))
             self._server.kill()
         for job in acting:
             job.result()
+        # This skips the half minute for which a dead worker keeps its destinations.
+        query(self._server, "UPDATE outbox_destination SET leased_to = '', leased_until = NULL")
         self._server.start()
         self.check()
 
