@@ -1,8 +1,9 @@
 """Every release's site opens whole in this one, upgraded in place or moved to PostgreSQL."""
 
+import csv
 import json
 import shutil
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -10,25 +11,31 @@ from battleship_site import __version__
 from battleship_site.backups import seal
 from battleship_site.cli import main
 from benchmarks.rig.games import NAMES, Game
+from benchmarks.rig.push import PushService
 from benchmarks.rig.sql import query
 from tests.battleship_site.guards import assert_history_is_guarded
 from tests.outbox.stand_ins import Bot
-from tests.releases import archives, club
+from tests.releases import archives, club, unattended
 from tests.support.server import Server, wait_until
 
 ARCHIVES = sorted(archives.FOLDER.glob("*.zip"), reverse=True)
 # Each case is an archive and whether it moves to PostgreSQL. None is made as this release's is.
 CASES = {
     **{f"{archive.stem} upgraded in place": (archive, False) for archive in ARCHIVES},
-    f"{ARCHIVES[-1].stem} moved to PostgreSQL": (ARCHIVES[-1], True),
+    **{f"{archive.stem} moved to PostgreSQL": (archive, True) for archive in ARCHIVES},
     "made now and moved to PostgreSQL": (None, True),
 }
 _EVERY = [
     pytest.param(name, marks=[pytest.mark.slow] * is_moved) for name, (_, is_moved) in CASES.items()
 ]
-since_1_1 = pytest.mark.parametrize(
-    "site", [each for each in _EVERY if not each.values[0].startswith("1.0.0")], indirect=True
-)
+
+
+def _except(release):
+    cases = [each for each in _EVERY if not each.values[0].startswith(release)]
+    return pytest.mark.parametrize("site", cases, indirect=True)
+
+
+since_1_1, since_2_0 = _except("1.0."), _except("1.")
 
 
 class OldSite:
@@ -57,8 +64,14 @@ def bot():
         yield listening
 
 
+@pytest.fixture(scope="module")
+def push_service():
+    with PushService() as listening:
+        yield listening
+
+
 @pytest.fixture(scope="module", params=_EVERY)
-def site(request, bot, tmp_path_factory):
+def site(request, bot, push_service, tmp_path_factory):
     archive, is_moved = CASES[request.param]
     local = {"BATTLESHIP_PRIVATE_DESTINATIONS": "1"}
     folder = tmp_path_factory.mktemp("release")
@@ -66,7 +79,7 @@ def site(request, bot, tmp_path_factory):
     url = request.getfixturevalue("postgres").new_database() if is_moved else None
     server = Server(folder, env=local, database_url=url)
     # The archive's deadlines and schedules must stand where they did, however old it grows.
-    server.move_clock(archives.last_moment(witness) + timedelta(minutes=10))
+    server.move_clock(archives.last_moment(witness) + timedelta(minutes=1))
     if not is_moved:
         server.data_dir.mkdir()
         seal.remove(shutil.copy(backup, server.data_dir / "battleship.sqlite3"))
@@ -75,9 +88,12 @@ def site(request, bot, tmp_path_factory):
         assert done.returncode == 0, done.stderr
     if "club" in witness:
         # The bot that the archive knew is long gone, and its port may now be anybody's.
-        query(server, f"UPDATE outbox_destination SET url = '{bot.url}'")
+        query(server, f"UPDATE outbox_destination SET url = '{bot.url}' WHERE kind = 'webhook'")
         bot.forget()
         bot.secret = witness["club"]["signing_secret"]
+    if "salvo with a subscriber" in witness["games"]:
+        query(server, f"UPDATE outbox_subscription SET endpoint = '{push_service.url}'")
+        push_service.bodies.clear()
     with server:
         yield OldSite(server, witness)
     assert "ERROR" not in server.log
@@ -100,6 +116,13 @@ def without_new_fields(now, then):
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return [without_new_fields(*pair) for pair in zip(now, then, strict=True)]
     return now
+
+
+def let_the_autopilot_call(game):
+    made = len(game.state()["game"]["calls"])
+    game.act("autopilot", seconds=1)
+    wait_until(lambda: len(game.state()["game"]["calls"]) > made, "the autopilot's call")
+    game.act("autopilot", seconds=0)
 
 
 def test_this_release_has_an_archive():
@@ -163,6 +186,7 @@ def test_a_radio_game_is_played_to_its_end(site, assert_verifies):
     game = site.games["running radio"]
     game.act("verify", name="Eve")
     game.act("undo")
+    let_the_autopilot_call(game)
     game.play_out()
     game.act("close")
     record = game.record()
@@ -219,11 +243,29 @@ def test_a_season_that_ended_under_1_1_0_is_stored_as_that_release_showed_it(sit
 
 
 @since_1_1
-def test_a_series_plays_its_next_night_on_the_same_phones(site):
+def test_a_series_plays_on_with_the_same_phones_and_ends_its_season(site, assert_verifies):
     phones = site.games["second season's night"].players
     assert club.next_night(site.admin, phones).record()["lives"] == 1
     table = site.admin.get(f"/s/{club.SERIES}/standings.json").json()["standings"]
     assert {row["name"]: row["played"] for row in table} == dict.fromkeys(NAMES, 3)
+
+    site.admin.submit(f"/series/{club.SERIES}/settings/", {"options-lives": 5, "options-fire": 1})
+    game = club.open_night(site.admin, phones)
+    target = min(set(game.fleet_of("Cy")) - set(game.fleet_of("Dee")))
+    game.play("Dee", "aim", cell=target)
+    let_the_autopilot_call(game)
+    game.play_out()
+    game.act("close")
+    record = game.record()
+    assert (record["calls"][0], record["outcome"]["top_gunners"]) == (target, ["Dee"])
+    assert_verifies(record)
+
+    table = f"/series/{club.SERIES}/seasons/2/standings.csv"
+    last_seen = site.admin.get(table).text
+    club.end_season(site.admin, name="Spring")
+    assert site.admin.get(table).text == last_seen
+    assert [row["Played"] for row in csv.DictReader(last_seen.splitlines())] == ["4"] * len(NAMES)
+    assert site.admin.get(f"/s/{club.SERIES}/standings.json").json()["standings"] == []
 
 
 @since_1_1
@@ -254,3 +296,29 @@ def test_salvos_house_rules_still_hold(site, assert_verifies):
     assert record["house_rules"] == site.records["salvo with house rules"]["house_rules"]
     assert "announced_sinkings" in json.dumps(record["house_rules"])
     assert_verifies(record)
+
+
+@since_2_0
+def test_a_series_keeps_its_scale_and_its_stored_season(site):
+    page = f"/series/{club.SERIES}/"
+    assert site.admin.get(f"{page}scale/").form("scale/").items() >= club.SCALE.items()
+    stored = site.admin.get(f"{page}seasons/1/standings.csv").text
+    assert stored == site.witness["club"]["first_season"]
+
+
+@since_2_0
+def test_the_autopilot_goes_on_and_fires_the_aim_that_was_held(site, assert_verifies):
+    game, (first,) = site.games["fired on autopilot"], site.records["fired on autopilot"]["moves"]
+    site.server.move_clock(datetime.fromisoformat(first["at"]) + unattended.PACE)
+    (second,) = wait_until(lambda: game.record()["moves"][1:], "the autopilot's call")
+    assert (second["gunner"], second["coordinate"]) == unattended.HELD_AIM
+    game.play_out()
+    game.act("close")
+    assert_verifies(game.record())
+
+
+@since_2_0
+def test_a_subscribed_phone_is_still_notified(site, push_service):
+    site.games["salvo with a subscriber"].act("resolve")
+    (message,) = wait_until(push_service.messages, "the notification")
+    assert "Round 1 is published" in message

@@ -15,7 +15,7 @@ from benchmarks.rig.games import CELLS, NAMES, Game
 from benchmarks.rig.listener import Listener
 from benchmarks.rig.server import ADMIN_PASSWORD, ADMIN_USER, ROOT, Server
 from benchmarks.rig.sql import query
-from tests.releases import club
+from tests.releases import club, unattended
 
 FOLDER = ROOT / "tests" / "data" / "releases"
 
@@ -48,7 +48,8 @@ def make(archive: Path) -> Path:
         host = server.admin()
         games = _play(server, host)
         later_games, known = club.play(server, host, bot)
-        witness = _witness(server, games | later_games) | {"club": known}
+        games |= later_games | unattended.play(server, host)
+        witness = _witness(server, games) | {"club": known}
         done = server.run("backup", _BACKUP)
         assert done.returncode == 0, done.stderr
         with ZipFile(archive, "x", ZIP_LZMA) as files:

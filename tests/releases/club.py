@@ -11,6 +11,7 @@ from benchmarks.rig.sql import query
 
 SERIES = "HARBOUR"
 PAPER_PLAYER = "Grandad"
+SCALE = {"scale": "25 18 15", "best_nights": "8"}
 
 
 def play(server: Server, host: Client, bot: Listener) -> tuple[dict[str, Game], dict[str, Any]]:
@@ -22,22 +23,35 @@ def play(server: Server, host: Client, bot: Listener) -> tuple[dict[str, Game], 
     unsent = "SELECT id FROM outbox_delivery WHERE state = 'waiting'"
     wait_until(lambda: not query(server, unsent), "the deliveries to be noted")
     ((secret,),) = query(server, "SELECT signing_secret FROM outbox_destination")
+    host.submit(f"/series/{SERIES}/scale/", SCALE)
     return games, {
+        "first_season": host.get(f"/series/{SERIES}/seasons/1/standings.csv").text,
         "standings": host.get(f"/s/{SERIES}/standings.json").json(),
         "signing_secret": secret,
         "delivered": _heard(bot, "id"),
     }
 
 
-def next_night(host: Client, players: dict[str, Client]) -> Game:
+def open_night(host: Client, players: dict[str, Client]) -> Game:
+    """The series' next game, locked."""
     dashboard = _post(host, f"/series/{SERIES}/next/").headers["Location"]
     game = Game(host, dashboard.split("/")[2], players)
     for name in players:
         game.play(name, "join", name=name)
     game.act("lock")
+    return game
+
+
+def next_night(host: Client, players: dict[str, Client]) -> Game:
+    game = open_night(host, players)
     game.play_out()
     game.act("close")
     return game
+
+
+def end_season(host: Client, **fields: str) -> None:
+    end = f"/series/{SERIES}/seasons/end/"
+    _post(host, end, **host.get(end).form(end) | fields)
 
 
 def _heard(bot: Listener, field: str) -> list[str]:
@@ -55,8 +69,7 @@ def _series(server: Server, host: Client) -> dict[str, Game]:
     page, phones = f"/series/{SERIES}/", {name: server.client() for name in NAMES}
     _post(host, "/series/new/", title="Harbour nights", code=SERIES, mode="radio", lives=1)
     nights = {"first season's night": next_night(host, dict(phones))}
-    end = f"{page}seasons/end/"
-    _post(host, end, **host.get(end).form(end) | {"name": "Winter", "prize": "A mug"})
+    end_season(host, name="Winter", prize="A mug")
     nights["second season's night"] = next_night(host, dict(phones))
     del phones["Ada"]
     nights["night under a new name"] = next_night(host, phones | {"Ada L": server.client()})
