@@ -19,7 +19,9 @@ class SlowLine:
         self._target, self._rng, self._delays = ("127.0.0.1", server.port), rng, delays
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._is_lagging, self._clear_at = False, 0
-        self.public_url = f"http://{HOST_NAME}:{self._listener.getsockname()[1]}"
+        self._is_cut, self._connections = False, []
+        port = self._listener.getsockname()[1]
+        self.url, self.public_url = f"http://127.0.0.1:{port}", f"http://{HOST_NAME}:{port}"
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
@@ -40,11 +42,27 @@ class SlowLine:
             self._is_lagging = False
             time.sleep(max(0, self._clear_at - time.monotonic()))
 
+    @contextlib.contextmanager
+    def cut(self):
+        """Every connection is dropped, and so is each new one."""
+        self._is_cut = True
+        for browser in self._connections:
+            with contextlib.suppress(OSError):
+                browser.shutdown(socket.SHUT_RDWR)
+        try:
+            yield
+        finally:
+            self._is_cut = False
+
     def _accept(self):
         with contextlib.suppress(OSError):
             while True:
                 browser, _ = self._listener.accept()
-                threading.Thread(target=self._relay, args=[browser], daemon=True).start()
+                self._connections.append(browser)
+                if self._is_cut:
+                    browser.close()
+                else:
+                    threading.Thread(target=self._relay, args=[browser], daemon=True).start()
 
     def _relay(self, browser):
         with browser, socket.create_connection(self._target) as server:
