@@ -153,12 +153,13 @@ class Subscribers(Actor):
 
     def __init__(self, server: Any, chance: random.Random, services: Sequence[PushService]) -> None:
         self.services = services
-        self.repeats = [0] * len(services)
         super().__init__(server, chance)
 
     def new_game(self) -> Any:
         game = Game.start(self.server, self.host, "salvo")
+        self.counted = [Counter[int]() for _ in self.services]
         for phone, service in zip(game.players.values(), self.services, strict=True):
+            service.bodies.clear()
             service.subscribe(phone)
         return game
 
@@ -174,15 +175,20 @@ class Subscribers(Actor):
     def check_whole(self, record: Record, logged: Counter[str]) -> None:
         """A kill between a push service's answer and the commit may repeat one message, once."""
         _eventually(self._all_were_notified, f"The notifications of round {len(self.steps)}")
-        for index, service in enumerate(self.services):
-            rounds = _rounds_heard(service)
-            expect("Rounds notified", set(rounds), set(range(1, len(self.steps) + 1)))
-            repeats = len(rounds) - len(self.steps)
-            if repeats > self.repeats[index] + 1:
-                raise Fault(f"One kill repeated several notifications: {rounds}")
-            self.repeats[index] = repeats
-        self.tally["notification", "acknowledged"] = len(self.steps) * len(self.services)
-        self.tally["notification", "sent again"] = sum(self.repeats)
+        unsent = "SELECT id FROM outbox_delivery WHERE state = 'waiting'"
+        _eventually(lambda: not query(self.server, unsent), "The end of the queue")
+        for service, counted in zip(self.services, self.counted, strict=True):
+            heard = Counter(_rounds_heard(service))
+            expect("Rounds notified", set(heard), set(range(1, len(self.steps) + 1)))
+            new = len(heard) - len(counted)
+            if (repeats := heard.total() - counted.total() - new) > 1:
+                raise Fault(f"One kill repeated several notifications: {heard}")
+            self.tally["notification", "acknowledged"] += new
+            self.tally["notification", "sent again"] += repeats
+            counted |= heard
+        # Those who send no orders fire at random, and a player who is sunk hears no more.
+        if len(self.steps) >= 3:
+            self.begin()
 
     def _all_were_notified(self) -> bool:
         latest = len(self.steps)
