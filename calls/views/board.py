@@ -90,7 +90,7 @@ def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
         "grid": render_grid(_("Your fleet"), ships=damage.fleet.ships),
         "claim_words": on_air.claim(entry),
     }
-    return render(request, "calls/card.html", context)
+    return render(request, "calls/own_card.html", context)
 
 
 @require_safe

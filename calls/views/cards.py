@@ -29,7 +29,7 @@ def cards(request: HttpRequest, session: Session, host: User) -> HttpResponse:
             "format": Format.of(session.options),
             "cards": [card_of(session, entry) for entry in entries],
         }
-        return render(request, "calls/cards.html", context)
+        return render(request, "calls/paper_cards.html", context)
     return _list(request, session, str(attempt.refusal))
 
 
