@@ -13,7 +13,7 @@ from common.words import list_words, number, without_pings
 from series.domain.dates import what_is_on_in
 from series.domain.table import Row, Table, ledger_of
 from series.models import Series
-from series.rules.points import deciding_place
+from series.rules.tie_breaks import deciding_place
 
 _PLACES_ON_AIR = 5
 _ROWS_PASTED = 10

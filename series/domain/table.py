@@ -17,15 +17,8 @@ from common.snapshot import snapshot
 from series.domain import lookups
 from series.domain.nights import SeriesNight, read_nights
 from series.models import BLANK_NAME, Adjustment, FinalRow, Merge, Season, Series
-from series.rules.points import (
-    Finishes,
-    Score,
-    add_up,
-    by_player,
-    deciding_finishes,
-    player_of,
-    rank,
-)
+from series.rules.points import Finishes, Score, add_up, by_player, player_of
+from series.rules.tie_breaks import deciding_finishes, rank
 from sessions_app.models import Session
 from sessions_app.models.listing import SessionQuerySet
 from sessions_app.rules.names import exact_fold, fold_name

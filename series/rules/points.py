@@ -1,11 +1,8 @@
-"""What a night is worth, and the order of the table (R22)."""
+"""What a night is worth, and each player's total (R22)."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
-
-from sessions_app.rules.outcome import places_by
 
 FOR_PLAYING = 1
 FOR_TOP_GUNNER = 3
@@ -96,36 +93,3 @@ def _finishes(scores: Iterable[Score]) -> Finishes:
     """As for points, a first place without a champion is a second, and a solo game has none."""
     places = [score.place for score in scores if not (score.won or score.is_solo)]
     return tuple(sorted([2 if place == 1 else place for place in places]))
-
-
-def rank(totals: Mapping[str, Total]) -> dict[str, int]:
-    """Places by points, wins, second places and so on. Players level on all share a place."""
-    return places_by({key: _merit(totals[key]) for key in sorted(totals)})
-
-
-def _merit(total: Total) -> tuple[int, int, Finishes]:
-    return total.points, total.wins, tuple([-place for place in total.finishes])
-
-
-def deciding_place(ahead: Finishes, behind: Finishes) -> int:
-    """The best place that the player who is ahead has taken more often."""
-    return ahead[_shared(ahead, behind)]
-
-
-def deciding_finishes(ranked: Iterable[Total]) -> dict[Total, Finishes]:
-    """For totals that only countback parts from another: as many finishes as it takes to see it."""
-    shown = {}
-    for _, group in groupby(ranked, key=lambda total: (total.points, total.wins)):
-        level = list(group)
-        depths: dict[Finishes, int] = {}
-        for ahead, behind in pairwise(dict.fromkeys(total.finishes for total in level)):
-            depths[behind] = _shared(ahead, behind) + 1
-            depths[ahead] = max(depths.get(ahead, 0), depths[behind])
-        for total in level if depths else ():
-            worst = max(total.finishes[: depths[total.finishes]], default=0)
-            shown[total] = tuple(place for place in total.finishes if place <= worst)
-    return shown
-
-
-def _shared(one: Finishes, other: Finishes) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
