@@ -7,9 +7,6 @@ from pathlib import Path
 PYTHON = "/home/club/virtualenv/bin/python"
 DATA = "/home/club/battleship-data"
 
-# NumPy would start a thread for each of the host's many cores, which is more than a plan allows.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 try:
     from battleship_site.install.files import read_settings
 except ImportError:

@@ -1,6 +1,5 @@
 """What a test's real server runs with: the site's settings, cheap passwords and a movable clock."""
 
-import gc
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -10,9 +9,6 @@ from django.utils import timezone
 from battleship_site.settings import *  # noqa: F403
 
 PASSWORD_HASHERS = ["tests.support.passwords.QuickHasher"]
-
-# Most of these processes do little but import and migrate, which makes little garbage.
-gc.set_threshold(50_000)
 
 _real_now, _offset = timezone.now, Path(os.environ["TEST_CLOCK_FILE"])
 
