@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -16,6 +17,11 @@ from common.words import number
 from fleets.coordinates import Coordinate
 from sessions_app.domain.events import Event
 from sessions_app.models import Session, StatusChange
+
+_STATUS_CHANGES = """
+    SELECT session_id, entry_id, kind FROM sessions_app_statuschange
+    WHERE session_id IN ({}) ORDER BY id
+"""
 
 
 @dataclass(frozen=True)
@@ -123,10 +129,17 @@ def read_histories(sessions: Sequence[Session]) -> dict[int, History]:
 
 
 def read_disqualified(sessions: Sequence[Session]) -> dict[int, list[frozenset[int]]]:
-    """By session id: who was disqualified before any status change, after one, after two..."""
+    """By session id: who was disqualified before any status change, after one, after two...
+
+    In SQL, since a call and then its feed each wait for this, and there is seldom a row.
+    """
+    if not sessions:
+        return {}
     steps: dict[int, list[frozenset[int]]] = {session.pk: [frozenset()] for session in sessions}
-    changes = StatusChange.objects.filter(session__in=sessions)
-    for session_id, entry_id, kind in changes.values_list("session_id", "entry_id", "kind"):
+    with connection.cursor() as cursor:
+        cursor.execute(_STATUS_CHANGES.format(", ".join(["%s"] * len(steps))), list(steps))
+        changes = cursor.fetchall()
+    for session_id, entry_id, kind in changes:
         before, is_back = steps[session_id][-1], kind == StatusChange.Kind.REINSTATED
         steps[session_id].append(before - {entry_id} if is_back else before | {entry_id})
     return steps

@@ -47,5 +47,6 @@ def for_feed(position: Position) -> list[tuple[int, str, int | None]]:
 
 
 def _leaders(position: Position) -> list[int]:
-    lives, names = position.public_lives, position.roster.names
-    return sorted(position.active, key=lambda pk: (-lives.get(pk, 0), names[pk].casefold()))
+    active, lives = set(position.active), position.public_lives
+    by_name = [entry_id for entry_id in position.roster.ids_by_name if entry_id in active]
+    return sorted(by_name, key=lives.__getitem__, reverse=True) if lives else by_name

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from calls.domain.history import MadeCall
 from calls.rules.formats import Format
@@ -21,6 +22,10 @@ class LockedRoster:
     seeds: Mapping[int, int]
     has_paper_seats: bool
     computers: Sequence[int]
+
+    @cached_property
+    def ids_by_name(self) -> list[int]:
+        return sorted(self.names, key=lambda entry_id: self.names[entry_id].casefold())
 
 
 # A roster of 9,000 takes about two megabytes.

@@ -3,6 +3,7 @@
 import re
 
 from django.conf import settings
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils import translation
 from django.views.decorators.http import require_safe
@@ -10,12 +11,16 @@ from django.views.decorators.http import require_safe
 from sessions_app import codes
 from sessions_app.domain import devices
 from sessions_app.live.feed import epoch_of, feed_for
-from sessions_app.models import Session
 
 # For a server that cannot hold a poll. The front of `battleship serve` sets its own.
 _POLL_WAIT_MS, _LONGEST_WAIT_MS = 2000, 10_000
 # A bigger crowd waits longer, to keep to a rate that shared hosting can bear.
 _POLLS_A_SECOND = 50
+# In SQL, since it is all that most polls cost. Only its own device finds a try-out.
+_FEED_VERSION = """
+    SELECT revision, epoch, crowd FROM sessions_app_session
+    WHERE code = %s AND visitor IN ('', %s)
+"""
 
 
 @require_safe
@@ -33,13 +38,14 @@ def answer(
     code: str, language: str, *, takes_gzip: bool, after: str | None = None, device: str = ""
 ) -> HttpResponse:
     """The server that holds polls calls this too, and gives the one answer to a whole crowd."""
-    visible = Session.objects.filter(code=code, visitor__in=["", device])
-    found = visible.values_list("revision", "epoch", "crowd").order_by()[:1]
+    with connection.cursor() as cursor:
+        cursor.execute(_FEED_VERSION, [code, device])
+        found = cursor.fetchone()
     if not found:
         # The header tells a page that this answer is the site's own, and not some proxy's.
         headers = {"X-Poll-Wait": _POLL_WAIT_MS}
         return HttpResponseNotFound("No game has that code.", "text/plain", headers=headers)
-    revision, epoch, crowd = found[0]
+    revision, epoch, crowd = found
     if after == str(revision):
         response = HttpResponse(status=204)
     else:

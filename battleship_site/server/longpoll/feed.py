@@ -27,7 +27,8 @@ class Timings(NamedTuple):
     hold: float = 25  # How long a poll is held. Pages and most proxies give up only later.
     watch: float = 0.05  # The pause between two reads of the revisions.
     linger: float = 5  # How long a game's answer is kept after its last poll.
-    give_way: float = 0.1  # The longest that a host's request waits for the phones to be told.
+    # The longest that a host's request waits for the phones to be told. Telling 9,000 takes 0.3.
+    give_way: float = 0.5
 
 
 class HeldFeed:
