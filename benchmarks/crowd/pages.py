@@ -14,8 +14,9 @@ from benchmarks.crowd.wire import Browser, Reply, WrongAnswer
 
 Position = dict[str, Any]
 
-_LINKED = re.compile(r'<(?:link|script|img)\b[^>]*(?:href|src)="(/static/[^"]+)"')
-_IMPORTED = re.compile(r'(?:\bfrom |\bimport |url\()"([./][^"]+)"')
+# A phone fetches the home screen's icon only when the site is put there.
+_LINKED = re.compile(r'<(?:link|script|img) (?!rel="apple)[^>]*(?:href|src)="(/static/[^"]+)"')
+_IMPORTED = re.compile(r'(?:\bfrom |\bimport ?|url\()"([./][^"]+)"')
 
 # Every phone gets the same bytes, so each file and each update is read only once.
 _imports: dict[str, list[str]] = {}
@@ -30,6 +31,14 @@ def find(pattern: str, text: str) -> str:
 def hidden_fields(text: str) -> dict[str, str]:
     fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', text)
     return {name: html.unescape(value) for name, value in fields}
+
+
+def files_linked_by(page: str) -> list[str]:
+    return _LINKED.findall(page)
+
+
+def files_imported_by(path: str, text: str) -> list[str]:
+    return [urljoin(path, name) for name in _IMPORTED.findall(text)]
 
 
 @lru_cache(maxsize=8)
@@ -52,7 +61,7 @@ class Files:
         return len(self._paths)
 
     async def load_for(self, browser: Browser, page: str) -> None:
-        await self._load_all(browser, _LINKED.findall(page))
+        await self._load_all(browser, files_linked_by(page))
 
     async def _load_all(self, browser: Browser, paths: list[str]) -> None:
         if new := set(paths) - self._paths:
@@ -63,7 +72,7 @@ class Files:
         reply = (await browser.get(path)).expect(200)
         if path not in _imports:
             text = reply.text if path.endswith((".js", ".css")) else ""
-            _imports[path] = [urljoin(path, name) for name in _IMPORTED.findall(text)]
+            _imports[path] = files_imported_by(path, text)
         await self._load_all(browser, _imports[path])
 
 

@@ -24,12 +24,14 @@ const running = new WeakSet();
 
 let clockError = 0; // The server's clock minus this device's.
 let keepsTime = true; // Whether the server does its due work unasked.
+let needsClock = true; // It is read only once there is something to count down to.
 let askAgainAt = 0;
 let lastAsked;
 
-export const serverNow = () => Date.now() + clockError;
+const serverNow = () => Date.now() + clockError;
 
 async function readClock() {
+  needsClock = false;
   const sent = Date.now();
   try {
     const answer = await (await fetch(clockUrl, { credentials: "omit" })).json();
@@ -72,6 +74,7 @@ function timeLeft(seconds, isBrief) {
 function countDown() {
   const passed = [];
   for (const element of document.querySelectorAll("[data-countdown]")) {
+    if (needsClock) readClock();
     const { countdown, over, brief, stale } = element.dataset;
     const seconds = Math.ceil((Date.parse(countdown) - serverNow()) / SECOND_MS);
     const words = seconds > 0 ? timeLeft(seconds, brief !== undefined) : over;
@@ -95,7 +98,6 @@ function placeCountdown() {
 document.addEventListener("htmx:afterSwap", placeCountdown);
 document.addEventListener("htmx:afterSettle", placeCountdown);
 // A phone may correct its own clock while it sleeps.
-document.addEventListener("visibilitychange", () => document.hidden || readClock());
-readClock();
+document.addEventListener("visibilitychange", () => (needsClock = needsClock || !document.hidden));
 placeCountdown();
 setInterval(countDown, TICK_MS);

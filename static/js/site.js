@@ -1,7 +1,7 @@
 // What every page does: local times, copy and print buttons, remembered switches, and the
 // switch for notifications.
 
-import { showPreferences } from "./preferences.js";
+import { showPreferences } from "./storage.js";
 import { announce, gettext, readersLocale } from "./words.js";
 
 const TIME_FORMAT = new Intl.DateTimeFormat(readersLocale(), {

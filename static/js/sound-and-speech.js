@@ -4,7 +4,7 @@
 // too. Until then those switches show as off, and a button asks for the tap. A phone also suspends
 // the sound when it is locked or takes a call, and may want another tap to resume it.
 
-import { onPreference, prefers, showAsOff } from "./preferences.js";
+import { onPreference, prefers, showAsOff } from "./storage.js";
 import { gettext } from "./words.js";
 
 // Pitches in hertz, and the vibration pattern in milliseconds. Each tone lasts `seconds`, and slides

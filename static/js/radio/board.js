@@ -3,9 +3,8 @@
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
 import { poll } from "../poll.js";
-import { onPreference, prefers } from "../preferences.js";
 import { keepAwake, offerSwitches, signal, speak, speakNow } from "../sound-and-speech.js";
-import { load, onSavedElsewhere, save } from "../storage.js";
+import { load, onPreference, onSavedElsewhere, prefers, save } from "../storage.js";
 import { announce, figure, fill, gettext, ngettext, ordinal } from "../words.js";
 import { isShort, isTieForFirst, livesLeft, outAt, placeAfter } from "./fate.js";
 import { news, showGame } from "./readout.js";
