@@ -85,7 +85,7 @@ async def _measure(sites: Sites, arguments: argparse.Namespace) -> list[Row]:
         sites.of_this_checkout(DJANGO_SETTINGS_MODULE="benchmarks.live.settings"),
         Crowd(),
     )
-    async with Game(server, arguments.phones, 2) as game:
+    async with Game([server], arguments.phones, 2) as game:
         await game.register()
         await game.lock()
         await _delays(game, 2)

@@ -43,6 +43,15 @@ class Sites(ExitStack):
         )
         return self.running(words, PYTHONPATH=str(ROOT), **env)
 
+    def beside(self, first: Any) -> Any:
+        """Another instance of that site, on its database and with its secret key."""
+        server = Server(
+            self.folder / f"site-{len(self.servers)}", program=first.program, env=first.env
+        )
+        self.servers.append(server)
+        self.callback(server.kill)
+        return server.start()
+
     def running(self, module_and_arguments: list[str], **env: str | None) -> Any:
         server = Server(
             self.folder / f"site-{len(self.servers)}",

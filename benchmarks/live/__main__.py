@@ -20,7 +20,12 @@ def _parse_arguments() -> argparse.Namespace:
     add("--calls", type=int, default=15, metavar="N", help="stop each game after this many")
     add("--idle", type=float, default=0, metavar="SECONDS", help="then leave the phones waiting")
     add("--restart", action="store_true", help="then restart the server under them")
+    add("--instances", type=int, choices=[1, 2], default=1, help="servers that share the phones")
     arguments = parser.parse_args()
+    if arguments.instances > 1 and (
+        arguments.idle or arguments.restart or not arguments.postgresql
+    ):
+        parser.error("two instances need --postgresql, and take neither --idle nor --restart")
     if not all(2 <= phones <= len(SEEDS) for phones in arguments.phones):
         parser.error(f"a crowd has 2 to {len(SEEDS):,} phones")
     if arguments.calls < 2 or arguments.seated < 1:
@@ -45,11 +50,12 @@ async def _play(
     sites: Sites, phones: int, arguments: argparse.Namespace, node: list[str]
 ) -> Figures:
     server = sites.of_this_checkout(DJANGO_SETTINGS_MODULE="benchmarks.live.settings")
-    async with Game(server, 2, 2) as warm_up:
+    servers = [server, *(sites.beside(server) for _ in range(arguments.instances - 1))]
+    async with Game(servers, 2, 2) as warm_up:
         await warm_up.register()
         await warm_up.lock()
         await warm_up.play(3)
-    async with Game(server, phones, arguments.seated) as game:
+    async with Game(servers, phones, arguments.seated) as game:
         await game.register()
         await game.lock()
         await game.play(arguments.calls)
@@ -58,9 +64,10 @@ async def _play(
         if arguments.restart:
             await game.restart()
         await game.check_histories()
-    server.stop()
     figures = game.figures
-    figures.errors.update(line for line in server.log.splitlines() if " ERROR " in line)
+    for each in servers:
+        each.stop()
+        figures.errors.update(line for line in each.log.splitlines() if " ERROR " in line)
     server.launch([*node, str(server.port)])
     calls = len(figures.moves_of("call", "undo"))
     figures.floor_delays = await floor.delays(server, phones, calls, figures.usual_body)

@@ -4,12 +4,13 @@ import asyncio
 import json
 import statistics
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from benchmarks.crowd import processes
 from benchmarks.crowd.polling import until
 from benchmarks.crowd.sites import add_players
+from benchmarks.crowd.wire import Browser
 from benchmarks.live.figures import Figures, Move
 from benchmarks.live.organizer import Organizer, Timed, timed
 from benchmarks.live.phones import Players
@@ -18,16 +19,19 @@ _UNDO_EVERY = 10
 
 
 class Game:
-    def __init__(self, server: Any, phones: int, seated: int) -> None:
-        """Only `seated` phones join. The host adds the rest, which follow as listeners."""
+    def __init__(self, servers: Sequence[Any], phones: int, seated: int) -> None:
+        """Only `seated` phones join. The host adds the rest, which follow as listeners.
+
+        The host uses the first server, and the phones use them all.
+        """
         self.figures = Figures(phones)
         self._seated = min(phones, seated)
-        self._server = server
-        self._organizer = Organizer(server.port)
+        self._server, self._ports = servers[0], [server.port for server in servers]
+        self._organizer = Organizer(self._server.port)
 
     async def __aenter__(self) -> "Game":
         await self._organizer.announce()
-        self._players = Players(self._server.port, self._organizer.code)
+        self._players = Players(self._ports, self._organizer.code)
         return self
 
     async def __aexit__(self, *exception: object) -> None:
@@ -120,5 +124,7 @@ class Game:
     async def _settle(self) -> None:
         """Wait until every phone has asked again, and the server has taken all their polls in."""
         await until(lambda: self._players.asking == self.figures.phones, "every phone to ask again")
-        for _ in range(3):  # Each answer shows that the server's event loop has gone round.
-            (await self._organizer.browser.get(f"/g/{self._organizer.code}/live/")).expect(200)
+        for browser in map(Browser, self._ports):
+            for _ in range(3):  # Each answer shows that the server's event loop has gone round.
+                (await browser.get(f"/g/{self._organizer.code}/live/")).expect(200)
+            browser.close_idle()

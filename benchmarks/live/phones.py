@@ -3,6 +3,8 @@
 import asyncio
 import random
 import time
+from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from benchmarks.crowd.pages import LivePage, Position, Updates, find
@@ -18,9 +20,10 @@ class Fetch(NamedTuple):
 
 
 class Players(Crowd):
-    def __init__(self, port: int, code: str) -> None:
+    def __init__(self, ports: Sequence[int], code: str) -> None:
+        """The phones are dealt out among the ports, as a load balancer would deal them."""
         super().__init__()
-        self.port, self.code = port, code
+        self.ports, self.code = cycle(ports), code
         self.phones: list[Phone] = []
         self.updates = Updates()
         self.fetches: list[Fetch] = []
@@ -34,7 +37,7 @@ class Players(Crowd):
     async def listen(self, count: int) -> None:
         """That many open the announcement. To save time, only one of them fetches it."""
         path = f"/g/{self.code}/"
-        page = (await Browser(self.port).get(path)).expect(200).text
+        page = (await Browser(next(self.ports)).get(path)).expect(200).text
         for _ in range(count):
             self._new_phone().follow(path, page)
             await asyncio.sleep(0)
@@ -50,7 +53,7 @@ class Players(Crowd):
 
 class Phone:
     def __init__(self, players: Players, name: str) -> None:
-        self.browser = Browser(players.port)
+        self.browser = Browser(next(players.ports))
         self.board_path = f"/g/{players.code}/board/"
         self._players = players
         self._name = name

@@ -22,7 +22,8 @@ def _delivery(figures: Figures) -> Iterator[Row]:
     yield Row("call to phone, median and p99", f"{ms(median(delays))}, {ms(ours)}")
     yield Row("the floor, median and p99", f"{ms(median(figures.floor_delays))}, {ms(floor)}")
     if figures.phones >= _CROWD:
-        yield Row("p99 over the floor's", f"{ours / floor:.2f}", "at most 1.5", ours <= 1.5 * floor)
+        most, ratio = (1.0 if figures.phones >= 9000 else 1.1), ours / floor
+        yield Row("p99 over the floor's", f"{ratio:.2f}", f"at most {most}", ratio <= most)
     else:
         yield Row("call to phone, p99", ms(ours), "under 60 ms", ours < 0.06)
     errors = "; ".join(f"{count} times {what}" for what, count in figures.errors.items())
