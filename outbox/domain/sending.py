@@ -3,7 +3,7 @@
 import logging
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from datetime import datetime, timedelta
@@ -84,9 +84,11 @@ def _work(lease: Lease, must_stop: Callable[[], bool]) -> int:
             has_waited = True
             continue
         destination, has_waited = lease.renew(), False
-        result = _send(destination, batch)
-        _record(lease, destination, batch, result, must_stop)
-        sent += len(result.sent) if isinstance(result, Separately) else isinstance(result, Sent)
+        for result in _send(destination, batch):
+            _record(lease, destination, batch, result, must_stop)
+            sent += len(result.sent) if isinstance(result, Separately) else isinstance(result, Sent)
+            if must_stop():
+                return sent
     return sent
 
 
@@ -95,18 +97,19 @@ def _pause_of(destination: Destination) -> timedelta:
     return (destination.not_before or now) - now
 
 
-def _send(destination: Destination, batch: Sequence[Delivery]) -> Result:
+def _send(destination: Destination, batch: Sequence[Delivery]) -> Iterator[Result]:
     service, message = service_of(destination), copy(batch[0])
     with translation.override((message.session or destination.owner).language):
         message.text = service.note_of_delay(message) + "\n".join(each.text for each in batch)
     if message.is_picture_refused:
         message.picture = None
     try:
-        return service.send(message)
+        results = service.send(message)
+        yield from results if isinstance(results, Iterator) else [results]
     except NoAnswer as silence:
-        return Failed(silence.cause)
+        yield Failed(silence.cause)
     except Exception as error:
-        return _own_error(destination, error)
+        yield _own_error(destination, error)
 
 
 def _record(

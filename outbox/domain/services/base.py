@@ -1,7 +1,7 @@
 """What the outbox asks of a service, and the message that it hands to one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
@@ -64,8 +64,11 @@ class Service(ABC):
         """Deliveries, not yet saved, in the active language."""
 
     @abstractmethod
-    def send(self, delivery: Delivery) -> Result:
-        """Make one request, through `connection.post`."""
+    def send(self, delivery: Delivery) -> Result | Iterator[Result]:
+        """Make one request, through `connection.post`.
+
+        Or make several, and yield each result, which is then stored before the next request.
+        """
 
     @staticmethod
     def clean_address(url: httpx.URL) -> str:

@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
 import http_ece
@@ -30,7 +31,7 @@ class Push(Service):
         """It reads no log: `notifications/audience.py` fills its queue."""
         return []
 
-    def send(self, delivery: Delivery) -> Result:
+    def send(self, delivery: Delivery) -> Iterator[Result]:
         """Send it, and for a second the same notification to the devices that wait behind it.
 
         Asking the database afresh for each device would take the processor from a live game.
@@ -43,22 +44,20 @@ class Push(Service):
         true_now = timely(Session.objects.filter(pk=delivery.session_id or 0))
         notification = next((each for each in true_now if each.event_id == event_id), None)
         if notification is None:
-            return Separately(dropped=list(queued))
+            yield Separately(dropped=list(queued))
+            return
         pages, key = pages_for(notification, list(queued.values())), keys.private_key()
-        result, until = Separately(), time.monotonic() + _SECONDS_FOR_A_TURN
+        until = time.monotonic() + _SECONDS_FOR_A_TURN
         for pk, subscription in queued.items():
             if subscription.device not in pages:
-                result.dropped.append(pk)
+                yield Separately(dropped=[pk])
             elif failure := self._push(subscription, notification, pages[subscription.device], key):
-                if self._is_worth_retrying(failure, subscription):
-                    result.failed[pk] = failure
-                else:
-                    result.dropped.append(pk)
+                is_kept = self._is_worth_retrying(failure, subscription)
+                yield Separately(failed={pk: failure}) if is_kept else Separately(dropped=[pk])
             else:
-                result.sent.append(pk)
+                yield Separately(sent=[pk])
             if time.monotonic() >= until:
                 break
-        return result
 
     def _push(
         self, subscription: Subscription, notification: Notification, page: str, key: str

@@ -1,5 +1,6 @@
 """Who is notified of what, through a push service that checks and decrypts each message."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from outbox.domain.dispatcher import destinations_with_work
 from outbox.domain.notifications import keys, subscriptions
 from outbox.domain.notifications.audience import queue_due
 from outbox.domain.sending import work_on
+from outbox.domain.services import connection
 from outbox.models import Delivery, Destination, Subscription
 from series.domain.founding import create_series
 from series.domain.games import open_next_game
@@ -181,6 +183,26 @@ def test_a_failure_is_tried_again_and_holds_up_no_other_device(host, service, cl
     assert readers(service) == []
     clock.shift(1)
     assert readers(service) == ["Ben"]
+
+
+@pytest.mark.parametrize("mishap", [SystemExit, ValueError], ids=["crash", "own error"])
+def test_a_turn_that_breaks_off_repeats_nothing_that_it_had_sent(
+    host, service, clock, monkeypatch, mishap
+):
+    monkeypatch.setattr(subscriptions, "LANES", 1)
+    starting_soon(host, service, ["Ada", "Ben", "Cy"])
+    post = connection.post
+
+    def fail_at_the_third(*args, **kwargs):
+        if len(service.shown) == 2:
+            raise mishap
+        return post(*args, **kwargs)
+
+    with monkeypatch.context() as patch, suppress(SystemExit):
+        patch.setattr(connection, "post", fail_at_the_third)
+        shown(service)
+    clock.shift(MINUTE)
+    assert readers(service) == ["Cy"]
 
 
 @pytest.mark.parametrize(("status", "left"), [(404, 0), (410, 0), (403, 1), (413, 1), (302, 1)])
