@@ -35,6 +35,7 @@ from sessions_app.models.games import Game, Post, Preset, Tryout
 from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
+_BYTES_OF_A_CUT_NAME = 14  # Most scripts but the Latin take two or three for a letter.
 
 
 class RadioGame(Game):
@@ -225,6 +226,17 @@ class RadioGame(Game):
             "commentary": commentary.in_words(said) if said else "",
             "moment": commentary.moment_label(said) if said else "",
             **({"fire": gunners.for_feed(position)} if position.format.fire else {}),
+        }
+
+    def briefer_state(self, session: Session) -> dict[str, Any]:
+        position = Position(session)
+        said = position.commentary
+        return {
+            "commentary": commentary.briefly(said) if said else "",
+            "rivals": [
+                (seed, name.encode()[:_BYTES_OF_A_CUT_NAME].decode(errors="ignore"), lives)
+                for seed, name, lives in rivals.for_feed(position)
+            ],
         }
 
     def extend_record(

@@ -1,5 +1,7 @@
 """One line on what a call did, in the active language (R20)."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -29,6 +31,11 @@ def latest_call(position: Position) -> dict[str, object]:
 def in_words(said: Commentary) -> str:
     """Who fired the call, if anybody did, and what it did."""
     return " ".join(filter(None, [_fired(said), effect_in_words(said)]))
+
+
+def briefly(said: Commentary) -> str:
+    """That line with no name but the gunner's."""
+    return in_words(replace(said, credited_count=1, out_count=0, spared_count=0, last_life_count=0))
 
 
 def effect_in_words(said: Commentary) -> str:

@@ -10,6 +10,7 @@ every entry or has dropped off that list.
 
 import gzip
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,9 @@ from sessions_app.models import Session
 
 # When every phone must fetch its board, the phones spread their requests out to this many a second.
 _FETCHES_A_SECOND = 250
+# Compressed. With its headers, an answer then stays under 2 kB.
+_MOST_BYTES = 1550
+_LETTERS_OF_A_CUT_NOTICE = 40
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,14 @@ def feed_for(code: str, epoch: str, revision: int) -> Feed:
 def _present_feed(code: str) -> Feed:
     with snapshot():
         session = Session.objects.get(code=code)
-        html = _render(session)
-    return Feed(session.revision, html, gzip.compress(html.encode(), mtime=0))
+        for html in _wordings(session):
+            if len(gzipped := gzip.compress(html.encode(), mtime=0)) <= _MOST_BYTES:
+                break
+    return Feed(session.revision, html, gzipped)
 
 
-def _render(session: Session) -> SafeString:
+def _wordings(session: Session) -> Iterator[SafeString]:
+    """The feed in full, and then ever more briefly. Only very long names and notices need that."""
     outcome = session.outcome() if session.is_locked else None
     successor = session.next_session()
     state: dict[str, Any] = {
@@ -74,13 +81,21 @@ def _render(session: Session) -> SafeString:
     }
     context = {
         "session": session,
-        "state": json.dumps(state, separators=(",", ":"), ensure_ascii=False),
         "outcome": outcome,
         "successor": successor,
         "status_news": [] if session.is_closed else status_news(session),
         "notice": session.current_notice(),
     }
-    return render_to_string("sessions/feed.html", context)
+
+    def render(**more: object) -> SafeString:
+        as_json = json.dumps(state, separators=(",", ":"), ensure_ascii=False)
+        return render_to_string("sessions/feed.html", {**context, "state": as_json, **more})
+
+    yield render()
+    if not session.is_paused:
+        state["game"] |= session.game.briefer_state(session)
+        yield render()
+        yield render(letters_of_notice=_LETTERS_OF_A_CUT_NOTICE)
 
 
 def edition_of(session: Session) -> str:

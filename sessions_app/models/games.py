@@ -225,6 +225,10 @@ class Game(ABC):
     def public_state(self, session: Session) -> dict[str, Any]:
         """The game's part of the feed: small, public and the same until the revision moves."""
 
+    def briefer_state(self, session: Session) -> dict[str, Any]:
+        """What replaces parts of `public_state` if the feed would be too large."""
+        return {}
+
     @abstractmethod
     def extend_record(
         self, session: Session, record: dict[str, Any], entries: Sequence[Entry]

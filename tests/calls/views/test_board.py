@@ -1,5 +1,6 @@
 """A board as the server draws it, for a phone that runs no scripts."""
 
+import gzip
 import random
 import re
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from calls.domain import calling
+from calls.domain.autopilot import set_pace
 from calls.domain.playoffs import start_playoff
 from calls.domain.position import Position
 from calls.models import Aim
@@ -143,3 +145,41 @@ def test_an_update_stays_under_2_kb_with_long_names(
         lifecycle.pause(session, host, letters(280))
     update = client.get(f"/g/{session.code}/live/", headers={"Accept-Encoding": "gzip"})
     assert len(update.content) < 2000 - 600  # The headers take the rest.
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "sharing", "keeps_notice"),
+    [
+        ("abcdefghijklmnopqrstuvwxyzäöüéñ", 20, True),
+        ("".join(map(chr, range(0x4E00, 0x5E00))), 200, False),
+    ],
+    ids=["Latin", "Chinese"],
+)
+def test_a_shared_shot_under_a_long_notice_stays_under_2_kb(
+    client, host, monkeypatch, alphabet, sharing, keeps_notice
+):
+    chance = random.Random(1)
+    monkeypatch.setattr("fleets.seed_draw.secrets", SimpleNamespace(SystemRandom=lambda: chance))
+    *names, notice = ("".join(chance.choices(alphabet, k=k)) for k in [40] * 500 + [280])
+    session = radio(host, (), locked=False, options={"lives": 9, "fire": True}, game_key=bytes(32))
+    entries = roster.add_players(session, host, names)
+    roster.lock(session, host)
+    called = Position(draw(fresh(session), 55)).history.called
+    set_pace(session, host, 10)
+    notices.post_notice(session, host, notice)
+    for cell in chance.sample(sorted(set(CELLS) - set(called)), 45):
+        session.aims.all().delete()
+        Aim.objects.bulk_create(
+            Aim(session=session, entry=entry, cell=str(cell), order=1)
+            for entry in chance.sample(entries, sharing)
+        )
+        gunner = session.entries.get(pk=calling.draw_call(session, host).credited[0])
+        update = client.get(f"/g/{session.code}/live/?lang=de", HTTP_ACCEPT_ENCODING="gzip")
+        # The server adds a status line and the date.
+        assert len(update.serialize()) + 60 < 2000, len(update.content)
+        text = gzip.decompress(update.content).decode()
+        assert gunner.name in text
+        assert notice in text or (not keeps_notice and f'/log/">{notice[:30]}' in text)
+        if session.outcome():
+            break
+    assert notice in client.get(f"/g/{session.code}/log/").text
