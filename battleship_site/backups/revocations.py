@@ -17,7 +17,7 @@ from django.contrib.admin.models import LogEntry as AdminAction
 from django.db.models import Model, QuerySet
 
 from accounts.models import User
-from outbox.models import Delivery, Destination
+from outbox.models import Delivery, Destination, Subscription
 from series.domain.change import changing_series, emit_in_series
 from series.domain.hosts import SeriesHostsChanged, SeriesOrganizerChanged
 from series.models import Series
@@ -29,6 +29,7 @@ from sessions_app.models import (
     Entry,
     Hold,
     IssuedCode,
+    LogEntry,
     RetiredSeed,
     Seat,
     SeatLink,
@@ -72,6 +73,7 @@ def carry_over() -> None:
     seats = list(_changed_seats())
     _carry_accounts()
     _carry_destinations()
+    _carry_subscriptions()
     for series, their_series in _compare(Series.objects.all(), "created_at"):
         if their_series and _hosts_changed(series, their_series):
             _carry_series_hosts(series, their_series)
@@ -184,6 +186,19 @@ def _carry_destinations() -> None:
             ours.save()
         elif ours.created_at <= _shared_until(owner, their_owner):
             ours.delete()
+
+
+def _carry_subscriptions() -> None:
+    """Notifications that were turned off stay off.
+
+    No log tells of them, so the games' logs must show that the replaced data follows the backup.
+    """
+    latest = LogEntry.objects.order_by("-pk")[:1]
+    if any(theirs for _ours, theirs in _compare(latest, "created_at")):
+        still_on = set(Subscription.objects.using(REPLACED).values_list("device", flat=True))
+        for subscription in Subscription.objects.all():
+            if subscription.device not in still_on:
+                subscription.delete()
 
 
 def _carry_deliveries(ours: Destination, theirs: Destination) -> None:
