@@ -65,4 +65,6 @@ def _shared(
         context["is_for_a_board"] = is_for_a_board
         return render(request, template + ("#on-board" if is_for_a_board else ""), context)
 
+    if session.is_tryout:  # It has one reader.
+        return draw(request)
     return shared_answer(request, (session.pk, session.epoch, session.revision), draw)

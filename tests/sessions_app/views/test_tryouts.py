@@ -191,3 +191,10 @@ def test_tryouts_push_no_real_game_out_of_memory(host, monkeypatch):
     roster = locked_roster(real)
     locked_roster(play(phone_of("Bo")))
     assert locked_roster(real) is roster
+
+
+def test_a_tryouts_rivals_take_no_room_among_the_shared_pages(client, monkeypatch):
+    session = play(client)
+    monkeypatch.delattr("sessions_app.live.page_cache._variants")
+    for page in ("afloat", f"afloat/{session.entries.last().seed}"):
+        assert "Bot" in client.get(f"/g/{session.code}/{page}/?part=board").text
