@@ -65,6 +65,7 @@ class FireField(forms.TypedChoiceField):
             coerce=lambda value: value == "1",
             empty_value=None,
             required=False,
+            error_messages={"invalid_choice": _("Say whether the players fire: 1 or 0.")},
             **kwargs,
         )
 
@@ -107,7 +108,9 @@ class FormatForm(forms.Form):
 
     def clean_fire(self) -> bool | None:
         fire: bool | None = self.cleaned_data["fire"]
-        lives = self.cleaned_data.get("lives") or self.initial.get("lives", OFFICIAL)
+        if self.has_error("lives"):
+            return fire
+        lives = self.cleaned_data["lives"] or self.initial.get("lives", OFFICIAL)
         with refusals.as_invalid():
             check_format(
                 Format(lives, fire=self.initial.get("fire", False) if fire is None else fire)

@@ -101,8 +101,8 @@ class RadioGame(Game):
         played = formats.for_announcement(Format.of(session.options))
         return played + by_itself.for_announcement(session)
 
-    def most_players(self, session: Session) -> int:
-        return MOST_PLAYERS if Format.of(session.options).fire else self.max_players
+    def most_players(self, options: Mapping[str, Any]) -> int:
+        return MOST_PLAYERS if Format.of(options).fire else self.max_players
 
     def spell(self, text: str) -> str:
         return spell(text, get_language())

@@ -94,7 +94,7 @@ def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
     form = SeriesSettingsForm(data, series)
     stored = {**series.game.default_options(), **series.options}
     options = series.game.options_form(data, initial=stored, prefix="options")
-    if all([form.is_valid(), options.is_valid()]):
+    if all([form.is_valid(), options.is_valid()]) and form.fits(series.game, options.cleaned_data):
         values = {**form.cleaned_data, "options": stored | options.cleaned_data}
         founding.change_settings(series, host, values)
         messages.success(request, _("The settings are saved. The next game starts from them."))

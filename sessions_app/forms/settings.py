@@ -120,6 +120,14 @@ class SettingsForm(_ZonedForm):
             self.add_error("details", sentence % {"limit": number(TEXT_LIMIT)})
         return values
 
+    def fits(self, game: games.Game, options: Mapping[str, Any]) -> bool:
+        """Whether this valid form's capacity suits these options. If not, it gains an error."""
+        most = game.most_players(options)
+        if (self.cleaned_data.get("capacity") or 0) > most:
+            sentence = _("A game of this format takes at most %(most)s players.")
+            self.add_error("capacity", sentence % {"most": number(most)})
+        return not self.errors
+
     def _check_capacity(self, game: games.Game) -> None:
         capacity = self.cleaned_data.get("capacity")
         if capacity and not game.min_players <= capacity <= game.max_players:

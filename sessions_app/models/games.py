@@ -127,8 +127,8 @@ class Game(ABC):
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         """Labelled sentences for the announcement."""
 
-    def most_players(self, session: Session) -> int:
-        """`max_players`, or fewer if the session's options call for that."""
+    def most_players(self, options: Mapping[str, Any]) -> int:
+        """`max_players`, or fewer if these options call for that."""
         return self.max_players
 
     def spell(self, text: str) -> str:

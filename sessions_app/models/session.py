@@ -234,7 +234,7 @@ class Session(Hosted):
 
     @property
     def roster_limit(self) -> int:
-        most = self.game.most_players(self)
+        most = self.game.most_players(self.options)
         return min(self.capacity or most, most)
 
     @property

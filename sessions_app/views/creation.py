@@ -43,10 +43,11 @@ def new_session(request: HttpRequest) -> HttpResponse:
         values = creation.carried_over(source) if source and source.mode == mode else {}
         values |= form.cleaned_data
         values["options"] = {**values.get("options", {}), **game_fields.options(mode)}
-        with refusals.shown_on(form, "code"):
-            session = creation.create_session(host, **values)
-            warn_of_deadline(request, session)
-            return redirect(session.dashboard_url)
+        if form.fits(games.get(mode), values["options"]):
+            with refusals.shown_on(form, "code"):
+                session = creation.create_session(host, **values)
+                warn_of_deadline(request, session)
+                return redirect(session.dashboard_url)
     context = {"form": form, "source": source, "game_fields": game_fields}
     return render(request, "sessions/new.html", context, status=REFUSED if form.is_bound else 200)
 

@@ -25,6 +25,7 @@ def settings(request: HttpRequest, session: Session, host: User) -> HttpResponse
         options.fields[name].widget.attrs["disabled"] = True
     cause = CauseForm(data)
     is_valid, warning = all([form.is_valid(), options.is_valid(), cause.is_valid()]), ""
+    is_valid = is_valid and form.fits(session.game, options.cleaned_data)
     if options.is_valid() and session.is_locked:
         warning = session.game.foresee_options(session, options.cleaned_data)
     if is_valid and (not warning or "warned" in request.POST):

@@ -15,6 +15,7 @@ from calls.models import Aim
 from calls.records.verify import verify
 from calls.rules.calls import CELL_NAMED
 from common.errors import Refused
+from series.domain.founding import create_series
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
@@ -257,3 +258,75 @@ def test_a_practice_or_a_series_can_have_it(host_client):
     host_client.post("/series/new/", {**fields, "title": "Fridays", "code": "FRIDAY"})
     host_client.post("/series/FRIDAY/next/")
     assert [session.options["fire"] for session in Session.objects.all()] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [
+        ({"lives": 17}, "Players fire only in a short game."),
+        ({"lives": "x"}, "A fleet has 17, 9, 5 or 1 lives."),
+        ({"fire": "on"}, "Say whether the players fire: 1 or 0."),
+        ({"seconds": 0}, "seconds a call, from 1 to 600."),
+        ({"capacity": 501, "players": 501}, "500 players"),
+    ],
+)
+def test_every_form_that_offers_it_names_a_bad_value(host, host_client, bad, error):
+    lobby = radio(host, locked=False)
+    series = create_series(host, mode="radio", title="Fridays")
+    options = {"fire": "1", "lives": 5, **bad}
+    fields = {"mode": "radio", "title": "New", "time_zone": "UTC", "language": "en", **options}
+    fields |= {f"options-{name}": value for name, value in options.items()}
+    paths = ["/organize/new/", "/organize/new/practice/"]
+    paths += [f"{hosted.dashboard_url}settings/" for hosted in (lobby, series)]
+    for path in paths if "capacity" in bad else [*paths, "/series/new/"]:
+        page = host_client.post(path, fields)
+        assert (page.status_code, error in page.text) == (422, True), path
+        assert ("only in a short game" in page.text) == (options["lives"] == 17), path
+    assert Session.objects.get().options == lobby.options
+
+
+def test_a_night_that_runs_by_itself_verifies_through_all_that_hosts_can_do(host, time_machine):
+    def wait_for_calls(session, count):
+        """Everybody who may aims at one cell before each."""
+        for _ in range(count):
+            if (session := fresh(session)).outcome():
+                break
+            position = Position(session)
+            taken = set(session.calls.values_list("coordinate", flat=True))
+            cell = min(cells_of(session, "Cy") - taken)
+            for entry in session.entries.exclude(pk__in=position.out_of_play):
+                aims.set_aim(session, entry, cell, own_ship=True)
+            time_machine.move_to(session.due_at, tick=False)
+            do_due_work()
+        verify(record_of(fresh(session)))
+        return fresh(session)
+
+    options = {**FIRE, "by_itself": True}
+    game = wait_for_calls(radio(host, ["Ada", "Ben", "Cy"], options=options), 2)
+    undone = game.calls.last()
+    calling.undo_call(game, host)
+    assert not disqualify(game, "Ben").due_step
+    autopilot.set_pace(game, host, 5)
+    again = wait_for_calls(game, 1).calls.last()
+    assert (again.coordinate, again.credited, again.by) == (
+        undone.coordinate,
+        undone.credited,
+        None,
+    )
+    assert aims.count_aims(Position(fresh(game))) == 2
+
+    restart = lifecycle.restart(game, host, "Rain.")
+    verify(record_of(fresh(game)))
+    roster.lock(restart, host)
+    assert not (Aim.objects.exists() or fresh(restart).due_step)
+    autopilot.set_pace(restart, host, 5)
+    assert wait_for_calls(restart, 17).outcome()
+
+    rematch = lifecycle.rematch(restart, host, carry_roster=True)
+    roster.lock(rematch, host)
+    time_machine.move_to(wait_for_calls(rematch, 17).due_at, tick=False)
+    do_due_work()
+    assert fresh(rematch).is_closed
+    assert not Aim.objects.exists()
+    for closed in (restart, rematch):
+        verify(record_of(fresh(closed)))
