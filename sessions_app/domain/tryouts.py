@@ -120,6 +120,9 @@ def _left_for(time: timedelta) -> Q:
 @due.diary(Urgency.ORDINARY)
 def _endings(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
     """Closing a finished one reveals its fleets. A day after its last move, it is deleted."""
+    # This runs every second, and merely building the query below takes 4 ms.
+    if not Session.objects.tryouts().exists():
+        return
     for session in _ending(Session.objects.tryouts() & sessions):
         keep = partial(_end, session)
         yield Appointment(timezone.now(), f"Game {session.code}", keep, gives_way=True)

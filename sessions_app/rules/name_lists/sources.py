@@ -7,8 +7,6 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 
-import ftfy
-
 from sessions_app.rules.name_lists import words, workbook
 from sessions_app.rules.name_lists.columns import header_of
 from sessions_app.rules.name_lists.lines import LINES_LIMIT, Problem, Row, Sheet, UnreadableList
@@ -42,6 +40,8 @@ def read_file(content: bytes) -> list[Sheet]:
     """Read by content, whatever the file is called. Raises `UnreadableList`."""
     if content.startswith(_WORKBOOK_STARTS):
         return _workbook_sheets(content)
+    import ftfy  # Here, because it is slow to load and no command's start needs it.
+
     try:
         text, encoding = ftfy.guess_bytes(content)
     except UnicodeDecodeError as error:
