@@ -1,9 +1,12 @@
 """The short version of `python -m benchmarks.faults`."""
 
+import random
+
 import pytest
 
 from benchmarks.faults.actors import Fault
 from benchmarks.faults.run import ENV, FaultRun
+from benchmarks.faults.unattended import Gunners
 from benchmarks.rig.sql import query
 from tests.support.server import wait_until
 
@@ -39,14 +42,13 @@ def test_the_run_notices_half_an_action(server, run):
         run.check()
 
 
-def test_the_run_notices_a_lost_aim(server, run):
-    def lose_the_aims():
-        run.kill_once()
-        return query(server, "DELETE FROM calls_aim WHERE cell != '' RETURNING cell")
-
-    wait_until(lose_the_aims, "an aim that has not been fired")
+def test_the_run_notices_a_lost_aim(server):
+    gunners = Gunners(server, random.Random(0))
+    gunners.game.act("autopilot", seconds=0)
+    wait_until(lambda: gunners.act() or gunners.steps, "an aim to be taken")
+    query(server, "DELETE FROM calls_aim")
     with pytest.raises(Fault, match="neither held nor fired"):
-        run.check()
+        gunners.check()
 
 
 def test_the_run_notices_a_lost_action(server, run):
