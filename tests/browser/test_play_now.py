@@ -1,5 +1,7 @@
 """From the home page to the end of a try-out and on to another, on a small phone (R25)."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,6 +9,7 @@ from tests.support.accessibility import axe_faults
 
 pytestmark = pytest.mark.slow
 SMALL = {"viewport": {"width": 360, "height": 640}}
+STATE = "JSON.parse(document.querySelector('#feed').dataset.state)"
 
 
 def take_another_go(phone):
@@ -25,14 +28,13 @@ def test_a_radio_game_hurried_to_its_end(devices, shared_server):
     hurry = phone.get_by_role("button", name="Next call now")
     expect(hurry).to_be_in_viewport(ratio=1)
     expect(phone.locator("[data-cell=J10]")).to_be_in_viewport(ratio=0.9)
-    for number in range(1, 101):
+    with phone.expect_response("**/hurry/") as answer:
         hurry.click()
-        phone.wait_for_function(
-            "n => JSON.parse(document.querySelector('#feed').dataset.state).game.calls.length >= n",
-            arg=number,
-        )
-        if phone.locator("#feed .outcome").count():
-            break
+    assert answer.value.status == 204
+    # The autopilot calls too, so the game can end, and the button go, between any two presses.
+    while not (state := phone.evaluate(STATE))["outcome"]:
+        hurry.evaluate_all("buttons => buttons.forEach((button) => button.click())")
+        phone.wait_for_function(f"seen => {STATE}.revision > seen", arg=state["revision"])
     expect(hurry).to_be_hidden()
     expect(phone.get_by_role("button", name="Another go")).to_be_in_viewport()
     take_another_go(phone)
@@ -49,5 +51,6 @@ def test_a_salvo_game_answers_each_order_at_once(devices, shared_server):
     board = phone.url
     phone.goto(board.replace("board", "resign"))
     phone.get_by_role("button", name="Resign").click()
-    expect(phone.locator("#now")).to_contain_text("Round 5", timeout=15_000)
+    # The computers play on, and a slow page may never show one of their rounds.
+    expect(phone.locator("#now")).to_contain_text(re.compile(r"Round ([5-9]|\d\d)"))
     take_another_go(phone)

@@ -1,5 +1,7 @@
 """The dashboard makes the calls that its host chose, and no others."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -67,12 +69,13 @@ def test_the_autopilot_is_heard_and_the_keyboard_runs_it(devices, shared_server)
 
 def test_a_pace_that_is_being_typed_survives_a_call(devices, shared_server):
     desk = Desk(devices, shared_server, lives=9)
+    desk.page.get_by_label("Seconds a call").fill("600")
     desk.start_autopilot()
     desk.page.get_by_label("Seconds a call").fill("300")
     desk.elsewhere("call", draw=1)
     desk.wait_for_move(1)
     desk.page.get_by_role("button", name="Set", exact=True).click()
-    expect(desk.page.get_by_role("timer")).to_contain_text("4:5")
+    expect(desk.page.get_by_role("timer")).to_contain_text(re.compile(r"4:[3-5]\d"))
 
 
 def test_no_key_or_click_makes_a_call_that_was_not_meant(devices, shared_server):

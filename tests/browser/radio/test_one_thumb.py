@@ -114,6 +114,7 @@ def test_the_desk_works_without_javascript(devices, shared_server, lives):
     place = page.locator(BUTTON).bounding_box()
     page.tap(BUTTON)
     expect(page.locator("#words")).to_contain_text("Call 1:")
+    page.get_by_label("Seconds a call").fill("600")
     page.get_by_role("button", name="Start autopilot").tap()
     page.get_by_role("button", name="Call now").tap()
     expect(page.locator("#words")).to_contain_text("Call 2:")

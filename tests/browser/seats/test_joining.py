@@ -60,6 +60,7 @@ def test_a_second_device_hears_of_a_rename_and_signs_out_the_first(devices, shar
 def test_the_new_session_form_shows_the_chosen_games_fields(devices, shared_server):
     laptop = sign_in(devices.laptop(shared_server))
     laptop.goto("/organize/new/")
-    expect(laptop.locator("[data-shown-if='mode radio']")).to_be_visible()
+    laptop.get_by_text("More settings").click()
+    expect(laptop.locator("[data-shown-if~=radio]")).to_be_visible()
     laptop.check("[name=mode][value=salvo]")
-    expect(laptop.locator("[data-shown-if='mode radio']")).to_be_hidden()
+    expect(laptop.locator("[data-shown-if~=radio]")).to_be_hidden()
