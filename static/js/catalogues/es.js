@@ -15,6 +15,11 @@ window.catalogue = {
 "%(count)s días",
 "%(count)s días"
 ],
+"%(count)s fleet hit": [
+"%(count)s flota tocada",
+"%(count)s flotas tocadas",
+"%(count)s flotas tocadas"
+],
 "%(count)s hour": [
 "%(count)s hora",
 "%(count)s horas",
@@ -71,6 +76,11 @@ window.catalogue = {
 "It’s a tie for first place.": "Hay empate en el primer puesto.",
 "It’s a tie. Stand by for the playoff.": "Hay empate. Atención al desempate.",
 "Last life!": "¡Última vida!",
+"Lasted %(lasted)s of %(count)s call": [
+"Aguante: %(lasted)s de %(count)s llamada",
+"Aguante: %(lasted)s de %(count)s llamadas",
+"Aguante: %(lasted)s de %(count)s llamadas"
+],
 "MISS": "AGUA",
 "Marks cleared.": "Marcas borradas.",
 "Named twice": "Repetida",

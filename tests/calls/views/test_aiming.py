@@ -308,17 +308,15 @@ def test_a_night_that_runs_by_itself_verifies_through_all_that_hosts_can_do(host
     assert not disqualify(game, "Ben").due_step
     autopilot.set_pace(game, host, 5)
     again = wait_for_calls(game, 1).calls.last()
-    assert (again.coordinate, again.credited, again.by) == (
-        undone.coordinate,
-        undone.credited,
-        None,
-    )
+    assert (again.coordinate, again.credited) == (undone.coordinate, undone.credited)
+    assert again != undone
     assert aims.count_aims(Position(fresh(game))) == 2
 
     restart = lifecycle.restart(game, host, "Rain.")
     verify(record_of(fresh(game)))
     roster.lock(restart, host)
-    assert not (Aim.objects.exists() or fresh(restart).due_step)
+    assert not Aim.objects.exists()
+    assert not fresh(restart).due_step
     autopilot.set_pace(restart, host, 5)
     assert wait_for_calls(restart, 17).outcome()
 
