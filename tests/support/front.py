@@ -123,7 +123,7 @@ class FakeSite:
             self.gate.wait(30)
         if not self.feed_works:
             raise OSError("The feed is broken.")
-        code, language, gzip = audience
+        code, language, gzip, _cookies = audience
         if code not in self.revisions:
             return Response(404, ())
         revision = self.revisions[code]

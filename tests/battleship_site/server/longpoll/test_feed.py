@@ -170,7 +170,7 @@ async def test_only_those_who_accept_gzip_get_it(accepted, encoding):
 async def test_the_shared_feed_is_told_nothing_personal():
     site = FakeSite()
     await site.poll(0, headers={"cookie": "seat=secret", "x-forwarded-proto": "https"})
-    assert site.feed_calls == [("GAME", "", False)]
+    assert site.feed_calls == [("GAME", "", False, b"")]
 
 
 @pytest.mark.parametrize("after", [0, 1])
