@@ -126,7 +126,7 @@ def test_words_that_have_become_false_go(devices, shared_server):
     page.keyboard.type("/nobody\n")
     expect(page.locator("#finding")).to_contain_text("Nobody on the roster")
     page.keyboard.press("Escape")
-    page.keyboard.type("/dolphin\n")
+    page.keyboard.type("/fulmar\n")
     expect(page.locator("#finding")).to_contain_text("still afloat")
     page.keyboard.press("Escape")
     page.keyboard.type("E4\n")
@@ -149,8 +149,8 @@ def test_a_slash_starts_a_claim_afresh_and_enter_leads_back_to_the_draw(devices,
     page, claim_box = desk.page, desk.page.get_by_label("Fleet Seed, name or both")
     page.keyboard.type("/K1ABC/P\n")
     expect(page.locator("#finding")).to_contain_text("“K1ABC/P”")
-    page.keyboard.type("/dolphin")
-    expect(claim_box).to_have_value("dolphin")
+    page.keyboard.type("/fulmar")
+    expect(claim_box).to_have_value("fulmar")
 
     page.get_by_label("Spell out").check()
     page.keyboard.press("Enter")
@@ -228,6 +228,6 @@ def test_a_search_typed_before_the_scripts_have_come_is_answered(devices, shared
     page.route("**/refresh*.js", lambda route: delayed.append(route))
     with page.expect_request("**/refresh*.js"):
         page.reload(wait_until="commit")
-    page.get_by_placeholder("Find a name or Fleet Seed").fill("dolphin")
+    page.get_by_placeholder("Find a name or Fleet Seed").fill("fulmar")
     delayed[0].continue_()
     expect(page.locator("#fleets tbody tr")).to_have_count(1)

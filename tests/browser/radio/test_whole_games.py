@@ -133,7 +133,7 @@ def test_a_rehearsal_runs_from_the_keyboard(devices, shared_server):
     desk.get_by_label("Recap from").fill("3")
     desk.keyboard.press("Enter")
     expect(desk.locator("#ready")).to_contain_text("Recap from call 3.")
-    desk.get_by_label("Find a fleet").fill("dolph")
+    desk.get_by_label("Find a fleet").fill("fulm")
     expect(desk.locator("#fleets tbody tr")).to_have_count(1)
 
 
