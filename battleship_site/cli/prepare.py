@@ -19,9 +19,11 @@ def run(arguments: argparse.Namespace) -> int:
     startup.load_site()
     startup.prepare_data_folder()
     database_in_use.refuse_stale_sqlite()
+    from battleship_site.backups import locks
     from battleship_site.cli import provision
 
-    setup_path = provision.provision()
+    with locks.serving():
+        setup_path = provision.provision()
     print(f"The site uses {database_in_use.describe()}.")
     if setup_path:
         print("Create the first admin with this one-time link:")

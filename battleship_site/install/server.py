@@ -39,6 +39,15 @@ def install(url: str, machine: Machine, *, dry_run: bool) -> None:
         print("", job.greeting, f"Then see that all is well at {url}/admin/status/", sep="\n")
 
 
+def _give(file: Path, content: bytes) -> None:
+    """Write a new private file, which belongs to the owner of its folder."""
+    owner = file.parent.stat()
+    with file.open("xb") as stream:
+        os.fchmod(stream.fileno(), 0o600)
+        os.fchown(stream.fileno(), owner.st_uid, owner.st_gid)
+        stream.write(content)
+
+
 class _Installation:
     def __init__(self, url: str, machine: Machine, held: ExitStack) -> None:
         self.url, self.machine, self.held = url, machine, held
@@ -107,7 +116,7 @@ class _Installation:
         if self.is_moving:
             yield Step(
                 f"Note in {self.earlier} that the site has moved, so that it is not started there.",
-                lambda: (self.earlier / data_folder.MOVED).write_text(str(self.data)),
+                lambda: _give(self.earlier / data_folder.MOVED, bytes(self.data)),
             )
 
     def _caddy_steps(self) -> Iterator[Step]:
@@ -176,9 +185,7 @@ class _Installation:
                 self.machine.run_as_owner(self.earlier, *command, env=env)
                 carried[backup.name] = Path(name, "copy").read_bytes()
         for name, content in carried.items():
-            (self.data / name).touch(0o600)
-            (self.data / name).write_bytes(content)
-            os.chown(self.data / name, self.data.stat().st_uid, self.data.stat().st_gid)
+            _give(self.data / name, content)
         if backup.exists():
             self._battleship(self.new, "restore", "--moved", backup)
             backup.unlink()
