@@ -49,7 +49,7 @@ def sole_use_of(data_folder: Path, refusal: str) -> AbstractContextManager[None]
 @contextmanager
 def restoring() -> Iterator[None]:
     """Refuses while the site runs, here or anywhere else that has its database open."""
-    running = "The site is running: stop `battleship serve`, then restore."
+    running = "The site is running: stop it, then restore."
     with sole_use_of(settings.DATA_DIR, running), migrating():
         # PostgreSQL takes a moment to notice that a program has ended.
         for _attempt in range(5):

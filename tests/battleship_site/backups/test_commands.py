@@ -90,7 +90,7 @@ def test_a_restore_turns_back_the_games_in_public_and_keeps_the_seats(make_serve
     record, fleets, old_epoch = game.record(), game.fleets(), epoch(game)
     game.act("call", coordinate="B2")
 
-    assert "stop `battleship serve`" in refused(server, "restore", "--force", "copy")
+    assert "is running: stop it" in refused(server, "restore", "--force", "copy")
     server.kill()  # Leaves SQLite's journal behind, which must not be replayed over the backup.
     assert "--force" in refused(server, "restore", "copy")
     said = succeeds(server, "restore", "--force", "copy")
