@@ -28,9 +28,12 @@ from benchmarks.crowd.sites import ms, percentile
 from benchmarks.rig.client import Client, Response
 from benchmarks.rig.games import Game
 from benchmarks.rig.listener import Listener
+from benchmarks.rig.push import PushService
 from benchmarks.rig.server import Server, wait_until
 
 _PROCESSES = 3
+# Passenger looks for restart.txt only every ten seconds, and then has processes to start.
+_SECONDS_TO_SETTLE = 20
 _CALLS_AT = """
 import json
 from calls.models import Call
@@ -124,17 +127,17 @@ class Phone:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.passenger", description=__doc__)
     parser.add_argument("--phones", type=int, default=80, metavar="N")
-    parser.add_argument("--seconds", type=int, default=5, metavar="N", help="between two calls")
+    parser.add_argument("--seconds", type=int, default=4, metavar="N", help="between two calls")
     arguments = parser.parse_args()
     if os.geteuid() == 0:
         parser.error("shared hosting gives nobody root: run this as an ordinary user")
-    with tempfile.TemporaryDirectory() as home, Listener() as webhook:
+    with tempfile.TemporaryDirectory() as home, Listener() as webhook, PushService() as push:
         site = SharedHosting(Path(home).resolve())
         site.install()
         try:
             site.serve()
             _radio_night(site, webhook, arguments.phones, arguments.seconds)
-            _the_rest(site, webhook)
+            _the_rest(site, webhook, push)
         except BaseException:
             print(site.log[-4000:], file=sys.stderr)
             raise
@@ -166,7 +169,7 @@ def _radio_night(site: SharedHosting, webhook: Listener, count: int, seconds: in
             wait_for_call(8)
             time.sleep(max(0, phones[0].due[max(phones[0].due)] + 0.05 - time.time()))
             killed_at, killed = time.time(), site.kill_processes()
-            wait_for_call(14)
+            wait_for_call(16)
             site.install()
             restarted_at = time.time()
             wait_until(lambda: all(each.is_over for each in phones), "the end", 100 * seconds)
@@ -199,16 +202,19 @@ def _radio_night(site: SharedHosting, webhook: Listener, count: int, seconds: in
         for number, due in phone.due.items():
             if number < len(made):
                 events = {"after the kill": killed_at, "after the upgrade": restarted_at}
-                near = (name for name, at in events.items() if -1 < due - at < 2 * seconds)
+                near = (
+                    name for name, at in events.items() if -seconds < due - at < _SECONDS_TO_SETTLE
+                )
                 lateness[next(near, "usually")].append(phone.heard[number] - due)
     for when, times in lateness.items():
         if times:
             print(f"From the countdown's end to phone, {when}: {_spread(times)}")
 
 
-def _the_rest(site: SharedHosting, webhook: Listener) -> None:
+def _the_rest(site: SharedHosting, webhook: Listener, push: PushService) -> None:
     host = site.admin()
     salvo = Game.start(site, host, "salvo")
+    push.subscribe(salvo.players["Ada"])
     assert salvo.play_out()["kind"]
     # A series puts its players' names in addresses.
     host.post("/series/new/", {"title": "Nights", "code": "NIGHTS", "mode": "radio"})
@@ -224,13 +230,12 @@ def _the_rest(site: SharedHosting, webhook: Listener) -> None:
 
     site.tick()
     assert webhook.bodies, "Nothing was delivered."
+    assert push.messages(), "Nobody was notified."
     status = host.get("/admin/status/").text
     wrong = re.findall(r"<dt>(.*) <span>Needs attention", status)
     assert wrong == ["Public address", "https", "A copy elsewhere"], wrong
     assert "Traceback" not in site.log
-    print(
-        f"Salvo and a series were played. Cron made {len(webhook.bodies)} deliveries and a backup."
-    )
+    print("Salvo and a series were played. Cron delivered, notified and backed up.")
 
 
 def _spread(seconds: list[float]) -> str:
