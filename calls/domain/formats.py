@@ -67,7 +67,7 @@ def for_announcement(chosen: Format) -> list[tuple[str, str]]:
         ]
         if chosen.playoff_lives < OFFICIAL and not chosen.is_short:
             playoff.append(_("Its calls are drawn at random, and its fleets’ lives are public."))
-        if chosen.playoff_lives < OFFICIAL and chosen.fire:
+        if chosen.fire:
             playoff.append(_("Its calls are drawn at random."))
     return [(_("Format"), " ".join(game)), (_("Playoff"), " ".join(playoff))]
 

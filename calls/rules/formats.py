@@ -1,7 +1,7 @@
 """The official game and the short games (R18)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from fleets.ships import SHIP_LENGTHS
@@ -24,7 +24,11 @@ class Format:
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
         """From `Session.options`. A session from release 1.0.0 stored only `playoff`."""
-        return cls(**{name: options[name] for name in cls.__dataclass_fields__ if name in options})
+        chosen = cls(**{k: options[k] for k in cls.__dataclass_fields__ if k in options})
+        # Where players fire a playoff is drawn (R23), so it cannot be an official game.
+        if chosen.fire and chosen.playoff_lives == OFFICIAL:
+            return replace(chosen, playoff_lives=chosen.lives)
+        return chosen
 
     @property
     def is_short(self) -> bool:
