@@ -6,10 +6,12 @@ _AXE = Axe().axe_script
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
-# Each sort of text on the page: all that decides whether its colours can be read.
-_LOOKS = """() => {
+# A look is a sort of text: all that decides whether its colours can be read. This returns the
+# page's looks that are not among those given, and leaves their elements in `window.unjudged`.
+_NEW_LOOKS = """judged => {
     document.getAnimations().forEach(each => each.finish());
-    const looks = new Set();
+    const [known, looks] = [new Set(judged.split("\\n")), new Set()];
+    window.unjudged = [];
     (function read(element, behind) {
         const style = getComputedStyle(element);
         if (style.display === "none" || style.visibility === "hidden") return;
@@ -17,10 +19,11 @@ _LOOKS = """() => {
         if (layer !== "rgba(0, 0, 0, 0),none,1") behind += layer;
         const hasText = [...element.childNodes].some(node => node.data?.trim()) || element.value;
         const parent = element.parentElement;
-        if (hasText) looks.add([
+        const look = hasText && [
             parent.tagName, getComputedStyle(parent).color, element.tagName, element.disabled,
             style.color, style.fontSize, style.fontWeight, style.textDecorationLine, behind,
-        ].join());
+        ].join();
+        if (look && !known.has(look)) looks.add(look), unjudged.push(element);
         for (const child of element.children) read(child, behind);
     })(document.documentElement, "");
     return [...looks];
@@ -43,26 +46,26 @@ def axe_faults(page):
     """What axe finds in either theme, with everything unfolded.
 
     The themes differ only in colour. The rules about colour are the slowest, so they are run
-    only on a page with some sort of text that has not passed them before.
+    only on the sorts of text that have not passed them before.
     """
     page.evaluate(_AXE)
     page.evaluate(_OPEN_ALL)
     page.evaluate(_PLAIN_PAPER)
     no_colours = {rule: {"enabled": False} for rule in _COLOUR_RULES}
-    found = _violations(page, runOnly=_WCAG, rules=no_colours)
+    found = _violations(page, "document", runOnly=_WCAG, rules=no_colours)
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        if not (looks := set(page.evaluate(_LOOKS))) <= _looks_that_passed:
-            faults = _violations(page, runOnly=_COLOUR_RULES)
+        if looks := page.evaluate(_NEW_LOOKS, "\n".join(_looks_that_passed)):
+            faults = _violations(page, "unjudged", runOnly=_COLOUR_RULES)
             found += [f"{scheme}: {fault}" for fault in faults]
             _looks_that_passed.update(() if faults else looks)
     return [f"{page.url} {fault}" for fault in found]
 
 
-def _violations(page, **options):
+def _violations(page, scope, **options):
     # Preloading copies style sheets into the page, which the CSP refuses.
     options |= {"preload": False, "resultTypes": ["violations"]}
-    rules = page.evaluate("async (o) => (await axe.run(o)).violations", options)
+    rules = page.evaluate(f"async (o) => (await axe.run({scope}, o)).violations", options)
     return [f"{rule['id']} at {node['target']}" for rule in rules for node in rule["nodes"]]
 
 
