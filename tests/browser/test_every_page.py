@@ -15,7 +15,7 @@ from tests.support.server import Server
 pytestmark = pytest.mark.slow
 
 WIDEST = "W" * 12
-CODES = ["LOBBY", "RUNNING", "SHORT", "STOPPED", "LOST", "CLOSED"]
+CODES = ["LOBBY", "RUNNING", "SHORT", "FIRE", "FIRED", "STOPPED", "LOST", "CLOSED"]
 CODES += ["SLOBBY", "SRUNNING", "SWON", "SCLOSED"]
 # The narrowest screen that WCAG names. A real phone would zoom out and hide an overflow.
 NARROW = {"viewport": {"width": 320, "height": 640}, "is_mobile": False}
@@ -46,7 +46,8 @@ def is_public(path):
 
 def test_a_visitors_pages(site, devices):
     games = [f"/g/{code}/{page}" for code in [*CODES, WIDEST] for page in ("", "display/")]
-    starts = ["/", "/accounts/login/", *site.unlinked, *games, f"/g/{WIDEST}/poster/", "/s/SEASON/"]
+    starts = ["/", "/accounts/login/", *site.unlinked["visitor"], *games]
+    starts += [f"/g/{WIDEST}/poster/", "/s/SEASON/"]
 
     views = sweep(devices.phone(site, **NARROW), starts, is_public)
 
@@ -57,12 +58,22 @@ def test_a_visitors_pages(site, devices):
 def test_a_players_pages(site, devices):
     page = devices.phone(site, **NARROW)
     page.context.add_cookies([{"name": COOKIE, "value": cookie_of("Ada"), "url": site.public_url}])
-    own = re.compile("/(board|card|publish|rename|withdraw|resign|ahead|sign-out)/")
+    own = re.compile("/(board|card|publish|rename|withdraw|resign|ahead|sign-out|afloat|my-games)/")
+    boards = [f"/g/{code}/board/" for code in CODES]
 
-    views = sweep(page, [f"/g/{code}/board/" for code in CODES], own.search)
+    views = sweep(page, ["/g/FIRE/afloat/", *boards, *site.unlinked["player"]], own.search)
 
     assert views > {"calls:card", "calls:publish", "sessions:withdraw", "sessions:resign"}
-    assert "salvo:ahead" in views
+    assert views > {"salvo:ahead", "calls:rival", "sessions:my_games"}
+
+
+@pytest.mark.parametrize("button", ["Play now", "Try Salvo"])
+def test_the_start_of_a_try_out(site, devices, button):
+    page = devices.phone(site, **NARROW)
+    page.goto("/")
+    page.get_by_role("button", name=button).click()
+    page.wait_for_url("**/board/")
+    assert axe_faults(page) + overflow_faults(page) == []
 
 
 def test_a_hosts_pages(site, devices):
@@ -79,6 +90,7 @@ def test_a_hosts_pages(site, devices):
     assert views > {"accounts:invitations", "calls:review", "salvo:resolve", "sessions:cohosts"}
     assert views > {"calls:cards", "salvo:substitute", "series:schedule", "series:prizes"}
     assert views > {"outbox:destinations", "outbox:deliveries", "outbox:series_destinations"}
+    assert "series:scale" in views
 
 
 def test_no_page_is_too_wide_in_german(site, devices):
@@ -87,6 +99,7 @@ def test_no_page_is_too_wide_in_german(site, devices):
     page.context.add_cookies([{"name": COOKIE, "value": cookie_of("Ada"), "url": site.public_url}])
     games = [f"/g/{code}/{each}/" for code in CODES for each in ("board", "display")]
     starts = ["/", "/s/SEASON/", "/series/SEASON/", *games, *(f"/organize/{c}/" for c in CODES)]
+    starts += ["/g/FIRE/afloat/", *site.unlinked["player"]]
 
     # A board keeps its link to the proof hidden until the lock.
     unwanted = ("/admin/", "/g/LOBBY/proof.json")

@@ -12,8 +12,10 @@ from django.utils import timezone
 from accounts.domain.hosts import password_path
 from accounts.domain.invitations import invite_host
 from accounts.models import User
-from calls.domain import claims
+from calls.domain import aims, autopilot, claims
 from calls.domain.calling import draw_call, undo_call
+from calls.domain.history import read_history
+from calls.forms import SLOWEST_PACE
 from outbox.domain import destinations
 from outbox.domain.destinations import Access
 from outbox.domain.news import default_topics
@@ -30,11 +32,12 @@ from sessions_app.domain import (
     outcomes,
     practice,
     roster,
+    tryouts,
 )
 from sessions_app.models import SeatLink, Session, StatusChange
 from tests.support import salvo
 from tests.support.games import device_of, fresh
-from tests.support.radio import call_all, cells_of, entry_of, radio, sink
+from tests.support.radio import call_all, cells_of, draw, entry_of, radio, sink
 from tests.support.server import ADMIN_USER
 
 WIDEST = "W" * 40
@@ -42,7 +45,7 @@ NAMES = ["Ada", "K1ABC", "Zoë", "Lighthouse", "さくら", WIDEST]
 
 
 def build():
-    """Print, as JSON, the paths of the pages to which no link leads."""
+    """Print, as JSON, a visitor's and a player's pages to which no link leads."""
     admin = User.objects.get(username=ADMIN_USER)
     cohost = User.objects.create_user("relief", display_name="Harbour Net")
     User.objects.create_user("spare", display_name=WIDEST)
@@ -50,11 +53,13 @@ def build():
     lobby = _radio_lobbies(admin, cohost)
     _radio_games(admin)
     _short_games(admin)
+    _games_in_which_players_fire(admin)
     _salvo_games(admin)
     _series(admin, cohost)
     token = SeatLink.objects.filter(seat__entries__session=lobby).first().token
     private = [invite_host(admin, "Nell").path, password_path(cohost)]
-    print(json.dumps([*private, f"/g/{lobby.code}/seat/{token}/", f"/o/{admin.slug}/"]))
+    visitor = [*private, f"/g/{lobby.code}/seat/{token}/", f"/o/{admin.slug}/", "/play/"]
+    print(json.dumps({"visitor": visitor, "player": [_finished_tryout().board_url]}))
 
 
 def _radio_lobbies(admin, cohost):
@@ -96,6 +101,32 @@ def _short_games(admin):
     roster.lock(short, admin)
     for _ in range(4):
         draw_call(short, admin)
+
+
+def _games_in_which_players_fire(admin):
+    """One is on autopilot, and one has ended."""
+    options = {"lives": 5, "fire": True}
+    running, ended = (radio(admin, NAMES, code=code, options=options) for code in ("FIRE", "FIRED"))
+    for session in (running, ended):
+        for name in (WIDEST, "Ada"):
+            _aim_at_a_rival(session, name)
+            draw_call(session, admin)
+    _aim_at_a_rival(running, "Ada")
+    autopilot.set_pace(running, admin, SLOWEST_PACE)
+    lifecycle.close(draw(ended), admin)
+
+
+def _aim_at_a_rival(session, name):
+    called = {str(cell) for cell in read_history(session).called}
+    cell = min(cells_of(session, "Zoë") - called)
+    aims.set_aim(session, entry_of(session, name), cell, own_ship=True)
+
+
+def _finished_tryout():
+    session = tryouts.start(device_of("Ada"), "radio", "en")
+    while not fresh(session).outcome():
+        draw_call(session, None)
+    return session
 
 
 def _series(admin, cohost):
