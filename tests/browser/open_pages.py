@@ -1,5 +1,6 @@
 """Comparing a page that has been left open with a fresh load of the same address."""
 
+import contextlib
 import difflib
 import time
 
@@ -22,6 +23,24 @@ _SHOWN = r"""() => {
     read(document.body);
     return lines.map((line) => line.replace(/\s+/g, " ").trim()).filter(Boolean).join("\n");
 }"""
+# A page may wait half a minute before it next asks. This lets a test skip such a wait.
+_SKIPPABLE_WAITS = """(() => {
+    const [set, clear, waits] = [setTimeout, clearTimeout, new Map()];
+    window.setTimeout = (act, delay, ...rest) => {
+        const end = () => (window.clearTimeout(id), act(...rest));
+        const id = set(end, delay);
+        if (delay > 1000) waits.set(id, { end, at: performance.now() + delay });
+        return id;
+    };
+    window.clearTimeout = (id) => (waits.delete(id), clear(id));
+    window.skipWait = (seconds) => {
+        const [next] = [...waits.values()].sort((one, other) => one.at - other.at);
+        const left = (next?.at - performance.now()) / 1000;
+        if (!(left < seconds)) return 0;
+        next.end();
+        return left;
+    };
+})()"""
 
 
 class OpenPage:
@@ -29,11 +48,12 @@ class OpenPage:
 
     def __init__(self, name, page, path):
         self.name, self.page = name, page
+        page.add_init_script(_SKIPPABLE_WAITS)
         page.goto(path)
         self._tab = page.context.new_page()
 
     def load_afresh(self):
-        self._address = self.page.url
+        self._address, self._skipped = self.page.url, 0
         self._tab.goto(self._address)
 
     def has_caught_up(self):
@@ -43,6 +63,11 @@ class OpenPage:
         if is_equal := bool(shown) and shown == fresh:
             self._tab.goto("about:blank")
         return is_equal
+
+    def skip_a_wait(self, seconds):
+        """Do now what the page would do next, if it would get to that within the time."""
+        with contextlib.suppress(Error):  # It is on its way to another address.
+            self._skipped += self.page.evaluate("s => skipWait(s)", seconds - self._skipped)
 
     def give_up(self):
         """Say what differs, and begin again from the truth so that a fault is told only once."""
@@ -58,8 +83,10 @@ def differences(pages, seconds):
         page.load_afresh()
     deadline = time.monotonic() + seconds
     while pages := [page for page in pages if not page.has_caught_up()]:
-        if time.monotonic() > deadline:
+        if (left := deadline - time.monotonic()) < 0:
             break
+        for page in pages:
+            page.skip_a_wait(left)
         pages[0].page.wait_for_timeout(200)
     return [page.give_up() for page in pages]
 

@@ -1,8 +1,8 @@
 """A night of either game, in an order that a seed decides, through the routes of a real server.
 
-`steps()` yields the name of each step, and a function that takes it. Most are taken by a co-host
-or on a second device. A few are taken on two open pages, which the test provides: `desk` is the
-dashboard, and `phone` is Ada's board.
+`steps()` lists a method for each step. Most are taken by a co-host or on a second device. A few are
+taken on two open pages, which the test provides: `desk` is the dashboard, and `phone` is Ada's
+board.
 """
 
 import random
@@ -12,6 +12,7 @@ from datetime import timedelta
 from accounts.models import User
 from benchmarks.rig.games import CELLS, Game
 from benchmarks.rig.sql import query
+from calls.forms import SLOWEST_PACE
 from fleets.placement import place_fleet
 from fleets.seeds import SEEDS
 from series.domain.founding import create_series_from
@@ -60,7 +61,7 @@ class RandomNight:
             phone.cookies[COOKIE] = cookie_of(name)
 
     def steps(self):
-        for step in (
+        return [
             *self._mixed(self.lobby()),
             self.lock,
             self.advance,
@@ -68,8 +69,7 @@ class RandomNight:
             self.finish,
             self.undo,
             *self.ending(),
-        ):
-            yield step.__name__.replace("_", " "), step
+        ]
 
     def lobby(self):
         return [[self.late_join, self.late_withdrawal], [self.rename], [self.notice]]
@@ -164,6 +164,40 @@ class ShortNight(RandomNight):
 
     def verify_all(self):
         self.game.act("verify-all")
+
+
+class FireNight(ShortNight):
+    """What is new when players fire and the site calls. The rest is in the short night."""
+
+    options, series = {"lives": 5, "fire": True}, ""
+
+    def steps(self):
+        aiming = [self.aim, self.call, self.undo, self.call, self.rival_aims, self.call]
+        autopilot = [self.start_autopilot, self.pause_autopilot]
+        middle = self._mixed([aiming, autopilot, [self.disqualify, self.reinstate]])
+        return [self.lock, *middle, self.finish, self.undo, self.finish, self.close]
+
+    def aim(self):
+        cell = self._target("Bo", "Ada")
+        with self.phone.expect_response(lambda answer: "/aim/" in answer.url):
+            self.phone.tap(f"[data-cell={cell}]")
+
+    def rival_aims(self):
+        self.game.play("Cy", "aim", cell=self._target("Ada", "Cy"))
+
+    def call(self):
+        self.game.act("call", draw=1)
+
+    def start_autopilot(self):
+        """At a pace so slow that no call falls between two readings of a page."""
+        self.game.act("autopilot", seconds=SLOWEST_PACE)
+
+    def pause_autopilot(self):
+        self.game.act("autopilot", seconds=0)
+
+    def _target(self, rival, gunner):
+        called = self.game.state()["game"]["calls"]
+        return min(set(self.fleets[rival]) - {*self.fleets[gunner], *called})
 
 
 class OfficialNight(RandomNight):

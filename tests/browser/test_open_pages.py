@@ -6,7 +6,7 @@ import pytest
 
 from sessions_app.domain.devices import COOKIE
 from tests.browser.open_pages import OpenPage, differences
-from tests.browser.random_games import OfficialNight, SalvoNight, ShortNight
+from tests.browser.random_games import FireNight, OfficialNight, SalvoNight, ShortNight
 from tests.browser.slow_line import SlowLine
 from tests.support.games import cookie_of
 
@@ -14,7 +14,7 @@ from tests.support.games import cookie_of
 PATIENCE = 45
 
 
-def open_pages(devices, line, night):
+def open_pages(devices, line, night, others):
     def device(cookies, kind=devices.phone):
         page = kind(line, reduced_motion="reduce")
         jar = [{"name": name, "value": value, "url": line.public_url} for name, value in cookies]
@@ -28,33 +28,40 @@ def open_pages(devices, line, night):
     night.phone = device([(COOKIE, cookie_of("Ada"))])
     pages = [
         OpenPage("the announcement", device([]), public),
-        OpenPage("the roster", device([]), f"{public}roster/"),
         OpenPage("the results", device([]), f"{public}results/"),
         OpenPage("the big screen", device([], devices.laptop), f"{public}display/"),
         OpenPage("Ada's board", night.phone, f"{public}board/"),
         OpenPage("Bo's board", device([(COOKIE, cookie_of("Bo"))]), f"{public}board/"),
         OpenPage("the dashboard", night.desk, desk),
     ]
-    if night.series:
-        # The log is one page for every game, so one night shows that it keeps up.
-        pages.append(OpenPage("the log", device([]), f"{public}log/"))
-        pages.append(OpenPage("the series", device([]), f"/s/{night.series}/"))
+    for name, path in others.items():
+        pages.append(OpenPage(name, device([]), path.format(game=public, series=night.series)))
     return pages
 
 
+# These pages are the same in every format, so each is open only on the nights that change it most.
+ROSTER = {"the roster": "{game}roster/"}
+NIGHTS = [
+    (OfficialNight, 1, ROSTER),
+    (ShortNight, 2, {"the log": "{game}log/", "the series": "/s/{series}/"}),
+    (SalvoNight, 3, ROSTER),
+    (FireNight, 4, {"who is left": "{game}afloat/"}),
+]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(("kind", "seed"), [(OfficialNight, 1), (ShortNight, 2), (SalvoNight, 3)])
-def test_an_open_page_keeps_up_with_a_fresh_load(devices, shared_server, kind, seed):
+@pytest.mark.parametrize(("kind", "seed", "others"), NIGHTS)
+def test_an_open_page_keeps_up_with_a_fresh_load(devices, shared_server, kind, seed, others):
     night, faults = kind(shared_server, seed), []
     with SlowLine(shared_server, random.Random(seed)) as line:
-        pages = open_pages(devices, line, night)
-        for number, (name, take) in enumerate(night.steps(), start=1):
+        pages = open_pages(devices, line, night, others)
+        for number, take in enumerate(night.steps(), start=1):
             with line.lagging():
                 take()
                 # Long enough for each page to hear of it, and to ask for more.
                 pages[0].page.wait_for_timeout(300)
             found = differences(pages, PATIENCE)
-            faults += [f"After step {number}, {name}: {fault}" for fault in found]
+            faults += [f"After step {number}, {take.__name__}: {fault}" for fault in found]
     assert not faults, "\n\n".join(faults)
 
 
