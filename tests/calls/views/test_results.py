@@ -134,7 +134,7 @@ def test_the_summary_has_the_closing_fingerprint_and_pings_nobody(client, host):
 def test_those_who_share_a_place_are_in_the_order_of_their_names(client, host):
     names = ["K0ABC", "k5ABC", "K9ABC"]
     page = visit(client, radio(host, names[::-1]), "results").text
-    assert sorted(names, key=page.index) == names
+    assert sorted(names, key=page.partition("<table")[2].index) == names
 
 
 def test_results_tell_the_story_under_a_podium_and_fold_the_table_away(client, host):

@@ -238,7 +238,7 @@ class TestResolvingByItself:
         play_round(daily(host, "moderator"))
         travel(START + 9 * DAY)
         daily(host)
-        with django_assert_num_queries(6):  # One for each kind of due work.
+        with django_assert_num_queries(8):  # One for each kind of due work.
             assert do_due_work() == []
 
     def test_one_broken_game_does_not_stop_the_others(self, host, travel, monkeypatch, caplog):

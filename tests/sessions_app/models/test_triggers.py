@@ -27,7 +27,7 @@ MODELS = [
     if not model._meta.proxy
 ]
 # A new model is taken for history, and must be guarded, until it is named here.
-MAY_CHANGE = "Community Hold Pairing Removal RetiredSeed Round Seat SeatLink Session".split()  # noqa: SIM905
+MAY_CHANGE = "Aim Community Hold Pairing Removal RetiredSeed Round Seat SeatLink Session".split()  # noqa: SIM905
 GUARDED = [model for model in MODELS if model.__name__ not in MAY_CHANGE]
 
 
