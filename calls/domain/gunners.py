@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
@@ -63,6 +64,8 @@ class TopGunnersNamed(Event):
     score: int
 
     def sentence(self) -> str:
+        if not self.names:
+            return _("There is no longer a top gunner.")
         return ngettext(
             "The top gunner is %(names)s, with a score of %(score)s.",
             "The top gunners are %(names)s, each with a score of %(score)s.",
@@ -119,10 +122,17 @@ def honour(position: Position) -> TopGunnersNamed | None:
 
 def announce_top_gunners(session: Session, by: User | None) -> None:
     """After a change that may have ended the game, or have changed who leads one that is over."""
-    if Format.of(session.options).fire and (named := honour(Position(session))):
+    if not Format.of(session.options).fire:
+        return
+    position = Position(session)
+    if named := honour(position):
         told = session.log.filter(action__in=["outcome", named.action]).last()
         if not told or event_of(told) != named:
             emit(session, named, by)
+    elif position.verdict:
+        told = session.log.filter(action=TopGunnersNamed.action).last()
+        if told and event_of(told) != (nobody := TopGunnersNamed([], 0)):
+            emit(session, nobody, by)
 
 
 def shots_of(position: Position, entry_id: int) -> list[OwnShot]:

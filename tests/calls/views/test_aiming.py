@@ -213,6 +213,12 @@ def test_everybody_is_told_who_fired_and_what_it_scored(game, host, client):
     assert "<bdi>Ada</bdi>" in client.get(f"{game.dashboard_url}history/").text
 
 
+def test_disqualifying_the_only_scorer_takes_the_honour_back(game):
+    disqualify(shoot_to_the_end(game), "Ada")
+    told = game.log.filter(action="top_gunners").last()
+    assert (told.data["names"], told.text) == ([], "There is no longer a top gunner.")
+
+
 def test_the_end_honours_the_top_gunner_everywhere(game, host, client):
     record = record_of(shoot_to_the_end(game))
     score = record["roster"][0]["score"]
