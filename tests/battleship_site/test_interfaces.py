@@ -27,7 +27,6 @@ COMMANDS = [
     f"verify record.json --fingerprint {'0' * 64} --closing {'0' * 64}",
     "backup FILE",
     "restore --force --moved FILE",
-    "manage check",
 ]
 # Each variable's value, and the setting that it must reach.
 VARIABLES = {
@@ -66,6 +65,12 @@ def test_every_route_has_a_view():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_takes_its_flags(command):
     cli._parser().parse_args(command.split())
+
+
+def test_manage_runs_djangos_commands(tmp_path):
+    command = [sys.executable, "-m", "battleship_site", "manage", "check"]
+    env = os.environ | {"BATTLESHIP_DATA_DIR": str(tmp_path)}
+    assert "no issues" in subprocess.check_output(command, env=env, cwd=ROOT, text=True)
 
 
 def test_every_variable_reaches_its_setting():

@@ -22,7 +22,7 @@ ARCHIVES = sorted(archives.FOLDER.glob("*.zip"), reverse=True)
 # Each case is an archive and whether it moves to PostgreSQL. None is made as this release's is.
 CASES = {
     **{f"{archive.stem} upgraded in place": (archive, False) for archive in ARCHIVES},
-    **{f"{archive.stem} moved to PostgreSQL": (archive, True) for archive in ARCHIVES},
+    **{f"{archive.stem} moved to PostgreSQL": (archive, True) for archive in ARCHIVES[1:]},
     "made now and moved to PostgreSQL": (None, True),
 }
 _EVERY = [

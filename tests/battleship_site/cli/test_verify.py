@@ -138,7 +138,7 @@ def test_it_reads_standard_input(records, monkeypatch):
         (b'{"format": "radio', "line 1, column 12"),
         (b'{"name": "Bj\xf8rn"}', "is not UTF-8 or UTF-16"),
         (b"[1]", "not the record of a game"),
-        (b'{"format": "radio-battleship-record", "version": 3}', "format version 3"),
+        (b'{"format": "radio-battleship-record", "version": 4}', "format version 4"),
         (b'{"winner": "Ada", "winner": "Cy"}', '"winner" twice'),
         pytest.param(b"[" * 100_000, "too deep", id="deep"),
         pytest.param(b"9" * 5000, "too long", id="long"),
