@@ -156,10 +156,10 @@ class RadioGame(Game):
 
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
         was, now = Format.of(before), Format.of(session.options)
-        if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
-            raise Refused(_("The roster is locked, so the number of lives cannot change."))
         if was.fire != now.fire:
             raise Refused(_("The roster is locked, so whether the players fire cannot change."))
+        if (was.lives, was.playoff_lives) != (now.lives, now.playoff_lives):
+            raise Refused(_("The roster is locked, so the number of lives cannot change."))
 
     def on_status_change(self, session: Session, by: User | None) -> None:
         if (position := Position(session)).format.fire:

@@ -53,6 +53,8 @@ class Story:
             0
         ]
         form = self.moderator.get(f"/organize/{CODE}/{page}").form("private-messages/")
+        # The forum names are guesses, so nobody is ticked until the moderator has checked them.
+        form |= {name.replace("to_", "send_"): "on" for name in form if name.startswith("to_")}
         self.moderate(page, self.moderate(page, form).form("private-messages/"))
         wait_until(lambda: len(self.discourse.messages) == len(NAMES), "the private messages")
         for message in self.discourse.messages:
@@ -78,7 +80,9 @@ class Story:
     def fire(self, volleys):
         for name, shots in volleys.items():
             form = self.phones[name].get(f"/g/{CODE}/board/").form("orders/")
-            answer = self.phones[name].post(f"/g/{CODE}/orders/", form | {"shots": " ".join(shots)})
+            # The last orders resolve the round, which the player has to confirm.
+            form |= {"shots": " ".join(shots), "warned": "1"}
+            answer = self.phones[name].post(f"/g/{CODE}/orders/", form)
             assert answer.status == 200, words(answer)
             self.fired.update(shots)
 

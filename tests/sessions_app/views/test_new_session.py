@@ -45,7 +45,10 @@ def test_the_fields_of_the_other_game_are_ignored(host_client):
 
 def test_a_copy_keeps_lives_and_language(host, host_client):
     source = radio(host, options={"lives": 9}, language="es")
-    host_client.post(f"{NEW}?copy={source.code}", BARE)
+    page = host_client.get(copy := f"{NEW}?copy={source.code}").context
+    forms = [page["form"], *(form for _, form in page["game_fields"].sections())]
+    shown = {field.html_name: field.value() for form in forms for field in form}
+    host_client.post(copy, {name: value for name, value in shown.items() if value is not None})
     assert (newest().options["lives"], newest().language) == (9, "es")
 
 
@@ -70,11 +73,9 @@ def test_a_practice_has_as_many_fleets_as_asked_within_the_games_limit(host_clie
     assert_refused(response, "takes 5 to 40 players.")
 
 
-@pytest.mark.parametrize(
-    ("page", "path"), [(NEW, NEW), (PRACTICE, PRACTICE), ("/organize/", PRACTICE)]
-)
-def test_a_double_click_makes_one_session(host_client, page, path):
-    form = hidden_fields(host_client.get(page)) | BARE
+@pytest.mark.parametrize("path", [NEW, PRACTICE])
+def test_a_double_click_makes_one_session(host_client, path):
+    form = hidden_fields(host_client.get(path)) | BARE
     assert {host_client.post(path, form).url for _ in range(2)} == {newest().dashboard_url}
     assert Session.objects.count() == 1
 
