@@ -64,9 +64,9 @@ class Replay:
         return [self.numbers[r.entry_id] for r in rows if r.source == Orders.Source.SUBSTITUTION]
 
     def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
-        # The time is in it because a rollback or a restore can use a row's id a second time.
+        # The time is in it because a rollback can use a row's id a second time.
         latest = [(each.pk, each.created_at) for each in publications[-1:]]
-        return (bytes(self.session.game_key), len(self.numbers), *latest)
+        return (bytes(self.session.game_key), self.session.epoch, len(self.numbers), *latest)
 
     def _play_latest(self, publications: Sequence[Publication]) -> Game:
         """One round on from the position before, which this process has usually kept."""

@@ -69,11 +69,25 @@ class Browser(ExitStack):
         return self._send("ExecuteScript", script=script, args=arguments)
 
     def tap(self, selector):
-        self._send("ElementClick", id=self._find("css selector", selector))
+        self._click("css selector", selector)
 
     def press(self, words):
         button = f"//*[self::button or self::a][normalize-space() = '{words}']"
-        self._send("ElementClick", id=self._find("xpath", button))
+        self._click("xpath", button)
+
+    def _click(self, using, value):
+        """An update of the page can replace the element between finding it and the click."""
+
+        def is_clicked():
+            try:
+                self._send("ElementClick", id=self._find(using, value))
+            except DriverError as error:
+                if "stale" not in str(error).lower():
+                    raise
+                return False
+            return True
+
+        wait_until(is_clicked, f"{value} to stay on the page")
 
     def type(self, selector, text):
         self._send("ElementSendKeys", id=self._find("css selector", selector), text=text)
