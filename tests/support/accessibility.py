@@ -1,6 +1,7 @@
 """WCAG 2.2 AA, as far as a program can check it."""
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Error
 
 _AXE = Axe().axe_script
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -28,6 +29,7 @@ _NEW_LOOKS = """judged => {
     })(document.documentElement, "");
     return [...looks];
 }"""
+_STILL_THERE = "unjudged.every(element => element.isConnected)"
 _looks_that_passed = set()
 
 _OPEN_ALL = "document.querySelectorAll('details:not(.menu)').forEach(each => each.open = true)"
@@ -55,11 +57,25 @@ def axe_faults(page):
     found = _violations(page, "document", runOnly=_WCAG, rules=no_colours)
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        if looks := page.evaluate(_NEW_LOOKS, "\n".join(_looks_that_passed)):
-            faults = _violations(page, "unjudged", runOnly=_COLOUR_RULES)
-            found += [f"{scheme}: {fault}" for fault in faults]
-            _looks_that_passed.update(() if faults else looks)
+        found += [f"{scheme}: {fault}" for fault in _colour_faults(page)]
     return [f"{page.url} {fault}" for fault in found]
+
+
+def _colour_faults(page):
+    """A live update can replace the elements while they are judged. They are then found again."""
+    for _ in range(10):
+        if not (looks := page.evaluate(_NEW_LOOKS, "\n".join(_looks_that_passed))):
+            return []
+        try:
+            faults = _violations(page, "unjudged", runOnly=_COLOUR_RULES)
+        except Error:
+            if page.evaluate(_STILL_THERE):
+                raise
+            continue
+        if faults or page.evaluate(_STILL_THERE):
+            _looks_that_passed.update(() if faults else looks)
+            return faults
+    raise AssertionError(f"{page.url} changes too often for its colours to be judged.")
 
 
 def _violations(page, scope, **options):
