@@ -2,11 +2,14 @@
 
 import json
 import re
+from datetime import UTC, datetime
 
 import pytest
+from playwright.sync_api import expect
 
 from sessions_app.domain.devices import COOKIE
 from tests.browser.crawl import crawl, kind_of
+from tests.support import showcase
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 from tests.support.games import cookie_of
@@ -19,11 +22,24 @@ CODES = ["LOBBY", "RUNNING", "SHORT", "FIRE", "FIRED", "STOPPED", "LOST", "CLOSE
 CODES += ["SLOBBY", "SRUNNING", "SWON", "SCLOSED"]
 # The narrowest screen that WCAG names. A real phone would zoom out and hide an overflow.
 NARROW = {"viewport": {"width": 320, "height": 640}, "is_mobile": False}
+# The names of its day and month are long ones.
+TODAY = datetime(2026, 9, 24, 10, tzinfo=UTC)
+_BROKEN_WORDS = """parts => [...document.querySelectorAll(parts)].flatMap(part => {
+    const text = part.firstChild;
+    return [...(text?.data ?? "").matchAll(/\\p{L}+/gu)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        return range.getClientRects().length > 1;
+    }).map(String);
+})"""
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("showcase")) as server:
+    server = Server(tmp_path_factory.mktemp("showcase"))
+    server.move_clock(TODAY)
+    with server:
         built = server.python("from tests.support.showcase import build; build()")
         server.unlinked = json.loads(built)
         yield server
@@ -108,6 +124,40 @@ def test_no_page_is_too_wide_in_german(site, devices):
 
     assert page.get_attribute("html", "lang") == "de"
     assert views > {"sessions:rules", "sessions:results", "series:schedule", "salvo:resolve"}
+
+
+@pytest.mark.parametrize("language", ["en", "es", "de"])
+def test_no_state_of_a_board_is_too_wide_with_the_longest_name(site, devices, language):
+    page = devices.phone(site, locale=language, **NARROW)
+    cookie = {"name": COOKIE, "value": cookie_of(showcase.WIDEST), "url": site.public_url}
+    page.context.add_cookies([cookie])
+    faults = []
+
+    def check():
+        faults.extend(overflow_faults(page))
+        faults.extend(page.evaluate(_BROKEN_WORDS, "#aim-words, #lead b, #lead span, #flash b"))
+
+    for code in ["LOBBY", "RUNNING", "SHORT", "STOPPED", "FIRED", "FIRE"]:
+        page.goto(f"/g/{code}/board/")
+        check()
+
+    line = page.locator("#aim-line")
+    expect(line).to_have_attribute("data-state", "saved")
+    heights = {line.bounding_box()["height"]}
+    page.route("**/aim/", lambda route: route.abort())
+    taps = {
+        "[data-latest]": "refused",
+        "[data-ship]:not([data-shot], [data-aim])": "refused",
+        "[data-cell]:not([data-ship], [data-shot], [data-aim])": "sending",
+    }
+    for cell, state in taps.items():
+        page.locator(cell).last.tap()
+        expect(line).to_have_attribute("data-state", state)
+        heights.add(line.bounding_box()["height"])
+        check()
+
+    assert faults == []
+    assert max(heights) < 60
 
 
 def test_the_dashboards_on_a_laptop(site, devices):

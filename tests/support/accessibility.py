@@ -35,12 +35,21 @@ _looks_that_passed = set()
 _OPEN_ALL = "document.querySelectorAll('details:not(.menu)').forEach(each => each.open = true)"
 # axe does not judge text on a picture, and the chart's faint lines lie behind every page.
 _PLAIN_PAPER = "document.body.style.backgroundImage = 'none'"
+# Hiding the page starts its animations afresh, and it is measured at each stage of them.
 _WIDTH_AT = """size => {
     const root = document.documentElement;
-    root.style.fontSize = size;
-    const width = root.scrollWidth;
+    const [left, top] = [scrollX, scrollY];
+    Object.assign(root.style, { fontSize: size, display: "none" });
+    root.offsetWidth;
+    root.style.display = "";
+    const animations = document.getAnimations();
+    const excesses = [0, 0.25, 0.5, 0.75, 1].map(part => {
+        for (const each of animations) each.currentTime = part * each.effect.getTiming().duration;
+        return root.scrollWidth - root.clientWidth;
+    });
     root.style.fontSize = "";
-    return width - root.clientWidth;
+    scrollTo(left, top);
+    return Math.max(...excesses);
 }"""
 
 
@@ -87,6 +96,7 @@ def _violations(page, scope, **options):
 
 def overflow_faults(page):
     """Whether the page scrolls sideways, at the usual text size or at twice that."""
+    page.emulate_media(reduced_motion="no-preference")
     excesses = {size: page.evaluate(_WIDTH_AT, size) for size in ("100%", "200%")}
     return [
         f"{page.url} is {excess} px too wide at {size}"

@@ -1,10 +1,13 @@
 """A site with a session of each game at each stage, for tests that visit every page.
 
-`build` runs inside the server. Ada plays in all of the sessions.
+`build` runs inside the server. Ada plays in all of the sessions. All chance in it is seeded, so
+the same fleets meet the same calls every time.
 """
 
 import json
+import random
 from datetime import time, timedelta
+from unittest import mock
 
 from django.db import transaction
 from django.utils import timezone
@@ -43,9 +46,19 @@ from tests.support.server import ADMIN_USER
 WIDEST = "W" * 40
 NAMES = ["Ada", "K1ABC", "Zoë", "Lighthouse", "さくら", WIDEST]
 
+_chance = random.Random(1)
 
+
+@mock.patch.multiple(
+    "secrets",
+    token_bytes=_chance.randbytes,
+    choice=_chance.choice,
+    randbelow=_chance.randrange,
+    SystemRandom=lambda: _chance,
+)
 def build():
     """Print, as JSON, a visitor's and a player's pages to which no link leads."""
+    random.seed(1)
     admin = User.objects.get(username=ADMIN_USER)
     cohost = User.objects.create_user("relief", display_name="Harbour Net")
     User.objects.create_user("spare", display_name=WIDEST)
@@ -111,7 +124,12 @@ def _games_in_which_players_fire(admin):
         for name in (WIDEST, "Ada"):
             _aim_at_a_rival(session, name)
             draw_call(session, admin)
-    _aim_at_a_rival(running, "Ada")
+    # What lands in the last column is nearest to the screen's edge.
+    for name in ("Ada", WIDEST):
+        aims.set_aim(running, entry_of(running, name), "F10", own_ship=True)
+    draw_call(running, admin)
+    for name in ("Ada", WIDEST):
+        aims.set_aim(running, entry_of(running, name), "G10", own_ship=True)
     autopilot.set_pace(running, admin, SLOWEST_PACE)
     lifecycle.close(draw(ended), admin)
 
