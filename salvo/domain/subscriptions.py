@@ -1,7 +1,8 @@
 """What a player can subscribe to: the rounds as an Atom feed, and the deadlines as a calendar."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
+from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
 from django.template.loader import render_to_string
@@ -18,7 +19,7 @@ from salvo.domain.posts.forum import Forum
 from salvo.domain.posts.wording import describe_round
 from salvo.domain.summaries import report_of
 from salvo.models import Round
-from sessions_app.domain.calendar import reminder, write_calendar
+from sessions_app.domain.calendar import calendar_event, write_calendar
 from sessions_app.models import Session
 
 _REMIND_BEFORE = timedelta(hours=2)
@@ -62,56 +63,40 @@ def _events(session: Session, url: str) -> Iterator[Event]:
         yield from _expected(session, url, 1, max(now, session.starts_at))
     for each in session.rounds.all():
         if each.is_open and running:
-            yield _with_reminder(_deadline(session, url, each))
+            yield _deadline(session, url, each, remind_before=_REMIND_BEFORE)
             yield from _expected(session, url, each.number + 1, max(now, each.deadline))
         # Any other deadline that is still ahead no longer applies, and must not ring.
         elif each.deadline <= now and not each.is_open:
             yield _deadline(session, url, each)
 
 
-def _deadline(session: Session, url: str, due: Round) -> Event:
+def _deadline(session: Session, url: str, due: Round, **more: Any) -> Event:
     names = {"round": due.number, "title": session.title}
     summary = _("Orders due: round %(round)s of %(title)s") % names
-    event = _event(session, url, f"deadline {due.number}", due.deadline, summary)
-    event.add("description", _("%(shots)s shots each. %(url)s") % {"shots": due.shots, "url": url})
-    return event
+    more["description"] = _("%(shots)s shots each. %(url)s") % {"shots": due.shots, "url": url}
+    return _event(session, url, f"deadline {due.number}", due.deadline, summary=summary, **more)
 
 
 def _expected(session: Session, url: str, first: int, opens: datetime) -> Iterator[Event]:
     cadence = options_of(session).cadence
+    caution = _("This round has not opened yet, so its deadline may move. %(url)s") % {"url": url}
+    alike = {"description": caution, "status": "TENTATIVE", "remind_before": _REMIND_BEFORE}
     for number in range(first, first + _EXPECTED):
         opens = cadence.deadline_after(opens)
         names = {"round": number, "title": session.title}
         summary = _("Orders expected to be due: round %(round)s of %(title)s") % names
-        event = _event(session, url, f"deadline {number}", opens, summary)
-        words = _("This round has not opened yet, so its deadline may move. %(url)s")
-        event.add("description", words % {"url": url})
-        event.add("status", "TENTATIVE")
-        yield _with_reminder(event)
+        yield _event(session, url, f"deadline {number}", opens, summary=summary, **alike)
 
 
 def _stand_in(session: Session, url: str) -> Event:
     day = session.created_at.astimezone(session.zone).date()
     summary = _("%(title)s: no deadline is running") % {"title": session.title}
-    return _event(session, url, "no deadline", day, summary)
+    return _event(session, url, "no deadline", day, summary=summary)
 
 
-def _event(session: Session, url: str, what: str, start: date, summary: str) -> Event:
-    event = Event()
-    # With the same UID and a higher sequence, a calendar moves the event and does not add another.
-    event.add("uid", lasting_id(session, what))
-    event.add("sequence", session.revision)
-    event.add("dtstamp", timezone.now())
-    event.add("dtstart", start.astimezone(UTC) if isinstance(start, datetime) else start)
-    event.add("summary", summary)
-    event.add("url", url)
-    event.add("transp", "TRANSPARENT")
-    return event
-
-
-def _with_reminder(event: Event) -> Event:
-    event.add_component(reminder(str(event["summary"]), _REMIND_BEFORE))
-    return event
+def _event(session: Session, url: str, what: str, start: date, **more: Any) -> Event:
+    uid, version = lasting_id(session, what), session.revision
+    return calendar_event(start, uid=uid, sequence=version, url=url, transp="TRANSPARENT", **more)
 
 
 def _add_rounds(feed: Atom1Feed, forum: Forum) -> None:

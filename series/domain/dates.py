@@ -1,4 +1,4 @@
-"""The dates ahead, and the game that a series' code leads to."""
+"""A series' dates, as lists and as a calendar, and the game that its code leads to."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,15 +8,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from common.times import believable
 from series.models import Series
+from sessions_app.domain.calendar import no_start_yet, start_of_game, write_calendar
 from sessions_app.domain.nights import night_of
 from sessions_app.models import Session
 from sessions_app.models.listing import Status
 
 # A host who is a little late still opens tonight's game, and not next week's.
 LATENESS = timedelta(hours=2)
+_DATES_IN_CALENDAR = 26
 
 
 class Game(NamedTuple):
@@ -153,12 +156,28 @@ def coming_dates(series: Series, count: int) -> list[Date]:
     return [each for each in _Diary(series).dates(after, count) if each.starts_at > after][:count]
 
 
-def dates_so_far_and_coming(series: Series, count: int) -> list[Date]:
-    """The dates of all its past games, and then `coming_dates`."""
+def series_calendar(series: Series, url: str) -> bytes:
+    """The dates of all its past games, and those to come. `url` is the permanent link."""
     after = timezone.now() - LATENESS
-    dates = _Diary(series).dates(after, count)
+    dates = _Diary(series).dates(after, _DATES_IN_CALENDAR)
     past = [each for each in dates if each.starts_at <= after and each.games]
-    return past + [each for each in dates if each.starts_at > after][:count]
+    coming = [each for each in dates if each.starts_at > after][:_DATES_IN_CALENDAR]
+    way_in = _("Join at %(url)s with the code %(code)s.") % {"url": url, "code": series.code}
+    events = [
+        start_of_game(
+            series,
+            # A date keeps its name when its game opens, so a calendar adds no second one.
+            f"-{each.day or each.night}",
+            each.starts_at,
+            is_cancelled=each.is_off,
+            is_over=each.is_off,
+            sequence=series.revision + sum(game.revision for game in each.games),
+            description=way_in,
+            url=url,
+        )
+        for each in past + coming
+    ]
+    return write_calendar(series, events or [no_start_yet(series, "-no-dates", url)])
 
 
 def date_on(series: Series, day: date) -> Date | None:

@@ -1,87 +1,96 @@
-"""A session's start as an iCalendar file, to import once or to subscribe to."""
+"""iCalendar files, to import once or to subscribe to: a session's start, and what all share."""
 
-from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
-from typing import Protocol
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Alarm, Calendar, Event, vDuration, vText
 
 from sessions_app.domain.announcement import announcement_text
-from sessions_app.models import Session
+from sessions_app.models import Hosted, Session
 
 _LENGTH = timedelta(hours=1)
 _REMINDER = timedelta(minutes=15)
 _REFRESH = timedelta(hours=1)
 
 
-class Titled(Protocol):
-    """A session or a series."""
-
-    @property
-    def title(self) -> str: ...
-
-
 def session_calendar(session: Session, url: str) -> bytes:
-    start = session.starts_at
-    event = _event(session, start, url) if start else _placeholder(session, url)
-    return write_calendar(session, [event])
+    if session.starts_at is None:
+        return write_calendar(session, [no_start_yet(session, "-no-start", url)])
+    start = start_of_game(
+        session,
+        "",
+        session.starts_at,
+        is_cancelled=session.ending == Session.Ending.CANCELLED,
+        is_over=session.is_closed,
+        sequence=session.announcement_version + session.is_closed,
+        dtstamp=session.closed_at or session.announcements.latest("version").created_at,
+        description=announcement_text(session, url),
+        url=url,
+    )
+    return write_calendar(session, [start])
 
 
-def write_calendar(subject: Titled, events: Iterable[Event]) -> bytes:
+def write_calendar(hosted: Hosted, events: Sequence[Event]) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Radio Battleship//Sessions//EN")
     calendar.add("version", "2.0")
     # The library escapes only properties that it knows to be text.
-    calendar.add("x-wr-calname", vText(subject.title))
+    calendar.add("x-wr-calname", vText(hosted.title))
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     # Outlook's name for the same thing.
     calendar.add("x-published-ttl", vDuration(_REFRESH))
-    for event in events:
-        calendar.add_component(event)
+    for each in events:
+        calendar.add_component(each)
     return bytes(calendar.to_ical())
 
 
-def reminder(text: str, before: timedelta) -> Alarm:
-    alarm = Alarm()
-    alarm.add("action", "DISPLAY")
-    alarm.add("description", text)
-    alarm.add("trigger", -before)
-    return alarm
-
-
-def _event(session: Session, start: datetime, url: str) -> Event:
-    cancelled = session.ending == Session.Ending.CANCELLED
+def calendar_event(start: date, remind_before: timedelta | None = None, **properties: Any) -> Event:
+    """A calendar replaces its copy when the same `uid` comes with a higher `sequence`."""
     event = Event()
-    # A calendar replaces its copy when the same UID comes with a higher SEQUENCE. The UID names
-    # no host, because a site can be reached at more than one.
-    event.add("uid", f"{session.code}-{session.created_at:%Y%m%dT%H%M%S}@radio-battleship")
-    event.add("sequence", session.announcement_version + session.is_closed)
-    event.add("dtstamp", _last_change(session))
-    event.add("dtstart", start.astimezone(UTC))
-    event.add("dtend", start.astimezone(UTC) + _LENGTH)
-    event.add("status", "CANCELLED" if cancelled else "CONFIRMED")
-    called_off = _("Cancelled: %(title)s") % {"title": session.title}
-    # Some calendars show a cancelled event like any other.
-    event.add("summary", called_off if cancelled else session.title)
-    event.add("description", announcement_text(session, url))
-    event.add("url", url)
-    if not session.is_closed:
-        event.add_component(reminder(session.title, _REMINDER))
+    event.add("dtstart", start.astimezone(UTC) if isinstance(start, datetime) else start)
+    for name, value in {"dtstamp": timezone.now(), **properties}.items():
+        event.add(name, value)
+    if remind_before:
+        alarm = Alarm()
+        alarm.add("action", "DISPLAY")
+        alarm.add("description", properties["summary"])
+        alarm.add("trigger", -remind_before)
+        event.add_component(alarm)
     return event
 
 
-def _placeholder(session: Session, url: str) -> Event:
+def start_of_game(
+    hosted: Hosted, name: str, start: datetime, *, is_cancelled: bool, is_over: bool, **more: Any
+) -> Event:
+    """`name` tells it from the calendar's other events. One that `is_over` does not ring."""
+    called_off = _("Cancelled: %(title)s") % {"title": hosted.title}
+    return calendar_event(
+        start,
+        None if is_over else _REMINDER,
+        uid=_uid(hosted, name),
+        dtend=start.astimezone(UTC) + _LENGTH,
+        status="CANCELLED" if is_cancelled else "CONFIRMED",
+        # Some calendars show a cancelled event like any other.
+        summary=called_off if is_cancelled else hosted.title,
+        **more,
+    )
+
+
+def no_start_yet(hosted: Hosted, name: str, url: str) -> Event:
     """Some apps refuse to subscribe to an empty calendar, so this stands in for the start."""
-    event = Event()
-    event.add("uid", f"{session.code}-{session.created_at:%Y%m%dT%H%M%S}-no-start@radio-battleship")
-    event.add("dtstamp", session.created_at)
-    event.add("dtstart", session.created_at.astimezone(session.zone).date())
-    event.add("transp", "TRANSPARENT")
-    event.add("summary", _("%(title)s: no start time yet") % {"title": session.title})
-    event.add("url", url)
-    return event
+    return calendar_event(
+        hosted.created_at.astimezone(hosted.zone).date(),
+        uid=_uid(hosted, name),
+        dtstamp=hosted.created_at,
+        transp="TRANSPARENT",
+        summary=_("%(title)s: no start time yet") % {"title": hosted.title},
+        url=url,
+    )
 
 
-def _last_change(session: Session) -> datetime:
-    return session.closed_at or session.announcements.latest("version").created_at
+def _uid(hosted: Hosted, name: str) -> str:
+    """It names no host, because a site can be reached at more than one."""
+    return f"{hosted.code}-{hosted.created_at:%Y%m%dT%H%M%S}{name}@radio-battleship"
