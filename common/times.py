@@ -1,6 +1,7 @@
 """Times: which stored ones to believe, and as text where no browser will put them in a zone."""
 
 from datetime import datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
@@ -25,6 +26,11 @@ def format_time(moment: datetime, zone: tzinfo) -> str:
     # Translators: a date and time, in the letters of Django's `date` filter.
     when = format_date(local, _("D j M Y, H:i"))
     return f"{when} {zone_name(local)}"
+
+
+def format_stored_time(moment: str, time_zone: str) -> str:
+    """`format_time` for a time and a zone as an event holds them, which is as text."""
+    return format_time(datetime.fromisoformat(moment), ZoneInfo(time_zone))
 
 
 def zone_name(local: datetime) -> str:

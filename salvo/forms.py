@@ -3,13 +3,11 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from datetime import datetime, time
+from datetime import time
 from typing import Any, Self
-from zoneinfo import ZoneInfo
 
 from django import forms
 from django.http import QueryDict
-from django.utils import timezone
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
@@ -21,6 +19,7 @@ from salvo.rules.options import LONGEST_ROUND, Resolves, default_options, round_
 from salvo.rules.pasted_orders import MAX_MESSAGE
 from sessions_app.forms.fields import AS_TYPED, MomentField
 from sessions_app.forms.lifecycle import MoveForm
+from sessions_app.forms.settings import InZoneForm
 from sessions_app.rules.names import NAME_LIMIT, exact_fold
 
 Data = Mapping[str, Any] | None
@@ -124,20 +123,8 @@ class PublishForm(NextShotsForm):
     previewed = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
-class DeadlineForm(MoveForm):
-    """Reads and shows its time in the session's zone."""
-
+class DeadlineForm(InZoneForm, MoveForm):
     deadline = MomentField(label=_("New deadline"))
-
-    def __init__(self, data: Data, zone: ZoneInfo, suggested: datetime) -> None:
-        super().__init__(data, initial={"deadline": timezone.make_naive(suggested, zone)})
-        self.zone = zone
-        words = _("In %(zone)s time.") % {"zone": zone.key.replace("_", " ")}
-        self.fields["deadline"].help_text = words
-
-    def full_clean(self) -> None:
-        with timezone.override(self.zone):
-            super().full_clean()
 
 
 class SubstituteForm(MoveForm):

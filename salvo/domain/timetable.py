@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import GreaterThan
@@ -10,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common.times import format_time, latest_believable
+from common.times import format_stored_time, latest_believable
 from salvo.domain.position import Position, options_of
 from salvo.domain.practice import deadline_for_watching, send_computers_orders
 from salvo.models import Orders, Round, write_cells
@@ -32,7 +31,7 @@ class RoundOpened(Event):
 
     def sentence(self) -> str:
         words = _("Round %(round)s is open: %(shots)s shots each, due %(due)s.")
-        return words % {**vars(self), "due": _local(self.deadline, self.time_zone)}
+        return words % {**vars(self), "due": format_stored_time(self.deadline, self.time_zone)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class DeadlineMoved(Event):
 
     def sentence(self) -> str:
         words = _("The deadline of round %(round)s is now %(due)s.")
-        return words % {"round": self.round, "due": _local(self.deadline, self.time_zone)}
+        return words % {**vars(self), "due": format_stored_time(self.deadline, self.time_zone)}
 
 
 def usual_deadline(session: Session) -> datetime:
@@ -210,7 +209,3 @@ def _save_orders_left_ahead(position: Position, opened: Round) -> None:
             position.session.orders.create(
                 round=opened, attempt=1, entry_id=entry, shots=shots, source=Orders.Source.AHEAD
             )
-
-
-def _local(moment: str, time_zone: str) -> str:
-    return format_time(datetime.fromisoformat(moment), ZoneInfo(time_zone))

@@ -99,6 +99,7 @@ def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse
         # A day on the wall clock, so that 19:00 stays 19:00 when the clocks change.
         _("Add 1 day"): start.astimezone(session.zone) + timedelta(days=1),
     }
+    suggested = position.options.cadence.deadline_after(start)
     question = Question(
         _("Extend the deadline of round %(round)s") % {"round": position.round_number},
         _("Every page and the calendar feed follow, and players can send orders until then."),
@@ -110,7 +111,7 @@ def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse
         session,
         question,
         lambda data: deadlines.change_deadline(session, host, data["deadline"], data["move"]),
-        DeadlineForm(posted(request), session.zone, position.options.cadence.deadline_after(start)),
+        DeadlineForm(posted(request), session, deadline=suggested),
         template="salvo/extend.html",
         round=round_status(position),
         quick=quick,

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS
@@ -13,7 +12,7 @@ from django.utils.translation import ngettext, pgettext_lazy
 
 from accounts.models import User
 from common.errors import Refused
-from common.times import format_time
+from common.times import format_stored_time
 from common.words import list_words
 from series.domain.change import changing_series, emit_in_series
 from series.domain.dates import Date, date_on, what_is_on_in
@@ -43,7 +42,7 @@ class ScheduleChanged(Event):
     def sentence(self) -> str:
         if self.next_start is None:
             return _("The series no longer has a schedule.")
-        start = _time(self.next_start, self.time_zone)
+        start = format_stored_time(self.next_start, self.time_zone)
         return _("The schedule changed. The next date is %(start)s.") % {"start": start}
 
 
@@ -56,14 +55,14 @@ class DateChanged(Event):
     time_zone: str
 
     def sentence(self) -> str:
-        scheduled = _time(self.scheduled, self.time_zone)
+        scheduled = format_stored_time(self.scheduled, self.time_zone)
         if self.starts_at is None:
             return _("There is no game on %(date)s.") % {"date": scheduled}
         if self.starts_at == self.scheduled:
             return _("The game of %(date)s goes ahead as first planned.") % {"date": scheduled}
         return _("The game of %(date)s has moved to %(start)s.") % {
             "date": scheduled,
-            "start": _time(self.starts_at, self.time_zone),
+            "start": format_stored_time(self.starts_at, self.time_zone),
         }
 
 
@@ -211,7 +210,3 @@ def _place(time_zone: str) -> str:
     """'Chicago' for America/Chicago. A zone such as Etc/GMT+5 is no place, and stays whole."""
     is_place = not time_zone.startswith("Etc/")
     return (time_zone.rpartition("/")[2] if is_place else time_zone).replace("_", " ")
-
-
-def _time(moment: str, time_zone: str) -> str:
-    return format_time(datetime.fromisoformat(moment), ZoneInfo(time_zone))

@@ -12,12 +12,11 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from series.domain.dates import Date
 from series.domain.schedule import WEEKS_OF_MONTH
 from series.models import Series
 from series.rules.schedule import Schedule, period_start
 from sessions_app.forms.fields import MomentField, ZoneSelect
-from sessions_app.forms.settings import zone_choices
+from sessions_app.forms.settings import InZoneForm, zone_choices
 
 _HOUR, _DAY = 60, 24 * 60
 _NO_SCHEDULE: dict[str, Any] = {
@@ -183,26 +182,9 @@ def _is_next_such_day(day: date, schedule: Schedule, today: date) -> bool:
     return day == next(replace(schedule, first_day=today).days_from(today))
 
 
-class _InSeriesZone(forms.Form):
-    """Its `starts_at` is read in the series' zone."""
-
-    def __init__(self, data: Mapping[str, Any] | None, series: Series, **initial: Any) -> None:
-        super().__init__(data, initial=initial)
-        self.zone = series.zone
-        zone = series.time_zone.replace("_", " ")
-        self.fields["starts_at"].help_text = _("In %(zone)s time.") % {"zone": zone}
-
-    def full_clean(self) -> None:
-        with timezone.override(self.zone):
-            super().full_clean()
-
-
-class DateForm(_InSeriesZone):
+class DateForm(InZoneForm):
     change = forms.ChoiceField(choices=[(each, each) for each in ("move", "skip", "restore")])
     starts_at = MomentField(label=gettext_lazy("New start"), required=False)
-
-    def __init__(self, data: Mapping[str, Any] | None, series: Series, each: Date) -> None:
-        super().__init__(data, series, starts_at=timezone.make_naive(each.starts_at, series.zone))
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
@@ -211,7 +193,7 @@ class DateForm(_InSeriesZone):
         return values
 
 
-class NextGameForm(_InSeriesZone):
+class NextGameForm(InZoneForm):
     """Every field is optional. The page's own markup has `day` and `extra`."""
 
     day = DayField(required=False)

@@ -19,7 +19,7 @@ from sessions_app.forms.fields import (
     ParagraphsField,
     ZoneSelect,
 )
-from sessions_app.models import Announcement, Session, games
+from sessions_app.models import Announcement, Hosted, Session, games
 
 _PROSE = ("eligibility", "prize", "details")
 _BEFORE_THE_LOCK = ("registration_deadline", "capacity", "sealed")
@@ -47,6 +47,17 @@ class _ZonedForm(forms.Form):
     def full_clean(self) -> None:
         with timezone.override(self.zone):
             super().full_clean()
+
+
+class InZoneForm(_ZonedForm):
+    """Asks for a time in the zone of a session or a series, and says which zone that is."""
+
+    def __init__(self, data: Mapping[str, Any] | None, hosted: Hosted, **initial: Any) -> None:
+        super().__init__(data, {**initial, "time_zone": hosted.time_zone})
+        zone = hosted.time_zone.replace("_", " ")
+        for field in self.fields.values():
+            if isinstance(field, MomentField):
+                field.help_text = _("In %(zone)s time.") % {"zone": zone}
 
 
 class CauseForm(forms.Form):
@@ -148,15 +159,13 @@ class ChangeSettingsForm(SettingsForm):
         return super().clean()
 
 
-class RescheduleForm(_ZonedForm):
+class RescheduleForm(InZoneForm):
     starts_at = MomentField(label=gettext_lazy("New start"))
     cause = CauseForm.base_fields["cause"]
     note = LineField(label=gettext_lazy("Reason, for the players"), max_length=SENTENCE_LIMIT)
 
     def __init__(self, data: Mapping[str, Any] | None, session: Session, needs_cause: bool) -> None:
-        super().__init__(data, {"starts_at": session.starts_at, "time_zone": session.time_zone})
-        zone = session.time_zone.replace("_", " ")
-        self.fields["starts_at"].help_text = _("In %(zone)s time.") % {"zone": zone}
+        super().__init__(data, session, starts_at=session.starts_at)
         if not needs_cause:
             del self.fields["cause"]
 
