@@ -1,6 +1,6 @@
 """What the series' pages, and its slots in the pages of lower apps, look up for themselves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
@@ -30,12 +30,8 @@ register.filter(describe_schedule)
 register.filter(describe_scale)
 register.filter(describe_countback)
 register.simple_tag(game_after)
+register.simple_tag(what_is_on_in)
 register.simple_tag(paper_seats_on_offer)
-
-
-@register.filter
-def finished_games(series: Series) -> Sequence[Session]:
-    return what_is_on_in(series).finished
 
 
 @register.filter
@@ -60,11 +56,6 @@ def points_tonight(series: Series, session: Session, entry: Entry) -> Tonight | 
 @register.simple_tag
 def table_for_screen(series: Series, session: Session) -> Table:
     return ledger_of(series).table_with(session)
-
-
-@register.simple_tag
-def next_start_after(series: Series, session: Session) -> datetime | None:
-    return what_is_on_in(series).next_start if session.is_locked else None
 
 
 @register.simple_tag

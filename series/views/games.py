@@ -14,7 +14,7 @@ from common import refusals
 from common.refusals import form_status
 from series.domain import games, lookups
 from series.domain.dates import coming_dates, date_on, what_is_on_in
-from series.domain.schedule import describe_schedule, move_date, set_schedule, skip_date
+from series.domain.schedule import move_date, set_schedule, skip_date
 from series.forms.schedule import DateForm, NextGameForm, ScheduleForm
 from series.models import Series
 from series.views.access import series_host_page
@@ -48,12 +48,7 @@ def schedule(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         told = [each.sentence() for each in set_schedule(series, host, form.cleaned_data)]
         messages.success(request, " ".join(told) or _("The schedule is saved."))
         return redirect("series:schedule", series.code)
-    context = {
-        "series": series,
-        "form": form,
-        "schedule": describe_schedule(series),
-        "dates": coming_dates(series, _DATES_SHOWN),
-    }
+    context = {"series": series, "form": form, "dates": coming_dates(series, _DATES_SHOWN)}
     return render(request, "series/schedule.html", context, status=form_status(form))
 
 
@@ -63,7 +58,7 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
     each = date_on(series, day)
     if each is None:
         return refusal_page(request, _("The schedule has no game on that day."), 404)
-    form = DateForm(posted(request), series, each)
+    form = DateForm(posted(request), series, starts_at=each.starts_at)
     if form.is_valid():
         change, start = form.cleaned_data["change"], form.cleaned_data["starts_at"]
         with refusals.shown_on(form):

@@ -18,7 +18,6 @@ from series.domain.dates import what_is_on_in
 from series.domain.players import merged_names_that_met
 from series.domain.prizes import prizes_owed
 from series.domain.reading_out import table_on_air, table_to_paste
-from series.domain.schedule import describe_schedule
 from series.domain.table import ledger_of
 from series.forms.schedule import NextGameForm
 from series.forms.settings import NewSeriesForm, SeriesSettingsForm
@@ -73,7 +72,6 @@ def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         "series": series,
         "what_is_on": what_is_on_in(series),
         "form": NextGameForm(None, series),
-        "schedule": describe_schedule(series),
         "table": table,
         "rows": table.rows[:_ROWS_SHOWN],
         "names_that_met": merged_names_that_met(table),
@@ -81,7 +79,6 @@ def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         "to_paste": table_to_paste(series, absolute_url(request, series.get_absolute_url())),
         "prizes_owed": len(prizes_owed(series)),
         "url": url,
-        "spelled": series.game.spell(series.code),
         **reach(url),
     }
     return render(request, "series/overview.html", context)

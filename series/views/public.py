@@ -10,10 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.addresses import absolute_url, reach
-from series.domain.calendar import series_calendar
-from series.domain.dates import coming_dates, what_is_on_in
+from series.domain.dates import coming_dates, series_calendar, what_is_on_in
 from series.domain.players import keys_with, row_of_device, seasons_of
-from series.domain.schedule import describe_schedule
 from series.domain.table import Table, current_table, ledger_of
 from series.models import Series
 from series.views.access import series_page, shared_series_page
@@ -43,7 +41,6 @@ def public(request: HttpRequest, series: Series) -> HttpResponse:
     context = {
         **_table_context(request, series, ledger.current),
         "what_is_on": what_is_on_in(series),
-        "schedule": describe_schedule(series),
         "dates": coming_dates(series, _DATES_SHOWN),
         "past_seasons": ledger.tables[-2::-1],
     }
@@ -102,7 +99,6 @@ def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[s
     nights = [n for n in reversed(table.nights) if n.first_game.is_locked or n.last_game.is_closed]
     return {
         "series": series,
-        "spelled": series.game.spell(series.code),
         "table": table,
         "search": search,
         "is_long": len(table.players) > _ROWS_A_PAGE,
@@ -123,14 +119,7 @@ def qr(request: HttpRequest, series: Series) -> HttpResponse:
 @series_page
 def poster(request: HttpRequest, series: Series) -> HttpResponse:
     url = absolute_url(request, series.link_url)
-    context = {
-        "series": series,
-        "url": url,
-        "spelled": series.game.spell(series.code),
-        "schedule": describe_schedule(series),
-        **reach(url),
-    }
-    return render(request, "series/poster.html", context)
+    return render(request, "series/poster.html", {"series": series, "url": url, **reach(url)})
 
 
 @require_safe

@@ -140,3 +140,11 @@ def test_the_big_screen_shows_the_table_after_the_game_and_in_the_next_lobby(hos
     series = new_series(host)
     for game in (play_night(series, "Ada", "Bo"), open_game(series)):
         assert "The table 1 Ada 11 2 Bo 7" in words(client.get(f"/g/{game.code}/display/"))
+
+
+@pytest.mark.parametrize("page", ["/s/NET1/poster/", "/series/NET1/"])
+def test_the_code_is_spelled_in_the_language_of_the_air(host, client, page):
+    new_series(host, code="NET1", language="de")
+    client.force_login(host)
+    shown = words(client.get(page)).lower()
+    assert ("tango eins" in shown, "tango one" in shown) == (True, False)
