@@ -118,6 +118,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "accounts.once.middleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "sessions_app.views.access.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "battleship_site.urls"
@@ -135,6 +136,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "common.addresses.site_reach",
                 "sessions_app.views.access.community",
             ],
         },

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from calls.domain import aims, by_itself, claims, commentary, formats, gunners, rivals
 from calls.domain.forecasts import USUAL_PACE
+from calls.domain.formats import presets
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
-from calls.domain.presets import presets
 from calls.domain.record import extend_record
 from calls.domain.results import exits
 from calls.domain.roster import locked_roster

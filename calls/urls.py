@@ -8,7 +8,6 @@ from calls.views import (
     cards,
     claims,
     formats,
-    hurrying,
     playoff,
     public,
     results,
@@ -17,7 +16,7 @@ from calls.views import (
 
 _game = [
     path("aim/", aiming.aim, name="aim"),
-    path("hurry/", hurrying.hurry, name="hurry"),
+    path("hurry/", autopilot.hurry, name="hurry"),
     path("afloat/", rivals.afloat, name="afloat"),
     path("afloat/<int:seed>/", rivals.rival, name="rival"),
     path("claim/", board.claim, name="claim"),
@@ -47,6 +46,6 @@ _dashboard = [
 app_name = "calls"
 urlpatterns = [
     path("radio/lengths/", formats.lengths, name="lengths"),
-    path("g/<str:code>/", include(_game)),
-    path("organize/<str:code>/", include(_dashboard)),
+    path("g/<str:code>/", include(_game), {"mode": "radio"}),
+    path("organize/<str:code>/", include(_dashboard), {"mode": "radio"}),
 ]

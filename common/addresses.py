@@ -61,5 +61,10 @@ def reach(url: str) -> dict[str, bool]:
     return {"local_only": is_local_only(url), "this_computer_only": is_this_computer_only(url)}
 
 
+def site_reach(request: HttpRequest) -> dict[str, bool]:
+    """Gives every template the `reach` of the site's own links."""
+    return reach(absolute_url(request, "/"))
+
+
 def _host(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".")

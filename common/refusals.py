@@ -8,13 +8,15 @@ block, and the view goes on to show its form again, with what was typed and with
             post_notice(session, host, form.cleaned_data["text"])
             return redirect(session.dashboard_url)
     return render(request, "sessions/notice.html", {"form": form}, status=form_status(form))
+
+A refusal that is raised outside such a block gets a page to itself, with the refusal's status.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Self
+from typing import Any, Self
 
 from django import forms
 from django.contrib import messages
@@ -29,6 +31,10 @@ class Attempt:
 
     show: Callable[[Refused], object] | None = None
     refusal: Refused | None = None
+
+    @property
+    def status(self) -> int:
+        return self.refusal.status if self.refusal else HTTPStatus.OK
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +65,13 @@ def as_invalid() -> Iterator[None]:
         yield
     except Refused as refusal:
         raise _error_for(refusal) from None
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """The data of a form that is not shown again. Its first error is raised as a refusal."""
+    for errors in form.errors.values():
+        raise Refused(errors[0])
+    return form.cleaned_data
 
 
 def form_status(form: forms.BaseForm) -> HTTPStatus:

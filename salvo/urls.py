@@ -28,6 +28,6 @@ _dashboard = [
 
 app_name = "salvo"
 urlpatterns = [
-    path("g/<str:code>/", include(_game)),
-    path("organize/<str:code>/", include(_dashboard)),
+    path("g/<str:code>/", include(_game), {"mode": "salvo"}),
+    path("organize/<str:code>/", include(_dashboard), {"mode": "salvo"}),
 ]

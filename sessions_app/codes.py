@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from urllib.parse import unquote
 
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
@@ -52,30 +53,25 @@ def looks_like_rejoin_code(text: str) -> bool:
 def clean_chosen_code(text: str) -> str:
     code = normalize(text)
     if not re.fullmatch(r"[A-Z0-9]{4,12}", code):
-        raise Refused(_("A game code has 4 to 12 letters (A to Z) and digits."))
+        raise Refused(_("A game code has 4 to 12 letters (A to Z) and digits."), field="code")
     if code.startswith(TRYOUT_PREFIX):
-        raise Refused(
-            _("Codes that begin with %(start)s are kept for try-outs.") % {"start": TRYOUT_PREFIX}
-        )
+        sentence = _("Codes that begin with %(start)s are kept for try-outs.")
+        raise Refused(sentence % {"start": TRYOUT_PREFIX}, field="code")
     return code
 
 
 def new_tryout_code() -> str:
-    return TRYOUT_PREFIX + _draw(8)
+    return TRYOUT_PREFIX + get_random_string(8, _ALPHABET)
 
 
 def new_game_code() -> str:
-    return _draw(_GAME_CODE_LENGTH)
+    return get_random_string(_GAME_CODE_LENGTH, _ALPHABET)
 
 
 def new_rejoin_code() -> str:
-    return _draw(REJOIN_CODE_LENGTH)
+    return get_random_string(REJOIN_CODE_LENGTH, _ALPHABET)
 
 
 def new_pairing_number() -> str:
     """Five digits, so that nobody takes it for a Fleet Seed."""
     return str(10_000 + secrets.randbelow(90_000))
-
-
-def _draw(length: int) -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(length))

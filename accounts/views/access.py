@@ -9,13 +9,13 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from accounts.domain import throttle
 from accounts.models import User
 from common.errors import Refused
+from common.refusals import Attempt
 
 _Args = ParamSpec("_Args")
 
@@ -44,17 +44,14 @@ def private_link(
 ) -> Callable[..., HttpResponse]:
     """Throttle guesses at a view's link, and explain a link that does not work."""
 
-    @never_cache
     @sensitive_post_parameters()
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def guarded(request: HttpRequest, /, *args: _Args.args, **kwargs: _Args.kwargs) -> HttpResponse:
         address = throttle.client_address(request)
-        try:
-            with throttle.guessing("account-link", address, wrong=UnknownLink):
-                return view(request, *args, **kwargs)
-        except Refused as refusal:
-            context = {"reason": refusal}
-            return render(request, "accounts/dead_link.html", context, status=refusal.status)
+        with Attempt() as attempt, throttle.guessing("account-link", address, wrong=UnknownLink):
+            return view(request, *args, **kwargs)
+        context = {"reason": attempt.refusal}
+        return render(request, "accounts/dead_link.html", context, status=attempt.status)
 
     return guarded

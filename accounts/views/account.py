@@ -12,14 +12,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.domain import hosts
 from accounts.forms import ChangePasswordForm, NewPasswordForm, ProfileForm, SignInForm
 from accounts.models import User
 from accounts.views.access import UnknownLink, private_link, signed_in_admin, signed_in_host
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from common.refusals import form_status
 
 _PAGE_METHODS = ["get", "head", "post"]
@@ -58,7 +57,6 @@ class ChangePassword(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
         return self.render_to_response(self.get_context_data(form=form), status=form_status(form))
 
 
-@never_cache
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def profile(request: HttpRequest) -> HttpResponse:
@@ -78,8 +76,9 @@ def profile(request: HttpRequest) -> HttpResponse:
 def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     """Set a password from a reset link.
 
-    This uses Django's token but not its view, whose GET writes a session for every chat app that
-    previews the link. The token is checked again on saving, so it works only once.
+    This uses Django's token but not its view. That moves the token from the address to a session
+    on a GET, so a link that is opened in a chat app is dead when passed on to the phone's browser.
+    Nor does it check the token under a lock on saving, so two requests could both use it.
     """
     host = User.objects.filter(slug=slug).first()
     if host is None or not hosts.is_password_token(host, token):
@@ -93,7 +92,6 @@ def new_password(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     return render(request, "accounts/new_password.html", {"form": form}, status=form_status(form))
 
 
-@never_cache
 @login_required
 @require_POST
 def password_link(request: HttpRequest, slug: str) -> HttpResponse:
@@ -103,6 +101,5 @@ def password_link(request: HttpRequest, slug: str) -> HttpResponse:
         "host": host,
         "link": absolute_url(request, hosts.password_path(host)),
         "lifetime_hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
-        **reach(absolute_url(request, "/")),
     }
     return render(request, "accounts/password_link.html", context)

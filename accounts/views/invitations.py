@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.domain.invitations import (
@@ -19,11 +18,10 @@ from accounts.domain.invitations import (
 from accounts.forms import InvitationForm, NewHostForm
 from accounts.models import INVITATION_LIFETIME, Invitation, User
 from accounts.views.access import UnknownLink, private_link, signed_in_admin
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from common.refusals import form_status
 
 
-@never_cache
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def invitations(request: HttpRequest) -> HttpResponse:
@@ -41,12 +39,10 @@ def invitations(request: HttpRequest) -> HttpResponse:
         "lifetime": INVITATION_LIFETIME,
         "waiting": [(invitation, absolute_url(request, invitation.path)) for invitation in waiting],
         "hosts": User.objects.order_by("-is_active", "folded_username"),
-        **reach(absolute_url(request, "/")),
     }
     return render(request, "accounts/invitations.html", context, status=form_status(form))
 
 
-@never_cache
 @login_required
 @require_POST
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:

@@ -85,11 +85,11 @@ def print_cards(
         return entries
 
 
-def card_of(session: Session, entry: Entry) -> Card:
+def card_of(session: Session, entry: Entry, label: str = "") -> Card:
     ships = fleet_of(session, entry).ships
     return Card(
         entry,
-        render_grid(_("Fleet of %(name)s") % {"name": entry.name}, ships=ships),
+        render_grid(label or _("Fleet of %(name)s") % {"name": entry.name}, ships=ships),
         [(ship_name(ship.name), " ".join(map(str, ship.cells))) for ship in ships],
         on_air.claim(entry),
     )

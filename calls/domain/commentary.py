@@ -1,10 +1,12 @@
-"""One line on what a call did, in the active language (R20)."""
+"""What each call did, and the story that a game's calls tell, in the active language (R20)."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from calls.domain.history import MadeCall
 from calls.domain.position import Position
 from calls.rules.commentary import NAMES_KEPT, Commentary, Moment
 from common.words import list_words, number
@@ -57,6 +59,15 @@ def moment_label(said: Commentary) -> str:
     if milestones := _milestones(said):
         return milestones[-1]
     return _("Last life!") if Moment.LAST_LIFE in said.moments else ""
+
+
+def turning_points(position: Position) -> Iterator[tuple[MadeCall, str]]:
+    """The calls that passed a milestone, spared the last fleets, or ended the game."""
+    eventful = {*position.results.eliminated().values(), *position.results.spared}
+    for call in (position.history.calls[n - 1] for n in sorted(eventful)):
+        said = position.commentary_on(call.number)
+        if set(said.moments) - {Moment.LAST_LIFE} or (said.out_count and said.left < 2):
+            yield call, in_words(said)
 
 
 def _fired(said: Commentary) -> str:

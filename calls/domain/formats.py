@@ -1,14 +1,18 @@
-"""Choosing the number of lives, and the formats in words (R18)."""
+"""The radio game's formats: the cards that offer them, choosing one, and their words (R18)."""
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
+from calls.domain.forecasts import USUAL_PACE, USUAL_PLAYERS, length_of
 from calls.rules.formats import OFFICIAL, SUDDEN_DEATH, Format
 from calls.rules.gunnery import MOST_PLAYERS
 from common.errors import Refused
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
+from sessions_app.models.games import Preset
+
+_SHORT = 5
 
 
 def name_of(lives: int) -> str:
@@ -99,3 +103,25 @@ def choose_lives(session: Session, by: User, lives: int) -> None:
     if session.is_locked:
         raise Refused(_("The roster is locked, so the number of lives cannot change."))
     change_settings(session, by, {"options": {"lives": lives}})
+
+
+def presets() -> list[Preset]:
+    return [
+        _preset("radio", _("Official game"), _("Live on the air, with 17 lives each.")),
+        _preset("short", _("Short game"), _("Five lives each. Calls are drawn at random."), _SHORT),
+        _preset(
+            "fire", _("Players fire"), _("Five lives each, and everybody aims."), _SHORT, fire=True
+        ),
+    ]
+
+
+def _preset(
+    name: str, title: str, summary: str, lives: int = OFFICIAL, *, fire: bool = False
+) -> Preset:
+    """Fired games are as long as drawn ones (R23)."""
+    chosen = Format(lives=lives, playoff_lives=SUDDEN_DEATH)
+    minutes = length_of(USUAL_PLAYERS, USUAL_PACE, chosen, with_caller=not chosen.is_short).minutes
+    minutes = 5 * round(minutes / 5)
+    length = ngettext("about %(count)s minute", "about %(count)s minutes", minutes)
+    options = {"lives": lives, "fire": fire}
+    return Preset(name, "radio", title, summary, length % {"count": minutes}, options)

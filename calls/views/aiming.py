@@ -7,10 +7,9 @@ from django.utils.translation import gettext as _
 
 from calls.domain import aims
 from calls.forms import AimForm
-from calls.views.access import player_page
 from common import refusals
 from sessions_app.models import Entry, Session
-from sessions_app.views.access import is_htmx
+from sessions_app.views.access import is_htmx, player_page
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import get_or_post
 

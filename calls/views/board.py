@@ -15,13 +15,15 @@ from calls.domain.board import (
     phrases_to_speak,
     shots_on_board,
 )
-from calls.domain.position import Position, shared_position, waiting_claims
+from calls.domain.cards import card_of
+from calls.domain.position import shared_position, waiting_claims
 from calls.domain.record import proof_of
-from calls.views.access import player_page
+from calls.rules.formats import Format
 from common import refusals
+from common.errors import Refused
 from sessions_app.domain.grid import render_grid, ship_name
 from sessions_app.models import Entry, Session
-from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.access import is_htmx, player_page
 from sessions_app.views.boards import board_url, seat_context
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post
 
@@ -78,28 +80,21 @@ def claim(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
 @require_safe
 @player_page
 def card(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
-    position = Position(session)
-    damage = damage_to(position, entry)
-    if damage is None:
-        return refusal_page(request, _("Your fleet is sealed until the roster is locked."), 403)
-    context = {
-        "session": session,
-        "entry": entry,
-        "format": position.format,
-        "ships": [(ship, ship_name(ship.name)) for ship in damage.fleet.ships],
-        "grid": render_grid(_("Your fleet"), ships=damage.fleet.ships),
-        "claim_words": on_air.claim(entry),
-    }
-    return render(request, "calls/own_card.html", context)
+    if session.sealed and not session.is_locked:
+        raise Refused(_("Your fleet is sealed until the roster is locked."), status=403)
+    context = {"session": session, "entry": entry, "format": Format.of(session.options)}
+    return render(
+        request,
+        "calls/own_card.html",
+        {**context, "card": card_of(session, entry, _("Your fleet"))},
+    )
 
 
 @require_safe
 @player_page
 def proof(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if not session.is_locked:
-        return refusal_page(
-            request, _("There is nothing to prove until the roster is locked."), 403
-        )
+        raise Refused(_("There is nothing to prove until the roster is locked."), status=403)
     filename = f"battleship-{session.code}-fleet-{entry.seed}.json"
     return JsonResponse(
         proof_of(session, entry),

@@ -9,11 +9,11 @@ from accounts.models import User
 from calls.domain import calling, on_air, proposals
 from calls.domain.host_view import call_totals
 from calls.domain.position import Position
-from calls.views.access import host_page
 from calls.views.dashboard import after_action, answer, answer_with_update
 from common import refusals
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.models import Session
+from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post, pause_autopilot
 
 

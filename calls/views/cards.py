@@ -1,5 +1,7 @@
 """A host prints the cards of paper seats. A GET shows no fleet: only the logged POST does (R21)."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -8,36 +10,24 @@ from accounts.models import User
 from calls.domain.cards import batches, card_of, print_cards, printed_names
 from calls.forms import CardsForm
 from calls.rules.formats import Format
-from calls.views.access import host_page
 from common import refusals
+from common.errors import Refused
 from sessions_app.models import Session
-from sessions_app.views.confirming import REFUSED, get_or_post
+from sessions_app.views.access import host_page
+from sessions_app.views.confirming import get_or_post
 
 
 @get_or_post
 @host_page
 def cards(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    if request.method != "POST":
-        return _list(request, session)
-    form = CardsForm(request.POST)
-    if not form.is_valid():
-        return _list(request, session, _("Choose the cards to print from this list."))
+    context: dict[str, Any] = {"session": session, "format": Format.of(session.options)}
     with refusals.Attempt() as attempt:
-        entries = print_cards(session, host, **form.cleaned_data)
-        context = {
-            "session": session,
-            "format": Format.of(session.options),
-            "cards": [card_of(session, entry) for entry in entries],
-        }
-        return render(request, "calls/paper_cards.html", context)
-    return _list(request, session, str(attempt.refusal))
-
-
-def _list(request: HttpRequest, session: Session, error: str = "") -> HttpResponse:
-    context = {
-        "session": session,
-        "page": batches(session).get_page(request.GET.get("page")),
-        "printed": printed_names(session),
-        "error": error,
-    }
-    return render(request, "calls/paper_seats.html", context, status=REFUSED if error else 200)
+        if request.method == "POST":
+            if not (form := CardsForm(request.POST)).is_valid():
+                raise Refused(_("Choose the cards to print from this list."))
+            entries = print_cards(session, host, **form.cleaned_data)
+            context["cards"] = [card_of(session, entry) for entry in entries]
+            return render(request, "calls/paper_cards.html", context)
+    page = batches(session).get_page(request.GET.get("page"))
+    context |= {"page": page, "printed": printed_names(session), "error": attempt.refusal}
+    return render(request, "calls/paper_seats.html", context, status=attempt.status)

@@ -11,12 +11,11 @@ from calls.domain import claims
 from calls.domain.fleets import hosts_may_see, review_grid, shows_only_hits
 from calls.domain.position import Position
 from calls.forms import VerifyForm
-from calls.views.access import host_page
 from calls.views.dashboard import answer_with_update
 from common import refusals
 from common.errors import Refused
 from sessions_app.models import Entry, Session
-from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.access import host_page, is_htmx
 from sessions_app.views.confirming import Question, confirm, get_or_post
 
 
@@ -27,9 +26,7 @@ def verify(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     if request.method != "POST":
         return redirect(session.dashboard_url)
     with refusals.Attempt() as attempt:
-        if not form.is_valid():
-            raise Refused(next(iter(form.errors.values()))[0])
-        finding = claims.verify_claim(session, host, **form.cleaned_data)
+        finding = claims.verify_claim(session, host, **refusals.cleaned(form))
         if is_htmx(request):
             return answer_with_update(request, session, "finding", finding=finding)
         level = messages.SUCCESS if finding.elimination else messages.WARNING
@@ -64,7 +61,7 @@ def verify_all(request: HttpRequest, session: Session, host: User) -> HttpRespon
 def review(request: HttpRequest, session: Session, host: User, seed: int) -> HttpResponse:
     entry, position = get_object_or_404(session.entries, seed=seed), Position(session)
     if not hosts_may_see(position, entry):
-        return refusal_page(request, _("That fleet is afloat, so only its player may see it."), 403)
+        raise Refused(_("That fleet is afloat, so only its player may see it."), status=403)
     return review_page(request, position, entry, for_hosts=True)
 
 

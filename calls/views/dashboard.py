@@ -13,9 +13,10 @@ from calls.domain.forecasts import USUAL_PACE, timing_of
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position
 from calls.forms import SLOWEST_PACE, VerifyForm
+from common.errors import Refused
 from sessions_app.domain.search import page_of
 from sessions_app.models import Session
-from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import REFUSED
 
 _TEMPLATE = "calls/dashboard.html"
@@ -44,7 +45,7 @@ def answer(
     elif session.is_locked:
         response = dashboard(request, session, **context)
     else:
-        return refusal_page(request, _("The game has not started. Lock the roster first."), REFUSED)
+        raise Refused(_("The game has not started. Lock the roster first."))
     response.status_code = REFUSED if refused else 200
     return response
 

@@ -8,11 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from calls.domain.formats import choose_lives
 from calls.forms import FormatForm
-from calls.views.access import host_page
 from common import refusals
 from common.errors import Refused
 from sessions_app.models import Session
-from sessions_app.views.access import is_htmx
+from sessions_app.views.access import host_page, is_htmx
 
 
 @require_safe

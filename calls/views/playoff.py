@@ -8,10 +8,10 @@ from calls.domain.claims import foresee_closing
 from calls.domain.formats import playoff_format
 from calls.domain.playoffs import check_playoff, start_playoff
 from calls.domain.position import Position
-from calls.views.access import host_page
 from common import refusals
 from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.models import Session
+from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from calls.domain import commentary
 from calls.domain.fleets import calls_grid, disclosed_entries
 from calls.domain.position import Position, shared_position
-from calls.views.access import public_page
 from calls.views.claims import review_page
+from common.errors import Refused
 from sessions_app.domain.outcomes import StatusChanged
 from sessions_app.live.page_cache import shared_page
 from sessions_app.models import Session, StatusChange
-from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.access import is_htmx, public_page
 
 
 def watch_context(session: Session) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def fleet(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
         sentence = _(
             "A fleet is shown only after the close, if it was sunk or its player published it."
         )
-        return refusal_page(request, sentence, 403)
+        raise Refused(sentence, status=403)
     return review_page(request, position, entry, for_hosts=False)
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from calls.domain import gunners
+from calls.domain.commentary import turning_points
 from calls.domain.position import Position, shared_position
 from calls.domain.results import (
     calls_sheet,
@@ -19,15 +20,13 @@ from calls.domain.results import (
     summary,
     verdict_on,
 )
-from calls.domain.story import turning_points
-from calls.views.access import public_page
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from common.spreadsheets import csv_response, xlsx_response
 from sessions_app.domain.nights import night_of, result_shown_for
-from sessions_app.domain.podium import podium_of
 from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.live.page_cache import shared_file
 from sessions_app.models import Session
+from sessions_app.views.access import public_page
 
 _GUNNERS_SHOWN = 10
 
@@ -44,7 +43,7 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
             "night": night,
             "games": [(game, how_it_stands(game)) for game in night_of(session)],
             "verdict": verdict_on(night),
-            "podium": podium_of(night) if night.has_outcome and not night.is_in_playoff else [],
+            "podium": night.podium if night.has_outcome and not night.is_in_playoff else [],
             "top_gunners": gunners.honour(main_game),
             "gunners": gunners.leading_gunners(main_game)[:_GUNNERS_SHOWN],
             "story": list(turning_points(position)),
@@ -53,7 +52,6 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
             "page": page,
             "rows": standings_of(list(page)),
             "summary": words,
-            **reach(absolute_url(request, "/")),
         }
     return render(request, "calls/results.html", context)
 

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_safe
 
 from calls.domain import gunners, rivals
 from calls.domain.position import Position, shared_position
-from calls.views.access import public_page
+from common.errors import Refused
 from sessions_app.domain.grid import Shot, render_grid
 from sessions_app.live.page_cache import shared_answer
 from sessions_app.models import Session
-from sessions_app.views.access import is_htmx, refusal_page
+from sessions_app.views.access import is_htmx, public_page
 
 _NAMES_ON_A_PAGE = 120
 
@@ -35,7 +35,7 @@ def afloat(request: HttpRequest, session: Session) -> HttpResponse:
 def rival(request: HttpRequest, session: Session, seed: int) -> HttpResponse:
     if not (session.is_locked and Position(session).format.fire):
         sentence = _("The calls that hit a fleet are shown only while players fire.")
-        return refusal_page(request, sentence, 403)
+        raise Refused(sentence, status=403)
 
     def context(request: HttpRequest, position: Position) -> dict[str, Any]:
         entry = get_object_or_404(session.entries, seed=seed)

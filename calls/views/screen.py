@@ -9,7 +9,7 @@ from calls.domain import commentary, gunners
 from calls.domain.fleets import calls_grid
 from calls.domain.playoffs import awaits_playoff
 from calls.domain.position import Position, shared_position
-from calls.domain.wall import wall_of
+from calls.domain.rivals import wall_of
 from sessions_app.domain.nights import main_game_of
 from sessions_app.models import Session
 from sessions_app.views.screen import ending_scene, lobby_scene

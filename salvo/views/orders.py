@@ -1,7 +1,5 @@
 """A player sends orders, for this round or for later ones (S11), by the chooser if need be."""
 
-from functools import partial
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -29,7 +27,6 @@ from salvo.domain.orders.saving import (
 from salvo.domain.position import Position
 from salvo.forms import AheadForm, OrdersForm
 from salvo.rules import MAX_SHOTS, list_cells
-from salvo.views.access import MODE
 from salvo.views.board import board
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import player_page, refusal_page
@@ -38,7 +35,7 @@ from sessions_app.views.confirming import REFUSED, get_or_post
 
 
 @get_or_post
-@partial(player_page, mode=MODE)
+@player_page
 def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if request.method != "POST":
         return redirect(board_url(session, entry))
@@ -51,7 +48,7 @@ def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
 
 
 @get_or_post
-@partial(player_page, mode=MODE)
+@player_page
 def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if not session.is_locked:
         return refusal_page(request, _("This game has not started."), 409)

@@ -26,10 +26,9 @@ from salvo.domain.summaries import (
     standings_with_places,
 )
 from salvo.models import Publication
-from salvo.views.access import MODE, spectator_page
+from salvo.views.access import spectator_page
 from salvo.views.texts_to_copy import forum_of, in_each_style
 from sessions_app.domain.nights import result_shown_for
-from sessions_app.domain.podium import podium_of
 from sessions_app.models import Session
 from sessions_app.views.access import public_page
 from sessions_app.views.screen import ending_scene, lobby_scene
@@ -74,7 +73,7 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
         context |= _places_context(position) | {
             "round": round_status(position),
             "outcome": describe_ending(position),
-            "podium": podium_of(result_shown_for(session)) if position.is_decided else [],
+            "podium": result_shown_for(session).podium if position.is_decided else [],
             "left": [len(each.survivors) for each in position.game.rounds],
             "rounds": lines,
             "published": len(position.publications),
@@ -140,14 +139,14 @@ def replay(request: HttpRequest, position: Position) -> HttpResponse:
 
 
 @require_safe
-@partial(public_page, mode=MODE)
+@public_page
 def atom(request: HttpRequest, session: Session) -> HttpResponse:
     feed = rounds_feed(session, absolute_url(request, ""))
     return HttpResponse(feed.writeString("utf-8"), feed.content_type)
 
 
 @require_safe
-@partial(public_page, mode=MODE)
+@public_page
 def calendar(request: HttpRequest, session: Session) -> HttpResponse:
     content = deadlines_calendar(session, absolute_url(request, session.board_url))
     return HttpResponse(content, "text/calendar; charset=utf-8")

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 
 from accounts.models import User
 from accounts.views.access import signed_in_admin
-from common.errors import Refused
+from common import refusals
 from sessions_app.admin.base import ReadOnlyAdmin
 
 # Given the session or series, the admin and a host.
@@ -53,10 +53,10 @@ class HostedAdmin(ReadOnlyAdmin):
         self, request: HttpRequest, chosen: QuerySet[Any], change: Change, host: User, done: str
     ) -> None:
         for hosted in chosen:
-            try:
+            with refusals.Attempt() as attempt:
                 change(hosted, signed_in_admin(request), host)
-            except Refused as refusal:
-                self.message_user(request, f"{hosted}: {refusal}", messages.WARNING)
+            if attempt.refusal:
+                self.message_user(request, f"{hosted}: {attempt.refusal}", messages.WARNING)
             else:
                 link = format_html('<a href="{}">{}</a>', hosted.dashboard_url, hosted)
                 self.message_user(request, format_html(done, host, link))

@@ -77,11 +77,11 @@ def issue_code(chosen: str = "") -> str:
                 "The code %(code)s has been used before as %(twin)s: zero and the letter O count "
                 "as one character. Choose another."
             )
-            raise Refused(sentence % {"code": code, "twin": twin})
+            raise Refused(sentence % {"code": code, "twin": twin}, field="code")
         try:
             with transaction.atomic():
                 return IssuedCode.objects.create(code=code).code
         except IntegrityError:
             if chosen:
                 sentence = _("The code %(code)s has been used before. Choose another.")
-                raise Refused(sentence % {"code": code}) from None
+                raise Refused(sentence % {"code": code}, field="code") from None

@@ -47,6 +47,14 @@ class NightResult:
     def is_first_place_shared(self) -> bool:
         return len(self.players) > 1 and self.players[1].place == 1
 
+    @cached_property
+    def podium(self) -> list[tuple[int, list[str]]]:
+        """The names in each of the first three places. A tie can leave the next place empty."""
+        steps = [
+            (n, [player.name for player in self.players if player.place == n]) for n in (1, 2, 3)
+        ]
+        return [(place, names) for place, names in steps if names]
+
 
 # All the boards of a night that went to a playoff ask for its places.
 _shown: BoundedCache[tuple[tuple[int, str], ...], NightResult] = BoundedCache(size=16)

@@ -10,11 +10,13 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
+from common.errors import Refused
 from sessions_app import codes
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.joining import game_to_watch
@@ -22,6 +24,15 @@ from sessions_app.models import Community, Hosted, Session
 from sessions_app.signals import ask, code_typed
 
 View = Callable[..., HttpResponse]
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """A refusal that no form has shown becomes a page of its own."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused):
+            return None
+        return render(request, "sessions/refusal.html", {"sentence": error}, status=error.status)
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -45,20 +56,23 @@ def find_session(typed: str, device: str = "") -> Session | None:
     return lookups.session_with_twin_of(folded) if not session and "0" in folded else session
 
 
-def public_page(view: View, mode: str | None = None) -> View:
-    """For anyone: `view(request, session)`. With `mode`, only that game's sessions have it.
+def public_page(view: View) -> View:
+    """For anyone: `view(request, session)`. To all but its own device, a try-out does not exist.
 
-    To all but its own device, a try-out does not exist.
+    A route that only one game has gives that game's `mode`.
     """
 
     @wraps(view)
-    def load(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
+    def load(
+        request: HttpRequest, code: str, mode: str | None = None, **kwargs: Any
+    ) -> HttpResponse:
         session = find_session(code, devices.device_of(request))
         if session is None:
             return _unknown_code(request, code)
         if mode not in (None, session.mode):
-            sentence = _("%(game)s has no such page.") % {"game": session.game.label}
-            return refusal_page(request, sentence, 404)
+            raise Refused(
+                _("%(game)s has no such page.") % {"game": session.game.label}, status=404
+            )
         response = view(request, session, **kwargs)
         if session.is_tryout:
             response["Cache-Control"] = "private, no-store"
@@ -81,18 +95,18 @@ def hosts_only(view: View) -> View:
             sentence = _(
                 "You are not a host of %(title)s, or are one no longer. Its organizer can add you."
             )
-            return refusal_page(request, sentence % {"title": hosted.code}, 403)
+            raise Refused(sentence % {"title": hosted.code}, status=403)
         return view(request, hosted, host, **kwargs)
 
     return admit
 
 
-def host_page(view: View, mode: str | None = None) -> View:
+def host_page(view: View) -> View:
     """For the organizer and co-hosts: `view(request, session, host)`."""
-    return public_page(hosts_only(view), mode)
+    return public_page(hosts_only(view))
 
 
-def player_page(view: View, mode: str | None = None) -> View:
+def player_page(view: View) -> View:
     """For a device that holds a seat here: `view(request, session, entry)`.
 
     Where two players share a device, the `player` parameter gives the id of the entry. A board
@@ -114,7 +128,7 @@ def player_page(view: View, mode: str | None = None) -> View:
             return go_to(request, game_to_watch(session, device).get_absolute_url())
         return view(request, session, entries[0], **kwargs)
 
-    return public_page(admit, mode)
+    return public_page(admit)
 
 
 def remembers_device(view: View) -> View:
@@ -145,4 +159,4 @@ def _unknown_code(request: HttpRequest, code: str) -> HttpResponse:
             "backup that is older than the game. Ask your host where play goes on."
         ),
     ]
-    return refusal_page(request, " ".join(sentences), 404)
+    raise Refused(" ".join(sentences), status=404)

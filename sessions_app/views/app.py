@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from sessions_app.domain import devices
-from sessions_app.domain.my_games import games_on
+from sessions_app.domain.devices import games_on
 from sessions_app.forms.codes import RejoinForm
 from sessions_app.views.access import remembers_device
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common import refusals
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from common.refusals import form_status
 from sessions_app.domain.hosts import add_cohost, remove_cohost
 from sessions_app.forms.hosts import CohostForm
@@ -49,7 +49,6 @@ def cohosts_page(request: HttpRequest, hosted: Hosted, add: Callable[[User], Non
         "cohosts": hosted.cohosts.order_by("folded_username"),
         "is_organizer": request.user == hosted.organizer,
         "dashboard_url": absolute_url(request, hosted.dashboard_url),
-        **reach(absolute_url(request, "/")),
     }
     return render(request, "sessions/cohosts.html", context, status=form_status(form))
 

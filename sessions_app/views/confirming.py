@@ -68,17 +68,16 @@ def confirm(
     form = form or forms.Form(posted(request))
     back = back or hosted.dashboard_url
     if form.is_valid():
-        with refusals.shown_on(form):
+        with refusals.shown_on(form) as attempt:
             if isinstance(form, MoveForm):
                 require_hidden_fields(form.cleaned_data["move"])
-            try:
-                result = perform(form.cleaned_data)
-            except AlreadyFollowed as followed:
-                messages.info(request, str(followed))
-                return go_to(request, followed.successor.dashboard_url)
+            result = perform(form.cleaned_data)
             if question.done:
                 messages.success(request, question.done)
             return go_to(request, result.dashboard_url if isinstance(result, Session) else back)
+        if isinstance(attempt.refusal, AlreadyFollowed):
+            messages.info(request, str(attempt.refusal))
+            return go_to(request, attempt.refusal.successor.dashboard_url)
         hosted.refresh_from_db()
     if isinstance(hosted, Session) and "move" in form.fields:
         _carry_latest_move(form, hosted)

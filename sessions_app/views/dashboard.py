@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from sessions_app.models import Session
 from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post
@@ -54,7 +54,6 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
     players = session.entries.count()
     unopened = session.entries.filter(opened_board=False, computer=False, paper=False)
-    url = absolute_url(request, session.get_absolute_url())
     return {
         "session": session,
         "players": players,
@@ -62,8 +61,7 @@ def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
         "unopened": unopened[:_NEWEST_SHOWN],
         "unopened_count": unopened.count(),
         "options": session.game.describe_options(session),
-        "url": url,
+        "url": absolute_url(request, session.get_absolute_url()),
         "lobby_template": session.game.lobby_template,
-        **reach(url),
         **session.game.lobby_context(session, players),
     }

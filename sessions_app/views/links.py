@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common import refusals
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from common.refusals import form_status
 from common.spreadsheets import csv_response
 from sessions_app.domain import devices, handovers, seats
@@ -32,7 +32,6 @@ def links(request: HttpRequest, session: Session, host: User) -> HttpResponse:
         "links": [(pk, name, seat_link_url(request, session, token)) for pk, name, token in page],
         "withheld": count_links_withheld(session, host),
         "has_paper_seats": seats.printable_entries(session).exists(),
-        **reach(absolute_url(request, "/")),
     }
     return render(request, "sessions/links.html", context)
 

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from sessions_app.domain.nights import result_shown_for
-from sessions_app.domain.podium import podium_of
 from sessions_app.models import Session
 
 _NEWEST_NAMES = 44
@@ -18,7 +17,6 @@ def lobby_scene(request: HttpRequest, session: Session) -> dict[str, Any]:
     return {
         "scene": "lobby",
         "address": absolute_url(request, "").partition("://")[2],
-        **reach(absolute_url(request, "/")),
         "has_room": session.takes_registrations and players < session.roster_limit,
         "players": players,
         "newest": list(names[:_NEWEST_NAMES]),
@@ -28,4 +26,4 @@ def lobby_scene(request: HttpRequest, session: Session) -> dict[str, Any]:
 
 def ending_scene(session: Session) -> dict[str, Any]:
     night = result_shown_for(session)
-    return {"scene": "ending", "podium": podium_of(night), "fleets": len(night.players)}
+    return {"scene": "ending", "podium": night.podium, "fleets": len(night.players)}

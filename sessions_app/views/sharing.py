@@ -1,7 +1,5 @@
 """Getting the word out: links, QR codes, the poster and the calendar file."""
 
-from typing import Any
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from sessions_app.domain.announcement import announcement_text, invitation, stated_times
 from sessions_app.domain.calendar import session_calendar
 from sessions_app.domain.hosts import current_sessions_of
@@ -23,11 +21,13 @@ from sessions_app.views.access import host_page, public_page
 @require_safe
 @host_page
 def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    context = _addresses(request, session)
+    url = _session_url(request, session)
     calendar_url = absolute_url(request, reverse("sessions:calendar", args=[session.code]))
     with translation.override(session.language):
-        announcement = announcement_text(session, context["url"])
-    context |= {
+        announcement = announcement_text(session, url)
+    context = {
+        "session": session,
+        "url": url,
         "announcement": announcement,
         "calendar_url": calendar_url,
         "organizer_url": _permanent_url(request, session.main_host),
@@ -39,7 +39,9 @@ def share(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @require_safe
 @public_page
 def poster(request: HttpRequest, session: Session) -> HttpResponse:
-    context = _addresses(request, session) | {
+    context = {
+        "session": session,
+        "url": _session_url(request, session),
         "invitation": invitation(session),
         "times": stated_times(session),
     }
@@ -91,11 +93,6 @@ def _find_organizer(slug: str) -> User:
     if host is None:
         raise Http404(_("No organizer has that link. Check it and try again."))
     return host
-
-
-def _addresses(request: HttpRequest, session: Session) -> dict[str, Any]:
-    url = _session_url(request, session)
-    return {"session": session, "url": url, **reach(url)}
 
 
 def _session_url(request: HttpRequest, session: Session) -> str:

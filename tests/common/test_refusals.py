@@ -28,3 +28,9 @@ def test_a_refusal_stands_beside_what_was_typed(refusal, status):
 def test_a_fault_is_not_taken_for_a_refusal():
     with pytest.raises(KeyError), refusals.shown_on(NameForm({"name": "Ada"})):
         raise KeyError
+
+
+def test_a_form_that_is_not_shown_again_is_refused_with_its_first_error():
+    assert refusals.cleaned(NameForm({"name": " Ada "})) == {"name": "Ada"}
+    with pytest.raises(Refused, match="required"):
+        refusals.cleaned(NameForm({}))

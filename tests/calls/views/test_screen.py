@@ -4,7 +4,7 @@ import pytest
 
 from calls.domain import aims, calling
 from calls.domain.position import Position
-from calls.domain.wall import MOST_NAMES, wall_of
+from calls.domain.rivals import MOST_NAMES, wall_of
 from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh
 from tests.support.radio import (
