@@ -15,10 +15,10 @@ from django.utils.http import urlsafe_base64_decode
 from django.utils.translation import gettext_lazy as _
 
 from common import refusals
-from outbox.domain.news import default_topics, offered_topics
+from outbox.domain.news import Topic, offered_topics
 from outbox.domain.private_messages import Recipient
-from outbox.domain.services import SERVICES, service_of
-from outbox.models import Access, Delivery, Destination, Owner, Topic
+from outbox.domain.services import SERVICES, default_topics, service_of
+from outbox.models import Access, Delivery, Destination, Owner
 from outbox.rules import addresses
 from outbox.rules.addresses import AddressError, Fault
 from sessions_app.forms.settings import zone_choices

@@ -24,25 +24,8 @@ Owner = Session | Series
 REASON_LIMIT = 160
 # The kind of destination that no host adds, and the action of its deliveries.
 PUSH = "push"
-
-
-class Topic(models.TextChoices):
-    """The sorts of message that a host can choose among."""
-
-    REGISTRATION = "registration", _("The announcement, when registration opens")
-    START_REMINDER = "start_reminder", _("A reminder an hour before the start")
-    LOCK = "lock", _("The lock, with its fingerprint")
-    CHANGES = "changes", _("Notices and changes")
-    ROUNDS = "rounds", _("Each round, with its picture and the next deadline")
-    DEADLINE_REMINDER = "deadline_reminder", _("A reminder before each deadline")
-    CORRECTIONS = "corrections", _("Corrections, disqualifications and resignations")
-    OUTCOME = "outcome", _("The outcome, and the close with its fingerprint")
-    TABLE = "table", _("The table of the series")
-    CALLS = "calls", _("Every call")
-    LOG = "log", _("Everything else in the public log")
-
-
-_REMINDERS = (Topic.START_REMINDER, Topic.DEADLINE_REMINDER)
+# The actions of reminders, which are also their topics and the fields of `Bookmark` for them.
+_REMINDERS = ("start_reminder", "deadline_reminder")
 
 
 @dataclass(frozen=True)

@@ -169,10 +169,8 @@ def _clock() -> list[Finding]:
 
 def _destinations() -> list[Finding]:
     return [
-        Finding(
-            "Destination", f"{each.label}, of {each.owner}: {each.cause}", each.advice, each.url
-        )
-        for each in failing_destinations()
+        Finding("Destination", f"{each}, of {each.owner}: {cause}", advice, each.get_absolute_url())
+        for each, _headline, cause, advice in failing_destinations()
     ] or [Finding("Destinations", "None is failing.")]
 
 

@@ -8,9 +8,7 @@ from django.utils.translation import gettext as _
 
 from outbox.domain import queueing
 from outbox.domain.change import changing_destination
-from outbox.domain.news import unlogged_event_id
-from outbox.domain.services import service_of
-from outbox.domain.services.base import Message
+from outbox.domain.news import Message, unlogged_event_id
 from outbox.domain.trouble import explain
 from outbox.models import Bookmark, Delivery, DeliveryQuerySet, Destination
 from sessions_app.models import Session
@@ -65,11 +63,10 @@ def forget_wrong_times(destination: Destination) -> None:
 def send_test(destination: Destination) -> None:
     with translation.override(destination.owner.language):
         sentence = _("This is a test message. News of the game will appear here.")
-        message = Message(unlogged_event_id("test"), "test", destination.owner, sentence)
-        deliveries = service_of(destination).write(message)
+    message = Message(unlogged_event_id("test"), "test", destination.owner, sentence)
     with changing_destination(destination) as (_owner, destination):
         if not destination.deliveries.waiting().filter(action="test").exists():
-            queueing.add(destination, deliveries)
+            queueing.add(destination, queueing.word(destination, message))
         if destination.stopped_at:
             set_going(destination)
 

@@ -17,9 +17,8 @@ from common.markup import STYLES, PlainText
 from common.words import list_words
 from outbox.domain import queueing
 from outbox.domain.change import changing_destination
-from outbox.domain.news import unlogged_event_id
+from outbox.domain.news import Message, unlogged_event_id
 from outbox.domain.services import service_of
-from outbox.domain.services.base import Message
 from outbox.models import Delivery, Destination
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event

@@ -7,10 +7,10 @@ from django.utils import translation
 from common.snapshot import snapshot
 from outbox.domain import reminders
 from outbox.domain.leases import Lease
-from outbox.domain.news import Unread, is_wanted, table_after, unread
+from outbox.domain.news import Message, unread
 from outbox.domain.reminders import Reminder
 from outbox.domain.services import service_of
-from outbox.models import Delivery, Destination, Topic
+from outbox.models import Delivery, Destination
 from sessions_app.models import Session
 
 
@@ -18,17 +18,17 @@ def collect(lease: Lease, destination: Destination) -> None:
     """All wording and drawing is done outside a transaction, so that no game waits for it."""
     with snapshot():
         read = unread(destination)
-        deliveries, table = _word_news(destination, read)
+        deliveries = [part for each in read.messages for part in word(destination, each)]
         due = [
             (bookmark, reminder, _word_reminder(destination, reminder))
             for bookmark, reminder in reminders.due(destination.bookmarks.all())
         ]
-    if read.bookmarks or read.news:
+    if read.bookmarks or read.last_series_event != destination.last_series_event:
         with lease.renewing() as fresh:
             for bookmark in read.bookmarks:
                 moved = ["last_event", "needs_introduction"]
                 bookmark.save(update_fields=moved if bookmark.pk else None)
-            fresh.last_series_event, fresh.last_table = read.last_series_event, table
+            fresh.last_series_event, fresh.last_table = read.last_series_event, read.last_table
             fresh.save(update_fields=["last_series_event", "last_table"])
             add(fresh, deliveries)
     for bookmark, reminder, worded in due:
@@ -72,25 +72,16 @@ def add(destination: Destination, deliveries: Sequence[Delivery]) -> None:
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
 
 
-def _word_news(destination: Destination, read: Unread) -> tuple[list[Delivery], str]:
-    """The deliveries, and the digest of the last table that the destination will have had."""
-    service, deliveries = service_of(destination), []
-    wants_table = Topic.TABLE in destination.topics
-    new_table = table_after(read.news, destination.last_table) if wants_table else None
-    for news in read.news:
-        with translation.override(news.about.language):
-            if is_wanted(news, destination):
-                deliveries += service.write(news.message(read.news))
-        if new_table and new_table.after is news:
-            with translation.override(new_table.series.language):
-                deliveries += service.write(new_table.message())
-    return deliveries, new_table.table.digest if new_table else destination.last_table
+def word(destination: Destination, message: Message) -> list[Delivery]:
+    """In the service's markup, and the language of the game or series. They are not yet saved."""
+    with translation.override(message.about.language):
+        return service_of(destination).write(message)
 
 
 def _word_reminder(destination: Destination, reminder: Reminder) -> list[Delivery]:
     with translation.override(reminder.session.language):
         message = reminder.message() if reminder.topic in destination.topics else None
-        return service_of(destination).write(message) if message else []
+    return word(destination, message) if message else []
 
 
 def _word_again(destination: Destination, delivery: Delivery) -> list[Delivery]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from common.times import format_time
-from outbox.domain.news import event_id
-from outbox.domain.services.base import Message
-from outbox.models import Bookmark, Topic
+from outbox.domain.news import Message, Topic, event_id
+from outbox.models import Bookmark
 from outbox.rules import timing
 from sessions_app.models import Session, games
 
@@ -53,15 +52,15 @@ class Reminder:
         return Message(self.event_id, self.topic.value, session, sentence, self.due_from, data)
 
 
-def timely(sessions: QuerySet[Session]) -> Iterator[Reminder]:
+def timely(
+    sessions: QuerySet[Session], before_start: timedelta = timing.REMIND_BEFORE_START
+) -> Iterator[Reminder]:
     """Those whose moment is near and has not passed, whoever has had them already."""
     now = timezone.now()
     running = sessions.filter(closed_at=None, paused_at=None)
-    for session in running.filter(
-        starts_at__gt=now, starts_at__lte=now + timing.REMIND_BEFORE_START
-    ):
+    for session in running.filter(starts_at__gt=now, starts_at__lte=now + before_start):
         assert session.starts_at is not None
-        due_from = session.starts_at - timing.REMIND_BEFORE_START
+        due_from = session.starts_at - before_start
         yield Reminder(Topic.START_REMINDER, session, session.starts_at, due_from)
     for game in games.registered():
         for each in game.due_soon(running, now + timing.MOST_BEFORE_DEADLINE):

@@ -1,7 +1,7 @@
 """What is wrong with a destination, and what to do about it, in the reader's language."""
 
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -17,14 +17,8 @@ FAILURES_TO_WARN = 6
 RECENT = timedelta(days=7)
 
 
-@dataclass(frozen=True)
-class Trouble:
-    """It holds no secret."""
-
-    label: str
-    owner: str
-    url: str
-    is_stopped: bool
+class Trouble(NamedTuple):
+    destination: Destination
     headline: str
     cause: str
     advice: str
@@ -35,7 +29,7 @@ def failing_destinations() -> list[Trouble]:
     matter = Destination.objects.of_hosts().filter(
         Q(session__closed_at=None) | Q(session__closed_at__gt=timezone.now() - RECENT)
     )
-    return [trouble for each in in_trouble(matter) if (trouble := trouble_with(each))]
+    return troubles_of(matter)
 
 
 def trouble_with(destination: Destination) -> Trouble | None:
@@ -56,15 +50,7 @@ def trouble_with(destination: Destination) -> Trouble | None:
         advice = _("Ask them to approve it, and to raise the trust level of the key’s user.")
     else:
         return None
-    return Trouble(
-        label=str(destination),
-        owner=str(destination.owner),
-        url=destination.get_absolute_url(),
-        is_stopped=destination.stopped_at is not None,
-        headline=headline % {"destination": destination},
-        cause=cause,
-        advice=advice,
-    )
+    return Trouble(destination, headline % {"destination": destination}, cause, advice)
 
 
 def explain(failure: LastFailure, kind: str) -> str:
@@ -78,12 +64,13 @@ def explain(failure: LastFailure, kind: str) -> str:
     return " ".join(sentences)
 
 
-def in_trouble(destinations: QuerySet[Destination]) -> list[Destination]:
-    """Those that have stopped, keep failing, or have set messages aside for a host."""
+def troubles_of(destinations: QuerySet[Destination]) -> list[Trouble]:
+    """Of those that have stopped, keep failing, or have set messages aside for a host."""
     aside = Delivery.objects.set_aside().values("destination")
     failing = Q(failures__gte=FAILURES_TO_WARN) | Q(cause=Cause.UNRECORDED)
     troubled = Q(stopped_at__isnull=False) | failing | Q(pk__in=aside)
-    return list(destinations.filter(troubled).select_related("session", "series"))
+    found = destinations.filter(troubled).select_related("session", "series")
+    return [trouble for each in found if (trouble := trouble_with(each))]
 
 
 def state_of(destination: Destination) -> str:

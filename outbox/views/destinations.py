@@ -8,9 +8,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.functional import Promise
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from common import refusals
@@ -18,7 +16,7 @@ from common.addresses import absolute_url, reach
 from common.refusals import form_status
 from outbox.domain import deliveries, destinations
 from outbox.forms import DestinationForm
-from outbox.models import Delivery, Destination, Owner
+from outbox.models import Destination, Owner
 from sessions_app.models import Session
 from sessions_app.views.confirming import posted
 
@@ -26,8 +24,11 @@ View = Callable[..., HttpResponse]
 _PAGE_SIZE = 50
 
 
-def with_destination(view: View) -> View:
-    """Turns `view(request, destination, host)` into one that takes its owner and its id."""
+def with_destination(view: Callable[..., HttpResponse | None]) -> View:
+    """Turns `view(request, destination, host)` into one that takes its owner and its id.
+
+    A button's view returns nothing. It leads, as a refusal does, to the destination's page.
+    """
 
     @wraps(view)
     def load(
@@ -38,7 +39,9 @@ def with_destination(view: View) -> View:
             words = _("That destination has been removed, or has moved on to the next game.")
             messages.warning(request, words)
             return redirect(Destination.list_url(owner))
-        return view(request, destination, host, **kwargs)
+        with refusals.as_message(request):
+            return view(request, destination, host, **kwargs) or redirect(destination)
+        return redirect(destination)
 
     return load
 
@@ -109,8 +112,7 @@ def remove(request: HttpRequest, destination: Destination, host: User) -> HttpRe
 @with_destination
 def replace_secret(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
     if request.method == "POST":
-        with refusals.as_message(request):
-            destinations.replace_secret(destination, host)
+        destinations.replace_secret(destination, host)
         return redirect(destination)
     context = {**frame(destination.owner), "destination": destination}
     return render(request, "outbox/secret.html", context)
@@ -134,38 +136,32 @@ def history(request: HttpRequest, destination: Destination, host: User) -> HttpR
 
 
 @with_destination
-def send_test(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
-    with refusals.as_message(request):
-        deliveries.send_test(destination)
-        done = _("A test message is on its way. The list below shows what becomes of it.")
-        messages.success(request, done)
-    return redirect(destination)
+def send_test(request: HttpRequest, destination: Destination, host: User) -> None:
+    deliveries.send_test(destination)
+    done = _("A test message is on its way. The list below shows what becomes of it.")
+    messages.success(request, done)
 
 
 @with_destination
-def resume(request: HttpRequest, destination: Destination, host: User) -> HttpResponse:
+def resume(request: HttpRequest, destination: Destination, host: User) -> None:
     skip = "skip_missed" in request.POST
-    with refusals.as_message(request):
-        deliveries.resume(destination, skip_missed=skip)
-        messages.success(request, _("It goes on from here.") if skip else _("Trying again now."))
-    return redirect(destination)
+    deliveries.resume(destination, skip_missed=skip)
+    messages.success(request, _("It goes on from here.") if skip else _("Trying again now."))
 
 
-def _button(perform: Callable[[Delivery], None], done: Promise) -> View:
-    """The view behind a button on one delivery."""
-
-    @with_destination
-    def view(
-        request: HttpRequest, destination: Destination, host: User, number: int
-    ) -> HttpResponse:
-        with refusals.as_message(request):
-            perform(get_object_or_404(destination.deliveries, pk=number))
-            messages.success(request, str(done))
-        return redirect(destination)
-
-    return view
+@with_destination
+def retry(request: HttpRequest, destination: Destination, host: User, number: int) -> None:
+    deliveries.retry(get_object_or_404(destination.deliveries, pk=number))
+    messages.success(request, _("Trying again now."))
 
 
-retry = _button(deliveries.retry, gettext_lazy("Trying again now."))
-skip = _button(deliveries.skip, gettext_lazy("That message will not be sent."))
-note_approval = _button(deliveries.note_approval, gettext_lazy("That message now counts as sent."))
+@with_destination
+def skip(request: HttpRequest, destination: Destination, host: User, number: int) -> None:
+    deliveries.skip(get_object_or_404(destination.deliveries, pk=number))
+    messages.success(request, _("That message will not be sent."))
+
+
+@with_destination
+def note_approval(request: HttpRequest, destination: Destination, host: User, number: int) -> None:
+    deliveries.note_approval(get_object_or_404(destination.deliveries, pk=number))
+    messages.success(request, _("That message now counts as sent."))

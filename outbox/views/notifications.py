@@ -13,14 +13,15 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.domain import throttle
 from common import refusals
 from common.addresses import absolute_url
-from outbox.domain.notifications import keys, subscriptions
+from outbox.domain.notifications import subscriptions
+from outbox.domain.services.push import public_key
 from outbox.forms import SubscriptionForm
 from sessions_app.domain.devices import device_of
 
 
 @require_safe
 def key(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"key": urlsafe_base64_encode(keys.public_key())})
+    return JsonResponse({"key": urlsafe_base64_encode(public_key())})
 
 
 @require_POST

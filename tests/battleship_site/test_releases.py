@@ -14,7 +14,7 @@ from benchmarks.rig.games import NAMES, Game
 from benchmarks.rig.push import PushService
 from benchmarks.rig.sql import query
 from tests.battleship_site.guards import assert_history_is_guarded
-from tests.outbox.stand_ins import Bot
+from tests.outbox.stand_ins.bot import Bot
 from tests.releases import archives, club, unattended
 from tests.support.server import Server, wait_until
 

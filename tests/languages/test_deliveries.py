@@ -2,7 +2,8 @@
 
 import pytest
 
-from outbox.models import Destination, Topic
+from outbox.domain.news import Topic
+from outbox.models import Destination
 from tests.languages.test_made_up_language import assert_no_english, greek_scene
 from tests.outbox.conftest import _only_loopback, clock, discord, discourse, local_network  # noqa: F401
 from tests.outbox.support import add, deliver

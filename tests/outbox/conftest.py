@@ -6,7 +6,9 @@ import pytest
 import time_machine
 
 from outbox.domain import sending
-from tests.outbox.stand_ins import Bot, Discord, Discourse
+from tests.outbox.stand_ins.bot import Bot
+from tests.outbox.stand_ins.discord import Discord
+from tests.outbox.stand_ins.discourse import Discourse
 from tests.support.salvo import NAMES
 
 

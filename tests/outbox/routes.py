@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from django.utils import timezone
 
 from outbox.domain.destinations import Access, add
-from outbox.domain.news import default_topics
+from outbox.domain.services import default_topics
 from outbox.models import Destination
 from series.domain.founding import create_series
 from tests.support.route_lists import ANYONE, HOST, amend, in_the_admin, listed

@@ -6,7 +6,7 @@ from django.utils import timezone
 from outbox.domain.dispatcher import destinations_with_work, reminders_due
 from outbox.domain.sending import work_on
 from outbox.models import Destination
-from tests.outbox.stand_ins import Bot
+from tests.outbox.stand_ins.bot import Bot
 
 
 def add(owner, stand_in, *topics, **fields):

@@ -6,7 +6,9 @@ from datetime import timedelta
 import pytest
 
 from benchmarks.rig.games import Game
-from tests.outbox.stand_ins import Discord, PushService, Reply
+from tests.outbox.stand_ins.discord import Discord
+from tests.outbox.stand_ins.push import PushService
+from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import assert_in_order
 from tests.support.server import wait_until
 

@@ -8,7 +8,8 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from outbox.domain import news
-from outbox.models import Destination, Topic
+from outbox.domain.news import Topic
+from outbox.models import Destination
 from tests.outbox.support import add, deliver
 from tests.privacy.checks import Secrets
 from tests.privacy.scenes import Scene

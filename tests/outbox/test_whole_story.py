@@ -8,7 +8,9 @@ from datetime import timedelta
 import pytest
 
 from benchmarks.rig.games import paste_preview_fields
-from tests.outbox.stand_ins import PNG, Discord, Discourse, Reply
+from tests.outbox.stand_ins.discord import Discord
+from tests.outbox.stand_ins.discourse import Discourse
+from tests.outbox.stand_ins.server import PNG, Reply
 from tests.outbox.support import assert_in_order
 from tests.support.salvo import words
 from tests.support.server import wait_until

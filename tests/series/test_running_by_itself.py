@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.rig.games import Game
 from sessions_app.domain.due import do_due_work
-from tests.outbox.stand_ins import Discord
+from tests.outbox.stand_ins.discord import Discord
 from tests.series.season import FRIDAYS, new_series
 from tests.support.due import wait
 from tests.support.server import wait_until

@@ -21,7 +21,7 @@ from calls.domain.history import read_history
 from calls.forms import SLOWEST_PACE
 from outbox.domain import destinations
 from outbox.domain.destinations import Access
-from outbox.domain.news import default_topics
+from outbox.domain.services import default_topics
 from outbox.models import Destination
 from salvo.rules.options import HOUSE_RULES
 from series.domain import founding, games, hosts, scoring, seasons

@@ -17,7 +17,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.times import format_time, latest_believable
-from outbox.models import Topic
+from outbox.domain import reminders
+from outbox.domain.news import Topic
 from outbox.rules import timing
 from sessions_app.domain import seats
 from sessions_app.domain.events import sentence_of
@@ -166,9 +167,8 @@ def timely(sessions: QuerySet[Session]) -> list[Notification]:
     running = recent.filter(closed_at=None, paused_at=None)
     found = [
         *_openings(running, now),
-        *_starts(running.exclude(mode__in=_modes_with_rounds()), now),
         *_results(recent.filter(mode__in=_modes_with_rounds()), now),
-        *_deadlines(running, now),
+        *_reminders(running),
     ]
     return [each for each in found if each.at <= latest_believable(now) and now < each.late_at]
 
@@ -188,18 +188,13 @@ def _openings(running: QuerySet[Session], now: datetime) -> Iterator[Notificatio
             yield GameOpen(session, session.created_at, late_at)
 
 
-def _starts(running: QuerySet[Session], now: datetime) -> Iterator[Notification]:
-    for session in running.filter(starts_at__range=(now, now + timing.NOTIFY_BEFORE_START)):
-        if (start := session.starts_at) and not session.game.position(session):
-            yield StartingSoon(session, start - timing.NOTIFY_BEFORE_START, start)
-
-
-def _deadlines(running: QuerySet[Session], now: datetime) -> Iterator[Notification]:
-    for game in games.registered():
-        for each in game.due_soon(running, now + timing.MOST_BEFORE_DEADLINE):
-            due_from = each.at - timing.remind_before_deadline(each.usual_length)
-            if due_from <= now:
-                yield OrdersMissing(each.session, due_from, each.at, each.round)
+def _reminders(running: QuerySet[Session]) -> Iterator[Notification]:
+    for each in reminders.timely(running, timing.NOTIFY_BEFORE_START):
+        session = each.session
+        if each.round:
+            yield OrdersMissing(session, each.due_from, each.moment, each.round)
+        elif session.mode not in _modes_with_rounds() and not session.game.position(session):
+            yield StartingSoon(session, each.due_from, each.moment)
 
 
 def _results(sessions: QuerySet[Session], now: datetime) -> Iterator[Notification]:

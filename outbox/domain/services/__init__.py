@@ -1,5 +1,6 @@
 """One file for each service that a destination can be. `base.Service` says what each provides."""
 
+from outbox.domain.news import Topic
 from outbox.domain.services.base import Service
 from outbox.domain.services.discord import Discord
 from outbox.domain.services.discourse import Discourse
@@ -17,3 +18,7 @@ SERVICES: dict[str, type[Service]] = {
 
 def service_of(destination: Destination) -> Service:
     return SERVICES[destination.kind](destination)
+
+
+def default_topics(kind: str) -> list[str]:
+    return [topic.value for topic in Topic if topic not in SERVICES[kind].unticked_topics]

@@ -1,44 +1,17 @@
-"""What the outbox asks of a service, and the message that it hands to one."""
+"""What the outbox asks of a service."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import ClassVar
 
 import httpx
-from django.utils import timezone
 from django.utils.functional import Promise
 
-from outbox.models import Delivery, Destination, Owner, Topic
+from outbox.domain.news import Message, Topic
+from outbox.models import Delivery, Destination
 from outbox.rules.results import Cause, Result
-from sessions_app.domain.events import Event
-from sessions_app.models import Session
-
-
-@dataclass(frozen=True)
-class Message:
-    """An event of the log, or one that the outbox makes itself."""
-
-    event_id: str
-    action: str
-    about: Owner
-    sentence: str
-    at: datetime = field(default_factory=timezone.now)
-    data: dict[str, Any] = field(default_factory=dict)
-    event: Event | None = None
-    # The actions of the same game's events that are being queued now, its own included.
-    queued_with: Collection[str] = ()
-
-    def delivery(self, text: str, **fields: Any) -> Delivery:
-        return Delivery(
-            session=self.about if isinstance(self.about, Session) else None,
-            event_id=self.event_id,
-            action=self.action,
-            summary=self.sentence,
-            text=text,
-            **fields,
-        )
 
 
 @dataclass(frozen=True)

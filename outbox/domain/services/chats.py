@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from common.markup import PlainText, length, split
 from common.times import format_time
-from outbox.domain.services.base import Message, Service
-from outbox.models import Delivery, Owner, Topic
+from outbox.domain.news import Message, Topic
+from outbox.domain.services.base import Service
+from outbox.models import Delivery, Owner
 from series.domain.dates import what_is_on_in
 from series.domain.reading_out import table_to_paste
 from series.models import Series

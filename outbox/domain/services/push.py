@@ -1,29 +1,38 @@
-"""A browser's push service, which passes an encrypted notification on to one device (RFC 8030)."""
+"""A browser's push service, which passes an encrypted notification on to one device (RFC 8030).
+
+It knows this site by a key (VAPID, RFC 8292), and needs no account.
+"""
 
 import json
 import logging
 import time
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import http_ece
 import httpx
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
+from django.db import connections
 from django.utils import timezone, translation
+from py_vapid import Vapid
 
-from outbox.domain.notifications import keys
+from outbox.domain.news import Message
 from outbox.domain.notifications.audience import pages_for
 from outbox.domain.notifications.occasions import Notification, timely
 from outbox.domain.services import connection
-from outbox.domain.services.base import Message, Service
-from outbox.models import Delivery, Subscription
+from outbox.domain.services.base import Service
+from outbox.models import Delivery, PushKey, Subscription
 from outbox.rules.addresses import AddressError, push_service_of
 from outbox.rules.results import Cause, Failed, Result, Separately
 from sessions_app.models import Session
 
 _log = logging.getLogger("battleship.outbox")
 _MOST_IN_A_TURN, _SECONDS_FOR_A_TURN = 25, 1
+_HOUR = 60 * 60
 
 
 class Push(Service):
@@ -46,7 +55,8 @@ class Push(Service):
         if notification is None:
             yield Separately(dropped=list(queued))
             return
-        pages, key = pages_for(notification, list(queued.values())), keys.private_key()
+        pages = pages_for(notification, list(queued.values()))
+        key = PushKey.objects.get().private_pem
         until = time.monotonic() + _SECONDS_FOR_A_TURN
         for pk, subscription in queued.items():
             if subscription.device not in pages:
@@ -68,8 +78,10 @@ class Push(Service):
             return Failed(Cause.NOT_ALLOWED)
         url = httpx.URL(subscription.endpoint)
         service_origin = f"{url.scheme}://{url.netloc.decode()}"
+        # Apple's service asks that the signature change at most once an hour.
+        expires = (int(timezone.now().timestamp()) // _HOUR + 12) * _HOUR
         headers = {
-            "Authorization": keys.authorization(key, service_origin, self.destination.origin),
+            "Authorization": _signed(key, service_origin, self.destination.origin, expires),
             "Content-Encoding": "aes128gcm",
             "Content-Type": "application/octet-stream",
             # The service drops it if the phone stays out of reach for this many seconds.
@@ -96,6 +108,18 @@ class Push(Service):
         return False
 
 
+def make_key_if_missing(using: str, **kwargs: Any) -> None:
+    """Called after migrations, and so when a site first starts."""
+    if PushKey._meta.db_table in connections[using].introspection.table_names():
+        PushKey.objects.using(using).get_or_create(pk=1, defaults={"private_pem": _new_pem})
+
+
+def public_key() -> bytes:
+    """What a browser subscribes with. Its push service then takes messages from this site only."""
+    key = Vapid.from_pem(PushKey.objects.get().private_pem.encode()).public_key
+    return bytes(key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
+
+
 def _words(subscription: Subscription, notification: Notification, page: str) -> dict[str, str]:
     """What static/js/service-worker.js shows."""
     session = notification.session
@@ -119,3 +143,16 @@ def _encrypt(words: dict[str, str], subscription: Subscription) -> bytes:
         auth_secret=bytes(subscription.auth),
     )
     return encrypted
+
+
+@lru_cache
+def _signed(pem: str, audience: str, contact: str, expires: int) -> str:
+    # Strictly, the library refuses a site's address that has a port.
+    signer = Vapid(Vapid.from_pem(pem.encode()).private_key, {"no-strict": True})
+    return str(signer.sign({"aud": audience, "sub": contact, "exp": expires})["Authorization"])
+
+
+def _new_pem() -> str:
+    key = Vapid()
+    key.generate_keys()
+    return str(key.private_pem().decode())

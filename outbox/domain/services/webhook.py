@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from standardwebhooks import webhooks
 
+from outbox.domain.news import Message, Topic
 from outbox.domain.services import connection
-from outbox.domain.services.base import Message, Service
-from outbox.models import Delivery, Topic
+from outbox.domain.services.base import Service
+from outbox.models import Delivery
 from outbox.rules.results import Cause, Result, Sent
 from series.domain.lookups import series_of
 from series.models import Series

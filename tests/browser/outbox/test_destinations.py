@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.outbox.stand_ins import Discourse, Reply
+from tests.outbox.stand_ins.discourse import Discourse
+from tests.outbox.stand_ins.server import Reply
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.browser import sign_in
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.rig.games import Game
-from tests.outbox.stand_ins import PushService
+from tests.outbox.stand_ins.push import PushService
 from tests.support.accessibility import axe_faults, overflow_faults
 from tests.support.server import wait_until
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from outbox.models import Topic
+from outbox.domain.news import Topic
 from series.domain.founding import create_series_from
 from sessions_app.domain import lifecycle
 from sessions_app.domain.record import closing_fingerprint_of

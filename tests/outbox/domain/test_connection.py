@@ -13,7 +13,7 @@ import pytest
 from outbox.domain.services import connection
 from outbox.domain.services.connection import NoAnswer, post
 from outbox.rules import timing
-from tests.outbox.stand_ins import Reply, StandIn
+from tests.outbox.stand_ins.server import Reply, StandIn
 
 PUBLIC, ALSO_PUBLIC = "93.184.216.34", "2606:4700::1"
 

@@ -11,7 +11,7 @@ from outbox.domain.services import SERVICES
 from outbox.domain.trouble import failing_destinations
 from outbox.models import DeliveryQuerySet
 from sessions_app.domain.notices import post_notice
-from tests.outbox.stand_ins import Reply
+from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import add, assert_in_order, deliver, states
 from tests.support.games import fresh
 from tests.support.salvo import locked_salvo, open_salvo, play_round

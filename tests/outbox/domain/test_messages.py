@@ -20,7 +20,7 @@ from sessions_app.domain.notices import post_notice
 from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.domain.settings import change_settings, set_registration
 from sessions_app.models import Session
-from tests.outbox.stand_ins import PNG
+from tests.outbox.stand_ins.server import PNG
 from tests.outbox.support import add, assert_in_order, deliver
 from tests.support.games import fresh
 from tests.support.radio import call_all, radio, sink

@@ -7,17 +7,19 @@ import pytest
 from django.utils import timezone
 
 from outbox.domain.dispatcher import destinations_with_work
-from outbox.domain.notifications import keys, subscriptions
+from outbox.domain.notifications import subscriptions
 from outbox.domain.notifications.audience import queue_due
 from outbox.domain.sending import work_on
 from outbox.domain.services import connection
+from outbox.domain.services.push import make_key_if_missing, public_key
 from outbox.models import Delivery, Destination, Subscription
 from series.domain.founding import create_series
 from series.domain.games import open_next_game
 from sessions_app.domain import joining, lifecycle, roster, seats, tryouts
 from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
-from tests.outbox.stand_ins import PushService, Reply
+from tests.outbox.stand_ins.push import PushService
+from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import add
 from tests.support import salvo
 from tests.support.games import device_of, fresh, phone_of
@@ -315,9 +317,9 @@ def test_only_a_player_can_subscribe(service):
 
 
 def test_a_later_start_keeps_the_key():
-    key = keys.public_key()
-    keys.make_if_missing("default")
-    assert keys.public_key() == key
+    key = public_key()
+    make_key_if_missing("default")
+    assert public_key() == key
 
 
 def test_a_try_out_notifies_nobody(host, service, clock):

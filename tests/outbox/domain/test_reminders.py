@@ -6,7 +6,7 @@ from django.utils import timezone
 from salvo.domain import deadlines
 from sessions_app.domain import lifecycle
 from sessions_app.domain.settings import change_settings
-from tests.outbox.stand_ins import Reply
+from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import add, deliver, states
 from tests.support.radio import call_all, radio
 from tests.support.salvo import NAMES, locked_salvo, play_round, send, state_of

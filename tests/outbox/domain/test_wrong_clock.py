@@ -8,7 +8,7 @@ from django.utils import timezone
 from outbox.domain.dispatcher import destinations_with_work
 from outbox.domain.trouble import failing_destinations
 from sessions_app.domain.notices import post_notice
-from tests.outbox.stand_ins import Reply
+from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import add, deliver, states
 from tests.support.radio import call_all, radio
 

@@ -6,7 +6,8 @@ from django.test import Client
 from outbox.models import Destination
 from sessions_app.domain import hosts, lifecycle, roster
 from sessions_app.domain.notices import post_notice
-from tests.outbox.stand_ins import Discord, Discourse
+from tests.outbox.stand_ins.discord import Discord
+from tests.outbox.stand_ins.discourse import Discourse
 from tests.outbox.support import add, assert_in_order, change, deliver, states
 from tests.support.games import fresh
 from tests.support.radio import radio

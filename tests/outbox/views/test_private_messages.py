@@ -7,7 +7,7 @@ from outbox.models import Delivery
 from sessions_app.domain import handovers, lifecycle, roster
 from sessions_app.domain.links import links_for
 from sessions_app.domain.notices import post_notice
-from tests.outbox.stand_ins import Reply
+from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import add, change, deliver, states
 from tests.support.salvo import hidden, locked_salvo, ship_cells, words
 
