@@ -57,38 +57,33 @@ class _Admin(ReadOnlyAdmin):
     search_help_text = "A name, a Fleet Seed or a game code."
     ordering = ["-pk"]
 
+    @admin.display(description="by", ordering="by")
+    def done_by(self, row: Any) -> str:
+        return host_or_site(row.by)
+
 
 class _FleetAdmin(_Admin):
     """A row's page has its fleet under the calls that sank it, for as long as it is sunk (R15)."""
 
     change_form_template = "admin/calls/fleet.html"
 
-    def entry_of(self, row: Any) -> Entry:
-        entry: Entry = row.entry
-        return entry
-
     def render_change_form(
-        self,
-        request: HttpRequest,
-        context: dict[str, Any],
-        add: bool = False,
-        change: bool = False,
-        form_url: str = "",
-        obj: Any = None,
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        entry, position = self.entry_of(obj), Position(obj.session)
+        row = context["original"]
+        entry, position = row if isinstance(row, Entry) else row.entry, Position(row.session)
         if sunk_at := position.results.sunk_at(entry.pk):
             context |= {
                 "sunk_by": position.history.calls[sunk_at - 1],
                 "only_hits": shows_only_hits(position),
                 "grid": review_grid(position, entry),
             }
-        return super().render_change_form(request, context, add, change, form_url, obj)
+        return super().render_change_form(request, context, *args, **kwargs)
 
 
 @admin.register(Call)
 class CallAdmin(_Admin):
-    list_display = ["__str__", "session", "source", "stands", "made_by", "created_at"]
+    list_display = ["__str__", "session", "source", "stands", "done_by", "created_at"]
     list_select_related = ["session", "by", "reversal"]
     list_filter = [SessionFilter, _UndoneFilter, "source", "created_at"]
     search_fields = ["coordinate__iexact", *BY_SESSION]
@@ -98,15 +93,11 @@ class CallAdmin(_Admin):
         "number",
         "coordinate",
         "source",
-        "made_by",
+        "done_by",
         "created_at",
         "undone",
         "move",
     ]
-
-    @admin.display(description="by", ordering="by")
-    def made_by(self, call: Call) -> str:
-        return host_or_site(call.by)
 
     @admin.display(description="still stands", boolean=True)
     def stands(self, call: Call) -> bool:
@@ -142,13 +133,9 @@ class ClaimAdmin(_Admin):
 
 @admin.register(AfloatCheck)
 class AfloatCheckAdmin(_Admin):
-    list_display = ["entry", "session", "history_length", "checked_by", "created_at"]
+    list_display = ["entry", "session", "history_length", "done_by", "created_at"]
     list_select_related = ["entry", "session", "by"]
-    fields = ["entry", "session", "history_length", "claim", "checked_by", "created_at"]
-
-    @admin.display(description="by", ordering="by")
-    def checked_by(self, check: AfloatCheck) -> str:
-        return host_or_site(check.by)
+    fields = ["entry", "session", "history_length", "claim", "done_by", "created_at"]
 
 
 @admin.register(Disclosure)
@@ -268,9 +255,6 @@ class UnverifiedFleetAdmin(_FleetAdmin):
     def count_in(self, session: Session) -> int:
         verified = session.eliminations.in_force().values_list("entry_id", flat=True)
         return len(_sinking_calls([session]).keys() - set(verified))
-
-    def entry_of(self, row: Entry) -> Entry:
-        return row
 
     def sunk_by(self, fleet: Any) -> Call:
         call: Call = fleet.sinking_call

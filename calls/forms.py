@@ -149,18 +149,6 @@ class OptionsForm(FormatForm):
     )
     field_order = ["lives", "fire", "playoff", "playoff_lives"]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial = {
-            "lives": OFFICIAL,
-            "playoff_lives": OFFICIAL,
-            "playoff": True,
-            "fire": False,
-            "by_itself": False,
-            "seconds": USUAL_PACE,
-            **self.initial,
-        }
-
     def clean(self) -> dict[str, Any]:
         """After the lock the lives are greyed out, so a browser does not send them."""
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}

@@ -26,7 +26,7 @@ _public = [
     path("seasons/<int:number>/", public.season, name="season"),
     path("seasons/<int:number>/me/", public.own_row, name="own_row"),
     path("players/<str:key>/", public.player, name="player"),
-    path("log/", shared_series_page(log.public_log), name="log"),
+    path("log/", shared_series_page(log.log), name="log"),
     path("poster/", public.poster, name="poster"),
     path("qr.svg", public.qr, name="qr"),
     path("calendar.ics", public.calendar, name="calendar"),
@@ -55,7 +55,7 @@ _hosts: list[URLPattern | URLResolver] = [
     path("seasons/", scoring.seasons, name="seasons"),
     path("seasons/end/", scoring.end_season, name="end_season"),
     path("seasons/<int:number>/", include(_exports)),
-    path("log/", series_host_page(log.full_log), name="full_log"),
+    path("log/", series_host_page(log.log), name="full_log"),
 ]
 
 app_name = "series"

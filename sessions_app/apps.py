@@ -10,12 +10,9 @@ class SessionsConfig(AppConfig):
     verbose_name = "Game sessions"
 
     def ready(self) -> None:
-        from accounts.domain.hosts import access_changed
-        from sessions_app.domain import hosts
         from sessions_app.models import triggers
 
         self._import_domains()
-        access_changed.connect(hosts.after_access_changed)
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.after_migrating, sender=self)
 

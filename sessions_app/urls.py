@@ -43,7 +43,7 @@ _game = [
     path("pair/", pairing.pair, name="pair"),
     path("seat/<slug:token>/", links.seat_link, name="seat_link"),
     path("roster/", public.roster, name="roster"),
-    path("log/", public_page(log.public_log), name="log"),
+    path("log/", public_page(log.log), name="log"),
     path("display/", public.display, name="display"),
     path("results/", public.results, name="results"),
     path("record.json", public.record, name="record"),
@@ -70,7 +70,7 @@ _dashboard: list[URLPattern | URLResolver] = [
     path("share/", sharing.share, name="share"),
     path("cohosts/", cohosts.cohosts, name="cohosts"),
     path("cohosts/<slug:slug>/remove/", cohosts.remove, name="remove_cohost"),
-    path("log/", host_page(log.full_log), name="full_log"),
+    path("log/", host_page(log.log), name="full_log"),
     path("registration/open/", lifecycle.registration, {"is_open": True}, name="open_registration"),
     path(
         "registration/close/", lifecycle.registration, {"is_open": False}, name="end_registration"

@@ -1,4 +1,4 @@
-"""The caller's answer: one coordinate, the reason for it, and the heat map behind it."""
+"""The caller's answer: one coordinate and the heat map behind it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,6 @@ class Recommendation:
     """
 
     coordinate: Coordinate
-    reason: str
     heat: tuple[float, ...]
 
 
@@ -59,20 +58,10 @@ def recommend_from_arrays(
     cell = break_tie(best, tiebreak, bytes(call.index() for call in called))
     coordinate = Coordinate.from_index(cell)
     heat = chances.sum(axis=1, dtype=np.float64).round(6)
-    return Recommendation(coordinate, _reason(coordinate, fleets), tuple(heat.tolist()))
+    return Recommendation(coordinate, tuple(heat.tolist()))
 
 
 def break_tie(best: NDArray[np.bool_], tiebreak: bytes, history: bytes) -> int:
     """The cell with the lowest SHA-256 of the tiebreak, the history's cell indexes and its own."""
     cells: list[int] = np.flatnonzero(best).tolist()
     return min(cells, key=lambda cell: sha256(tiebreak + history + bytes([cell])).digest())
-
-
-def _reason(coordinate: Coordinate, fleets: int) -> str:
-    # No figure from the results: among few fleets it would give away one fleet's hits (R15).
-    if fleets == 1:
-        return f"{coordinate} is the best place to look for the ships that are still afloat."
-    return (
-        f"{coordinate} is the likeliest to hit several fleets at once, which keeps the cells "
-        "that could decide a winner for last."
-    )

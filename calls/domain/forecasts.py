@@ -87,7 +87,7 @@ def length_of(fleets: int, pace: int, chosen: Format, with_caller: bool) -> Leng
     drawn = simulated(chosen.lives, fleets)
     calls, winner_chance = drawn.calls, drawn.winner_chance
     if with_caller:
-        outlook = forecast(fleets).with_caller
+        outlook = forecast(fleets, with_caller=True)
         calls, winner_chance = outlook.calls, outlook.winner_chance
     no_winner_chance = 1 - winner_chance if fleets > 1 else 0
     playoff_calls = 0.0
@@ -118,8 +118,7 @@ def timing_of(position: Position, outcome: Outcome | None) -> Timing:
 def _calls_to_champion(fleets: int, lives: int, with_caller: bool) -> float:
     if lives < OFFICIAL:
         return simulated(lives, fleets).calls
-    expected = forecast(fleets)
-    return (expected.with_caller if with_caller else expected.at_random).calls_with_playoffs
+    return forecast(fleets, with_caller=with_caller).calls_with_playoffs
 
 
 def _pace(position: Position) -> int:

@@ -57,13 +57,11 @@ class SeriesSettingsForm(SettingsForm):
         if series.sealed == bool(series.prize or series.season_prize):
             initial["sealed"] = None
         super().__init__(data, initial)
-        self.game = series.game
         self.fields["prize"].label = _("Prize for each game")
         del self.fields["starts_at"], self.fields["registration_deadline"]
-        if not self.game.has_seeds:
+        if not series.game.has_seeds:
             del self.fields["sealed"]
 
     def clean(self) -> dict[str, Any]:
         self.has_season_prize = bool(self.cleaned_data.get("season_prize"))
-        self._check_capacity(self.game)
         return super().clean()

@@ -6,9 +6,8 @@ batches. If the server stops half way, the next `erase_marked_sessions` finishes
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from django.db import models, transaction
@@ -56,7 +55,11 @@ def mark_for_deletion(session: Session) -> None:
 def erase_marked_sessions() -> None:
     for session in Session.objects.filter(marked_for_deletion=True):
         for rows in _rows_of(session):
-            _in_batches(partial(_erase_batch, rows))
+            started = time.monotonic()
+            while _erase_batch(rows):
+                # SQLite keeps no queue for its write lock. Others get it only if they find it free.
+                time.sleep(2 * (time.monotonic() - started))
+                started = time.monotonic()
         # The triggers look for the mark on the session's row, so that row is the last to go.
         Session.objects.filter(pk=session.pk).delete()
 
@@ -74,6 +77,7 @@ def _rows_of(session: Session) -> Iterator[QuerySet[Any]]:
         yield model._base_manager.filter(**{relation.field.name: session}).order_by("-pk")
 
 
+@transaction.atomic
 def _erase_batch(rows: QuerySet[Any]) -> bool:
     """Returns whether there may be more."""
     ids = list(rows.values_list("pk", flat=True)[:_BATCH])
@@ -84,13 +88,3 @@ def _erase_batch(rows: QuerySet[Any]) -> bool:
     delete_unused_seats(seats)
     forget_plans()
     return len(ids) == _BATCH
-
-
-def _in_batches(erase_batch: Callable[[], bool]) -> None:
-    while True:
-        started = time.monotonic()
-        with transaction.atomic():
-            if not erase_batch():
-                return
-        # SQLite keeps no queue for its write lock. Others get it only if they find it free.
-        time.sleep(2 * (time.monotonic() - started))

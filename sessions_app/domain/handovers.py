@@ -16,13 +16,13 @@ from common.errors import Refused
 from common.times import latest_believable
 from sessions_app import codes
 from sessions_app.domain import seats
-from sessions_app.domain.change import changing, emit
+from sessions_app.domain.change import changing, emit, require_unclosed
 from sessions_app.domain.events import Event
 from sessions_app.domain.links import LinkReplaced, seats_out_of_reach
 from sessions_app.domain.names import clean_name
 from sessions_app.domain.seats import (
+    entries_played_from,
     entry_named,
-    entry_played_from,
     playing_seat,
     sessions_with_seat,
 )
@@ -92,8 +92,7 @@ def replace_link(session: Session, entry: Entry, by: User) -> None:
     """Revoke a player's private link, sign out whoever came by it, and make a new one."""
     seat = playing_seat(entry)
     with seats.changing_seat(seat, session) as sessions:
-        if sessions[sessions.index(session)].is_closed:
-            raise Refused(_("This session is closed, so nothing in it can change."))
+        require_unclosed(sessions[sessions.index(session)])
         name = seats.name_of(seat, sessions)
         _require_reach(session, seat, name, by)
         link = seat.links.filter(ended_at=None).first()
@@ -155,7 +154,7 @@ def approve_pairing(session: Session, by: User, number: str) -> str:
         # A close, a substitution or another host may have ended the pairing meanwhile.
         session = sessions[sessions.index(session)]
         pairing = find_pairing(session, number)
-        name, is_playing = seats.name_of(seat, [session]), entry_played_from(session, seat.pk)
+        name, is_playing = seats.name_of(seat, [session]), entries_played_from(session, [seat.pk])
         _require_reach(session if is_playing else pairing.entry.session, seat, name, by)
         _hand_over(session, seat, pairing.device)
         pairing.entry.pairings.all().delete()

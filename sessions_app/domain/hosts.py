@@ -5,8 +5,10 @@ The log of it is public: a host chooses calls and hands out seats, so players sh
 
 from dataclasses import dataclass
 
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from accounts.domain.hosts import access_changed
 from accounts.models import User
 from common.errors import Refused
 from sessions_app.domain.change import changing, emit
@@ -122,7 +124,8 @@ def replace_organizer(session: Session, by: User | None, host: User) -> None:
     replace_links_seen_by(session, former, by)
 
 
-def after_access_changed(host: User, by: User, **kwargs: object) -> None:
+@receiver(access_changed)
+def _after_access_changed(host: User, by: User, **kwargs: object) -> None:
     """The admin deactivated or reactivated a host, which may close or open their games to joins."""
     for session in Session.objects.hosted_by(host).order_by("pk"):
         with changing(session, even_closed=True) as session:

@@ -1,13 +1,11 @@
 """What has interrupted a game or its roster, as every page and post tells it (R13, R14)."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
 
 from common.text import join_sentences
-from common.times import format_time
+from common.times import format_stored_time
 from sessions_app.domain.events import Event
 from sessions_app.domain.outcomes import StatusChanged
 from sessions_app.models import Session
@@ -36,7 +34,7 @@ class Restored(Event):
     def sentence(self) -> str:
         sentences = [_("The site was restored from a backup.")]
         if self.went_back_to:
-            time = format_time(datetime.fromisoformat(self.went_back_to), ZoneInfo(self.time_zone))
+            time = format_stored_time(self.went_back_to, self.time_zone)
             sentences.append(_("It went back to %(time)s.") % {"time": time})
         sentences.append(
             _("Anything later is no longer in this game’s record, but its results may be known.")

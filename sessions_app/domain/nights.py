@@ -16,16 +16,15 @@ _SAME_NIGHT = (Session.Origin.PLAYOFF, Session.Origin.RESTART)
 _STILL_IN = (1,)
 
 
-@dataclass(frozen=True, slots=True)
-class Placed:
+class Placed(NamedTuple):
     """A player's result. `entry_id` and `session_id` are of the game that gave their place."""
 
-    place: int | None  # None for a disqualified player.
-    name: str
-    folded_name: str
-    seat_id: int
     entry_id: int
     session_id: int
+    seat_id: int
+    name: str
+    folded_name: str
+    place: int | None = None  # None for a disqualified player.
 
 
 @dataclass(frozen=True)
@@ -60,17 +59,9 @@ class NightResult:
 _shown: BoundedCache[tuple[tuple[int, str], ...], NightResult] = BoundedCache(size=16)
 
 
-class _Line(NamedTuple):
-    entry_id: int
-    session_id: int
-    seat_id: int
-    name: str
-    folded_name: str
-
-
 @dataclass(frozen=True)
 class _Facts:
-    rosters: Mapping[int, Sequence[_Line]]
+    rosters: Mapping[int, Sequence[Placed]]
     outcomes: Mapping[int, int | None]  # By session that has an outcome: the winner's entry.
     disqualified: set[int]
     exits: Mapping[int, tuple[int, ...]]
@@ -119,14 +110,14 @@ def main_game_of(session: Session) -> Session:
 
 
 def _read(sessions: Sequence[Session]) -> _Facts:
-    rosters = defaultdict(list)
+    rosters, columns = defaultdict(list), ("session_id", "seat_id", "name", "folded_name")
     entries = Entry.objects.filter(session__in=sessions).order_by(Lower("name"), "pk")
     # Rows of history come oldest first, so each dictionary keeps the latest.
     substitutions = Substitution.objects.filter(session__in=sessions)
-    substitutes = {row[0]: row for row in substitutions.values_list("entry_id", *_Line._fields[1:])}
-    for row in entries.values_list("pk", *_Line._fields[1:]):
+    substitutes = {row[0]: row for row in substitutions.values_list("entry_id", *columns)}
+    for row in entries.values_list("pk", *columns):
         # A substitute takes the entry's place, under their own name (S11).
-        rosters[row[1]].append(_Line(*substitutes.get(row[0], row)))
+        rosters[row[1]].append(Placed(*substitutes.get(row[0], row)))
     outcomes = {row.session_id: row for row in Outcome.objects.filter(session__in=sessions)}
     kinds = dict(StatusChange.objects.filter(session__in=sessions).values_list("entry_id", "kind"))
     exits: dict[int, tuple[int, ...]] = {}
@@ -164,11 +155,8 @@ def _result(night: Sequence[Session], facts: _Facts) -> NightResult:
             if line.entry_id in facts.disqualified:
                 lasted.pop(line.seat_id, None)
     places = places_by(lasted)
-    players = [
-        Placed(places.get(seat), line.name, line.folded_name, seat, line.entry_id, line.session_id)
-        for seat in [*places, *(seat for seat in lines if seat not in places)]
-        for line in [lines[seat]]
-    ]
+    players = [lines[seat]._replace(place=place) for seat, place in places.items()]
+    players += [line for seat, line in lines.items() if seat not in places]
     winner = facts.outcomes[games[-1].pk] if games[-1] in decided else None
     champion = next((player for player in players if player.entry_id == winner), None)
     is_in_playoff = len(games) > 1 and games[-1] not in decided and not games[-1].is_closed

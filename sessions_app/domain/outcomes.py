@@ -157,9 +157,10 @@ def foresee(session: Session, entry: Entry, kind: Kind) -> str:
     if after == before:
         return _("The outcome stays as it is.") if after else _("Play goes on.")
     if after is None:
-        return Outcome.describe(Outcome.Kind.REOPENED, None)
+        return Outcome.describe(Outcome.Kind.REOPENED)
     winner = session.entries.get(pk=after.winner_id) if after.winner_id else None
-    return " ".join([_("This decides the game."), Outcome.describe(after.kind, winner)])
+    outcome = Outcome.describe(after.kind, winner.name if winner else None, substitute_for(winner))
+    return " ".join([_("This decides the game."), outcome])
 
 
 def change_status(

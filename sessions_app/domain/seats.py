@@ -58,13 +58,6 @@ def player_name(entry: Entry) -> str:
     return (entry.substitutions.last() or entry).name
 
 
-def entry_played_from(session: Session, seat_id: int) -> Entry | None:
-    """None if the seat is not in this session, or has given way to a substitute."""
-    theirs = Q(seat=seat_id) | Q(pk__in=session.substitutions.filter(seat=seat_id).values("entry"))
-    entry = session.entries.filter(theirs).first()
-    return entry if entry and playing_seat(entry).pk == seat_id else None
-
-
 def entries_played_from(session: Session, seat_ids: Collection[int]) -> dict[int, int]:
     """For each of these seats that plays in this session, the id of its entry."""
     seats = dict(session.entries.filter(seat__in=seat_ids).values_list("pk", "seat"))
@@ -202,8 +195,8 @@ def changing_seat(seat: Seat, session: Session) -> Iterator[list[Session]]:
 def tell_boards(sessions: list[Session], seat: Seat, event: Event, by: User | None = None) -> None:
     """Emit the event wherever the seat plays, so that each of its open boards loads afresh."""
     for session in sessions:
-        if entry := entry_played_from(session, seat.pk):
-            emit(session, event, by, entries=[entry.pk])
+        if entries := entries_played_from(session, [seat.pk]).values():
+            emit(session, event, by, entries=entries)
 
 
 def name_of(seat: Seat, sessions: list[Session]) -> str:

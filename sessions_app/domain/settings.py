@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -12,7 +11,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from common.errors import Refused
-from common.times import format_time
+from common.times import format_stored_time, format_time
 from common.words import list_words, number
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.events import Event
@@ -80,7 +79,7 @@ class AnnouncementChanged(Event):
             % {"code": self.code, "what": what}
         ]
         if self.starts_at:
-            start = format_time(datetime.fromisoformat(self.starts_at), ZoneInfo(self.time_zone))
+            start = format_stored_time(self.starts_at, self.time_zone)
             sentences.append(_("It now starts on %(start)s.") % {"start": start})
         if self.cause:
             causes = {

@@ -77,11 +77,6 @@ class NewSessionForm(SettingsForm):
         with refusals.as_invalid():
             return codes.clean_chosen_code(typed) if typed else ""
 
-    def clean(self) -> dict[str, Any]:
-        if mode := self.cleaned_data.get("mode"):
-            self._check_capacity(games.get(mode))
-        return super().clean()
-
 
 class PracticeForm(forms.Form):
     mode = PresetField(

@@ -67,13 +67,6 @@ class LanguageField(forms.ChoiceField):
         super().validate(value)
 
 
-class MoveField(forms.CharField):
-    """The latest move that the page showed: see `domain.change.require_move`."""
-
-    def __init__(self) -> None:
-        super().__init__(required=False, widget=forms.HiddenInput)
-
-
 def _across_change_of_clocks(typed: datetime) -> datetime:
     """A time that comes twice is the first of the two, as in a series' schedule."""
     moment = timezone.make_aware(typed).astimezone(UTC)

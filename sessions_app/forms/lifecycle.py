@@ -6,14 +6,15 @@ from django import forms
 from django.utils.translation import gettext_lazy
 
 from common.fields import LineField
-from sessions_app.forms.fields import SENTENCE_LIMIT, MoveField
+from sessions_app.forms.fields import SENTENCE_LIMIT
 from sessions_app.models import Session
 
 
 class MoveForm(forms.Form):
     """For a change that must not be made from a stale page. `confirm` insists on its `move`."""
 
-    move = MoveField()
+    # The latest move that the page showed: see `domain.change.require_move`.
+    move = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class PauseForm(forms.Form):
@@ -40,7 +41,7 @@ class ResumeForm(forms.Form):
 class CloseForm(ResumeForm):
     """`close/` is a public route that takes a bare POST, so `move` is checked only if sent."""
 
-    move = MoveField()
+    move = MoveForm.base_fields["move"]
 
 
 class PrivateReasonForm(MoveForm):

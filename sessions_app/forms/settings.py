@@ -133,30 +133,22 @@ class SettingsForm(_ZonedForm):
 
     def fits(self, game: games.Game, options: Mapping[str, Any]) -> bool:
         """Whether this valid form's capacity suits these options. If not, it gains an error."""
-        most = game.most_players(options)
-        if (self.cleaned_data.get("capacity") or 0) > most:
+        capacity, most = self.cleaned_data.get("capacity"), game.most_players(options)
+        if capacity and not game.min_players <= capacity <= game.max_players:
+            self.add_error("capacity", size_refusal(game))
+        elif capacity and capacity > most:
             sentence = _("A game of this format takes at most %(most)s players.")
             self.add_error("capacity", sentence % {"most": number(most)})
         return not self.errors
-
-    def _check_capacity(self, game: games.Game) -> None:
-        capacity = self.cleaned_data.get("capacity")
-        if capacity and not game.min_players <= capacity <= game.max_players:
-            self.add_error("capacity", size_refusal(game))
 
 
 class ChangeSettingsForm(SettingsForm):
     def __init__(self, data: Mapping[str, Any] | None, session: Session) -> None:
         self.has_season_prize = bool(session.parent and session.parent.season_prize)
         super().__init__(data, initial_settings(session, self.has_season_prize))
-        self.game = session.game
         unused = set(_BEFORE_THE_LOCK) if session.is_locked else set()
-        for name in unused | (set() if self.game.has_seeds else {"sealed"}):
+        for name in unused | (set() if session.game.has_seeds else {"sealed"}):
             del self.fields[name]
-
-    def clean(self) -> dict[str, Any]:
-        self._check_capacity(self.game)
-        return super().clean()
 
 
 class RescheduleForm(InZoneForm):

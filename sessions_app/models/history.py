@@ -158,7 +158,7 @@ class Outcome(HistoryRow):
 
         `winner` is the roster's name. The win belongs to the `substitute`, if one plays that place.
         """
-        sentences = [cls._in_words(kind, winner, substitute)]
+        sentences = [cls.describe(kind, winner, substitute)]
         if cause == cls.Cause.DISQUALIFICATION:
             sentences.append(_("A disqualification brought this about."))
         elif cause == cls.Cause.RESIGNATION:
@@ -174,11 +174,7 @@ class Outcome(HistoryRow):
         return " ".join(sentences)
 
     @classmethod
-    def describe(cls, kind: str, winner: Entry | None) -> str:
-        return cls._in_words(kind, winner.name if winner else None, substitute_for(winner))
-
-    @classmethod
-    def _in_words(cls, kind: str, winner: str | None, substitute: str | None) -> str:
+    def describe(cls, kind: str, winner: str | None = None, substitute: str | None = None) -> str:
         if substitute:
             words = _("%(substitute)s wins, with the last fleet afloat, taken over from %(name)s.")
             return words % {"substitute": substitute, "name": winner}

@@ -166,10 +166,6 @@ class Session(Hosted):
         return reverse("sessions:dashboard", args=[self.code])
 
     @property
-    def link_url(self) -> str:
-        return self.get_absolute_url()
-
-    @property
     def qr_url(self) -> str:
         return reverse("sessions:qr", args=[self.code])
 

@@ -62,6 +62,5 @@ def _lobby_context(request: HttpRequest, session: Session) -> dict[str, Any]:
         "unopened_count": unopened.count(),
         "options": session.game.describe_options(session),
         "url": absolute_url(request, session.get_absolute_url()),
-        "lobby_template": session.game.lobby_template,
         **session.game.lobby_context(session, players),
     }

@@ -1,7 +1,6 @@
 """The private links with which players take their seats."""
 
 from django.core.paginator import Paginator
-from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -11,14 +10,13 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from common import refusals
 from common.addresses import absolute_url
-from common.refusals import form_status
 from common.spreadsheets import csv_response
 from sessions_app.domain import devices, handovers, seats
 from sessions_app.domain.links import count_links_withheld, link_works, links_for
 from sessions_app.domain.search import PAGE_SIZE
 from sessions_app.models import Session
 from sessions_app.views.access import host_page, public_page, remembers_device
-from sessions_app.views.confirming import Question, confirm, get_or_post, posted
+from sessions_app.views.confirming import Question, confirm, get_or_post
 from sessions_app.views.devices import open_seat
 
 
@@ -73,15 +71,13 @@ def replace_link(request: HttpRequest, session: Session, host: User, pk: int) ->
 @public_page
 def seat_link(request: HttpRequest, session: Session, token: str) -> HttpResponse:
     """The GET neither uses the link nor names its player: chat apps fetch links to preview them."""
-    device, form = devices.device_of(request), Form(posted(request))
-    if form.is_valid():
-        with refusals.shown_on(form):
+    device = devices.device_of(request)
+    with refusals.Attempt() as attempt:
+        if request.method == "POST":
             return open_seat(request, *handovers.redeem_link(device, token))
-    error = " ".join(map(str, form.non_field_errors()))
-    if not form.is_bound and not link_works(token, device):
-        error = handovers.dead_link_sentence()
+    error = attempt.refusal or ("" if link_works(token, device) else handovers.dead_link_sentence())
     context = {"session": session, "error": error}
-    return render(request, "sessions/seat_link.html", context, status=form_status(form))
+    return render(request, "sessions/seat_link.html", context, status=attempt.status)
 
 
 def seat_link_url(request: HttpRequest, session: Session, token: str) -> str:

@@ -14,16 +14,8 @@ _PAGE_SIZE = 100
 
 
 @require_safe
-def public_log(request: HttpRequest, hosted: Hosted) -> HttpResponse:
-    return _log_page(request, hosted, for_hosts=False)
-
-
-@require_safe
-def full_log(request: HttpRequest, hosted: Hosted, host: User) -> HttpResponse:
-    return _log_page(request, hosted, for_hosts=True)
-
-
-def _log_page(request: HttpRequest, hosted: Hosted, *, for_hosts: bool) -> HttpResponse:
+def log(request: HttpRequest, hosted: Hosted, host: User | None = None) -> HttpResponse:
+    for_hosts = host is not None
     entries = hosted.log.all() if for_hosts else hosted.log.filter(public=True)
     newest_first = entries.select_related("by").order_by("-pk")
     page = Paginator(newest_first, _PAGE_SIZE).get_page(request.GET.get("page"))

@@ -46,7 +46,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     context = {
-        "games": [(game, game.rules_template) for game in games.registered()],
+        "games": games.registered(),
         "version": GAME_RULES_VERSION,
         "community_rules": CommunityRules.objects.first(),
     }

@@ -40,15 +40,8 @@ class Outlook:
     games_with_playoffs: float
 
 
-@dataclass(frozen=True, slots=True)
-class Forecast:
-    """The prospects if every call is the logical caller's, and if every call is drawn at random."""
-
-    with_caller: Outlook
-    at_random: Outlook
-
-
-def read_table(path: Path, kind: type[Figures], column: str, value: str) -> dict[int, Figures]:
+@cache
+def _table(path: Path, kind: Any, column: str, value: str) -> dict[int, Any]:
     """The rows that have this value in this column, by roster size."""
     lines = path.read_text(encoding="utf-8").splitlines()
     return {
@@ -73,24 +66,14 @@ def interpolate(table: Mapping[int, Figures], fleets: int) -> Figures:
 
 
 def simulated(lives: int, fleets: int) -> Simulated:
-    return interpolate(_drawn_table(lives), fleets)
+    figures: Simulated = interpolate(_table(DRAWN_TABLE, Simulated, "lives", str(lives)), fleets)
+    return figures
 
 
-def forecast(fleets: int) -> Forecast:
-    """The prospects for a roster of this size."""
+def forecast(fleets: int, *, with_caller: bool) -> Outlook:
+    """An official game's prospects if every call is the logical caller's, or else is drawn."""
     if not 1 <= fleets <= len(SEEDS):
         raise ValueError(f"A roster has from 1 to {len(SEEDS):,} fleets, not {fleets:,}.")
-    return Forecast(
-        interpolate(_official_table("caller"), fleets),
-        interpolate(_official_table("random"), fleets),
-    )
-
-
-@cache
-def _drawn_table(lives: int) -> dict[int, Simulated]:
-    return read_table(DRAWN_TABLE, Simulated, "lives", str(lives))
-
-
-@cache
-def _official_table(calling: str) -> dict[int, Outlook]:
-    return read_table(OFFICIAL_TABLE, Outlook, "calling", calling)
+    calling = "caller" if with_caller else "random"
+    figures: Outlook = interpolate(_table(OFFICIAL_TABLE, Outlook, "calling", calling), fleets)
+    return figures

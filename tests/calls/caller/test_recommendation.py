@@ -144,16 +144,6 @@ def test_games_end_soon_and_with_a_winner():
         assert sum(len(each.sunk) < 5 for each in reports) == 1
 
 
-@pytest.mark.parametrize("fleets", [1, 2, 30])
-def test_the_reason_is_one_sentence_that_does_not_depend_on_results(fleets):
-    answers = [recommend(*position(fleets, calls)) for calls in (0, 15, 60)]
-
-    (reason,) = {answer.reason.replace(str(answer.coordinate), "HERE") for answer in answers}
-
-    assert reason.startswith("HERE is ")
-    assert reason.index(".") == len(reason) - 1
-
-
 def test_arrays_give_the_same_answer_as_reports_and_are_left_alone():
     hits, sunk = np.zeros((2, 100), bool), np.full((2, 5), -1, np.int8)
     hits[0, [0, 1]] = hits[1, 44] = True

@@ -6,28 +6,28 @@ from calls.domain.simulated import OFFICIAL_TABLE, Outlook, forecast, interpolat
 
 def test_every_roster_size_has_a_sensible_forecast():
     for fleets in [*range(2, 200), *range(200, 9001, 200)]:
-        expected = forecast(fleets)
-        for outlook in (expected.with_caller, expected.at_random):
+        advised, drawn = (forecast(fleets, with_caller=way) for way in (True, False))
+        for outlook in (advised, drawn):
             assert 0 <= outlook.winner_chance <= 1
             assert 17 <= outlook.calls <= min(100, outlook.calls_with_playoffs)
             assert outlook.games_with_playoffs >= 1.999 - outlook.winner_chance
-        assert expected.with_caller.winner_chance >= expected.at_random.winner_chance
-        assert expected.with_caller.calls_with_playoffs < expected.at_random.calls_with_playoffs
+        assert advised.winner_chance >= drawn.winner_chance
+        assert advised.calls_with_playoffs < drawn.calls_with_playoffs
 
 
 def test_a_solo_game_has_no_winner_and_no_playoff():
-    solo = forecast(1)
+    advised, drawn = (forecast(1, with_caller=way) for way in (True, False))
 
-    assert solo.with_caller.winner_chance == 0
-    assert solo.with_caller.calls == solo.with_caller.calls_with_playoffs
+    assert advised.winner_chance == 0
+    assert advised.calls == advised.calls_with_playoffs
     # The last of 17 cells in a random order of 100.
-    assert solo.at_random.calls == pytest.approx(17 * 101 / 18, abs=0.1)
+    assert drawn.calls == pytest.approx(17 * 101 / 18, abs=0.1)
 
 
 def test_a_size_between_the_rows_matches_fresh_games():
     games = play(deal(12, games=1500, seed="fresh"), at_random)
 
-    outlook = forecast(12).at_random
+    outlook = forecast(12, with_caller=False)
 
     assert outlook.winner_chance == pytest.approx((games.finalists == 1).mean(), abs=0.04)
     assert outlook.calls == pytest.approx(games.calls.mean(), abs=0.2)
@@ -43,7 +43,7 @@ def test_interpolation_follows_the_logarithm_of_the_roster():
 @pytest.mark.parametrize("fleets", [-1, 0, 9001])
 def test_an_impossible_roster_is_refused(fleets):
     with pytest.raises(ValueError, match="from 1 to 9,000 fleets"):
-        forecast(fleets)
+        forecast(fleets, with_caller=True)
 
 
 def test_the_table_says_where_it_came_from():
