@@ -83,14 +83,6 @@ def has_pending_migrations(database: BaseDatabaseWrapper) -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def give_migrations(empty: BaseDatabaseWrapper, wanted: set[tuple[str, str]]) -> Apps:
-    """Apply just those migrations, and return the models as they then are."""
-    executor = MigrationExecutor(empty)
-    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    plan = [step for step in everything if (step[0].app_label, step[0].name) in wanted]
-    return executor.migrate(sorted(wanted), plan).apps
-
-
 def is_from_later_release(database: BaseDatabaseWrapper) -> bool:
     loader = MigrationLoader(None)
     replaced = {key for squashed in loader.replacements.values() for key in squashed.replaces}

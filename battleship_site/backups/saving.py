@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from battleship_site.backups import databases, seal
 from battleship_site.upkeep import notes
+from common.new_database import create_tables
 
 # On the data folder's own disk, a backup must leave this much free for the games.
 RESERVE_BYTES = 50 * 10**6
@@ -113,7 +114,7 @@ def _copy_postgresql(draft: Path) -> None:
     with databases.opened(draft) as copy:
         # The copy gets the tables that the database has now, which before an upgrade are not this
         # release's. The release that made them can then restore it.
-        models = databases.give_migrations(copy, databases.applied_migrations(connection))
+        models = create_tables(copy, databases.applied_migrations(connection))
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             databases.copy_rows(models, connection, copy)

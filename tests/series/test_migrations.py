@@ -37,7 +37,7 @@ from tests.support.salvo import submit
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
-migration = import_module("series.migrations.0004_store_ended_seasons")
+migration = import_module("series.migrations.0003_upgrade_rows")
 EDITOR = SimpleNamespace(connection=connection)
 
 

@@ -168,12 +168,12 @@ def test_the_admin_switches_them_off(client, admin_client):
 
 
 def test_they_are_off_after_an_upgrade_and_on_for_a_new_site(django_user_model):
-    migration = import_module("sessions_app.migrations.0007_tryouts")
+    migration = import_module("sessions_app.migrations.0004_upgrade_rows")
     editor = SimpleNamespace(connection=connection)
-    migration.switch_off_on_a_site_in_use(apps, editor)
+    migration.switch_off_tryouts(apps, editor)
     assert Community.load().tryouts
     django_user_model.objects.create_user("host")
-    migration.switch_off_on_a_site_in_use(apps, editor)
+    migration.switch_off_tryouts(apps, editor)
     assert not Community.load().tryouts
 
 

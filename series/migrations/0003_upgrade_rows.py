@@ -5,6 +5,17 @@ from django.db import migrations
 from series.migrations._release_1_1_0 import tables_of
 
 
+def add_cohosts_to_closed_games(apps: Any, schema_editor: Any) -> None:
+    """Release 1.1.0 gave a new co-host of a series only its unclosed games."""
+    series, sessions = (
+        apps.get_model(name).objects.using(schema_editor.connection.alias)
+        for name in ("series.Series", "sessions_app.Session")
+    )
+    for each in series.all():
+        for game in sessions.filter(membership__night__series=each).exclude(closed_at=None):
+            game.cohosts.add(*each.cohosts.exclude(pk=game.organizer_id))
+
+
 def store_ended_seasons(apps: Any, schema_editor: Any) -> None:
     """Release 1.1.0 worked out their tables afresh for each page. Store what it would show now."""
 
@@ -44,12 +55,14 @@ def seal_for_season_prizes(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("series", "0003_final_tables"),
+        ("series", "0002_final_tables_and_scales"),
+        ("sessions_app", "0004_upgrade_rows"),
         ("calls", "0001_initial"),
         ("salvo", "0002_corrections_and_house_rules"),
     ]
 
     operations = [
+        migrations.RunPython(add_cohosts_to_closed_games, migrations.RunPython.noop),
         migrations.RunPython(store_ended_seasons, forget_ended_seasons),
         migrations.RunPython(seal_for_season_prizes, migrations.RunPython.noop),
     ]

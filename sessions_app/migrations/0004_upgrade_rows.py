@@ -1,8 +1,7 @@
-"""Release 1.0.0 replaced no private link when a host was removed or deactivated."""
-
 from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
 from django.db import migrations
 from django.db.models import F
 from django.utils import timezone
@@ -11,7 +10,10 @@ _LEFT, _CAME = " is no longer a co-host.", " became a co-host."
 
 
 def replace_links(apps: Any, schema_editor: Any) -> None:
-    """Devices that hold the seats stay signed in, and rejoin codes stay as they are."""
+    """Release 1.0.0 replaced no private link when a host was removed or deactivated.
+
+    Devices that hold the seats stay signed in, and rejoin codes stay as they are.
+    """
     sessions, links, holds = (
         apps.get_model("sessions_app", name).objects.using(schema_editor.connection.alias)
         for name in ("Session", "SeatLink", "Hold")
@@ -51,7 +53,19 @@ def _former_hosts(session: Any) -> Iterator[tuple[str, Any]]:
             yield name, timezone.now()
 
 
-class Migration(migrations.Migration):
-    dependencies = [("sessions_app", "0003_hosted")]
+def switch_off_tryouts(apps: Any, schema_editor: Any) -> None:
+    """Its admin has not chosen to let strangers start games. A new site has no account yet."""
+    alias = schema_editor.connection.alias
+    if apps.get_model(settings.AUTH_USER_MODEL).objects.using(alias).exists():
+        community = apps.get_model("sessions_app.Community").objects.using(alias)
+        if not community.update(tryouts=False):
+            community.create(pk=1, tryouts=False)
 
-    operations = [migrations.RunPython(replace_links, migrations.RunPython.noop)]
+
+class Migration(migrations.Migration):
+    dependencies = [("sessions_app", "0003_due_work_and_tryouts")]
+
+    operations = [
+        migrations.RunPython(replace_links, migrations.RunPython.noop),
+        migrations.RunPython(switch_off_tryouts, migrations.RunPython.noop),
+    ]
