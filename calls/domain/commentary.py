@@ -40,6 +40,11 @@ def briefly(said: Commentary) -> str:
     return in_words(replace(said, credited_count=1, out_count=0, spared_count=0, last_life_count=0))
 
 
+def under_its_moment(said: Commentary) -> str:
+    """That line for a page that already has the call's moment as a heading."""
+    return in_words(replace(said, moments=[]))
+
+
 def effect_in_words(said: Commentary) -> str:
     """'Hit 14 fleets and sank 3 destroyers. Ada and Bo are out; 21 left. Half gone!'"""
     sentences = [_totals(said), _spared(said), _out(said), _last_life(said), *_milestones(said)]

@@ -34,6 +34,7 @@ def display(request: HttpRequest, session: Session) -> HttpResponse:
 def _in_play(position: Position) -> dict[str, Any]:
     return {
         **commentary.latest_call(position),
+        "commentary": position.commentary and commentary.under_its_moment(position.commentary),
         "undone": position.history.just_undone,
         "grid": calls_grid(position.history.calls),
         "wall": wall_of(position),

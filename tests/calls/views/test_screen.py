@@ -50,6 +50,12 @@ def test_in_the_official_game_a_hit_changes_nothing_on_the_wall(client, host):
     ]
 
 
+def test_a_milestone_is_shown_once(client, host):
+    shown = words(visit(client, sink(seeded_radio(host), "Cy"), "display"))
+    assert shown.count("First out!") == 1
+    assert "Cy is out; 3 left." in shown
+
+
 def test_in_a_short_game_each_name_shows_its_lives(client, host, host_client):
     session = seeded_radio(host, options={"lives": 9})
     for _ in range(15):
@@ -111,7 +117,7 @@ def test_the_gunner_is_named_then_leads_and_is_honoured_at_the_end(client, host)
 
     draw(session)
     for page in ("display", "results"):
-        assert "Top gunner Ada 100 points" in words(visit(client, session, page))
+        assert "Top gunner Ada Score: 100" in words(visit(client, session, page))
 
 
 def test_the_screen_counts_down_to_the_next_call(client, host, host_client):
