@@ -100,7 +100,9 @@ class ScheduleForm(forms.Form):
             (3 * _DAY, gettext_lazy("By itself, three days before the start")),
             (6 * _DAY, gettext_lazy("By itself, six days before the start")),
         ],
-        help_text=gettext_lazy("Players can join from then on. A host still locks and starts it."),
+        help_text=gettext_lazy(
+            "Players can join from then on. A host starts it, unless Settings has it run by itself."
+        ),
     )
 
     def __init__(self, data: Mapping[str, Any] | None, series: Series) -> None:

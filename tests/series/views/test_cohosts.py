@@ -47,7 +47,9 @@ def test_the_admin_hands_over_the_series_of_a_deactivated_host(host, cohost, adm
     seen = set(links_for(tonight, host).values())
     action = {"action": "hand_over", "_selected_action": series.pk}
 
-    assert "New organizer" in admin_client.post("/admin/series/series/", action).text
+    question = admin_client.post("/admin/series/series/", action).text
+    assert "New organizer" in question
+    assert '<a href="/admin/series/series/">Go back</a>' in question
     admin_client.post("/admin/series/series/", action | {"organizer": cohost.pk})
 
     assert [fresh(each).organizer for each in (series, tonight, closed)] == [cohost, cohost, host]

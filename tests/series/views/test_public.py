@@ -44,6 +44,13 @@ def test_the_page_and_the_standings_follow_an_undo_at_once(host, client):
     assert client.get("/s/FRIDAY/standings.json").json()["standings"] == []
 
 
+def test_see_the_table_leads_past_the_next_date_to_the_table(host, client):
+    game = play_night(new_series(host), "Ada", "Bo")
+    for page in (game.board_url, f"/g/{game.code}/results/"):
+        assert '"/s/FRIDAY/#season">See the table' in phone_of("Ada").get(page).text
+    assert 'id="season"' in client.get("/s/FRIDAY/").text
+
+
 def test_the_next_date_moves_on_with_the_clock(host, client, clock):
     new_series(host, schedule=FRIDAYS)
     page = client.get("/s/FRIDAY/")
