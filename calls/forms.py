@@ -17,8 +17,8 @@ from sessions_app.forms.fields import AS_TYPED
 
 SLOWEST_PACE = 600
 _LIVES_HELP = _(
-    "A fleet is out after that many hits. With fewer than 17, every call is drawn at "
-    "random and everybody’s lives are public. It is fixed at the lock."
+    "A fleet is out after that many hits. With fewer than 17, calls are drawn or fired, "
+    "and everybody’s lives are public. It is fixed at the lock."
 )
 
 

@@ -123,6 +123,8 @@ def _calls_to_champion(fleets: int, lives: int, with_caller: bool) -> float:
 
 def _pace(position: Position) -> int:
     """Until a game has a pace of its own, it has that of the game that it follows, if any."""
+    if position.session.on_autopilot:
+        return position.session.pace
     calls = position.history.calls
     if len(calls) < 2 and position.session.predecessor:
         calls = read_history(position.session.predecessor).calls

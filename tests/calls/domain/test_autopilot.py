@@ -28,6 +28,11 @@ def flying(host, players=5, seconds=10, lives=9, **fields):
     return fresh(session)
 
 
+def test_the_time_left_follows_its_pace_at_once(host, host_client):
+    session = draw(flying(host, seconds=45), 3)
+    assert "at 45 s a call" in host_client.get(session.dashboard_url).text
+
+
 def test_it_calls_at_its_pace_until_the_outcome(host, host_client, still_clock):
     session = crowd(host, 5, options={"lives": 5})
     assert act(host_client, session, "autopilot", seconds=10).status_code == 302
