@@ -77,8 +77,12 @@ def hand_back(session: Session, by: User | None, why: Halt) -> None:
 
 
 def pause_for_question(session: Session, by: User, why: Halt) -> None:
-    """Hold the calls while a host is asked to confirm something. It takes the lock itself."""
-    if session.on_autopilot:
+    """Hold the calls or the playoff while a host is asked to confirm something.
+
+    It takes the lock itself.
+    """
+    steps = (*Session.CALLING, Step.PLAYOFF)
+    if session.due_step in steps:
         with changing(session, even_closed=True) as session:
-            if session.on_autopilot:
+            if session.due_step in steps:
                 halt(session, by, why)

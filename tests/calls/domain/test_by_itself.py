@@ -19,7 +19,7 @@ from sessions_app.models import Session
 from tests.support.due import race_due_work, told, wait
 from tests.support.games import device_of, fresh
 from tests.support.radio import crowd, disqualify, draw, overlapping_radio, radio, sink_together
-from tests.support.visits import assert_refused
+from tests.support.visits import assert_refused, look
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
 
@@ -101,6 +101,19 @@ def test_it_starts_its_own_playoff_which_runs_by_itself_too(host, still_clock):
     wait(still_clock, play_out(still_clock, playoff), HOUR)
     assert playoff.is_closed
     assert not playoff.log.exclude(by=None).exists()
+
+
+@pytest.mark.parametrize("question", ["undo", "restart", "cancel"])
+def test_a_hosts_question_stops_the_countdown_to_the_playoff(
+    host, host_client, still_clock, question
+):
+    session = tied(host, runs_by_itself=True)
+    look(host_client, session, question)
+    wait(still_clock, session, HOUR)
+    assert not session.is_closed
+    assert f"a host asked to {question}" in told(session)
+    assert wait(still_clock, start_playoff(session, host), 60) == 1
+    assert "a host asked" not in told(session)
 
 
 def test_the_playoff_of_a_game_that_was_handed_back_is_the_hosts_too(host, still_clock):
