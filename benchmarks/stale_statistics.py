@@ -24,8 +24,8 @@ _STALE = """
 # Much quicker than joining one by one. All have a private link, and half have a device.
 _FILL = """
 from sessions_app.models import Entry, Hold, Session
-from sessions_app.services import roster, seats
-from sessions_app.services.change import changing
+from sessions_app.domain import roster, seats
+from sessions_app.domain.change import changing
 with changing(Session.objects.get(code={code!r})) as session:
     made = seats.new_seats(session, {count}, with_links=True)
     Hold.objects.bulk_create(Hold(seat=seat, device=str(seat.pk)) for seat in made[::2])
@@ -33,8 +33,8 @@ with changing(Session.objects.get(code={code!r})) as session:
 """
 _REPLACE_LINKS = """
 from sessions_app.models import Session
-from sessions_app.services.change import changing
-from sessions_app.services.seen_links import replace_links_seen_by
+from sessions_app.domain.change import changing
+from sessions_app.domain.links import replace_links_seen_by
 with changing(Session.objects.get(code={code!r})) as session:
     replace_links_seen_by(session, session.organizer, None)
 """
