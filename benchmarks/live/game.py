@@ -52,13 +52,16 @@ class Game:
     async def lock(self) -> None:
         await self._move("lock", self._organizer.lock)
 
+    async def call(self) -> Move:
+        return await self._move("call", self._organizer.call)
+
     async def play(self, calls: int) -> None:
         organizer = self._organizer
         for number in range(1, calls + 1):
             if number % _UNDO_EVERY == 2:
                 await self._move("undo", organizer.undo)
-                await self._move("call", organizer.call)
-            move = await self._move("call", organizer.call)
+                await self.call()
+            move = await self.call()
             await self._load_pages(number)
             if move.decided:
                 break
