@@ -14,7 +14,7 @@ from calls.domain.forecasts import USUAL_PACE
 from calls.domain.formats import presets
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
-from calls.domain.position import Position
+from calls.domain.position import Position, shared_position
 from calls.domain.record import extend_record
 from calls.domain.results import exits
 from calls.domain.roster import locked_roster
@@ -202,7 +202,7 @@ class RadioGame(Game):
         return judge(results.roster_size, results.active(out_of_play))
 
     def public_state(self, session: Session) -> dict[str, Any]:
-        position = Position(session)
+        position = shared_position(session)
         last, undone, said = (
             position.history.last,
             position.history.just_undone,
@@ -229,7 +229,7 @@ class RadioGame(Game):
         }
 
     def briefer_state(self, session: Session) -> dict[str, Any]:
-        position = Position(session)
+        position = shared_position(session)
         said = position.commentary
         return {
             "commentary": commentary.briefly(said) if said else "",

@@ -13,7 +13,7 @@ from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
 from battleship_site.upkeep.checkpoints import checkpoint_if_due
 from outbox.domain import dispatcher
-from sessions_app.domain import due
+from sessions_app.domain import due, tryouts
 from sessions_app.domain.deletion import erase_marked_sessions
 from sessions_app.domain.handovers import expire_misdated_pairings
 from sessions_app.rules.appointments import Urgency
@@ -50,6 +50,7 @@ class Job:
 
 
 _TIDYING = [
+    Job("Discarding old try-outs", tryouts.discard_old),
     Job("Erasing deleted sessions", erase_marked_sessions),
     Job("Redating invitations", redate_invitations),
     Job("Expiring misdated pairings", expire_misdated_pairings),

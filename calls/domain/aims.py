@@ -1,15 +1,16 @@
 """Players' private aims, and the lot that makes one of them the next call (R23).
 
-An aim is no event and is in no log: the only trace of it is its row, which the close erases.
+An aim is no event and is in no log: the only trace of it is its row, which the close erases. An
+aim is spent once its cell has been called, even if that call is undone.
 """
 
 from dataclasses import dataclass
 
+from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from calls.domain.history import read_disqualified
-from calls.domain.position import Position
+from calls.domain.position import Position, shared_position
 from calls.domain.roster import locked_roster
 from calls.models import Aim
 from calls.rules.calls import CELL_NAMED, draw_at_random
@@ -21,6 +22,14 @@ from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 from sessions_app.domain.change import changing, wake_dashboards
 from sessions_app.domain.grid import coordinate_refusal
 from sessions_app.models import Entry, Session
+
+# In SQL, since every aim reads it while it holds the game's lock.
+_HELD = """
+    SELECT CASE WHEN EXISTS (
+      SELECT 1 FROM calls_call WHERE session_id = aim.session_id AND coordinate = aim.cell
+    ) THEN '' ELSE cell END, "order"
+    FROM calls_aim aim WHERE entry_id = %s
+"""
 
 
 class AtOwnShip(Refused):
@@ -35,8 +44,9 @@ class HeldAim:
 
 def aim_of(entry: Entry) -> HeldAim:
     """For that player's eyes alone."""
-    row = Aim.objects.filter(entry=entry).values_list("cell", "order").first()
-    return HeldAim(*row or ())
+    with connection.cursor() as cursor:
+        cursor.execute(_HELD, [entry.pk])
+        return HeldAim(*cursor.fetchone() or ())
 
 
 def set_aim(
@@ -57,7 +67,7 @@ def set_aim(
         if order <= held.order:
             return held
         if cell:
-            _check_aim(session, entry, cell, own_ship)
+            _check_aim(shared_position(session), entry, cell, own_ship)
         aim = HeldAim(str(cell or ""), order)
         Aim(session=session, entry=entry, **vars(aim)).save(force_insert=not held.order)
         if bool(aim.cell) != bool(held.cell):
@@ -67,23 +77,19 @@ def set_aim(
 
 def count_aims(position: Position) -> int:
     """All that hosts may know of the aims."""
-    return position.session.aims.exclude(cell="").count() + len(_computers_in_play(position))
+    return len(_aims_of_players(position)) + len(_computers_in_play(position))
 
 
-def take_shot(position: Position) -> Shot:
-    """The next call, whose aims are then spent. The caller has locked the session."""
-    session, history = position.session, position.history
+def next_shot(position: Position) -> Shot:
+    """The caller has locked the session."""
+    key, history = bytes(position.session.game_key), position.history
     if history.withdrawn:
         again = history.withdrawn[0]
         return Shot(again.coordinate, again.credited)
-    key, held = bytes(session.game_key), session.aims.exclude(cell="").values_list("entry", "cell")
-    aims = {entry: CELL_NAMED[cell] for entry, cell in held} | _aims_of_computers(position)
-    if not aims:
+    if not (aims := _aims_of_players(position) | _aims_of_computers(position)):
         return Shot(draw_at_random(key, history.called))
     gunners = (call.gunner for call in history.calls if call.gunner)
-    shot = draw_lot(aims, gunners, Chance(key, "lot", history.called))
-    session.aims.filter(cell=str(shot.cell)).update(cell="")
-    return shot
+    return draw_lot(aims, gunners, Chance(key, "lot", history.called))
 
 
 def drop_aims_of_disqualified(position: Position) -> None:
@@ -108,15 +114,26 @@ def _require_firing(session: Session) -> None:
         raise Refused(_("You can aim once the roster is locked."))
 
 
-def _check_aim(session: Session, entry: Entry, cell: Coordinate, own_ship: bool) -> None:
-    if entry.pk in read_disqualified([session])[session.pk][-1]:
+def _check_aim(position: Position, entry: Entry, cell: Coordinate, own_ship: bool) -> None:
+    if entry.pk in position.history.disqualified:
         raise Refused(_("You are disqualified, so you cannot aim."))
-    # An undone call counts too, since it will be made again.
-    if number := session.calls.filter(coordinate=str(cell)).values_list("number", flat=True)[:1]:
+    if number := _ever_called(position).get(cell):
         words = _("%(cell)s has been called: it is call %(number)s. Aim at another cell.")
-        raise Refused(words % {"cell": cell, "number": number[0]})
-    if not own_ship and cell in locked_roster(session).index.cells_of(entry.pk):
+        raise Refused(words % {"cell": cell, "number": number})
+    if not own_ship and cell in position.roster.index.cells_of(entry.pk):
         raise AtOwnShip(_("One of your own ships lies on %(cell)s.") % {"cell": cell})
+
+
+def _ever_called(position: Position) -> dict[Coordinate, int]:
+    """Each cell with its call's number. An undone call counts, since it will be made again."""
+    history = position.history
+    return {call.coordinate: call.number for call in (*history.calls, *history.withdrawn)}
+
+
+def _aims_of_players(position: Position) -> dict[int, Coordinate]:
+    spent = _ever_called(position)
+    aims = ((entry, CELL_NAMED[cell]) for entry, cell in position.last_aims.items() if cell)
+    return {entry: cell for entry, cell in aims if cell not in spent}
 
 
 def _computers_in_play(position: Position) -> list[int]:

@@ -17,7 +17,7 @@ from calls.domain.roster import locked_roster
 from common.times import believable
 from sessions_app.domain import due
 from sessions_app.domain.autopilot import Halt, Step, halt, plan
-from sessions_app.domain.change import changing, emit, require_locked
+from sessions_app.domain.change import changing, emit, require_locked, require_unrevealed
 from sessions_app.domain.events import Event
 from sessions_app.domain.notices import add_notice
 from sessions_app.models import Session
@@ -26,6 +26,7 @@ from sessions_app.rules.appointments import Appointment, Urgency
 # Before the first call of a game that runs by itself, and after the site was down.
 WARNING = timedelta(minutes=1)
 _LATE_AFTER_AN_OUTAGE = timedelta(minutes=2)
+_ON_AUTOPILOT = "sessions_app_session WHERE due_step IN ('call', 'resume')"
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,15 @@ def start(session: Session, by: User | None, seconds: int, first_call_in: timede
     emit(session, AutopilotSet(seconds), by)
 
 
-@due.diary(Urgency.PUNCTUAL)
+@due.diary(Urgency.PUNCTUAL, only_if=_ON_AUTOPILOT)
 def _drawn_calls(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
     return _calls(sessions, until, recommended=False)
 
 
-@due.diary(Urgency.ORDINARY)
+@due.diary(Urgency.ORDINARY, only_if=f"{_ON_AUTOPILOT} AND NOT autopilot_draws AND visitor = ''")
 def _recommended_calls(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
     """The logical caller can take a second, for which other games' calls must not wait."""
-    return _calls(sessions, until, recommended=True)
+    return _calls(sessions.filter(visitor=""), until, recommended=True)
 
 
 def _calls(
@@ -100,21 +101,22 @@ def _call_time(session: Session) -> datetime:
 
 def _call(seen: Session) -> str:
     """The slow work comes before the lock. Whatever overtakes it has changed `due_at`."""
-    locked_roster(seen)
-    position, advice = Position(seen), None
-    if _takes_advice(seen) and not position.verdict:
+    advice = None
+    if _takes_advice(seen) and not (position := Position(seen)).verdict:
         advice = proposals.propose_recommendation(position)
-    with changing(seen, even_closed=True) as session:
+    with calling.moving(seen, even_closed=True) as session:
         if session.due_at != seen.due_at or _call_time(session) > timezone.now():
             return ""
         if timezone.now() - _call_time(session) > _LATE_AFTER_AN_OUTAGE:
             return _warn_of_resuming(session)
+        require_unrevealed(session)
         if advice is None:
-            calling.draw_call(session, None)
+            calling.call_in_change(session, None, None)
             return ""
-        calling.make_call(session, None, str(advice.coordinate), str(advice.move), advice.voucher)
+        cell, move = str(advice.coordinate), str(advice.move)
+        position = calling.call_in_change(session, None, cell, move, advice.voucher)
     # It is kept, so the next call need not wait for it.
-    if not (position := Position(seen)).verdict:
+    if not position.verdict:
         proposals.recommendation_for(position)
     return ""
 

@@ -120,7 +120,9 @@ def _plan_start(session: Session, by: User | None) -> None:
         autopilot.start(session, by, options_of(session)["seconds"], autopilot.WARNING)
 
 
-@due.diary(Urgency.ORDINARY)
+@due.diary(
+    Urgency.ORDINARY, only_if="sessions_app_session WHERE due_step IN ('start', 'playoff', 'close')"
+)
 def _steps(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
     planned = sessions.filter(due_at__isnull=False).exclude(due_step__in=Session.CALLING)
     for session in planned.order_by():

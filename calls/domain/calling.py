@@ -4,19 +4,22 @@ A call's source is public because choosing can favour someone (R6), so a form ca
 one. The server signs what it recommends or draws, and need not work it out again to accept it.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 from django.core.signing import BadSignature, Signer
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from calls.domain import aims, gunners
 from calls.domain.history import Called, History, MadeCall, Undone
-from calls.domain.position import Position
+from calls.domain.position import Position, shared_position
 from calls.domain.roster import locked_roster
 from calls.models import Call, Reversal
 from calls.rules.calls import draw_at_random
-from calls.rules.commentary import comment_on
-from calls.rules.results import judge
 from common.errors import Refused
+from common.right_of_way import right_of_way
 from fleets.coordinates import Coordinate, CoordinateError, parse_coordinate
 from sessions_app.domain.autopilot import Halt, count_down, hand_back
 from sessions_app.domain.change import changing, emit, require_locked
@@ -31,7 +34,29 @@ class Overtaken(Refused):
 
 def make_call(
     session: Session, by: User | None, text: str | None, move: str = "", voucher: str = ""
-) -> Call:
+) -> Position:
+    with moving(session) as session:
+        return call_in_change(session, by, text, move, voucher)
+
+
+def draw_call(session: Session, by: User | None, move: str = "") -> Position:
+    return make_call(session, by, None, move)
+
+
+@contextmanager
+def moving(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
+    """`changing`, for a call or an undo. A real game's goes before this process's other work."""
+    locked_roster(session)
+    with (
+        nullcontext() if session.practice else right_of_way(),
+        changing(session, even_closed=even_closed) as session,
+    ):
+        yield session
+
+
+def call_in_change(
+    session: Session, by: User | None, text: str | None, move: str = "", voucher: str = ""
+) -> Position:
     """Every call is made here: the coordinate in `text` or, if that is None, one that nobody picks.
 
     That is drawn at random or, where the players fire, is the aim of the one whose turn it is.
@@ -39,57 +64,54 @@ def make_call(
     `move` is the latest move that the host's screen showed. `voucher` shows that the server itself
     proposed this coordinate, and without one the call counts as chosen.
     """
-    locked_roster(session)
-    with changing(session) as session:
-        position = Position(session)
-        history = position.history
+    position = shared_position(session)
+    history = position.history
 
-        credited: tuple[int, ...] = ()
-        if text is None and position.format.fire:
-            require_latest(history, move)
-            require_calling(position)
-            coordinate, credited = aims.take_shot(position)
-            source = Call.Source.FIRED if credited else Call.Source.RANDOM
-        elif text is None:
-            coordinate, source = check_draw(position, move), Call.Source.RANDOM
-        else:
-            coordinate = check_call(position, text, move)
-            source = _source_of(voucher, session, history.move, coordinate)
-        if source == Call.Source.CHOSEN:
-            require_choosing(position)
+    credited: tuple[int, ...] = ()
+    if text is None and position.format.fire:
+        require_latest(history, move)
+        require_calling(position)
+        coordinate, credited = aims.next_shot(position)
+        source = Call.Source.FIRED if credited else Call.Source.RANDOM
+    elif text is None:
+        coordinate, source = check_draw(position, move), Call.Source.RANDOM
+    else:
+        coordinate = check_call(position, text, move)
+        source = _source_of(voucher, session, history.move, coordinate)
+    if source == Call.Source.CHOSEN:
+        require_choosing(position)
 
-        number = len(history) + 1
-        call = session.calls.create(
-            move=history.move + 1,
-            status_changes=history.status_changes,
-            number=number,
-            coordinate=str(coordinate),
-            source=source,
-            credited=credited,
-            by=by,
+    number = len(history) + 1
+    call = Call.objects.create(
+        session=session,
+        move=history.move + 1,
+        status_changes=history.status_changes,
+        number=number,
+        coordinate=str(coordinate),
+        source=source,
+        credited=credited,
+        by=by,
+    )
+
+    # Every phone waits for this, so neither the judging nor the feed reads the calls again.
+    position = position.after(
+        MadeCall(
+            call.pk, number, coordinate, source, call.created_at, history.disqualified, credited
         )
+    )
+    transaction.on_commit(position.share)
 
-        # Every phone waits for this transaction, so it is judged without reading the calls again.
-        made = MadeCall(call.pk, number, coordinate, source, call.created_at, history.disqualified)
-        results = position.results_after([*history.calls, made])
-        verdict = judge(results.roster_size, results.active(history.disqualified))
-
-        said = comment_on(results, number, position.roster.names, credited)
-        emit(session, Called(number, call.coordinate, source.value, **vars(said)), by)
-        count_down(session)
-        if verdict:
-            record_outcome(session, verdict, Outcome.Cause.PLAY, number, by)
-            gunners.announce_top_gunners(session, by)
-        return call
-
-
-def draw_call(session: Session, by: User | None, move: str = "") -> Call:
-    return make_call(session, by, None, move)
+    said = position.commentary_on(number)
+    emit(session, Called(number, call.coordinate, source.value, **vars(said)), by)
+    count_down(session)
+    if verdict := position.verdict:
+        record_outcome(session, verdict, Outcome.Cause.PLAY, number, by)
+        gunners.announce_top_gunners(session, by)
+    return position
 
 
 def undo_call(session: Session, by: User, move: str = "") -> Reversal:
-    locked_roster(session)
-    with changing(session) as session:
+    with moving(session) as session:
         history = Position(session).history
         last = check_undo(session, history, move)
         reversal = Reversal.objects.create(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -63,6 +63,11 @@ class History:
     @property
     def last(self) -> MadeCall | None:
         return self.calls[-1] if self.calls else None
+
+    def after(self, call: MadeCall) -> "History":
+        """What `read_history` gives once this call has been made."""
+        calls, withdrawn = (*self.calls, call), self.withdrawn[1:]
+        return replace(self, calls=calls, move=self.move + 1, just_undone=None, withdrawn=withdrawn)
 
 
 @dataclass(frozen=True)

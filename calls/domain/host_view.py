@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from calls.domain.history import MadeCall
-from calls.domain.position import Position, waiting_claims
-from sessions_app.models import Entry
+from calls.domain.position import Position
+from sessions_app.domain.search import search
 
 _OFFERED = 8
 
 
 @dataclass(frozen=True)
 class FleetStatus:
-    entry: Entry
+    name: str
+    seed: int
+    is_paper: bool
     ships_afloat: int
     lives: int | None  # None in the official game.
     sunk_at: int | None
@@ -46,18 +48,30 @@ class ToVerify:
     out: int  # How many "Verify all" would verify.
 
 
-def fleet_statuses(position: Position, entries: Iterable[Entry]) -> list[FleetStatus]:
+def fleet_statuses(position: Position, entry_ids: Iterable[int]) -> list[FleetStatus]:
+    roster = position.roster
     return [
         FleetStatus(
-            entry,
-            position.results.ships_afloat(entry.pk),
-            position.public_lives.get(entry.pk),
-            position.results.sunk_at(entry.pk),
-            entry.pk in position.out_of_play,
-            entry.pk in position.verified,
+            roster.names[pk],
+            roster.seeds[pk],
+            pk in roster.paper_seats,
+            position.results.ships_afloat(pk),
+            position.public_lives.get(pk),
+            position.results.sunk_at(pk),
+            pk in position.out_of_play,
+            pk in position.verified,
         )
-        for entry in entries
+        for pk in entry_ids
     ]
+
+
+def find_fleets(position: Position, query: str) -> list[int]:
+    """Entry ids, in the order of their names. An empty query finds them all."""
+    by_name = position.roster.ids_by_name
+    if not query:
+        return by_name
+    found = set(search(position.session, query).values_list("pk", flat=True))
+    return [pk for pk in by_name if pk in found]
 
 
 def call_totals(position: Position, calls: Sequence[MadeCall]) -> list[CallTotals]:
@@ -73,8 +87,7 @@ def call_totals(position: Position, calls: Sequence[MadeCall]) -> list[CallTotal
 
 
 def to_verify(position: Position) -> ToVerify:
-    waiting = waiting_claims(position.session).values_list("entry_id", flat=True)
-    claimed = dict.fromkeys(pk for pk in waiting if pk not in position.out_of_play)
+    claimed = dict.fromkeys(pk for pk in position.claimed if pk not in position.out_of_play)
     queue = [*claimed, *(pk for pk in position.unverified if pk not in claimed)]
     names, seeds = position.roster.names, position.roster.seeds
     first = [Claimant(names[pk], seeds[pk], pk in claimed) for pk in queue[:_OFFERED]]

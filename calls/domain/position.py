@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from calls.domain.history import Called, History, MadeCall, Undone, read_history
 from calls.domain.roster import LockedRoster, cache_key, locked_roster, results_of
@@ -23,16 +23,13 @@ _shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
 
 
 def shared_position(session: Session) -> "Position":
-    """For pages that a whole crowd asks for. The history is read once for each revision.
+    """For a call, its feed and pages that a crowd asks for. The history is read once a revision.
 
-    The session must have been read just now, and not inside `changing`.
+    The session must have been read just now. Inside `changing`, ask before changing anything.
     """
     position = Position(session)
     if session.is_locked:
-        key = (*cache_key(session), session.revision)
-        position.history, position.results = _shared.get(
-            key, lambda: (position.history, position.results), aside=session.is_tryout
-        )
+        position.share()
     return position
 
 
@@ -46,6 +43,23 @@ class Position:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.format = Format.of(session.options)
+
+    def share(self) -> None:
+        """Take the history and results that are kept for this revision, or else keep these."""
+        self.history, self.results = _shared.get(
+            cache_key(self.session),
+            lambda: (self.history, self.results),
+            version=self.session.revision,
+            aside=self.session.is_tryout,
+        )
+
+    def after(self, call: MadeCall) -> "Position":
+        """The position once this call has been made, with nothing read again."""
+        following = Position(self.session)
+        following.history, following.latest_news = self.history.after(call), Called.action
+        if self.format.fire:
+            following.last_aims = self.last_aims
+        return following
 
     @cached_property
     def history(self) -> History:
@@ -121,8 +135,25 @@ class Position:
         return not (self.format.is_short or self.roster.has_paper_seats)
 
     @cached_property
+    def last_aims(self) -> dict[int, str]:
+        """By entry id, the cell that each player aimed at last. Private, from hosts too (R23)."""
+        return dict(self.session.aims.values_list("entry", "cell"))
+
+    @cached_property
+    def claimed(self) -> list[int]:
+        """The entries whose claim waits for an answer, in the order of claiming."""
+        return [entry for _, entry in sorted(row for row in self._claims_and_verified if row[0])]
+
+    @cached_property
     def verified(self) -> set[int]:
-        return set(self.session.eliminations.in_force().values_list("entry_id", flat=True))
+        return {entry for claim, entry in self._claims_and_verified if not claim}
+
+    @cached_property
+    def _claims_and_verified(self) -> list[tuple[int, int]]:
+        """Pairs of a waiting claim's id and its entry's, and of 0 and a verified entry's id."""
+        claims = waiting_claims(self.session).order_by().values_list("pk", "entry")
+        verified = self.session.eliminations.in_force().order_by().values_list(Value(0), "entry")
+        return list(claims.union(verified, all=True))
 
     @cached_property
     def unverified(self) -> list[int]:

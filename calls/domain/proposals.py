@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from calls.caller import Recommendation, recommend_from_arrays
 from calls.domain import calling
-from calls.domain.position import Position
+from calls.domain.position import Position, shared_position
 from calls.models import Call
 from common.cache import BoundedCache
 from common.errors import Refused
@@ -47,9 +47,9 @@ def propose_recommendation(position: Position) -> Proposal:
     return _proposal(position, recommendation_for(position).coordinate, Call.Source.RECOMMENDED)
 
 
-def follow_recommendation(session: Session, by: User, move: str = "") -> Call:
+def follow_recommendation(session: Session, by: User, move: str = "") -> Position:
     """Call whatever the logical caller recommends now."""
-    position = Position(session)
+    position = shared_position(session)
     calling.require_latest(position.history, move)
     proposal = propose_recommendation(position)
     cell, move = str(proposal.coordinate), str(proposal.move)

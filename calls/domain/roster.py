@@ -1,7 +1,7 @@
 """A locked roster with its fleets rebuilt. It can never change, so it is kept in memory."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,8 +20,12 @@ class LockedRoster:
     index: FleetIndex
     names: Mapping[int, str]  # By entry id, in the order of joining.
     seeds: Mapping[int, int]
-    has_paper_seats: bool
+    paper_seats: Collection[int]
     computers: Sequence[int]
+
+    @property
+    def has_paper_seats(self) -> bool:
+        return bool(self.paper_seats)
 
     @cached_property
     def ids_by_name(self) -> list[int]:
@@ -90,6 +94,6 @@ def _rebuild(session: Session, lines: Sequence[Line]) -> LockedRoster:
         FleetIndex(bytes(session.game_key), seeds),
         {pk: name for pk, _, name, _, _ in lines},
         seeds,
-        any(paper for _, _, _, paper, _ in lines),
+        {pk for pk, _, _, paper, _ in lines if paper},
         [pk for pk, *_, computer in lines if computer],
     )

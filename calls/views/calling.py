@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from calls.domain import calling, on_air, proposals
 from calls.domain.host_view import call_totals
-from calls.domain.position import Position
+from calls.domain.position import Position, shared_position
 from calls.views.dashboard import after_action, answer, answer_with_update
 from common import refusals
 from sessions_app.domain.change import require_hidden_fields
@@ -23,8 +23,7 @@ def call(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     if request.method != "POST":
         return _preview_call(request, session)
     with refusals.Attempt() as attempt:
-        _make_call(session, host, request.POST)
-        return after_action(request, session)
+        return after_action(request, session, _make_call(session, host, request.POST))
     context = {"error": attempt.refusal, "typed": request.POST.get("coordinate", "")}
     return answer_with_update(request, session, "ready", refused=True, **context)
 
@@ -49,7 +48,7 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @require_safe
 @host_page
 def recommendation(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    position = Position(session)
+    position = shared_position(session)
     with refusals.Attempt():
         proposal = proposals.propose_recommendation(position)
         heat = proposals.heat_levels(position, proposals.recommendation_for(position))
@@ -84,16 +83,15 @@ def recap(request: HttpRequest, session: Session, host: User) -> HttpResponse:
     return answer(request, position, "ready", recap=on_air.recap(position, int(typed)))
 
 
-def _make_call(session: Session, host: User, posted: QueryDict) -> None:
+def _make_call(session: Session, host: User, posted: QueryDict) -> Position:
     typed, move = posted.get("coordinate", ""), posted.get("move", "")
     if not typed and posted.get("draw") == "1":
         require_hidden_fields(move)
-        calling.draw_call(session, host, move)
-    elif not typed and posted.get("recommended") == "1":
+        return calling.draw_call(session, host, move)
+    if not typed and posted.get("recommended") == "1":
         require_hidden_fields(move)
-        proposals.follow_recommendation(session, host, move)
-    else:
-        calling.make_call(session, host, typed, move, posted.get("voucher", ""))
+        return proposals.follow_recommendation(session, host, move)
+    return calling.make_call(session, host, typed, move, posted.get("voucher", ""))
 
 
 def _preview_call(request: HttpRequest, session: Session) -> HttpResponse:

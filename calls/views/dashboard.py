@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -11,10 +12,9 @@ from calls.domain.cards import count_unprinted
 from calls.domain.fleets import calls_grid
 from calls.domain.forecasts import USUAL_PACE, timing_of
 from calls.domain.playoffs import contenders
-from calls.domain.position import Position
+from calls.domain.position import Position, shared_position
 from calls.forms import SLOWEST_PACE, VerifyForm
 from common.errors import Refused
-from sessions_app.domain.search import page_of
 from sessions_app.models import Session
 from sessions_app.views.access import is_htmx
 from sessions_app.views.confirming import REFUSED
@@ -25,7 +25,7 @@ _FLEETS_A_PAGE = 20
 
 
 def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpResponse:
-    position = Position(session)
+    position = shared_position(session)
     context = {
         **_live_context(request, position),
         "grid": calls_grid(position.history.calls, interactive=position.allows_choosing),
@@ -55,27 +55,40 @@ def answer_with_update(
 ) -> HttpResponse:
     """The answer to a POST, which brings the rest of the dashboard up to date with it."""
     session.refresh_from_db()
-    position = Position(session)
-    response = answer(request, position, part, refused=refused, **context)
-    if is_htmx(request) and session.is_locked:
-        live = _live_context(request, position)
-        response.write(render(request, f"{_TEMPLATE}#update", live).content)
-        response["X-Revision"] = session.dashboard_revision
-    return response
+    return _with_update(request, shared_position(session), part, refused=refused, **context)
 
 
-def after_action(request: HttpRequest, session: Session) -> HttpResponse:
-    """The answer to a POST that went through, and has nothing of its own to say."""
+def after_action(
+    request: HttpRequest, session: Session, position: Position | None = None
+) -> HttpResponse:
+    """The answer to a POST that went through, and has nothing of its own to say.
+
+    `position` is where the action left the game, if that is known without reading it again.
+    """
     if not is_htmx(request):
         return redirect(session.dashboard_url)
+    if position:
+        return _with_update(request, position, "ready")
     return answer_with_update(request, session, "ready")
+
+
+def _with_update(
+    request: HttpRequest, position: Position, part: str, **context: Any
+) -> HttpResponse:
+    response = answer(request, position, part, **context)
+    if is_htmx(request) and position.session.is_locked:
+        live = _live_context(request, position)
+        response.write(render(request, f"{_TEMPLATE}#update", live).content)
+        response["X-Revision"] = position.session.dashboard_revision
+    return response
 
 
 def _live_context(request: HttpRequest, position: Position) -> dict[str, Any]:
     session, history = position.session, position.history
-    outcome, successor = session.outcome(), session.next_session()
+    outcome, successor = session.outcome() if position.verdict else None, session.next_session()
     asked = request.POST if request.method == "POST" else request.GET
-    page = page_of(session, asked.get("q", ""), asked.get("page"), _FLEETS_A_PAGE)
+    found = host_view.find_fleets(position, asked.get("q", ""))
+    page = Paginator(found, _FLEETS_A_PAGE).get_page(asked.get("page"))
     return {
         "session": session,
         "position": position,

@@ -81,11 +81,9 @@ def destinations_with_work() -> list[int]:
     return sorted(busy.values_list("pk", flat=True))
 
 
-@site_diary
+@site_diary(only_if="outbox_destination")
 def reminders_due(until: datetime) -> list[Appointment]:
     """Due work only puts a reminder in its queue, so it never waits for another site."""
-    if not Destination.objects.exists():
-        return []
     bookmarks = Bookmark.objects.filter(destination__in=Destination.objects.running().unleased())
     due = {bookmark.destination_id: each.due_from for bookmark, each in reminders.due(bookmarks)}
     return [Appointment(at, f"Destination {pk}", partial(_queue, pk)) for pk, at in due.items()]

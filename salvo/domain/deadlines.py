@@ -128,7 +128,7 @@ def start_clock(session: Session) -> None:
     resolve_if_all_in(session)
 
 
-@diary(Urgency.ORDINARY)
+@diary(Urgency.ORDINARY, only_if="salvo_round WHERE is_open")
 def _deadlines(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
     """Those that will have passed by then, and at once those that a wrong clock set."""
     near = sessions.filter(

@@ -156,7 +156,7 @@ def add_paper_seats(series: Series, session: Session, by: User, names: Sequence[
         return len(roster.add_players(session, by, chosen, paper=True)) if chosen else 0
 
 
-@site_diary
+@site_diary(only_if="series_series WHERE opening_minutes IS NOT NULL")
 def _openings(until: datetime) -> Iterator[Appointment]:
     for series in Series.objects.filter(opening_minutes__isnull=False).with_active_host():
         if due := _date_due(series, until):

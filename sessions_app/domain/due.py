@@ -9,11 +9,14 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timedelta
+from itertools import compress
+from typing import LiteralString, NamedTuple
 
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from common.right_of_way import give_way
 from sessions_app.models import Session
 from sessions_app.rules.appointments import Appointment, Urgency
 
@@ -21,29 +24,46 @@ from sessions_app.rules.appointments import Appointment, Urgency
 Diary = Callable[[QuerySet[Session], datetime], Iterable[Appointment]]
 SiteDiary = Callable[[datetime], Iterable[Appointment]]
 
+
+class _Registered(NamedTuple):
+    read: Diary
+    urgency: Urgency
+    only_if: LiteralString
+    is_for_site: bool = False
+
+
 # Set in a process that does due work unasked, as those of `battleship serve` do.
 keeping_time = threading.Event()
 
 _log = logging.getLogger("battleship.clock")
-_diaries: list[tuple[Diary, Urgency]] = []
-_site_diaries: list[SiteDiary] = []
+_diaries: list[_Registered] = []
 _failing: set[str] = set()
 
 
-def diary(urgency: Urgency) -> Callable[[Diary], Diary]:
-    """Registers a function that lists sessions' appointments."""
+def diary(urgency: Urgency, *, only_if: LiteralString) -> Callable[[Diary], Diary]:
+    """Registers a function that lists sessions' appointments.
+
+    `only_if` is SQL for a table and any condition. Unless it finds a row, the diary is not read:
+    `serve` looks every second, and the ORM takes a millisecond to build each diary's query.
+    """
 
     def register(function: Diary) -> Diary:
-        _diaries.append((function, urgency))
+        _diaries.append(_Registered(function, urgency, only_if))
         return function
 
     return register
 
 
-def site_diary(function: SiteDiary) -> SiteDiary:
+def site_diary(*, only_if: LiteralString) -> Callable[[SiteDiary], SiteDiary]:
     """Registers a function that lists appointments which no session's page may ask for."""
-    _site_diaries.append(function)
-    return function
+
+    def register(function: SiteDiary) -> SiteDiary:
+        _diaries.append(
+            _Registered(lambda _, until: function(until), Urgency.ORDINARY, only_if, True)
+        )
+        return function
+
+    return register
 
 
 def do_due_work(
@@ -65,7 +85,10 @@ def do_due_work(
         if 0 not in waits:
             time.sleep(min([left, *waits]))
             continue
-        appointment, began = waiting.pop(waits.index(0)), time.monotonic()
+        appointment = waiting.pop(waits.index(0))
+        if appointment.gives_way:
+            give_way()
+        began = time.monotonic()
         if done := _keep(appointment):
             sentences.append(f"{appointment.subject}: {done}.")
         if appointment.gives_way:
@@ -76,12 +99,17 @@ def do_due_work(
 def _appointments(
     session: Session | None, urgencies: Collection[Urgency], until: datetime
 ) -> list[Appointment]:
-    sessions = Session.objects.filter(pk=session.pk) if session else Session.objects.all()
-    found = [
-        each for read, urgency in _diaries if urgency in urgencies for each in read(sessions, until)
+    diaries = [
+        each
+        for each in _diaries
+        if each.urgency in urgencies and not (session and each.is_for_site)
     ]
-    if session is None and Urgency.ORDINARY in urgencies:
-        found += [each for read in _site_diaries for each in read(until)]
+    conditions = ", ".join(f"EXISTS (SELECT 1 FROM {each.only_if})" for each in diaries)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {conditions}")
+        in_use = compress(diaries, cursor.fetchone())
+    sessions = Session.objects.filter(pk=session.pk) if session else Session.objects.all()
+    found = [appointment for each in in_use for appointment in each.read(sessions, until)]
     return sorted(found, key=lambda each: (each.gives_way, each.at))
 
 

@@ -6,6 +6,7 @@ Devices that already hold the seats stay signed in, and rejoin codes stay as the
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,6 +16,11 @@ from sessions_app.domain.change import emit
 from sessions_app.domain.events import Event
 from sessions_app.domain.seats import games_of, seats_in, substitutes_in
 from sessions_app.models import Hold, SeatLink, Session
+
+_PAIRING_OR_NEW_LINKS = """
+    SELECT EXISTS (SELECT 1 FROM sessions_app_pairing WHERE session_id = %s AND expires_at > %s)
+      OR EXISTS (SELECT 1 FROM sessions_app_logentry WHERE session_id = %s AND action = %s)
+"""
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,14 @@ def link_works(token: str, device: str) -> bool:
     """A spent link still leads a device that holds its seat to the board."""
     is_seated = Q(seat__holds__device=device, seat__holds__ended_at=None)
     return SeatLink.objects.filter(Q(ended_at=None) | is_seated, token=token).exists()
+
+
+def seats_may_need_host(session: Session) -> bool:
+    """Whether a pairing waits, or links were ever replaced. The answer to every call asks."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(_PAIRING_OR_NEW_LINKS, [session.pk, now, session.pk, LinksReplaced.action])
+        return bool(cursor.fetchone()[0])
 
 
 def players_with_new_links(session: Session) -> list[str]:

@@ -30,12 +30,8 @@ def search(session: Session, query: str) -> QuerySet[Entry]:
     return session.entries.filter(matches) if folded else session.entries.all()
 
 
-def page_of(session: Session, query: str, number: str | None, size: int = PAGE_SIZE) -> Page[Entry]:
-    found = search(session, query).order_by("folded_name", "pk")
-    return Paginator(found, size).get_page(number)
-
-
 def roster_page(session: Session, query: str, number: str | None) -> RosterPage:
-    page = page_of(session, query, number)
+    found = search(session, query).order_by("folded_name", "pk")
+    page = Paginator(found, PAGE_SIZE).get_page(number)
     statuses = Statuses.of(session)
     return RosterPage(clean_line(query), page, [(entry, statuses[entry.pk]) for entry in page])

@@ -25,6 +25,10 @@ from sessions_app.rules.appointments import Appointment, Urgency
 LIMIT = 200
 _IDLE_AFTER = timedelta(minutes=15)
 _KEPT_FOR = timedelta(days=1)
+_UNCLOSED_WITH_AN_OUTCOME = """
+    sessions_app_session session WHERE organizer_id IS NULL AND closed_at IS NULL
+    AND EXISTS (SELECT 1 FROM sessions_app_outcome WHERE session_id = session.id)
+"""
 
 
 class NoRoom(Refused):
@@ -81,6 +85,13 @@ def discard(tryouts: QuerySet[Session]) -> None:
         chosen.update(marked_for_deletion=True)
 
 
+def discard_old() -> None:
+    """Those whose last move was a day ago."""
+    tryouts = Session.objects.tryouts()
+    if tryouts.exists() and (old := _with_last_move(tryouts).filter(_left_for(_KEPT_FOR))).exists():
+        discard(old)
+
+
 def next_real_game() -> Session | None:
     """Of the listed games that can be joined, the one that starts first."""
     offered = Session.objects.on_offer().filter(locked_at=None)
@@ -117,26 +128,17 @@ def _left_for(time: timedelta) -> Q:
     return Q(last_move__lte=now - time) | Q(last_move__gte=now + time)
 
 
-@due.diary(Urgency.ORDINARY)
+@due.diary(Urgency.ORDINARY, only_if=_UNCLOSED_WITH_AN_OUTCOME)
 def _endings(sessions: QuerySet[Session], until: datetime) -> Iterator[Appointment]:
-    """Closing a finished one reveals its fleets. A day after its last move, it is deleted."""
-    # This runs every second, and merely building the query below takes 4 ms.
-    if not Session.objects.tryouts().exists():
-        return
-    for session in _ending(Session.objects.tryouts() & sessions):
-        keep = partial(_end, session)
+    """Closing a finished one reveals its fleets."""
+    finished = sessions.filter(organizer=None, closed_at=None, outcomes__isnull=False)
+    for session in finished.order_by():
+        keep = partial(_close, session)
         yield Appointment(timezone.now(), f"Game {session.code}", keep, gives_way=True)
 
 
-def _ending(tryouts: SessionQuerySet) -> SessionQuerySet:
-    return _with_last_move(tryouts).filter(Q(stage_now=Stage.FINISHED) | _left_for(_KEPT_FOR))
-
-
-def _end(seen: Session) -> str:
-    this = Session.objects.tryouts().filter(pk=seen.pk)
-    discard(_with_last_move(this).filter(_left_for(_KEPT_FOR)))
-    if this.exists():
-        with changing(seen, even_closed=True) as session:
-            if session.outcome() and not session.is_closed:
-                lifecycle.finish_in_change(session, None)
+def _close(seen: Session) -> str:
+    with changing(seen, even_closed=True) as session:
+        if session.outcome() and not session.is_closed:
+            lifecycle.finish_in_change(session, None)
     return ""

@@ -20,7 +20,7 @@ from common.words import list_words
 from sessions_app.domain import outcomes, seats, sharing
 from sessions_app.domain.handovers import waiting_pairings
 from sessions_app.domain.interruptions import why_begun, why_called_off
-from sessions_app.domain.links import players_with_new_links
+from sessions_app.domain.links import players_with_new_links, seats_may_need_host
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.domain.settings import deadline_warnings
@@ -93,9 +93,12 @@ def due_time(session: Session) -> str:
 @register.inclusion_tag("sessions/parts/alerts.html")
 def dashboard_alerts(session: Session) -> dict[str, Any]:
     """What a host must attend to in either game. Put it in each update of the dashboard too."""
-    expiries = list(waiting_pairings(session).values_list("expires_at", flat=True))
+    expiries: list[datetime] = []
+    new_links: list[str] = []
+    if seats_may_need_host(session):
+        expiries = list(waiting_pairings(session).values_list("expires_at", flat=True))
+        new_links = players_with_new_links(session)
     deadline = session.registration_deadline if session.takes_registrations else None
-    new_links = players_with_new_links(session)
     return {
         "session": session,
         "new_links": len(new_links),

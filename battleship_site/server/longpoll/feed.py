@@ -13,6 +13,7 @@ from battleship_site.server.asgi_messages import Receive, Response, Send
 from battleship_site.server.longpoll.channel import POLL_WAIT, UNAVAILABLE, Answer, Channel
 from battleship_site.server.longpoll.polls import Audience, Poll
 from battleship_site.server.longpoll.watcher import ReadRevisions, Revisions, Watcher
+from sessions_app.codes import TRYOUT_PREFIX
 
 # When the server stops, each page is told to wait before it asks again, so that they do not all
 # reach the new server together. The wait is one second, plus a random share of a window. The window
@@ -50,7 +51,7 @@ class HeldFeed:
         self._return_window_ms: int | None = None  # Set once the server is stopping.
 
     def notice_commit(self, code: str, revision: int, **_: object) -> None:
-        """A signal receiver, run by the thread that committed. It waits until the polls are told.
+        """A signal receiver, run by the thread that committed. It waits until a crowd is told.
 
         That thread's next work is the host's own page. Done now, it would share the processor
         with the rendering of the feed, and a thousand phones would hear about 45% later.
@@ -60,7 +61,8 @@ class HeldFeed:
             return
         with suppress(TimeoutError, RuntimeError):  # RuntimeError means that the loop has closed.
             told = asyncio.run_coroutine_threadsafe(self._tell(code, revision), self._loop)
-            told.result(self._timings.give_way)
+            if not code.startswith(TRYOUT_PREFIX):
+                told.result(self._timings.give_way)
 
     def stop(self) -> None:
         """Answer every held poll now, and hold no more."""

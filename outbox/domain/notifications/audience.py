@@ -23,11 +23,10 @@ from sessions_app.rules.appointments import Appointment
 _BATCH = 50
 
 
-@site_diary
+@site_diary(only_if="outbox_subscription")
 def _to_queue(until: datetime) -> Iterator[Appointment]:
     """It comes after all that is overdue, so one `tick` publishes a round and tells of it."""
-    if Subscription.objects.exists():
-        yield Appointment(timezone.now(), "Notifications", queue_due)
+    yield Appointment(timezone.now(), "Notifications", queue_due)
 
 
 def queue_due() -> str:

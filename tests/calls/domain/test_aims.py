@@ -91,9 +91,11 @@ def test_turns_credit_scores_and_undo_follow_the_model(host, seed):
             model.disqualified ^= {name}
             model.aims.pop(name, None)
         elif roll < 0.9 and not session.outcome():
-            call = calling.draw_call(session, host)
+            history = calling.draw_call(session, host).history
+            assert history == Position(session).history
+            call = history.last
             assert call.source == ("fired" if call.credited else "random")
-            model.call(call.coordinate, names[call.credited[0]] if call.credited else None)
+            model.call(str(call.coordinate), names[call.credited[0]] if call.credited else None)
         elif len(model.states) > 1:
             calling.undo_call(session, host)
             model.undo()
@@ -107,7 +109,9 @@ def test_turns_credit_scores_and_undo_follow_the_model(host, seed):
             for name, score in scores.items()
             if score and name not in model.disqualified
         }
-        assert dict(session.aims.exclude(cell="").values_list("entry__name", "cell")) == model.aims
+        held = {name: aims.aim_of(entry).cell for name, entry in entries.items()}
+        assert {name: cell for name, cell in held.items() if cell} == model.aims
+        assert aims.count_aims(position) == len(model.aims)
     verify(record_of(session))
     lifecycle.cancel(session, host, "Enough.")
     verify(record_of(session))
@@ -124,13 +128,14 @@ def test_an_aim_that_races_a_call_is_fired_or_still_stands(host):
         for entry in entries:
             aims.set_aim(session, entry, cells[0] if entry is entries[0] else "", own_ship=True)
         wanted = list(zip(entries, cells, strict=True))[1:]
-        call, *answers = race(
+        position, *answers = race(
             partial(calling.draw_call, session, host),
             *(partial(aims.set_aim, session, *each, own_ship=True) for each in wanted),
         )
+        call = position.history.last
         for (entry, cell), answer in zip(wanted, answers, strict=True):
             fate = (isinstance(answer, Refused), entry.pk in call.credited, aims.aim_of(entry).cell)
-            if cell == call.coordinate:
+            if cell == str(call.coordinate):
                 assert fate in [(False, True, ""), (True, False, "")]
             else:
                 assert fate == (False, False, cell)

@@ -142,7 +142,7 @@ def test_an_aim_at_ones_own_ship_waits_for_a_confirmation(game):
 
 
 def test_a_refusal_gives_its_reason_and_keeps_the_aim(game, host):
-    called = calling.draw_call(game, host).coordinate
+    called = str(calling.draw_call(game, host).history.last.coordinate)
     calling.undo_call(game, host)
     send(game, "Ada", kept := water(game, "Ada")[0])
     for cell, fields, reason in [

@@ -173,7 +173,7 @@ def test_a_shared_shot_under_a_long_notice_stays_under_2_kb(
             Aim(session=session, entry=entry, cell=str(cell), order=1)
             for entry in chance.sample(entries, sharing)
         )
-        gunner = session.entries.get(pk=calling.draw_call(session, host).credited[0])
+        gunner = session.entries.get(pk=calling.draw_call(session, host).history.last.gunner)
         update = client.get(f"/g/{session.code}/live/?lang=de", HTTP_ACCEPT_ENCODING="gzip")
         # The server adds a status line and the date.
         assert len(update.serialize()) + 60 < 2000, len(update.content)

@@ -7,6 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from calls.caller import FleetReport, recommend
+from calls.domain import aims, claims
+from calls.domain.calling import draw_call
 from calls.domain.fleets import fleet_of
 from calls.domain.history import read_history
 from fleets.coordinates import parse_coordinate
@@ -158,16 +160,36 @@ def test_no_heat_map_of_one_fleet_or_after_the_outcome(host, host_client):
     assert heat(radio(host, ["Ada"])) == heat(sink(pair, "Ada")) == []
 
 
-@pytest.mark.parametrize("fleets", [3, 500])
-@pytest.mark.parametrize("fields", [{"coordinate": "B2"}, {"draw": 1}], ids=["chosen", "drawn"])
-def test_a_call_takes_twelve_queries(host, host_client, fleets, fields):
-    """The whole POST, with its sign-in and once-token. Opening a transaction is no query."""
-    session = call_all(crowd(host, fleets), ["A1"])
+@pytest.mark.parametrize("fleets", [9, 500])
+@pytest.mark.parametrize(
+    ("options", "fields"),
+    [
+        ({}, {"coordinate": "B2"}),
+        ({}, {"recommended": 1}),
+        ({"lives": 1}, {"draw": 1}),
+        ({"lives": 1, "fire": True}, {"draw": 1}),
+    ],
+    ids=["chosen", "recommended", "drawn", "fired"],
+)
+def test_a_call_from_the_dashboard_takes_twelve_queries(
+    host, client, django_user_model, django_capture_on_commit_callbacks, fleets, options, fields
+):
+    """The whole POST with its answer, from a co-host, whom it takes a query more to let in."""
+    session = crowd(host, fleets, options=options)
+    session.cohosts.add(cohost := django_user_model.objects.create(username="cohost"))
+    client.force_login(cohost)
+    with django_capture_on_commit_callbacks(execute=True):
+        position = draw_call(session, host)
+    claims.queue_claim(session, entry := session.entries.first())
+    if options.get("fire"):
+        aims.set_aim(session, entry, "B2", own_ship=True)
     with CaptureQueriesContext(connection) as captured:
-        answer = act(host_client, session, "call", move=1, once="token", **fields)
+        answer = act(client, session, "call", HTMX, move=position.history.move, **fields)
+    # Opening a transaction is no query.
     queries = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
-    assert (answer.status_code, len(read_history(session))) == (302, 2)
     assert len(queries) <= 12, "\n".join(queries)
+    assert 'data-move="2"' in answer.text
+    assert ": says sunk" in answer.text
 
 
 def test_a_crowd_takes_no_more_queries_than_three_fleets(host, host_client):

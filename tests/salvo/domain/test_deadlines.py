@@ -232,13 +232,13 @@ class TestResolvingByItself:
         assert do_due_work() == []
         assert state_of(game).publications == []
 
-    def test_an_idle_tick_is_one_read(self, host, travel, django_assert_num_queries):
+    def test_an_idle_tick_reads_no_game(self, host, travel, django_assert_num_queries):
         lifecycle.cancel(daily(host), host, "No interest.")
         lifecycle.pause(daily(host), host, "Holiday.")
         play_round(daily(host, "moderator"))
         travel(START + 9 * DAY)
         daily(host)
-        with django_assert_num_queries(8):  # One for each kind of due work.
+        with django_assert_num_queries(2):  # Which diaries are in use, and then Salvo's.
             assert do_due_work() == []
 
     def test_one_broken_game_does_not_stop_the_others(self, host, travel, monkeypatch, caplog):

@@ -11,7 +11,7 @@ from sessions_app.rules.appointments import Appointment, Urgency
 
 
 @pytest.fixture
-def kept(monkeypatch, still_clock):
+def kept(db, monkeypatch, still_clock):
     """Runs due work on these (name, second, seconds of work), and says when each began."""
     start = timezone.now()
 
@@ -19,7 +19,6 @@ def kept(monkeypatch, still_clock):
         return round((timezone.now() - start).total_seconds(), 3)
 
     monkeypatch.setattr(due, "time", SimpleNamespace(monotonic=elapsed, sleep=still_clock.shift))
-    monkeypatch.setattr(due, "_site_diaries", [])
 
     def run(*planned, seconds):
         began = {}
@@ -33,7 +32,8 @@ def kept(monkeypatch, still_clock):
             return Appointment(start + timedelta(seconds=second), name, keep, "practice" in name)
 
         diary = [appointment(*each) for each in planned]
-        monkeypatch.setattr(due, "_diaries", [(lambda sessions, until: diary, Urgency.PUNCTUAL)])
+        monkeypatch.setattr(due, "_diaries", [])
+        due.diary(Urgency.PUNCTUAL, only_if="django_migrations")(lambda sessions, until: diary)
         due.do_due_work(seconds=seconds)
         return began
 

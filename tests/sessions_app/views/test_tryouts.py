@@ -147,11 +147,11 @@ def test_it_is_deleted_a_day_after_its_last_move_and_a_practice_is_not(
     client.post(f"/g/{session.code}/orders/", {"round": 1, "shots": "A1"})
     if day.days > 0:
         clock.shift(day - timedelta(minutes=1))
-        do_due_work()
+        tryouts.discard_old()
         assert codes_in_play() == {session.code}
         day = timedelta(minutes=1)
     clock.shift(day)
-    do_due_work()
+    tryouts.discard_old()
     erase_marked_sessions()
     assert Session.objects.get().organizer
     assert Seat.objects.count() == Entry.objects.count() == 6
