@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common import refusals
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
 from common.refusals import form_status
 from outbox.domain import deliveries, destinations
 from outbox.forms import DestinationForm
@@ -72,7 +72,6 @@ def list_and_add(request: HttpRequest, owner: Owner, host: User) -> HttpResponse
     session = owner if isinstance(owner, Session) else None
     context = {
         **frame(owner),
-        **reach(site_url),
         "cards": cards,
         "is_full": sum(card.is_own for card in cards) >= destinations.MOST_DESTINATIONS,
         "most": destinations.MOST_DESTINATIONS,

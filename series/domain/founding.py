@@ -23,12 +23,6 @@ from sessions_app.live.revision import outdate_pages
 from sessions_app.models import Session, games
 
 
-class CodeRefused(Refused):
-    """The fault lies with the code that was chosen."""
-
-    field = "code"
-
-
 @dataclass(frozen=True)
 class SeriesCreated(Event):
     action = "series_created"
@@ -52,7 +46,9 @@ def create_series(by: User, *, mode: str, title: str, code: str = "", **fields: 
     fields["options"] = {**games.get(mode).default_options(), **fields.get("options", {})}
     fields.setdefault("sealed", bool(fields.get("prize") or fields.get("season_prize")))
     with transaction.atomic():
-        return _found(by, organizer=by, mode=mode, title=title, code=_issue(code), **fields)
+        return _found(
+            by, organizer=by, mode=mode, title=title, code=creation.issue_code(code), **fields
+        )
 
 
 def create_series_from(source: Session, by: User, *, title: str, code: str = "") -> Series:
@@ -66,7 +62,7 @@ def create_series_from(source: Session, by: User, *, title: str, code: str = "")
             by,
             organizer=source.organizer,
             mode=source.mode,
-            code=_take_over(code, chain(*nights)) or _issue(code),
+            code=_take_over(code, chain(*nights)) or creation.issue_code(code),
             deadline_minutes=_deadline_minutes(night[0]),
             **night[0].game_settings() | own,
         )
@@ -125,13 +121,6 @@ def _found(by: User, **fields: Any) -> Series:
     return series
 
 
-def _issue(code: str) -> str:
-    try:
-        return creation.issue_code(code)
-    except Refused as refusal:
-        raise CodeRefused(*refusal.args) from None
-
-
 def _nights_from(source: Session, by: User) -> list[list[Session]]:
     """The session's own night, and then that of each rematch."""
     nights = [night_of(source)]
@@ -146,10 +135,8 @@ def _take_over(typed: str, games: Iterable[Session]) -> str:
     """The code of one of these games, if that is what was typed."""
     owner = next((game for game in games if game.code == codes.normalize(typed)), None)
     if owner and not owner.is_closed:
-        raise CodeRefused(
-            _("Game %(code)s is not closed yet. Close it first, or choose another code.")
-            % {"code": owner.code}
-        )
+        words = _("Game %(code)s is not closed yet. Close it first, or choose another code.")
+        raise Refused(words % {"code": owner.code}, field="code")
     return owner.code if owner else ""
 
 

@@ -10,10 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.errors import Refused
 from series.domain.lookups import cache_keys_of, find_series
+from series.domain.table import Table, ledger_of
 from series.models import Series
 from sessions_app.live.page_cache import shared_answer
-from sessions_app.views.access import View, hosts_only, refusal_page
+from sessions_app.views.access import View, hosts_only
 
 
 def series_page(view: View) -> View:
@@ -23,7 +25,7 @@ def series_page(view: View) -> View:
     def load(request: HttpRequest, code: str, **kwargs: Any) -> HttpResponse:
         series = find_series(code)
         if series is None:
-            return refusal_page(request, _("No series has that code. Check it and try again."), 404)
+            raise Refused(_("No series has that code. Check it and try again."), status=404)
         return view(request, series, **kwargs)
 
     return load
@@ -45,3 +47,10 @@ def shared_series_page(view: View) -> View:
 def series_host_page(view: View) -> View:
     """For the organizer and co-hosts: `view(request, series, host)`."""
     return series_page(hosts_only(view))
+
+
+def table_of_season(series: Series, number: int) -> Table:
+    table = ledger_of(series).table_of(number)
+    if table is None:
+        raise Refused(_("This series has no such season."), status=404)
+    return table

@@ -11,15 +11,16 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from common import refusals
+from common.errors import Refused
 from common.refusals import form_status
-from series.domain import games, lookups
+from series.domain import games
 from series.domain.dates import coming_dates, date_on, what_is_on_in
 from series.domain.schedule import move_date, set_schedule, skip_date
 from series.forms.schedule import DateForm, NextGameForm, ScheduleForm
 from series.models import Series
 from series.views.access import series_host_page
 from sessions_app.models import Session
-from sessions_app.views.access import host_page, refusal_page
+from sessions_app.views.access import host_page
 from sessions_app.views.confirming import get_or_post, posted
 
 _DATES_SHOWN = 10
@@ -57,7 +58,7 @@ def schedule(request: HttpRequest, series: Series, host: User) -> HttpResponse:
 def change_date(request: HttpRequest, series: Series, host: User, day: date) -> HttpResponse:
     each = date_on(series, day)
     if each is None:
-        return refusal_page(request, _("The schedule has no game on that day."), 404)
+        raise Refused(_("The schedule has no game on that day."), status=404)
     form = DateForm(posted(request), series, starts_at=each.starts_at)
     if form.is_valid():
         change, start = form.cleaned_data["change"], form.cleaned_data["starts_at"]
@@ -77,8 +78,7 @@ def change_date(request: HttpRequest, series: Series, host: User, day: date) -> 
 @require_POST
 @host_page
 def friendly(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    if session.parent is None:
-        return _not_in_series(request)
+    _series_of(session)
     with refusals.as_message(request):
         games.mark_friendly(session, host, is_friendly=request.POST.get("friendly") != "false")
     return redirect(session.dashboard_url)
@@ -87,9 +87,7 @@ def friendly(request: HttpRequest, session: Session, host: User) -> HttpResponse
 @require_POST
 @host_page
 def paper_seats(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    series = lookups.series_of(session)
-    if series is None:
-        return _not_in_series(request)
+    series = _series_of(session)
     with refusals.as_message(request):
         count = games.add_paper_seats(series, session, host, request.POST.getlist("names"))
         added = ngettext(
@@ -101,5 +99,7 @@ def paper_seats(request: HttpRequest, session: Session, host: User) -> HttpRespo
     return redirect(session.dashboard_url)
 
 
-def _not_in_series(request: HttpRequest) -> HttpResponse:
-    return refusal_page(request, _("This game is not part of a series."), 404)
+def _series_of(session: Session) -> Series:
+    if not isinstance(session.parent, Series):
+        raise Refused(_("This game is not part of a series."), status=404)
+    return session.parent

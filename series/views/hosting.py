@@ -12,7 +12,8 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.views.access import signed_in_host
 from common import refusals
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
+from common.errors import Refused
 from series.domain import founding, hosts
 from series.domain.dates import what_is_on_in
 from series.domain.players import merged_names_that_met
@@ -25,7 +26,6 @@ from series.models import Series
 from series.views.access import series_host_page
 from sessions_app import codes
 from sessions_app.models import Session
-from sessions_app.views.access import refusal_page
 from sessions_app.views.cohosts import cohosts_page, removal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.creation import GameFields
@@ -43,7 +43,7 @@ def new_series(request: HttpRequest) -> HttpResponse:
     if source_code := request.GET.get("from") or request.POST.get("from"):
         source = hosted.filter(code=codes.normalize(source_code)).first()
         if source is None:
-            return refusal_page(request, _("You host no game with that code."), 404)
+            raise Refused(_("You host no game with that code."), status=404)
     form, game_fields = NewSeriesForm(posted(request), source), GameFields(request)
     values = form.cleaned_data if form.is_valid() else {}
     with refusals.shown_on(form):
@@ -79,7 +79,6 @@ def overview(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         "to_paste": table_to_paste(series, absolute_url(request, series.get_absolute_url())),
         "prizes_owed": len(prizes_owed(series)),
         "url": url,
-        **reach(url),
     }
     return render(request, "series/overview.html", context)
 

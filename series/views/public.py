@@ -9,15 +9,15 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from common.addresses import absolute_url, reach
+from common.addresses import absolute_url
+from common.errors import Refused
 from series.domain.dates import coming_dates, series_calendar, what_is_on_in
 from series.domain.players import keys_with, row_of_device, seasons_of
 from series.domain.table import Table, current_table, ledger_of
 from series.models import Series
-from series.views.access import series_page, shared_series_page
+from series.views.access import series_page, shared_series_page, table_of_season
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.sharing import qr_svg
-from sessions_app.views.access import refusal_page
 
 _ROWS_A_PAGE = 50
 _NIGHTS_IN_VIEW = 8
@@ -50,9 +50,7 @@ def public(request: HttpRequest, series: Series) -> HttpResponse:
 @require_safe
 @shared_series_page
 def season(request: HttpRequest, series: Series, number: int) -> HttpResponse:
-    table = ledger_of(series).table_of(number)
-    if table is None:
-        return refusal_page(request, _("This series has no such season."), 404)
+    table = table_of_season(series, number)
     return render(request, "series/season.html", _table_context(request, series, table))
 
 
@@ -72,7 +70,7 @@ def player(request: HttpRequest, series: Series, key: str) -> HttpResponse:
     # A key that starts with a tilde stands for a name that the admin has blanked.
     seasons = [] if key.startswith("~") else seasons_of(ledger, key)
     if not seasons:
-        return refusal_page(request, _("Nobody of that name has a result in this series."), 404)
+        raise Refused(_("Nobody of that name has a result in this series."), status=404)
     latest = seasons[0]
     name = latest.row.name if latest.row else ledger.names.get(key, latest.nights[0].score.name)
     other_names = sorted({ledger.names.get(each, name) for each in keys_with(ledger, key)} - {name})
@@ -119,7 +117,7 @@ def qr(request: HttpRequest, series: Series) -> HttpResponse:
 @series_page
 def poster(request: HttpRequest, series: Series) -> HttpResponse:
     url = absolute_url(request, series.link_url)
-    return render(request, "series/poster.html", {"series": series, "url": url, **reach(url)})
+    return render(request, "series/poster.html", {"series": series, "url": url})
 
 
 @require_safe

@@ -19,8 +19,7 @@ from series.domain.spreadsheets import adjustment_rows, attendance_rows, standin
 from series.domain.table import current_table, ledger_of
 from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm, ScaleForm
 from series.models import Series
-from series.views.access import series_host_page
-from sessions_app.views.access import refusal_page
+from series.views.access import series_host_page, table_of_season
 from sessions_app.views.confirming import get_or_post, posted
 
 _PODIUM = 5
@@ -113,9 +112,7 @@ def still_owed(request: HttpRequest, series: Series, host: User, pk: int) -> Htt
 def export(
     request: HttpRequest, series: Series, host: User, number: int, file: str
 ) -> HttpResponse:
-    table = ledger_of(series).table_of(number)
-    if table is None:
-        return refusal_page(request, _("This series has no such season."), 404)
+    table = table_of_season(series, number)
     filename = f"{series.code}-{number}-{file}"
     if file == "standings.csv":
         return csv_response(filename, standings_rows(table))

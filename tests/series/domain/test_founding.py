@@ -21,8 +21,9 @@ def test_series_and_games_share_one_stock_of_codes(host):
     new_series(host, code="MONDAY")
     create_session(host, mode="radio", title="A game", code="TAKEN")
     for code in ("monday", "M0NDAY", "TAKEN"):
-        with pytest.raises(founding.CodeRefused):
+        with pytest.raises(Refused) as refusal:
             new_series(host, code=code)
+    assert refusal.value.field == "code"
     with pytest.raises(Refused, match="MONDAY"):
         create_session(host, mode="radio", title="A game", code="MONDAY")
 
@@ -36,8 +37,9 @@ def test_a_past_night_is_the_first_and_its_code_can_be_taken_over(host, cohost, 
     roster.lock(game, host)
     playoff = start_playoff(finish(game, ("Ada", "Bo")), host)
     finish(playoff, ("Bo",), ("Ada",))
-    with pytest.raises(founding.CodeRefused, match="not closed"):
+    with pytest.raises(Refused, match="not closed") as refusal:
         founding.create_series_from(playoff, cohost, title="Net", code=playoff.code)
+    assert refusal.value.field == "code"
     series = founding.create_series_from(playoff, cohost, title="Net", code="friday")
     assert (series.code, series.organizer, series.cohosts.get()) == ("FRIDAY", host, cohost)
     assert table_of(series) == [("Bo", 11, 1, 1), ("Ada", 7, 1, 0)]
