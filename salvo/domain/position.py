@@ -1,132 +1,31 @@
-"""A locked session's game, replayed from its history.
+"""How a locked session's game stands now.
 
 A `Position` holds every secret. Views take from it what their viewer may see, and never hand it to
 a template.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Self
 
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from common.cache import BoundedCache
 from common.errors import Refused
 from common.times import believable
+from salvo.domain.replay import Replay
 from salvo.models import Orders, OrdersAhead, Publication, Round
 from salvo.rules import Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
-from salvo.rules.departures import Change, Playing, departures, out_of_play
+from salvo.rules.departures import Playing, departures, out_of_play
 from salvo.rules.options import Options
 from sessions_app.domain.change import require_locked
 from sessions_app.domain.outcomes import ACTIVE, ELIMINATED
 from sessions_app.models import Entry, Session, Substitution
 
-_games: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)
 
-
-@dataclass(frozen=True)
-class Replay:
-    session: Session
-    numbers: Mapping[int, int]  # Each player's number, by the id of their entry.
-    history: Sequence[Publication]
-    status_changes: Sequence[Change]
-
-    def game_after(self, publications: Sequence[Publication]) -> Game:
-        """`publications` holds one publication for each round so far."""
-        return _games.get(
-            self._key(publications),
-            lambda: self._play_latest(publications),
-            aside=self.session.is_tryout,
-        )
-
-    def positions(self) -> Iterator[tuple[Publication, Game]]:
-        line = [self._start()]
-        for publication in self.history:
-            del line[publication.round.number :]
-            line.append(self._play(line[-1], publication, self._saved_for(publication)))
-            yield publication, line[-1]
-
-    def orders_behind(self, publication: Publication) -> dict[int, Orders]:
-        rows = self._saved_for(publication)
-        return self.latest(row for row in rows if row.attempt <= publication.attempt)
-
-    def latest(self, rows: Iterable[Orders]) -> dict[int, Orders]:
-        """Of one round's rows, the orders that count for each player who has any."""
-        latest = {self.numbers[row.entry_id]: row for row in rows}
-        return {player: row for player, row in latest.items() if row.shots}
-
-    def substituted(self, rows: Iterable[Orders]) -> list[int]:
-        """From one round's rows, the players whose place went to a substitute in that round."""
-        return [self.numbers[r.entry_id] for r in rows if r.source == Orders.Source.SUBSTITUTION]
-
-    def _key(self, publications: Sequence[Publication]) -> tuple[object, ...]:
-        # The time is in it because a rollback can use a row's id a second time.
-        latest = [(each.pk, each.created_at) for each in publications[-1:]]
-        return (bytes(self.session.game_key), self.session.epoch, len(self.numbers), *latest)
-
-    def _play_latest(self, publications: Sequence[Publication]) -> Game:
-        """One round on from the position before, which this process has usually kept."""
-        if not publications:
-            return self._start()
-        *earlier, latest = publications
-        before = _games.get(
-            self._key(earlier), lambda: self._play_all(earlier), aside=self.session.is_tryout
-        )
-        return self._play(before, latest, latest.round.orders.all())
-
-    def _play_all(self, publications: Iterable[Publication]) -> Game:
-        game = self._start()
-        for publication in publications:
-            game = self._play(game, publication, self._saved_for(publication))
-        return game
-
-    def _start(self) -> Game:
-        return Game.start(bytes(self.session.game_key), len(self.numbers))
-
-    def _play(self, game: Game, publication: Publication, saved: Iterable[Orders]) -> Game:
-        rows = [row for row in saved if row.attempt <= publication.attempt]
-        orders = {player: row.cells for player, row in self.latest(rows).items()}
-        game = game.without(self._left_out[publication.pk])
-        return game.with_substitutes(self.substituted(rows)).resolve(orders, publication.shots)
-
-    def _saved_for(self, publication: Publication) -> Sequence[Orders]:
-        return self._orders_by_round.get(publication.round_id, ())
-
-    @cached_property
-    def _left_out(self) -> dict[int, frozenset[int]]:
-        found = departures((each.playing for each in self.history), self.status_changes)
-        return {each.pk: players for each, players in zip(self.history, found, strict=True)}
-
-    @cached_property
-    def _orders_by_round(self) -> dict[int, list[Orders]]:
-        grouped: dict[int, list[Orders]] = {}
-        for row in self.session.orders.all():
-            grouped.setdefault(row.round_id, []).append(row)
-        return grouped
-
-
-@dataclass(frozen=True)
-class Position:
-    """Players go by number here, as in the rules: from 1, in the order of the roster."""
-
-    session: Session
-    entries: Sequence[Entry]
-    history: Sequence[Publication]  # Undone ones included.
-    status_changes: Sequence[Change]
-
-    @classmethod
-    def of(cls, session: Session) -> Self:
-        # A page reads outside a transaction. Publications are read first, because every row that
-        # one of them depends on was stored before it, and so the later queries will find it.
-        history = list(session.publications.select_related("round", "retraction", "declared_draw"))
-        changes = list(session.status_changes.values_list("entry_id", "kind"))
-        entries = list(session.entries.all())
-        numbers = {entry.pk: number for number, entry in enumerate(entries, start=1)}
-        return cls(session, entries, history, [(numbers[pk], kind) for pk, kind in changes])
+class Position(Replay):
+    """What follows from the history: the round, its orders, the players and the verdict."""
 
     @cached_property
     def options(self) -> Options:
@@ -139,7 +38,7 @@ class Position:
 
     @cached_property
     def game(self) -> Game:
-        return self._replay.game_after(self.publications).without(self.departed)
+        return self.game_after(self.publications).without(self.departed)
 
     @cached_property
     def playing(self) -> Game:
@@ -150,7 +49,7 @@ class Position:
         upcoming = Playing(self.round_number, len(self.status_changes), None, self.is_frozen)
         playings = [*(each.playing for each in self.history), upcoming]
         departed = departures(playings, self.status_changes)[-1]
-        return self.game.without(departed).with_substitutes(self._replay.substituted(self.saved))
+        return self.game.without(departed).with_substitutes(self._substituted(self.saved))
 
     @cached_property
     def departed(self) -> dict[int, str]:
@@ -220,17 +119,12 @@ class Position:
     @cached_property
     def orders(self) -> dict[int, Orders]:
         """The orders that count so far in this round, for each of its players who has any."""
-        latest = self._replay.latest(self.saved)
+        latest = self._latest(self.saved)
         return {player: latest[player] for player in self.playing.active if player in latest}
 
     @property
     def waiting_for(self) -> list[int]:
         return [player for player in self.playing.active if player not in self.orders]
-
-    @cached_property
-    def numbers(self) -> Mapping[int, int]:
-        """Each player's number, by the id of their entry."""
-        return {entry.pk: number for number, entry in enumerate(self.entries, start=1)}
 
     @cached_property
     def names(self) -> list[str]:
@@ -290,18 +184,6 @@ class Position:
         assert self.round is not None
         orders = {player: row.cells for player, row in self.orders.items()}
         return self.playing.resolve(orders, self.round.shots)
-
-    def orders_behind(self, publication: Publication) -> dict[int, Orders]:
-        """The last orders that each player had saved when the round was published."""
-        return self._replay.orders_behind(publication)
-
-    def positions(self) -> Iterator[tuple[Publication, Game]]:
-        """The position after each publication, undone ones included, as it stood at the time."""
-        return self._replay.positions()
-
-    @cached_property
-    def _replay(self) -> Replay:
-        return Replay(self.session, self.numbers, self.history, self.status_changes)
 
     @cached_property
     def _sunk_in(self) -> dict[int, int]:
