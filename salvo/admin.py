@@ -29,6 +29,17 @@ class _Admin(ReadOnlyAdmin):
     view_on_site = False
 
 
+class _PlayersAdmin(_Admin):
+    search_fields = ["entry__name", *BY_SESSION]
+    search_help_text = "A name or a game code."
+
+
+class _ShotsAdmin(_PlayersAdmin):
+    @admin.display(description="shots")
+    def shots_named(self, orders: Orders | OrdersAhead) -> str:
+        return list_cells(orders.cells) if orders.session.is_closed else _SECRET
+
+
 @admin.register(Round)
 class RoundAdmin(_Admin):
     list_display = ["__str__", "session", "shots", "deadline", "is_open"]
@@ -81,34 +92,22 @@ class PublicationAdmin(_Admin):
 
 
 @admin.register(Orders)
-class OrdersAdmin(_Admin):
+class OrdersAdmin(_ShotsAdmin):
     list_display = ["entry", "round", "session", "shots_named", "source", "by", "created_at"]
     list_select_related = ["entry", "round", "session", "by"]
     list_filter = [SessionFilter, "source", "created_at"]
-    search_fields = ["entry__name", *BY_SESSION]
-    search_help_text = "A name or a game code."
     fields = ["entry", "session", "round", "attempt", "shots_named", "source", "by", "created_at"]
-
-    @admin.display(description="shots")
-    def shots_named(self, orders: Orders) -> str:
-        return list_cells(orders.cells) if orders.session.is_closed else _SECRET
 
 
 @admin.register(OrdersAhead)
-class OrdersAheadAdmin(_Admin):
+class OrdersAheadAdmin(_ShotsAdmin):
     list_display = ["entry", "round_number", "session", "shots_named", "created_at"]
     list_select_related = ["entry", "session"]
-    search_fields = ["entry__name", *BY_SESSION]
-    search_help_text = "A name or a game code."
     fields = ["entry", "session", "round_number", "shots_named", "created_at"]
-
-    @admin.display(description="shots")
-    def shots_named(self, orders: OrdersAhead) -> str:
-        return list_cells(orders.cells) if orders.session.is_closed else _SECRET
 
 
 @admin.register(Elimination)
-class EliminationAdmin(_Admin):
+class EliminationAdmin(_PlayersAdmin):
     list_display = ["entry", "session", "publication", "wave", "stands", "created_at"]
     list_select_related = ["entry", "session", "publication__round", "publication__retraction"]
     list_filter = [
@@ -116,8 +115,6 @@ class EliminationAdmin(_Admin):
         ("publication__retraction", admin.EmptyFieldListFilter),
         "created_at",
     ]
-    search_fields = ["entry__name", *BY_SESSION]
-    search_help_text = "A name or a game code."
     fields = ["entry", "session", "publication", "wave", "stands", "ships", "by", "created_at"]
 
     @admin.display(description="still stands", boolean=True)

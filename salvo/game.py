@@ -18,11 +18,17 @@ from salvo.domain import deadlines, timetable
 from salvo.domain.options import describe_options
 from salvo.domain.orders.allowed import awaited, is_running, would_resolve
 from salvo.domain.position import Position, move_token, options_of
-from salvo.domain.posts.forum import Forum
-from salvo.domain.posts.wording import describe_round
+from salvo.domain.posts.forum import Forum, describe_round
+from salvo.domain.posts.picture import draw_round
 from salvo.domain.record import add_to_record
 from salvo.domain.rounds import RoundUndone
-from salvo.domain.summaries import RoundPublished, RoundStatus, exits_of
+from salvo.domain.summaries import (
+    RoundPublished,
+    RoundStatus,
+    exits_of,
+    report_as_published,
+    round_status,
+)
 from salvo.forms import OptionsForm
 from salvo.models import Round
 from salvo.rules.options import Resolves, default_options
@@ -198,22 +204,25 @@ class SalvoGame(Game):
         self, session: Session, event: object, style: PlainText, origin: str, batch: Collection[str]
     ) -> Post | None:
         if isinstance(event, RoundPublished):
-            forum = Forum.of(session, origin)
-            report = forum.report(event)
+            forum = Forum(Position.of(session), origin, style)
+            report = report_as_published(forum.position, event)
+            picture = draw_round(report.bulletin, session.code, corrected=event.attempt > 1)
             label = _("Chart of round %(round)s") % {"round": event.round}
-            return Post(forum.results(report, style, picture_url=""), forum.picture(report), label)
+            return Post(forum.results(report, with_picture=False), picture, label)
         if isinstance(event, RoundUndone):
-            return Post(Forum.of(session, origin).undo(event.round, event.reason, style))
+            return Post(Forum(Position.of(session), origin, style).undo(event.round, event.reason))
         if isinstance(event, timetable.RoundOpened) and event.round == 1:
             first = RoundStatus(1, event.shots, datetime.fromisoformat(event.deadline), False)
-            return Post(Forum.of(session, origin).opening(first, style))
+            return Post(Forum(Position.of(session), origin, style).opening(first))
         if isinstance(event, timetable.RoundOpened) and RoundPublished.action in batch:
             return Post("")  # The results of the round before have announced it.
         return None
 
     def post_position(self, session: Session, style: PlainText) -> list[str]:
-        current = Forum.of(session, "").open_round
-        return [style.strong(describe_round(current, style, session.zone))] if current else []
+        current = round_status(Position.of(session))
+        if current and current.takes_orders:
+            return [style.strong(describe_round(current, style, session.zone))]
+        return []
 
     def due_soon(self, sessions: QuerySet[Session], until: datetime) -> list[Deadline]:
         near = Round.objects.filter(
@@ -230,6 +239,9 @@ class SalvoGame(Game):
         return {position.entry(player).pk for player in position.waiting_for}
 
     def private_messages(self, session: Session) -> list[tuple[Entry, Callable[..., str]]]:
-        forum = Forum.of(session, "")
-        entries = map(forum.position.entry, forum.position.game.active)
-        return [(entry, partial(forum.private_message, entry.pk)) for entry in entries]
+        position = Position.of(session)
+
+        def write(player: int, style: PlainText, link: str) -> str:
+            return Forum(position, "", style).private_message(player, link)
+
+        return [(position.entry(player), partial(write, player)) for player in position.game.active]

@@ -56,8 +56,8 @@ class Recipient:
     likely_forum_name: str
     # Whether a host confirmed that name before, and the forum took a message for it.
     is_name_known: bool
-    # Their message, given a style, their private link and their name.
-    write: Callable[[PlainText, str, str], str]
+    # Their message, given a style and their private link.
+    write: Callable[[PlainText, str], str]
 
 
 @dataclass(frozen=True)
@@ -108,10 +108,8 @@ def drafts_for(
         link = ""
         if recipient.token and forum.takes_links:
             link = forum.link(reverse("sessions:seat_link", args=[session.code, recipient.token]))
-        text, preview = (
-            recipient.write(STYLES[style], link, recipient.name) for style in (forum.kind, "text")
-        )
         with translation.override(session.language):
+            text, preview = (recipient.write(STYLES[style], link) for style in (forum.kind, "text"))
             names = {"name": recipient.name, "forum_name": forum_name, "code": session.code}
             summary = _("Private message for %(name)s, to @%(forum_name)s.") % names
             # Not the session's title, since a forum has rules for titles that it might break.

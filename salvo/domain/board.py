@@ -1,11 +1,10 @@
 """What one player may know beyond the public results: their ships, their orders, their place."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from salvo.domain.orders.allowed import orders_ahead, warnings_ahead, warnings_for
+from salvo.domain.orders.allowed import orders_ahead, warnings_ahead
 from salvo.domain.position import Position
 from salvo.models import Orders
 from salvo.rules import list_cells
@@ -20,17 +19,6 @@ class OwnShip:
     @property
     def listed(self) -> str:
         return ", ".join(cell for cell, _is_hit in self.cells)
-
-
-@dataclass(frozen=True)
-class SavedOrders:
-    id: int
-    shots: str
-    typed: str  # As they go into the form.
-    at: datetime
-    source: str
-    warnings: list[str]
-    was_left_ahead: bool
 
 
 @dataclass(frozen=True)
@@ -58,22 +46,6 @@ def own_ships(position: Position, player: int) -> list[OwnShip]:
         )
         for ship in game.ocean.ships_of(player)
     ]
-
-
-def ships_in_ocean(position: Position, player: int) -> list[OwnShip]:
-    """For the moderator's ocean, from which a player who has left takes their ships."""
-    return [] if player in position.departed else own_ships(position, player)
-
-
-def saved_orders(position: Position, player: int) -> SavedOrders | None:
-    row = position.orders.get(player)
-    if row is None:
-        return None
-    warnings = warnings_for(position, player, row.cells)
-    note, is_ahead = _note(row.source), row.source == Orders.Source.AHEAD
-    return SavedOrders(
-        row.pk, list_cells(row.cells), row.shots, row.created_at, note, warnings, is_ahead
-    )
 
 
 def left_ahead_by(position: Position, player: int) -> list[LeftAhead]:

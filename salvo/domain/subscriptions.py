@@ -13,10 +13,8 @@ from django.utils.html import escape
 from django.utils.translation import gettext as _
 from icalendar import Event
 
-from common.markup import STYLES
-from salvo.domain.position import options_of
-from salvo.domain.posts.forum import Forum
-from salvo.domain.posts.wording import describe_round
+from salvo.domain.position import Position, options_of
+from salvo.domain.posts.forum import Forum, describe_round
 from salvo.domain.summaries import report_of
 from salvo.models import Round
 from sessions_app.domain.calendar import calendar_event, write_calendar
@@ -53,7 +51,7 @@ def rounds_feed(session: Session, origin: str) -> Atom1Feed:
     )
     if session.is_locked:
         with translation.override(session.language):
-            _add_rounds(feed, Forum.of(session, origin))
+            _add_rounds(feed, Forum(Position.of(session), origin))
     return feed
 
 
@@ -100,7 +98,7 @@ def _event(session: Session, url: str, what: str, start: date, **more: Any) -> E
 
 
 def _add_rounds(feed: Atom1Feed, forum: Forum) -> None:
-    session = forum.position.session
+    session = forum.session
     for publication in reversed(forum.position.history[-_ROUNDS_IN_FEED:]):
         number = publication.round.number
         if publication.stands:
@@ -108,7 +106,7 @@ def _add_rounds(feed: Atom1Feed, forum: Forum) -> None:
             title, link, moment = report.heading, forum.page_url(report), publication.created_at
             sequel = report.ending
             if report.next_round:
-                sequel = describe_round(report.next_round, STYLES["text"], session.zone)
+                sequel = describe_round(report.next_round, forum.style, session.zone)
             context = {"report": report, "picture_url": forum.picture_url(report), "sequel": sequel}
             html: str = render_to_string("salvo/parts/feed_entry.html", context)
         else:

@@ -38,6 +38,10 @@ class RoundStatus:
     undone_because: str = ""
 
     @property
+    def takes_orders(self) -> bool:
+        return self.deadline is not None and not self.passed
+
+    @property
     def now(self) -> datetime:
         return timezone.now()
 

@@ -17,7 +17,6 @@ from salvo.rules.orders import (
     Fault,
     IllegalOrders,
     check_orders,
-    doubts_about,
     list_cells,
 )
 from salvo.rules.results import RoundResult, Shot, Sinking, Splash, Volley, Wave
@@ -44,7 +43,6 @@ __all__ = [
     "Volley",
     "Wave",
     "check_orders",
-    "doubts_about",
     "fingerprint",
     "judge",
     "key_commitment",

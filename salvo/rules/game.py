@@ -61,9 +61,6 @@ class Game:
     def is_sunk(self, ship: DealtShip) -> bool:
         return self.damage.issuperset(ship.cells)
 
-    def ships_afloat(self, player: int) -> int:
-        return sum(not self.is_sunk(ship) for ship in self.ocean.ships_of(player))
-
     def cells_of(self, player: int) -> frozenset[Coordinate]:
         return frozenset(cell for ship in self.ocean.ships_of(player) for cell in ship.cells)
 

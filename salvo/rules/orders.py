@@ -1,8 +1,7 @@
 """What a player may order (S4)."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from fleets.coordinates import Coordinate
@@ -28,15 +27,6 @@ class IllegalOrders(ValueError):
         self.fault, self.cell = fault, cell
 
 
-@dataclass(frozen=True)
-class Doubts:
-    """What is legal about some orders but probably not meant."""
-
-    is_short: bool
-    already_fired: list[Coordinate]
-    own_ships: list[Coordinate]
-
-
 def check_orders(cells: Sequence[Coordinate], *, allowed: int, size: int) -> None:
     """Refuse no shots, too many, one off the grid, or one cell twice."""
     if not cells:
@@ -47,20 +37,6 @@ def check_orders(cells: Sequence[Coordinate], *, allowed: int, size: int) -> Non
         raise IllegalOrders(Fault.OFF_THE_GRID, outside[0])
     if repeated := [cell for cell, times in Counter(cells).items() if times > 1]:
         raise IllegalOrders(Fault.NAMED_TWICE, repeated[0])
-
-
-def doubts_about(
-    cells: Sequence[Coordinate],
-    *,
-    allowed: int,
-    fired: Collection[Coordinate],
-    own: Collection[Coordinate],
-) -> Doubts:
-    return Doubts(
-        is_short=len(cells) < allowed,
-        already_fired=[cell for cell in cells if cell in fired],
-        own_ships=[cell for cell in cells if cell in own],
-    )
 
 
 def list_cells(cells: Iterable[Coordinate]) -> str:

@@ -2,7 +2,7 @@ from django import template
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from salvo.domain.posts.wording import describe_sinkings, describe_splash
+from salvo.domain.posts.forum import describe_sinkings, describe_splash
 from salvo.rules import list_cells
 
 register = template.Library()

@@ -6,12 +6,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from salvo.domain.board import left_ahead_by, own_ships, past_orders, saved_orders
+from salvo.domain.board import left_ahead_by, own_ships, past_orders
 from salvo.domain.charts import player_chart
 from salvo.domain.orders.allowed import (
     is_in_play,
     may_order,
     uses_orders_ahead,
+    warnings_for,
     why_no_orders_ahead,
 )
 from salvo.domain.position import Position
@@ -35,7 +36,7 @@ def board(
         position = Position.of(session)
         context |= _game_context(position, position.numbers[entry.pk])
     saved = context.get("saved")
-    context["typed"] = saved.typed if saved and not errors else typed
+    context["typed"] = saved.shots if saved and not errors else typed
     return render(request, "salvo/board.html", context, status=REFUSED if errors else 200)
 
 
@@ -60,7 +61,8 @@ def _game_context(position: Position, player: int) -> dict[str, Any]:
     }
     if in_play:
         context["missed_last"] = position.playing.misses_in_a_row(player) > 0
-        context["saved"] = saved_orders(position, player)
+        if saved := position.orders.get(player):
+            context |= {"saved": saved, "warnings": warnings_for(position, player, saved.cells)}
         context |= _ahead_context(position, player)
     else:
         context["standing"] = next(

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from common.errors import Refused
 from common.words import list_words
 from salvo.domain import deadlines, rounds, substitutes
 from salvo.domain.position import Position, Stale
@@ -28,7 +29,7 @@ from salvo.rules import QUIET_ROUNDS_FOR_DRAW
 from salvo.views.access import moderator_page
 from sessions_app.forms.lifecycle import MoveForm, ReasonForm
 from sessions_app.models import Session
-from sessions_app.views.access import View, refusal_page
+from sessions_app.views.access import View
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 
@@ -165,7 +166,7 @@ def declare_draw(request: HttpRequest, position: Position, host: User) -> HttpRe
 @_move_page
 def substitute(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     if reason := why_no_substitutes(position):
-        return refusal_page(request, reason, 409)
+        raise Refused(reason, status=409)
     session = position.session
     question = Question(
         _("Bring in a substitute"),

@@ -29,7 +29,7 @@ from salvo.forms import AheadForm, OrdersForm
 from salvo.rules import MAX_SHOTS, list_cells
 from salvo.views.board import board
 from sessions_app.models import Entry, Session
-from sessions_app.views.access import player_page, refusal_page
+from sessions_app.views.access import player_page
 from sessions_app.views.boards import board_url
 from sessions_app.views.confirming import REFUSED, get_or_post
 
@@ -51,11 +51,11 @@ def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
 @player_page
 def ahead(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse:
     if not session.is_locked:
-        return refusal_page(request, _("This game has not started."), 409)
+        raise Refused(_("This game has not started."), status=409)
     position = Position.of(session)
     player = position.numbers[entry.pk]
     if reason := why_no_orders_ahead(position, player):
-        return refusal_page(request, reason, 409)
+        raise Refused(reason, status=409)
     boxes = {box.number: box for box in AheadForm.edited_in(request.POST)}
     # A box is out of date if its round has opened since the page was loaded.
     late = [boxes.pop(number) for number in boxes.keys() - orders_ahead(position, player).keys()]

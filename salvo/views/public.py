@@ -1,20 +1,21 @@
 """What anyone may see: the chart, the results, each round, the feeds and, at last, the replay."""
 
 from datetime import datetime
-from functools import partial
 from itertools import groupby
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.cache import get_conditional_response, set_response_etag
+from django.utils import translation
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import conditional_page, require_safe
 
 from common.addresses import absolute_url
 from common.cache import BoundedCache
 from salvo.domain.charts import public_chart, revealed_chart
 from salvo.domain.position import Position
+from salvo.domain.posts.forum import Forum
+from salvo.domain.posts.picture import draw_round
 from salvo.domain.shots import shots_of, sinkings_in
 from salvo.domain.subscriptions import deadlines_calendar, rounds_feed
 from salvo.domain.summaries import (
@@ -27,7 +28,6 @@ from salvo.domain.summaries import (
 )
 from salvo.models import Publication
 from salvo.views.access import spectator_page
-from salvo.views.texts_to_copy import forum_of, in_each_style
 from sessions_app.domain.nights import result_shown_for
 from sessions_app.models import Session
 from sessions_app.views.access import public_page
@@ -84,14 +84,14 @@ def results(request: HttpRequest, session: Session) -> HttpResponse:
 @require_safe
 @spectator_page
 def round_page(request: HttpRequest, position: Position, number: int) -> HttpResponse:
-    publication, forum = _publication(position, number), forum_of(request, position)
-    report = report_of(position, number)
+    publication = _publication(position, number)
+    forum, report = Forum(position, absolute_url(request, "")), report_of(position, number)
     context = {
         "session": position.session,
         "report": report,
         "picture_url": forum.picture_url(report),
         "published_at": publication.created_at,
-        "versions": in_each_style(partial(forum.results, forum.report_of_round(number))),
+        "versions": forum.results_of_round(number),
         "previous": number - 1,
         "following": number + 1 if number < len(position.publications) else None,
     }
@@ -99,17 +99,18 @@ def round_page(request: HttpRequest, position: Position, number: int) -> HttpRes
 
 
 @require_safe
+@conditional_page
 @spectator_page
 def picture(request: HttpRequest, position: Position, number: int) -> HttpResponse:
-    publication, forum = _publication(position, number), forum_of(request, position)
-    png = _pictures.get(
-        (position.session.code, publication.pk, publication.created_at, position.session.language),
-        lambda: forum.picture(report_of(position, number)),
-    )
+    session, publication = position.session, _publication(position, number)
+    code, corrected = session.code, publication.attempt > 1
+    with translation.override(session.language):
+        png = _pictures.get(
+            (code, publication.pk, publication.created_at, session.language),
+            lambda: draw_round(position.bulletin(number), code, corrected=corrected),
+        )
     # Not for long, since an undo changes it.
-    response = HttpResponse(png, "image/png", headers={"Cache-Control": "public, max-age=60"})
-    set_response_etag(response)
-    return get_conditional_response(request, response["ETag"], response=response) or response
+    return HttpResponse(png, "image/png", headers={"Cache-Control": "public, max-age=60"})
 
 
 @require_safe

@@ -263,7 +263,7 @@ class Game(ABC):
         return ()
 
     def private_messages(self, session: Session) -> list[tuple[Entry, Callable[..., str]]]:
-        """Each entry in play, and what writes its message from a style, a link and a name."""
+        """Each entry in play, and what writes its message from a style and a link."""
         return []
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from fleets.coordinates import Coordinate
 from salvo.domain.position import Position
 from salvo.models import Orders
-from salvo.rules import MAX_SHOTS, Fault, IllegalOrders, check_orders, doubts_about, list_cells
+from salvo.rules import MAX_SHOTS, Fault, IllegalOrders, check_orders, list_cells
 from salvo.rules.options import ROUNDS_AHEAD, Resolves
 from sessions_app.domain.outcomes import ELIMINATED
 
@@ -62,27 +62,20 @@ def is_ready_to_publish(position: Position) -> bool:
 
 def warnings_for(position: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
     """What is legal about these orders but probably not meant."""
-    assert position.round is not None
-    return _warnings(position, player, cells, position.round.shots)
+    counts = {"count": len(cells), "allowed": shots_allowed(position)}
+    warnings = warnings_ahead(position, player, cells)
+    if len(cells) < counts["allowed"]:
+        warnings.insert(0, _("Only %(count)s of %(allowed)s shots used.") % counts)
+    return warnings
 
 
 def warnings_ahead(position: Position, player: int, cells: Sequence[Coordinate]) -> list[str]:
     """A later round's number of shots is not known yet, so no order for it is short."""
-    return _warnings(position, player, cells, len(cells))
-
-
-def _warnings(
-    position: Position, player: int, cells: Sequence[Coordinate], allowed: int
-) -> list[str]:
-    game, warnings = position.game, []
-    doubts = doubts_about(cells, allowed=allowed, fired=game.fired, own=game.cells_of(player))
-    if doubts.is_short:
-        counts = {"count": len(cells), "allowed": allowed}
-        warnings.append(_("Only %(count)s of %(allowed)s shots used.") % counts)
-    if used := list_cells(doubts.already_fired):
+    fired, own, warnings = position.game.fired, position.game.cells_of(player), []
+    if used := list_cells(cell for cell in cells if cell in fired):
         warnings.append(_("Already fired on: %(cells)s.") % {"cells": used})
-    if own := list_cells(doubts.own_ships):
-        warnings.append(_("Aimed at own ship: %(cells)s.") % {"cells": own})
+    if at_own := list_cells(cell for cell in cells if cell in own):
+        warnings.append(_("Aimed at own ship: %(cells)s.") % {"cells": at_own})
     return warnings
 
 

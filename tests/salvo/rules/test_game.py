@@ -12,12 +12,10 @@ from salvo.rules import (
     Ocean,
     Verdict,
     check_orders,
-    doubts_about,
     judge,
     may_declare_draw,
     random_shots,
 )
-from salvo.rules.orders import Doubts
 
 KEY = bytes(range(32))
 WATER = "O15"
@@ -63,12 +61,6 @@ class TestOrders:
     def test_off_the_grid_is_refused(self):
         with pytest.raises(IllegalOrders, match="A16 off the grid"):
             check_orders([parse_coordinate("A16", 20)], allowed=3, size=15)
-
-    def test_doubts(self):
-        known = {"allowed": 3, "fired": cells("D4"), "own": cells("A1 A2 A3")}
-        assert doubts_about(cells("E5 E6 E7"), **known) == Doubts(False, [], [])
-        doubts = doubts_about(cells("D4 A2"), **known)
-        assert doubts == Doubts(True, list(cells("D4")), list(cells("A2")))
 
 
 class TestShotsLandTogether:

@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils.html import strip_tags
 
 from calls.domain.playoffs import start_playoff
-from common.markup import STYLES
+from salvo.domain.position import Position
 from salvo.domain.posts.forum import Forum
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.announcement import announcement_text
@@ -90,8 +90,9 @@ def test_salvos_posts_give_the_reason_and_run_it_into_nothing(host, client):
     assert "Wrong orders. Its orders are frozen" in text_of(client.get(game.get_absolute_url()))
     successor = lifecycle.restart(game, host, "The ocean leaked")
     roster.lock(successor, host)
-    closing = Forum.of(fresh(game), "").closing("0", STYLES["text"])
-    opening = Forum.of(fresh(successor), "").latest_post().write(STYLES["text"])
+    closing = Forum(Position.of(fresh(game)), "").closing("0")
+    _label, versions = Forum(Position.of(fresh(successor)), "").latest_post()
+    opening = versions[-1]["parts"]["text"]
     assert "restarted. The ocean leaked" in closing
     assert "restarted. The ocean leaked" in opening
 

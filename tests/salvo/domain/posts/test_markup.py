@@ -10,12 +10,14 @@ from markdown_it import MarkdownIt
 
 from common.markup import STYLES
 from fleets.coordinates import Coordinate
-from salvo.domain.posts.wording import PostWriter
+from salvo.domain.position import Position
+from salvo.domain.posts.forum import Forum
 from salvo.domain.summaries import RoundReport, RoundStatus
 from salvo.rules import Game, Splash
 from salvo.rules.bulletin import Bulletin, PublicWave, bulletin_for
+from sessions_app.models import Session
 
-NEW_YORK = ZoneInfo("America/New_York")
+ROUND = "https://example.org/g/FALL/rounds/4"
 DUE = datetime(2026, 11, 2, 0, 0, tzinfo=UTC)
 D4, E5 = Coordinate(3, 3), Coordinate(4, 4)
 WAVE = PublicWave((Splash(D4, True, 3), Splash(E5, False, 1)), ("Cy",))
@@ -27,8 +29,8 @@ AWKWARD += ["- a", "1. a", "# a"]
 
 def write_results(report, style):
     title = report.bulletin.left[0] if report.ending else "Autumn"
-    writer = PostWriter(title, NEW_YORK, style)
-    return writer.results(report, "https://example.org/4/", "https://example.org/4.png")
+    session = Session(code="FALL", title=title, time_zone="America/New_York")
+    return Forum(Position(session, [], [], []), "https://example.org", style).results(report)
 
 
 def with_name(name):
@@ -41,19 +43,19 @@ def test_the_plain_post():
         "Round 4 results: Autumn\n\n"
         "Left the game: Di\n\n"
         "D4 hit x3, E5 miss\nEliminated: Cy\n\n"
-        "Chart of round 4: https://example.org/4.png\n\n"
+        f"Chart of round 4: {ROUND}.png\n\n"
         "Still afloat (2): Ada, Bo\n"
         "Round 5: 4 shots each, due Sunday 1 November 2026, 19:00 EST (Monday 00:00 UTC). "
         "Shots land one at a time, in the order in which you list them.\n\n"
-        "Full results: https://example.org/4/\n"
+        f"Full results: {ROUND}/\n"
     )
 
 
 @pytest.mark.parametrize(
     ("style", "hit", "image"),
     [
-        ("bbcode", "[b]D4 hit x3[/b], E5 miss", "[img]https://example.org/4.png[/img]"),
-        ("markdown", "**D4 hit x3**, E5 miss", "](https://example.org/4.png)"),
+        ("bbcode", "[b]D4 hit x3[/b], E5 miss", f"[img]{ROUND}.png[/img]"),
+        ("markdown", "**D4 hit x3**, E5 miss", f"]({ROUND}.png)"),
     ],
 )
 def test_marked_up_posts_show_the_picture_and_announce_the_next_round(style, hit, image):
