@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.dispatch import receiver
 
+from common.rows import read_rows
 from series.models import Series
 from sessions_app import codes
 from sessions_app.models import Session
@@ -41,7 +42,7 @@ class CacheKeys(NamedTuple):
 
 
 def find_series(typed: str) -> Series | None:
-    twins = list(Series.objects.raw(_SERIES, [codes.fold_code(typed)]))
+    twins = read_rows(Series, _SERIES, [codes.fold_code(typed)])
     return max(twins, key=lambda series: series.code == codes.normalize(typed), default=None)
 
 

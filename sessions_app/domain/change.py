@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from common.rows import read_rows
 from sessions_app.domain.events import Event, add_to_log
 from sessions_app.live.revision import raise_revision, revision_raised
 from sessions_app.models import Session
@@ -86,7 +87,7 @@ def _read_with_lock(pk: int) -> Session | None:
     # On PostgreSQL, NO KEY lets the outbox's worker add a row that refers to the session while a
     # change waits for that worker. A plain FOR UPDATE would deadlock there.
     lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    rows = Session.objects.raw(f"SELECT * FROM sessions_app_session WHERE id = %s{lock}", [pk])
+    rows = read_rows(Session, f"SELECT * FROM sessions_app_session WHERE id = %s{lock}", [pk])
     return next(iter(rows), None)
 
 

@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.models import Value
 from django.db.models.functions import Replace
 
+from common.rows import read_rows
 from sessions_app.models import Entry, Seat, Session
 
 # The triggers no longer protect a marked session, so its record must not be served.
@@ -118,7 +119,7 @@ class BeforeJoining(NamedTuple):
 
 def session_with(code: str, device: str = "") -> Session | None:
     """The session with exactly this code. Only its own `device` finds a try-out."""
-    return next(iter(Session.objects.raw(_SESSION, [code, device])), None)
+    return next(iter(read_rows(Session, _SESSION, [code, device])), None)
 
 
 def session_with_twin_of(folded_code: str) -> Session | None:
@@ -130,7 +131,7 @@ def session_with_twin_of(folded_code: str) -> Session | None:
 
 def entries_on_device(session: Session, device: str) -> list[Entry]:
     """The entries that the device plays in this session, the one that it took last first."""
-    entries = list(Entry.objects.raw(_HELD_ENTRIES, {"device": device, "session": session.pk}))
+    entries = read_rows(Entry, _HELD_ENTRIES, {"device": device, "session": session.pk})
     for entry in entries:
         entry.session = session
         seat = [vars(entry).pop("held_seat_id"), vars(entry).pop("rejoin_code")]
