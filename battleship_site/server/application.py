@@ -53,7 +53,7 @@ class Front:
 
     async def _serve_page(self, scope: Scope, receive: Receive, send: Send) -> None:
         if file := await self._files.find(scope):
-            await file.send_to(send)
+            await file.answer(scope, send)
             return
         try:
             async with self._bodies.whole_body(scope, receive) as body:
@@ -75,9 +75,9 @@ class Front:
         job = partial(wsgi.respond, self._django, scope, body)
         # A form that has arrived is acted on even if its sender has left: they expect it to count.
         if scope["method"] not in ("GET", "HEAD"):
-            await (await lane.run(page, job)).send_to(send)
+            await (await lane.run(page, job)).answer(scope, send)
         elif response := await lane.run_unless_client_leaves(page, job, receive):
-            await response.send_to(send)
+            await response.answer(scope, send)
 
     async def _feed_for(self, audience: Audience) -> Response:
         job = partial(self._render_feed, audience)

@@ -17,7 +17,7 @@ DIRECT_LINE = "battleship.direct_line"
 
 
 class DirectLine(Protocol):
-    """A way to answer a request with bytes that were encoded once for a whole crowd."""
+    """A way to answer a request with one write, of bytes that a whole crowd may share."""
 
     def write(self, response: bytes) -> bool:
         """Send a whole HTTP/1.1 response, without waiting. False if ASGI must be used instead."""
@@ -47,6 +47,14 @@ class Response:
             *(name + b": " + value for name, value in self.headers),
         ]
         return b"\r\n".join([*lines, b"", self.body])
+
+    async def answer(self, scope: Scope, send: Send) -> None:
+        """In one write, where the connection has a direct line."""
+        line: DirectLine | None = scope.get(DIRECT_LINE)
+        if line and line.write(self.encode()):
+            line.finish()
+        else:
+            await self.send_to(send)
 
     async def send_to(self, send: Send, *, ending: bool = True) -> None:
         await send({"type": "http.response.start", "status": self.status, "headers": self.headers})

@@ -1,6 +1,6 @@
 """Keeps the static files that never change, so that Django is asked for each only once.
 
-A new player fetches some twenty files for three pages, and a crowd of them arrives together.
+A new player fetches a dozen files for three pages, and a crowd of them arrives together.
 """
 
 import asyncio

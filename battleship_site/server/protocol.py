@@ -68,7 +68,7 @@ class _DirectLine:
 
     def write(self, response: bytes) -> bool:
         cycle = self._cycle
-        if not cycle.keep_alive or cycle.transport.is_closing():
+        if not cycle.keep_alive or cycle.flow.write_paused or cycle.transport.is_closing():
             return False
         cycle.response_started = True
         cycle.transport.write(response)

@@ -1,9 +1,10 @@
 """The front under gunicorn, with real sockets. Nothing is timed: see benchmarks/live for speed."""
 
+import re
 import select
 import signal
 from contextlib import closing
-from http.client import HTTPConnection
+from http.client import HTTPConnection, parse_headers
 
 import pytest
 
@@ -169,6 +170,22 @@ def test_a_poll_that_asks_to_close_its_connection_gets_its_answer_first(site, ga
         wait_for_held(site, 1)
         game.call("A1")
         assert history_in(connection.makefile().read()) == ["A1"]
+
+
+def test_requests_that_are_sent_at_once_are_answered_whole_and_in_order(site):
+    file = re.search(r'href="(/static/[^"]+)"', site.client().get("/").text)[1]
+    asked = [f"GET {file}", "HEAD /rules/", "GET /nowhere/", f"GET {file}", "GET /rules/"]
+    heads = [f"{line} HTTP/1.1\r\nHost: localhost\r\n" for line in asked]
+    requests = "\r\n".join([*heads[:-1], f"{heads[-1]}Connection: close\r\n\r\n"])
+    statuses, lengths = [], []
+    with half_send(site, requests.encode()) as connection, connection.makefile("rb") as replies:
+        for line in asked:
+            statuses.append(int(replies.readline().split()[1]))
+            length = int(parse_headers(replies)["Content-Length"])
+            lengths.append(0 if line.startswith("HEAD") else len(replies.read(length)))
+        assert replies.read() == b""
+    assert statuses == [200, 200, 404, 200, 200]
+    assert lengths[0] == lengths[3] > 0
 
 
 def test_headers_that_never_end_are_cut_off(site):
