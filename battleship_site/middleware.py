@@ -110,6 +110,17 @@ def log_actions(get_response: Handler) -> Handler:
     return middleware
 
 
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        # Django's debugging pages have their styles and scripts inline.
+        if not (settings.DEBUG and response.status_code in (404, 500)):
+            response.headers.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
+        return response
+
+    return middleware
+
+
 def uncached_by_default(get_response: Handler) -> Handler:
     """Nothing is kept by a browser or a proxy unless its view says that it may be."""
 

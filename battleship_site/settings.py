@@ -7,7 +7,6 @@ from pathlib import Path
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
 from battleship_site.config import data_folder, environment, release
@@ -62,21 +61,11 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 # Lets hosts send a game's news to plain http and to addresses on this machine's own network.
 PRIVATE_DESTINATIONS = _env.bool("BATTLESHIP_PRIVATE_DESTINATIONS", default=False)
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [NONE],
-        "script-src": [SELF],
-        "style-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "font-src": [SELF],
-        "media-src": [SELF],
-        "manifest-src": [SELF],
-        "connect-src": [SELF],
-        "form-action": [SELF],
-        "base-uri": [NONE],
-        "frame-ancestors": [NONE],
-    }
-}
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'; "
+    "script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
+    "media-src 'self'; manifest-src 'self'; connect-src 'self'"
+)
 
 # The application
 
@@ -102,7 +91,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "battleship_site.middleware.client_address",
     "battleship_site.middleware.log_actions",
-    "csp.middleware.CSPMiddleware",
+    "battleship_site.middleware.content_security_policy",
     "battleship_site.middleware.uncached_by_default",
     "django.middleware.security.SecurityMiddleware",
     "battleship_site.config.static_files.Middleware",
