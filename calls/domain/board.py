@@ -23,7 +23,6 @@ from sessions_app.models import Entry, Session
 
 @dataclass(frozen=True)
 class Damage:
-    fleet: Fleet
     sunk_ships: frozenset[str]
     last_result: str  # "hit", "miss" or "sunk". Empty before the first call.
     lives_left: int  # In the official game, the cells that have not been hit.
@@ -63,20 +62,36 @@ class Gunnery:
         return json.dumps({shot.cell: shot.points for shot in self.shots})
 
 
+def is_sealed(session: Session) -> bool:
+    """Whether its players have yet to see their own fleets."""
+    return session.sealed and not session.is_locked
+
+
+def is_over(position: Position) -> bool:
+    session = position.session
+    return session.is_closed or (session.is_locked and position.verdict is not None)
+
+
+def all_stand_alike(position: Position) -> bool:
+    """Whether every player has the same damage and fate, and no aim or score."""
+    history = position.history
+    return not (
+        position.format.fire or history.calls or history.status_changes or is_over(position)
+    )
+
+
 def damage_to(position: Position, entry: Entry) -> Damage | None:
     """None while the fleet is sealed."""
-    session = position.session
-    if session.sealed and not session.is_locked:
+    if is_sealed(position.session):
         return None
-    fleet = fleet_of(session, entry)
     if not (last := position.history.last):
-        return Damage(fleet, frozenset(), "", position.format.lives, False, [])
+        return Damage(frozenset(), "", position.format.lives, False, [])
+    fleet = fleet_of(position.session, entry)
     called = set(position.history.called)
     sunk = frozenset(ship.name for ship in fleet.ships if called.issuperset(ship.cells))
     struck = next((ship.name for ship in fleet.ships if last.coordinate in ship.cells), None)
     is_out = position.results.sunk_at(entry.pk) is not None
     return Damage(
-        fleet=fleet,
         sunk_ships=sunk,
         last_result="miss" if struck is None else "sunk" if struck in sunk else "hit",
         # A fleet that was spared has used all its lives, and goes at its next hit.
@@ -91,7 +106,7 @@ def fate_of(position: Position, entry: Entry) -> Fate:
     if session.is_locked and _is_decided_elsewhere(session):
         return replace(_in_the_night(session, entry), lasted=position.results.sunk_at(entry.pk))
     entrants = _entrants(session)
-    out_at = position.results.sunk_at(entry.pk) if session.is_locked else None
+    out_at = position.results.sunk_at(entry.pk) if position.history.calls else None
     if out_at is None or entry.pk in position.out_of_play:
         has_won = session.is_locked and position.winner == entry.pk
         lasted = len(position.history) if has_won else None

@@ -6,7 +6,8 @@ cookies and no user, so nothing personal can get into it.
 
 import gzip
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import partial, wraps
@@ -59,16 +60,11 @@ def shared_page(view: View) -> View:
 
 
 def shared_answer(request: HttpRequest, state: object, draw: Draw) -> HttpResponse:
-    """The page at this address, which is drawn again only when `state` has changed.
-
-    A signed-in host has a menu of their own, so gets a fresh page. So does a reader with a message.
-    """
-    if request.COOKIES.keys() & {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}:
+    """The page at this address, which is drawn again only when `state` has changed."""
+    if has_own_frame(request):
         return draw(request)
-    address, query = request.build_absolute_uri(request.path), _query_of(request)
-    key = (address, query, get_language(), "HX-Request" in request.headers)
-    cache = _variants if query else _pages
-    return _answer(request, cache.get(key, lambda: _build(request, draw), state))
+    cache = _variants if _query_of(request) else _pages
+    return _answer(request, cache.get(key_of(request), lambda: _build(request, draw), state))
 
 
 def shared_file(view: View) -> View:
@@ -85,6 +81,30 @@ def shared_file(view: View) -> View:
     return serve
 
 
+def has_own_frame(request: HttpRequest) -> bool:
+    """Whether the page may have a signed-in host's menu, or a message, and so cannot be shared."""
+    return bool(request.COOKIES.keys() & {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name})
+
+
+def key_of(request: HttpRequest) -> tuple[object, ...]:
+    """All that a shared page may know of who asks for it."""
+    address = request.build_absolute_uri(request.path)
+    return address, _query_of(request), get_language(), "HX-Request" in request.headers
+
+
+@contextmanager
+def as_nobody(request: HttpRequest) -> Iterator[HttpRequest]:
+    """The request without its cookies and user, from which to draw what will be shared."""
+    anonymous = copy(request)
+    anonymous.COOKIES, anonymous.user = {}, AnonymousUser()
+    anonymous.META = {k: v for k, v in request.META.items() if "COOKIE" not in k}
+    anonymous.META["QUERY_STRING"] = query = _query_of(request)
+    anonymous.GET = QueryDict(query)
+    vars(anonymous).pop("headers", None)
+    yield anonymous
+    assert "CSRF_COOKIE" not in anonymous.META, "A form's token cannot be shared."
+
+
 def _state_of(session: Session) -> list[tuple[object, ...]]:
     """Every event raises `dashboard_revision`. Results also tell of the night's other games."""
     return [
@@ -98,14 +118,8 @@ def _query_of(request: HttpRequest) -> str:
 
 
 def _build(request: HttpRequest, draw: Draw) -> _Page:
-    anonymous = copy(request)
-    anonymous.COOKIES, anonymous.user = {}, AnonymousUser()
-    anonymous.META = {k: v for k, v in request.META.items() if "COOKIE" not in k}
-    anonymous.META["QUERY_STRING"] = query = _query_of(request)
-    anonymous.GET = QueryDict(query)
-    vars(anonymous).pop("headers", None)
-    response = draw(anonymous)
-    assert "CSRF_COOKIE" not in anonymous.META, "A page with a form cannot be shared."
+    with as_nobody(request) as anonymous:
+        response = draw(anonymous)
     content = response.content
     return _Page(response.status_code, dict(response.items()), content, gzip.compress(content, 6))
 

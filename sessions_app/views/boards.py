@@ -13,7 +13,7 @@ from sessions_app.domain import devices, names, outcomes, roster
 from sessions_app.domain.outcomes import change_in_force
 from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.forms.roster import RenameForm
-from sessions_app.models import Entry, Session, StatusChange
+from sessions_app.models import Entry, Seat, Session, StatusChange
 from sessions_app.views.access import is_htmx, player_page, remembers_device
 from sessions_app.views.confirming import Question, ask_if_same_person, confirm, get_or_post, posted
 
@@ -112,11 +112,32 @@ def seat_context(request: HttpRequest, session: Session, entry: Entry) -> dict[s
     return {
         "session": session,
         "entry": entry,
-        "player": str(entry.pk),  # A template takes far longer to write a number than text.
         "status_change": change,
         "other_players": entry.others_on_device,
+        **seat_words(request, session, entry),
+    }
+
+
+def seat_words(request: HttpRequest, session: Session, entry: Entry) -> dict[str, str]:
+    """The part of that context which differs between any two players."""
+    return {
+        "player": str(entry.pk),
+        "rejoin_code": entry.seat.grouped_rejoin_code,
         "follow": _address_to_follow(request, session, entry),
     }
+
+
+def has_ordinary_seat(session: Session, entry: Entry) -> bool:
+    """Whether those two templates have no more to tell this player than they have for `nobody`."""
+    is_shared = entry.played_by or entry.others_on_device or entry.device_count > 1
+    return not is_shared and (entry.opened_board or session.is_locked)
+
+
+def nobody(session: Session) -> Entry:
+    """Stands for every player with an ordinary seat, while a blank of their boards is drawn."""
+    entry = Entry(pk=0, session=session, seat=Seat(pk=0), opened_board=True)
+    entry.device_count = 1
+    return entry
 
 
 def _address_to_follow(request: HttpRequest, session: Session, entry: Entry) -> str:

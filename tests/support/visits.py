@@ -57,6 +57,15 @@ def words_of(response):
     return html.unescape(response.text)
 
 
+def owner_of(board):
+    return html.unescape(re.search(r"<h1><bdi>(.*?)</bdi>", board.text)[1])
+
+
+def followed_by(board):
+    """The address at which a board moves on to the next game."""
+    return html.unescape(re.search(r'data-follow="([^"]*)"', board.text)[1])
+
+
 def hidden_fields(response):
     """What a page's forms would send besides what is typed, but for the CSRF token."""
     found = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.text)

@@ -8,7 +8,16 @@ from sessions_app.domain import lifecycle, roster
 from tests.support.games import fresh, phone_of
 from tests.support.radio import disqualify, entry_of, overlapping_radio, radio, sink_together
 from tests.support.salvo import open_salvo
-from tests.support.visits import assert_refused, feed_state, send, unchanged, visit, words_of
+from tests.support.visits import (
+    assert_refused,
+    feed_state,
+    followed_by,
+    owner_of,
+    send,
+    unchanged,
+    visit,
+    words_of,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -134,7 +143,7 @@ class TestASharedPhone:
             url = send(client, session, f"seat/{entry.seat.links.get().token}").url
         assert "Switch to <bdi>Ann</bdi>" in client.get(url).text
         renamed = send(client, session, "rename", name="Anne", player=ann.pk)
-        assert client.get(renamed.url).context["entry"].name == "Anne"
+        assert owner_of(client.get(renamed.url)) == "Anne"
 
     def test_an_address_that_names_nobody_offers_both_boards(self, client, host):
         session = radio(host, (), locked=False)
@@ -148,15 +157,13 @@ class TestASharedPhone:
         assert page.count("Open the board of") == 2
         with unchanged(session):
             send(client, session, "withdraw")
-        assert client.get(send(client, session, links[0]).url).context["entry"].name == "Ann"
+        assert owner_of(client.get(send(client, session, links[0]).url)) == "Ann"
 
     def test_a_board_never_follows_a_restart_to_somebody_elses(self, host):
         session, phone = disqualify(radio(host), "Ada"), phone_of("Ada")
         restart = lifecycle.restart(session, host, "Static.", reopen=True)
         send(phone, restart, "join", name="Kid")
-        follow = (
-            visit(phone, session, "board").context["follow"].replace(session.code, restart.code)
-        )
+        follow = followed_by(visit(phone, session, "board")).replace(session.code, restart.code)
         assert phone.get(follow).url == restart.get_absolute_url()
 
     def test_the_second_to_join_a_rematch_is_not_given_the_first_ones_board(self, host):
@@ -178,7 +185,7 @@ class TestASharedPhone:
         assert "Join as <bdi>Kid</bdi>" in page.text
 
         send(phone, rematch, "join", name="Ada")
-        assert phone.get(rematch.get_absolute_url()).context["form"].initial["name"] == "Kid"
+        assert 'name="name" value="Kid"' in phone.get(rematch.get_absolute_url()).text
         send(phone, rematch, "join", name="Kid", second_player="true")
         for name in ("Ada", "Kid"):
             assert code_of(rematch, name) == code_of(session, name)
@@ -205,8 +212,9 @@ class TestAPhoneThatIsGivenToAFriend:
         send(client, rematch, "join", name="Ada")
         assert code_of(rematch) == code_of(lobby)
         for device, name in ((client, "Ada"), (phone_of("Ada"), "Fay")):
-            board = visit(device, rematch, "board").context
-            assert (board["entry"].name, board["other_players"]) == (name, [])
+            board = visit(device, rematch, "board")
+            assert owner_of(board) == name
+            assert "Switch to" not in board.text
 
     def test_nor_when_the_owner_is_first_to_join_a_later_game(self, client, host, lobby, rematch):
         lifecycle.cancel(rematch, host, "Again.")

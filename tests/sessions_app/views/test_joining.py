@@ -1,5 +1,6 @@
 """Joining, leaving and the lock (R3, R4)."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -23,6 +24,7 @@ from tests.support.visits import (
     feed_state,
     hidden_fields,
     look,
+    owner_of,
     record_of,
     send,
     unchanged,
@@ -78,7 +80,7 @@ def test_a_seated_device_always_comes_back_to_its_fleet(host, locked):
         for name in ["Ada", "Somebody else", "Ben"]:
             assert send(phone, session, "join", name=name).url == session.board_url
         assert phone.get("/", {"code": session.code}).url == session.board_url
-    assert visit(phone, session, "board").context["entry"].name == "Ada"
+    assert owner_of(visit(phone, session, "board")) == "Ada"
 
 
 @pytest.mark.parametrize(
@@ -172,9 +174,9 @@ def test_a_second_player_on_a_device_needs_the_hosts_leave(host, allowed, names)
     for _ in range(2):
         response = send(phone, session, "join", name="Kid", second_player="true")
     assert names_on(session) == names
-    assert phone.get(response.url).context["entry"].name == names[-1]
+    assert owner_of(phone.get(response.url)) == names[-1]
     first = visit(phone, session, "board", player=entry_of(session, "Ada").pk)
-    assert [other.name for other in first.context["other_players"]] == names[1:]
+    assert re.findall("Switch to <bdi>(.*?)<", first.text) == names[1:]
 
 
 def test_the_join_form_remembers_last_weeks_name(host, lobby):

@@ -12,9 +12,11 @@ from tests.support.visits import (
     act,
     assert_refused,
     feed_state,
+    followed_by,
     hidden_fields,
     look,
     make_move,
+    owner_of,
     record_of,
     send,
     unchanged,
@@ -183,7 +185,7 @@ def test_a_restart_carries_all_but_the_disqualified_to_new_fleets(
     assert record_of(successor)["calls"] == []
 
     assert feed_state(session)["successor"] == {"code": successor.code, "origin": "restart"}
-    assert visit(phone_of("Ada"), successor, "board").context["entry"].name == "Ada"
+    assert owner_of(visit(phone_of("Ada"), successor, "board")) == "Ada"
     assert visit(phone_of("Cy"), successor, "board").url == successor.get_absolute_url()
     latecomer = send(phone_of("Dee"), successor, "join", name="Dee")
     assert latecomer.status_code == (302 if reopen else 422)
@@ -213,7 +215,7 @@ def test_a_practice_rematch_brings_its_computers(host):
 
 def test_a_board_stays_behind_only_when_opened_to_look_back(host):
     def follows(session):
-        return visit(phone_of("Ada"), session, "board", stay="").context["follow"]
+        return followed_by(visit(phone_of("Ada"), session, "board", stay=""))
 
     session = radio(host)
     assert follows(session) == f"{session.board_url}?seat={session.entries.first().seat_id}"
@@ -224,9 +226,9 @@ def test_a_board_stays_behind_only_when_opened_to_look_back(host):
 def test_two_players_on_one_device_each_follow_to_their_own_board(host):
     session, phone = radio(host, ["Ada"], locked=False, shared_devices=True), phone_of("Ada")
     second_board = send(phone, session, "join", name="Kid", second_player="true").url
-    follow = phone.get(second_board).context["follow"]
+    follow = followed_by(phone.get(second_board))
     roster.lock(session, host)
     successor = lifecycle.restart(session, host, "Interference.")
     board = phone.get(follow.replace(session.code, successor.code), follow=True)
-    assert board.context["entry"].name == "Kid"
+    assert owner_of(board) == "Kid"
     assert successor.crowd == 2

@@ -17,6 +17,7 @@ from tests.support.visits import (
     assert_refused,
     feed_state,
     look,
+    owner_of,
     send,
     unchanged,
     visit,
@@ -33,7 +34,7 @@ def session(host):
 
 def seated_as(client, session):
     response = visit(client, session, "board")
-    return response.context["entry"].name if response.status_code == 200 else None
+    return owner_of(response) if response.status_code == 200 else None
 
 
 def rejoin_code(session, name):
