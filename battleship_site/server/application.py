@@ -12,6 +12,7 @@ from battleship_site.server.lanes import Lane, Page, Work, page_of, work_of
 from battleship_site.server.longpoll.feed import HeldFeed, Timings
 from battleship_site.server.longpoll.polls import Audience, recognise_poll
 from battleship_site.server.longpoll.watcher import ReadRevisions
+from sessions_app.codes import TRYOUT_PREFIX
 
 _USUAL_TIMINGS = Timings()
 
@@ -30,7 +31,7 @@ class Front:
         timings: Timings = _USUAL_TIMINGS,
     ) -> None:
         self._django = django
-        self._lanes = {work: Lane(work.name.lower(), work.threads) for work in Work}
+        self._lanes = {work: Lane(work) for work in Work}
         self._render_feed = render_feed
         self.feed = HeldFeed(self._feed_for, read_revisions, capacity=capacity, timings=timings)
         self._files = KeptFiles(self._respond)
@@ -81,7 +82,9 @@ class Front:
 
     async def _feed_for(self, audience: Audience) -> Response:
         job = partial(self._render_feed, audience)
-        return await self._lanes[Work.FEED].run(Page(audience.code, "live"), job)
+        # A try-out's feed has one reader, so it waits with the pages and holds up no crowd's.
+        work = Work.PUBLIC_PAGES if audience.code.startswith(TRYOUT_PREFIX) else Work.FEED
+        return await self._lanes[work].run(Page(audience.code, "live"), job)
 
     async def _respond(self, scope: Scope, refusal: int | None = None) -> Response:
         job = partial(wsgi.respond, self._django, scope, b"", refusal)

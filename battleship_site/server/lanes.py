@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from battleship_site.server.asgi_messages import Receive, Response, Scope, client_leaves
+from common.right_of_way import give_way
 
 _HOSTS_SECTIONS = ("organize", "series", "admin")
 _SECTIONS_WITH_CODES = ("g", "s", "organize", "series")
@@ -34,6 +35,11 @@ class Work(Enum):
     def __init__(self, description: str, threads: int) -> None:
         self.threads = threads
 
+    @property
+    def gives_way(self) -> bool:
+        """To a call, which itself needs the other two lanes."""
+        return self not in (Work.FEED, Work.HOSTS_ACTIONS)
+
 
 class Page(NamedTuple):
     """For /g/ABCD/results/ the game is "ABCD" and the name is "results"."""
@@ -55,9 +61,9 @@ class Lane:
     Results, a board in that game or any other starts at once.
     """
 
-    def __init__(self, name: str, threads: int) -> None:
-        self._size = threads
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
+    def __init__(self, work: Work) -> None:
+        self._size, self._gives_way = work.threads, work.gives_way
+        self._threads = ThreadPoolExecutor(work.threads, thread_name_prefix=work.name.lower())
         self._queues: dict[Page, OrderedDict[_Request, None]] = {}
         self._running: set[Page] = set()
 
@@ -92,8 +98,13 @@ class Lane:
 
     def _start(self, page: Page, request: _Request) -> None:
         self._running.add(page)
-        running = asyncio.get_running_loop().run_in_executor(self._threads, request.job)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, self._do, request.job)
         running.add_done_callback(partial(self._finish, page, request.result))
+
+    def _do(self, job: _Job) -> Response:
+        if self._gives_way:
+            give_way()
+        return job()
 
     def _finish(
         self, page: Page, result: asyncio.Future[Response], ran: asyncio.Future[Response]

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from common.right_of_way import right_of_way
 from tests.support.front import FakeSite, in_event_loop, until
 
 CALL = ("/organize/CALM/call/", "POST", b"coordinate=E4")
@@ -96,3 +97,23 @@ async def test_a_form_counts_even_if_its_sender_has_left():
     site.gate.set()
     await asyncio.gather(*posts)
     assert len(site.page_calls) == 3
+
+
+@in_event_loop
+async def test_while_a_call_is_on_its_way_only_hosts_actions_and_crowds_feeds_start(monkeypatch):
+    monkeypatch.setattr("common.right_of_way.LONGEST_WAIT_SECONDS", 30)
+    site = FakeSite()
+    site.revisions["0TRYOUT"] = 1
+    with right_of_way():
+        waiting = [start(site, *each) for each in (DASHBOARD, BOARD, JOIN)]
+        waiting.append(site.poll(0, code="0TRYOUT"))
+        assert (await start(site, *CALL)).status == (await site.poll(0)).status == 200
+        assert paths_called(site) == [CALL[0]]
+        assert [audience.code for audience in site.feed_calls] == ["GAME"]
+    assert {reply.status for reply in await asyncio.gather(*waiting)} == {200}
+
+
+@in_event_loop
+async def test_a_page_gives_way_only_for_so_long():
+    with right_of_way():
+        assert (await start(FakeSite(), *BOARD)).status == 200
