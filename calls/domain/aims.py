@@ -59,7 +59,7 @@ def set_aim(
     """
     cell = _read_cell(text)
     locked_roster(session)
-    with changing(session) as session:
+    with changing(session, few_rows=True) as session:
         _require_firing(session)
         held = aim_of(entry)
         if order is None:

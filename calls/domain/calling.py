@@ -49,7 +49,7 @@ def moving(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
     locked_roster(session)
     with (
         nullcontext() if session.practice else right_of_way(),
-        changing(session, even_closed=even_closed) as session,
+        changing(session, even_closed=even_closed, few_rows=True) as session,
     ):
         yield session
 

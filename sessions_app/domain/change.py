@@ -16,8 +16,13 @@ from sessions_app.models import Session
 
 
 @contextmanager
-def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session]:
-    """Lock the session's row and yield a fresh copy, which is saved at the end."""
+def changing(
+    session: Session, *, even_closed: bool = False, few_rows: bool = False
+) -> Iterator[Session]:
+    """Lock the session's row and yield a fresh copy, which is saved at the end.
+
+    A change that writes `few_rows`, whatever the roster, is spared `forget_plans`.
+    """
     with transaction.atomic():
         fresh = _read_with_lock(session.pk)
         if fresh is None:
@@ -38,7 +43,8 @@ def changing(session: Session, *, even_closed: bool = False) -> Iterator[Session
             )
         after = _columns_of(fresh)
         fresh.save(update_fields=[name for name in after if after[name] != before[name]])
-        forget_plans()
+        if not few_rows:
+            forget_plans()
 
 
 def emit(

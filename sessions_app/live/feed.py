@@ -20,6 +20,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from common.cache import BoundedCache
+from common.rows import read_rows
 from common.snapshot import snapshot
 from sessions_app.domain.interruptions import status_news
 from sessions_app.models import Session
@@ -29,6 +30,14 @@ _FETCHES_A_SECOND = 250
 # Compressed. With its headers, an answer then stays under 2 kB.
 _MOST_BYTES = 1550
 _LETTERS_OF_A_CUT_NOTICE = 40
+# Every phone waits for the feed, so one query reads the session and looks into these tables.
+_USUALLY_EMPTY = ("sessions_app_outcome", "sessions_app_notice", "sessions_app_statuschange")
+_SESSION = "SELECT *, {} FROM sessions_app_session session WHERE code = %s".format(
+    ", ".join(
+        f"EXISTS (SELECT 1 FROM {table} WHERE session_id = session.id) AS {table}"
+        for table in _USUALLY_EMPTY
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,8 @@ def feed_for(code: str, epoch: str, revision: int) -> Feed:
 
 def _present_feed(code: str) -> Feed:
     with snapshot():
-        session = Session.objects.get(code=code)
+        [session] = read_rows(Session, _SESSION, [code])
+        session.empty_tables = [table for table in _USUALLY_EMPTY if not getattr(session, table)]
         for html in _wordings(session):
             if len(gzipped := gzip.compress(html.encode(), mtime=0)) <= _MOST_BYTES:
                 break

@@ -144,6 +144,8 @@ class Session(Hosted):
     # Not a column. While a caller is changing this session, it has the values that `revision`
     # and `dashboard_revision` take if an event raises them.
     counters_after_change: tuple[int, int] | None = None
+    # Not a column. Inside a snapshot, tables that are known to have no row of this session.
+    empty_tables: Sequence[str] = ()
 
     template_folder = "sessions"
     objects = SessionQuerySet.as_manager()
@@ -241,6 +243,8 @@ class Session(Hosted):
 
     def has_rows_in(self, table: LiteralString) -> bool:
         """For tables that are usually empty. Without it, a board in play took 5.9 ms, not 5.2."""
+        if table in self.empty_tables:
+            return False
         with connections[self._state.db or "default"].cursor() as cursor:
             cursor.execute(f"SELECT 1 FROM {table} WHERE session_id = %s LIMIT 1", [self.pk])
             return cursor.fetchone() is not None
