@@ -5,16 +5,16 @@ So one that has stopped being true is never sent. Its words hold only what is pu
 reader's own orders are missing.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import ClassVar
+from functools import partial
 
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from common.times import format_time, latest_believable
 from outbox.domain import reminders
@@ -27,124 +27,32 @@ from sessions_app.models import LogEntry, Outcome, Session, games
 
 
 @dataclass(frozen=True)
-class Notification(ABC):
+class Notification:
     session: Session
+    name: str
     at: datetime  # When it happened, or fell due.
     late_at: datetime
-
+    # Given some seats' ids: those of them that it is for, each with the page that it opens.
+    pages: Callable[[Collection[int]], dict[int, str]]
+    words: StrOrPromise  # They may name the next two.
+    round: int = 0
+    time: datetime | None = None
+    outcome: LogEntry | None = None  # Its sentence follows the words.
     # A reminder is of something to come. The others are news, which is only for those who had
     # subscribed when it happened.
-    is_reminder: ClassVar[bool] = False
+    is_reminder: bool = False
 
     @property
     def event_id(self) -> str:
         """A start or deadline that has moved gives another id, and so another reminder."""
         return f"{self.session.code}_{self.name}_{self.at.timestamp():.0f}"
 
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @abstractmethod
-    def sentence(self, zone: tzinfo) -> str: ...
-
-    @abstractmethod
-    def pages(self, seat_ids: Collection[int]) -> dict[int, str]:
-        """Those of these seats that it is for, each with the page that it opens."""
-
-    def _players(self, seat_ids: Collection[int]) -> dict[int, int]:
-        return seats.entries_played_from(self.session, seat_ids)
-
-    def _regulars(self, seat_ids: Collection[int]) -> dict[int, str]:
-        """Those who have played in the game's series, and could still join this game."""
-        if not self.session.takes_registrations:
-            return {}
-        others, played = self.session.sibling_ids(), seats.games_of(seat_ids)
-        joined = {seat for seat, game in played if game == self.session.pk}
-        regulars = {seat for seat, game in played if game in others} - joined
-        return dict.fromkeys(regulars, self.session.get_absolute_url())
-
-
-class GameOpen(Notification):
-    name = "open"
-
     def sentence(self, zone: tzinfo) -> str:
-        if start := self.session.starts_at:
-            sentence = _("The next game is open to join. It starts on %(time)s.")
-            return sentence % {"time": format_time(start, zone)}
-        return _("The next game is open to join.")
-
-    def pages(self, seat_ids: Collection[int]) -> dict[int, str]:
-        return self._regulars(seat_ids)
-
-
-class StartingSoon(Notification):
-    name = "start"
-    is_reminder = True
-
-    def sentence(self, zone: tzinfo) -> str:
-        sentence = _("The game starts within ten minutes: %(time)s.")
-        return sentence % {"time": format_time(self.late_at, zone)}
-
-    def pages(self, seat_ids: Collection[int]) -> dict[int, str]:
-        boards = dict.fromkeys(self._players(seat_ids), self.session.board_url)
-        return self._regulars(seat_ids) | boards
-
-
-@dataclass(frozen=True)
-class RoundPublished(Notification):
-    round: int
-    attempt: int
-
-    @property
-    def name(self) -> str:
-        return f"round{self.round}.{self.attempt}"
-
-    def sentence(self, zone: tzinfo) -> str:
-        return _("Round %(round)s is published. See what it did.") % {"round": self.round}
-
-    def pages(self, seat_ids: Collection[int]) -> dict[int, str]:
-        """Those who went out before this round hear no more until the game is over."""
-        session = self.session
-        sunk = session.game.eliminated(session)
-        gone = {*out_of_play(session), *(entry for entry in sunk if sunk[entry] < self.round)}
-        players = self._players(seat_ids)
-        return {seat: session.board_url for seat in players if players[seat] not in gone}
-
-
-@dataclass(frozen=True)
-class OrdersMissing(Notification):
-    round: int
-
-    is_reminder = True
-
-    @property
-    def name(self) -> str:
-        return f"orders{self.round}"
-
-    def sentence(self, zone: tzinfo) -> str:
-        sentence = _("Your orders for round %(round)s are missing. They are due %(time)s.")
-        return sentence % {"round": self.round, "time": format_time(self.late_at, zone)}
-
-    def pages(self, seat_ids: Collection[int]) -> dict[int, str]:
-        missing, players = self.session.game.missing_orders(self.session), self._players(seat_ids)
-        return {seat: self.session.board_url for seat in players if players[seat] in missing}
-
-
-@dataclass(frozen=True)
-class GameOver(Notification):
-    outcome: LogEntry
-
-    @property
-    def name(self) -> str:
-        return f"over{self.outcome.pk}"
-
-    def sentence(self, zone: tzinfo) -> str:
-        return f"{_('The game is over.')} {sentence_of(self.outcome)}"
-
-    def pages(self, seat_ids: Collection[int]) -> dict[int, str]:
-        results = reverse("sessions:results", args=[self.session.code])
-        return dict.fromkeys(self._players(seat_ids), results)
+        said = self.words % {
+            "round": self.round,
+            "time": self.time and format_time(self.time, zone),
+        }
+        return f"{said} {sentence_of(self.outcome)}" if self.outcome else said
 
 
 def may_come(session: Session) -> bool:
@@ -182,19 +90,29 @@ def _openings(running: QuerySet[Session], now: datetime) -> Iterator[Notificatio
     for session in new.filter(origin=""):
         if session.takes_registrations:
             # A host may open a game whose time has come already.
-            ends = (session.starts_at, session.registration_deadline)
-            ahead = [end for end in ends if end and end > session.created_at]
-            late_at = min([session.created_at + timing.NEWS_LASTS, *ahead])
-            yield GameOpen(session, session.created_at, late_at)
+            opened, ends = session.created_at, (session.starts_at, session.registration_deadline)
+            ahead = [end for end in ends if end and end > opened]
+            late_at = min([opened + timing.NEWS_LASTS, *ahead])
+            words, pages = _("The next game is open to join."), partial(_regulars, session)
+            if start := session.starts_at:
+                words = _("The next game is open to join. It starts on %(time)s.")
+            yield Notification(session, "open", opened, late_at, pages, words, time=start)
 
 
 def _reminders(running: QuerySet[Session]) -> Iterator[Notification]:
     for each in reminders.timely(running, timing.NOTIFY_BEFORE_START):
-        session = each.session
-        if each.round:
-            yield OrdersMissing(session, each.due_from, each.moment, each.round)
+        session, number, at = each.session, each.round, each.moment
+        if number:
+            name, pages = f"orders{number}", partial(_without_orders, session)
+            words = _("Your orders for round %(round)s are missing. They are due %(time)s.")
         elif session.mode not in _modes_with_rounds() and not session.game.position(session):
-            yield StartingSoon(session, each.due_from, each.moment)
+            name, pages = "start", partial(_players_and_regulars, session)
+            words = _("The game starts within ten minutes: %(time)s.")
+        else:
+            continue
+        yield Notification(
+            session, name, each.due_from, at, pages, words, number, at, is_reminder=True
+        )
 
 
 def _results(sessions: QuerySet[Session], now: datetime) -> Iterator[Notification]:
@@ -211,11 +129,51 @@ def _results(sessions: QuerySet[Session], now: datetime) -> Iterator[Notificatio
     for session, row in outcomes.items():
         if row.data and row.data["kind"] != Outcome.Kind.REOPENED:
             rounds.pop(session, None)
-            yield GameOver(session, row.created_at, row.created_at + timing.NEWS_LASTS, row)
+            name, late_at = f"over{row.pk}", row.created_at + timing.NEWS_LASTS
+            words, pages = _("The game is over."), partial(_to_results, session)
+            yield Notification(session, name, row.created_at, late_at, pages, words, outcome=row)
     for session, row in rounds.items():
         if row.data and row.action == "round_published":
             late_at = row.created_at + timing.NEWS_LASTS
             if deadline := row.data["next_deadline"]:
                 late_at = min(late_at, datetime.fromisoformat(deadline))
-            number, attempt = row.data["round"], row.data["attempt"]
-            yield RoundPublished(session, row.created_at, late_at, number, attempt)
+            number = row.data["round"]
+            name, pages = (
+                f"round{number}.{row.data['attempt']}",
+                partial(_in_round, session, number),
+            )
+            words = _("Round %(round)s is published. See what it did.")
+            yield Notification(session, name, row.created_at, late_at, pages, words, number)
+
+
+def _regulars(session: Session, seat_ids: Collection[int]) -> dict[int, str]:
+    """Those who have played in the game's series, and could still join this game."""
+    if not session.takes_registrations:
+        return {}
+    others, played = session.sibling_ids(), seats.games_of(seat_ids)
+    joined = {seat for seat, game in played if game == session.pk}
+    regulars = {seat for seat, game in played if game in others} - joined
+    return dict.fromkeys(regulars, session.get_absolute_url())
+
+
+def _players_and_regulars(session: Session, seat_ids: Collection[int]) -> dict[int, str]:
+    boards = dict.fromkeys(seats.entries_played_from(session, seat_ids), session.board_url)
+    return _regulars(session, seat_ids) | boards
+
+
+def _in_round(session: Session, number: int, seat_ids: Collection[int]) -> dict[int, str]:
+    """Those who went out before this round hear no more until the game is over."""
+    sunk, players = session.game.eliminated(session), seats.entries_played_from(session, seat_ids)
+    gone = {*out_of_play(session), *(entry for entry in sunk if sunk[entry] < number)}
+    return {seat: session.board_url for seat in players if players[seat] not in gone}
+
+
+def _without_orders(session: Session, seat_ids: Collection[int]) -> dict[int, str]:
+    missing = session.game.missing_orders(session)
+    players = seats.entries_played_from(session, seat_ids)
+    return {seat: session.board_url for seat in players if players[seat] in missing}
+
+
+def _to_results(session: Session, seat_ids: Collection[int]) -> dict[int, str]:
+    results = reverse("sessions:results", args=[session.code])
+    return dict.fromkeys(seats.entries_played_from(session, seat_ids), results)
