@@ -5,8 +5,6 @@ from pathlib import Path
 
 from battleship_site.cli import startup
 from battleship_site.config.environment import SetupProblem
-from battleship_site.install import passenger, server
-from battleship_site.install.machine import Machine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from battleship_site.install import passenger, server
+    from battleship_site.install.machine import Machine
+
     try:
         if arguments.place == "server":
             server.install(arguments.url, Machine(), dry_run=arguments.dry_run)

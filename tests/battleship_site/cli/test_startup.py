@@ -110,3 +110,9 @@ def test_a_database_made_by_any_command_is_private(make_server):
     site.data_dir.mkdir(mode=0o755)
     assert site.run("manage", "migrate", "sessions").returncode == 0
     assert (site.data_dir / "battleship.sqlite3").stat().st_mode & 0o077 == 0
+
+
+def test_the_command_starts_without_the_modules_that_windows_lacks():
+    code = "import sys; sys.modules.update(fcntl=None, pwd=None); import battleship_site.__main__"
+    done = subprocess.run([sys.executable, "-c", code, "verify", "--help"], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
