@@ -4,23 +4,32 @@ import logging
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
+from django.contrib.sessions.models import Session as SignIn
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Max
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
-from accounts.models import User
-from battleship_site.backups import databases, interrupting, revocations, saving, seal
-from battleship_site.config import database_in_use
+from accounts.models import Invitation, User
+from battleship_site.backups import databases, revocations, saving, seal
+from battleship_site.config import data_folder
 from battleship_site.config.logs import first_line
+from outbox.models import PUSH, Delivery
+from series.models import Series
 from sessions_app.domain import tryouts
-from sessions_app.models import LogEntry, Session, triggers
+from sessions_app.domain.autopilot import Halt, hand_back
+from sessions_app.domain.change import changing, emit
+from sessions_app.domain.interruptions import Restored
+from sessions_app.domain.lifecycle import pause_in_change
+from sessions_app.models import LogEntry, Notice, Pairing, Session, triggers
+from sessions_app.models.hosted import new_epoch
 
 _UNREADABLE = (DatabaseError, sqlite3.DatabaseError, seal.BadBackup)
 _log = logging.getLogger("battleship.backup")
@@ -91,8 +100,8 @@ def interrupt(draft: Path, made_at: datetime | None, kept: Path | None) -> bool:
         tryouts.discard(Session.objects.tryouts())
         revealed = _carry_revocations() if has_replaced else None
         with transaction.atomic():
-            interrupting.void_ways_in()
-            interrupting.stop_games(went_back_to, revealed or ())
+            _void_ways_in()
+            stop_games(went_back_to, revealed or ())
     return revealed is not None
 
 
@@ -119,8 +128,45 @@ def replace_with(draft: Path) -> str | None:
             triggers.remove(connection)
             databases.copy_rows(apps, source, connection)
             triggers.install(connection)
-    database_in_use.remember()
+    data_folder.remember_database()
     return kept_in
+
+
+def stop_games(went_back_to: datetime, revealed: Collection[int]) -> None:
+    """`revealed` has the ids of the sessions whose fleets have been shown since the backup."""
+    # Revisions that pages and caches have seen may now come to mean other states.
+    for model in (Session, Series):
+        model.objects.update(epoch=new_epoch())
+    # Notifications that were waiting then have very likely been sent since.
+    Delivery.objects.filter(action=PUSH).drop()
+    for session in Session.objects.filter(closed_at=None):
+        with changing(session, even_closed=True) as fresh, translation.override(session.language):
+            fresh.fleets_revealed |= fresh.pk in revealed
+            _stop(fresh, went_back_to)
+
+
+def _stop(session: Session, went_back_to: datetime) -> None:
+    session.registration_open = False
+    hand_back(session, None, Halt.RESTORE)
+    if session.is_locked and not session.is_paused:
+        pause_in_change(session, None, _("The site was restored from a backup."))
+        # On resuming, Salvo's players get back the time that they had left then.
+        session.paused_at = min(went_back_to, timezone.now())
+    event = Restored(went_back_to.isoformat(), session.time_zone, session.fleets_revealed)
+    emit(session, event)
+    # Pages show one notice, so the hosts' own goes on in this one.
+    hosts = session.notices_in_force().filter(by__isnull=False).last()
+    text = f"{event.sentence()} {hosts.text if hosts else ''}"
+    Notice.objects.create(session=session, text=text.strip())
+
+
+def _void_ways_in() -> None:
+    """Any sign-in, password link, invitation or pairing may have been used or revoked since."""
+    now = timezone.now()
+    SignIn.objects.all().delete()
+    User.objects.update(access_ended_at=now)
+    Invitation.objects.filter(accepted_at=None, revoked_at=None).update(revoked_at=now)
+    Pairing.objects.all().delete()
 
 
 def _attach_replaced(stack: ExitStack, kept: Path | None) -> bool:

@@ -1,8 +1,8 @@
 """The `battleship` command.
 
-Each subcommand but `manage` is a module with a docstring (its help), `add_arguments(parser)` and
-`run(arguments) -> int`. A module must be importable without Django's settings; one that needs
-the site calls `startup.load_site()` first.
+Each subcommand but `manage` is a module with a docstring (its help), `run(arguments) -> int` and,
+if it takes any, `add_arguments(parser)`. A module must be importable without Django's settings, and
+on Windows, where `verify` works. One that needs the site calls `startup.load_site()` first.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from django.core.management import execute_from_command_line
 
 from battleship_site import __version__
 from battleship_site.cli import backup, install, prepare, restore, serve, startup, tick, verify
-from battleship_site.config import database_in_use
+from battleship_site.config import data_folder
 from battleship_site.config.environment import SetupProblem
 
 _COMMANDS = {
@@ -47,7 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, module in _COMMANDS.items():
         summary = (module.__doc__ or "").partition("\n")[0]
-        module.add_arguments(commands.add_parser(name, help=summary, description=module.__doc__))
+        command = commands.add_parser(name, help=summary, description=module.__doc__)
+        if hasattr(module, "add_arguments"):
+            module.add_arguments(command)
     commands.add_parser("manage", help="Run any Django management command on this site.")
     return parser
 
@@ -57,7 +59,7 @@ def _manage(words: list[str]) -> int:
     startup.load_settings()
     startup.prepare_data_folder()
     try:
-        database_in_use.refuse_stale_sqlite()
+        data_folder.refuse_stale_sqlite()
     except SetupProblem as problem:
         # Only a warning, as many of Django's commands never touch the database.
         print(problem, file=sys.stderr)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from django.db import connection
 
-from battleship_site.backups import databases, seal
+from battleship_site.backups import databases, saving, seal
 from battleship_site.cli import startup
-from battleship_site.config import database_in_use
+from battleship_site.config import data_folder
 from battleship_site.config.environment import SetupProblem
 
 
@@ -20,8 +20,6 @@ def run(arguments: argparse.Namespace) -> int:
     file: Path = arguments.file
     startup.load_site()
     startup.require_database()
-    from battleship_site.backups import saving
-
     try:
         _refuse_to_replace_other_things(file)
         with startup.explaining_database_errors():
@@ -39,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise SetupProblem(
             f"No backup was made, as the copy {fault}: check the disk, and keep your older backups."
         ) from fault
-    print(f"Backed up {database_in_use.describe()} to {file}, and checked the copy.")
+    print(f"Backed up {data_folder.describe_database()} to {file}, and checked the copy.")
     print("It holds every game key: keep it private.")
     return 0
 

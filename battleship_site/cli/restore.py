@@ -5,7 +5,7 @@ from pathlib import Path
 
 from battleship_site.backups import seal
 from battleship_site.cli import startup
-from battleship_site.config import database_in_use
+from battleship_site.config import data_folder
 from battleship_site.config.environment import SetupProblem
 
 _INTERRUPTED = (
@@ -70,7 +70,7 @@ def _restore(file: Path, *, force: bool, moved: bool) -> None:
             was_compared = not moved and restoring.interrupt(draft, seal.time_of(file), kept)
             if schema := restoring.replace_with(draft):
                 print(f"What was there before is kept in the database's schema {schema}.")
-            print(f"Restored {file} into {database_in_use.describe()}.")
+            print(f"Restored {file} into {data_folder.describe_database()}.")
             nightly.make_after_restore()
     if not moved:
         print(_INTERRUPTED, _COMPARED if was_compared else _NOT_COMPARED, sep="\n")

@@ -15,7 +15,8 @@ import segno
 from django.conf import settings
 
 from battleship_site.cli import startup
-from battleship_site.config import database_in_use
+from battleship_site.cli.prepare import prepared_site
+from battleship_site.config import data_folder
 from battleship_site.config.environment import SetupProblem
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -50,15 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.url:
         os.environ["BATTLESHIP_PUBLIC_URL"] = arguments.url
     lan_urls = _answer_on_lan(port) if arguments.lan else []
-    startup.load_site()
-    startup.prepare_data_folder()
-    database_in_use.refuse_stale_sqlite()
-    from battleship_site.backups import locks
-    from battleship_site.cli import provision
-    from battleship_site.server import jobs, process
+    with prepared_site() as setup_path:
+        from battleship_site.server import jobs, process
 
-    with locks.serving():
-        setup_path = provision.provision()
         greeting = _greeting(_local_url(host, port), lan_urls, setup_path)
         process.run(listener, arguments.workers, lambda: print(greeting, flush=True), jobs.start)
     return 0
@@ -125,7 +120,7 @@ def _greeting(local_url: str, lan_urls: list[str], setup_path: str | None) -> st
     public_url = settings.PUBLIC_URL
     lines = [
         f"Radio Battleship is running at {local_url}/ (Ctrl+C stops it).",
-        f"It uses {database_in_use.describe()}, and backs it up to {settings.BACKUP_DIR}.",
+        f"It uses {data_folder.describe_database()}, and backs it up to {settings.BACKUP_DIR}.",
     ]
     if lan_urls:
         lines += [f"Phones on this network open {public_url}/", _qr_code(f"{public_url}/")]

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import Error, connection
 
 from battleship_site.backups import databases
-from battleship_site.config import data_folder, database_in_use
+from battleship_site.config import data_folder
 from battleship_site.config.environment import SetupProblem, public_url
 from battleship_site.config.logs import first_line
 
@@ -47,7 +47,7 @@ def prepare_data_folder() -> None:
 
 def require_database() -> None:
     """For commands that must not quietly work on an empty or outdated site."""
-    database_in_use.refuse_stale_sqlite()
+    data_folder.refuse_stale_sqlite()
     name = connection.settings_dict["NAME"]
     with explaining_database_errors():
         missing = connection.vendor == "sqlite" and not Path(name).exists()

@@ -10,10 +10,6 @@ import logging
 from battleship_site.cli import startup
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
-
-
 def run(arguments: argparse.Namespace) -> int:
     startup.load_site()
     startup.require_current_database()

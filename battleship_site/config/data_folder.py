@@ -1,9 +1,16 @@
-"""The folder that holds a site's SQLite database, its secret and its automatic backups."""
+"""Where a site's data is: the folder with its SQLite database, its secret and its backups.
+
+If the records have gone elsewhere, a note in the folder says so. Then a forgotten DATABASE_URL
+cannot bring an old database back.
+"""
 
 import os
 import secrets
 import tempfile
 from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
 
 from battleship_site.config import release
 from battleship_site.config.environment import SetupProblem
@@ -79,3 +86,37 @@ def _write_secret(file: Path) -> None:
             draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def describe_database() -> str:
+    """Such as "the SQLite database /data/battleship.sqlite3". It never holds a password."""
+    config = connection.settings_dict
+    place = f" on {config['HOST']}:{config['PORT'] or 5432}" if config["HOST"] else ""
+    return f"the {connection.display_name} database {config['NAME']}{place}"
+
+
+def remember_database() -> None:
+    """Note that the site's present records are in the database that is configured now."""
+    note = settings.DATA_DIR / MOVED_TO_POSTGRESQL
+    try:
+        if connection.vendor == "sqlite":
+            note.unlink(missing_ok=True)
+        elif not note.exists() or note.read_text() != describe_database():
+            note.write_text(describe_database())
+    except OSError as error:
+        raise unusable(settings.DATA_DIR, error) from error
+
+
+def refuse_stale_sqlite() -> None:
+    is_by_default = connection.vendor == "sqlite" and not os.environ.get("DATABASE_URL")
+    if is_by_default and (note := settings.DATA_DIR / MOVED).exists():
+        raise SetupProblem(
+            f"This site has moved to {note.read_text()}, where it runs as a service: use `sudo "
+            f"battleship` for its commands, or delete {note} to use the old copy as it is."
+        )
+    if is_by_default and (note := settings.DATA_DIR / MOVED_TO_POSTGRESQL).exists():
+        raise SetupProblem(
+            f"This site has moved to {note.read_text()}, so its SQLite file is out of date: set "
+            "DATABASE_URL, or go back to SQLite by restoring a fresh backup, or delete "
+            f"{note} to use the file as it is."
+        )

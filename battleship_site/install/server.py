@@ -100,7 +100,11 @@ class _Installation:
             yield files.writing(file, files.template(file.name), mode=mode)
         yield from self._caddy_steps()
         yield from self._data_steps()
-        yield Step(f"Point {self.current} at the new folder.", self._switch, self._switch_back)
+        yield Step(
+            f"Point {self.current} at the new folder.",
+            lambda: self._point_at(self.new),
+            lambda: self._point_at(self.previous),
+        )
         yield Step(
             "Make or upgrade the database, and collect the static files.",
             self._prepare,
@@ -200,16 +204,10 @@ class _Installation:
         if self.previous and self.has_safety_copy:
             self._battleship(self.previous, "restore", "--force", "--moved", self.safety_copy)
 
-    def _switch(self) -> None:
-        self._point_at(self.new)
-
-    def _switch_back(self) -> None:
-        if self.previous:
-            self._point_at(self.previous)
-        else:
+    def _point_at(self, venv: Path | None) -> None:
+        if venv is None:
             self.current.unlink(missing_ok=True)
-
-    def _point_at(self, venv: Path) -> None:
+            return
         draft = self.current.with_name("next")
         draft.unlink(missing_ok=True)
         draft.symlink_to(venv)

@@ -6,8 +6,6 @@ No other address is ever asked, and no redirect is followed.
 import ipaddress
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,7 +17,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from battleship_site.server.longpoll.feed import Timings
-from battleship_site.upkeep.finding import Finding
+from battleship_site.upkeep.health import Finding
 from common.addresses import is_local_name, is_local_only, is_this_computer_only
 from sessions_app.domain.due import keeping_time
 
@@ -105,8 +103,22 @@ def _question(*, seconds: float) -> str:
 
 def _ask(question: str, patience: float = _PATIENCE_SECONDS) -> dict[str, Any]:
     url = settings.PUBLIC_URL
-    with _explaining_silence(url):
+    try:
         response = httpx.get(url + reverse("echo"), params={"question": question}, timeout=patience)
+    except httpx.HTTPError as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise _Wrong(
+                _HTTPS,
+                f"Phones will not trust the certificate of {url}.",
+                "In cPanel, press Run AutoSSL under SSL/TLS Status. On a server, open ports 80 "
+                "and 443 and point the name here; Caddy then gets one by itself.",
+            ) from error
+        raise _Wrong(
+            _ADDRESS,
+            f"{url} does not lead here: nothing answered ({str(error) or type(error).__name__}).",
+            "Point its name at this machine and open ports 80 and 443, or start the tunnel. Some "
+            "networks cannot reach their own address, so also try it on a phone with Wi-Fi off.",
+        ) from error
     if response.headers.get("Location") == str(response.url):
         raise _Wrong(
             _HTTPS,
@@ -124,26 +136,6 @@ def _ask(question: str, patience: float = _PATIENCE_SECONDS) -> dict[str, Any]:
             "proxy or tunnel passes every path to this site.",
         ) from None
     return answer | {"has_headers": "X-Poll-Wait" in response.headers}
-
-
-@contextmanager
-def _explaining_silence(url: str) -> Iterator[None]:
-    try:
-        yield
-    except httpx.HTTPError as error:
-        if "CERTIFICATE_VERIFY_FAILED" in str(error):
-            raise _Wrong(
-                _HTTPS,
-                f"Phones will not trust the certificate of {url}.",
-                "In cPanel, press Run AutoSSL under SSL/TLS Status. On a server, open ports 80 "
-                "and 443 and point the name here; Caddy then gets one by itself.",
-            ) from error
-        raise _Wrong(
-            _ADDRESS,
-            f"{url} does not lead here: nothing answered ({str(error) or type(error).__name__}).",
-            "Point its name at this machine and open ports 80 and 443, or start the tunnel. Some "
-            "networks cannot reach their own address, so also try it on a phone with Wi-Fi off.",
-        ) from error
 
 
 def _reach(url: str) -> Finding:

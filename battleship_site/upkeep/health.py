@@ -1,8 +1,9 @@
-"""/healthz: whether the site could record a call at this moment."""
+"""Whether the site is well. /healthz says if it could record a call at this moment."""
 
 import logging
 import os
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.contrib.sessions.models import Session
@@ -17,6 +18,16 @@ _LOCK_WAIT_MS = 2000
 _SQLITE_HEADROOM = 256 * 1024
 _POSTGRESQL_HEADROOM = 8 * 1024
 _log = logging.getLogger("battleship.health")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of the admin's status page."""
+
+    subject: str
+    facts: str
+    advice: str = ""  # Empty when nothing is wrong.
+    url: str = ""  # Where it can be put right.
 
 
 @require_safe

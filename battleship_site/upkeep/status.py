@@ -18,9 +18,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from battleship_site import __version__
 from battleship_site.backups import nightly, saving
-from battleship_site.config import database_in_use
+from battleship_site.config import data_folder
 from battleship_site.upkeep import checkpoints, from_outside, health, notes
-from battleship_site.upkeep.finding import Finding
+from battleship_site.upkeep.health import Finding
 from outbox.domain.trouble import failing_destinations
 
 register = template.Library()
@@ -84,7 +84,8 @@ def download_backup(request: HttpRequest) -> HttpResponseBase:
 
 
 def _database() -> Finding:
-    facts = f"The site uses {database_in_use.describe()}, of {_size(saving.database_bytes())}."
+    size = filesizeformat(saving.database_bytes())
+    facts = f"The site uses {data_folder.describe_database()}, of {size}."
     if connection.vendor == "sqlite":
         facts += f" SQLite is version {sqlite3.sqlite_version}."
         if checkpoints.has_wal_reset_bug():
@@ -111,11 +112,13 @@ def _disks() -> list[Finding]:
             continue  # A backup folder that cannot be made shows as a failed backup.
     wanted = 2 * saving.database_bytes() + _SPARE_BYTES
     advice = (
-        f"Free enough to have {_size(wanted)}. Backups stop when the disk is nearly full, and "
-        "games stop when it is full. Old “before-” backups can be deleted."
+        f"Free enough to have {filesizeformat(wanted)}. Backups stop when the disk is nearly "
+        "full, and games stop when it is full. Old “before-” backups can be deleted."
     )
     return [
-        Finding("Free disk", f"{_size(free)} at {folder}.", advice if free < wanted else "")
+        Finding(
+            "Free disk", f"{filesizeformat(free)} at {folder}.", advice if free < wanted else ""
+        )
         for folder, free in ((each, shutil.disk_usage(each).free) for each in by_disk.values())
     ]
 
@@ -124,7 +127,7 @@ def _backup() -> Finding:
     file = nightly.latest()
     facts = "There is none yet."
     if file:
-        facts = f"{_when(notes.time_of(file))}: {file}, of {_size(file.stat().st_size)}."
+        facts = f"{_when(notes.time_of(file))}: {file}, of {filesizeformat(file.stat().st_size)}."
     if failure := backup_failure():
         good = f"The last good one is from {facts}" if file else "There is no good one."
         return Finding(failure.subject, f"{failure.facts} {good}", failure.advice)
@@ -177,7 +180,3 @@ def _destinations() -> list[Finding]:
 def _when(moment: datetime) -> str:
     ago = "just now" if timezone.now() - moment < timedelta(minutes=1) else None
     return f"{moment:%Y-%m-%d %H:%M} UTC ({ago or timesince(moment, timezone.now()) + ' ago'})"
-
-
-def _size(size: int) -> str:
-    return str(filesizeformat(size))

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from battleship_site.backups.interrupting import stop_games
+from battleship_site.backups.restoring import stop_games
 from calls.domain.calling import undo_call
 from calls.domain.formats import choose_lives
 from calls.domain.playoffs import start_playoff

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from battleship_site.backups import interrupting
+from battleship_site.backups import restoring
 from calls.domain import calling, claims
 from sessions_app.domain import handovers, joining, lifecycle, notices, roster, settings
 from sessions_app.live import feed
@@ -170,7 +170,7 @@ def test_a_restore_and_a_new_release_each_change_the_epoch(client, host, setting
 
     first = epoch()
     assert feed_state(session)["epoch"] == first
-    interrupting.stop_games(timezone.now(), revealed=())
+    restoring.stop_games(timezone.now(), revealed=())
     session.refresh_from_db()
     assert feed_state(session)["epoch"] == epoch() != first
     restored = epoch()
