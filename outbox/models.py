@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -152,8 +151,7 @@ class Destination(LastFailure):
 
     @staticmethod
     def list_url(owner: Owner) -> str:
-        name = "destinations" if isinstance(owner, Session) else "series_destinations"
-        return reverse(f"outbox:{name}", args=[owner.code])
+        return f"{owner.dashboard_url}destinations/"
 
     @property
     def owner(self) -> Owner:

@@ -48,11 +48,10 @@ def with_destination(view: Callable[..., HttpResponse | None]) -> View:
 
 def frame(owner: Owner) -> dict[str, Any]:
     """The context that the hosts' frame of a session, or of a series, needs."""
-    sort, template = ("session", "sessions") if isinstance(owner, Session) else ("series", "series")
     return {
-        sort: owner,
+        "session" if isinstance(owner, Session) else "series": owner,
         "owner": owner,
-        "frame": f"{template}/host_page.html",
+        "frame": f"{owner.template_folder}/host_page.html",
         "list_url": Destination.list_url(owner),
     }
 

@@ -25,30 +25,11 @@ class Chart:
     fired_by_round: Sequence[str] = ()
 
 
-def public_chart(position: Position) -> Chart:
-    return _known_chart(_("The ocean, with every published shot"), position)
-
-
-def player_chart(position: Position, player: int, *, interactive: bool) -> Chart:
-    label = _("The ocean, with your ships and every published shot")
-    return _known_chart(label, position, player, interactive)
-
-
-def revealed_chart(position: Position, rounds: int, departed: Collection[int]) -> Chart:
-    """Every ship after that many rounds, each under its player's number."""
-    ocean, played = position.game.ocean, position.game.rounds[:rounds]
-    ships = [
-        Ship(str(ship.owner), ship.cells) for ship in ocean.ships if ship.owner not in departed
-    ]
-    wrecks = {cell for each in played for wave in each.waves for ship in wave.sunk for cell in ship}
-    label = _("The whole ocean. The number after a cell is that of the player whose ship is there")
-    grid = render_grid(label, ocean.size, ships=ships, shots=_shots(played, wrecks))
-    return Chart(grid, shows_sunk=True)
-
-
-def _known_chart(
-    label: str, position: Position, player: int | None = None, interactive: bool = False
-) -> Chart:
+def known_chart(position: Position, player: int | None = None, interactive: bool = False) -> Chart:
+    """As everybody knows it, or as one player does."""
+    label = _("The ocean, with every published shot")
+    if player:
+        label = _("The ocean, with your ships and every published shot")
     game = position.game
     seen = Sightings.of(game, [each.announces_sinkings for each in position.publications], player)
     own = game.ocean.ships_of(player) if player else ()
@@ -65,6 +46,18 @@ def _known_chart(
         no_room=_listed(seen.no_room),
         fired_by_round=[_listed(each.hits | each.misses) for each in seen.rounds],
     )
+
+
+def revealed_chart(position: Position, rounds: int, departed: Collection[int]) -> Chart:
+    """Every ship after that many rounds, each under its player's number."""
+    ocean, played = position.game.ocean, position.game.rounds[:rounds]
+    ships = [
+        Ship(str(ship.owner), ship.cells) for ship in ocean.ships if ship.owner not in departed
+    ]
+    wrecks = {cell for each in played for wave in each.waves for ship in wave.sunk for cell in ship}
+    label = _("The whole ocean. The number after a cell is that of the player whose ship is there")
+    grid = render_grid(label, ocean.size, ships=ships, shots=_shots(played, wrecks))
+    return Chart(grid, shows_sunk=True)
 
 
 def _shots(

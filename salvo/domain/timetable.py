@@ -76,11 +76,6 @@ def next_deadline(position: Position) -> datetime | None:
     return deadline_on_opening(position.session, following)
 
 
-def extension_start(current: Round) -> datetime:
-    """What "add an hour" is added to: the deadline, or the present if that has passed."""
-    return max(current.deadline, timezone.now())
-
-
 def earliest_deadline(session: Session, current: Round) -> datetime | None:
     """How far the deadline may be brought forward (S10). None if it may not be."""
     unextended = current.unextended_deadline or current.deadline

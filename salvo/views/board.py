@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from salvo.domain.board import left_ahead_by, own_ships, past_orders
-from salvo.domain.charts import player_chart
+from salvo.domain.charts import known_chart
 from salvo.domain.orders.allowed import (
     is_in_play,
     may_order,
@@ -49,7 +49,7 @@ def _game_context(position: Position, player: int) -> dict[str, Any]:
         "may_order": takes_orders,
         "standing": standing_of(position, player),
         "players": len(position.entries),
-        "chart": player_chart(position, player, interactive=in_play),
+        "chart": known_chart(position, player, interactive=in_play),
         "ships": own_ships(position, player),
         "has_left": player in position.departed,
         "afloat": len(game.active),

@@ -15,7 +15,7 @@ from common.addresses import absolute_url
 from common.spreadsheets import csv_response, xlsx_response
 from salvo.domain import shots
 from salvo.domain.board import own_ships
-from salvo.domain.charts import public_chart, revealed_chart
+from salvo.domain.charts import known_chart, revealed_chart
 from salvo.domain.orders.allowed import (
     can_be_withdrawn,
     is_ready_to_publish,
@@ -61,7 +61,7 @@ def dashboard(request: HttpRequest, session: Session) -> HttpResponse:
         "may_draw": position.round and may_declare_draw(position.game),
         "may_substitute": not why_no_substitutes(position),
         "is_ready_to_publish": is_ready_to_publish(position),
-        "chart": public_chart(position),
+        "chart": known_chart(position),
         **_posts(Forum(position, absolute_url(request, ""))),
     }
     return render(request, "salvo/dashboard.html", context)

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -20,7 +21,6 @@ from salvo.domain.substitutes import why_no_substitutes
 from salvo.domain.summaries import round_status
 from salvo.domain.timetable import (
     earliest_deadline,
-    extension_start,
     next_shots_range,
     planned_shots,
 )
@@ -93,7 +93,7 @@ def undo(request: HttpRequest, session: Session, host: User) -> HttpResponse:
 @_move_page
 def extend(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     assert position.round is not None
-    session, start = position.session, extension_start(position.round)
+    session, start = position.session, max(position.round.deadline, timezone.now())
     quick = {
         _("Add 1 hour"): start + timedelta(hours=1),
         _("Add 6 hours"): start + timedelta(hours=6),

@@ -44,7 +44,8 @@ def orders(request: HttpRequest, session: Session, entry: Entry) -> HttpResponse
         with refusals.shown_on(form):
             return _ask_or_save(request, position_once_started(session), entry, form)
         session.refresh_from_db()
-    return board(request, session, entry, _errors(form), _typed(form))
+    errors = [error for errors in form.errors.values() for error in errors]
+    return board(request, session, entry, errors, request.POST.get("shots", "").replace("\0", ""))
 
 
 @get_or_post
@@ -126,14 +127,6 @@ def _save_orders(
         receipt = {"cells": list_cells(saved.cells), "round": saved.round.number}
         messages.success(request, words % receipt)
     return redirect(board_url(session, entry))
-
-
-def _errors(form: OrdersForm) -> list[object]:
-    return [error for errors in form.errors.values() for error in errors]
-
-
-def _typed(form: OrdersForm) -> str:
-    return str(form.data.get("shots", "")).replace("\0", "")
 
 
 def _read_box(position: Position, box: AheadForm) -> Choice:

@@ -12,7 +12,7 @@ from django.views.decorators.http import conditional_page, require_safe
 
 from common.addresses import absolute_url
 from common.cache import BoundedCache
-from salvo.domain.charts import public_chart, revealed_chart
+from salvo.domain.charts import known_chart, revealed_chart
 from salvo.domain.position import Position
 from salvo.domain.posts.forum import Forum
 from salvo.domain.posts.picture import draw_round
@@ -44,7 +44,7 @@ def watch_context(position: Position) -> dict[str, Any]:
     return {
         "session": position.session,
         "round": round_status(position),
-        "chart": public_chart(position),
+        "chart": known_chart(position),
         "latest": position.bulletin(published) if published else None,
         "survivors": [position.label(player) for player in position.game.active],
         "outcome": describe_ending(position),

@@ -77,18 +77,6 @@ class NamesParted(Event):
         return words % {"name": self.name, "into": self.into}
 
 
-@dataclass(frozen=True)
-class NameBlanked(Event):
-    action = "series_blanked"
-
-    season: int
-    place: int
-
-    def sentence(self) -> str:
-        words = _("The admin removed a name from place %(place)s of season %(season)s.")
-        return words % {"place": self.place, "season": self.season}
-
-
 def adjust_points(
     series: Series, by: User, changes: Sequence[tuple[str, int]], reason: str
 ) -> None:

@@ -10,7 +10,6 @@ from accounts.models import User
 from common.errors import Refused
 from common.words import list_words
 from series.domain.change import changing_series, current_season, emit_in_series
-from series.domain.scoring import NameBlanked
 from series.domain.table import Table, current_table
 from series.models import BLANK_NAME, FinalNight, FinalRow, Season, Series
 from sessions_app.domain.events import Event
@@ -29,6 +28,18 @@ class SeasonEnded(Event):
             "Season %(number)s has ended. Its champions are %(names)s.",
             len(self.champions),
         ) % {"number": self.number, "names": list_words(self.champions)}
+
+
+@dataclass(frozen=True)
+class NameBlanked(Event):
+    action = "series_blanked"
+
+    season: int
+    place: int
+
+    def sentence(self) -> str:
+        words = _("The admin removed a name from place %(place)s of season %(season)s.")
+        return words % {"place": self.place, "season": self.season}
 
 
 def end_season(
