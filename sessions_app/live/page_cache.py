@@ -61,7 +61,7 @@ def shared_page(view: View) -> View:
 
 def shared_answer(request: HttpRequest, state: object, draw: Draw) -> HttpResponse:
     """The page at this address, which is drawn again only when `state` has changed."""
-    if has_own_frame(request):
+    if request.method not in ("GET", "HEAD") or has_own_frame(request):
         return draw(request)
     cache = _variants if _query_of(request) else _pages
     return _answer(request, cache.get(key_of(request), lambda: _build(request, draw), state))

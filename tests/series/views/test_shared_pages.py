@@ -85,3 +85,10 @@ def test_my_sessions_offers_a_series_next_game_in_place_of_a_copy(host_client, s
     page = host_client.get("/organize/").text
     assert f'href="/series/{series.code}/next/"' in page
     assert f"?copy={last_week.code}" not in page
+
+
+def test_the_answer_to_another_method_is_not_shared(client, series):
+    for path in (f"/s/{series.code}/log/", f"/g/{open_game(series).code}/roster/"):
+        assert client.options(path).status_code == 405
+        assert client.get(path).status_code == 200
+        assert client.options(path).status_code == 405
