@@ -13,9 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.formats import date_format
 
 from calls.domain.fleets import review_grid, shows_only_hits
-from calls.domain.history import read_histories
-from calls.domain.position import Position
-from calls.domain.roster import locked_roster, results_of
+from calls.domain.position import Position, positions_of
 from calls.models import (
     AfloatCheck,
     Call,
@@ -287,14 +285,9 @@ def _sinking_calls(sessions: Sequence[Session]) -> dict[int, Call]:
     """The call that sank each sunk fleet of these sessions, by the id of its entry."""
     calls = Call.objects.filter(session__in=sessions, reversal=None)
     numbered = {(call.session_id, call.number): call for call in calls}
-    histories = read_histories(sessions)
-    sinking: dict[int, Call] = {}
-    for session in sessions:
-        history = histories[session.pk]
-        eliminated = results_of(session, locked_roster(session), history.calls).eliminated()
-        sinking |= {
-            entry_id: numbered[session.pk, number]
-            for entry_id, number in eliminated.items()
-            if entry_id not in history.disqualified and (session.pk, number) in numbered
-        }
-    return sinking
+    return {
+        entry_id: numbered[position.session.pk, number]
+        for position in positions_of(sessions)
+        for entry_id, number in position.results.eliminated().items()
+        if entry_id not in position.out_of_play and (position.session.pk, number) in numbered
+    }

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from calls.domain import aims, by_itself, claims, commentary, formats, gunners, rivals
 from calls.domain.forecasts import USUAL_PACE
-from calls.domain.formats import presets
 from calls.domain.history import Called
 from calls.domain.playoffs import contenders
 from calls.domain.position import Position, shared_position
@@ -31,7 +30,7 @@ from fleets.seeds import SEEDS
 from fleets.spelling import spell
 from sessions_app.domain.lookups import seed_is_taken
 from sessions_app.models import Entry, Session
-from sessions_app.models.games import Game, Post, Preset, Tryout
+from sessions_app.models.games import Game, Post, Tryout
 from sessions_app.rules.outcome import Verdict
 
 _SEEDS_TRIED = 6
@@ -43,7 +42,6 @@ class RadioGame(Game):
     label = gettext_lazy("Radio Battleship")
     min_players = 1
     max_players = len(SEEDS)
-    has_seeds = True
     topics = ("calls",)
     site_actions = (
         *("locked", "autopilot", "autopilot_paused", "handed_back", "called", "outcome"),
@@ -65,6 +63,14 @@ class RadioGame(Game):
         "Write it down: it opens your board on another device. Never say it on the air or post it."
     )
     new_fleet_notice = gettext_lazy("Your fleet is new, and any printed card is void.")
+    rejoin_code_help = gettext_lazy(
+        "Twelve letters and digits, under Help on your board. It is not your Fleet Seed."
+    )
+    sealed_notice = gettext_lazy("Sealed until the roster is locked.")
+    paper_seat_help = gettext_lazy(
+        "You print a paper seat’s card after the lock, so you see that fleet. The roster marks the "
+        "seat, and calls are then drawn or recommended, never chosen."
+    )
 
     dashboard_page = staticmethod(dashboard.dashboard)
     undo_page = staticmethod(calling.undo)
@@ -79,23 +85,27 @@ class RadioGame(Game):
 
     options_form = OptionsForm
     options_fixed_at_lock = ("lives", "playoff_lives", "fire")
+    unused_settings = ()
     new_session_form = NewGameForm
     new_session_template = "calls/parts/format_fields.html"
     lobby_template = "calls/parts/forecast.html"
     watch_template = "calls/parts/watch.html"
     rules_template = "calls/parts/rules.html"
 
-    def presets(self) -> list[Preset]:
-        return presets()
+    presets = staticmethod(formats.presets)
+    watch_context = staticmethod(public.watch_context)
+    check_paper_seats = staticmethod(formats.require_paper_seats_allowed)
+    on_lock = staticmethod(by_itself.follow_lock)
+    on_outcome = staticmethod(by_itself.follow_outcome)
+    exits = staticmethod(exits)
+    top_gunners = staticmethod(gunners.top_gunners_of)
+    extend_record = staticmethod(extend_record)
 
     def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
         return {"format": Format.of(session.options), "all_lives": LIVES}
 
-    def watch_context(self, session: Session) -> dict[str, Any]:
-        return public.watch_context(session)
-
     def default_options(self) -> dict[str, Any]:
-        return {**asdict(Format()), "by_itself": False, "seconds": USUAL_PACE}
+        return {**asdict(Format()), "seconds": USUAL_PACE}
 
     def describe_options(self, session: Session) -> list[tuple[str, str]]:
         played = formats.for_announcement(Format.of(session.options))
@@ -128,6 +138,9 @@ class RadioGame(Game):
                 )
             ) from None
 
+    def deals_at_lock(self, session: Session) -> bool:
+        return session.sealed
+
     def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
         key = bytes(session.game_key)
         lines = [
@@ -143,16 +156,6 @@ class RadioGame(Game):
     def on_announce(self, session: Session, by: User | None, changed: Collection[str]) -> None:
         formats.check_options(session)
         by_itself.follow_announcement(session, by, changed)
-
-    def check_paper_seats(self, session: Session) -> None:
-        by_itself.require_paper_seats_allowed(session)
-        formats.require_paper_seats_allowed(session)
-
-    def on_lock(self, session: Session, by: User | None) -> None:
-        by_itself.follow_lock(session, by)
-
-    def on_outcome(self, session: Session) -> None:
-        by_itself.follow_outcome(session)
 
     def on_options_change(self, session: Session, before: Mapping[str, Any]) -> None:
         was, now = Format.of(before), Format.of(session.options)
@@ -190,12 +193,6 @@ class RadioGame(Game):
 
     def eliminated(self, session: Session) -> Mapping[int, int]:
         return Position(session).results.eliminated()
-
-    def exits(self, sessions: Sequence[Session]) -> Mapping[int, tuple[int, ...]]:
-        return exits(sessions)
-
-    def top_gunners(self, sessions: Sequence[Session]) -> Collection[int]:
-        return gunners.top_gunners_of(sessions)
 
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         results = Position(session).results
@@ -238,11 +235,6 @@ class RadioGame(Game):
                 for seed, name, lives in rivals.for_feed(position)
             ],
         }
-
-    def extend_record(
-        self, session: Session, record: dict[str, Any], entries: Sequence[Entry]
-    ) -> None:
-        extend_record(session, record, entries)
 
     def post(
         self, session: Session, event: object, style: PlainText, origin: str, batch: Collection[str]

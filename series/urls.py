@@ -2,9 +2,10 @@ from datetime import date
 
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
+from series.domain import hosts
 from series.views import games, hosting, points, public, scoring
 from series.views.access import series_host_page, shared_series_page
-from sessions_app.views import log
+from sessions_app.views import cohosts, log
 
 
 class _DayConverter:
@@ -43,8 +44,13 @@ _hosts: list[URLPattern | URLResolver] = [
     path("schedule/", games.schedule, name="schedule"),
     path("schedule/<day:day>/", games.change_date, name="date"),
     path("settings/", hosting.settings, name="settings"),
-    path("cohosts/", hosting.cohosts, name="cohosts"),
-    path("cohosts/<slug:slug>/remove/", hosting.remove_cohost, name="remove_cohost"),
+    path("cohosts/", series_host_page(cohosts.cohosts), {"add": hosts.add_cohost}, name="cohosts"),
+    path(
+        "cohosts/<slug:slug>/remove/",
+        series_host_page(cohosts.remove),
+        {"dismiss": hosts.remove_cohost},
+        name="remove_cohost",
+    ),
     path("points/", points.points, name="points"),
     path("points/<int:adjustment>/withdraw/", points.withdraw, name="withdraw_points"),
     path("scale/", scoring.scale, name="scale"),

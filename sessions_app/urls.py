@@ -1,5 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from sessions_app.domain import hosts
+from sessions_app.live.page_cache import shared_page
 from sessions_app.live.views import live
 from sessions_app.models import StatusChange
 from sessions_app.views import (
@@ -42,7 +44,7 @@ _game = [
     path("keep-others/", devices.keep_others, name="keep_others"),
     path("pair/", pairing.pair, name="pair"),
     path("seat/<slug:token>/", links.seat_link, name="seat_link"),
-    path("roster/", public.roster, name="roster"),
+    path("roster/", public_page(shared_page(roster.players)), name="roster"),
     path("log/", public_page(log.log), name="log"),
     path("display/", public.display, name="display"),
     path("results/", public.results, name="results"),
@@ -68,8 +70,13 @@ _dashboard: list[URLPattern | URLResolver] = [
     path("undo/", dashboard.undo, name="undo"),
     path("settings/", settings.settings, name="settings"),
     path("share/", sharing.share, name="share"),
-    path("cohosts/", cohosts.cohosts, name="cohosts"),
-    path("cohosts/<slug:slug>/remove/", cohosts.remove, name="remove_cohost"),
+    path("cohosts/", host_page(cohosts.cohosts), {"add": hosts.add_cohost}, name="cohosts"),
+    path(
+        "cohosts/<slug:slug>/remove/",
+        host_page(cohosts.remove),
+        {"dismiss": hosts.remove_cohost},
+        name="remove_cohost",
+    ),
     path("log/", host_page(log.log), name="full_log"),
     path("registration/open/", lifecycle.registration, {"is_open": True}, name="open_registration"),
     path(
@@ -89,7 +96,7 @@ _dashboard: list[URLPattern | URLResolver] = [
     path("add/", add_players.add_players, name="add_players"),
     path("links/", links.links, name="links"),
     path("links.csv", links.links_csv, name="links_csv"),
-    path("players/", roster.players, name="players"),
+    path("players/", host_page(roster.players), name="players"),
     path("players/<int:pk>/", include(_player)),
 ]
 

@@ -56,8 +56,6 @@ def follow_announcement(session: Session, by: User | None, changed: Collection[s
     if before is None:
         session.runs_by_itself = is_announced and not _was_handed_back(session)
     elif is_announced != before["options"].get("by_itself", False):
-        if is_announced and session.entries.filter(paper=True).exists():
-            raise Refused(_no_paper_seats())
         session.runs_by_itself = is_announced
     elif not _upsets_plan(session, changed):
         return
@@ -68,11 +66,6 @@ def follow_announcement(session: Session, by: User | None, changed: Collection[s
         follow_outcome(session)
     elif session.runs_by_itself and not session.is_paused:
         _plan_start(session, by)
-
-
-def require_paper_seats_allowed(session: Session) -> None:
-    if options_of(session)["by_itself"]:
-        raise Refused(_no_paper_seats())
 
 
 def follow_lock(session: Session, by: User | None) -> None:
@@ -91,10 +84,6 @@ def follow_outcome(session: Session) -> None:
     elif session.due_step:
         plan(session, None)
         session.halt = Halt.OUTCOME
-
-
-def _no_paper_seats() -> str:
-    return _("A game that runs by itself can have no paper seat.")
 
 
 def _upsets_plan(session: Session, changed: Collection[str]) -> bool:

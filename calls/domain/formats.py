@@ -82,19 +82,20 @@ def check_format(chosen: Format) -> None:
 
 
 def check_options(session: Session) -> None:
-    """Refuse the options that a session has just been given, if its players could not fire."""
-    if not (chosen := Format.of(session.options)).fire:
-        return
-    check_format(chosen)
-    if (players := session.entries.count()) > MOST_PLAYERS:
+    """Refuse the options that a session has just been given, if they do not suit its roster."""
+    check_format(chosen := Format.of(session.options))
+    if chosen.fire and (players := session.entries.count()) > MOST_PLAYERS:
         words = _("At most %(most)s players can fire, and the roster has %(players)s.")
         raise Refused(words % {"most": MOST_PLAYERS, "players": players})
-    if session.entries.filter(paper=True).exists():
+    if (chosen.fire or chosen.by_itself) and session.entries.filter(paper=True).exists():
         require_paper_seats_allowed(session)
 
 
 def require_paper_seats_allowed(session: Session) -> None:
-    if Format.of(session.options).fire:
+    chosen = Format.of(session.options)
+    if chosen.by_itself:
+        raise Refused(_("A game that runs by itself can have no paper seat."))
+    if chosen.fire:
         raise Refused(_("A paper seat cannot aim, so a game in which the players fire has none."))
 
 

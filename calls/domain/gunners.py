@@ -1,7 +1,7 @@
 """The gunners' scores, and the hits that anybody may hunt by. All of it is public (R23)."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from calls.domain.history import MadeCall, read_histories
-from calls.domain.position import Position
-from calls.domain.roster import cache_key, locked_rosters, results_of
+from calls.domain.history import MadeCall
+from calls.domain.position import Position, positions_of
+from calls.domain.roster import cache_key
 from calls.rules import gunnery
 from calls.rules.formats import Format
-from calls.rules.results import Results
 from common.cache import BoundedCache
 from common.words import list_words, number
 from sessions_app.domain.change import emit
@@ -82,7 +81,7 @@ def scoreboard_of(position: Position) -> Scoreboard:
     if not calls:
         return Scoreboard([], Counter())
     key = cache_key(position.session)
-    return _scoreboards.get(key, lambda: _score(calls, position.results), version=calls)
+    return _scoreboards.get(key, lambda: _score(position), version=calls)
 
 
 def leading_gunners(position: Position) -> list[Gunner]:
@@ -101,15 +100,11 @@ def top_gunners(position: Position) -> list[Gunner]:
     return [gunner for gunner in leading_gunners(position) if gunner.rank == 1]
 
 
-def top_gunners_of(sessions: Sequence[Session]) -> set[int]:
-    """The entries that lead these locked games. Three queries at most, however many games."""
-    fired = [session for session in sessions if Format.of(session.options).fire]
-    histories, rosters = read_histories(fired), locked_rosters(fired)
+def top_gunners_of(sessions: Sequence[Session]) -> Collection[int]:
+    """The entries that lead these locked games."""
     leaders: set[int] = set()
-    for session in fired:
-        history = histories[session.pk]
-        board = _score(history.calls, results_of(session, rosters[session.pk], history.calls))
-        leaders.update(gunnery.top_gunners(board.scores, history.disqualified))
+    for position in positions_of([each for each in sessions if Format.of(each.options).fire]):
+        leaders.update(gunnery.top_gunners(_score(position).scores, position.out_of_play))
     return leaders
 
 
@@ -173,9 +168,9 @@ def for_feed(position: Position) -> dict[str, Any]:
     }
 
 
-def _score(calls: Sequence[MadeCall], results: Results) -> Scoreboard:
-    board = Scoreboard([], Counter())
-    for call in calls:
+def _score(position: Position) -> Scoreboard:
+    board, results = Scoreboard([], Counter()), position.results
+    for call in position.history.calls:
         hit, out = (
             results.hit_by(call.number),
             results.eliminated_by(call.number, call.disqualified),

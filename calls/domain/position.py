@@ -1,12 +1,12 @@
 """Where a radio game stands: its history, and all that follows from it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from django.db.models import QuerySet, Value
 
-from calls.domain.history import Called, History, MadeCall, Undone, read_history
-from calls.domain.roster import LockedRoster, cache_key, locked_roster, results_of
+from calls.domain.history import Called, History, MadeCall, Undone, read_histories, read_history
+from calls.domain.roster import LockedRoster, cache_key, locked_roster, locked_rosters
 from calls.models import Claim
 from calls.rules.calls import history_check
 from calls.rules.commentary import Commentary, comment_on
@@ -16,7 +16,7 @@ from common.cache import BoundedCache
 from common.words import SAYABLE, list_words
 from sessions_app.domain.lifecycle import Paused, Resumed
 from sessions_app.domain.outcomes import StatusChanged
-from sessions_app.models import Outcome, Session, StatusChange
+from sessions_app.models import Outcome, Session
 from sessions_app.rules.outcome import Verdict
 
 _shared: BoundedCache[Hashable, tuple[History, Results]] = BoundedCache(size=32)
@@ -31,6 +31,15 @@ def shared_position(session: Session) -> "Position":
     if session.is_locked:
         position.share()
     return position
+
+
+def positions_of(sessions: Sequence[Session]) -> Iterator["Position"]:
+    """Of locked sessions, in three queries at most however many they are."""
+    histories, rosters = read_histories(sessions), locked_rosters(sessions)
+    for session in sessions:
+        position = Position(session)
+        position.history, position.roster = histories[session.pk], rosters[session.pk]
+        yield position
 
 
 def waiting_claims(session: Session) -> QuerySet[Claim]:
@@ -75,11 +84,12 @@ class Position:
 
     def results_after(self, calls: Sequence[MadeCall]) -> Results:
         """The results as they would be if these calls were the official history."""
-        return results_of(self.session, self.roster, calls)
+        called, out = [call.coordinate for call in calls], [call.disqualified for call in calls]
+        return Results(self.roster.index, called, self.format.lives, out)
 
-    @cached_property
-    def out_of_play(self) -> dict[int, str]:
-        return dict.fromkeys(self.history.disqualified, StatusChange.Kind.DISQUALIFIED.value)
+    @property
+    def out_of_play(self) -> frozenset[int]:
+        return self.history.disqualified
 
     @cached_property
     def active(self) -> list[int]:

@@ -8,9 +8,9 @@ from django.utils.translation import ngettext
 
 from calls.domain import gunners
 from calls.domain.fleets import disclosed_entries
-from calls.domain.history import MadeCall, read_histories
-from calls.domain.position import Position
-from calls.domain.roster import cache_key, locked_rosters, results_of
+from calls.domain.history import MadeCall
+from calls.domain.position import Position, positions_of
+from calls.domain.roster import cache_key
 from calls.models import Call
 from common.cache import BoundedCache
 from common.spreadsheets import Row
@@ -68,16 +68,13 @@ def standings_of(players: Sequence[Placed]) -> list[Standing]:
 
 
 def exits(sessions: Sequence[Session]) -> Exits:
-    """By entry id, the call that eliminated it. Three queries at most, however many sessions."""
+    """By entry id, the call that eliminated it."""
     known = {
         session.pk: _of_closed_sessions.get(cache_key(session), dict) if session.is_closed else {}
         for session in sessions
     }
-    unknown = [session for session in sessions if not known[session.pk]]
-    histories, rosters = read_histories(unknown), locked_rosters(unknown)
-    for session in unknown:
-        results = results_of(session, rosters[session.pk], histories[session.pk].calls)
-        known[session.pk].update({pk: (call,) for pk, call in results.eliminated().items()})
+    for position in positions_of([session for session in sessions if not known[session.pk]]):
+        known[position.session.pk] |= {pk: (n,) for pk, n in position.results.eliminated().items()}
     return {pk: call for of_session in known.values() for pk, call in of_session.items()}
 
 

@@ -5,9 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from calls.domain.history import MadeCall
-from calls.rules.formats import Format
-from calls.rules.results import FleetIndex, Results
+from calls.rules.results import FleetIndex
 from common.cache import BoundedCache
 from sessions_app.models import Entry, Session
 
@@ -61,15 +59,6 @@ def locked_rosters(sessions: Sequence[Session]) -> dict[int, LockedRoster]:
         )
 
     return {session.pk: roster_of(session) for session in sessions}
-
-
-def results_of(session: Session, roster: LockedRoster, calls: Sequence[MadeCall]) -> Results:
-    return Results(
-        roster.index,
-        [call.coordinate for call in calls],
-        Format.of(session.options).lives,
-        [call.disqualified for call in calls],
-    )
 
 
 def cache_key(session: Session) -> tuple[int, str, str]:

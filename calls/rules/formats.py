@@ -20,6 +20,7 @@ class Format:
     playoff: bool = True
     playoff_lives: int = OFFICIAL
     fire: bool = False  # Whether the players make the calls (R23).
+    by_itself: bool = False  # Whether it is announced as needing no host (R24).
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:

@@ -58,9 +58,8 @@ class SeriesSettingsForm(SettingsForm):
             initial["sealed"] = None
         super().__init__(data, initial)
         self.fields["prize"].label = _("Prize for each game")
-        del self.fields["starts_at"], self.fields["registration_deadline"]
-        if not series.game.has_seeds:
-            del self.fields["sealed"]
+        for name in ("starts_at", "registration_deadline", *series.game.unused_settings):
+            del self.fields[name]
 
     def clean(self) -> dict[str, Any]:
         self.has_season_prize = bool(self.cleaned_data.get("season_prize"))

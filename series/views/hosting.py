@@ -1,6 +1,4 @@
-"""Making a series, its hosts' page, its settings and its co-hosts."""
-
-from functools import partial
+"""Making a series, its hosts' page and its settings."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -14,7 +12,7 @@ from accounts.views.access import signed_in_host
 from common import refusals
 from common.addresses import absolute_url
 from common.errors import Refused
-from series.domain import founding, hosts
+from series.domain import founding
 from series.domain.dates import what_is_on_in
 from series.domain.players import merged_names_that_met
 from series.domain.prizes import prizes_owed
@@ -26,7 +24,6 @@ from series.models import Series
 from series.views.access import series_host_page
 from sessions_app import codes
 from sessions_app.models import Session
-from sessions_app.views.cohosts import cohosts_page, removal_page
 from sessions_app.views.confirming import REFUSED, get_or_post, posted
 from sessions_app.views.creation import GameFields
 
@@ -97,16 +94,3 @@ def settings(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         return redirect(series.dashboard_url)
     context = {"series": series, "form": form, "options": options}
     return render(request, "series/settings.html", context, status=200 if data is None else REFUSED)
-
-
-@get_or_post
-@series_host_page
-def cohosts(request: HttpRequest, series: Series, host: User) -> HttpResponse:
-    return cohosts_page(request, series, partial(hosts.add_cohost, series, host))
-
-
-@get_or_post
-@series_host_page
-def remove_cohost(request: HttpRequest, series: Series, host: User, slug: str) -> HttpResponse:
-    remove = partial(hosts.remove_cohost, series, host)
-    return removal_page(request, series, slug, remove, in_series=True)

@@ -1,6 +1,5 @@
 """What the admin can do about a session or a series whose hosts have gone."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django import forms
@@ -14,9 +13,7 @@ from accounts.models import User
 from accounts.views.access import signed_in_admin
 from common import refusals
 from sessions_app.admin.base import ReadOnlyAdmin
-
-# Given the session or series, the admin and a host.
-Change = Callable[[Any, User, User], None]
+from sessions_app.domain.hosts import Change
 
 
 class _HostField(forms.ModelChoiceField[User]):

@@ -3,7 +3,9 @@
 The log of it is public: a host chooses calls and hands out seats, so players should know.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
@@ -16,6 +18,9 @@ from sessions_app.domain.events import Event
 from sessions_app.domain.links import replace_links_seen_by
 from sessions_app.models import Hosted, Session, Stage
 from sessions_app.signals import cohost_leaving
+
+# A change of hosts. It is given the session or series, who makes it, and the host concerned.
+Change = Callable[[Any, User, User], None]
 
 
 @dataclass(frozen=True)

@@ -123,8 +123,6 @@ def add_players(
         require_unlocked(session)
         if session.is_playoff:
             raise Refused(_("This is a playoff, so nobody new can join it."))
-        if paper and not session.game.has_seeds:
-            raise Refused(_("%(game)s cannot be played on paper.") % {"game": session.game.label})
         if paper:
             session.game.check_paper_seats(session)
         _require_room(session, len(names))
@@ -228,7 +226,7 @@ def lock(session: Session, by: User | None) -> None:
         session.fingerprint = session.game.fingerprint(session, entries)
         session.registration_open = False
         session.crowd, session.halt = len(entries), ""
-        is_dealt = session.sealed or not game.has_seeds
+        is_dealt = game.deals_at_lock(session)
         emit(session, Locked(len(entries), session.fingerprint), by, everyone=is_dealt)
         session.save()
         session.game.on_lock(session, by)

@@ -3,12 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from common.fields import LineField
 from sessions_app.forms.fields import AS_TYPED
 from sessions_app.models import Session
+from sessions_app.models.games import Game
 
 
 class GameCodeForm(forms.Form):
@@ -25,15 +25,11 @@ class RejoinForm(forms.Form):
     rejoin_code = LineField(
         label=gettext_lazy("Rejoin code"),
         widget=forms.TextInput({**AS_TYPED, "autocapitalize": "characters", "class": "code"}),
-        help_text=gettext_lazy("Twelve letters and digits, under Help on your board."),
     )
 
     def __init__(self, data: Any, session: Session | None, typed: str = "") -> None:
         super().__init__(data, initial={"rejoin_code": typed})
-        if session and session.game.has_seeds:
-            self.fields["rejoin_code"].help_text = _(
-                "Twelve letters and digits, under Help on your board. It is not your Fleet Seed."
-            )
+        self.fields["rejoin_code"].help_text = (session.game if session else Game).rejoin_code_help
 
 
 class PairingNumberForm(forms.Form):

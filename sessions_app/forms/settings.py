@@ -146,8 +146,10 @@ class ChangeSettingsForm(SettingsForm):
     def __init__(self, data: Mapping[str, Any] | None, session: Session) -> None:
         self.has_season_prize = bool(session.parent and session.parent.season_prize)
         super().__init__(data, initial_settings(session, self.has_season_prize))
-        unused = set(_BEFORE_THE_LOCK) if session.is_locked else set()
-        for name in unused | (set() if session.game.has_seeds else {"sealed"}):
+        for name in {
+            *session.game.unused_settings,
+            *(_BEFORE_THE_LOCK if session.is_locked else ()),
+        }:
             del self.fields[name]
 
 

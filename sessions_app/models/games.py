@@ -11,6 +11,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from common.errors import Refused
+
 if TYPE_CHECKING:
     from django.db.models import QuerySet
     from django.forms import Form
@@ -63,8 +68,6 @@ class Game(ABC):
     label: StrOrPromise
     min_players: int
     max_players: int
-    # Whether players have a Fleet Seed, and so a fleet to seal until the lock or to print.
-    has_seeds = False
     # If true, every player has a private link that works until it is replaced. If false, only
     # players whom a host added have one, and it works once.
     has_lasting_links = False
@@ -85,6 +88,12 @@ class Game(ABC):
     search_hint: StrOrPromise
     rejoin_code_warning: StrOrPromise
     new_fleet_notice: StrOrPromise
+    rejoin_code_help: StrOrPromise = gettext_lazy(
+        "Twelve letters and digits, under Help on your board."
+    )
+    # A page leaves out the part that one of these explains, if it is empty.
+    sealed_notice: StrOrPromise = ""
+    paper_seat_help: StrOrPromise = ""
 
     # The pages that each game draws for itself, once the viewer has been let in. The first two
     # exist after the lock.
@@ -98,11 +107,13 @@ class Game(ABC):
     options_form: type[Form]
     # Those of its fields that are shown greyed out after the lock.
     options_fixed_at_lock: tuple[str, ...] = ()
+    # The shared settings that mean nothing in this game, and so are not asked for.
+    unused_settings: tuple[str, ...] = ("sealed",)
     # The few settings that are asked for when a session or a practice is made. The fields have no
     # prefix and are optional: a value that is left out keeps the preset's. The template is given
     # the form as `game_form`.
     new_session_form: type[Form] | None = None
-    new_session_template = "sessions/parts/game_form.html"
+    new_session_template: str
 
     # The game's parts of the dashboard before the lock, of the announcement page after it, and of
     # the rules page.
@@ -150,8 +161,13 @@ class Game(ABC):
     ) -> None:
         """A new version of the announcement has been kept. Raising `Refused` undoes that."""
 
-    def check_paper_seats(self, session: Session) -> None:  # noqa: B027
-        """Raise `Refused` if the session's options allow no paper seat."""
+    def check_paper_seats(self, session: Session) -> None:
+        """Raise `Refused` unless the session may have a paper seat."""
+        raise Refused(_("%(game)s cannot be played on paper.") % {"game": self.label})
+
+    def deals_at_lock(self, session: Session) -> bool:
+        """Whether players first see their fleets at the lock."""
+        return True
 
     def on_outcome(self, session: Session) -> None:  # noqa: B027
         """An outcome was recorded, or reversed."""

@@ -17,7 +17,7 @@ from common.addresses import absolute_url, is_local_only
 from common.text import as_sentence
 from common.times import format_time, zone_name
 from common.words import list_words
-from sessions_app.domain import outcomes, seats, sharing
+from sessions_app.domain import outcomes, sharing
 from sessions_app.domain.handovers import waiting_pairings
 from sessions_app.domain.interruptions import why_begun, why_called_off
 from sessions_app.domain.links import players_with_new_links, seats_may_need_host
@@ -26,7 +26,7 @@ from sessions_app.domain.record import closing_fingerprint_of
 from sessions_app.domain.settings import deadline_warnings
 from sessions_app.domain.tryouts import next_real_game
 from sessions_app.live import feed
-from sessions_app.models import Entry, Session, Substitution, games
+from sessions_app.models import Session, games
 
 register = template.Library()
 
@@ -143,17 +143,6 @@ register.filter(outcomes.status_label)
 @register.simple_tag(takes_context=True)
 def absolute(context: template.Context, path: str) -> str:
     return absolute_url(context["request"], path)
-
-
-@register.simple_tag
-def substitutes_in(session: Session) -> dict[int, Substitution]:
-    return seats.substitutes_in(session)
-
-
-@register.filter
-def name_for(substitutes: dict[int, Substitution], entry: Entry) -> str:
-    """The name of the substitute who plays this entry, if one does."""
-    return substitutes[entry.pk].name if entry.pk in substitutes else ""
 
 
 @register.inclusion_tag("parts/subscribe.html", takes_context=True)

@@ -1,7 +1,4 @@
-"""Adding and removing co-hosts. A series uses the same two pages."""
-
-from collections.abc import Callable
-from functools import partial
+"""Adding and removing co-hosts. The route gives the change: a session's, or a series'."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,32 +10,19 @@ from accounts.models import User
 from common import refusals
 from common.addresses import absolute_url
 from common.refusals import form_status
-from sessions_app.domain.hosts import add_cohost, remove_cohost
+from sessions_app.domain.hosts import Change
 from sessions_app.forms.hosts import CohostForm
 from sessions_app.models import Hosted, Session
-from sessions_app.views.access import host_page
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 
 
 @get_or_post
-@host_page
-def cohosts(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    return cohosts_page(request, session, partial(add_cohost, session, host))
-
-
-@get_or_post
-@host_page
-def remove(request: HttpRequest, session: Session, host: User, slug: str) -> HttpResponse:
-    remove = partial(remove_cohost, session, host)
-    return removal_page(request, session, slug, remove, bool(session.parent))
-
-
-def cohosts_page(request: HttpRequest, hosted: Hosted, add: Callable[[User], None]) -> HttpResponse:
+def cohosts(request: HttpRequest, hosted: Hosted, host: User, add: Change) -> HttpResponse:
     form = CohostForm(posted(request), hosted)
     if form.is_valid():
         cohost = form.cleaned_data["host"]
         with refusals.shown_on(form):
-            add(cohost)
+            add(hosted, host, cohost)
             done = _("%(host)s can now run %(title)s from their own device.")
             messages.success(request, done % {"host": cohost, "title": hosted})
             return redirect(hosted.cohosts_url)
@@ -47,23 +31,25 @@ def cohosts_page(request: HttpRequest, hosted: Hosted, add: Callable[[User], Non
         "session": hosted if isinstance(hosted, Session) else None,
         "form": form,
         "cohosts": hosted.cohosts.order_by("folded_username"),
-        "is_organizer": request.user == hosted.organizer,
+        "is_organizer": host == hosted.organizer,
         "dashboard_url": absolute_url(request, hosted.dashboard_url),
     }
     return render(request, "sessions/cohosts.html", context, status=form_status(form))
 
 
-def removal_page(
-    request: HttpRequest, hosted: Hosted, slug: str, remove: Callable[[User], None], in_series: bool
+@get_or_post
+def remove(
+    request: HttpRequest, hosted: Hosted, host: User, slug: str, dismiss: Change
 ) -> HttpResponse:
     cohost = User.objects.filter(slug=slug).first()
     if cohost is None:
         raise Http404(_("There is no such host."))
+    in_series = not isinstance(hosted, Session) or hosted.parent
     effects = [
         _("A co-host of the series loses the series and all its games.") if in_series else "",
         _("Players' private links are replaced. Those who already have their board keep it."),
     ]
-    if cohost == request.user:
+    if cohost == host:
         loss = _("You lose this dashboard at once. Only the organizer can add you again.")
         heading, button, done = _("Step down as co-host?"), _("Step down"), _("You stepped down.")
         back = reverse("sessions:mine")
@@ -74,4 +60,6 @@ def removal_page(
         heading, button = _("Remove %(host)s as co-host?") % {"host": cohost}, _("Remove")
         done, back = _("%(host)s is no longer a co-host.") % {"host": cohost}, hosted.cohosts_url
     question = Question(heading, " ".join([loss, *effects]), button, grave=True, done=done)
-    return confirm(request, hosted, question, lambda _data: remove(cohost), back=back)
+    return confirm(
+        request, hosted, question, lambda _data: dismiss(hosted, host, cohost), back=back
+    )

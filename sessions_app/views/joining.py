@@ -97,6 +97,5 @@ def _context(
         # An open page moves on to a restart or playoff. One that is opened later stays readable.
         "follow": "" if session.next_session() else session.board_url,
         "options": session.game.describe_options(session),
-        "watch_template": session.game.watch_template,
         **(session.game.watch_context(session) if session.is_locked else {}),
     }

@@ -11,7 +11,6 @@ from common.refusals import form_status
 from sessions_app import codes
 from sessions_app.domain import devices, lookups
 from sessions_app.domain.record import build_record
-from sessions_app.domain.search import roster_page
 from sessions_app.forms.codes import GameCodeForm
 from sessions_app.live.page_cache import shared_file, shared_page
 from sessions_app.models import CommunityRules, Session, games
@@ -51,14 +50,6 @@ def rules(request: HttpRequest) -> HttpResponse:
         "community_rules": CommunityRules.objects.first(),
     }
     return render(request, "sessions/rules.html", context)
-
-
-@require_safe
-@public_page
-@shared_page
-def roster(request: HttpRequest, session: Session) -> HttpResponse:
-    page = roster_page(session, request.GET.get("q", ""), request.GET.get("page"))
-    return render(request, "sessions/roster.html", {"session": session, "roster": page})
 
 
 @require_safe

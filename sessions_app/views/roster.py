@@ -1,8 +1,9 @@
-"""A host's actions on single players and on the roster."""
+"""The roster, and a host's actions on it and on single players."""
 
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count, Min
 from django.db.models.functions import TruncMinute
 from django.http import HttpRequest, HttpResponse
@@ -13,11 +14,12 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from common.text import clean_line
 from common.times import format_time
 from common.words import number
 from sessions_app.domain import outcomes, roster
-from sessions_app.domain.outcomes import takes_resignations
-from sessions_app.domain.search import roster_page
+from sessions_app.domain.search import PAGE_SIZE, search
+from sessions_app.domain.seats import substitutes_in
 from sessions_app.forms.lifecycle import PrivateReasonForm
 from sessions_app.forms.roster import FloodForm, NameForm
 from sessions_app.models import Session, StatusChange
@@ -28,11 +30,20 @@ Kind = StatusChange.Kind
 
 
 @require_safe
-@host_page
-def players(request: HttpRequest, session: Session, host: User) -> HttpResponse:
-    page = roster_page(session, request.GET.get("q", ""), request.GET.get("page"))
-    context = {"session": session, "roster": page, "for_hosts": True}
-    context["takes_resignations"] = takes_resignations(session)
+def players(request: HttpRequest, session: Session, host: User | None = None) -> HttpResponse:
+    """The roster, for anyone. A host's has an action or two beside each name."""
+    query = clean_line(request.GET.get("q", ""))
+    found = search(session, query).order_by("folded_name", "pk")
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    statuses, substitutes = outcomes.Statuses.of(session), substitutes_in(session)
+    context = {
+        "session": session,
+        "query": query,
+        "page": page,
+        "rows": [(entry, statuses[entry.pk], substitutes.get(entry.pk)) for entry in page],
+        "for_hosts": host is not None,
+        "takes_resignations": host and outcomes.takes_resignations(session),
+    }
     return render(request, "sessions/roster.html", context)
 
 
