@@ -1,8 +1,7 @@
-"""The site's error pages."""
+"""The site's error pages. Django draws 403.html and 404.html by itself."""
 
 import logging
 import sys
-import traceback
 from http import HTTPStatus
 
 from django.conf import settings
@@ -59,17 +58,9 @@ def refused_body(status: int) -> HttpResponse:
     return _plain(status, _("That is too large"), advice % {"size": size})
 
 
-def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return render(request, "403.html", {"reason": _our_reason(exception)}, status=403)
-
-
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     has_cookie = settings.CSRF_COOKIE_NAME in request.COOKIES
     return render(request, "403_csrf.html", {"has_cookie": has_cookie}, status=403)
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return render(request, "404.html", {"reason": _our_reason(exception)}, status=404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -77,13 +68,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return _unavailable()
     advice = _("The fault is ours, and it is in the server's log. Go back and try again.")
     return _plain(500, _("Something went wrong"), advice)
-
-
-def _our_reason(exception: Exception) -> str:
-    """Our views refuse with a sentence for the visitor. Django's own reasons are for developers."""
-    frames = [frame for frame, _line in traceback.walk_tb(exception.__traceback__)]
-    raised_by_django = frames and frames[-1].f_globals["__name__"].startswith("django.")
-    return "" if raised_by_django else str(exception)
 
 
 def _unavailable() -> HttpResponse:

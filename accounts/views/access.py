@@ -5,7 +5,6 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Concatenate, ParamSpec
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -28,14 +27,14 @@ class UnknownLink(Refused):
 
 def signed_in_host(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
-        raise PermissionDenied(_("Sign in first."))
+        raise Refused(_("Sign in first."), status=403)
     return request.user
 
 
 def signed_in_admin(request: HttpRequest) -> User:
     host = signed_in_host(request)
     if not host.is_superuser:
-        raise PermissionDenied(_("Only the admin can do that."))
+        raise Refused(_("Only the admin can do that."), status=403)
     return host
 
 

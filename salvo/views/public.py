@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from django.views.decorators.http import conditional_page, require_safe
 
 from common.addresses import absolute_url
 from common.cache import BoundedCache
+from common.errors import Refused
 from salvo.domain.charts import known_chart, revealed_chart
 from salvo.domain.position import Position
 from salvo.domain.posts.forum import Forum
@@ -117,7 +118,9 @@ def picture(request: HttpRequest, position: Position, number: int) -> HttpRespon
 @spectator_page
 def replay(request: HttpRequest, position: Position) -> HttpResponse:
     if not position.session.is_closed:
-        raise Http404(_("The ocean stays hidden until the moderator closes the session."))
+        raise Refused(
+            _("The ocean stays hidden until the moderator closes the session."), status=404
+        )
     game = position.game
     steps = range(len(game.rounds) + 1)
     number = next((step for step in steps if str(step) == request.GET.get("round")), 0)
@@ -168,4 +171,4 @@ def _publication(position: Position, number: int) -> Publication:
     words = _("Round %(round)s has not been published.")
     if any(each.round.number == number for each in position.history):
         words = _("Round %(round)s was undone, and has not been published again.")
-    raise Http404(words % {"round": number})
+    raise Refused(words % {"round": number}, status=404)

@@ -1,7 +1,7 @@
 """Adding and removing co-hosts. The route gives the change: a session's, or a series'."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from common import refusals
 from common.addresses import absolute_url
+from common.errors import Refused
 from common.refusals import form_status
 from sessions_app.domain.hosts import Change
 from sessions_app.forms.hosts import CohostForm
@@ -43,7 +44,7 @@ def remove(
 ) -> HttpResponse:
     cohost = User.objects.filter(slug=slug).first()
     if cohost is None:
-        raise Http404(_("There is no such host."))
+        raise Refused(_("There is no such host."), status=404)
     in_series = not isinstance(hosted, Session) or hosted.parent
     effects = [
         _("A co-host of the series loses the series and all its games.") if in_series else "",

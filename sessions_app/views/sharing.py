@@ -1,6 +1,6 @@
 """Getting the word out: links, QR codes, the poster and the calendar file."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import translation
@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from common.addresses import absolute_url
+from common.errors import Refused
 from sessions_app.domain.announcement import announcement_text, invitation, stated_times
 from sessions_app.domain.calendar import session_calendar
 from sessions_app.domain.hosts import current_sessions_of
@@ -91,7 +92,7 @@ def organizer_qr(request: HttpRequest, slug: str) -> HttpResponse:
 def _find_organizer(slug: str) -> User:
     host = User.objects.filter(slug=slug.lower()).first()
     if host is None:
-        raise Http404(_("No organizer has that link. Check it and try again."))
+        raise Refused(_("No organizer has that link. Check it and try again."), status=404)
     return host
 
 

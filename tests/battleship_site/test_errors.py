@@ -9,12 +9,14 @@ from django.urls import path
 from accounts.models import User
 from battleship_site import urls
 from battleship_site.server.wsgi import REFUSAL
+from common.errors import Refused
 
 FAULTS = {
     "bad": BadRequest("internals"),
-    "forbidden": PermissionDenied("Only <b>hosts</b> may."),
-    "unexplained": PermissionDenied(),
-    "missing": Http404("No session has that code."),
+    "forbidden": Refused("Only <b>hosts</b> may.", status=403),
+    "unexplained": PermissionDenied("internals"),
+    "missing": Refused("No session has that code.", status=404),
+    "lost": Http404("internals"),
     "bug": KeyError("internals"),
     "outage": OperationalError("internals"),
 }
@@ -29,8 +31,7 @@ class Urls:
         path("nobody/", lambda request: get_object_or_404(User, pk=0)),
         *urls.urlpatterns,
     ]
-    handler400, handler403 = urls.handler400, urls.handler403
-    handler404, handler500 = urls.handler404, urls.handler500
+    handler400, handler500 = urls.handler400, urls.handler500
 
 
 @pytest.fixture
@@ -55,6 +56,7 @@ def assert_ours(response, status, sentence):
         ("/fail/forbidden/", 403, "Only &lt;b&gt;hosts&lt;/b&gt; may."),
         ("/fail/unexplained/", 403, "is not open to you"),
         ("/fail/missing/", 404, "No session has that code."),
+        ("/fail/lost/", 404, "There is no page at this address"),
         ("/nobody/", 404, "There is no page at this address"),
         ("/nowhere/", 404, "There is no page at this address"),
     ],
