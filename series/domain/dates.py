@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
@@ -92,11 +92,6 @@ class WhatIsOn:
         return min((start for start in starts if start), default=None)
 
 
-class NextGame(NamedTuple):
-    game: Session | None  # If it is open or running.
-    start: datetime | None
-
-
 def what_is_on_in(series: Series) -> WhatIsOn:
     now = timezone.now()
     unclosed = list(series.sessions().filter(closed_at=None).with_status())
@@ -115,11 +110,11 @@ def what_is_on_in(series: Series) -> WhatIsOn:
     return WhatIsOn(games, finished, next_date, waiting)
 
 
-def game_after(series: Series, session: Session) -> NextGame:
+def game_after(series: Series, session: Session) -> WhatIsOn:
     """What the board of a game that is over offers. Its own night's playoff is not the next."""
     on = what_is_on_in(series)
     is_later = on.game and on.game.pk > session.pk and on.game not in night_of(session)
-    return NextGame(on.game if is_later else None, on.next_start)
+    return on if is_later else replace(on, games=[])
 
 
 def _time_of(game: Session, now: datetime) -> datetime:

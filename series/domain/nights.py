@@ -20,11 +20,14 @@ class Result:
     """How a night with an outcome went. The scores come best first."""
 
     scores: Sequence[Score]
-    champion: Score | None
     # The names of all who took part, the disqualified among them, by key.
     roster: Mapping[str, str]
     # The part of the roster whose names fold alike, as W0XYZ and WOXYZ could in release 1.0.0.
     twins: Mapping[str, str]
+
+    @property
+    def champion(self) -> Score | None:
+        return next((score for score in self.scores if score.won), None)
 
 
 @dataclass(frozen=True)
@@ -145,7 +148,7 @@ def _score(night: NightResult, scale: Sequence[int]) -> Result:
             points = points_for(scale, player.place, is_champion=won, **facts)
             key = keys[player.seat_id]
             scores.append(Score(key, player.name, player.place, points, won, **facts))
-    return Result(scores, _champion(scores), roster, twins)
+    return Result(scores, roster, twins)
 
 
 def _with_twins_apart(result: Result, twins: Mapping[str, str]) -> Result:
@@ -157,8 +160,4 @@ def _with_twins_apart(result: Result, twins: Mapping[str, str]) -> Result:
     }
     scores = [replace(s, key=keys[s.key]) if s.key in keys else s for s in result.scores]
     roster = {keys.get(key, key): name for key, name in result.roster.items()}
-    return replace(result, scores=scores, champion=_champion(scores), roster=roster)
-
-
-def _champion(scores: Sequence[Score]) -> Score | None:
-    return next((score for score in scores if score.won), None)
+    return replace(result, scores=scores, roster=roster)

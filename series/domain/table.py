@@ -5,7 +5,6 @@ its nights are read only for a page that shows them.
 """
 
 import hashlib
-from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -59,24 +58,27 @@ class ScoredNight:
     scores: Mapping[str, Score]  # By player.
 
 
-class Table(ABC):
+class Table:
+    """A season's standings as they were stored. `_PresentTable` works its own out instead."""
+
     players: Mapping[str, Row]  # By key, the best first.
 
     def __init__(
-        self, series: Series, season: Season, merges: Sequence[Merge], twins: Mapping[str, str]
+        self, series: Series, season: Season, merges: Sequence[Merge], archive: "_Archive"
     ) -> None:
-        self.season, self._series, self._twins = season, series, twins
+        self.season, self._series, self._archive = season, series, archive
+        self.players = archive.players.get(season.pk, {})
         self.merges = {each.key: each.into_key for each in merges if each.holds_in(season.number)}
 
-    @property
-    @abstractmethod
-    def counted_nights(self) -> Sequence[ScoredNight]: ...
+    @cached_property
+    def counted_nights(self) -> Sequence[ScoredNight]:
+        return self._archive.nights_of(self.season)
 
     @cached_property
     def nights(self) -> Sequence[SeriesNight]:
         """All its nights, as their records stand now. Those that do not count are here as well."""
         with snapshot():
-            return read_nights(self._series, self.season, self._twins)
+            return read_nights(self._series, self.season, self._archive.twins)
 
     @cached_property
     def adjustments(self) -> Sequence[Adjustment]:
@@ -158,23 +160,11 @@ class _Archive:
         return self._nights[season.pk]
 
 
-class _EndedTable(Table):
-    def __init__(
-        self, series: Series, season: Season, merges: Sequence[Merge], archive: _Archive
-    ) -> None:
-        super().__init__(series, season, merges, archive.twins)
-        self.players, self._archive = archive.players[season.pk], archive
-
-    @property
-    def counted_nights(self) -> Sequence[ScoredNight]:
-        return self._archive.nights_of(self.season)
-
-
 class _PresentTable(Table):
     def __init__(
         self, series: Series, season: Season, merges: Sequence[Merge], archive: _Archive
     ) -> None:
-        super().__init__(series, season, merges, archive.twins)
+        super().__init__(series, season, merges, archive)
         # Of a name's spellings, the one that is added last wins.
         self.names = {
             score.key: score.name
@@ -283,5 +273,5 @@ def _read(series: Series) -> Ledger:
         version = (series.epoch, series.revision, len(ended))
         archive = _archives.get(series.pk, lambda: _Archive(series), version)
         present = _PresentTable(series, season, merges, archive)
-    tables = [*(_EndedTable(series, each, merges, archive) for each in ended), present]
+    tables = [*(Table(series, each, merges, archive) for each in ended), present]
     return Ledger(tables, present.names, [each for each in merges if each.parted_in is None])
