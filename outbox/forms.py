@@ -18,7 +18,7 @@ from common import refusals
 from outbox.domain.news import Topic, offered_topics
 from outbox.domain.private_messages import Recipient
 from outbox.domain.services import SERVICES, default_topics, service_of
-from outbox.models import Access, Delivery, Destination, Owner
+from outbox.models import Delivery, Destination, Owner
 from outbox.rules import addresses
 from outbox.rules.addresses import AddressError, Fault
 from sessions_app.forms.settings import zone_choices
@@ -134,14 +134,13 @@ class DestinationForm(forms.Form):
         if self.destination and self.service.takes_key and not self.cleaned_data["api_key"]:
             # Else a co-host could have the key sent to a server of theirs, or post as anybody.
             access = self.access()
-            is_same_user = access.api_username == self.destination.api_username
-            if not (is_same_user and service_of(self.destination).has_same_users(access.url)):
+            is_same_user = access["api_username"] == self.destination.api_username
+            if not (is_same_user and service_of(self.destination).has_same_users(access["url"])):
                 self.add_error("api_key", _("For another forum or user, give the key again."))
 
-    def access(self) -> Access:
-        kept = vars(self.destination.access) if self.destination else {}
-        names = ("url", "api_key", "api_username")
-        return Access(*(self.cleaned_data.get(name) or kept.get(name, "") for name in names))
+    def access(self) -> dict[str, str]:
+        kept = (self.destination or Destination()).access
+        return {name: self.cleaned_data.get(name) or kept[name] for name in kept}
 
     def topics(self) -> list[str]:
         ticked = [topic.value for topic in self._offered if self.cleaned_data[f"topic_{topic}"]]

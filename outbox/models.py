@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -25,15 +23,6 @@ REASON_LIMIT = 160
 PUSH = "push"
 # The actions of reminders, which are also their topics and the fields of `Bookmark` for them.
 _REMINDERS = ("start_reminder", "deadline_reminder")
-
-
-@dataclass(frozen=True)
-class Access:
-    """What it takes to post to a destination."""
-
-    url: str = field(repr=False)
-    api_key: str = field(default="", repr=False)
-    api_username: str = ""
 
 
 class LastFailure(models.Model):
@@ -160,8 +149,9 @@ class Destination(LastFailure):
         return owner
 
     @property
-    def access(self) -> Access:
-        return Access(self.url, self.api_key, self.api_username)
+    def access(self) -> dict[str, str]:
+        """The columns that it takes to post there."""
+        return {"url": self.url, "api_key": self.api_key, "api_username": self.api_username}
 
     @property
     def shown_url(self) -> str:

@@ -39,18 +39,25 @@ def migrating() -> Iterator[None]:
 
 def serving() -> AbstractContextManager[None]:
     refusal = "A backup is being restored: start again when that has ended."
-    return _in_use(settings.DATA_DIR, fcntl.LOCK_SH, refusal)
+    return using(settings.DATA_DIR, refusal, fcntl.LOCK_SH)
 
 
-def sole_use_of(data_folder: Path, refusal: str) -> AbstractContextManager[None]:
-    return _in_use(data_folder, fcntl.LOCK_EX, refusal)
+@contextmanager
+def using(data_folder: Path, refusal: str, mode: int = fcntl.LOCK_EX) -> Iterator[None]:
+    """Alone, unless `mode` shares it. Whoever cannot have it is told `refusal`."""
+    with (data_folder / "in-use.lock").open("a") as stream:
+        try:
+            fcntl.flock(stream, mode | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SetupProblem(refusal) from None
+        yield
 
 
 @contextmanager
 def restoring() -> Iterator[None]:
     """Refuses while the site runs, here or anywhere else that has its database open."""
     running = "The site is running: stop it, then restore."
-    with sole_use_of(settings.DATA_DIR, running), migrating():
+    with using(settings.DATA_DIR, running), migrating():
         # PostgreSQL takes a moment to notice that a program has ended.
         for _attempt in range(5):
             if not _has_other_connections():
@@ -87,13 +94,3 @@ def _is_open_elsewhere(file: Path) -> bool:
     except sqlite3.DatabaseError as error:  # Any other error comes from a damaged file.
         return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
-
-
-@contextmanager
-def _in_use(data_folder: Path, mode: int, refusal: str) -> Iterator[None]:
-    with (data_folder / "in-use.lock").open("a") as stream:
-        try:
-            fcntl.flock(stream, mode | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise SetupProblem(refusal) from None
-        yield

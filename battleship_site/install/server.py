@@ -72,7 +72,7 @@ class _Installation:
         if self.is_moving:
             yield Step(
                 f"Make sure that the site in {self.earlier} is stopped, so that no move is lost.",
-                lambda: self.held.enter_context(locks.sole_use_of(self.earlier, "it is running.")),
+                lambda: self.held.enter_context(locks.using(self.earlier, "it is running.")),
                 advice="Stop it with Ctrl+C",
             )
         yield Step(

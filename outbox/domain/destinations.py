@@ -1,7 +1,7 @@
 """Showing, adding, changing and removing destinations, and handing them on to a successor."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -18,7 +18,7 @@ from outbox.domain.news import offered_topics
 from outbox.domain.private_messages import forums_for
 from outbox.domain.services import service_of
 from outbox.domain.trouble import Trouble, state_of, trouble_with
-from outbox.models import Access, Bookmark, Destination, Owner
+from outbox.models import Bookmark, Destination, Owner
 from sessions_app.domain.events import Event
 from sessions_app.models import Session
 
@@ -75,20 +75,25 @@ def overview_of(destination: Destination, viewer: User, seen_from: Owner) -> Ove
 
 
 def add(
-    owner: Owner, by: User, kind: str, access: Access, topics: Sequence[str], site_url: str
+    owner: Owner,
+    by: User,
+    kind: str,
+    access: Mapping[str, str],
+    topics: Sequence[str],
+    site_url: str,
 ) -> Destination:
     """It hears of what happens from now on. The same form sent again changes nothing."""
     with changing_owner(owner) as owner:
         if isinstance(owner, Session) and owner.is_closed:
             raise Refused(_("This session is closed, so there is nothing more to send."))
-        if same := owner.destinations.filter(kind=kind, **asdict(access)).first():
+        if same := owner.destinations.filter(kind=kind, **access).first():
             return same
-        _require_unused(owner, access.url)
+        _require_unused(owner, access["url"])
         if owner.destinations.count() >= MOST_DESTINATIONS:
             words = _("There are %(most)s destinations already, which is the limit. Remove one.")
             raise Refused(words % {"most": MOST_DESTINATIONS})
         destination = owner.destinations.create(
-            kind=kind, topics=list(topics), set_by=by, site_url=site_url, **asdict(access)
+            kind=kind, topics=list(topics), set_by=by, site_url=site_url, **access
         )
         _make_secret(destination, by)
         start_from_now(destination)
@@ -98,18 +103,23 @@ def add(
 
 
 def change(
-    destination: Destination, by: User, access: Access, topics: Sequence[str], site_url: str
+    destination: Destination,
+    by: User,
+    access: Mapping[str, str],
+    topics: Sequence[str],
+    site_url: str,
 ) -> None:
     """A new address or key also sets a stopped destination going again."""
     with changing_destination(destination) as (owner, destination):
         if access != destination.access:
-            _require_unused(owner, access.url, but=destination)
-            if not service_of(destination).has_same_users(access.url):
+            _require_unused(owner, access["url"], but=destination)
+            if not service_of(destination).has_same_users(access["url"]):
                 # On the new forum, the same names may be other people's.
                 destination.deliveries.private().drop()
                 destination.deliveries.private().update(seat=None)
-            destination.url, destination.set_by = access.url, by
-            destination.api_key, destination.api_username = access.api_key, access.api_username
+            for name, value in access.items():
+                setattr(destination, name, value)
+            destination.set_by = by
             set_going(destination)
         destination.topics = list(topics)
         if not is_this_computer_only(site_url):

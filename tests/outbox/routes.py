@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
-from outbox.domain.destinations import Access, add
+from outbox.domain.destinations import add
 from outbox.domain.services import default_topics
 from outbox.models import Destination
 from series.domain.founding import create_series
@@ -13,9 +13,13 @@ from tests.support.route_lists import ANYONE, HOST, amend, in_the_admin, listed
 _KEY, _TOKEN = "an-api-key-that-is-secret-9f3c", "a-webhooks-token-that-is-secret-x7Qk"
 # No worker runs in a scene, so nothing is ever sent to these.
 _ACCESS = {
-    "discord": Access(f"https://discord.example/api/webhooks/1/{_TOKEN}"),
-    "webhook": Access(f"https://bot.example/{_TOKEN}"),
-    "discourse": Access("https://forum.example/t/1", _KEY, "quartermaster"),
+    "discord": {"url": f"https://discord.example/api/webhooks/1/{_TOKEN}"},
+    "webhook": {"url": f"https://bot.example/{_TOKEN}"},
+    "discourse": {
+        "url": "https://forum.example/t/1",
+        "api_key": _KEY,
+        "api_username": "quartermaster",
+    },
 }
 
 

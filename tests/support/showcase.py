@@ -20,7 +20,6 @@ from calls.domain.calling import draw_call, undo_call
 from calls.domain.history import read_history
 from calls.forms import SLOWEST_PACE
 from outbox.domain import destinations
-from outbox.domain.destinations import Access
 from outbox.domain.services import default_topics
 from outbox.models import Destination
 from salvo.rules.options import HOUSE_RULES
@@ -176,10 +175,12 @@ def _destinations(admin, series):
     """They are stopped from the start, so that the server sends nothing to their addresses."""
     for owner in (series, Session.objects.get(code="SRUNNING")):
         for kind, access in {
-            "webhook": Access("https://bot.example/hook"),
-            "discourse": Access(
-                "https://forum.example/t/1", "a-key-for-the-forum", "quartermaster"
-            ),
+            "webhook": {"url": "https://bot.example/hook"},
+            "discourse": {
+                "url": "https://forum.example/t/1",
+                "api_key": "a-key-for-the-forum",
+                "api_username": "quartermaster",
+            },
         }.items():
             added = destinations.add(owner, admin, kind, access, default_topics(kind), "")
             added.deliveries.create(summary=WIDEST, state="failed", cause="refused", status=403)

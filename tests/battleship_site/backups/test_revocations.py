@@ -54,7 +54,7 @@ game = Session.objects.get(code='{day.salvo.code}')
 cohosts.add_cohost(game, admin, relief)
 in_series.add_cohost(Series.objects.get(), admin, relief)
 for path in ("removed", "leaked"):
-    access = destinations.Access("https://127.0.0.1:1/" + path)
+    access = {"url": "https://127.0.0.1:1/" + path}
     destinations.add(game, admin, "webhook", access, [], "https://club.test")
 queue = game.destinations.last().deliveries
 queue.create(event_id="queued", text="Sent after the backup")

@@ -8,7 +8,7 @@ from django.utils import timezone
 from battleship_site import __version__
 from battleship_site.backups import nightly, seal
 from battleship_site.upkeep import notes, status
-from outbox.domain.destinations import Access, add
+from outbox.domain.destinations import add
 from outbox.models import Destination
 from outbox.rules.results import Cause
 from sessions_app.domain.creation import create_session
@@ -101,7 +101,7 @@ def test_a_failure_that_had_no_room_to_give_its_cause_still_shows():
 
 def test_a_destination_that_has_stopped_is_listed_without_its_address(admin_client, admin_user):
     session = create_session(admin_user, mode="radio", title="Friday net")
-    access = Access("https://discord.example/api/webhooks/1/a-token-that-is-secret-x7Qk")
+    access = {"url": "https://discord.example/api/webhooks/1/a-token-that-is-secret-x7Qk"}
     add(session, admin_user, "discord", access, [], "http://club.test")
     Destination.objects.update(stopped_at=timezone.now(), cause=Cause.GONE.value)
     page = admin_client.get(PAGE).text
