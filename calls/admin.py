@@ -12,7 +12,7 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.utils.formats import date_format
 
-from calls.domain.fleets import review_grid, shows_only_hits
+from calls.domain.fleets import hosts_may_see, review_of
 from calls.domain.position import Position, positions_of
 from calls.models import (
     AfloatCheck,
@@ -70,12 +70,8 @@ class _FleetAdmin(_Admin):
     ) -> HttpResponse:
         row = context["original"]
         entry, position = row if isinstance(row, Entry) else row.entry, Position(row.session)
-        if sunk_at := position.results.sunk_at(entry.pk):
-            context |= {
-                "sunk_by": position.history.calls[sunk_at - 1],
-                "only_hits": shows_only_hits(position),
-                "grid": review_grid(position, entry),
-            }
+        if hosts_may_see(position, entry):
+            context |= review_of(position, entry)
         return super().render_change_form(request, context, *args, **kwargs)
 
 

@@ -10,7 +10,7 @@ from fleets.seeds import SEEDS
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         host = server.admin()
-        fields = {"mode": "radio", "players": len(SEEDS), "lives": 1}
+        fields = {"mode": "radio", "players": len(SEEDS), "lives": 1, "language": "en"}
         dashboard = host.post("/organize/new/practice/", fields).path
         host.post(f"{dashboard}lock/")
         move = 0

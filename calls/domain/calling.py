@@ -28,10 +28,6 @@ from sessions_app.domain.outcomes import judge_again, record_outcome
 from sessions_app.models import Outcome, Session
 
 
-class Overtaken(Refused):
-    """Another call or undo came first, so the screen that asked for this one was out of date."""
-
-
 def make_call(
     session: Session, by: User | None, text: str | None, move: str = "", voucher: str = ""
 ) -> Position:
@@ -143,8 +139,7 @@ def check_call(position: Position, text: str, move: str = "") -> Coordinate:
         raise Refused(coordinate_refusal(error)) from None
     for call in position.history.calls:
         if call.coordinate == coordinate:
-            refusal = Overtaken if _is_stale(position.history, move) else Refused
-            raise refusal(
+            raise Refused(
                 _("%(coordinate)s has been called already: it is call %(number)s.") % vars(call)
             )
     require_calling(position)
@@ -229,19 +224,15 @@ def _source_of(voucher: str, session: Session, move: int, coordinate: Coordinate
         return Call.Source.CHOSEN
 
 
-def _is_stale(history: History, move: str) -> bool:
-    return move not in ("", str(history.move))
-
-
 def _require_latest(
     history: History, move: str, after_call: str, after_undo: str, **places: object
 ) -> None:
-    if not _is_stale(history, move):
+    if move in ("", str(history.move)):
         return
     if (latest := history.just_undone or history.last) is None:
-        raise Overtaken(_("Nothing was done, because this screen is out of date."))
+        raise Refused(_("Nothing was done, because this screen is out of date."))
     words = after_undo if history.just_undone else after_call
-    raise Overtaken(words % {"number": latest.number, "cell": latest.coordinate, **places})
+    raise Refused(words % {"number": latest.number, "cell": latest.coordinate, **places})
 
 
 def _signer(session: Session, move: int, coordinate: Coordinate) -> Signer:

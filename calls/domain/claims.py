@@ -15,7 +15,7 @@ from common.words import SAYABLE, list_words, number
 from fleets.seeds import parse_seed
 from sessions_app.domain.change import changing, emit, require_locked
 from sessions_app.domain.events import Event
-from sessions_app.domain.search import search
+from sessions_app.domain.roster import search
 from sessions_app.domain.seats import entry_named
 from sessions_app.models import Entry, Session
 from sessions_app.rules.names import fold_name

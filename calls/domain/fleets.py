@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -59,24 +60,18 @@ def shots_on(fleet: Fleet, calls: Sequence[MadeCall], *, numbered: bool = False)
     }
 
 
-def review_grid(position: Position, entry: Entry) -> SafeString:
+def review_of(position: Position, entry: Entry) -> dict[str, Any]:
     """The fleet under the calls up to the one that sank it, its hits numbered."""
-    fleet = fleet_of(position.session, entry)
-    calls = position.history.calls[: position.results.sunk_at(entry.pk)]
+    fleet, sunk_at = fleet_of(position.session, entry), position.results.sunk_at(entry.pk)
+    calls = position.history.calls[:sunk_at]
     shots = shots_on(fleet, calls, numbered=True)
+    # In a short game a fleet goes out with cells that were not hit. They stay hidden until the
+    # close, since an undo could bring it back.
+    if only_hits := position.format.is_short and not position.session.is_closed:
+        shots = {cell: shot for cell, shot in shots.items() if shot.text}
     label = _("Fleet of %(name)s") % {"name": entry.name}
-    if shows_only_hits(position):
-        return render_grid(label, shots={cell: s for cell, s in shots.items() if s.text})
-    return render_grid(label, ships=fleet.ships, shots=shots)
-
-
-def shows_only_hits(position: Position) -> bool:
-    """Whether to hide the cells of a fleet that were not hit.
-
-    In a short game a fleet goes out with some left, and until the close an undo could bring it
-    back.
-    """
-    return position.format.is_short and not position.session.is_closed
+    grid = render_grid(label, ships=() if only_hits else fleet.ships, shots=shots)
+    return {"grid": grid, "only_hits": only_hits, "sunk_by": sunk_at and calls[-1]}
 
 
 def calls_grid(calls: Sequence[MadeCall], *, interactive: bool = False) -> SafeString:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from calls.domain.history import MadeCall
 from calls.domain.position import Position
-from sessions_app.domain.search import search
+from sessions_app.domain.roster import search
 
 _OFFERED = 8
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from calls.domain import claims
-from calls.domain.fleets import hosts_may_see, review_grid, shows_only_hits
+from calls.domain.fleets import hosts_may_see, review_of
 from calls.domain.position import Position
 from calls.forms import VerifyForm
 from calls.views.dashboard import answer_with_update
@@ -69,14 +69,11 @@ def review_page(
     request: HttpRequest, position: Position, entry: Entry, *, for_hosts: bool
 ) -> HttpResponse:
     """For a fleet that the viewer has been found to have a right to see."""
-    sunk_at = position.results.sunk_at(entry.pk)
     context = {
         "session": position.session,
         "entry": entry,
         "for_hosts": for_hosts,
-        "grid": review_grid(position, entry),
-        "only_hits": shows_only_hits(position),
-        "sunk_by": sunk_at and position.history.calls[sunk_at - 1],
+        **review_of(position, entry),
         "eliminations": entry.eliminations.select_related("by", "call__reversal"),
     }
     return render(request, "calls/review.html", context)

@@ -23,7 +23,7 @@ from calls.domain.results import (
 from common.addresses import absolute_url
 from common.spreadsheets import csv_response, xlsx_response
 from sessions_app.domain.nights import night_of, result_shown_for
-from sessions_app.domain.search import PAGE_SIZE
+from sessions_app.domain.roster import PAGE_SIZE
 from sessions_app.live.page_cache import shared_file
 from sessions_app.models import Session
 from sessions_app.views.access import public_page

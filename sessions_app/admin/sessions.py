@@ -1,10 +1,10 @@
 """Sessions: reviewing one, stepping in as its co-host, and deleting it once it is closed."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.apps import apps
 from django.contrib import admin, messages
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -115,14 +115,10 @@ class SessionAdmin(HostedAdmin):
             meta = model._meta
             has_session = any(field.name == "session" for field in meta.fields)
             if has_session and self.admin_site.is_registered(model):
-                count = self._count(model, session)
+                count = cast(ReadOnlyAdmin, self.admin_site.get_model_admin(model)).count_in(
+                    session
+                )
                 url = reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")
                 name = capfirst(str(meta.verbose_name_plural))
                 lists.append((name, count, f"{url}?session__id__exact={session.pk}"))
         return sorted(row for row in lists if row[1])
-
-    def _count(self, model: type[Model], session: Session) -> int:
-        listing = self.admin_site.get_model_admin(model)
-        if isinstance(listing, ReadOnlyAdmin):
-            return listing.count_in(session)
-        return model._default_manager.filter(session=session).count()

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from sessions_app.domain.change import emit
 from sessions_app.domain.events import Event
-from sessions_app.domain.seats import games_of, seats_in, substitutes_in
+from sessions_app.domain.seats import games_of, players_in, seats_in
 from sessions_app.models import Hold, SeatLink, Session
 
 _PAIRING_OR_NEW_LINKS = """
@@ -63,10 +63,8 @@ def seats_out_of_reach(session: Session, host: User) -> set[int]:
 
 def links_for(session: Session, host: User) -> dict[int, str]:
     """The token of each working link that this host may see, by entry id, the newest first."""
-    seats = dict(session.entries.filter(computer=False).values_list("pk", "seat"))
-    seats |= {entry_id: row.seat_id for entry_id, row in substitutes_in(session).items()}
-    hidden = seats_out_of_reach(session, host)
-    entries = {seat_id: entry_id for entry_id, seat_id in seats.items() if seat_id not in hidden}
+    players, hidden = players_in(session, computer=False), seats_out_of_reach(session, host)
+    entries = {seat: entry for entry, (seat, _name) in players.items() if seat not in hidden}
     links = working_links(entries.keys()).order_by("-pk")
     return {entries[seat_id]: token for seat_id, token in links.values_list("seat", "token")}
 
@@ -94,9 +92,7 @@ def players_with_new_links(session: Session) -> list[str]:
     """The names of those whose link was replaced, and who have their board on no device."""
     if session.is_closed or not session.log.filter(action=LinksReplaced.action).exists():
         return []
-    entries = session.entries.filter(computer=False, paper=False)
-    players = {pk: (seat, name) for pk, seat, name in entries.values_list("pk", "seat", "name")}
-    players |= {pk: (row.seat_id, row.name) for pk, row in substitutes_in(session).items()}
+    players = players_in(session, computer=False, paper=False)
     seat_ids = {seat for seat, _name in players.values()}
     # One table a query: with stale statistics, PostgreSQL takes minutes to join them for a crowd.
     seat_ids -= set(

@@ -83,15 +83,9 @@ def status_label(status: str) -> str:
     }[status]
 
 
-def out_of_play(session: Session, before: int | None = None) -> dict[int, str]:
-    """Entries that are disqualified or have resigned, by id, with which of the two.
-
-    With `before`, as they stood before the call or round of that number.
-    """
-    changes = session.status_changes.all()
-    if before is not None:
-        changes = changes.filter(position__lt=before)
-    latest = dict(changes.values_list("entry_id", "kind"))
+def out_of_play(session: Session) -> dict[int, str]:
+    """Entries that are disqualified or have resigned, by id, with which of the two."""
+    latest = dict(session.status_changes.values_list("entry_id", "kind"))
     return {entry: kind for entry, kind in latest.items() if kind != StatusChange.Kind.REINSTATED}
 
 

@@ -1,11 +1,11 @@
-"""Who is on the roster, up to the lock (R3, R4)."""
+"""Who is on the roster, up to the lock, and finding them there (R3, R4)."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from accounts.models import User
 from common.errors import Refused
 from common.words import SAYABLE, list_words, number
+from fleets.seeds import parse_seed
 from sessions_app.domain import lookups
 from sessions_app.domain.change import changing, emit, require_unlocked
 from sessions_app.domain.events import Event
@@ -28,6 +29,8 @@ from sessions_app.domain.seats import delete_unused_seats, new_seats
 from sessions_app.models import Entry, Hold, Removal, RetiredSeed, Session
 from sessions_app.models.community import GAME_RULES_VERSION
 from sessions_app.rules.names import fold_name
+
+PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
@@ -238,6 +241,15 @@ def roster_full_sentence(session: Session) -> str:
         "The roster is full: it holds %(count)s players.",
         session.roster_limit,
     ) % {"count": number(session.roster_limit)}
+
+
+def search(session: Session, query: str) -> QuerySet[Entry]:
+    """Entries with that seed, or with that text in their name. An empty query finds them all."""
+    folded = fold_name(query)
+    matches = Q(folded_name__contains=folded)
+    if seed := parse_seed(query):
+        matches |= Q(seed=seed)
+    return session.entries.filter(matches) if folded else session.entries.all()
 
 
 def _too_few(session: Session, players: int) -> str:

@@ -58,11 +58,17 @@ def player_name(entry: Entry) -> str:
     return (entry.substitutions.last() or entry).name
 
 
+def players_in(session: Session, **which: object) -> dict[int, tuple[int, str]]:
+    """By entry id, the seat's id and the name of each substitute, and of these other entries."""
+    lines = session.entries.filter(**which).values_list("pk", "seat", "name")
+    substitutes = session.substitutions.values_list("entry", "seat", "name")
+    return {entry: (seat, name) for entry, seat, name in [*lines, *substitutes]}
+
+
 def entries_played_from(session: Session, seat_ids: Collection[int]) -> dict[int, int]:
     """For each of these seats that plays in this session, the id of its entry."""
-    seats = dict(session.entries.filter(seat__in=seat_ids).values_list("pk", "seat"))
-    seats |= {entry: row.seat_id for entry, row in substitutes_in(session).items()}
-    return {seat: entry for entry, seat in seats.items() if seat in seat_ids}
+    players = players_in(session, seat__in=seat_ids)
+    return {seat: entry for entry, (seat, _name) in players.items() if seat in seat_ids}
 
 
 def entry_named(session: Session, name: str) -> Entry | None:

@@ -14,9 +14,8 @@ from django.utils.translation import gettext as _
 from common.errors import Refused
 from sessions_app.domain import due, lifecycle, lookups, roster
 from sessions_app.domain.change import changing
-from sessions_app.domain.creation import create_session
+from sessions_app.domain.creation import computer_names, create_session
 from sessions_app.domain.outcomes import out_of_play
-from sessions_app.domain.practice import computer_names
 from sessions_app.domain.seats import new_seats
 from sessions_app.models import Community, Entry, Hold, LogEntry, Session, Stage, games
 from sessions_app.models.listing import SessionQuerySet, Status
@@ -29,10 +28,6 @@ _UNCLOSED_WITH_AN_OUTCOME = """
     sessions_app_session session WHERE organizer_id IS NULL AND closed_at IS NULL
     AND EXISTS (SELECT 1 FROM sessions_app_outcome WHERE session_id = session.id)
 """
-
-
-class NoRoom(Refused):
-    status = HTTPStatus.TOO_MANY_REQUESTS
 
 
 def resumable(device: str, mode: str) -> Session | None:
@@ -113,7 +108,7 @@ def _make_room() -> None:
     spare = _with_last_move(Session.objects.tryouts()).filter(over | _left_for(_IDLE_AFTER))
     if not (oldest := spare.order_by("last_move")[:1]):
         sentence = _("All %(count)s try-outs are in play just now. Try again in a few minutes.")
-        raise NoRoom(sentence % {"count": LIMIT})
+        raise Refused(sentence % {"count": LIMIT}, status=HTTPStatus.TOO_MANY_REQUESTS)
     discard(oldest)
 
 

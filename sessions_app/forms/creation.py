@@ -94,10 +94,6 @@ class PracticeForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any] | None) -> None:
         super().__init__(data, initial={"mode": _first_mode(), "language": get_language()})
-        self.fields["language"].required = False
-
-    def clean_language(self) -> str:
-        return str(self.cleaned_data["language"] or "en")
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data

@@ -125,17 +125,12 @@ def link_preview(context: template.RequestContext, session: Session) -> dict[str
 
 
 @register.filter
-def closing_fingerprint(session: Session) -> str:
-    """Empty until a locked session is closed."""
-    return closing_fingerprint_of(session) or ""
-
-
-@register.filter
 def spelled(text: object, session: Session) -> str:
     with override(session.language):
         return session.game.spell(str(text))
 
 
+register.filter("closing_fingerprint", closing_fingerprint_of)
 register.filter(deadline_warnings)
 register.filter(outcomes.status_label)
 

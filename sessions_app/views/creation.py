@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from accounts.views.access import signed_in_host
 from common import refusals
 from sessions_app import codes
-from sessions_app.domain import creation, practice
+from sessions_app.domain import creation
 from sessions_app.domain.nights import main_game_of
 from sessions_app.domain.settings import options_of
 from sessions_app.forms.creation import NewSessionForm, PracticeForm, for_next_week, nearest_preset
@@ -59,7 +59,7 @@ def new_practice(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and game_fields.are_valid(mode := form.cleaned_data["mode"]):
         host, options = signed_in_host(request), game_fields.options(mode)
         with refusals.shown_on(form, "players"):
-            session = practice.create_practice(host, **form.cleaned_data, options=options)
+            session = creation.create_practice(host, **form.cleaned_data, options=options)
             return redirect(session.dashboard_url)
     context = {"form": form, "game_fields": game_fields}
     status = REFUSED if form.is_bound else 200

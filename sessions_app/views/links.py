@@ -13,7 +13,7 @@ from common.addresses import absolute_url
 from common.spreadsheets import csv_response
 from sessions_app.domain import devices, handovers, seats
 from sessions_app.domain.links import count_links_withheld, link_works, links_for
-from sessions_app.domain.search import PAGE_SIZE
+from sessions_app.domain.roster import PAGE_SIZE
 from sessions_app.models import Session
 from sessions_app.views.access import host_page, public_page, remembers_device
 from sessions_app.views.confirming import Question, confirm, get_or_post
@@ -86,6 +86,5 @@ def seat_link_url(request: HttpRequest, session: Session, token: str) -> str:
 
 def _named_links(session: Session, host: User) -> list[tuple[int, str, str]]:
     """The entry's id, the player's name and the token of each link, the newest first."""
-    names = dict(session.entries.values_list("pk", "name"))
-    names |= {pk: row.name for pk, row in seats.substitutes_in(session).items()}
-    return [(pk, names[pk], token) for pk, token in links_for(session, host).items()]
+    players = seats.players_in(session)
+    return [(pk, players[pk][1], token) for pk, token in links_for(session, host).items()]

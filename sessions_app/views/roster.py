@@ -18,7 +18,7 @@ from common.text import clean_line
 from common.times import format_time
 from common.words import number
 from sessions_app.domain import outcomes, roster
-from sessions_app.domain.search import PAGE_SIZE, search
+from sessions_app.domain.roster import PAGE_SIZE, search
 from sessions_app.domain.seats import substitutes_in
 from sessions_app.forms.lifecycle import PrivateReasonForm
 from sessions_app.forms.roster import FloodForm, NameForm

@@ -27,12 +27,12 @@ from series.domain import founding, games, hosts, scoring, seasons
 from series.domain.schedule import set_schedule
 from sessions_app.domain import (
     community,
+    creation,
     handovers,
     joining,
     lifecycle,
     notices,
     outcomes,
-    practice,
     roster,
     tryouts,
 )
@@ -104,7 +104,7 @@ def _radio_games(admin):
     lifecycle.close(won, admin)
 
     lifecycle.pause(radio(admin, NAMES, code="STOPPED"), admin, "Priority traffic.")
-    practice.create_practice(admin, "radio")
+    creation.create_practice(admin, "radio")
 
 
 def _short_games(admin):

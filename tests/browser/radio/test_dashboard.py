@@ -21,7 +21,9 @@ class Desk(Organizer):
     def __init__(self, devices, server, code=None, **fields):
         self.host = server.admin()
         if code is None:
-            made = self.host.post("/organize/new/practice/", {"mode": "radio", **fields})
+            made = self.host.post(
+                "/organize/new/practice/", {"mode": "radio", "language": "en", **fields}
+            )
             code = made.path.split("/")[2]
             self.host.post(f"/organize/{code}/lock/")
         page = devices.laptop(server)

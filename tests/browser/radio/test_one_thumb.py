@@ -19,7 +19,9 @@ OUT_OF_SIGHT = """all => all.filter((element) => {
 
 def at_the_desk(page, server, **fields):
     host = server.admin()
-    made = host.post("/organize/new/practice/", {"mode": "radio", "players": 6, **fields})
+    made = host.post(
+        "/organize/new/practice/", {"mode": "radio", "language": "en", "players": 6, **fields}
+    )
     game = Game(host, made.path.split("/")[2])
     game.act("lock")
     sign_in(page).goto(f"/organize/{game.code}/")

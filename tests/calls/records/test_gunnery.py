@@ -8,7 +8,7 @@ import pytest
 from calls.domain import calling
 from calls.records.verify import verify
 from sessions_app.domain import lifecycle, roster
-from sessions_app.domain.practice import create_practice
+from sessions_app.domain.creation import create_practice
 from sessions_app.records.closing import closing_fingerprint
 from sessions_app.records.reader import RecordError
 from tests.support.games import fresh

@@ -17,9 +17,9 @@ from calls.rules.calls import CELL_NAMED
 from common.errors import Refused
 from series.domain.founding import create_series
 from sessions_app.domain import lifecycle, roster
+from sessions_app.domain.creation import create_practice
 from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
-from sessions_app.domain.practice import create_practice
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
 from tests.support.games import fresh, phone_of

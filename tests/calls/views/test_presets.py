@@ -47,7 +47,9 @@ def test_each_card_says_how_long_it_takes_and_the_official_game_is_chosen(host_c
     ],
 )
 def test_a_card_gives_what_no_field_does(host_client, path, sent, lives, fire):
-    assert host_client.post(path, {"title": "Friday net", **sent}).status_code == 302
+    assert (
+        host_client.post(path, {"title": "Friday net", "language": "en", **sent}).status_code == 302
+    )
     made = (Series if "series" in path else Session).objects.get()
     chosen = Format.of(made.options)
     assert (made.mode, chosen.lives, chosen.fire) == ("radio", lives, fire)

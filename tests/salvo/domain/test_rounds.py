@@ -8,7 +8,7 @@ from django.db import IntegrityError, connection, transaction
 from common.errors import Refused
 from salvo.domain import rounds
 from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
-from sessions_app.domain import deletion, joining, lifecycle, outcomes, practice, roster
+from sessions_app.domain import creation, deletion, joining, lifecycle, outcomes, roster
 from sessions_app.domain.outcomes import Kind
 from sessions_app.domain.record import build_record
 from sessions_app.models import Session
@@ -295,7 +295,7 @@ class TestUndo:
 
 
 def test_computers_send_orders_in_practice_and_the_game_ends(host):
-    game = practice.create_practice(host, "salvo")
+    game = creation.create_practice(host, "salvo")
     roster.lock(game, host)
     assert state_of(game).waiting_for == [1]
     while state_of(game).round:

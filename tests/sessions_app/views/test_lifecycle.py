@@ -5,7 +5,7 @@ import pytest
 from accounts.models import User
 from calls.domain.claims import verify_claim
 from sessions_app.domain import lifecycle, roster
-from sessions_app.domain.practice import create_practice
+from sessions_app.domain.creation import create_practice
 from tests.support.games import fresh, phone_of
 from tests.support.radio import call_all, cells_of, disqualify, entry_of, radio, sink
 from tests.support.visits import (

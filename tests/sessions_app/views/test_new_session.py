@@ -34,7 +34,7 @@ def test_a_title_and_a_mode_make_an_official_game_in_english(host_client):
 def test_a_bad_value_is_refused_with_its_cause(host_client, path):
     response = host_client.post(path, BARE | {"language": "fr"})
     assert_refused(response, "fr is not a language of this site. Choose one of: en, es, de.")
-    assert_refused(host_client.post(path, BARE | {"lives": "4"}), "17, 9, 5 or 1")
+    assert_refused(host_client.post(path, BARE | {"lives": "4", "language": "en"}), "17, 9, 5 or 1")
     assert not Session.objects.exists()
 
 
@@ -67,15 +67,15 @@ def test_a_new_session_is_listed_unless_the_box_is_cleared(host_client, sent, li
 
 
 def test_a_practice_has_as_many_fleets_as_asked_within_the_games_limit(host_client):
-    host_client.post(PRACTICE, {"mode": "radio", "players": "80"})
+    host_client.post(PRACTICE, {"language": "en", "mode": "radio", "players": "80"})
     assert newest().entries.filter(computer=True).count() == 80
-    response = host_client.post(PRACTICE, {"mode": "salvo", "players": "41"})
+    response = host_client.post(PRACTICE, {"language": "en", "mode": "salvo", "players": "41"})
     assert_refused(response, "takes 5 to 40 players.")
 
 
 @pytest.mark.parametrize("path", [NEW, PRACTICE])
 def test_a_double_click_makes_one_session(host_client, path):
-    form = hidden_fields(host_client.get(path)) | BARE
+    form = hidden_fields(host_client.get(path)) | BARE | {"language": "en"}
     assert {host_client.post(path, form).url for _ in range(2)} == {newest().dashboard_url}
     assert Session.objects.count() == 1
 

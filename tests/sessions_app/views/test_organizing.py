@@ -8,7 +8,7 @@ import time_machine
 
 from accounts.models import User
 from sessions_app.domain import lifecycle, roster, settings
-from sessions_app.domain.practice import create_practice
+from sessions_app.domain.creation import create_practice
 from sessions_app.models import Session
 from tests.support.games import fresh
 from tests.support.radio import radio
@@ -135,7 +135,7 @@ def test_another_organizers_session_cannot_be_copied(host_client):
 
 
 def test_a_practice_takes_two_clicks_and_says_what_it_is(client, host_client):
-    dashboard = host_client.post("/organize/new/practice/", {"mode": "radio"}).url
+    dashboard = host_client.post("/organize/new/practice/", {"mode": "radio", "language": "en"}).url
     host_client.post(f"{dashboard}lock/")
     practice = Session.objects.get()
     record = record_of(practice)

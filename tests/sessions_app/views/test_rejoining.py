@@ -8,7 +8,7 @@ from django.utils import timezone
 from calls.domain.playoffs import start_playoff
 from common.errors import Refused
 from sessions_app.domain import handovers, lifecycle, roster
-from sessions_app.domain.practice import create_practice
+from sessions_app.domain.creation import create_practice
 from tests.support.games import phone_of
 from tests.support.radio import disqualify, entry_of, overlapping_radio, radio, sink_together
 from tests.support.visits import (

@@ -141,7 +141,7 @@ def test_starting_is_throttled_without_shutting_out_the_neighbours(client, monke
 def test_it_is_deleted_a_day_after_its_last_move_and_a_practice_is_not(
     client, host_client, clock, day
 ):
-    host_client.post("/organize/new/practice/", {"mode": "salvo"})
+    host_client.post("/organize/new/practice/", {"mode": "salvo", "language": "en"})
     session = play(client, "salvo")
     clock.shift(timedelta(hours=2))
     client.post(f"/g/{session.code}/orders/", {"round": 1, "shots": "A1"})
