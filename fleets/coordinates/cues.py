@@ -1,7 +1,7 @@
 """The words around a list of cells that hint whether it is an order.
 
-They only decide which boxes start ticked, so a missing or mistaken one costs a tap. Each pattern
-is used on a short stretch of text.
+They only shape a guess that a person must confirm, so a missing or mistaken one costs a tap. Each
+pattern is used on a short stretch of text.
 """
 
 import re
@@ -17,13 +17,7 @@ OPENERS = _AND | word_set("""
 """)
 CLOSERS = _AND | word_set("please pls plz thanks thank thx cheers over row")
 
-# A number after one of these labels something, and a number before one of those counts it.
-LABELS = word_set("""
-    round rd rnd turn shot shots salvo wave week day game move order orders player number no
-    part page post top of my all these those the only
-    jan january feb february mar march apr april may jun june jul july aug august sep sept
-    september oct october nov november dec december
-""")
+# A number before one of these counts it.
 UNITS = word_set("""
     day days night nights week weeks month months year years hour hours hr hrs minute minutes min
     mins sec secs am pm utc gmt o'clock mile miles km percent shot shots ship ships cell cells
@@ -45,10 +39,12 @@ TRAILER = _pattern(r"""
     ^[ ]{0,9}(?: -{2,}+[ ]?(?:original|forwarded|mensaje|ursprüngliche) | --[ ]?$ | _{8}
     | (?:from|von|de):.{1,200}\n(?:sent|date|to|gesendet|enviado): | on\b.{6,200}\bwrote:[ ]*+$ )
 """)
-DEVICE = _pattern(r"\b(?:sent[ ](?:from|with|via)|enviado[ ]desde|von[ ]meinem)\b.*")
 # A forum's quotation, copied as text, runs to "Click to expand" or else to a blank line.
-ATTRIBUTION = _pattern(r"\b(?:wrote|said|escribió|dijo|schrieb[^:\n]{0,40}):|^quote\b")
-END_OF_QUOTATION = _pattern(r"click[ ]to[ ]expand")
+DEVICE_OR_QUOTATION = _pattern(r"""
+    \b(?:sent[ ](?:from|with|via)|enviado[ ]desde|von[ ]meinem)\b.*
+  | (?:\b(?:wrote|said|escribió|dijo|schrieb[^:\n]{0,40}):|^quote\b)
+    (?s: .{0,1000}?click[ ]to[ ]expand | .{0,1000}?\S[ ]*+\n[ ]*+\n(?=.{0,200}\d) )
+""")
 
 SENTENCE_END = _pattern(r"[.!?](?!\w)|\n")
 CLAUSE_END = _pattern(r"""
@@ -61,10 +57,6 @@ JOINER = _pattern(r"""
 """)
 
 # In the clause before a list.
-ORDERS = _pattern(r"""
-    \b(?:shots?|orders?|fir(?:e|ing)|shoot(?:ing)?|targets?|salvo|mine|make[ ](?:that|it)
-    | disparos?|tiros|schüsse|schieße)\b
-""")
 RULED_OUT = _pattern(r"""
     \b(?: (?<!why[ ])not(?![ ]sure) | don'?t(?![ ](?:know|forget|mind)) | never | avoid\w* | skip
     | cancel | scratch | ignore | (?<!n't[ ])forget | remove | drop(?![ ]them) | except | won't
@@ -96,16 +88,10 @@ RESULT = _pattern(r"""
     )\b
 """)
 # "b4 the deadline" is "before", and "x3" after a shot is "three times".
-TEXT_SPEAK = re.compile(r"b4 +(?!and\b|please\b)[A-Za-z]+\b(?! ?\d)|o7(?!\d)|x ?\d(?!\d)")
+TEXT_SPEAK = re.compile(r"b4 +(?!and\b|please\b)[A-Za-z]+\b(?! ?\d)|o7\W*\Z|x ?\d(?!\d)")
 
-# The whole text between two lists, when the second takes the place of the first.
-REPLACED_BY = _pattern(r"[ ]*+(?:-+>|=+>|→|becomes|should[ ](?:be|read|have[ ]been))[ ]*+")
-CHANGE = _pattern(r"\b(?:change|swap|replace|switch|move|cambia|ändere)\b(?:[ ]\w+){0,3}[ ]\Z")
-CHANGED_TO = _pattern(r"[ ](?:to|for|with|by|por|a|zu|auf|in)[ ]")
-INSTEAD_OF = _pattern(r",?[ ](?:instead[ ]of|rather[ ]than|not|statt|en[ ](?:vez|lugar)[ ]de)[ ]")
-OR = _pattern(r"[ ,(]*+(?:or|oder|o)(?:[ ]maybe)?[ ]")
 # Before a list that corrects what came earlier.
 CORRECTION = _pattern(r"""
     \b(?:actually|wait|oops|correction|edit|i[ ]meant?|make[ ](?:that|it)|scratch[ ]that
-    | second[ ]thoughts?|changed[ ]my[ ]mind|perdón|mejor|korrektur)\b | ^\*\Z
+    | second[ ]thoughts?|changed[ ]my[ ]mind|perdón|mejor|korrektur)\b | (?:^\*|[-=]>[ ]?|→[ ]?)\Z
 """)

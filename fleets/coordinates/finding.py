@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from itertools import pairwise
+from itertools import accumulate
 
 from fleets.coordinates import cues
-from fleets.coordinates.cell import ROW_LETTERS, Coordinate
-from fleets.coordinates.markup import PlainMessage
+from fleets.coordinates.cell import Coordinate
 from fleets.coordinates.single import COLUMN_WORDS, join_digits, read_row
 from fleets.words import (
     ALPHABET_WORDS,
@@ -20,14 +18,12 @@ from fleets.words import (
     Token,
     respell,
     tokenize,
-    word_set,
 )
 
 _ROW_TO_COLUMN = re.compile(r" *[-,.:/_=]? *|[ *_]*|\]?,? ?[\[(#]|\] ?")
 _AFTER_A_SHOT = ALPHABET_WORDS | cues.CLOSERS
-_CALL_SIGN = re.compile(r"(?:[a-z]{1,2}|\d[a-z])\d([a-z]{2,4})")
-# As in "Time for plan B: 4 shots".
-_PARTS_WORDS = re.compile(r"[,.:] ")
+# These follow the last token, so that looking ahead needs no check of the length.
+_PADDING = [Token("", "", "\n")] * 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,204 +37,85 @@ class Found:
     doubtful: bool  # It may be ordinary words, as "a 2" is in "a 2 day trip".
 
 
-class Kind(Enum):
-    TYPED = auto()  # "D4"
-    REVERSED = auto()  # "4D"
-    SPACED = auto()  # "D 4" and "Delta four", but also "a 2" and "you too"
-    MISTYPED = auto()  # "HH12" and "D4and"
-    NUMBER = auto()
-    WORD = auto()
+def find_cells(text: str, size: int) -> Iterator[Found]:
+    tokens = [*respell(tokenize(text), RADIO_WORDS), *_PADDING]
+    # The first token's gap begins with a line break that is not in the text.
+    offsets = list(accumulate((len(each.gap + each.text) for each in tokens), initial=-1))
+    spans = list(_spans(tokens))
+    in_cells = {at for _, start, end in spans for at in range(start, end)}
+    for cell, start, end in spans:
+        first, last, after = tokens[start], tokens[end - 1], tokens[end]
+        opens = start - 1 in in_cells or not _runs_into(tokens[start - 1], first.gap, cues.OPENERS)
+        closes = end in in_cells or not _runs_into(after, after.gap, cues.CLOSERS)
+        on_board = cell.row < size and 0 <= cell.column < size
+        is_shot = _reads_as_a_shot(first, last, after, opens=opens, closes=closes)
+        # Among chatter, "a 2" deserves a tick box all the same. "You too" and "K1ABC" do not.
+        is_written = first.word not in LETTER_SOUNDS and last.word not in NUMBER_SOUNDS
+        if is_shot or (on_board and is_written and (after.gap or not after.text.isupper())):
+            yield Found(cell, offsets[start] + len(first.gap), offsets[end], on_board, not is_shot)
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    kind: Kind
-    tokens: Sequence[Token]
-    row: int = 0
-    number: int = 0
-
-    @property
-    def gap(self) -> str:
-        return self.tokens[0].gap
-
-    @property
-    def word(self) -> str:
-        return self.tokens[0].word
+def _spans(tokens: Sequence[Token]) -> Iterator[tuple[Coordinate, int, int]]:
+    """Each row with a column, and its tokens. None begins inside a word, as in "2E1ABC"."""
+    end = 0
+    for start in range(len(tokens) - len(_PADDING)):
+        may_begin = start == end or (start > end and tokens[start].gap)
+        if may_begin and (found := _row_first(tokens, start) or _column_first(tokens, start)):
+            cell, end = found
+            yield cell, start, end
 
 
-def find_cells(message: PlainMessage, size: int) -> list[Found]:
-    phrases = list(_phrases(_tokens(message.without_markup)))
-    found = []
-    position = -1  # The first token's gap begins with a line break that is not in the text.
-    for at, phrase in enumerate(phrases):
-        ends = {}
-        for token in phrase.tokens:
-            position += len(token.gap) + len(token.text)
-            ends[id(token)] = position
-        for tokens, cell, doubtful in _cells_in(phrases, at):
-            on_board = cell.row < size and 0 <= cell.column < size
-            start = ends[id(tokens[0])] - len(tokens[0].text)
-            if on_board or not doubtful:
-                found.append(Found(cell, start, ends[id(tokens[-1])], on_board, doubtful))
-    return found
-
-
-def _tokens(text: str) -> list[Token]:
-    """A Spanish or German number counts only after a row's word: "once" is English too."""
-    tokens: list[Token] = []
-    for token in respell(tokenize(text), RADIO_WORDS):
-        follows_row = bool(tokens) and tokens[-1].word in ICAO_WORDS
-        keeps_meaning = follows_row or token.word in ICAO_WORDS
-        is_one_word = token.text.isalpha()
-        word = token.text.lower() if is_one_word and not keeps_meaning else token.word
-        tokens.append(Token(token.text, word, token.gap))
-    return tokens
-
-
-def _cells_in(
-    phrases: Sequence[Phrase], at: int
-) -> Iterator[tuple[Sequence[Token], Coordinate, bool]]:
-    """The tokens of each cell in a phrase, the cell, and whether it is doubtful."""
-    phrase = phrases[at]
-    if phrase.kind is Kind.MISTYPED:
-        for row, column in pairwise(phrase.tokens):
-            if len(row.word) == 1 and row.word in ROWS and column.value:
-                is_whole = column is phrase.tokens[-1] or len(phrase.tokens[-1].word) > 1
-                yield (row, column), Coordinate(ROWS[row.word], column.value - 1), not is_whole
-    elif phrase.kind not in (Kind.NUMBER, Kind.WORD):
-        is_shot = _reads_as_a_shot(phrases, at)
-        if is_shot or _could_be_a_cell(phrase):
-            yield phrase.tokens, Coordinate(phrase.row, phrase.number - 1), not is_shot
-
-
-def _reads_as_a_shot(phrases: Sequence[Phrase], at: int) -> bool:
-    """The more a cell looks like ordinary words, the further it must stand from other words."""
-    phrase, row, column = phrases[at], phrases[at].word, phrases[at].tokens[-1]
-    if phrase.kind is Kind.TYPED:
-        return True
-    after = phrases[at + 1] if at + 1 < len(phrases) else None
-    opens = at == 0 or not _runs_into(phrases[at - 1], phrase.gap, cues.OPENERS)
-    closes = after is None or not _runs_into(after, after.gap, cues.CLOSERS)
-    if phrase.kind is Kind.REVERSED:  # Among shots written letter first, "2d" is two days.
-        is_odd = any(other.kind is Kind.TYPED for other in phrases[max(at - 2, 0) : at + 3])
-        return opens and closes and (column.text.isupper() or not is_odd)
-    if column.word in NUMBER_SOUNDS:  # Dictation gives "Baker to", but "you too" is no shot.
-        is_row = row in ALPHABET_WORDS or (len(row) == 1 and row not in cues.ONE_LETTER_WORDS)
-        return opens and closes and is_row
-    if len(row) == 1 and row not in cues.ONE_LETTER_WORDS:
-        return opens or after is None or after.word not in cues.UNITS
-    if row in ICAO_WORDS:
-        return closes or (opens and after is not None and after.word == "for")
-    is_capital = len(row) == 1 and phrase.tokens[0].text.isupper() and column.is_figures
-    return closes and (opens or is_capital) and row != "are"
-
-
-def _runs_into(neighbour: Phrase, gap: str, harmless: frozenset[str]) -> bool:
-    """Whether a word joins the phrase beside it into ordinary prose."""
-    is_close = gap == "-" or not gap.strip(" ")
-    return is_close and neighbour.kind is Kind.WORD and neighbour.word not in harmless
-
-
-def _could_be_a_cell(phrase: Phrase) -> bool:
-    """Whether chatter deserves a tick box all the same: "a 2" does, and "you too" does not."""
-    column = phrase.tokens[-1]
-    if phrase.kind is Kind.REVERSED or phrase.word in ICAO_WORDS:
-        return column.word not in ("for", "to")
-    is_row = len(phrase.word) == 1 or phrase.word in ALPHABET_WORDS
-    return is_row and column.is_figures and not _PARTS_WORDS.match(column.gap)
-
-
-def _phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
-    position = 0
-    while position < len(tokens):
-        end = _end_of_run(tokens, position)
-        if end > position + 1:
-            yield from _run_together(tokens[position:end])
-        elif spaced := _spaced(tokens, position):
-            yield spaced
-            end = position + len(spaced.tokens)
-        elif tokens[position].value is not None and tokens[position].word not in NUMBER_SOUNDS:
-            yield Phrase(Kind.NUMBER, tokens[position:end])
-        else:
-            yield Phrase(Kind.WORD, tokens[position:end])
-        position = end
-
-
-def _end_of_run(tokens: Sequence[Token], start: int) -> int:
-    end = start + 1
-    while end < len(tokens) and not tokens[end].gap:
-        end += 1
-    return end
-
-
-def _run_together(run: Sequence[Token]) -> Iterator[Phrase]:
-    """Letters and figures with nothing between them: "D4", "A1B2", "4D", "7pm" or a call sign."""
-    first, second = run[0], run[1]
-    if len(run) % 2 == 0 and all(_is_row(token) for token in run[::2]):
-        for row, column in zip(run[::2], run[1::2], strict=True):
-            yield Phrase(Kind.TYPED, (row, column), ROWS[row.word], column.value or 0)
-    elif len(run) == 2 and first.is_figures and _is_row(second):
-        yield Phrase(Kind.REVERSED, run, ROWS[second.word], first.value or 0)
-    elif _is_chatter(run):
-        yield Phrase(Kind.WORD, run)
-    else:
-        yield Phrase(Kind.MISTYPED, run)
-
-
-def _is_row(token: Token) -> bool:
-    return token.word in ROWS and token.word not in LETTER_SOUNDS
-
-
-def _is_chatter(run: Sequence[Token]) -> bool:
-    first, last = run[0], run[-1]
-    if len(run) == 2 and first.is_figures:
-        return len(last.word) > 1
-    if len(run) == 2:
-        too_big = (last.value or 0) > len(ROW_LETTERS)
-        return first.word in cues.LABELS or (len(first.word) > 2 and too_big)
-    text = "".join(token.text for token in run)
-    call_sign = _CALL_SIGN.fullmatch(text.lower())
-    if call_sign is None or call_sign[1] in cues.CLOSERS | word_set(
-        "or to hit hits miss was were sunk sank"
-    ):
-        return False
-    return text.isupper() or text.islower()
-
-
-def _spaced(tokens: Sequence[Token], start: int) -> Phrase | None:
-    """A row, then something that can be read as its column."""
-    found = read_row(tokens, start)
-    if found is None:
+def _row_first(tokens: Sequence[Token], start: int) -> tuple[Coordinate, int] | None:
+    """A cell such as "D4", "row D column 4" or "Hotel one two", and where its tokens end."""
+    if (found := read_row(tokens, start)) is None:
         return None
     row, at = found
-    if at < len(tokens) and tokens[at].word in COLUMN_WORDS:
+    if tokens[at].word in COLUMN_WORDS:
         at += 1
-    if at == len(tokens) or (number := tokens[at].value) is None or not _stands_alone(tokens, at):
+    column, second, after = tokens[at : at + 3]
+    is_torn_from_a_word = column.gap and not second.gap  # As in "be 7pm".
+    if column.value is None or is_torn_from_a_word or not _ROW_TO_COLUMN.fullmatch(column.gap):
         return None
-    if not _ROW_TO_COLUMN.fullmatch(tokens[at].gap):
-        return None
-    if (joined := _second_digit(tokens, at, tokens[start])) is not None:
-        number, at = joined, at + 1
-    return Phrase(Kind.SPACED, tokens[start : at + 1], row, number)
+    joined = join_digits(column, second)
+    if joined is not None and column.gap and _is_second_digit(tokens[start], second, after):
+        return Coordinate(row, joined - 1), at + 2
+    return Coordinate(row, column.value - 1), at + 1
 
 
-def _stands_alone(tokens: Sequence[Token], at: int) -> bool:
-    return at + 1 == len(tokens) or bool(tokens[at + 1].gap)
+def _column_first(tokens: Sequence[Token], start: int) -> tuple[Coordinate, int] | None:
+    """A cell such as "4D"."""
+    column, row, after = tokens[start : start + 3]
+    if column.value and not row.gap and after.gap and len(row.word) == 1 and row.word in ROWS:
+        return Coordinate(ROWS[row.word], column.value - 1), start + 2
+    return None
 
 
-def _second_digit(tokens: Sequence[Token], at: int, row: Token) -> int | None:
-    """The column, if it is given digit by digit and the second token is not just the next word."""
-    if at + 1 == len(tokens) or not _stands_alone(tokens, at + 1):
-        return None
-    second = tokens[at + 1]
-    after = tokens[at + 2] if at + 2 < len(tokens) else None
-    runs_on = after.word if after and not after.gap.strip(" ") else None
-    if runs_on in cues.UNITS or (
-        runs_on and second.word in NUMBER_SOUNDS and runs_on not in _AFTER_A_SHOT
-    ):
-        return None
-    if second.is_figures and second.value:
-        numbers_a_list = after is not None and after.gap.strip(" ") in (".", ")", ":")
-        if len(row.word) == 1 or numbers_a_list:
-            return None
-    return join_digits(tokens[at], second)
+def _is_second_digit(row: Token, digit: Token, after: Token) -> bool:
+    """Whether a number after a column is not just the next word, or the next item's number."""
+    next_word = "" if after.gap.strip(" ") else after.word
+    if not after.gap or next_word in cues.UNITS:
+        return False
+    if digit.is_figures and digit.value:
+        return len(row.word) > 1 and after.gap.strip(" ") not in (".", ")", ":")
+    return digit.word not in NUMBER_SOUNDS or not next_word or next_word in _AFTER_A_SHOT
+
+
+def _runs_into(neighbour: Token, gap: str, harmless: frozenset[str]) -> bool:
+    """Whether a word joins the cell beside it into ordinary prose."""
+    is_close = gap == "-" or not gap.strip(" ")
+    is_word = neighbour.value is None or neighbour.word in NUMBER_SOUNDS
+    return is_close and is_word and neighbour.word not in harmless
+
+
+def _reads_as_a_shot(first: Token, last: Token, after: Token, *, opens: bool, closes: bool) -> bool:
+    """The more a cell looks like ordinary words, the further it must stand from other words."""
+    is_letter = len(first.word) == 1 and first.word not in cues.ONE_LETTER_WORDS
+    if first.is_figures:  # "2d" may be two days.
+        return opens and closes
+    if not last.gap:  # "K1ABC" is a call sign, and "be4" is a word.
+        return (closes or bool(after.gap)) and first.word not in LETTER_SOUNDS
+    if last.word in NUMBER_SOUNDS:  # Dictation gives "Baker to", but "you too" is no shot.
+        return opens and closes and (is_letter or first.word in ALPHABET_WORDS)
+    if is_letter or first.word in ICAO_WORDS:
+        return closes or (after.word not in cues.UNITS and (is_letter or opens))
+    return closes and (opens or first.text.isupper()) and first.word != "are"

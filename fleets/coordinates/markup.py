@@ -29,12 +29,12 @@ _TAG_NAMES = """
 """
 _NAME = "|".join(_TAG_NAMES.split())
 _TAG = re.compile(
+    r"(?!\[[a-z]\]\W{0,3}\d\d?(?![.)\w]))"  # "[B] 4" is a shot, not the start of bold type.
     rf"\[/?({_NAME})(?: ?=[^\[\]]{{0,300}}| \w+=[^\[\]]{{0,300}})?\]"
     rf"|</?({_NAME})(?: \w+=[^<>]{{0,300}}| ?/)?>",
     re.I,
 )
 _LINE_TAGS = ("br", "p", "li", "tr", "div", "hr")
-_NUMBER_NEXT = re.compile(r"\W{0,3}\d")
 _LIST_LETTER = re.compile(r"^ *[a-z][.)] +(?=[a-z] ?\d)", re.I | re.M)
 _NOISE = re.compile(
     r"""
@@ -84,7 +84,10 @@ def _blank_markup(text: str) -> str:
     def blank(found: re.Match[str]) -> str:
         return " " * len(found[0])
 
-    text = _without_tags(_QUOTE_TAG.sub(blank, _ENTITY.sub(blank, text)))
+    def blank_tag(tag: re.Match[str]) -> str:
+        return ("\n" if (tag[1] or tag[2]).lower() in _LINE_TAGS else "").ljust(len(tag[0]))
+
+    text = _TAG.sub(blank_tag, _QUOTE_TAG.sub(blank, _ENTITY.sub(blank, text)))
     return _TIME_OR_DATE.sub(blank, _NOISE.sub(blank, _LIST_LETTER.sub(blank, text)))
 
 
@@ -103,16 +106,3 @@ def withdrawn_spans(text: str) -> Iterator[tuple[int, int]]:
             start = tag.end()
     if depth:
         yield start, len(text)
-
-
-def _without_tags(text: str) -> str:
-    closed = set(re.findall(r"[\[<]/([a-z])[\]>]", text.lower()))
-
-    def replace(tag: re.Match[str]) -> str:
-        name = (tag[1] or tag[2]).lower()
-        if len(name) == 1 and name not in closed and _NUMBER_NEXT.match(text, tag.end()):
-            return tag[0]  # "[B] 4" is a shot, not the start of bold type.
-        gap = "\n" if name in _LINE_TAGS else " "
-        return gap.ljust(len(tag[0]))
-
-    return _TAG.sub(replace, text)

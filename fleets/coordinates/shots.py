@@ -26,7 +26,12 @@ _LETTER_AND_FIGURES = re.compile(r"(?![aeiouy] )[A-Za-z](?:[ -]|, ?)?[1-9][0-9]?
 _WORD_AND_NUMBER = re.compile(r"(x-ray|[a-z]+)[ -]?([\w-]+)", re.I)
 _ENDING = re.compile(r"[.!,;]?\s*")
 _BULLET = re.compile(r"[-*•] ")
-_WRAPPERS = [("[b]", "[/b]"), ("<b>", "</b>"), ("**", "**"), ("(", ")")]
+# Bold and italic type. A star with no partner marks a correction.
+_EMPHASES = [
+    re.compile(r"[\[<](b|i|strong|em)[\]>](?P<inside>[^\[<]*)[\[<]/\1[\]>]"),
+    re.compile(r"(\*\*|__)(?P<inside>[^*_]+)\1"),
+    re.compile(r"([*_])(?!\s)(?P<inside>[^*_\n]+)(?<!\s)\1"),
+]
 # Stands for a cell in the outline of a message. Plain text has no control characters.
 _CELL = "\0"
 
@@ -57,7 +62,7 @@ def suggest_shots(message: str, size: int, allowed: int) -> Suggestion:
     """
     check_request("", size)
     plain = PlainMessage.of(message[:MESSAGE_LIMIT])
-    found = find_cells(plain, size)
+    found = list(find_cells(plain.without_markup, size))
     on_board = [each for each in found if each.on_board]
     is_bare = len(message) <= MESSAGE_LIMIT and _is_bare_list(plain, found, allowed)
     certain = is_bare and len(found) == len({each.cell for each in on_board}) <= allowed
@@ -104,19 +109,17 @@ def _is_bare_list(message: PlainMessage, found: Sequence[Found], allowed: int) -
 
 
 def _outline(text: str, found: Sequence[Found]) -> str:
-    """What stands around the cells, without a label, or bold type or brackets that all share."""
+    """What stands around the cells, without a label, bold type, or brackets that all share."""
     starts, ends = [each.start for each in found], [each.end for each in found]
     around = zip([0, *ends], [*starts, len(text)], strict=True)
     outline = _CELL.join(text[start:end] for start, end in around).lower()
+    for emphasis in _EMPHASES:
+        outline = emphasis.sub(r"\g<inside>", outline)
     if label := _LABEL.match(outline):
         outline = outline[label.end() :]
-    for opening, closing in _WRAPPERS:
-        whole = outline.strip()
-        if outline.count(opening + _CELL + closing) == len(found):
-            outline = outline.replace(opening + _CELL + closing, _CELL)
-        elif whole.startswith(opening) and whole.endswith(closing):
-            outline = whole.removeprefix(opening).removesuffix(closing)
-    return outline
+    if outline.count(f"({_CELL})") == len(found):
+        return outline.replace(f"({_CELL})", _CELL)
+    return re.sub(r"\A\s*\(([^()]*)\)\s*\Z", r"\1", outline)
 
 
 def _is_plainly_written(cell: str) -> bool:
