@@ -1,6 +1,5 @@
 """The forms of Salvo: its settings, the moderator's moves, and those that carry shots."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 from datetime import time
@@ -11,15 +10,19 @@ from django.http import QueryDict
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
+from common.errors import Refused
 from common.fields import LineField
 from salvo.domain.orders.choosing import Answer
-from salvo.domain.orders.pastes import MOST_MESSAGES, NOBODY, Decision
+from salvo.domain.orders.pastes import Review
 from salvo.domain.position import Position
 from salvo.rules.options import LONGEST_ROUND, Resolves, default_options, round_length
-from salvo.rules.pasted_orders import MAX_MESSAGE
+from salvo.rules.pasted_orders import MAX_MESSAGE, MOST_MESSAGES
 from sessions_app.forms.fields import AS_TYPED, MomentField
 from sessions_app.forms.lifecycle import MoveForm
+from sessions_app.forms.lists import Choice, ListForm
 from sessions_app.forms.settings import InZoneForm
+from sessions_app.rules.name_lists.columns import Column
+from sessions_app.rules.name_lists.lines import Line
 from sessions_app.rules.names import NAME_LIMIT, exact_fold
 
 Data = Mapping[str, Any] | None
@@ -204,56 +207,40 @@ class AheadForm(forms.Form):
         return _answer_in(self.data, f"-{self.number}") if was_asked else None
 
 
-class PasteForm(MoveForm):
+class PasteForm(ListForm, MoveForm):
+    """The moderator's paste or file, and the corrections that come back from its preview."""
+
+    paste_field = "message"
     player = forms.TypedChoiceField(label=_("From"), coerce=int, empty_value=None, required=False)
     message = _MessageField(
         label=_("Message"),
+        required=False,
         widget=forms.Textarea({"rows": 3, "placeholder": _EXAMPLE, **AS_TYPED}),
-        error_messages={"required": _("Paste a message, or type the shots.")},
     )
-    # The rest come back from the preview. `shown` says which paste it was of, `replacing` which of
-    # the players' own orders it warned of, and `warned` whether saving would publish the round.
-    shown = forms.CharField(required=False, widget=forms.HiddenInput)
-    replacing = forms.CharField(required=False, widget=forms.HiddenInput)
-    warned = forms.NullBooleanField(widget=forms.HiddenInput)
 
-    def __init__(self, data: QueryDict | None, position: Position, chosen: str = "") -> None:
-        super().__init__(data, initial={"player": chosen})
-        self._latest_move = position.move
-        players = sorted(
-            position.game.ocean.players, key=lambda each: _sort_key(position.name(each))
-        )
-        self.players = [(player, position.label(player)) for player in players]
-        choices = [("", _("Several players")), *self.players]
-        self.fields["player"].choices = choices  # type: ignore[attr-defined]
+    def __init__(self, data: QueryDict | None, position: Position, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        self.review = Review(position, self.data.get("replacing", ""))
+        players = sorted(self.review.players.items(), key=lambda each: _sort_key(each[0]))
+        self.senders = [(name, position.label(player)) for name, player in players]
+        choices = [(player, position.label(player)) for _name, player in players]
+        self.fields["player"].choices = [("", _("Several players")), *choices]  # type: ignore[attr-defined]
 
-    @property
-    def is_stale(self) -> bool:
-        """Whether a round was published or undone after the paste's page was loaded."""
-        return self.cleaned_data["move"] not in ("", self._latest_move)
+    def read(self, columns: list[Column]) -> tuple[list[Choice], list[Line]]:
+        cells = (cell for sheet in self.sheets for row in sheet.rows for cell in row.cells)
+        if len(" ".join(cells)) > MAX_MESSAGE:
+            raise Refused(str(_("That file has more than 10,000 characters. Paste a part of it.")))
+        reader = self.review.reader(self.cleaned_data["player"])
+        title = str(_("Where the senders are taken from"))
+        senders = self.choose("column", title, *reader.columns_in(self.sheets))
+        if len(lines := reader.lines_in(senders.column)) > MOST_MESSAGES:
+            raise Refused(_("Paste %(most)s messages at most at a time.") % {"most": MOST_MESSAGES})
+        return [senders], lines
 
-    @property
-    def paste_token(self) -> str:
-        """Changes when the paste is edited, since its messages are then numbered afresh."""
-        paste = f"{self.cleaned_data['player']} {self.cleaned_data['message']}"
-        return hashlib.sha256(paste.encode(errors="replace")).hexdigest()[:16]
-
-    @property
-    def decisions(self) -> dict[int, Decision]:
-        """What was chosen and ticked for each message, unless the paste was edited since."""
-        if self.cleaned_data["shown"] != self.paste_token:
-            return {}
-        senders = {str(player): player for player in (NOBODY, *dict(self.players))}
-        return {
-            row: Decision(senders.get(self.data[f"sender-{row}"]), _answer_in(self.data, f"-{row}"))
-            for row in range(1, MOST_MESSAGES + 1)
-            if f"sender-{row}" in self.data
-        }
-
-    @property
-    def asks_to_save(self) -> bool:
-        """Whether the moderator has seen the preview of this very paste, and pressed Save."""
-        return bool(self.decisions) and "again" not in self.data
+    def corrected(self, data: QueryDict, line: Line, place: int, was_ticked: bool) -> Line | None:
+        if (sender := data.get(f"name-{place}")) is None:
+            return None
+        return self.review.corrected(line, was_ticked, sender, _answer_in(data, f"-{place}"))
 
 
 def _sort_key(name: str) -> str:

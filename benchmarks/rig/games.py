@@ -75,7 +75,7 @@ class Game:
     def enter_orders(self, message: str) -> None:
         """The moderator pastes a message, and ticks every cell in it."""
         shown = self.attempt("orders", message=message)
-        self.act("orders", **shown.form("orders/") | paste_preview_fields(shown, tick_all=True))
+        self.act("orders", **paste_preview_fields(shown, tick_all=True))
 
     def record(self) -> Any:
         return self.host.get(f"/g/{self.code}/record.json").json()
@@ -124,15 +124,14 @@ def hidden_fields(page: Response) -> dict[str, str]:
 
 
 def paste_preview_fields(preview: Response, *, tick_all: bool = False) -> dict[str, Any]:
-    """The paste, each message's sender and its ticks. The hidden fields are not among them."""
+    """What pressing Save sends: the preview's hidden fields, its senders and its ticks."""
     page = preview.text
-    message = re.findall(r'<textarea name="message"[^>]*>\n?([^<]*)', page)[0]
-    fields: dict[str, Any] = {"message": html.unescape(message)}
-    for name, options in re.findall(r'<select [^>]*name="([\w-]+)"(.*?)</select>', page, re.S):
-        fields[name] = re.findall(r'value="(\d*)" selected', options)
-    for name, cell, checked in re.findall(r'name="(ticked-\d+)" value="(\w+)"( checked)?', page):
+    fields: dict[str, Any] = hidden_fields(preview) | {"action": "add"}
+    for name, options in re.findall(r'<select [^>]*name="(name-\d+)"(.*?)</select>', page, re.S):
+        fields[name] = html.unescape(re.findall(r'value="([^"]*)" selected', options)[0])
+    for name, value, checked in re.findall(r'name="(tick[\w-]*)" value="(\w+)"( checked)?', page):
         if checked or tick_all:
-            fields.setdefault(name, []).append(cell)
+            fields.setdefault(name, []).append(value)
     return fields
 
 

@@ -1,69 +1,74 @@
-"""Cutting a moderator's paste into messages, and finding each one's sender on the roster.
+"""Finds the messages in the rows of a moderator's paste or file, and who sent each.
 
-A message begins at a line that begins with a player's name. The name counts only if it cannot well
-be somebody who is quoted or spoken to. Shots that cannot plainly be given to one player become a
-message of their own, with no sender, for the moderator to settle. No line is dropped.
+In a table, a column holds the senders. Elsewhere a message begins at a line that begins with a
+name, which counts only if it cannot well be somebody who is quoted or spoken to.
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise, zip_longest
 
-from fleets.coordinates import suggest_shots
-from sessions_app.rules.name_lists.lines import UnreadableList
-from sessions_app.rules.name_lists.sources import read_text
+from fleets.coordinates import Suggestion, suggest_shots
+from salvo.rules import MAX_PLAYERS, MAX_SHOTS, list_cells
+from sessions_app.rules.name_lists.columns import Column, Rank, Take, columns_in
+from sessions_app.rules.name_lists.lines import Doubt, Line, Row, Sheet
+from sessions_app.rules.name_lists.words import is_data
 from sessions_app.rules.names import NAME_LIMIT, best_match, fold_name
 
 MAX_MESSAGE = 10_000
+# Each message adds fields to its preview, and a request may have only so many.
+MOST_MESSAGES = 3 * MAX_PLAYERS
 
 _TIME = r"\d{1,2}[:.]\d\d(?::\d\d)?(?:\s?[ap]\.?\s?m\b\.?|\sUhr)?"
+_FROM = r"^\W{0,4}(?:from|von|de)\s?:"
 _WROTE = r"(?:wrote|said|schrieb|escribió)\s?:"
 _TAG = r"\[/?(?:b|i|u|\*|color|size|url|tr|td|user)(?:=[^\]]{0,80})?\]"
-# What chats, forums and spreadsheets put before a name: times, dates, numbering and markup.
+_CLOSING = rf"(?:{_TAG}|[*_`\"'”>)\]])*"
+# What chats, forums and mail programs put before a name: times, dates, numbering and markup.
 _BEFORE_A_NAME = re.compile(
     rf"(?:{_TIME}|{_TAG}|\[[^\[\]]{{0,30}}{_TIME}\]|\[quote=|(?:from|von|de)\s?:"
-    r"|(?:from|(?:post(?:ed)?\s?)?by)\s|[\W\d_])*+",
-    re.IGNORECASE,
+    r"|(?:from|(?:post(?:ed)?\s?)?by)\s|[\W_]|\d+\b)*",
+    re.I,
 )
-# What may follow a name in a line that heads a message: a time, "wrote", the rest of a forum's
-# quote tag, an email address, a remark in brackets, or whom a meeting's chat sent it to.
-_AFTER_A_HEADING = re.compile(
-    rf"[\s—–»,(\[-]{{0,5}}(?:[^\W\d_]+[\s,]+){{0,3}}[\d\s,./-]{{0,14}}(?:at\s)?{_TIME}[\])]?"
-    rf"|\s{_WROTE}|,?\s?post(?::|_id=)[^\]]*\]"
-    r"|(?P<aside>\s<[^\s<>@]+@[^\s<>]+>|\s?\([^()]{1,40}\)(?=:))"
-    r"|\s+to\s[^:]{1,80}\(direct message\)(?=:)",
-    re.IGNORECASE,
+# What follows a name that heads a message: a time, "wrote", the rest of a quote tag, an address,
+# a remark in brackets, whom a meeting's chat sent it to, a separator, or nothing.
+_AFTER_A_NAME = re.compile(
+    rf"{_CLOSING}(?:[\s—–»,(\[-]{{1,5}}(?:[^\W\d_]+[\s,]+){{0,3}}[\d\s,./-]{{0,14}}(?:at\s)?"
+    rf"{_TIME}[\])]?:?|\s{_WROTE}|,?\s?post(?::|_id=)[^\]]*\]|\s<[^\s<>@]+@[^\s<>]+>:?"
+    rf"|\s?\([^()]{{1,40}}\):|\s+to\s[^:]{{1,80}}\(direct message\):|:{_CLOSING}"
+    r"|\s*(?:[:：;|=→—–\t]|-+>?|$)|(?P<bare>,?))",
+    re.I,
 )
-_CLOSING_MARKS = re.compile(rf"(?:{_TAG}|[*_`\"'”>)\]])*", re.IGNORECASE)
-_SEPARATOR = re.compile(r"\s*(?:[:：;|=→—–]|-+>?)|\s*\t|\s*$")
-_QUOTED_OR_STRUCK = re.compile(r"[-*\s]*(?:>|~~|\[s\])")
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~：“”—–]+")
-_LINE_OF_A_DATE = re.compile(rf"[\W\d]*{_TIME}\W*|\d+[mhd]", re.IGNORECASE)
-_SIGNATURE = re.compile(r"\s*[-—–~]")
-_HOLDS_A_TIME = re.compile(r"\d:\d\d")
-_FROM = re.compile(r"\W{0,4}(?:from|von|de)\s?:", re.IGNORECASE)
-_MAIL_FIELD = re.compile(
-    r"(?:to|cc|subject|sent|date|an|betreff|gesendet|datum|para|asunto|enviado|fecha):", re.I
+_STRANGER = re.compile(r"(?![A-Za-z]\d\d?\b)\w[\w.'-]*(?: [A-ZÀ-Þ](?!\d\d?\b)[\w.'-]*)?")
+# Words that begin a line as a name would: in a title, in a label, or in a second thought.
+_NO_NAME = re.compile(
+    r"(?:round|orders?|shots?|deadline|today|yesterday|and|also|plus|not|sorry|actually|edit|oops"
+    r"|wait|no|typo|correction|change|swap|replace|make|update|ps|quote)\b",
+    re.I,
 )
-_EARLIER_MAIL = re.compile(r"-{2} ?(?:original|mensaje original|ursprüngliche)|_{8}", re.I)
-# A line that may be headed by a name which is not on the roster: "Bob: B2", "Bob wrote:", "Bob".
-_STRANGER = re.compile(
-    r"\W{0,4}(?P<name>[^\W\d][\w.'-]*(?: [A-ZÀ-Þ][\w.'-]*)?)[*_>]{0,2}"
-    rf"(?:(?P<label>[:：\t]| [-–—] | {_WROTE})|\s*$)"
+# Lines that go on with a heading: a mail's other fields, or the time of a post.
+_MORE_HEADING = re.compile(
+    r"(?:to|cc|subject|sent|date|an|betreff|gesendet|datum|para|asunto|enviado|fecha):.*"
+    rf"|(?:today at|yesterday at)?[\W\d]{{0,20}}{_TIME}\W*|\d+[mhd]",
+    re.I,
 )
-_END_OF_A_QUOTE = re.compile(r"\[/quote\]\s*$", re.IGNORECASE)
-_END_OF_A_QUOTATION = re.compile(r"\[/quote\]|click to expand", re.IGNORECASE)
-# A name is looked for only this near the start of a line.
-_NAME_WITHIN = 3 * NAME_LIMIT
+_STAMP = re.compile(rf"\d:\d\d|\d\.\d\d\b|{_FROM}", re.I)
+# The head of a mail or a post, whoever it is from.
+_NEW_POST = re.compile(rf"{_FROM}|^[\W\d]{{0,20}}\d:\d\d|[—»\[].{{0,30}}{_TIME}\W*$", re.I)
+_QUOTED_OR_STRUCK = re.compile(r"[-*\s]*(?:>|~~|\[s\])")
+_SIGNED = re.compile(r"(?P<shots>.*\d)[\s,;|(—–~-]{1,5}(?P<name>[^\W\d].{0,40})")
+_EARLIER_MAIL = re.compile(r"-{2} ?(?:original|forwarded|mensaje|ursprüngliche|weiter)|_{8}", re.I)
 
 
 class Form(Enum):
-    """How a line names a player."""
+    """How a line names somebody."""
 
     STAMPED = auto()  # With a time, or after "From:", as a chat, a forum or a mail program does.
-    LABEL = auto()  # "Ada: D4", or a row of a table.
+    LABEL = auto()  # "Ada: D4"
     BARE = auto()  # "Ada", alone on its line.
     SIGNED = auto()  # "D4 H12 M9 - Ada"
     MENTION = auto()  # "@Ada D4"
@@ -72,295 +77,211 @@ class Form(Enum):
 
 @dataclass
 class Message:
-    """`player` is None if the sender is unclear. `heading` is the text that named the sender."""
-
-    player: int | None
-    heading: str = ""
-    lines: list[str] = field(default_factory=list)
-    cells_named: int = 0
-    is_one_liner: bool = False  # Its shots began on the line that names the sender.
+    row: int
+    text: str = ""
+    name: str = ""  # As the roster has it, if it does.
+    heading: str = ""  # The words that name the sender.
     form: Form | None = None
-    guess: int | None = None  # The player whom the heading names, who may not be the sender.
-    stranger: str = ""  # The name in "Bob: B2", if there is no Bob on the roster.
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines).strip()
-
-
-@dataclass(frozen=True)
-class _Name:
-    player: int | None  # None if it fits two players equally well.
-    start: int
-    end: int
+    is_one_liner: bool = False  # Its text begins on the line that names the sender.
+    is_guess: bool = False
 
 
 class Reader:
-    """`players` gives the number of the player who goes by each name."""
+    """`names` leads from each name that a player goes by to their name on the roster.
 
-    def __init__(self, players: Mapping[str, int], *, size: int, allowed: int) -> None:
-        self._players, self._size, self._allowed = players, size, allowed
+    With a `sender`, all is theirs except what is headed by another player's name.
+    """
+
+    def __init__(self, names: Mapping[str, str], size: int, allowed: int, sender: str = "") -> None:
+        self._names, self._size, self._allowed, self._sender = names, size, allowed, sender
         self._folded: dict[str, list[str]] = {}
-        for name in players:
+        for name in names:
             self._folded.setdefault(fold_name(name), []).append(name)
-        self._beginnings = {name[:end] for name in self._folded for end in range(len(name) + 1)}
 
-    def split(self, paste: str, sender: int | None = None) -> list[Message]:
-        """With a `sender`, all is theirs except what is headed by another player's name."""
-        messages = list(self._cut(paste, sender))
-        for message in _guesses(messages, sender):
-            message.guess, message.player = message.player, None
-        kept = _without_scraps(messages)
-        for message in kept:
-            # A forum's quote names its sender in the opening tag, so the closing tag joins that.
-            if message.form is Form.QUOTED and (end := _END_OF_A_QUOTE.search(message.text)):
-                message.heading += end[0]
-                message.lines = [message.text[: end.start()]]
+    def columns_in(self, sheets: Sequence[Sheet]) -> tuple[list[Column], bool]:
+        """Where the senders may be, the likeliest first, and whether that is sure."""
+        turned = [_turned(sheet) for sheet in sheets if len(sheet.rows) < 2 * MAX_SHOTS]
+        tables = [] if self._sender else columns_in([*sheets, *turned])
+        columns = [*filter(self._holds_senders, tables), *map(_whole_lines, sheets)]
+        columns.sort(key=lambda column: column.sheet.is_hidden)
+        rivals = [each for each in columns[1:] if each.sheet.title == columns[0].sheet.title]
+        return columns, len(rivals) < 2
+
+    def lines_in(self, column: Column) -> list[Line]:
+        """A line for each message, with its likeliest shots. No text is left out."""
+        if column.take is Take.WHOLE_LINE:
+            messages = self._cut(column.rows)
+            self._mark_guesses(messages)
+        else:
+            messages = [self._in_table(column, row) for row in column.rows]
+        sent = Counter(each.name for each in messages)
+        return [self._line(each, is_alone=sent[each.name] < 2) for each in messages]
+
+    def _line(self, message: Message, *, is_alone: bool) -> Line:
+        name, read, doubt = message.name, self._read(message.text), None
+        if not (read.mentions or read.off_board):
+            doubt = Doubt.NO_CELL
+        elif not name:
+            doubt = Doubt.NO_SENDER
+        elif name not in self._names:
+            doubt = Doubt.STRANGER
+        elif message.is_guess:
+            doubt = Doubt.QUOTED
+        elif not is_alone:
+            doubt = Doubt.ONE_OF_SEVERAL
+        elif not read.certain:
+            doubt = Doubt.NOT_PLAIN
+        name = "" if message.is_guess and name in self._names else name
+        return Line(message.row, name, doubt, list_cells(read.shots), message.heading, message.text)
+
+    def _holds_senders(self, column: Column) -> bool:
+        if column.take not in (Take.COLUMN, Take.FULL_NAME) or " " in column.sheet.separator:
+            return False
+        rows = [row for row in column.rows if row.number > column.header.number]
+        named = [self._in_table(column, row) for row in rows if self._player(column.text_in(row))]
+        count = sum(self._has_cells(each.text) for each in named)
+        return len(named) * 2 > len(rows) and count + bool(column.header.cells) > 1
+
+    def _in_table(self, column: Column, row: Row) -> Message:
+        """The message is what follows the name, without times and addresses, and any shots."""
+        written = column.text_in(row)
+        name = self._player(written) or written[:NAME_LIMIT]
+        message = Message(row.number, name=name, is_guess=bool(_QUOTED_OR_STRUCK.match(written)))
+        for at, cell in enumerate(row.cells):
+            is_after = at > max(column.places) and not (is_data(cell) and len(cell) > 2)
+            if at not in column.places and (is_after or self._has_cells(cell)):
+                message.text = f"{message.text} {cell}".strip()
+            else:
+                message.heading = f"{message.heading} {cell}".strip()
+        return message
+
+    def _cut(self, rows: list[Row]) -> list[Message]:
+        messages = [Message(rows[0].number, name=self._sender)]
+        for above, (number, [line]) in pairwise([rows[0], *rows]):
+            current, opened = messages[-1], self._opened_by(number, line)
+            is_more = _MORE_HEADING.fullmatch(line) and not self._has_cells(line.partition(":")[2])
+            if is_more and current.heading and not current.text:
+                current.heading, current.form = f"{current.heading} {line}", Form.STAMPED
+            elif opened and self._interrupts(opened, current):
+                messages.append(opened)
+            else:
+                current.text += "\n" * min(number - above.number, 2) + line
+        return self._tidied(messages)
+
+    def _tidied(self, messages: list[Message]) -> list[Message]:
+        """A lone word with no shots under it, such as a signature, joins the message before it."""
+        kept: list[Message] = []
+        for each in messages:
+            if each.form is Form.QUOTED and each.text.lower().endswith("[/quote]"):
+                each.heading, each.text = each.heading + each.text[-8:], each.text[:-8]
+            each.text = each.text.strip()
+            is_other = kept and each.name != kept[-1].name and each.name in self._names
+            if kept and each.form is Form.BARE and not (is_other or self._has_cells(each.text)):
+                kept[-1].text += f"\n{each.heading}\n{each.text}".rstrip()
+            elif each.heading or each.text:
+                kept.append(each)
         return kept
 
-    def _cut(self, paste: str, sender: int | None) -> Iterator[Message]:
-        current, after_gap, open_quotes = Message(sender), False, 0
-        are_quotes_paired = _quotes_opened(paste) == 0
-        for line, following in pairwise([*self._lines(paste), ""]):
-            awaits_shots = current.player and not (current.cells_named or current.is_one_liner)
-            may_quote = are_quotes_paired and awaits_shots and current.form is not Form.QUOTED
-            if open_quotes > 0 or (may_quote and line.lstrip().lower().startswith("[quote")):
-                open_quotes += _quotes_opened(line)
-                current.lines.append(line)
-                continue
-            cells, opened = self._count_cells(line), self._opened_by(line, sender)
-            if opened and not following.strip() and _signs(opened, current):
-                yield replace(current, player=opened.player, heading=line, form=Form.SIGNED)
-                current = Message(sender)
-            elif opened:
-                yield current
-                current = opened
-            elif current.heading and not current.text and _LINE_OF_A_DATE.fullmatch(line.strip()):
-                current.heading += f" {line.strip()}"
-                current.form = Form.STAMPED
-            elif line.strip() and current.player != sender and sender and current.is_one_liner:
-                yield current
-                current = Message(sender, lines=[line], cells_named=cells)
-            elif sender is None and self._is_strangers(line, cells, current, after_gap):
-                yield current
-                current = Message(None, "", [line], cells, bool(cells), stranger=_name_in(line))
-                current.form = Form.STAMPED if _is_stamped(line) else None
-            else:
-                current.lines.append(line)
-                current.cells_named += cells
-            after_gap = not line.strip()
-        yield current
+    def _interrupts(self, opened: Message, current: Message) -> bool:
+        """Whether a line that begins with a name is the start of another message."""
+        if current.text.lower().count("[quote") > current.text.lower().count("[/quote]"):
+            return False
+        if opened.form is Form.QUOTED and "[" in opened.heading and current.heading:
+            return current.form is Form.QUOTED
+        if opened.name in self._names:
+            return not (self._sender and opened.form in (Form.QUOTED, Form.MENTION))
+        is_between = not current.heading or (current.text and current.form is not Form.STAMPED)
+        return not self._sender and bool(opened.form is Form.STAMPED or is_between)
 
-    def _lines(self, paste: str) -> Iterator[str]:
-        """A line such as "Ada: D4, Bo: A1" counts as two, unless it is one message of a chat."""
-        for line in self._one_player_a_row(paste) or paste.splitlines():
-            cut = 0
-            for name in [] if _is_stamped(line) else self._names_in(line):
-                is_label = line[name.end : name.end + 1] in (":", "：")
-                if is_label and self._count_cells(line[max(cut, name.start - 12) : name.start]):
-                    yield line[cut : name.start]
-                    cut = name.start
-            yield line[cut:]
-
-    def _one_player_a_row(self, paste: str) -> list[str]:
-        """A table with a column for each player, turned on its side. Empty for any other paste."""
-        try:
-            rows = [row.cells for row in read_text(paste).rows]
-        except UnreadableList:
-            return []
-        for at, row in enumerate(rows):
-            players = {name for name in row if fold_name(name) in self._folded}
-            if self._count_cells(" ".join(set(row) - players)):
-                break
-            if len(players) > 1:
-                columns = zip_longest(*rows[at:], fillvalue="")
-                return ["\t".join(cells) for cells in [*rows[:at], *columns]]
-        return []
-
-    def _opened_by(self, line: str, sender: int | None) -> Message | None:
-        """The message that this line begins, if the line plainly names its sender."""
-        lead = _match(_BEFORE_A_NAME, line[:_NAME_WITHIN])
-        if _QUOTED_OR_STRUCK.match(line) and not line.startswith(tuple(self._players)):
+    def _opened_by(self, number: int, line: str) -> Message | None:
+        """The message that this line would begin."""
+        if _QUOTED_OR_STRUCK.match(line) and not line.startswith(tuple(self._names)):
             return None
-        leading = [name for name in self._names_in(line[:_NAME_WITHIN]) if name.start <= len(lead)]
-        # The last is tried first, since a time or a number before it may be a player's name too.
-        for name in leading[:-4:-1]:
-            if (rest := self._after(name, line)) is not None:
-                heading = line[: len(line) - len(rest)]
-                form = _form_of(heading[: name.start], heading[name.end :], rest)
-                if sender and form in (Form.QUOTED, Form.MENTION):
-                    return None
-                cells = self._count_cells(rest)
-                return Message(
-                    name.player, heading.strip(), [rest], cells, bool(rest.strip()), form
-                )
-        return None if sender else self._signed(line)
-
-    def _after(self, name: _Name, line: str) -> str | None:
-        """The rest of the line. None if the name is only the first word of a sentence."""
-        is_number = line[name.start : name.end].isdigit()
-        if is_number and _HOLDS_A_TIME.search(line, name.start - 2, name.end + 3):
-            return None  # A player may be called "21", but "21:14" is a time.
-        rest = line[name.end :]
-        rest = rest[len(_match(_CLOSING_MARKS, rest)) :]
-        if self._is_only_cells(line[name.start : name.end]) and rest[:1] not in (":", "："):
-            return None
-        heading = _AFTER_A_HEADING.match(rest)
-        # An address or a remark such as "(R3)" may look like a cell, but is never a shot.
-        if heading and (heading["aside"] or not self._count_cells(heading[0])):
-            return rest[heading.end() :].lstrip(":： \t")
-        if separator := _SEPARATOR.match(rest):
-            rest = rest[separator.end() :]
-            return rest[len(_match(_CLOSING_MARKS, rest)) :] if separator[0] == ":" else rest
-        rest = rest.removeprefix(",")
-        mentions = suggest_shots(rest, self._size, self._allowed).mentions
-        return rest if mentions and not _WORD.search(rest[: mentions[0].start]) else None
-
-    def _signed(self, line: str) -> Message | None:
-        """A list of cells with a name at its end, as in "D4 H12 M9 - Ada"."""
-        for name in self._names_in(line)[-1:]:
-            shots, signature = line[: name.start].rstrip("-—–,;|(\t "), line[name.start :]
-            is_last = not _WORD.search(line[name.end :])
-            if is_last and self._is_only_cells(shots) and not self._is_only_cells(signature):
-                cells = self._count_cells(shots)
-                return Message(name.player, signature, [shots], cells, True, Form.SIGNED)
+        for name, start, end in self._names_heading(line):
+            after = _AFTER_A_NAME.match(line, end)
+            assert after  # Its last choice matches anywhere.
+            heading, rest = line[: after.end()], line[after.end() :].strip()
+            if self._read(line[start:]).certain and ":" not in after[0]:
+                continue  # A player may be called B2 or Mike, but "B2 C3" and "Mike 9" are shots.
+            if after["bare"] is None or any(m.start == 0 for m in self._read(rest).mentions):
+                form = _form_of(line[:start], after[0], rest)
+                return Message(number, rest, name, heading, form, bool(rest))
+        signed = _SIGNED.fullmatch(line)
+        if signed and (name := self._player(signed["name"])) and not self._read(line).certain:
+            return Message(number, signed["shots"], name, signed["name"], Form.SIGNED, True)
+        if _NEW_POST.search(line) and not _MORE_HEADING.fullmatch(line):
+            rest = line.rpartition(": ")[2] if self._has_cells(line) else ""
+            return Message(number, rest, "", line.removesuffix(rest), Form.STAMPED, bool(rest))
         return None
 
-    def _is_strangers(self, line: str, cells: int, current: Message, after_gap: bool) -> bool:
-        """Whether a line that names no sender is unlikely to belong to the message before it."""
-        if not line.strip() or _MAIL_FIELD.match(line):
-            return False
-        if _FROM.match(line) or _EARLIER_MAIL.search(line) or not (current.heading or current.text):
-            return True
-        if _QUOTED_OR_STRUCK.match(line) and not current.is_one_liner:
-            return False
-        if current.form is Form.QUOTED and current.text:  # What follows a quotation is a reply.
-            return after_gap or bool(_END_OF_A_QUOTATION.search(current.lines[-1]))
-        if _HOLDS_A_TIME.search(line[:_NAME_WITHIN]):
-            # A forum puts its member's rank and so on between the name and the time of the post.
-            is_dated = _HOLDS_A_TIME.search(current.heading + current.text)
-            return bool(is_dated or current.cells_named or current.is_one_liner or cells)
-        if self._is_only_cells(line):
-            return current.cells_named >= self._allowed and (current.is_one_liner or after_gap)
-        named = _STRANGER.match(line)
-        if named and not self._is_only_cells(f"{named[0]} A1"):  # "Shots:" is nobody's name.
-            return bool(named["label"] or current.text)
-        if not current.cells_named:
-            is_apart = (
-                after_gap and current.text and not _is_stamped(current.heading + current.text)
-            )
-            return bool(cells) if current.is_one_liner else bool(is_apart)
-        # A line with no cell, after lines that have some, may be a name that is not on the roster.
-        return after_gap or current.is_one_liner or not cells
+    def _names_heading(self, line: str) -> Iterator[tuple[str, int, int]]:
+        """Names near the line's start, and their places: players first, and the longest first."""
+        lead = _BEFORE_A_NAME.match(line[: 3 * NAME_LIMIT])
+        assert lead
+        words = list(_WORD.finditer(line[: 4 * NAME_LIMIT]))
+        # A name may begin with figures, which also pass for numbering or a time.
+        for start in [word.start() for word in words if word.start() <= lead.end()][:-3:-1]:
+            for end in [word.end() for word in words if 0 < word.end() - start <= NAME_LIMIT][::-1]:
+                is_time = line[start:end].isdigit() and _STAMP.search(line, start - 2, end + 3)
+                if not is_time and (name := self._player(line[start:end])):
+                    yield name, start, end
+        stranger = _STRANGER.match(line, lead.end())
+        if stranger and not (_NO_NAME.match(stranger[0]) or self._player(stranger[0])):
+            yield stranger[0][:NAME_LIMIT], *stranger.span()
 
-    def _names_in(self, line: str) -> list[_Name]:
-        """Runs of words that spell a player's name. Of two that overlap, the first or longest."""
-        words = [(word, fold_name(word[0])) for word in _WORD.finditer(line)]
-        names: list[_Name] = []
-        for first, (opening, _) in enumerate(words):
-            if names and opening.start() < names[-1].end:
-                continue
-            spelled, found = "", None
-            for word, folded in words[first : first + NAME_LIMIT]:
-                if (spelled := spelled + folded) not in self._beginnings:
-                    break
-                found = (word.end(), self._folded[spelled]) if spelled in self._folded else found
-            if found:
-                end, twins = found
-                name = best_match(line[opening.start() : end], twins)
-                names.append(_Name(self._players[name] if name else None, opening.start(), end))
-        return names
+    def _mark_guesses(self, messages: list[Message]) -> None:
+        """Find the headings that may only be a name inside somebody else's message."""
+        used = [each for each in messages if each.heading or self._has_cells(each.text)]
+        players = {each.name for each in used if each.heading and each.name in self._names}
+        is_uniform = len(players) > 1 and len({each.form for each in used}) == 1
+        is_in_post = is_in_earlier_mail = False
+        for before, message in pairwise([Message(0), *used]):
+            is_awaited = bool(before.heading) and not self._has_cells(before.text)
+            is_in_earlier_mail |= bool(_EARLIER_MAIL.search(before.text))
+            if before.form is Form.STAMPED:
+                is_in_post = is_awaited or not before.is_one_liner
+            if message.form is Form.STAMPED:
+                is_plain = not is_in_earlier_mail
+            elif message.form is Form.LABEL:
+                is_plain = not is_in_post
+            else:
+                has_reply = message.form is Form.QUOTED and re.search(r"\n\n|\]\s*\S", message.text)
+                is_plain = is_uniform and not (is_awaited or has_reply)
+            if is_awaited and message.is_one_liner > before.is_one_liner:
+                is_plain = False
+            if message.heading and message.name != self._sender:
+                message.is_guess = not is_plain or self._sender not in {"", *players}
 
-    def _count_cells(self, text: str) -> int:
-        return len(suggest_shots(text, self._size, self._allowed).mentions) if text.strip() else 0
+    def _player(self, written: str) -> str:
+        """Empty if nobody has this name, or if it fits two players equally well."""
+        twins = self._folded.get(fold_name(written))
+        return self._names.get(best_match(written, twins) or "", "") if twins else ""
 
-    def _is_only_cells(self, text: str) -> bool:
-        return suggest_shots(text, self._size, self._size**2).certain
+    def _has_cells(self, text: str) -> bool:
+        return bool(self._read(text).mentions)
+
+    def _read(self, text: str) -> Suggestion:
+        return suggest_shots(text, self._size, self._allowed)
+
+
+def _whole_lines(sheet: Sheet) -> Column:
+    lines = [Row(n, [sheet.separator.join(cells)]) for n, cells in sheet.lines or sheet.rows]
+    return Column(sheet._replace(lines=lines), Row(-1, []), Take.WHOLE_LINE, [0], Rank.WORDS)
+
+
+def _turned(sheet: Sheet) -> Sheet:
+    """On its side, for a table with a column for each player."""
+    columns = zip_longest(*(row.cells for row in sheet.rows), fillvalue="")
+    rows = [Row(number, list(cells)) for number, cells in enumerate(columns, 1) if any(cells)]
+    return sheet._replace(rows=rows, lines=[])
 
 
 def _form_of(before: str, after: str, rest: str) -> Form:
     """`before` and `after` stand around the name in a heading, and `rest` follows the heading."""
     if "[quote" in before.lower() or re.search(_WROTE, after):
         return Form.QUOTED
-    if _is_stamped(before) or _is_stamped(after):
+    if _STAMP.search(before) or _STAMP.search(after):
         return Form.STAMPED
     if before.endswith("@"):
         return Form.MENTION
-    return Form.LABEL if rest.strip() or re.search("[:：]", after) else Form.BARE
-
-
-def _guesses(messages: list[Message], sender: int | None) -> list[Message]:
-    """The messages whose heading may only be a name inside somebody else's message."""
-    headed = [each for each in messages if each.heading]
-    if sender and all(each.player != sender for each in headed):
-        return headed
-    layout = None if sender else _layout_of(messages)
-    guesses, around = [], Message(None)  # `around` is the latest message with a time or "From:".
-    for before, message in pairwise([Message(None), *messages]):
-        awaits_shots = before.heading and not before.cells_named
-        if awaits_shots and message.is_one_liner and not before.is_one_liner:
-            is_plain = False
-        elif message.form is Form.STAMPED:
-            is_plain = not _EARLIER_MAIL.search(before.text)
-        elif message.form is Form.LABEL:
-            is_title = layout is Form.LABEL and not around.stranger  # "Orders, due at 21:00"
-            is_over = around.is_one_liner and around.cells_named > 0
-            is_plain = around.form is None or is_title or is_over
-        else:
-            is_plain = message.form is layout and not awaits_shots
-        if message.heading and not is_plain and message.player not in (sender, around.player):
-            guesses.append(message)
-        if message.form is Form.STAMPED:
-            around = message
-    return guesses
-
-
-def _layout_of(messages: list[Message]) -> Form | None:
-    """The form that heads every message, if the paste is plainly several players' in one form."""
-    first, *rest = [each for each in messages if each.heading or each.cells_named] or [
-        Message(None)
-    ]
-    others = {each.form if each.heading else None for each in rest} - {first.form}
-    if first.form is not Form.QUOTED:  # A stranger or a quotation does not change the layout.
-        others -= {None, Form.QUOTED, Form.MENTION}
-    players = {each.player for each in messages if each.form is first.form}
-    return first.form if len(players) > 1 and not others else None
-
-
-def _is_stamped(text: str) -> bool:
-    return bool(_FROM.match(text) or _HOLDS_A_TIME.search(text[:_NAME_WITHIN]))
-
-
-def _name_in(line: str) -> str:
-    """The name that heads a stranger's line, if one plainly does."""
-    sent_by = _match(_FROM, line)
-    named = _STRANGER.match(re.sub("[<»].*", "", line[len(sent_by) :]))
-    return named["name"] if named and (sent_by or named["label"]) else ""
-
-
-def _quotes_opened(text: str) -> int:
-    return text.lower().count("[quote") - text.lower().count("[/quote]")
-
-
-def _signs(opened: Message, current: Message) -> bool:
-    """Whether a line such as "- Ada" is the signature under shots that have no sender yet."""
-    is_unsigned = current.cells_named and current.player is None and not current.heading
-    return bool(is_unsigned and not opened.text and _SIGNATURE.match(opened.heading))
-
-
-def _without_scraps(messages: list[Message]) -> list[Message]:
-    """Text with no cell, such as "Thanks!" or a signature, goes back to the message before it."""
-    kept: list[Message] = []
-    for message in messages:
-        is_signature = kept and message.player == kept[-1].player and message.form is Form.BARE
-        is_scrap = not message.player or (is_signature and kept[-1].form is not Form.BARE)
-        if kept and is_scrap and not message.cells_named:
-            kept[-1].lines += [*filter(None, [message.heading]), *message.lines]
-        elif message.heading or message.text:
-            kept.append(message)
-    return kept
-
-
-def _match(pattern: re.Pattern[str], text: str) -> str:
-    found = pattern.match(text)
-    return found[0] if found else ""
+    return Form.LABEL if rest or re.search("[:：]", after) else Form.BARE

@@ -1,8 +1,7 @@
-"""The moderator enters orders that players sent by message (S4).
+"""The moderator enters orders that players sent by message (S4)."""
 
-Showing what was understood takes a POST, unlike other previews: secret orders in an address would
-stay in the browser's history and in a proxy's log.
-"""
+from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,11 +9,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from common import refusals
-from common.errors import Refused
 from common.words import list_words
-from salvo.domain.orders.allowed import restored_by_withdrawing
-from salvo.domain.orders.pastes import PasteReading, read_paste
+from salvo.domain.orders.allowed import restored_by_withdrawing, would_resolve
+from salvo.domain.orders.pastes import Review
 from salvo.domain.orders.saving import enter_orders, withdraw_orders
 from salvo.domain.position import Position, what_has_changed
 from salvo.domain.summaries import round_status
@@ -23,8 +20,10 @@ from salvo.rules import list_cells
 from salvo.views.access import moderator_page
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.forms.lifecycle import MoveForm
+from sessions_app.forms.lists import Checklist
 from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
+from sessions_app.views.list_preview import Preview
 
 
 @get_or_post
@@ -32,22 +31,13 @@ from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_pos
 def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     if position.round is None:
         return refusal_page(request, _("The game is over, so it takes no orders."), 409)
-    form = PasteForm(posted(request), position, request.GET.get("player", ""))
+    files, initial = request.FILES or None, {"player": request.GET.get("player")}
+    form = PasteForm(posted(request), position, files=files, initial=initial)
     form.fields["message"].widget.attrs["autofocus"] = not form.is_bound
-    if not form.is_valid():
-        return _page(request, position, form, None)
-    data, reading = form.cleaned_data, None
-    with refusals.shown_on(form):
-        warned_of = data["replacing"].split()
-        reading = read_paste(position, data["message"], data["player"], form.decisions, warned_of)
-        if reading.rows and form.is_stale:
-            question = _("Do these orders belong to round %(round)s?")
-            raise Refused(
-                f"{what_has_changed(position)} {question % {'round': position.round_number}}"
-            )
-        if form.asks_to_save and reading.orders and not reading.has_problems:
-            return _save(request, position, host, form, reading)
-    return _page(request, position, form, reading)
+    page, save = partial(_page, request, form), partial(_save, request, form.review, host)
+    if not form.is_bound:
+        return page()
+    return Preview(request, page, form.review.objections, save, form.corrected).answer(form)
 
 
 @get_or_post
@@ -76,40 +66,40 @@ def withdraw(request: HttpRequest, position: Position, host: User, player: int) 
     )
 
 
-def _save(
-    request: HttpRequest, position: Position, host: User, form: PasteForm, reading: PasteReading
-) -> HttpResponse:
-    data = form.cleaned_data
-    require_hidden_fields(data["move"])
+def _save(request: HttpRequest, review: Review, host: User, checklist: Checklist) -> HttpResponse:
+    position, orders = review.position, review.orders(checklist.ticked_lines)
+    move, is_warned = request.POST.get("move", ""), "warned" in request.POST
+    require_hidden_fields(move)
     published = enter_orders(
-        position.session,
-        host,
-        reading.orders,
-        data["move"],
-        may_resolve=bool(data["warned"]),
-        seen=position.orders,
+        position.session, host, orders, move, may_resolve=is_warned, seen=position.orders
     )
-    words = _("Orders saved for %(names)s.") % {"names": list_words(position.named(reading.orders))}
+    words = _("Orders saved for %(names)s.") % {"names": list_words(position.named(orders))}
     if published:
         words += " " + _("Round %(round)s is published.") % {"round": position.round_number}
     messages.success(request, words)
-    if reading.left_out:
+    if left_out := review.left_out(checklist.lines, orders):
         words = _("Nothing was ticked for %(names)s, so their messages were not used.")
-        messages.warning(request, words % {"names": list_words(reading.left_out)})
+        messages.warning(request, words % {"names": list_words(left_out)})
     return redirect(position.session.dashboard_url)
 
 
-def _page(
-    request: HttpRequest, position: Position, form: PasteForm, reading: PasteReading | None
-) -> HttpResponse:
-    context = {
+def _page(request: HttpRequest, form: PasteForm, status: int = 200, **context: Any) -> HttpResponse:
+    review, position, rows = form.review, form.review.position, context.get("rows", [])
+    if request.POST.get("move", "") not in ("", position.move):
+        question = _("Do these orders belong to round %(round)s?")
+        question %= {"round": position.round_number}
+        status, context["refusal"] = REFUSED, f"{what_has_changed(position)} {question}"
+    orders = review.orders([row["line"] for row in rows if row["is_ticked"]])
+    for row in rows:
+        row["choice"] = review.choice(row["line"], row["is_ticked"])
+        row["notes"] = review.notes(row["line"], orders)
+        row["label"] = dict(form.senders).get(row["line"].text)
+    context |= {
         "session": position.session,
         "round": round_status(position),
         "form": form,
-        "reading": reading,
         "move": position.move,
-        # A paste that was begun in an earlier round must be checked again first.
-        "may_save": reading and reading.rows and not form.is_stale,
+        "replacing": review.saved_for([row["line"] for row in rows]),
+        "publishes": bool(orders) and would_resolve(position, orders),
     }
-    is_refused = form.errors or (reading and reading.is_refused)
-    return render(request, "salvo/enter.html", context, status=REFUSED if is_refused else 200)
+    return render(request, "salvo/enter.html", context, status=status)

@@ -175,9 +175,9 @@ class WithdrawalForm(ReasonForm):
 
 
 def points_objection(line: Line, accepted: int) -> str:
-    if not line.points:
+    if not line.value:
         return _("No points were read for this name.")
-    if whole_points(line.points) is None:
+    if whole_points(line.value) is None:
         sentence = _("Points are whole numbers, and at most %(most)s can be added or taken.")
         return sentence % {"most": number(MOST_POINTS)}
     return ""

@@ -15,10 +15,11 @@ _HEADING = re.compile(r"(?:total|gesamt)?(?:points?|pts|punkte?|puntos?|score)?(
 _FIGURE = re.compile(r"([-+−–]?\d[\d.,'’ ]*?)(?: ?(?:points?|pts?|punkte?|puntos?)\.?)?", re.I)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,'’ ]\d{3}")
 _TYPED = re.compile(
-    r"(?P<name>.+?)(?: [-–—=] | ?[:;] ?|, |(?<!\d),| )\(?(?P<points>[-+−–]?\d\S*?(?: p\w+\.?)?)\)?"
+    r"(?P<name>.+?)(?: ?[-–—] | ?(?:[:;=→]|-+>|\.{2,}|…) ?|, |(?<!\d),| )"
+    r"\(?(?P<points>[-+−–]?\d\S*?(?: p\w+\.?)?)\)?"
 )
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@＝＋－＠])")
-_ENDS_IN_A_NUMBER = re.compile(r".* [-+−]?[\d.,]+")
+_HOLDS_A_NUMBER = re.compile(r".* [-+−]?\d[\d.,]*+(?:[ ;].*)?")
 
 
 def whole_points(text: str) -> int | None:
@@ -59,7 +60,7 @@ def points_in(names: Column, points: Column | None) -> list[Line]:
     spoilt = {ln.row: ln.doubt for ln in bare if ln.doubt in (Doubt.WITHDRAWN, Doubt.GARBLED)}
     return [
         Line(row, _FORMULA_GUARD.sub("", name), doubt or spoilt.get(row), figure)
-        for row, name, doubt, figure in lines
+        for row, name, doubt, figure, *_ in lines
     ]
 
 
@@ -67,17 +68,18 @@ def _paired(names: Column, points: Column | None) -> Iterator[Line]:
     width = len(names.header.cells)
     for row, line in zip(names.rows, names.lines(), strict=True):
         name, doubt = clean_line(line.text[:LONGEST_TEXT]), line.doubt
-        figure = clean_line(points.text_in(row)[:LONGEST_TEXT]).strip("*") if points else ""
+        written = points.text_in(row)[:LONGEST_TEXT] if points else ""
+        figure = clean_line(written).strip("*")
         if len(row.cells) == 1 and not width and (typed := _TYPED.fullmatch(name)):
             name, figure, doubt = typed["name"], typed["points"], None
         is_loosely_cut = len(row.cells) == 1 or names.sheet.separator == ","
-        if is_loosely_cut and not width and _ENDS_IN_A_NUMBER.fullmatch(name):
+        if is_loosely_cut and not width and _HOLDS_A_NUMBER.fullmatch(name):
             doubt = doubt or Doubt.NUMBER_IN_NAME
         if words.is_remark(name):
             doubt = doubt or Doubt.REMARK
         elif 0 < width < len(row.cells):
             doubt = doubt or Doubt.SLIPPED
-        elif "\n" in line.text:
+        elif "\n" in line.text + written:
             doubt = doubt or Doubt.GARBLED
         if number := _FIGURE.fullmatch(figure):
             figure = re.sub(r"[.,]0{0,2}$", "", re.sub("[−–]", "-", number[1]))

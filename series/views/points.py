@@ -1,5 +1,6 @@
 """The hosts' pages for adding, taking and withdrawing points."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -22,7 +23,7 @@ from series.forms.scoring import (
 )
 from series.models import Series
 from series.views.access import series_host_page
-from sessions_app.rules.name_lists.lines import Line
+from sessions_app.forms.lists import Checklist, name_objections
 from sessions_app.views.confirming import Question, confirm, get_or_post, posted
 from sessions_app.views.list_preview import Preview
 
@@ -42,20 +43,24 @@ def points(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         }
         return render(request, "series/points.html", usual | context, status=status)
 
-    def add(lines: list[Line], reason: str) -> HttpResponse:
-        if not (why := ReasonForm({"reason": reason})).is_valid():
+    def add_ticked(checklist: Checklist) -> HttpResponse:
+        if not (why := ReasonForm({"reason": checklist.reason})).is_valid():
             raise Refused(str(why.errors["reason"][0]))
-        changes = [(line.text, int(line.points)) for line in lines]
-        scoring.adjust_points(series, host, changes, why.cleaned_data["reason"])
+        changes = [(line.text, int(line.value)) for line in checklist.ticked_lines]
+        return add(changes, why.cleaned_data["reason"])
+
+    def add(changes: list[tuple[str, int]], reason: str) -> HttpResponse:
+        scoring.adjust_points(series, host, changes, reason)
         messages.success(request, _("The points are in the table, with the reason."))
         return redirect("series:points", series.code)
 
     if {"list", "sheets", "table", "file"} & {*request.POST, *request.FILES}:
-        return Preview(request, page, points_objection, add).answer(PointsTableForm)
+        preview = Preview(request, page, partial(name_objections, points_objection), add_ticked)
+        return preview.answer(PointsTableForm(request.POST, request.FILES))
     form = PointsForm(posted(request), auto_id="one_%s")
     if form.is_valid():
         data = form.cleaned_data
-        return add([Line(1, data["name"], points=str(data["points"]))], data["reason"])
+        return add([(data["name"], data["points"])], data["reason"])
     return page(form_status(form), form=form)
 
 

@@ -1,6 +1,6 @@
 """The forms that bring a pasted or uploaded list to its preview, and carry it from there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common import refusals
 from common.errors import Refused
 from common.text import clean_line
 from common.words import number
@@ -34,8 +35,11 @@ LINES_A_PAGE = 300
 # The sheets travel in a form of their own, which must stay within the limit of 2 MB.
 _MOST_PACKED = 1_900_000
 
-# Why a line cannot be added after so many others, or nothing if it can.
-Objection = Callable[[Line, int], str]
+# For each line in turn, why it cannot be saved after those before it, or nothing if it can.
+Objections = Callable[[list[Line]], Iterator[str]]
+# Takes a posted preview, a line, its place, and whether it was shown ticked. Gives the line as the
+# host has corrected it, or None if they have not.
+Correction = Callable[[QueryDict, Line, int, bool], Line | None]
 
 
 @dataclass(frozen=True)
@@ -67,28 +71,29 @@ class ListForm(forms.Form):
     )
 
     def clean(self) -> None:
-        upload = self.cleaned_data.get("file")
-        source = "file" if upload or self.paste_field not in self.data else self.paste_field
-        try:
-            if "sheets" in self.data:
-                self.sheets = [
-                    Sheet([Row(*row) for row in rows], [Row(*row) for row in lines], *rest)
-                    for rows, lines, *rest in _unpack(self.data["sheets"], "sheets")
-                ]
-            elif upload:
-                self.sheets = read_file(upload.read())
-            elif text := self.cleaned_data.get(self.paste_field):
-                self.sheets = [read_text(text)]
-            else:
-                raise Refused(_("Choose a file, or paste a list."))
-            if not (columns := columns_in(self.sheets)):
-                raise UnreadableList(Problem.NO_NAMES)
-            self.choices, self.lines = self.read(columns)
-        except UnreadableList as error:
-            self.add_error(source, list_refusal(error.problem))
-        except Refused as refusal:
-            if not self.has_error("file"):
-                self.add_error(source, str(refusal))
+        if self.errors:
+            return
+        is_paste = self.paste_field in self.data and not self.cleaned_data["file"]
+        with refusals.shown_on(self, self.paste_field if is_paste else "file"):
+            try:
+                self.sheets = self._read_sheets()
+                if not (columns := columns_in(self.sheets)):
+                    raise UnreadableList(Problem.NO_NAMES)
+                self.choices, self.lines = self.read(columns)
+            except UnreadableList as error:
+                raise Refused(_(error.problem.value) % {"limit": number(NAMES_LIMIT)}) from error
+
+    def _read_sheets(self) -> list[Sheet]:
+        if "sheets" in self.data:
+            return [
+                Sheet([Row(*row) for row in rows], [Row(*row) for row in lines], *rest)
+                for rows, lines, *rest in _unpack(self.data["sheets"], "sheets")
+            ]
+        if upload := self.cleaned_data["file"]:
+            return read_file(upload.read())
+        if text := self.cleaned_data[self.paste_field]:
+            return [read_text(text)]
+        raise Refused(_("Choose a file, or paste a list."))
 
     def read(self, columns: list[Column]) -> tuple[list[Choice], list[Line]]:
         names = self.choose_names(columns)
@@ -100,8 +105,8 @@ class ListForm(forms.Form):
 
     def choose(self, name: str, title: str, columns: list[Column], is_first_sure: bool) -> Choice:
         picks = {str(place): place for place in range(len(columns))}
-        chosen = picks.get(self.data.get(name, ""), 0 if is_first_sure else None)
-        return Choice(name, title, columns, chosen)
+        default = 0 if is_first_sure and not columns[0].sheet.is_hidden else None
+        return Choice(name, title, columns, picks.get(self.data.get(name, ""), default))
 
     def pack_sheets(self) -> str:
         """Nothing if they are too large to be sent back."""
@@ -122,21 +127,22 @@ class Checklist:
     reason: str
 
     @classmethod
-    def from_post(cls, data: QueryDict) -> Self:
+    def from_post(cls, data: QueryDict, corrected: Correction) -> Self:
         rows, ticked, reason = _unpack(data.get("list", ""), "list")
-        lines = [Line(row, text, doubt and Doubt(doubt), rest) for row, text, doubt, rest in rows]
+        lines = [Line(n, text, doubt and Doubt(doubt), *rest) for n, text, doubt, *rest in rows]
         checklist = cls(lines, set(ticked), data.get("reason", reason))
         if "shown" in data:
             shown, sent = checklist.page(data.get("shown")), set(data.getlist("tick"))
             checklist.ticked -= set(shown)
             checklist.ticked |= {place for place in shown if str(place) in sent}
+        shown_ticked = set(ticked)
         for place, line in enumerate(lines):
-            text = clean_line(data.get(f"name-{place}", line.text))
-            points = clean_line(data.get(f"points-{place}", line.points))
-            if (text, points) != (clean_line(line.text), clean_line(line.points)):
-                # Whoever corrects a line wants it added, and an emptied name leaves it out.
-                lines[place] = Line(line.row, text, None, points) if text else line
-                (checklist.ticked.add if text else checklist.ticked.discard)(place)
+            if new := corrected(data, line, place, place in shown_ticked):
+                lines[place] = new
+                if new.doubt is None:  # Whoever corrects a line wants it saved.
+                    checklist.ticked.add(place)
+                elif new.doubt is Doubt.LEFT_OUT:
+                    checklist.ticked.discard(place)
         return checklist
 
     def pack(self) -> str:
@@ -148,65 +154,42 @@ class Checklist:
         return Paginator(range(len(self.lines)), LINES_A_PAGE).get_page(number)
 
     @property
+    def ticked_lines(self) -> list[Line]:
+        return [self.lines[place] for place in sorted(self.ticked)]
+
+    @property
     def undoubted(self) -> set[int]:
         return {place for place, line in enumerate(self.lines) if not line.doubt}
 
-    def obstacles(self, objection: Objection) -> dict[int, str]:
-        """Why lines cannot be added as they stand, by place. Ticked lines have the first claim."""
-        accepted: dict[str, Line] = {}
-        found = {}
-        for place in [*sorted(self.ticked), *sorted(self.undoubted - self.ticked)]:
-            line = self.lines[place]
-            if fault := fault_in(line.text):
-                found[place] = name_refusal(fault, line.text)
-            elif first := accepted.get(fold_name(line.text)):
-                sentence = _("This counts as the same name as %(name)s, in row %(row)s.")
-                found[place] = sentence % {"name": first.text, "row": number(first.row)}
-            elif reason := objection(line, len(accepted)):
-                found[place] = reason
-            else:
+    def obstacles(self, objections: Objections) -> dict[int, str]:
+        """Why lines cannot be saved as they stand, by place. Ticked lines have the first claim."""
+        places = [*sorted(self.ticked), *sorted(self.undoubted - self.ticked)]
+        reasons = objections([self.lines[place] for place in places])
+        return {place: reason for place, reason in zip(places, reasons, strict=True) if reason}
+
+
+def name_objections(further: Callable[[Line, int], str], lines: list[Line]) -> Iterator[str]:
+    """For lists of new names. `further` also gets the number of lines accepted so far."""
+    accepted: dict[str, Line] = {}
+    for line in lines:
+        if fault := fault_in(line.text):
+            yield name_refusal(fault, line.text)
+        elif first := accepted.get(fold_name(line.text)):
+            sentence = _("This counts as the same name as %(name)s, in row %(row)s.")
+            yield sentence % {"name": first.text, "row": number(first.row)}
+        else:
+            if not (reason := further(line, len(accepted))):
                 accepted[fold_name(line.text)] = line
-        return found
+            yield reason
 
 
-def list_refusal(problem: Problem) -> str:
-    match problem:
-        case Problem.NO_NAMES:
-            return _("No names were found in that list: give one name on each line.")
-        case Problem.TOO_MANY_NAMES:
-            sentence = _("That list is longer than the limit of %(limit)s names.")
-            return sentence % {"limit": number(NAMES_LIMIT)}
-        case Problem.NOT_A_LIST:
-            return _(
-                "That file is damaged, has a password, or is of a kind that cannot be read, such "
-                "as a PDF or a picture. Save it as CSV or xlsx, or paste the names."
-            )
-        case Problem.LARGE_WORKBOOK:
-            return _(
-                "That workbook has more than 400,000 cells or 100 sheets, or a cell far from the "
-                "others. Save it as CSV, copy the names into a new workbook, or paste them."
-            )
-        case Problem.CONTEST_LOG:
-            return _("That is a contest log in Cabrillo format. Export the log as ADIF instead.")
-        case Problem.VCARD:
-            return _("Those are contacts in vCard format. Export them as CSV, or paste the names.")
-
-
-def doubt_reason(doubt: Doubt) -> str:
-    return {
-        Doubt.HEADING: _("This looks like a heading."),
-        Doubt.TITLE: _("This looks like a title, or part of one."),
-        Doubt.REMARK: _("This looks like a total or a remark."),
-        Doubt.EMPTY: _("This holds only numbering or markup."),
-        Doubt.RESERVE: _("Listed as a reserve or a maybe."),
-        Doubt.WITHDRAWN: _("Struck out, or listed as not playing."),
-        Doubt.NO_NAME: _("This row has no name where the others have theirs."),
-        Doubt.SEVERAL: _("This may be more than one player."),
-        Doubt.SLIPPED: _("This row has more cells than there are headings."),
-        Doubt.GARBLED: _("This may have been garbled when the list was saved."),
-        Doubt.NUMBER_IN_NAME: _("The number at the end of this name may not belong to it."),
-        Doubt.THOUSANDS: _("This was read as thousands, but may have been meant otherwise."),
-    }[doubt]
+def typed_correction(data: QueryDict, line: Line, place: int, was_ticked: bool) -> Line | None:
+    """From the boxes for a name and its points. An emptied name leaves the line out."""
+    text = clean_line(data.get(f"name-{place}", line.text))
+    points = clean_line(data.get(f"points-{place}", line.value))
+    if (text, points) == (clean_line(line.text), clean_line(line.value)):
+        return None
+    return Line(line.row, text, None, points) if text else line._replace(doubt=Doubt.LEFT_OUT)
 
 
 def _unpack(packed: str, salt: str) -> Any:

@@ -45,14 +45,6 @@ class FloodForm(forms.Form):
         self.fields["since"].widget.choices = moments
 
 
-class OneNameForm(forms.Form):
-    name = forms.CharField(
-        label=gettext_lazy("Radio name or nickname"),
-        error_messages={"required": gettext_lazy("Give a radio name or nickname.")},
-        widget=forms.TextInput(attrs={"autocomplete": "off", "dir": "auto"}),
-    )
-
-
 class NameListForm(ListForm):
     paste_field = "names"
     names = forms.CharField(

@@ -1,5 +1,6 @@
 """A host adds people who asked on the air: one by name, or many from a list with a preview."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -13,8 +14,8 @@ from common import refusals
 from common.words import list_words, number
 from sessions_app.domain import roster
 from sessions_app.domain.names import name_taken_refusal
-from sessions_app.forms.lists import Objection
-from sessions_app.forms.roster import NameListForm, OneNameForm
+from sessions_app.forms.lists import Checklist, Objections, name_objections
+from sessions_app.forms.roster import NameForm, NameListForm
 from sessions_app.models import Session
 from sessions_app.rules.name_lists.lines import Line
 from sessions_app.rules.names import fold_name
@@ -29,12 +30,12 @@ def add_players(request: HttpRequest, session: Session, host: User) -> HttpRespo
     paper = forms.BooleanField(required=False).clean(request.POST.get("paper"))
 
     def page(status: int = 200, **context: Any) -> HttpResponse:
-        blank = {"name_form": OneNameForm(), "list_form": NameListForm()}
+        blank = {"name_form": NameForm(None, session), "list_form": NameListForm()}
         context |= {"session": session, "paper": paper}
         return render(request, "sessions/add_players.html", blank | context, status=status)
 
-    def add(lines: list[Line], reason: str = "") -> HttpResponse:
-        entries = roster.add_players(session, host, [line.text for line in lines], paper=paper)
+    def add(names: list[str]) -> HttpResponse:
+        entries = roster.add_players(session, host, names, paper=paper)
         done = _("Added %(names)s.")
         if paper:
             done = _("Added %(names)s, on paper. Print cards after the lock.")
@@ -43,20 +44,24 @@ def add_players(request: HttpRequest, session: Session, host: User) -> HttpRespo
             redirect(session.dashboard_url) if paper else redirect("sessions:links", session.code)
         )
 
+    def add_ticked(checklist: Checklist) -> HttpResponse:
+        return add([line.text for line in checklist.ticked_lines])
+
     if request.method != "POST":
         return page()
     if session.is_locked or session.is_closed:
         return page(REFUSED)
     if {"list", "sheets", "names", "file"} & {*request.POST, *request.FILES}:
-        return Preview(request, page, _roster_objection(session), add).answer(NameListForm)
-    form = OneNameForm(request.POST)
+        preview = Preview(request, page, _roster_objections(session), add_ticked)
+        return preview.answer(NameListForm(request.POST, request.FILES))
+    form = NameForm(request.POST, session)
     if form.is_valid():
         with refusals.shown_on(form, "name"):
-            return add([Line(1, form.cleaned_data["name"])])
+            return add([form.cleaned_data["name"]])
     return page(REFUSED, name_form=form)
 
 
-def _roster_objection(session: Session) -> Objection:
+def _roster_objections(session: Session) -> Objections:
     entries = list(session.entries.values_list("folded_name", "name"))
     taken, limit = dict(entries), session.roster_limit
 
@@ -67,4 +72,4 @@ def _roster_objection(session: Session) -> Objection:
             return ""
         return _("There is no room: the roster holds %(limit)s at most.") % {"limit": number(limit)}
 
-    return objection
+    return partial(name_objections, objection)

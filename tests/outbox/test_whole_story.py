@@ -136,9 +136,7 @@ def test_eight_play_from_announcement_to_winner_through_faults(make_server):
         story.moderate("undo/", {"reason": "Wrong orders"})
         message = {"message": f"Ada: {' '.join(volleys['Ada'])}"}
         shown = story.moderate("orders/", message)
-        story.moderate(
-            "orders/", shown.form("orders/") | paste_preview_fields(shown, tick_all=True)
-        )
+        story.moderate("orders/", paste_preview_fields(shown, tick_all=True))
         story.moderate("resolve/")
         story.fired.update(volleys["Ada"])
         story.both_hear("Round 2 results (corrected)")

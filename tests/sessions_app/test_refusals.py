@@ -2,8 +2,6 @@ import pytest
 
 from fleets.coordinates import CoordinateError, parse_coordinate
 from sessions_app.domain import grid, names
-from sessions_app.forms import lists
-from sessions_app.rules.name_lists.lines import Doubt, Problem
 
 
 @pytest.mark.parametrize("text", ["", "K1", "100% 4", "E4" + " " * 10_000], ids=lambda t: t[:9])
@@ -26,8 +24,3 @@ def test_a_taken_name_names_its_holder_and_says_how_to_differ():
     assert sentence.startswith("K1ABP is already on the roster.")
     assert "punctuation" in sentence
     assert "add a letter or a digit" in sentence
-
-
-def test_every_code_of_a_list_has_a_sentence_of_its_own():
-    sentences = {*map(lists.list_refusal, Problem), *map(lists.doubt_reason, Doubt)}
-    assert len(sentences - {None}) == len(Problem) + len(Doubt)

@@ -1,172 +1,115 @@
-"""What a moderator's paste would do: whose orders it holds, and what stands in the way."""
+"""What the lines of a moderator's paste would do as orders, and what stands in their way."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping
 
 from django.utils.translation import gettext as _
 
-from common.errors import Refused
 from fleets.coordinates import Coordinate
-from salvo.domain.orders.allowed import fault_in, warnings_for, why_not_firing, would_resolve
+from salvo.domain.orders.allowed import fault_in, shots_allowed, warnings_for, why_not_firing
 from salvo.domain.orders.choosing import Answer, Choice
 from salvo.domain.position import Position
 from salvo.models import Orders
-from salvo.rules import MAX_PLAYERS, list_cells
-from salvo.rules.pasted_orders import Message, Reader
+from salvo.rules import list_cells
+from salvo.rules.pasted_orders import Reader
+from sessions_app.rules.name_lists.lines import Doubt, Line
 
-# A message's sender when the moderator has chosen to leave the message out.
-NOBODY = 0
-# Each message adds fields to the form that confirms them, and a request may have only so many.
-MOST_MESSAGES = 3 * MAX_PLAYERS
+Cells = tuple[Coordinate, ...]
 
 
-class Decision(NamedTuple):
-    """What the moderator has said about one message. `player` is None if they have not chosen."""
+class Review:
+    """`warned_of` is what `saved_for` gave for the preview that was last shown."""
 
-    player: int | None
-    answer: Answer
+    def __init__(self, position: Position, warned_of: str) -> None:
+        self.position, self._warned_of = position, warned_of.split()
+        self.players = {name: player for player, name in enumerate(position.names, start=1)}
+        self._size, self._allowed = position.game.ocean.size, shots_allowed(position)
 
-
-@dataclass
-class Row:
-    """One message of the paste."""
-
-    number: int
-    heading: str
-    player: int | None
-    name: str
-    choice: Choice
-    problem: str = ""  # It stops the whole paste from being saved.
-    doubts: list[str] = field(default_factory=list)  # Why its cells do not start ticked.
-    warnings: list[str] = field(default_factory=list)
-    replaces: int | None = None  # The id of other orders that its sender saved on their board.
-
-    @property
-    def needs_a_look(self) -> bool:
-        is_plain = self.choice.cells and self.player
-        return bool(self.problem or self.doubts or self.choice.answer.typed or not is_plain)
-
-
-@dataclass(frozen=True)
-class PasteReading:
-    rows: list[Row]
-    unused: list[str]  # Text with neither a sender nor a cell in it, such as a title.
-    orders: dict[int, tuple[Coordinate, ...]]
-    publishes: bool  # Whether saving them would make the round resolve at once.
-    is_news: bool  # Whether they would replace a player's own orders, with no warning given yet.
-
-    @property
-    def left_out(self) -> list[str]:
-        """The players who sent cells, of which none are ticked."""
-        rows = [row for row in self.rows if row.player and row.choice.suggestion.mentions]
-        return list(dict.fromkeys(row.name for row in rows if row.player not in self.orders))
-
-    @property
-    def warned_of(self) -> str:
-        """The players' own orders that the preview warns of, for its form to send back."""
-        return " ".join(str(row.replaces) for row in self.rows if row.replaces)
-
-    @property
-    def has_problems(self) -> bool:
-        return self.is_news or any(row.problem for row in self.rows)
-
-    @property
-    def is_refused(self) -> bool:
-        return self.has_problems or not (self.orders or self.left_out)
-
-
-def read_paste(
-    position: Position,
-    paste: str,
-    sender: int | None,
-    decisions: Mapping[int, Decision],
-    warned_of: Collection[str],
-) -> PasteReading:
-    """`decisions` are by row number. `warned_of` comes from the preview that was last shown."""
-    assert position.round is not None
-    size, allowed = position.game.ocean.size, position.round.shots
-    names = {name: player for player, name in enumerate(position.names, start=1)}
-    names |= {name: player for player, name in position.substitutes.items()}
-    messages = Reader(names, size=size, allowed=allowed).split(paste, sender)
-    used = [message for message in messages if message.player or message.cells_named]
-    if len(used) > MOST_MESSAGES:
-        raise Refused(_("Paste %(most)s messages at most at a time.") % {"most": MOST_MESSAGES})
-    rows = [
-        _row(position, number, each, decisions.get(number)) for number, each in enumerate(used, 1)
-    ]
-    senders: dict[int, list[Row]] = {}
-    for row in rows:
-        senders.setdefault(row.player or -row.number, []).append(row)
-    orders, is_news = {}, False
-    for player, own in senders.items():
-        for row in own:
-            _note_doubts(position, row, is_one_of_several=len(own) > 1)
-            is_unwarned = row.replaces is not None and str(row.replaces) not in warned_of
-            if is_unwarned or (row.doubts and row.number not in decisions):
-                is_news |= row.number in decisions and bool(row.choice.cells)
-                row.choice = replace(row.choice, answer=Answer(typed=row.choice.answer.typed))
-        if player > 0 and (cells := _combine(position, player, own)):
-            orders[player] = cells
-    return PasteReading(
-        rows=[row for own in senders.values() for row in own],
-        unused=[each.heading + each.text for each in messages if not any(each is m for m in used)],
-        orders=orders,
-        publishes=bool(orders) and would_resolve(position, orders),
-        is_news=is_news,
-    )
-
-
-def _row(position: Position, number: int, message: Message, decision: Decision | None) -> Row:
-    assert position.round is not None
-    player, answer = decision or (message.player, None)
-    choice = Choice.of(message.text, position.game.ocean.size, position.round.shots, answer)
-    row = Row(number, message.heading, player, position.label(player) if player else "", choice)
-    if choice.doubt:
-        row.doubts.append(choice.doubt)
-    if player is None:
-        row.problem = _why_no_sender(position, message)
-    elif player:
-        row.problem = choice.unreadable or (
-            why_not_firing(position, player) if choice.cells else ""
+    def reader(self, sender: int | None) -> Reader:
+        names = {name: name for name in self.players}
+        names |= {name: self.position.name(n) for n, name in self.position.substitutes.items()}
+        return Reader(
+            names, self._size, self._allowed, self.position.name(sender) if sender else ""
         )
-    if choice.off_the_grid:
-        row.warnings.append(choice.off_the_grid)
-    return row
 
+    def orders(self, lines: list[Line]) -> dict[int, Cells]:
+        """A player's shots may come from several messages."""
+        orders: dict[int, Cells] = {}
+        for line in lines:
+            player = self.players[line.text]
+            orders[player] = self._with(orders.get(player, ()), line)
+        return orders
 
-def _why_no_sender(position: Position, message: Message) -> str:
-    if message.guess:
-        words = _("%(name)s may only be quoted or spoken to. Choose the sender, or leave it out.")
-        return words % {"name": position.label(message.guess)}
-    if message.stranger:
-        words = _("Nobody on the roster is called “%(name)s”. Choose the sender, or leave it out.")
-        return words % {"name": message.stranger}
-    return _("It is not clear who sent this. Choose the sender, or leave it out.")
+    def objections(self, lines: list[Line]) -> Iterator[str]:
+        accepted: dict[str, Cells] = {}
+        for line in lines:
+            cells = self._with(accepted.get(line.text, ()), line)
+            if not (reason := self._objection(line, cells)):
+                accepted[line.text] = cells
+            yield reason
 
+    def notes(self, line: Line, orders: Mapping[int, Cells]) -> list[str]:
+        """What the moderator should know of a line that can be saved all the same."""
+        notes = [self.choice(line, is_ticked=False).off_the_grid, self._replacement(line)]
+        if (player := self.players.get(line.text, 0)) in orders:
+            notes += warnings_for(self.position, player, orders[player])
+        return list(filter(None, notes))
 
-def _note_doubts(position: Position, row: Row, *, is_one_of_several: bool) -> None:
-    """Say why a message may not be the orders that should count."""
-    if is_one_of_several:
-        row.doubts.append(_("This player has several messages here. Tick the shots that count."))
-    saved, choice = position.orders.get(row.player or NOBODY), row.choice
-    if saved and (choice.suggestion.mentions or choice.cells) and saved.cells != choice.cells:
-        if saved.source in (Orders.Source.PLAYER, Orders.Source.AHEAD):
-            row.replaces = saved.pk
-        # "*H11" corrects one of the saved shots, and must not become the whole order.
-        is_whole = choice.suggestion.certain and len(choice.cells) >= len(saved.cells)
+    def saved_for(self, lines: list[Line]) -> str:
+        """The saved orders that the notes on these lines warn of."""
+        return " ".join(str(saved.pk) for line in lines if (saved := self._replaced_by(line)))
+
+    def left_out(self, lines: list[Line], orders: Collection[int]) -> list[str]:
+        """Those who sent cells, of which none were ticked."""
+        unused = [line for line in lines if self.players.get(line.text) not in orders]
+        sent = [line for line in unused if line.doubt not in (Doubt.NO_CELL, Doubt.LEFT_OUT)]
+        names = (line.text or _("Row %(number)s") % {"number": line.row} for line in sent)
+        return list(dict.fromkeys(names))
+
+    def choice(self, line: Line, is_ticked: bool) -> Choice:
+        """A line's message, with a tick at each cell that it would save."""
+        return self._choice(line, Answer(line.value.split(", ") if is_ticked else ()))
+
+    def corrected(self, line: Line, was_ticked: bool, sender: str, answer: Answer) -> Line | None:
+        """Choosing the sender of a message leaves its shots as much of a guess as they were."""
+        choice = self._choice(line, answer)
+        has_new_shots = answer.typed or choice.cells != self.choice(line, was_ticked).cells
+        if not has_new_shots and self.players.get(sender) == self.players.get(line.text):
+            return None
+        shots = (choice.shots or answer.typed) if has_new_shots else line.value
+        if was_ticked and not (sender and shots):
+            return line._replace(doubt=Doubt.LEFT_OUT)
+        is_sure = has_new_shots or was_ticked or choice.suggestion.certain
+        return line._replace(text=sender, value=shots, doubt=None if is_sure else Doubt.NOT_PLAIN)
+
+    def _objection(self, line: Line, cells: Cells) -> str:
+        if line.text not in self.players:
+            return _("It is not clear who sent this. Choose the sender.")
+        reason = why_not_firing(self.position, self.players[line.text])
+        if reason := reason or self._shots(line).unreadable:
+            return reason
+        saved = self._replaced_by(line)
+        if saved and str(saved.pk) not in self._warned_of:
+            # "H11" may correct one of the saved shots, and must not become the whole order unseen.
+            is_own = saved.source in (Orders.Source.PLAYER, Orders.Source.AHEAD)
+            if is_own or len(cells) < len(saved.cells):
+                return self._replacement(line)
+        return fault_in(self.position, cells, self._allowed)
+
+    def _replaced_by(self, line: Line) -> Orders | None:
+        saved = self.position.orders.get(self.players.get(line.text, 0))
+        return saved if saved and saved.cells != self._shots(line).cells else None
+
+    def _replacement(self, line: Line) -> str:
+        if not (saved := self._replaced_by(line)):
+            return ""
         words = _("Ticked shots replace %(cells)s, %(source)s.")
-        words %= {"cells": list_cells(saved.cells), "source": saved.get_source_display()}
-        (row.warnings if is_whole and not row.replaces else row.doubts).append(words)
+        return words % {"cells": list_cells(saved.cells), "source": saved.get_source_display()}
 
+    def _with(self, cells: Cells, line: Line) -> Cells:
+        return tuple(dict.fromkeys([*cells, *self._shots(line).cells]))
 
-def _combine(position: Position, player: int, rows: list[Row]) -> tuple[Coordinate, ...]:
-    """One player's orders, from all their messages. What is wrong is noted on the last."""
-    assert position.round is not None
-    cells = tuple(dict.fromkeys(cell for row in rows for cell in row.choice.cells))
-    if cells:
-        last = rows[-1]
-        last.problem = last.problem or fault_in(position, cells, position.round.shots)
-        if not last.problem:
-            last.warnings += warnings_for(position, player, cells)
-    return cells
+    def _shots(self, line: Line) -> Choice:
+        return Choice.of("", self._size, self._allowed, Answer(typed=line.value))
+
+    def _choice(self, line: Line, answer: Answer) -> Choice:
+        return Choice.of(line.message, self._size, self._allowed, answer)

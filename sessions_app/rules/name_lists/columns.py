@@ -77,12 +77,7 @@ class Column(NamedTuple):
 
 def columns_in(sheets: Sequence[Sheet]) -> list[Column]:
     columns = [column for sheet in sheets if sheet.rows for column in _columns(sheet)]
-    # A hidden sheet is offered last, and is read only if the host chooses it.
-    columns.sort(key=lambda each: (each.sheet.is_hidden, -each.rank, len(each.rows) == 1))
-    return [
-        each._replace(rank=min(each.rank, Rank.UNLIKELY)) if each.sheet.is_hidden else each
-        for each in columns
-    ]
+    return sorted(columns, key=lambda each: (each.sheet.is_hidden, -each.rank, len(each.rows) == 1))
 
 
 def _columns(sheet: Sheet) -> Iterator[Column]:
@@ -105,10 +100,9 @@ def _columns(sheet: Sheet) -> Iterator[Column]:
         yield Column(sheet, header, Take.EVERY_CELL, numbered, Rank.RADIO_NAME)
     elif not headings and len(ranks) > 1 and not (len(rows) == 1 and sheet.lines):
         every = _every_cell_rank(sheet, body, set(ranks.values()))
+        yield Column(sheet, header, Take.EVERY_CELL, [], every)
     for place, rank in ranks.items():  # If it may be no table at all, no column of it is likely.
         yield Column(sheet, header, Take.COLUMN, [place], every if every is Rank.UNLIKELY else rank)
-    if every:
-        yield Column(sheet, header, Take.EVERY_CELL, [], every)
     if (first := headed(words.FIRST_NAME)) and (last := headed(words.LAST_NAME)):
         yield Column(sheet, header, Take.FULL_NAME, [first[0], last[0]], Rank.FULL_NAME)
 
@@ -196,6 +190,7 @@ def _row_doubts(column: Column) -> Iterator[Doubt | None]:
     first_heading = header.cells[0] if header.cells else None
     is_slip_rare = sum(len(row.cells) > len(header.cells) for row in rows) * 2 < len(rows) - 1
     asked = {at for at, heading in enumerate(header.cells) if words.ASKS_IF_PLAYING.search(heading)}
+    asked = {at for at in asked if any(map(words.ANSWER.match, _sample(rows, at)))}
     for (number, cells), below in pairwise([*rows, Row(0, [""])]):
         if number < header.number or (len(cells) == 1 and below.cells[0] == first_heading != ""):
             yield Doubt.TITLE
@@ -207,7 +202,7 @@ def _row_doubts(column: Column) -> Iterator[Doubt | None]:
             yield Doubt.SLIPPED
         else:
             said = (
-                Doubt.WITHDRAWN if at in asked and words.NO.match(cell) else words.absence(cell)
+                words.refusal(cell) if at in asked else words.absence(cell)
                 for at, cell in enumerate(cells[:_WIDEST_TABLE])
                 if column.places and at not in column.places and len(cells) > 1
             )

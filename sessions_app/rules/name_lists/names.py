@@ -27,18 +27,18 @@ _MARKUP = re.compile(
     re.I,
 )
 _MARK = re.compile(
-    r"(?:[-*+–—>] |[•◦▪‣·●○■☐☑✓✔✅➡→\uf0b7]\ufe0f? ?|\[[ xX]?\] |\d\ufe0f?\u20e3 ?|[a-z]\) "
+    r"(?:[-*+–—>] |[•◦▪‣·●○■☐☑✓✔✅➡→🥇🥈🥉\uf0b7]\ufe0f? ?|\[[ xX]?\] |\d\ufe0f?\u20e3 ?|[a-z]\) "
     r"|[(#（]?\d{1,4}(?:[.):．）、]+(?: |$|(?=\D))| ?[-–](?: |$))|#\d{1,4} |[①-⑳] ?"
-    r"|\[?\d\d?:\d\d(?::\d\d)?\]? (?:[AP]M )?)++"  # The time, in a net's log.
+    r"|\[?\d\d?:\d\d(?::\d\d)?\]? (?:[AP]M )?)+"  # The time, in a net's log.
 )
-_COUNTER = re.compile(r"(\d{1,4})(?:[ -]|$)")
+_COUNTER = re.compile(r"=?(\d{1,4})(?:st|nd|rd|th|=)?(?:[ -]|$)")
 # Emphasis, quotes, and how programs keep a spreadsheet from taking text for a formula.
 _WRAPPED = re.compile(r"""\*(.+)\*|__(.+)__|=?"([^"]*)"|'([-=+@].*)|[-*](?=[^\W\d])([^-*]+)""")
 _STRUCK = re.compile(r"(?:~~?|[\[<](?:s|strike|del)[\]>])(.+?)(?:~~|~$|[\[<]/\w+[\]>])", re.I)
 _NOTE = re.compile(r"(.+?) ?(?:[(\[]([^()\[\]]+)[)\]]|(?: [-–—]|[,:]) ([^-,:]+)|([❌✗✘]\W?))")
 _GARBLED = re.compile(r'#(?:N/A|[A-Z/0]+[!?])$|[\d-]{10}$|"[^"]*$|.*[\ufffd\n]', re.S)
 _NEXT_ITEM = re.compile(r"\[\*\]|<li>|<br ?/?>|(?<=\S) (?=\d{1,4}[.)] \S)", re.I)
-_AND = re.compile(r"(?:^| )(?:and|&|und|y|[+/]) ")
+_AND = re.compile(r"(?:^| )(?:(?i:and|und)|et|y|[&+/]) ")
 _SEPARATOR = re.compile(r"[,;|\t，、]")
 
 
@@ -75,8 +75,8 @@ def _unwrapped(cells: list[Line]) -> list[Line]:
             if end.row < start.row and " " not in end.text + start.text:
                 cells[at : at + 2] = [each._replace(doubt=Doubt.GARBLED) for each in (end, start)]
     last = max((at for at, cell in enumerate(cells) if not cell.doubt), default=0)
-    pair = [cells[last]._replace(text=text) for text in _AND.split(cells[last].text, maxsplit=1)]
-    return [*cells[:last], *pair, *cells[last + 1 :]]
+    pair = _AND.split(cells[last].text.rstrip("."), maxsplit=1)
+    return [*cells[:last], *(cells[last]._replace(text=text) for text in pair), *cells[last + 1 :]]
 
 
 def _items(text: str, alone: bool) -> Iterator[str]:
@@ -89,7 +89,7 @@ def _items(text: str, alone: bool) -> Iterator[str]:
     if len(parts) < (2 if alone else 3) or words.SIGN_OFF.match(text):
         parts = [text]
     else:
-        parts[-1:] = _AND.split(parts[-1], maxsplit=1)
+        parts[-1:] = _AND.split(parts[-1].rstrip("."), maxsplit=1)
     for part in chain.from_iterable(map(_NEXT_ITEM.split, parts)):
         if part.startswith("@"):
             yield from re.split(r",? (?:and |& )?(?=@)", part)
@@ -169,11 +169,12 @@ def _without_markup(text: str) -> str:
 def _marks(texts: list[str]) -> list[int]:
     """The length of each line's bullet or number.
 
-    A bare number, as in "2 Fast", counts only if the lines' numbers run 1, 2, 3.
+    A bare number, as in "2 Fast", counts only if the lines' numbers run 1, 2, 3, or 1, 2, 2.
     """
     counters = [_COUNTER.match(text) for text in texts]
     numbers = [int(counter[1]) for counter in counters if counter]
-    counts = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
+    runs = (now in (at, last) for at, (last, now) in enumerate(pairwise([1, *numbers]), 1))
+    counts = len(set(numbers)) > 1 and all(runs)
     counts = counts and not all(map(str.isdecimal, texts))
     marks = (_MARK.match(t) or (counts and c) for t, c in zip(texts, counters, strict=True))
     return [mark.end() if mark else 0 for mark in marks]
@@ -202,6 +203,6 @@ def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
     text = re.sub(r"^@(?=\w)| (?i:confirmed)$", "", text)
     if words.EMPTY_SLOT.fullmatch(text):
         doubt = Doubt.NO_NAME
-    elif _AND.search(text):
+    elif _AND.search(text) or re.search(r" (?:or|oder|with) |\w[&+]\w", text):
         doubt = doubt or Doubt.SEVERAL
     yield text, Doubt.GARBLED if _GARBLED.match(text) else doubt

@@ -15,15 +15,15 @@ _LINE_BREAK = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
 # Byte-order marks, padding, a terminal's colours, code fences, Excel's line about separators, and
 # the word that a contest logger's call history puts before its headings.
 _NOT_CONTENT = re.compile(
-    r'[\ufeff\0\x1a]|\x1b\[[\d;]{0,20}m|^```(?:te?xt|csv|md)?$|\A\ufeff?"?sep=\W+?$|!!Order!!,',
-    re.M,
+    r'[\ufeff\0\x1a]|\x1b\[[\d;]{0,20}m|^```(?:te?xt|csv|md)?$|\A\ufeff?"?sep=\W+?$|!!Order!!.',
+    re.I | re.M,
 )
 _NOT_TEXT = re.compile(r"[\x01-\x08\x0e-\x19]|\A(?:%PDF-|\{\\rtf|<\?xml|<!DOCTYPE|<html)")
 _OTHER_FORMATS = {
-    Problem.CONTEST_LOG: re.compile(r"^(?:START-OF-LOG:|QSO: +\d)", re.I | re.M),
+    Problem.CONTEST_LOG: re.compile(r"^ *(?:START-OF-LOG:|QSO: +\d)", re.I | re.M),
     Problem.VCARD: re.compile(r"^BEGIN:VCARD", re.I | re.M),
 }
-_RULE = re.compile(r'[\s,;|:="_*—-]*')
+_RULE = re.compile(r'[\s,;|:="*—-]*')
 # What parts the columns of a list that was typed by hand.
 _TYPED_GAPS = {
     " - ": re.compile(r"(?<=[^\s.]) ++[-–—] "),

@@ -32,7 +32,7 @@ NAME = _words("""
     nombres nombrecompleto nome naam navn namn namen nimi imie spieler teilnehmer joueur
     joueurs jugador jugadores participantes имя 名前 氏名 姓名
 """).union(RADIO_NAME, FIRST_NAME)
-NUMBERED_NAME = frozenset(f"{word}{number}" for word in NAME for number in range(1, 9))
+NUMBERED_NAME = frozenset(a + b for a in {*NAME, "team"} for b in [*"12345678ab", "one", "two"])
 OTHER_HEADING = LAST_NAME | _words("""
     email emailaddress mail phone phonenumber telephone tel mobile address city town country qth
     location club team notes note comment comments remarks date time timestamp joined id no nr
@@ -54,15 +54,20 @@ _TOTAL = _pattern(
 )
 SIGN_OFF = _pattern(r"""
     (?:thanks|thank[ ]you|see[ ]you|good[ ]luck|cheers|sincerely|best[ ]wishes|all[ ]the[ ]best
-    |(?:\w+[ ])?(?:regards|gr[uü](?:ß|ss)e?|saludos?)|gracias|danke|73s?[ ]de|sent[ ]from)\b
-    | (?:73s?|yours),
+    |(?:\w+[ ])?(?:regards|thanks|gr[uü](?:ß|ss)e?|saludos?|abrazos?)|gracias|danke|thx|tnx|mfg
+    |sent[ ]from)\b | (?:73s?|yours|best|love|[lv]g), | 73s?[ ][^\W\d]
 """)
 ASKS_IF_PLAYING = _pattern(r"""
     \b(?:play(?:ing)?|attend(?:ing|ance)?|com(?:e|ing)|going|join(?:ing)?|participat(?:e|ing)|rsvp
     |status|confirmed|available|there|make[ ]it|tak(?:e|ing)[ ]part|(?:you|me)[ ]in
     |dabei|teil(?:nahme)?|spiel(?:st|en)|kommst|jue?gar?[aá]?s?|asist\w+|vienes|participas?)\b
 """)
-NO = _pattern(r"(?:no|n|nope|nein|false|sorry|not[ ](?:this|sure|able|to\w+))\b(?!/)")
+_YES = _pattern(r"""
+    (?:y|yes|yep|yeah|ja|s[ií]|oui|true|1|x|in|ok|sure|of[ ]course|i.(?:ll|will|a?m)(?![ ]not)|paid
+    |attend\w+|going|coming|playing|confirm\w+|approved|accepted|registered|checked|active|dabei
+    |present|completed?|bestätigt|zugesagt)(?![\w/:]) | [✅✔✓☑👍]
+""")
+ANSWER = _pattern(rf"{_YES.pattern} | (?:no|n|nope|nein|false|sorry|not)\b(?!/)")
 _RESERVE = _pattern(r"""
     reserves?(?:[ ](?:list|players|bench))? | subs? | substitutes?
     | wait(?:ing)?[ -]?list(?:ed)? | stand-?by
@@ -87,7 +92,9 @@ CALL_SIGN = _pattern(
     r"(?:[a-z]{1,2}|\d[a-z])[\dø]{1,2}[a-z]{1,4}(?:/\w{1,3})?|[kw][a-z]{2,3}\d{3,4}"
 )
 # What the columns beside the names hold: numbers, dates, times and addresses.
-_DATA = _pattern(r"[\W\d_]++(?:[ap]m|mins?)?|[\d-]{10}T[\d:.+Z-]+|[^@\s]++@\S+\.\w+|https?://.*")
+_DATA = _pattern(
+    r"[\W\d_]++(?:[ap]m|mins?|st|nd|rd|th)?|[\d-]{10}T[\d:.+Z-]+|[^@\s]++@\S+\.\w+|https?://.*"
+)
 YES_OR_NO = _words("yes no y n x true false")
 
 
@@ -102,6 +109,11 @@ def is_remark(text: str) -> bool:
 
 def is_data(cell: str) -> bool:
     return bool(_DATA.fullmatch(cell[:200]))
+
+
+def refusal(answer: str) -> Doubt | None:
+    """Where people were asked whether they play, any answer but a yes counts against them."""
+    return absence(answer) or (Doubt.WITHDRAWN if answer and not _YES.match(answer) else None)
 
 
 def absence(text: str) -> Doubt | None:

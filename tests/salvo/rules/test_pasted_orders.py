@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fleets.coordinates import suggest_shots
-from salvo.rules import list_cells
 from salvo.rules.pasted_orders import MAX_MESSAGE, Reader
+from sessions_app.rules.name_lists.lines import Doubt
+from sessions_app.rules.name_lists.sources import read_text
 
 NAMES = ["Ada", "Bo", "K1ABC", "Dr: No", "Dr", "Zoë", "B2", "21", "K0AAA", "KOAAA"]
-READER = Reader({name: number for number, name in enumerate(NAMES, 1)}, size=15, allowed=3)
 EXAMPLES = json.loads((Path(__file__).parents[2] / "data/typed-input.json").read_text())["pastes"]
 LAYOUTS = [
     "11/08/2026, 21:14 - {0}: {1}",
@@ -42,22 +41,25 @@ LAYOUTS = [
     "From: {0} <b2@example.org>\nSubject: my orders\n\n{1}\n",
     "21:14:03 From {0} to Host (direct message):\n\t{1}",
     "{0} (R3): {1}",
-    "{1}\n- {0}\n",
     "- {0}\n\n{1}",
     "{1} - {0}",
     "- @{0} → {1}",
 ]
 
 
+def lines_of(paste, sender=None):
+    reader = Reader({name: name for name in NAMES}, 15, 3, NAMES[sender - 1] if sender else "")
+    columns, is_sure = reader.columns_in([read_text(paste)])
+    assert is_sure
+    return reader.lines_in(columns[0])
+
+
 def read(paste, sender=None):
     """Each message that has a sender or a cell, as its sender and its best reading."""
     return [
-        (
-            each.player and NAMES[each.player - 1],
-            list_cells(suggest_shots(each.text, 15, 3).shots),
-        )
-        for each in READER.split(paste, sender)
-        if each.player or each.cells_named
+        (line.text if line.text in NAMES else None, line.value)
+        for line in lines_of(paste, sender)
+        if line.text in NAMES or line.doubt is not Doubt.NO_CELL
     ]
 
 
@@ -74,16 +76,21 @@ def senders(paste, sender=None):
             for each in LAYOUTS
         ),
         "Orders, due at 21:00\nAda:\nD4 H12 M9\nby the way, good luck\nBo:\nA1 B7 C3",
-        "Ada: D4 H12 M9, Bo: A1 B7 C3",
+        "Time,Email,Name,Shots\n9:14,a@example.org,Ada,D4 H12 M9\n9:15,b2@example.org,bo,A1 B7 C3",
+        "Shots;Who\nD4, H12, M9;Ada\nA1, B7, C3;Bo",
         "Ada\tBo\nD4\tA1\nH12\tB7\nM9\tC3",
         'Round 3\n\n"Ada";"Bo"\nD4;A1\nH12;B7\nM9;C3',
         "Shot\tAda\tBo\n1\tD4\tA1\n2\tH12\tB7\n3\tM9\tC3",
-        "Ada\tD4\tH12\tM9\tBo: A1 B7 C3",
         "Name\tShot 1\tShot 2\tShot 3\r\nAda\tD4\tH12\tM9\r\nBo\tA1\tB7\tC3",
     ],
 )
 def test_the_layouts_of_forums_chats_and_spreadsheets(paste):
     assert read(paste) == [("Ada", "D4, H12, M9"), ("Bo", "A1, B7, C3")]
+
+
+def test_a_table_may_list_players_who_have_sent_nothing_yet():
+    table = "Email,Name,Shots\na@example.org,Ada,D4\nb@example.org,Bo,\nz@example.org,Zoë,"
+    assert read(table) == [("Ada", "D4"), ("Bo", ""), ("Zoë", "")]
 
 
 def test_names_are_matched_as_they_are_on_joining():
@@ -101,9 +108,10 @@ def test_a_name_that_is_also_a_cell_needs_its_colon():
         "Ada: D4\nAdda: A1",
         "Ada: D4\nAda Lovelace: A1",
         "Ada: D4\nCarl A1",
-        "Ada: D4 H12 M9\nA1",
-        "Ada: D4\n> Bo: A1",
-        "Ada: D4\n- ~~Bo: A1~~",
+        "Ada: D4\n4ndy: A1",
+        "Ada: D4\nFrom: robert@example.org\nA1",
+        "[21:14] Ada: sorry\n[21:15] +44 7700 900123: A1",
+        "Ada — Today at 9:14 PM\nhi\nmary ann jones — Today at 9:15 PM\nA1",
         "Ada: sorry\nCarl: A1",
         "Ada:\nD4\nCarl:\nA1",
         "Ada:\nsorry\n\nCarl A1",
@@ -116,7 +124,26 @@ def test_a_name_that_is_also_a_cell_needs_its_colon():
 )
 def test_a_strangers_shots_are_never_joined_to_the_message_before(paste):
     assert senders(paste) == ["Ada", None]
-    assert "A1" not in READER.split(paste)[0].text
+    assert "A1" not in lines_of(paste)[0].message
+
+
+@pytest.mark.parametrize("first", ["Ada: D4 H12 M9", "[21:14] Ada: D4 H12 M9", "Ada:\nD4 H12 M9"])
+@pytest.mark.parametrize(
+    "rest",
+    ["A1", "> Bo: A1", "- ~~Bo: A1~~", "*H11", "H11 instead of H12", "Edit: H11", "Sorry H11"],
+)
+def test_whatever_goes_on_under_a_list_makes_it_a_guess(first, rest):
+    assert [(line.text, line.doubt) for line in lines_of(f"{first}\n{rest}")] == [
+        ("Ada", Doubt.NOT_PLAIN)
+    ]
+
+
+def test_a_strangers_name_is_given_whole():
+    assert [line.text for line in lines_of("1. Ada: D4\n2. 4ndy: A1")] == ["Ada", "4ndy"]
+
+
+def test_two_players_on_one_line_are_a_guess():
+    assert [line.doubt for line in lines_of("Ada: D4 H12, Bo: A1")] == [Doubt.NOT_PLAIN]
 
 
 HEADINGS = ["Ada:", "Ada — Today at 9:14 PM", "From: Ada\nSubject: orders\n", "Ada\n2h"]
@@ -151,8 +178,13 @@ def test_a_player_who_is_quoted_or_spoken_to_is_no_sender(text):
         "Ada:\nBo, D4 H12 M9",
         "[21:14] Robert: D4 H12, Bo: A1",
         "From: Robert\n\nBo: A1 B7 C3",
+        "From: robert@example.org\n\nBo: A1 B7 C3",
+        "From: Ada\nD4\n---------- Forwarded message ---------\nFrom: Bo\nA1 B7 C3",
+        "Ada,D4,H12\n~~Bo~~,A1,B7",
         "From: Ada\nD4 H12 M9\n-----Original Message-----\nFrom: Bo\nA1 B7 C3",
+        "From: Ada\nD4 H12 M9\n________________\nFrom: Bo\nA1 B7 C3",
         "Ada\nBo\nD4 H12 M9",
+        "D4 H12 M9\n- Bo\n\nA1 B7 C3\n- Ada",
         "D4 H12 M9\nBo\n\nA1 B7 C3\nAda",
         "[quote=Bo]A1[/quote]\nD4\n[quote=Zoë]B2[/quote]\nH12",
         "Bo wrote:\nGood luck\n\nD4\n\nZoë wrote:\nThanks\n\nH12",
@@ -201,8 +233,8 @@ PIECES += ["@", "From: ", "[quote=", "]", "[/quote]", "- "]
     st.sampled_from([None, 1]),
 )
 def test_no_text_raises_and_no_letter_or_digit_is_lost(pieces, sender):
-    paste = "".join(pieces)
-    kept = "".join(each.heading + each.text for each in READER.split(paste, sender))
+    paste = "".join([*pieces, "x"])
+    kept = "".join(line.heading + line.message for line in lines_of(paste, sender))
     assert sorted(re.findall(r"[^\W_]", kept)) == sorted(re.findall(r"[^\W_]", paste))
 
 
@@ -220,6 +252,6 @@ def calls_made_by(action):
 @pytest.mark.parametrize("unit", ["Ada: A1\n", "Ada: A1 ", "A1 ", "21 ", "a\n", "[b]", "9:14 "])
 def test_the_work_grows_in_step_with_the_length(unit):
     def work(length):
-        return calls_made_by(lambda: READER.split(unit * (length // len(unit))))
+        return calls_made_by(lambda: lines_of(unit * (length // len(unit))))
 
     assert work(MAX_MESSAGE // 4) < 6 * work(MAX_MESSAGE // 20)

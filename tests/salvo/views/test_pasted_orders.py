@@ -1,9 +1,12 @@
 """The moderator enters orders, without JavaScript."""
 
+import io
 import random
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from openpyxl import Workbook
 
 from benchmarks.rig.games import paste_preview_fields
 from common.errors import Refused
@@ -39,13 +42,18 @@ def game(host):
     return locked_salvo(host)
 
 
+def ticked(preview):
+    lines = [row["line"] for row in preview.context["rows"] if row["is_ticked"]]
+    return [(line.text, line.value) for line in lines]
+
+
 class TestPasting:
     def paste(self, client, game, message, **fields):
         return client.post(f"{game.dashboard_url}orders/", {"message": message, **fields})
 
     def confirm(self, client, shown, changes=None):
         """Press Save, with the fields as the preview fills them in."""
-        fields = hidden(shown) | paste_preview_fields(shown) | (changes or {})
+        fields = paste_preview_fields(shown) | (changes or {})
         return client.post(shown.request["PATH_INFO"], fields)
 
     def saved(self, game):
@@ -55,9 +63,9 @@ class TestPasting:
         message = "> A1 hit\nRound 1 shots: delta four and H12. Thanks!"
         shown = self.paste(host_client, game, message, player=2)
         assert ticks_on(shown) == {"A1": False, "D4": False, "H12": False}
-        assert "Tick the shots that count. The likeliest are D4, H12." in words(shown)
-        ticks = {"ticked-1": ["D4", "H12"]}
-        checked = self.confirm(host_client, shown, ticks | {"again": ""})
+        assert "Bo D4, H12 Row 1 This is not a plain list of cells." in words(shown)
+        checked = self.confirm(host_client, shown, {"tick": 0, "action": "check"})
+        assert ticks_on(checked) == {"A1": False, "D4": True, "H12": True}
         assert "Only 2 of 3 shots used." in words(checked)
         assert self.saved(game) == {}
         self.confirm(host_client, checked)
@@ -70,24 +78,23 @@ class TestPasting:
     )
     def test_a_guess_is_never_saved_by_default(self, game, host_client, sender, prose):
         shown = self.paste(host_client, game, f"Ada: A1\n{sender}: {prose}")
-        assert [cell for cell, is_ticked in ticks_on(shown).items() if is_ticked] == ["A1"]
-        assert "not a plain list of cells" in words(shown)
-        done = self.confirm(host_client, shown, {"sender-2": 2})
+        assert (ticked(shown), set(ticks_on(shown).values())) == ([("Ada", "A1")], {False})
+        done = self.confirm(host_client, shown, {"name-1": "Bo"})
         assert self.saved(game) == {1: "A1"}
         assert "Nothing was ticked for Bo" in words(host_client.get(done.url))
 
     def test_a_players_own_orders_are_replaced_only_by_ticking(self, game, host_client):
         send(game, 2, ["C3"])
         shown = self.paste(host_client, game, "Ada: A1\nBo: D4")
-        assert ticks_on(shown) == {"A1": True, "D4": False}
+        assert (ticked(shown), ticks_on(shown)) == ([("Ada", "A1")], {"D4": False})
         assert "Ticked shots replace C3, sent by the player." in words(shown)
         done = self.confirm(host_client, shown)
         assert self.saved(game) == {1: "A1", 2: "C3"}
         assert "Nothing was ticked for Bo" in words(host_client.get(done.url))
-        self.confirm(host_client, self.paste(host_client, game, "Bo: D4"), {"ticked-1": "D4"})
+        self.confirm(host_client, self.paste(host_client, game, "Bo: D4"), {"tick": 0})
         assert self.saved(game) == {1: "A1", 2: "D4"}
 
-    @pytest.mark.parametrize("answer", [{}, {"typed-1": "E5"}])
+    @pytest.mark.parametrize("answer", [{}, {"name-0": "Bo", "typed-0": "E5"}])
     def test_orders_saved_since_the_preview_are_not_replaced(self, game, host_client, answer):
         shown = self.paste(host_client, game, "Bo: D4")
         send(game, 2, ["C3"])
@@ -105,8 +112,8 @@ class TestPasting:
     def test_choosing_a_sender_who_has_their_own_orders_asks_again(self, game, host_client):
         send(game, 2, ["C3"])
         shown = self.paste(host_client, game, "From: Robert\nD4")
-        assert "Nobody on the roster is called “Robert”" in words(shown)
-        again = self.confirm(host_client, shown, {"sender-1": 2})
+        assert "Robert D4 Row 1 Nobody on the roster has this name." in words(shown)
+        again = self.confirm(host_client, shown, {"name-0": "Bo"})
         assert (ticks_on(again), self.saved(game)) == ({"D4": False}, {2: "C3"})
 
     @pytest.mark.parametrize(
@@ -118,12 +125,12 @@ class TestPasting:
     ):
         enter(game, {1: ["D4", "H12", "M9"]})
         shown = self.paste(host_client, game, message, player=1)
-        assert ticks_on(shown)["H11"] == is_ticked
+        assert bool(ticked(shown)) == is_ticked
         assert "replace D4, H12, M9, entered by the moderator" in words(shown)
 
     def test_a_name_that_is_a_guess_is_not_chosen(self, game, host_client):
         shown = self.paste(host_client, game, "Ada — Today at 9:14 PM\n@Bo D4 H12 M9")
-        assert "Bo may only be quoted or spoken to." in words(shown)
+        assert "may only be quoted or spoken to." in words(shown)
         assert self.confirm(host_client, shown).status_code == 422
         assert self.saved(game) == {}
 
@@ -136,22 +143,61 @@ class TestPasting:
             marks = [f"line{letter}" for letter in "abcdefgh"]
             lines = [chance.choice(starts) + mark + chance.choice(ends) for mark in marks]
             page = self.paste(host_client, game, "\n".join(lines), player=chance.choice(["", 1]))
-            preview = page.text.partition('id="understood"')[2].partition("<textarea")[0]
+            preview = page.text.partition('class="checklist"')[2].partition('name="list"')[0]
             assert set(re.findall("line[a-h]\\b", preview)) == set(marks), lines
 
-    def test_text_edited_after_the_check_is_shown_again(self, game, host_client):
-        shown = self.paste(host_client, game, "Ada: A1")
-        assert "Ada B2" in words(self.confirm(host_client, shown, {"message": "Ada: B2"}))
-        assert not Orders.objects.exists()
+    def test_the_paste_stays_on_the_page_to_be_edited(self, game, host_client):
+        paste = "Ada: A1\nBob: B2"
+        assert f"{paste}</textarea>" in self.paste(host_client, game, paste).text
 
-    def test_one_bad_line_stops_them_all(self, game, host_client):
-        message = "Ada: A1\nBob: B2\nEd: C3"
-        response = self.confirm(host_client, self.paste(host_client, sink(game, 5), message))
-        assert response.status_code == 422
-        assert "Nobody on the roster is called “Bob”" in words(response)
-        assert "out of the game (eliminated)" in words(response)
-        assert message in response.text
+    @pytest.mark.parametrize(
+        ("changes", "cause"),
+        [
+            ({"tick": [0, 1]}, "It is not clear who sent this"),
+            ({"tick": [0, 2]}, "out of the game (eliminated)"),
+            ({"name-1": "Bo", "typed-1": "B2 or so"}, "Type only cells of this ocean"),
+            ({"name-1": "Bo", "typed-1": "B1 B2 B3 B4"}, "That is 4 shots"),
+        ],
+    )
+    def test_one_bad_line_that_is_ticked_stops_them_all(self, game, host_client, changes, cause):
+        shown = self.paste(host_client, sink(game, 5), "Ada: A1\nBob: B2\nEd: C3")
+        response = self.confirm(host_client, shown, changes)
+        assert (response.status_code, ticked(response)) == (422, [("Ada", "A1")])
+        assert cause in words(response).partition("Nothing was saved.")[2][:60]
         assert state_of(game).orders == {}
+
+    @pytest.mark.parametrize("changes", [{"ticked-1": []}, {"name-1": ""}, {"tick": 0}])
+    def test_a_ticked_message_can_be_left_out(self, game, host_client, changes):
+        shown = self.paste(host_client, game, "Ada: A1\nBo: B2")
+        self.confirm(host_client, self.confirm(host_client, shown, {"action": "edit"}), changes)
+        assert self.saved(game) == {1: "A1"}
+
+    @pytest.mark.parametrize("kind", ["csv", "xlsx"])
+    def test_a_forms_export_is_uploaded(self, game, host_client, kind):
+        rows = [
+            ["Timestamp", "Email", "Name", "Shots"],
+            ["2026-08-11 21:14", "a1@example.org", "ada", "D4, H12, M9"],
+            ["2026-08-11 21:15", "r@example.org", "Robert", "C3"],
+            ["2026-08-11 21:16", "b@example.org", "Bo", "A1\nB7"],
+        ]
+        file = io.BytesIO("\r\n".join(",".join(map('"{}"'.format, row)) for row in rows).encode())
+        if kind == "xlsx":
+            book, file = Workbook(), io.BytesIO()
+            for row in rows:
+                book.active.append(row)
+            book.save(file)
+        upload = SimpleUploadedFile(f"orders.{kind}", file.getvalue())
+        done = self.confirm(host_client, self.paste(host_client, game, "", file=upload))
+        assert self.saved(game) == {1: "D4 H12 M9", 2: "A1 B7"}
+        assert "Nothing was ticked for Robert," in words(host_client.get(done.url))
+
+    def test_of_two_columns_of_players_the_moderator_picks_the_senders(self, game, host_client):
+        shown = self.paste(host_client, game, "Target,Name,Shots\nCy,Ada,D4\nDi,Bo,A1")
+        assert ticked(shown) == []
+        column = [each.heading for each in shown.context["choices"][0].columns].index("Name")
+        fields = {"sheets": shown.context["packed_sheets"], "column": column}
+        self.confirm(host_client, self.paste(host_client, game, "", **fields))
+        assert self.saved(game) == {1: "D4", 2: "A1"}
 
     def test_a_check_made_for_an_earlier_round_saves_nothing(self, game, host_client):
         shown = self.paste(host_client, game, "Ada: A1")
@@ -164,10 +210,9 @@ class TestPasting:
         began = hidden(host_client.get(game.dashboard_url))
         response = self.paste(host_client, play_round(game), "Ada: A1", **began)
         assert "Do these orders belong to round 2?" in words(response)
-        assert "Save these orders" not in words(response)
-        again = self.paste(host_client, game, "Ada: A1", again="", **hidden(response))
-        assert "Save these orders" in words(again)
-        assert state_of(game).orders == {}
+        assert (response.status_code, self.saved(game)) == (422, {})
+        self.confirm(host_client, response)
+        assert self.saved(game) == {1: "A1"}
 
     def test_orders_entered_for_the_wrong_player_can_be_withdrawn(self, game, host_client):
         enter(game, {1: ["A1"]})
@@ -199,22 +244,12 @@ class TestPasting:
 
     def test_an_unclear_sender_gets_a_chooser(self, game, host_client):
         message = "Ada: Next to C4, so D4\nBob: B2\nMod: C3 was a hit"
-        fields = hidden(self.paste(host_client, game, message))
-        fields |= {"sender-1": 1, "ticked-1": "D4", "sender-2": "", "ticked-2": "B2", "sender-3": 0}
-        assert self.paste(host_client, game, message, **fields).status_code == 422
-        self.paste(host_client, game, message, **fields | {"sender-2": 2})
+        shown = self.paste(host_client, game, message)
+        self.confirm(host_client, shown, {"ticked-0": "D4", "name-1": "Bo"})
         assert self.saved(game) == {1: "D4", 2: "B2"}
 
     def test_shots_with_no_name_ask_for_their_sender(self, game, host_client):
         assert "It is not clear who sent this." in words(self.paste(host_client, game, "D4 H12"))
-
-    def test_ticks_made_for_a_paste_do_not_apply_once_it_is_edited(self, game, host_client):
-        fields = hidden(self.paste(host_client, game, "Ada: A1")) | {
-            "sender-1": 1,
-            "ticked-1": "A1",
-        }
-        assert self.paste(host_client, game, "Bo: A1", **fields).status_code == 200
-        assert self.saved(game) == {}
 
     def test_lines_that_name_others_do_not_go_to_the_chosen_sender(self, game, host_client):
         shown = self.paste(host_client, game, "Ada: D4\nBo: A1", player=1)
@@ -229,8 +264,8 @@ class TestPasting:
         thread = ["[21:14] Ada: D4 H12 M9", "[21:15] Bo: A1", f"[21:16] Ada: {follow_up}"]
         shown = self.paste(host_client, game, "\n".join(thread[::step]))
         assert words(shown).count("several messages") == 2
-        assert re.findall(r'value="(\w+)" checked', shown.text) == ["A1"]
-        first, second = ["ticked-1", "ticked-3"][::step]
+        assert ticked(shown) == [("Bo", "A1")]
+        first, second = ["ticked-0", "ticked-2"][::step]
         self.confirm(host_client, shown, {first: ["D4", "M9"], second: "H11"})
         assert sorted(self.saved(game)[1].split()) == ["D4", "H11", "M9"]
 
@@ -241,8 +276,10 @@ class TestPasting:
 
     @pytest.mark.parametrize("message", ["Ada:", "Ada: sorry, later", "hello"])
     def test_no_shots_are_never_said_to_be_saved(self, game, host_client, message):
-        fields = hidden(self.paste(host_client, game, message)) | {"sender-1": 1}
-        assert "no shots to save" in words(self.paste(host_client, game, message, **fields))
+        shown = self.paste(host_client, game, message)
+        assert "This names no cell" in words(shown)
+        refused = self.confirm(host_client, shown, {"tick": 0, "name-0": "Ada"})
+        assert ("at least one shot" in words(refused), self.saved(game)) == (True, {})
 
     def test_too_many_messages_are_refused_by_name(self, game, host_client):
         assert "120 messages at most" in words(self.paste(host_client, game, "Ada: A1\n" * 121))

@@ -9,7 +9,7 @@ from salvo.records.verify import verify
 from salvo.rules.options import HOUSE_RULES
 from sessions_app.domain import lifecycle
 from tests.support.games import phone_of
-from tests.support.salvo import NAMES, hidden, locked_salvo, ship_cells, state_of, submit
+from tests.support.salvo import NAMES, locked_salvo, ship_cells, state_of, submit
 from tests.support.visits import record_of
 
 pytestmark = pytest.mark.django_db
@@ -45,8 +45,8 @@ class Table:
 
     def enter(self, player):
         shown = self.act("orders", message=self.shots(), player=player)
-        if "What was understood" in shown.text:  # A game that is over takes no paste.
-            self.act("orders", **hidden(shown) | paste_preview_fields(shown))
+        if 'name="list"' in shown.text:  # A game that is over takes no paste.
+            self.act("orders", **paste_preview_fields(shown, tick_all=True))
 
     def withdraw(self, player):
         self.confirm(f"orders/{player}/withdraw")

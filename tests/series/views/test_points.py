@@ -32,7 +32,7 @@ def add(client, preview, **fields):
 
 def ticked(preview):
     lines = [row["line"] for row in preview.context["rows"] if row["is_ticked"]]
-    return {line.text: int(line.points) for line in lines}
+    return {line.text: int(line.value) for line in lines}
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,11 @@ def ticked(preview):
         "Ada 12\nBo Peep -3",
         "Ada - 12\nBo Peep - -3",
         "Ada: 12 points\nBo Peep: −3 pts",
+        "Ada- 12\nBo Peep=-3",
+        "Ada .... 12\nBo Peep → -3",
+        "1st Ada 12\n2nd Bo Peep -3",
+        "1st\tAda\t12\n2nd\tBo Peep\t-3",
+        "🥇 Ada 12\n🥈 Bo Peep -3",
         "Ada, 12\nBo Peep, -3",
         "Ada;12,0\nBo Peep;-3,00",
         "Ada\t12\nBo Peep: -3",
@@ -70,16 +75,21 @@ def test_a_table_counts_only_after_its_preview(series, host_client, table):
         ("Ada\t12,5", "Ada", "12,5", "whole numbers"),
         ("Ada 12.5", "Ada", "12.5", "whole numbers"),
         ("Ada\t100001", "Ada", "100001", "100,000"),
-        ("Ada 76 9", "Ada 76", "9", "number at the end"),
-        ("Bo, 3\nAda 1,250", "Ada 1", "250", "number at the end"),
+        ("Ada 76 9", "Ada 76", "9", "number in this name"),
+        ("Ada: 12, Bo: 3", "Ada: 12, Bo", "3", "number in this name"),
+        ("Bo, 3\nAda 1,250", "Ada 1", "250", "number in this name"),
         ("Name,Points\nAda,1,250", "Ada", "1", "more cells"),
+        ('Name,Points\n"Ada\nBo",3', "Ada Bo", "3", "garbled"),
+        ('"Ada\nBo"\t3', "Ada Bo", "3", "garbled"),
+        ('Name,Points\nAda,"3\n4"', "Ada", "3 4", "garbled"),
+        ('Name,Points\nAda,"12\n250"', "Ada", "12250", "garbled"),
         ("Ada 3\nBo", "Bo", "", "No points"),
         ("Ada 3\nADA 4", "ADA", "4", "same name as Ada"),
     ],
 )
 def test_a_guess_is_unticked_with_its_reason(series, host_client, table, name, points, reason):
     row = paste(host_client, table).context["rows"][-1]
-    assert (row["line"].text, row["line"].points, row["is_ticked"]) == (name, points, False)
+    assert (row["line"].text, row["line"].value, row["is_ticked"]) == (name, points, False)
     assert reason in row["reason"]
 
 
@@ -93,6 +103,11 @@ def test_the_host_picks_the_column_of_points_when_it_is_unclear(series, host_cli
     fields = {"sheets": preview.context["packed_sheets"], "reason": "Ours."}
     add(host_client, host_client.post(URL, fields | {"points_column": column}))
     assert points_of(series) == {"Ada": 76}
+
+
+def test_tied_places_are_no_part_of_the_names(series, host_client):
+    preview = paste(host_client, "1 Ada 9\n2 Bo 7\n=2 Cy 7\n4 Di 1")
+    assert ticked(preview) == {"Ada": 9, "Bo": 7, "Cy": 7, "Di": 1}
 
 
 def test_the_preview_asks_for_a_reason(series, host_client):

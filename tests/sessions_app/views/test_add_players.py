@@ -161,6 +161,15 @@ def test_a_second_sheet_is_offered_however_wide_the_first(session, host_client):
     assert ticked(page) == ["Bo"]
 
 
+def test_a_hidden_sheet_is_taken_only_when_chosen(session, host_client):
+    book, file = Workbook(), io.BytesIO()
+    old = book.create_sheet("Old")
+    old.sheet_state, old["A1"] = "hidden", "Bo"
+    book.save(file)
+    page = host_client.post(URL, {"file": SimpleUploadedFile("net.xlsx", file.getvalue())})
+    assert (choice(page).chosen, ticked(page)) == (None, [])
+
+
 def test_a_column_headed_as_something_else_is_taken_only_when_chosen(session, host_client):
     page = host_client.post(URL, {"names": "Name,Town\n,Leeds"})
     assert (choice(page).chosen, ticked(page)) == (None, [])
@@ -175,7 +184,7 @@ def test_nobody_is_added_if_a_name_was_taken_since_the_preview(session, host_cli
     assert response.status_code == 422
     assert list(reasons(response)) == ["Bea"]
     assert names_on(session) == ["bea"]
-    assert ticked(press(host_client, response, "leave-out")) == ["Ann"]
+    assert ticked(response) == ["Ann"]
 
 
 def test_names_beyond_the_cap_start_unticked(host, host_client):
