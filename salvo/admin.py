@@ -16,7 +16,7 @@ from salvo.models import (
     Retraction,
     Round,
 )
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 from sessions_app.admin.base import BY_SESSION, ReadOnlyAdmin, SessionFilter
 
 _SECRET = "Secret until the session is closed"

@@ -13,7 +13,6 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from common.errors import Refused
 from common.markup import PlainText
-from salvo import rules
 from salvo.domain import deadlines, timetable
 from salvo.domain.options import describe_options
 from salvo.domain.orders.allowed import awaited, is_running, would_resolve
@@ -31,7 +30,9 @@ from salvo.domain.summaries import (
 )
 from salvo.forms import OptionsForm
 from salvo.models import Round
-from salvo.rules.options import Resolves, default_options
+from salvo.rules.chance import fingerprint, key_commitment
+from salvo.rules.game import judge
+from salvo.rules.options import MAX_PLAYERS, MIN_PLAYERS, Resolves, default_options, setup_for
 from salvo.views import board, dashboard, moderating, public
 from sessions_app.models import Entry, Session, StatusChange
 from sessions_app.models.games import Deadline, Game, Post, Preset, Tryout
@@ -41,8 +42,8 @@ from sessions_app.rules.outcome import Verdict
 class SalvoGame(Game):
     mode = "salvo"
     label = gettext_lazy("Salvo")
-    min_players = rules.MIN_PLAYERS
-    max_players = rules.MAX_PLAYERS
+    min_players = MIN_PLAYERS
+    max_players = MAX_PLAYERS
     has_lasting_links = True
     allows_resigning = True
     hosts_may_play = False
@@ -86,7 +87,7 @@ class SalvoGame(Game):
     def lobby_context(self, session: Session, players: int) -> dict[str, Any]:
         lacking = max(0, self.min_players - players)
         enough = players + lacking
-        return {"lacking": lacking, "enough": enough, "setup": rules.setup_for(enough)}
+        return {"lacking": lacking, "enough": enough, "setup": setup_for(enough)}
 
     def watch_context(self, session: Session) -> dict[str, Any]:
         return public.watch_context(Position.of(session))
@@ -98,8 +99,8 @@ class SalvoGame(Game):
         return describe_options(session)
 
     def fingerprint(self, session: Session, entries: Sequence[Entry]) -> str:
-        commitment = rules.key_commitment(bytes(session.game_key))
-        return rules.fingerprint(session.code, commitment, [entry.name for entry in entries])
+        commitment = key_commitment(bytes(session.game_key))
+        return fingerprint(session.code, commitment, [entry.name for entry in entries])
 
     def on_lock(self, session: Session, by: User | None) -> None:
         timetable.open_round(session, by)
@@ -181,7 +182,7 @@ class SalvoGame(Game):
     def judge(self, session: Session, out_of_play: Collection[int]) -> Verdict | None:
         position = Position.of(session)
         game = position.game.without(position.numbers[entry] for entry in out_of_play)
-        verdict = rules.judge(game, draw_declared=position.draw_declared)
+        verdict = judge(game, draw_declared=position.draw_declared)
         if verdict is None:
             return None
         winner = position.entry(verdict.winner).pk if verdict.winner else None

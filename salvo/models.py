@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from fleets.coordinates import Coordinate
-from salvo.rules import MAX_PLAYERS, setup_for
 from salvo.rules.departures import Playing
+from salvo.rules.options import MAX_PLAYERS, setup_for
 from sessions_app.models import Entry, HistoryRow, Session
 
 _SIDE = setup_for(MAX_PLAYERS).size

@@ -16,7 +16,9 @@ from salvo.domain.orders.saving import enter_orders
 from salvo.domain.position import Position
 from salvo.domain.posts.picture import draw_round
 from salvo.domain.rounds import preview_token, publish
-from salvo.rules import MAX_PLAYERS, MAX_SHOTS, Ocean
+from salvo.rules.chance import Ocean
+from salvo.rules.options import MAX_PLAYERS
+from salvo.rules.orders import MAX_SHOTS
 from salvo.views.public import results
 from sessions_app.domain import creation, roster
 from sessions_app.models import Session

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from salvo.domain.orders.allowed import orders_ahead, warnings_ahead
 from salvo.domain.position import Position
 from salvo.models import Orders
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from fleets.coordinates import Coordinate
 from fleets.ships import Ship
 from salvo.domain.position import Position
-from salvo.rules import RoundResult
+from salvo.rules.results import RoundResult
 from salvo.rules.sightings import Sightings
 from sessions_app.domain.grid import Shot, render_grid
 

@@ -15,9 +15,9 @@ from common.errors import Refused
 from common.times import believable
 from salvo.domain.replay import Replay
 from salvo.models import Orders, OrdersAhead, Publication, Round
-from salvo.rules import Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
 from salvo.rules.departures import Playing, departures, out_of_play
+from salvo.rules.game import Game, Verdict, judge
 from salvo.rules.options import Options
 from sessions_app.domain.change import require_locked
 from sessions_app.domain.outcomes import ACTIVE, ELIMINATED

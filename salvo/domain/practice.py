@@ -9,7 +9,7 @@ from django.utils import timezone
 from fleets.coordinates import Coordinate
 from salvo.domain.position import Position
 from salvo.models import Orders, Round, write_cells
-from salvo.rules import Game
+from salvo.rules.game import Game
 
 _ROUND_TO_WATCH = timedelta(seconds=3)
 _BESIDE = ((-1, 0), (1, 0), (0, -1), (0, 1))

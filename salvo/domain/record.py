@@ -7,9 +7,11 @@ from typing import Any
 from salvo.domain.position import Position, options_of
 from salvo.models import Move, Orders, Publication
 from salvo.records.transcript import write_ocean, write_volleys, write_waves
-from salvo.rules import ALGORITHM, Game, RoundResult, key_commitment
+from salvo.rules.chance import ALGORITHM, key_commitment
 from salvo.rules.departures import out_of_play
+from salvo.rules.game import Game
 from salvo.rules.options import HOUSE_RULES
+from salvo.rules.results import RoundResult
 from sessions_app.domain.record import stamp
 from sessions_app.models import Session
 

@@ -7,8 +7,8 @@ from typing import Self
 
 from common.cache import BoundedCache
 from salvo.models import Orders, Publication
-from salvo.rules import Game
 from salvo.rules.departures import Change, departures
+from salvo.rules.game import Game
 from sessions_app.models import Entry, Session
 
 _games: BoundedCache[tuple[object, ...], Game] = BoundedCache(size=32)

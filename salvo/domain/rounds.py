@@ -20,8 +20,9 @@ from salvo.domain.timetable import (
 )
 from salvo.models import DeclaredDraw, Elimination, Publication, Retraction
 from salvo.records.transcript import write_waves
-from salvo.rules import QUIET_ROUNDS_FOR_DRAW, Game, RoundResult, judge, may_declare_draw
 from salvo.rules.bulletin import Bulletin, bulletin_for
+from salvo.rules.game import QUIET_ROUNDS_FOR_DRAW, Game, judge, may_declare_draw
+from salvo.rules.results import RoundResult
 from sessions_app.domain.change import changing, emit, require_hidden_fields
 from sessions_app.domain.events import Event
 from sessions_app.domain.notices import take_down_servers_notice

@@ -14,7 +14,8 @@ from fleets.coordinates import ROW_LETTERS, Coordinate
 from salvo.domain.orders.allowed import orders_ahead
 from salvo.domain.position import Position
 from salvo.models import Orders
-from salvo.rules import RoundResult, list_cells
+from salvo.rules.orders import list_cells
+from salvo.rules.results import RoundResult
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,10 @@ from django.utils.translation import ngettext
 from common.words import list_words
 from salvo.domain.position import Position
 from salvo.models import Elimination, Publication
-from salvo.rules import MAX_SHOTS, Game, Verdict, judge
 from salvo.rules.bulletin import Bulletin, bulletin_for
 from salvo.rules.departures import Change, Playing, departures, out_of_play
+from salvo.rules.game import Game, Verdict, judge
+from salvo.rules.orders import MAX_SHOTS
 from sessions_app.domain.events import Event
 from sessions_app.domain.lifecycle import Closed
 from sessions_app.domain.nights import result_shown_for

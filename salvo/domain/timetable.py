@@ -13,8 +13,8 @@ from common.times import format_stored_time, latest_believable
 from salvo.domain.position import Position, options_of
 from salvo.domain.practice import deadline_for_watching, send_computers_orders
 from salvo.models import Orders, Round, write_cells
-from salvo.rules import MAX_SHOTS, STANDARD_SHOTS
 from salvo.rules.deadlines import GRACE
+from salvo.rules.orders import MAX_SHOTS, STANDARD_SHOTS
 from sessions_app.domain.change import emit
 from sessions_app.domain.events import Event
 from sessions_app.models import LogEntry, Session

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fleets.coordinates import CoordinateError, parse_coordinate
-from salvo import rules
 from salvo.records.transcript import write_volleys, write_waves
-from salvo.rules import Fault, Game, IllegalOrders, RoundResult
 from salvo.rules.departures import Playing, departures
+from salvo.rules.game import Game, Verdict, judge, may_declare_draw
+from salvo.rules.orders import MAX_SHOTS, STANDARD_SHOTS, Fault, IllegalOrders
+from salvo.rules.results import RoundResult
 from sessions_app.records.reader import Fields, Judged, RecordError, show
 
 _CAUSES = {
@@ -48,8 +49,8 @@ class Replay:
         return self._positions[-1].without(self.departed)
 
     @property
-    def verdict(self) -> rules.Verdict | None:
-        return rules.judge(self.game, draw_declared=self._draw_declared)
+    def verdict(self) -> Verdict | None:
+        return judge(self.game, draw_declared=self._draw_declared)
 
     def play(self, publications: Sequence[Fields]) -> None:
         """Takes every publication, undone or not, in the order in which they were made."""
@@ -67,7 +68,7 @@ class Replay:
         number, allowed = written.number("number"), written.number("shots")
         if number != len(self.in_force) + 1:
             raise RecordError(f"Round {len(self.in_force) + 1} is missing.")
-        if not rules.STANDARD_SHOTS <= allowed <= rules.MAX_SHOTS:
+        if not STANDARD_SHOTS <= allowed <= MAX_SHOTS:
             raise RecordError(f"Round {number} cannot allow {allowed} shots.")
         self._attempts[number] += 1
         written.expect(f"Round {number}", attempt=self._attempts[number])
@@ -129,7 +130,7 @@ class Replay:
 
     def _declare_draw(self, move: Fields) -> None:
         self._catch_up(move)
-        if not rules.may_declare_draw(self.game):
+        if not may_declare_draw(self.game):
             raise RecordError(f"No draw could be declared after round {len(self.in_force)}.")
         self._draw_declared = True
         self._judge("declaration")

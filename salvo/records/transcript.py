@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from salvo.rules import Ocean, RoundResult
+from salvo.rules.chance import Ocean
+from salvo.rules.results import RoundResult
 
 
 def write_ocean(ocean: Ocean, names: Sequence[str]) -> list[dict[str, Any]]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from salvo import rules
 from salvo.records.replay import Replay, expect_all
 from salvo.records.transcript import write_ocean
+from salvo.rules.chance import ALGORITHM, fingerprint, key_commitment
+from salvo.rules.game import Game
 from salvo.rules.options import HOUSE_RULES
 from sessions_app.records.reader import (
     Fields,
@@ -41,7 +42,7 @@ def verify(record: Mapping[str, Any]) -> Findings:
     """Check a locked game's record.json. Raises `RecordError` at the first fault."""
     fields = Fields(record)
     check_envelope(fields)
-    fields.choice("algorithm", [rules.ALGORITHM])
+    fields.choice("algorithm", [ALGORITHM])
     names = _read_roster(fields)
     roster = f"The roster of {len(names)} players and the key's commitment give the fingerprint."
     if not fields.has("game_key") and not fields.has("closed_at"):
@@ -78,7 +79,7 @@ def check_house_rules(record: Fields, names: Sequence[str]) -> list[str]:
 def _read_roster(record: Fields) -> list[str]:
     names = [line.text("name") for line in record.objects("roster")]
     commitment = record.digest("key_commitment")
-    if rules.fingerprint(record.text("code"), commitment, names) != record.digest("fingerprint"):
+    if fingerprint(record.text("code"), commitment, names) != record.digest("fingerprint"):
         raise RecordError(
             "The roster does not give the fingerprint: the game code, a name, the players' order, "
             "the key's commitment or the fingerprint has changed."
@@ -86,12 +87,12 @@ def _read_roster(record: Fields) -> list[str]:
     return names
 
 
-def _start(record: Fields, names: Sequence[str]) -> rules.Game:
+def _start(record: Fields, names: Sequence[str]) -> Game:
     game_key = bytes.fromhex(record.digest("game_key"))
-    if rules.key_commitment(game_key) != record.digest("key_commitment"):
+    if key_commitment(game_key) != record.digest("key_commitment"):
         raise RecordError("The game key is not the one that the fingerprint committed to.")
     try:
-        game = rules.Game.start(game_key, len(names))
+        game = Game.start(game_key, len(names))
     except ValueError as error:
         raise RecordError(str(error)) from None
     expect_all(record, "The ocean", size=game.ocean.size, ocean=write_ocean(game.ocean, names))

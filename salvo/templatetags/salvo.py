@@ -3,7 +3,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from salvo.domain.posts.forum import describe_sinkings, describe_splash
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 
 register = template.Library()
 register.filter(describe_splash)

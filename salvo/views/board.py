@@ -17,7 +17,7 @@ from salvo.domain.orders.allowed import (
 )
 from salvo.domain.position import Position
 from salvo.domain.summaries import round_status, standing_of, standings_with_places
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 from sessions_app.models import Entry, Session
 from sessions_app.views.boards import seat_context
 from sessions_app.views.confirming import REFUSED

@@ -32,7 +32,7 @@ from salvo.domain.summaries import (
     survivors_first,
 )
 from salvo.forms import PasteForm
-from salvo.rules import may_declare_draw
+from salvo.rules.game import may_declare_draw
 from salvo.views.access import moderator_page
 from sessions_app.domain.links import links_for
 from sessions_app.domain.record import closing_fingerprint_of

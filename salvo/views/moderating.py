@@ -25,7 +25,7 @@ from salvo.domain.timetable import (
     planned_shots,
 )
 from salvo.forms import DeadlineForm, NextShotsForm, PublishForm, SubstituteForm
-from salvo.rules import QUIET_ROUNDS_FOR_DRAW
+from salvo.rules.game import QUIET_ROUNDS_FOR_DRAW
 from salvo.views.access import moderator_page
 from sessions_app.forms.lifecycle import MoveForm, ReasonForm
 from sessions_app.models import Session

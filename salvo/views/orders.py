@@ -26,7 +26,7 @@ from salvo.domain.orders.saving import (
 )
 from salvo.domain.position import Position
 from salvo.forms import AheadForm, OrdersForm
-from salvo.rules import MAX_SHOTS, list_cells
+from salvo.rules.orders import MAX_SHOTS, list_cells
 from salvo.views.board import board
 from sessions_app.models import Entry, Session
 from sessions_app.views.access import player_page

@@ -19,7 +19,7 @@ from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
 from salvo.domain import substitutes
 from salvo.domain.orders import saving
-from salvo.rules import DealtShip, Ocean
+from salvo.rules.chance import DealtShip, Ocean
 from salvo.rules.options import HOUSE_RULES
 from sessions_app.domain import (
     community,

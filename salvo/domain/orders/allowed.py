@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from fleets.coordinates import Coordinate
 from salvo.domain.position import Position
 from salvo.models import Orders
-from salvo.rules import MAX_SHOTS, Fault, IllegalOrders, check_orders, list_cells
 from salvo.rules.options import ROUNDS_AHEAD, Resolves
+from salvo.rules.orders import MAX_SHOTS, Fault, IllegalOrders, check_orders, list_cells
 from sessions_app.domain.outcomes import ELIMINATED
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from fleets.coordinates import ROW_LETTERS, Coordinate, Suggestion, suggest_shots
-from salvo.rules import MAX_SHOTS, list_cells
+from salvo.rules.orders import MAX_SHOTS, list_cells
 
 
 class Answer(NamedTuple):

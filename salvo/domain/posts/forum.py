@@ -22,9 +22,10 @@ from salvo.domain.summaries import (
     report_of,
     round_status,
 )
-from salvo.rules import Splash, list_cells
 from salvo.rules.bulletin import PublicWave
 from salvo.rules.options import Resolves
+from salvo.rules.orders import list_cells
+from salvo.rules.results import Splash
 from sessions_app.domain.interruptions import why_begun
 from sessions_app.models import Session
 

@@ -8,7 +8,9 @@ from collections import Counter
 
 import pytest
 
-from salvo.rules import fingerprint, key_commitment, lay_ocean, list_cells, random_shots, setup_for
+from salvo.rules.chance import fingerprint, key_commitment, lay_ocean, random_shots
+from salvo.rules.options import setup_for
+from salvo.rules.orders import list_cells
 
 KEY = bytes(range(32))
 COMMITMENT = "ec2915f5aff82f83789e7379dac4bf98f95b095e6dc378c9c729c2ca7c28530f"

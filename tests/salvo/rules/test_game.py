@@ -3,19 +3,9 @@
 import pytest
 
 from fleets.coordinates import parse_coordinate
-from salvo.rules import (
-    DealtShip,
-    Ending,
-    Fault,
-    Game,
-    IllegalOrders,
-    Ocean,
-    Verdict,
-    check_orders,
-    judge,
-    may_declare_draw,
-    random_shots,
-)
+from salvo.rules.chance import DealtShip, Ocean, random_shots
+from salvo.rules.game import Ending, Game, Verdict, judge, may_declare_draw
+from salvo.rules.orders import Fault, IllegalOrders, check_orders
 
 KEY = bytes(range(32))
 WATER = "O15"

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from fleets.coordinates import Coordinate, parse_coordinate
-from salvo.rules import Game
+from salvo.rules.game import Game
 from salvo.rules.sightings import SeenRound, Sightings
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from fleets.coordinates import parse_coordinate
-from salvo.rules import Game, judge
+from salvo.rules.game import Game, judge
 from tests.salvo.rules.naive_salvo import NaiveSalvo, cell_name
 
 

@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from salvo.domain.orders.allowed import orders_ahead
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 from tests.support.games import phone_of
 from tests.support.salvo import locked_salvo, play_round, ship_cells, state_of, ticks_on, words
 from tests.support.visits import assert_refused

@@ -13,8 +13,9 @@ from fleets.coordinates import Coordinate
 from salvo.domain.position import Position
 from salvo.domain.posts.forum import Forum
 from salvo.domain.summaries import RoundReport, RoundStatus
-from salvo.rules import Game, Splash
 from salvo.rules.bulletin import Bulletin, PublicWave, bulletin_for
+from salvo.rules.game import Game
+from salvo.rules.results import Splash
 from sessions_app.models import Session
 
 ROUND = "https://example.org/g/FALL/rounds/4"

@@ -6,8 +6,8 @@ from PIL import Image, ImageChops, ImageStat
 from fleets.coordinates import Coordinate
 from salvo.domain.posts import picture
 from salvo.domain.posts.picture import draw_round
-from salvo.rules import Splash
 from salvo.rules.bulletin import Bulletin, PublicWave
+from salvo.rules.results import Splash
 
 D4 = Coordinate(3, 3)
 
