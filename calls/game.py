@@ -210,6 +210,8 @@ class RadioGame(Game):
         return {
             "move": position.history.move,
             "calls": [str(coordinate) for coordinate in position.history.called],
+            "count": last.number if last else "–",
+            "coordinate": last and str(last.coordinate),
             "spoken": last and last.coordinate.spoken_in(session.language),
             "undone": undone and str(undone.coordinate),
             "fleets": position.results.roster_size,
@@ -221,7 +223,7 @@ class RadioGame(Game):
             "out": [before - after for before, after in pairwise(left)],
             "rivals": rivals.for_feed(position),
             "commentary": commentary.in_words(said) if said else "",
-            "moment": commentary.moment_label(said) if said else "",
+            **({"correction": commentary.correction_of(undone)} if undone else {}),
             **({"fire": gunners.for_feed(position)} if position.format.fire else {}),
         }
 
@@ -232,7 +234,7 @@ class RadioGame(Game):
             "commentary": commentary.briefly(said) if said else "",
             "rivals": [
                 (seed, name.encode()[:_BYTES_OF_A_CUT_NAME].decode(errors="ignore"), lives)
-                for seed, name, lives in rivals.for_feed(position)
+                for seed, name, lives in rivals.for_feed(position, rows=1)
             ],
         }
 

@@ -12,7 +12,7 @@ from benchmarks.crowd.polling import Crowd, back_off, until
 from benchmarks.crowd.sites import announce, sign_in
 from benchmarks.crowd.wire import Browser, Reply
 
-_CHECK_SECONDS = 2  # As static/js/refresh.js waits.
+_CHECK_SECONDS = 2  # As static/js/live.js waits.
 _FILTERS = {"q": "", "page": "1"}
 
 

@@ -1,4 +1,4 @@
-"""Players' phones, which follow the feed and fetch their fleets as static/js/refresh.js does."""
+"""Players' phones, which follow the feed and fetch their fleets as static/js/live.js does."""
 
 import asyncio
 import random

@@ -1,6 +1,6 @@
 """What a player's own board tells them: the damage, their fate, and what it speaks.
 
-While a game is played, static/js/radio/fate.js works out the same on the phone, so that a call
+While a game is played, static/js/radio/board.js works out the same on the phone, so that a call
 needs no request. What another game of the night decides, only the server can tell.
 """
 

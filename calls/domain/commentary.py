@@ -30,6 +30,11 @@ def latest_call(position: Position) -> dict[str, object]:
     }
 
 
+def correction_of(call: MadeCall) -> str:
+    words = _("Correction: call %(number)s, %(coordinate)s, is withdrawn.")
+    return words % {"number": call.number, "coordinate": call.coordinate}
+
+
 def in_words(said: Commentary) -> str:
     """Who fired the call, if anybody did, and what it did."""
     return " ".join(filter(None, [_fired(said), effect_in_words(said)]))

@@ -56,12 +56,12 @@ def rival_of(position: Position, entry_id: int) -> Rival:
     return Rival(position.roster.seeds[entry_id], position.roster.names[entry_id], lives)
 
 
-def for_feed(position: Position) -> list[tuple[int, str, int | None]]:
+def for_feed(position: Position, rows: int = 2) -> list[tuple[int, str, int | None]]:
     """The leaders and, if there is room, those who went out last.
 
     They are in the order of joining, so that a name keeps its spot while the whole roster fits.
     """
-    most = _NAMES_IN_A_ROW * (1 if len(position.active) > _CROWD else 2)
+    most = _NAMES_IN_A_ROW * (1 if len(position.active) > _CROWD else rows)
     shown = _leaders(position)[:most]
     if room := most - len(shown):
         shown += position.results.latest_eliminated(position.out_of_play)[:room]

@@ -6,6 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django_htmx.http import reswap
 
 from calls.domain import aims, host_view, on_air
 from calls.domain.cards import count_unprinted
@@ -28,7 +29,6 @@ def dashboard(request: HttpRequest, session: Session, **extra: Any) -> HttpRespo
     position = shared_position(session)
     context = {
         **_live_context(request, position),
-        "grid": calls_grid(position.history.calls, interactive=position.allows_choosing),
         "verify_form": VerifyForm(),
     }
     return render(request, _TEMPLATE, context | extra)
@@ -68,8 +68,11 @@ def after_action(
     if not is_htmx(request):
         return redirect(session.dashboard_url)
     if position:
-        return _with_update(request, position, "ready")
-    return answer_with_update(request, session, "ready")
+        response = _with_update(request, position, "ready")
+    else:
+        response = answer_with_update(request, session, "ready")
+    # The preview is left alone, since it may already be that of the next call.
+    return reswap(response, "none")
 
 
 def _with_update(
@@ -93,6 +96,7 @@ def _live_context(request: HttpRequest, position: Position) -> dict[str, Any]:
         "session": session,
         "position": position,
         "history": history,
+        "grid": calls_grid(history.calls, interactive=position.allows_choosing),
         "called": " ".join(str(coordinate) for coordinate in history.called),
         "say": on_air.say_now(position, outcome, successor),
         "timing": timing_of(position, outcome),

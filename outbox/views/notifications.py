@@ -1,4 +1,4 @@
-"""A player's switch for notifications, which static/js/notifications.js works."""
+"""A player's switch for notifications, which static/js/site.js works."""
 
 from http import HTTPStatus
 

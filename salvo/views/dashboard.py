@@ -130,7 +130,6 @@ def _player_row(position: Position, standing: Standing) -> dict[str, Any]:
     is_waiting = position.round is not None and player in position.waiting_for
     return {
         "standing": standing,
-        "label": position.label(player),
         "source": player in position.orders and position.orders[player].get_source_display(),
         "by_host": can_be_withdrawn(position, player),
         "waiting": is_waiting,

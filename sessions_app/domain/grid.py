@@ -130,7 +130,9 @@ def _cell(
     cell: str, ship: str | None, shot: Shot | None, is_aim: bool, interactive: bool, language: str
 ) -> str:
     """`language` is the active one. It is an argument so that the cache tells languages apart."""
-    attributes = f'role="{"gridcell" if interactive else "cell"}" data-cell="{cell}"'
+    # The grid is one tab stop. With an id, a cell gets the focus back after an update.
+    keys = f'role="gridcell" id="cell-{cell}" tabindex="{0 if cell == "A1" else -1}"'
+    attributes = (keys if interactive else 'role="cell"') + f' data-cell="{cell}"'
     words = [cell]
     if ship:
         attributes += f' data-ship="{escape(ship)}" data-ship-name="{escape(ship_name(ship))}"'

@@ -1,5 +1,6 @@
 """What the shared pages look up for themselves."""
 
+from base64 import b64encode
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import urlencode
 
 from django import template
 from django.apps import apps
+from django.contrib.staticfiles import finders
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -49,6 +51,14 @@ register.simple_tag(next_real_game)
 def _fillings(engine: template.Engine, slot: str) -> list[str]:
     names = (f"{app.label}/slots/{slot}.html" for app in apps.get_app_configs())
     return [name for name in names if any(Path(folder, name).is_file() for folder in engine.dirs)]
+
+
+@register.simple_tag
+@cache
+def icon() -> str:
+    """The site's icon as a data address. It is smaller than a request for it would be."""
+    drawing = Path(str(finders.find("img/icon.svg"))).read_bytes()
+    return f"data:image/svg+xml;base64,{b64encode(drawing).decode()}"
 
 
 @register.simple_tag

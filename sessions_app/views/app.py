@@ -62,7 +62,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
         "icon": static("img/app-192.png"),
         "offlinePage": render_to_string("sessions/offline.html"),
         "offlineFiles": [
-            static(name) for name in ("css/site.css", "img/icon.svg", "js/offline.js")
+            static(name) for name in ("css/site.css", "img/icon.svg", "js/offline.js", "js/poll.js")
         ],
     }
     script = (

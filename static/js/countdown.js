@@ -3,30 +3,26 @@
 //   data-countdown="2027-…"  the moment
 //   data-over="…"            its words from then on
 //   data-brief               "0:42" rather than "42 seconds left"
-//   data-stale               the page has something else to show once the moment has come
 //
+// With data-until="2027-…", an element has something else to show after that moment.
 // The feed brings the game's own countdown. A page that wants it elsewhere has data-countdown-here.
 
-import { gettext, ngettext } from "./words.js";
+import { all, byId } from "./site.js";
+import { gettext, readersLocale } from "./words.js";
 
 const SECOND_MS = 1000;
 const TICK_MS = 200;
 const ASK_AGAIN_MS = 3000;
-const UNITS = [
-  [86400, (count) => ngettext("%(count)s day", "%(count)s days", count)],
-  [3600, (count) => ngettext("%(count)s hour", "%(count)s hours", count)],
-  [60, (count) => ngettext("%(count)s minute", "%(count)s minutes", count)],
-  [1, (count) => ngettext("%(count)s second", "%(count)s seconds", count)],
-];
+const UNITS = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 });
 
-const { clock: clockUrl, due: dueUrl } = document.getElementById("live").dataset;
-const running = new WeakSet();
+const live = byId("live");
 
 let clockError = 0; // The server's clock minus this device's.
 let keepsTime = true; // Whether the server does its due work unasked.
 let needsClock = true; // It is read only once there is something to count down to.
 let askAgainAt = 0;
 let lastAsked;
+let outdated = ""; // The moments of data-until that have passed.
 
 const serverNow = () => Date.now() + clockError;
 
@@ -34,7 +30,7 @@ async function readClock() {
   needsClock = false;
   const sent = Date.now();
   try {
-    const answer = await (await fetch(clockUrl, { credentials: "omit" })).json();
+    const answer = await (await fetch(live.dataset.clock, { credentials: "omit" })).json();
     clockError = answer.now - (sent + Date.now()) / 2;
     keepsTime = answer.keepsTime;
   } catch {
@@ -47,19 +43,19 @@ function askForDueWork(moment) {
   if (keepsTime || document.hidden || (moment === lastAsked && serverNow() < askAgainAt)) return;
   lastAsked = moment;
   askAgainAt = serverNow() + Math.max(serverNow() - moment, SECOND_MS);
-  const { revision } = JSON.parse(document.getElementById("feed").dataset.state);
-  fetch(`${dueUrl}?revision=${revision}`, { method: "POST" }).then(
+  const { revision } = JSON.parse(byId("feed").dataset.state);
+  fetch(`${live.dataset.due}?revision=${revision}`, { method: "POST" }).then(
     () => document.dispatchEvent(new Event("due-work-done")),
     () => (askAgainAt = serverNow() + ASK_AGAIN_MS),
   );
 }
 
 function inWords(seconds) {
-  const first = UNITS.findIndex(([length]) => seconds >= length);
-  const parts = UNITS.slice(first, first + 2).map(([length, say]) => {
+  const first = UNITS.findIndex(([, length]) => seconds >= length);
+  const parts = UNITS.slice(first, first + 2).map(([unit, length]) => {
     const count = Math.floor(seconds / length);
     seconds -= count * length;
-    return count ? say(count) : "";
+    return count ? count.toLocaleString(readersLocale(), { style: "unit", unit, unitDisplay: "long" }) : "";
   });
   return parts.join(" ").trim();
 }
@@ -72,32 +68,41 @@ function timeLeft(seconds, isBrief) {
 }
 
 function countDown() {
+  if (needsClock && document.querySelector("[data-countdown], [data-until]")) readClock();
   const passed = [];
-  for (const element of document.querySelectorAll("[data-countdown]")) {
-    if (needsClock) readClock();
-    const { countdown, over, brief, stale } = element.dataset;
+  for (const element of all("[data-countdown]")) {
+    const { countdown, over, brief } = element.dataset;
     const seconds = Math.ceil((Date.parse(countdown) - serverNow()) / SECOND_MS);
     const words = seconds > 0 ? timeLeft(seconds, brief !== undefined) : over;
     if (element.textContent !== words) element.textContent = words;
-    if (seconds > 0) running.add(element);
-    else if (running.delete(element) && stale !== undefined) document.dispatchEvent(new Event("stale"));
     if (seconds <= 0) passed.push(Date.parse(countdown));
   }
   if (passed.length) askForDueWork(Math.max(...passed));
 }
 
+// The second's grace allows for an error in reading the server's clock.
+function noticeOutdated() {
+  const before = outdated;
+  const moments = all("[data-until]").map(({ dataset }) => Date.parse(dataset.until));
+  outdated = moments.filter((moment) => moment + SECOND_MS < serverNow()).join();
+  if (outdated && outdated !== before) document.dispatchEvent(new Event("stale"));
+}
+
 function placeCountdown() {
-  const original = document.getElementById("countdown");
-  for (const place of document.querySelectorAll("[data-countdown-here]")) {
+  const original = byId("countdown");
+  for (const place of all("[data-countdown-here]")) {
     place.innerHTML = original.innerHTML;
     original.hidden = true;
   }
   countDown();
 }
 
-document.addEventListener("htmx:afterSwap", placeCountdown);
-document.addEventListener("htmx:afterSettle", placeCountdown);
-// A phone may correct its own clock while it sleeps.
-document.addEventListener("visibilitychange", () => (needsClock = needsClock || !document.hidden));
-placeCountdown();
-setInterval(countDown, TICK_MS);
+if (live) {
+  // It is in place by the time that other scripts measure the page, which is after htmx has settled.
+  document.addEventListener("htmx:afterSwap", placeCountdown);
+  // A phone may correct its own clock while it sleeps.
+  document.addEventListener("visibilitychange", () => (needsClock = needsClock || !document.hidden));
+  placeCountdown();
+  setInterval(countDown, TICK_MS);
+  setInterval(noticeOutdated, TICK_MS);
+}

@@ -5,12 +5,9 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 const cellAt = (target) => target.closest?.('[role="gridcell"]');
 const cellsOf = (cell) => [...cell.closest(".grid").querySelectorAll("[data-cell]")];
 
-// Calls listener(cell) when a cell is tapped, or takes Enter or Space.
+// Calls listener(cell, wasPointedAt) when a cell is tapped, or takes Enter or Space.
 export function onCell(listener) {
-  document.addEventListener("click", ({ target }) => {
-    const cell = cellAt(target);
-    if (cell) listener(cell);
-  });
+  document.addEventListener("click", ({ target, detail }) => cellAt(target) && listener(cellAt(target), detail > 0));
 }
 
 // Sets a data attribute, or removes it for a value that is neither text nor true.
@@ -23,13 +20,6 @@ export function setData(cell, name, value) {
 export function describe(cell, ...words) {
   const text = [cell.dataset.cell, cell.dataset.shipName, ...words].filter(Boolean).join(", ");
   if (cell.firstChild.textContent !== text) cell.firstChild.textContent = text;
-}
-
-function giveTabStops() {
-  for (const grid of document.querySelectorAll('[role="grid"]')) {
-    if (grid.querySelector("[tabindex]")) continue;
-    grid.querySelectorAll("[data-cell]").forEach((cell, index) => (cell.tabIndex = index ? -1 : 0));
-  }
 }
 
 function neighbour(cell, key) {
@@ -54,12 +44,3 @@ document.addEventListener("focusin", ({ target }) => {
   const cell = cellAt(target);
   if (cell) cellsOf(cell).forEach((other) => (other.tabIndex = other === cell ? 0 : -1));
 });
-
-// htmx gives the focus back only to an element with an id, which a cell has not.
-let focused;
-document.addEventListener("htmx:beforeSwap", () => (focused = cellAt(document.activeElement)));
-document.addEventListener("htmx:afterSettle", () => {
-  giveTabStops();
-  if (focused?.isConnected === false) document.querySelector(`[tabindex][data-cell="${focused.dataset.cell}"]`)?.focus({ preventScroll: true });
-});
-giveTabStops();

@@ -1,6 +1,6 @@
 // A series' public pages stay up to date, and mark the reader's own row of the table.
 
-import "./refresh.js";
+import "./live.js";
 
 function markOwnRow() {
   const key = document.querySelector("[data-own-row]")?.dataset.ownRow;

@@ -1,8 +1,66 @@
-// What every page does: local times, copy and print buttons, remembered switches, and the
-// switch for notifications.
+// What every page has: the device's memory, remembered switches, local times, copy and print
+// buttons, and the switch for notifications.
 
-import { showPreferences } from "./storage.js";
 import { announce, gettext, readersLocale } from "./words.js";
+
+export const byId = (id) => document.getElementById(id);
+export const all = (selector) => [...document.querySelectorAll(selector)];
+
+// What the browser would not store, in a private mode or on a full phone. It lasts as long as the page.
+const refused = new Map();
+let notYetWorking = [];
+
+export function load(key, otherwise) {
+  try {
+    return refused.get(key) ?? JSON.parse(localStorage.getItem(key)) ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+export function save(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+    refused.delete(key);
+  } catch {
+    refused.set(key, value);
+  }
+}
+
+// Calls `listener` when another tab saves under this key.
+export function onSavedElsewhere(key, listener) {
+  window.addEventListener("storage", (event) => event.key === key && listener());
+}
+
+// A remembered switch is <input type="checkbox" data-preference="name">. While one is on, <html>
+// has the class "prefers-name".
+export const prefers = (name) => load(`prefers:${name}`, false);
+
+export function onPreference(name, listener) {
+  document.addEventListener(`preference:${name}`, listener);
+}
+
+// These switches are on, but the browser will not let them work yet.
+export function showAsOff(names) {
+  const hasChanged = names.join() !== notYetWorking.join();
+  notYetWorking = names;
+  if (hasChanged) showPreferences();
+}
+
+function showPreferences() {
+  for (const box of document.querySelectorAll("[data-preference]")) {
+    box.checked = prefers(box.dataset.preference) && !notYetWorking.includes(box.dataset.preference);
+    document.documentElement.classList.toggle(`prefers-${box.dataset.preference}`, box.checked);
+  }
+}
+
+document.addEventListener("change", ({ target }) => {
+  const name = target.dataset.preference;
+  if (!name) return;
+  save(`prefers:${name}`, target.checked);
+  showPreferences();
+  document.dispatchEvent(new Event(`preference:${name}`));
+});
 
 const TIME_FORMAT = new Intl.DateTimeFormat(readersLocale(), {
   weekday: "short",
@@ -61,14 +119,6 @@ async function switchPush(button) {
   part.querySelector("[data-when]:not([hidden]) :is(button, summary)")?.focus();
 }
 
-// data-shown-if="mode radio salvo" shows an element while the field `mode` has one of those values.
-function showChosenFields() {
-  for (const element of document.querySelectorAll("[data-shown-if]")) {
-    const [name, ...values] = element.dataset.shownIf.split(" ");
-    element.hidden = !values.includes(element.closest("form").elements[name].value);
-  }
-}
-
 function guessTimeZone() {
   const select = document.querySelector("[data-guess-zone]");
   const zone = TIME_FORMAT.resolvedOptions().timeZone;
@@ -76,7 +126,7 @@ function guessTimeZone() {
 }
 
 function copy(button) {
-  const field = document.getElementById(button.dataset.copy);
+  const field = byId(button.dataset.copy);
   field.select();
   field.setSelectionRange(0, field.value.length);
   // The newer clipboard interface does not exist on plain http.
@@ -89,27 +139,20 @@ function copy(button) {
 // Polls try again by themselves. What a person asked for must not fail in silence.
 function reportFailure({ detail: { requestConfig, xhr } }) {
   if (["poll", "load"].includes(requestConfig.elt.getAttribute("hx-trigger"))) return;
-  document.getElementById("failure")?.remove();
+  byId("failure")?.remove();
   if ([200, 204, 422].includes(xhr.status)) return;
   const line = Object.assign(document.createElement("p"), { id: "failure", className: "notice error" });
   line.textContent =
     xhr.status === 403
       ? gettext("That was refused. Reload the page and try again.")
       : gettext("The server did not answer. Check whether it went through, and try again if not.");
-  document.getElementById("messages").append(line);
-}
-
-function closeMenus(except) {
-  for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (menu !== except) menu.open = false;
-  }
+  byId("messages").append(line);
 }
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy]");
   if (button) copy(button);
   if (target.closest("[data-print]")) window.print();
-  closeMenus(target.closest(".menu"));
 });
 document.addEventListener("submit", (event) => {
   if (!event.target.closest("[data-push]")) return;
@@ -117,10 +160,8 @@ document.addEventListener("submit", (event) => {
   switchPush(event.target.querySelector("button"));
 });
 window.addEventListener("appinstalled", () => import("./app.js"));
-document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+document.addEventListener("keydown", ({ key }) => key === "Escape" && document.querySelector(".menu[open]")?.removeAttribute("open"));
 document.addEventListener("htmx:afterSettle", dress);
-document.addEventListener("change", showChosenFields);
-window.addEventListener("pageshow", showChosenFields);
 for (const name of ["sendError", "timeout", "afterOnLoad"]) {
   document.addEventListener(`htmx:${name}`, reportFailure);
 }
@@ -128,5 +169,4 @@ for (const name of ["sendError", "timeout", "afterOnLoad"]) {
 // Controls that need a script appear once all the page's scripts have run, so none is ever dead.
 document.addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("scripted"));
 dress();
-showChosenFields();
 guessTimeZone();

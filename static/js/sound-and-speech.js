@@ -4,7 +4,8 @@
 // too. Until then those switches show as off, and a button asks for the tap. A phone also suspends
 // the sound when it is locked or takes a call, and may want another tap to resume it.
 
-import { onPreference, prefers, showAsOff } from "./storage.js";
+import { onState } from "./live.js";
+import { byId, onPreference, prefers, showAsOff } from "./site.js";
 import { gettext } from "./words.js";
 
 // Pitches in hertz, and the vibration pattern in milliseconds. Each tone lasts `seconds`, and slides
@@ -22,6 +23,8 @@ const SIGNALS = {
 // Sound that has not resumed in this time is waiting for a tap.
 const RESUMING_MS = 1000;
 const NEED_A_TAP = ["sound", "speak", "vibrate"];
+
+const button = byId("needs-tap");
 
 let audio;
 let quietAt = 0; // When the tones that have been started will have ended.
@@ -50,16 +53,8 @@ export function speakNow(text, language = document.documentElement.lang) {
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: language, rate: 0.9 }));
 }
 
-// Shows the switches for what this browser can do.
-export function offerSwitches() {
-  document.getElementById("can-vibrate")?.toggleAttribute("hidden", !navigator.vibrate);
-  document.getElementById("can-speak")?.toggleAttribute("hidden", !window.speechSynthesis);
-  askForTap();
-}
-
-export async function keepAwake(wanted, isInTap = false) {
-  wantsAwake = wanted;
-  if (!wanted) {
+async function keepAwake(isInTap = false) {
+  if (!wantsAwake) {
     wakeLockNeedsTap = false;
     wakeLock?.release();
   } else if (navigator.wakeLock && !document.hidden && !isAskingForWakeLock && wakeLock?.released !== false) {
@@ -77,13 +72,8 @@ function askForTap() {
   const isSilenced = (name) => !wasTapped && prefers(name) && document.querySelector(`[data-preference="${name}"]`);
   const silenced = NEED_A_TAP.filter(isSilenced);
   showAsOff(silenced);
-  let button = document.getElementById("needs-tap");
   const isSilent = silenced.length > 0 || (audioNeedsTap && prefers("sound"));
-  if (!isSilent && !wakeLockNeedsTap) return button?.remove();
-  if (!button) {
-    button = Object.assign(document.createElement("button"), { id: "needs-tap", type: "button", className: "button primary" });
-    document.getElementById("main").append(button);
-  }
+  button.hidden = !isSilent && !wakeLockNeedsTap;
   button.textContent = isSilent ? gettext("Tap to turn the sound back on") : gettext("Tap to keep the screen on");
 }
 
@@ -128,14 +118,14 @@ function useTap() {
   if (!wasTapped && prefers("speak")) speakNow("");
   wasTapped = true;
   startAudio();
-  keepAwake(wantsAwake, true);
+  keepAwake(true);
   askForTap();
 }
 
 document.addEventListener("click", useTap);
 document.addEventListener("keydown", ({ key }) => key === "Enter" && useTap());
 document.addEventListener("visibilitychange", () => {
-  keepAwake(wantsAwake);
+  keepAwake();
   if (!document.hidden) resumeAudio();
 });
 onPreference("sound", () => {
@@ -144,4 +134,10 @@ onPreference("sound", () => {
 });
 onPreference("vibrate", () => signal("call"));
 onPreference("speak", () => speak(gettext("Calls will be spoken.")));
-askForTap();
+onState(({ stage }) => {
+  byId("can-vibrate")?.toggleAttribute("hidden", !navigator.vibrate);
+  byId("can-speak")?.toggleAttribute("hidden", !window.speechSynthesis);
+  wantsAwake = button.dataset.awake.split(" ").includes(stage);
+  keepAwake();
+  askForTap();
+});

@@ -24,7 +24,7 @@ def test_a_first_visit_loads_few_files_and_few_bytes(client, host):
             files[path] = Path(finders.find(path.removeprefix("/static/"))).read_bytes()
             wanted += files_imported_by(path, files[path].decode())
 
-    assert "/static/js/radio/fate.js" in files
-    assert len(files) <= 17, sorted(files)
+    assert "/static/js/poll.js" in files
+    assert len(files) <= 12, sorted(files)
     bodies = [*files.values(), *(page.content for page in pages)]
     assert sum(len(gzip.compress(body)) for body in bodies) < 100_000

@@ -89,7 +89,7 @@ def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_serv
     page.tap("#needs-tap")
 
     expect(speech).to_be_checked()
-    expect(page.locator("#needs-tap")).to_have_count(0)
+    expect(page.locator("#needs-tap")).to_be_hidden()
     assert page.evaluate("asked") == ["wake lock false", "speech true", "wake lock true"]
 
 

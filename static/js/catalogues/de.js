@@ -9,38 +9,18 @@ window.catalogue = {
 "noch %(count)s Feld",
 "noch %(count)s Felder"
 ],
-"%(count)s day": [
-"%(count)s Tag",
-"%(count)s Tage"
-],
 "%(count)s fleet hit": [
 "%(count)s Flotte getroffen",
 "%(count)s Flotten getroffen"
-],
-"%(count)s hour": [
-"%(count)s Stunde",
-"%(count)s Stunden"
 ],
 "%(count)s life left": [
 "noch %(count)s Leben",
 "noch %(count)s Leben"
 ],
-"%(count)s minute": [
-"%(count)s Minute",
-"%(count)s Minuten"
-],
 "%(count)s of %(allowed)s chosen.": "%(count)s von %(allowed)s gewählt.",
-"%(count)s second": [
-"%(count)s Sekunde",
-"%(count)s Sekunden"
-],
 "%(number)s name ticked": [
 "%(number)s Name angehakt",
 "%(number)s Namen angehakt"
-],
-"%(number)s of %(fleets)s afloat": [
-"%(number)s von %(fleets)s im Spiel",
-"%(number)s von %(fleets)s im Spiel"
 ],
 "%(number)snd": "%(number)s.",
 "%(number)srd": "%(number)s.",
@@ -52,7 +32,6 @@ window.catalogue = {
 "Aim saved: %(cell)s": "Gespeichert: %(cell)s",
 "All %(allowed)s are chosen. Tap one to take it back.": "Alle %(allowed)s sind gewählt. Zum Zurücknehmen einen antippen.",
 "Already fired on": "Schon beschossen",
-"Call %(number)s": "Ansage %(number)s",
 "Call %(number)s: %(spoken)s.": "Ansage %(number)s: %(spoken)s.",
 "Calls will be spoken.": "Ansagen werden vorgelesen.",
 "Catch up (%(calls)s)": "Aufholen (%(calls)s)",
@@ -60,7 +39,6 @@ window.catalogue = {
 "Copied": "Kopiert",
 "Copy": "Kopieren",
 "Copy it by hand": "Bitte von Hand kopieren",
-"Correction: call %(number)s, %(coordinate)s, is withdrawn.": "Korrektur: Ansage %(number)s, %(coordinate)s, ist zurückgenommen.",
 "Erase all your pencil marks?": "Alle deine Markierungen löschen?",
 "Fire %(cell)s earlier": "%(cell)s früher abfeuern",
 "HIT": "TREFFER",
@@ -75,7 +53,6 @@ window.catalogue = {
 "Marks cleared.": "Markierungen gelöscht.",
 "Named twice": "Doppelt genannt",
 "No aim yet. Pick a cell!": "Kein Ziel. Wähle ein Feld!",
-"No call yet": "Noch keine Ansage",
 "No shots chosen. %(saved)s still count until you save others.": "Keine Schüsse gewählt. Bis du andere speicherst, gilt weiter: %(saved)s.",
 "None yet.": "Noch keine.",
 "Not saved yet.": "Noch nicht gespeichert.",
@@ -108,11 +85,9 @@ window.catalogue = {
 "Zoom in": "Vergrößern",
 "Zoom out": "Verkleinern",
 "Zoomed in. Now tap a cell.": "Vergrößert. Tippe jetzt ein Feld an.",
-"call %(number)s": "Ansage %(number)s",
 "hit": "Treffer",
 "hit %(name)s": "traf %(name)s",
 "in the chosen round": "in der gewählten Runde",
-"latest": "zuletzt",
 "miss": "Wasser",
 "no room for a ship afloat": "kein Platz für ein unversenktes Schiff",
 "pencilled: maybe a ship": "markiert: vielleicht ein Schiff",

@@ -10,46 +10,21 @@ window.catalogue = {
 "Quedan %(count)s casillas",
 "Quedan %(count)s casillas"
 ],
-"%(count)s day": [
-"%(count)s día",
-"%(count)s días",
-"%(count)s días"
-],
 "%(count)s fleet hit": [
 "%(count)s flota tocada",
 "%(count)s flotas tocadas",
 "%(count)s flotas tocadas"
-],
-"%(count)s hour": [
-"%(count)s hora",
-"%(count)s horas",
-"%(count)s horas"
 ],
 "%(count)s life left": [
 "Queda %(count)s vida",
 "Quedan %(count)s vidas",
 "Quedan %(count)s vidas"
 ],
-"%(count)s minute": [
-"%(count)s minuto",
-"%(count)s minutos",
-"%(count)s minutos"
-],
 "%(count)s of %(allowed)s chosen.": "Elegidos: %(count)s de %(allowed)s.",
-"%(count)s second": [
-"%(count)s segundo",
-"%(count)s segundos",
-"%(count)s segundos"
-],
 "%(number)s name ticked": [
 "%(number)s nombre marcado",
 "%(number)s nombres marcados",
 "%(number)s nombres marcados"
-],
-"%(number)s of %(fleets)s afloat": [
-"%(number)s de %(fleets)s a flote",
-"%(number)s de %(fleets)s a flote",
-"%(number)s de %(fleets)s a flote"
 ],
 "%(number)snd": "%(number)sº",
 "%(number)srd": "%(number)sº",
@@ -61,7 +36,6 @@ window.catalogue = {
 "Aim saved: %(cell)s": "Guardado: %(cell)s",
 "All %(allowed)s are chosen. Tap one to take it back.": "Ya elegiste los %(allowed)s. Toca uno para quitarlo.",
 "Already fired on": "Ya recibió un disparo",
-"Call %(number)s": "Llamada %(number)s",
 "Call %(number)s: %(spoken)s.": "Llamada %(number)s: %(spoken)s.",
 "Calls will be spoken.": "Las llamadas se leerán en voz alta.",
 "Catch up (%(calls)s)": "Ponerme al día (%(calls)s)",
@@ -69,7 +43,6 @@ window.catalogue = {
 "Copied": "Copiado",
 "Copy": "Copiar",
 "Copy it by hand": "Cópialo a mano",
-"Correction: call %(number)s, %(coordinate)s, is withdrawn.": "Corrección: se anula la llamada %(number)s, %(coordinate)s.",
 "Erase all your pencil marks?": "¿Borrar todas tus marcas a lápiz?",
 "Fire %(cell)s earlier": "Adelantar el disparo a %(cell)s",
 "HIT": "TOCADO",
@@ -85,7 +58,6 @@ window.catalogue = {
 "Marks cleared.": "Marcas borradas.",
 "Named twice": "Repetida",
 "No aim yet. Pick a cell!": "Sin objetivo. ¡Elige una casilla!",
-"No call yet": "Aún sin llamadas",
 "No shots chosen. %(saved)s still count until you save others.": "No elegiste disparos. Hasta que guardes otros, siguen contando estos: %(saved)s.",
 "None yet.": "Aún ninguna.",
 "Not saved yet.": "Aún sin guardar.",
@@ -118,11 +90,9 @@ window.catalogue = {
 "Zoom in": "Acercar",
 "Zoom out": "Alejar",
 "Zoomed in. Now tap a cell.": "Mapa ampliado. Ahora toca una casilla.",
-"call %(number)s": "llamada %(number)s",
 "hit": "tocado",
 "hit %(name)s": "tocó a %(name)s",
 "in the chosen round": "en la ronda elegida",
-"latest": "última",
 "miss": "agua",
 "no room for a ship afloat": "no cabe un barco a flote",
 "pencilled: maybe a ship": "a lápiz: quizá un barco",

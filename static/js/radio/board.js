@@ -3,13 +3,10 @@
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
 import { poll } from "../poll.js";
-import { keepAwake, offerSwitches, signal, speak, speakNow } from "../sound-and-speech.js";
-import { load, onPreference, onSavedElsewhere, prefers, save } from "../storage.js";
+import { all, byId, load, onPreference, onSavedElsewhere, prefers, save } from "../site.js";
+import { signal, speak, speakNow } from "../sound-and-speech.js";
 import { announce, figure, fill, gettext, ngettext, ordinal } from "../words.js";
-import { isShort, isTieForFirst, livesLeft, outAt, placeAfter } from "./fate.js";
-import { news, showGame } from "./readout.js";
 
-const byId = (id) => document.getElementById(id);
 const { code, entry } = byId("private").dataset;
 // Where players fire, a tap aims instead of marking: see gunnery.js.
 const isFired = Boolean(byId("gunnery"));
@@ -17,6 +14,7 @@ const marksKey = `marks:${code}:${entry}`;
 
 const LOUD = { hit: gettext("HIT"), miss: gettext("MISS"), sunk: gettext("SUNK") };
 export const QUIET = { hit: gettext("hit"), miss: gettext("miss"), sunk: gettext("sunk") };
+const FLEET_CELLS = 17;
 // In pixels. It keeps each cell at 24, the least that a finger can hit.
 const SMALLEST_BOARD = 260;
 const AIM_LINE = 46;
@@ -29,19 +27,38 @@ let flashTimer;
 const savedMarks = () => new Set(isFired ? [] : load(marksKey, []));
 const marksOwnBoard = () => prefers("own-marks") && !isFired;
 const isOver = () => ["finished", "closed"].includes(state.stage);
-const shipCells = () => [...document.querySelectorAll("[data-ship]")];
+const shipCells = () => all("[data-ship]");
+export const lastCall = () => state.game.coordinate;
+const isShort = () => state.game.lives < FLEET_CELLS;
 const hitOrMiss = (cell) => (cell.dataset.ship ? "hit" : "miss");
 
 function isSunk(ship, struck) {
   return shipCells().every(({ dataset }) => dataset.ship !== ship || struck.has(dataset.cell));
 }
 
-// The number of the call that put this fleet out, or 0.
+// The number of the call that put a fleet out, or 0. The server works out the same for its record.
+// `missed` are the sparing calls that were made while the fleet was disqualified.
+export function outAt(game, cells, missed) {
+  let hits = 0;
+  for (const [index, cell] of game.calls.entries()) {
+    if (!cells.has(cell)) continue;
+    hits += 1;
+    const number = index + 1;
+    const isSpared = game.spared.includes(number) && !missed.includes(number) && hits < FLEET_CELLS;
+    if (hits >= game.lives && !isSpared) return number;
+  }
+  return 0;
+}
+
+// For a fleet that is still afloat. One that was spared has one life, whatever its hits.
+export const livesLeft = (game, hits) => Math.max(game.lives - hits, 1);
+
 export function myExit() {
   const cells = new Set(shipCells().map(({ dataset }) => dataset.cell));
   return outAt(state.game, cells, byId("status").dataset.sparingsMissed.split(" ").map(Number));
 }
 
+export const isDisqualified = () => "disqualified" in byId("status").dataset;
 const hasWon = () => state.winner === Number(entry);
 
 // The calls whose results are drawn: all of them, or for those who like to listen, the ones tapped.
@@ -53,15 +70,13 @@ function shownCalls() {
 
 function lastResult() {
   const shown = shownCalls();
-  const last = state.game.calls[state.game.calls.length - 1];
-  if (!shown.has(last)) return { result: "", ship: "" };
-  const { ship, shipName } = document.querySelector(`[data-cell="${last}"]`).dataset;
+  if (!shown.has(lastCall())) return { result: "", ship: "" };
+  const { ship, shipName } = document.querySelector(`[data-cell="${lastCall()}"]`).dataset;
   if (!ship) return { result: "miss", ship: "" };
   return { result: isSunk(ship, shown) ? "sunk" : "hit", ship, shipName };
 }
 
 function paintCells(shown) {
-  const { calls } = state.game;
   const marks = savedMarks();
   for (const cell of document.querySelectorAll("[data-cell]")) {
     const name = cell.dataset.cell;
@@ -69,7 +84,7 @@ function paintCells(shown) {
     const mark = !official && marks.has(name) && hitOrMiss(cell);
     setData(cell, "shot", official);
     setData(cell, "mark", mark);
-    setData(cell, "latest", Boolean(official) && name === calls[calls.length - 1]);
+    setData(cell, "latest", Boolean(official) && name === lastCall());
     if (!isFired) describe(cell, QUIET[official], mark && gettext("your mark: %(result)s, not called", { result: QUIET[mark] }));
   }
 }
@@ -105,16 +120,11 @@ const livesInWords = (count) => ngettext("%(count)s life left", "%(count)s lives
 const pips = (count) => Array.from({ length: state.game.lives }, (_, index) => make("i", { className: index < count ? "" : "lost" }));
 const isLastLife = (count) => count === 1 && state.game.lives > 1;
 
-function refill(element, children) {
-  element.textContent = "";
-  element.append(...children);
-}
-
 function paintLives() {
   const count = myLives();
-  const words = isShort(state.game) ? livesInWords(count) : ngettext("%(count)s cell left", "%(count)s cells left", count);
+  const words = isShort() ? livesInWords(count) : ngettext("%(count)s cell left", "%(count)s cells left", count);
   byId("lives").textContent = count ? words : "";
-  refill(byId("pips"), count && isShort(state.game) ? pips(count) : []);
+  byId("pips").replaceChildren(...(count && isShort() ? pips(count) : []));
   byId("private").classList.toggle("on-last-life", isLastLife(count) && !isOver());
 }
 
@@ -137,7 +147,7 @@ export function paintRivals(pinned) {
   const { rivals } = state.game;
   const shown = !pinned || rivals.some(([seed]) => seed === pinned[0]) ? rivals : [pinned, ...rivals.slice(0, -1)];
   const focused = byId("rivals").contains(document.activeElement) && document.activeElement.id;
-  refill(byId("rivals"), shown.map(tile));
+  byId("rivals").replaceChildren(...shown.map(tile));
   if (focused) byId(focused)?.focus({ preventScroll: true });
 }
 
@@ -145,7 +155,7 @@ function paintFate() {
   // The server keeps it up to date where another game of the night decides it.
   if (!("live" in byId("fate").dataset)) workOutFate();
   const count = state.game.calls.length;
-  const lasted = "disqualified" in byId("status").dataset ? 0 : myExit() || (hasWon() && count);
+  const lasted = isDisqualified() ? 0 : myExit() || (hasWon() && count);
   byId("lasted").textContent = lasted ? ngettext("Lasted %(lasted)s of %(count)s call", "Lasted %(lasted)s of %(count)s calls", count, { lasted }) : "";
   byId("lead").classList.toggle("is-over", isOver());
   byId("lead").classList.toggle("is-out", !isOver() && !byId("out").hidden);
@@ -154,21 +164,19 @@ function paintFate() {
 
 function workOutFate() {
   const { dataset } = byId("status");
-  const isOut = myExit() > 0 && !("disqualified" in dataset);
+  const isOut = myExit() > 0 && !isDisqualified();
   byId("won").hidden = !hasWon();
   byId("out").hidden = !isOut;
   if (!isOut) return;
   // Only a playoff has entrants other than its own fleets. It gives no place until its outcome.
   const hasPlace = !dataset.entrants || state.outcome;
-  const places = { place: ordinal(placeAfter(state.game, myExit())), fleets: figure(Number(dataset.entrants ?? state.game.fleets)) };
+  // One more than the number of fleets that outlasted this one. `out` counts those that each call put out.
+  const place = state.game.out.slice(myExit()).reduce((sum, count) => sum + count, state.game.afloat + 1);
+  const places = { place: ordinal(place), fleets: figure(Number(dataset.entrants ?? state.game.fleets)) };
   byId("place").textContent = hasPlace ? gettext("%(place)s of %(fleets)s", places) : "";
-  byId("out-words").textContent = wordsOnGoingOut();
-}
-
-function wordsOnGoingOut() {
-  if (!isTieForFirst(state.game, myExit())) return gettext("You’re out.");
-  const hasPlayoff = "playoff" in byId("status").dataset && state.stage !== "closed";
-  return hasPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("It’s a tie for first place.");
+  const hasPlayoff = "playoff" in dataset && state.stage !== "closed";
+  const tie = hasPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("It’s a tie for first place.");
+  byId("out-words").textContent = place === 1 && state.game.out[myExit() - 1] > 1 ? tie : gettext("You’re out.");
 }
 
 // Notices push the board down. While the game is on, it shrinks to stay on the screen,
@@ -187,6 +195,7 @@ function paint() {
   paintReadout();
   paintLives();
   paintFate();
+  byId("calls").textContent = state.game.calls.map((cell, index) => `${index + 1}:\u00a0${cell}`).join(", ") || gettext("None yet.");
   byId("catch-up").hidden = !behind;
   byId("catch-up").textContent = gettext("Catch up (%(calls)s)", { calls: behind });
   byId("clear-marks").hidden = !savedMarks().size;
@@ -206,7 +215,7 @@ function setMarks(cells, words) {
 export function flash(words, kind) {
   if (!byId("flash")) document.querySelector(".grid").appendChild(make("div", { id: "flash" })).setAttribute("aria-hidden", "true");
   // It keeps clear of the cell that was just called, whose row is its first letter.
-  byId("flash").classList.toggle("low", state.game.calls[state.game.calls.length - 1] < "F");
+  byId("flash").classList.toggle("low", lastCall() < "F");
   byId("flash").append(make("b", { className: kind, textContent: words }));
   clearTimeout(flashTimer);
   flashTimer = setTimeout(() => byId("flash")?.remove(), FLASH_MS);
@@ -229,7 +238,8 @@ function tellOfMove() {
   const { result, ship, shipName } = game.undone ? {} : lastResult();
   const isJustOut = !game.undone && myExit() === game.calls.length;
   const [event, words] = game.undone ? ["call", ""] : eventOf(result, shipName);
-  const written = [news(game), result && `${QUIET[result]} ${shipName ?? ""}.`, ["out", "lastLife"].includes(event) && words];
+  const call = game.correction || gettext("Call %(number)s: %(spoken)s.", { number: game.calls.length, spoken: game.spoken });
+  const written = [call, result && `${QUIET[result]} ${shipName ?? ""}.`, ["out", "lastLife"].includes(event) && words];
   announce([...written, !game.undone && game.commentary].filter(Boolean).join(" "));
 
   const { phrases, language } = byId("status").dataset;
@@ -278,11 +288,8 @@ window.addEventListener("resize", fitBoard);
 
 onState((current, previous) => {
   state = current;
-  showGame(state.game);
   paint();
   if (!isFired) paintRivals();
   if (state.revision !== previous.revision && byId("everybody").open) askForEverybody(Math.random() * state.spread);
-  offerSwitches();
-  keepAwake(state.stage === "playing");
   if (state.game.move !== previous.game.move) tellOfMove();
 });

@@ -2,23 +2,18 @@
 
 import { onCell, setData } from "../grid.js";
 import { poll } from "../poll.js";
-import { keepAwake, offerSwitches, speak } from "../sound-and-speech.js";
+import { byId } from "../site.js";
+import { speak } from "../sound-and-speech.js";
 import { announce } from "../words.js";
 import { focusCallControl, listenToKeys, selectAll } from "./keys.js";
-import { paintCalls } from "./readout.js";
 
-const TYPING_PAUSE_MS = 250;
-
-const byId = (id) => document.getElementById(id);
 // Where the game stands, as the page shows it: see templates/calls/parts/say_now.html.
 const position = () => ({ ...byId("position").dataset });
 
 const box = byId("coordinate");
-const isOpen = Boolean(byId("call")); // Nothing can be called in a closed session.
 const askForAdvice = byId("advice") && poll(byId("advice"));
 
 let shown = position();
-let searchTimer;
 
 function paint() {
   const advice = document.querySelector(".advice");
@@ -26,7 +21,6 @@ function paint() {
   const heat = isStale ? "" : advice.dataset.heat;
   const chosen = document.querySelector('#ready [name="coordinate"]')?.value;
   advice?.classList.toggle("stale", isStale);
-  paintCalls(position().called.split(" ").filter(Boolean));
   document.querySelectorAll("[data-cell]").forEach((cell, index) => {
     setData(cell, "heat", heat[index] !== "0" && heat[index]);
     cell.classList.toggle("chosen", cell.dataset.cell === chosen);
@@ -89,12 +83,6 @@ function beforeAction({ detail: { elt: form } }) {
   if (box) startAfresh();
 }
 
-// After a call or an undo, leave the preview alone: it may already be that of the next call.
-function keepNextPreview({ detail }) {
-  const hasMoved = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
-  if (hasMoved && detail.target.id === "ready") detail.swapOverride = "none";
-}
-
 function afterAction({ detail: { elt: form, xhr } }) {
   if (form.id === "verify") {
     if (xhr.status === 200) form.reset();
@@ -130,28 +118,18 @@ function setUpCalling() {
   });
   document.addEventListener("click", ignoreSecondClick, { capture: true });
   document.addEventListener("htmx:beforeRequest", beforeAction);
-  document.addEventListener("htmx:beforeSwap", keepNextPreview);
   document.addEventListener("htmx:afterRequest", afterAction);
 }
 
-function showFleets(page) {
-  byId("fleet-page").value = page;
-  document.dispatchEvent(new Event("stale"));
-}
-
 byId("find-fleet").addEventListener("submit", (event) => event.preventDefault());
-byId("q").addEventListener("input", () => {
-  clearTimeout(searchTimer);
-  searchTimer = setTimeout(() => showFleets(1), TYPING_PAUSE_MS);
-});
+byId("q").addEventListener("input", () => (byId("fleet-page").value = 1));
 byId("fleets").addEventListener("click", (event) => {
   if (!event.target.dataset.page) return;
   event.preventDefault();
-  showFleets(event.target.dataset.page);
+  byId("fleet-page").value = event.target.dataset.page;
+  document.dispatchEvent(new Event("stale"));
 });
 
 document.addEventListener("htmx:afterSettle", afterUpdate);
-if (isOpen) setUpCalling();
-offerSwitches();
-keepAwake(isOpen);
+if (byId("call")) setUpCalling(); // Nothing can be called in a closed session.
 paint();

@@ -2,14 +2,14 @@
 
 import { describe, onCell, setData } from "../grid.js";
 import { onState } from "../live.js";
-import { backOff, onOwn, poll } from "../poll.js";
+import { deliver, poll } from "../poll.js";
+import { byId, load, save } from "../site.js";
 import { signal } from "../sound-and-speech.js";
-import { load, save } from "../storage.js";
 import { figure, gettext, ngettext } from "../words.js";
-import { flash, myExit, paintRivals, QUIET } from "./board.js";
+import { flash, isDisqualified, lastCall, myExit, paintRivals, QUIET } from "./board.js";
 
-const byId = (id) => document.getElementById(id);
 const ANSWER_WITHIN_MS = 4000;
+const SIGNED_OUT = { error: gettext("That was refused. Reload the page and try again.") };
 const KNOWS_HOW = "knows-how-to-fire";
 
 let state;
@@ -20,48 +20,33 @@ let refusal; // { words, ownShip }. `ownShip` is a cell that the player may yet 
 let points = {}; // By cell, for the calls that this player was credited with.
 let hunted; // A rival's Fleet Seed.
 
-const lastCall = () => state.game.calls[state.game.calls.length - 1];
-const isDisqualified = () => "disqualified" in byId("status").dataset;
 const mayAim = () => ["playing", "paused"].includes(state.stage) && !isDisqualified();
 const huntedRival = () => document.querySelector(`[data-hunted="${hunted}"]`)?.dataset;
 
 // Aiming
 
 // Each tap has a higher order than the last, so the server can tell a late copy from a newer aim.
-function aimAt(cell, isConfirmed) {
-  const order = Math.max(held.order + 1, (wanted?.order ?? 0) + 1, Date.now());
-  wanted = { cell, order, isConfirmed, failures: 0 };
-  refusal = undefined;
+async function aimAt(cell, isConfirmed) {
+  const aim = { cell, order: Math.max(held.order + 1, (wanted?.order ?? 0) + 1, Date.now()) };
+  [wanted, refusal] = [aim, undefined];
   save(KNOWS_HOW, true);
-  send(wanted);
   paint();
-}
-
-async function send(aim) {
-  if (aim !== wanted) return;
-  const answer = await ask(aim).catch(() => undefined);
+  const answer = await deliver(form.action, {
+    method: "POST",
+    body: new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...aim, own_ship: isConfirmed ? "1" : "" }),
+    headers: { "HX-Request": "true" },
+    patience: ANSWER_WITHIN_MS,
+    isWanted: () => aim === wanted,
+    failed() {
+      aim.hasFailed = true;
+      paint();
+    },
+    // A device that has lost its seat or its cookies would gain nothing by sending again.
+    read: (response) => (response.status === 403 || response.headers.has("HX-Redirect") ? SIGNED_OUT : response.json()),
+  });
   if (answer?.order > held.order) held = { cell: answer.cell, order: answer.order };
-  if (aim === wanted && answer) {
-    wanted = undefined;
-    if (answer.error) refusal = { words: answer.error, ownShip: answer.own_ship && aim.cell };
-  } else if (aim === wanted) {
-    aim.failures += 1;
-    setTimeout(send, backOff(aim.failures), aim);
-  }
+  if (aim === wanted) [wanted, refusal] = [undefined, answer.error && { words: answer.error, ownShip: answer.own_ship && cell }];
   paint();
-}
-
-async function ask({ cell, order, isConfirmed }) {
-  const body = new URLSearchParams(new FormData(form));
-  body.set("cell", cell);
-  body.set("order", order);
-  if (isConfirmed) body.set("own_ship", "1");
-  const patience = new AbortController();
-  setTimeout(() => patience.abort(), ANSWER_WITHIN_MS);
-  const response = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" }, signal: patience.signal });
-  // This device has lost its seat or its cookies, so sending again would not help.
-  if (response.status === 403 || response.headers.has("HX-Redirect")) return { error: gettext("That was refused. Reload the page and try again.") };
-  return response.json();
 }
 
 onCell(({ dataset: { cell, ship } }) => {
@@ -99,7 +84,7 @@ function paintResult() {
 
 function aimLine() {
   if (refusal) return ["refused", refusal.words];
-  if (wanted?.failures) return ["sending", gettext("Not saved yet. Trying again…")];
+  if (wanted?.hasFailed) return ["sending", gettext("Not saved yet. Trying again…")];
   if (wanted) return ["sending", gettext("Saving…")];
   if (held.cell) return ["saved", gettext("Aim saved: %(cell)s", held)];
   if (isMyShot()) return ["shot", [whoseShot(), pointsWon(), "·", gettext("Aim again")].join(" ")];
@@ -137,12 +122,12 @@ function paintScore() {
 
 // The hunt. A rival's hits are a page that everybody shares.
 
+let askedAbout; // A request that was planned before the hunt ended still needs an address.
 const askForRival = poll(byId("hunt"), {
+  prepare: (request) => (request.path += `${askedAbout}/?part=board`),
   isOurs: (xhr) => xhr.responseText.includes("data-hunted"),
   isNew: (xhr) => xhr.responseText.includes(`data-hunted="${hunted}"`),
 });
-let askedAbout; // A request that was planned before the hunt ended still needs an address.
-onOwn(byId("hunt"), "configRequest", (request) => (request.path += `${askedAbout}/?part=board`));
 
 function hunt(seed) {
   hunted = seed;

@@ -1,6 +1,7 @@
 // The dashboard's keyboard and a presentation clicker, and where the focus rests between calls.
 
-const byId = (id) => document.getElementById(id);
+import { byId } from "../site.js";
+
 const box = byId("coordinate"); // A game in which nobody chooses calls has none.
 const CLICKER_KEYS = ["PageDown", "ArrowRight"];
 

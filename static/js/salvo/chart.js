@@ -1,6 +1,6 @@
 // Ways to look at the ocean: zoomed in, with one round picked out, or shaded where no ship can lie.
 
-import { load, save } from "../storage.js";
+import { all, byId, onPreference, prefers } from "../site.js";
 import { announce, gettext } from "../words.js";
 
 // Cells of this many pixels gain nothing from it.
@@ -8,12 +8,10 @@ const ROOMY = 34;
 
 // Where the zoomed ocean is scrolled to, kept here since an update replaces the chart.
 let zoomedTo = null;
-// The round that is picked out, and how many there were to pick from. A new round ends the filter.
-let filter = {};
 // For each cell, what the server says of it to a screen reader, and then what scripts have added.
 const notes = new WeakMap();
 
-export const allCells = () => document.querySelectorAll(".sea [data-cell]");
+export const allCells = () => all(".sea [data-cell]");
 
 // Adds words to a cell's description. They replace earlier ones on that subject.
 export function setNote(cell, subject, words) {
@@ -42,7 +40,7 @@ function zoomOut() {
 }
 
 function showZoom() {
-  const button = document.getElementById("zoom");
+  const button = byId("zoom");
   if (!button) return;
   const sea = document.querySelector(".sea");
   sea.classList.toggle("zoomed", isZoomed());
@@ -64,48 +62,24 @@ function markCells(className, source, words) {
   }
 }
 
-function showShading() {
-  const button = document.getElementById("shade");
-  if (!button) return;
-  const isOn = load("salvo-shading", false);
-  button.setAttribute("aria-pressed", isOn);
-  document.getElementById("shade-key").hidden = !isOn;
-  markCells("no-room", isOn ? button : null, gettext("no room for a ship afloat"));
-}
-
-function showFilter() {
-  const select = document.getElementById("round-filter");
-  if (!select) return;
-  if (filter.among !== select.length) filter = {};
-  select.value = filter.round ?? "";
-  document.querySelector(".sea").classList.toggle("filtered", Boolean(select.value));
-  markCells("picked-out", select.selectedOptions[0], gettext("in the chosen round"));
-}
-
 function show() {
+  const round = document.querySelector(".round-filter")?.selectedOptions[0];
   showZoom();
-  showShading();
-  showFilter();
+  markCells("no-room", prefers("shade") ? byId("shade") : null, gettext("no room for a ship afloat"));
+  markCells("picked-out", round, gettext("in the chosen round"));
+  document.querySelector(".sea")?.classList.toggle("filtered", Boolean(round?.value));
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (target.id === "shade") {
-    save("salvo-shading", target.getAttribute("aria-pressed") === "false");
-    showShading();
-  } else if (target.id === "zoom") {
-    if (isZoomed()) zoomOut();
-    else zoomIn();
-  }
-});
+document.addEventListener("click", ({ target }) => target.id === "zoom" && (isZoomed() ? zoomOut() : zoomIn()));
 
 document.addEventListener("change", ({ target }) => {
-  if (target.id !== "round-filter") return;
-  filter = { round: target.value, among: target.length };
-  showFilter();
-  const picked = [...document.querySelectorAll(".sea .picked-out")];
+  if (!target.matches(".round-filter")) return;
+  show();
+  const picked = all(".sea .picked-out");
   if (picked.length) announce(picked.map((cell) => notes.get(cell).server).join(". "));
 });
 
+onPreference("shade", show);
 document.addEventListener("scroll", noteScroll, true);
 document.addEventListener("htmx:afterSettle", show);
 window.addEventListener("resize", () => isZoomed() || showZoom());

@@ -1,17 +1,16 @@
 // Choosing shots. The text box holds the orders; the chart and the list only show and edit it.
 
 import { onCell, setData } from "../grid.js";
+import { all, byId } from "../site.js";
 import { gettext } from "../words.js";
 import { isZoomed, setNote, zoomIn } from "./chart.js";
 import { isPencilling, pencilIn } from "./pencil.js";
-import { keepDraft, restoreDraft, sendingProgress, watchSending } from "./sending.js";
+import { keepDraft, progress, restoreDraft } from "./sending.js";
 
 // Below this many pixels a finger cannot pick one cell, so the first tap zooms in.
 const SMALLEST_TARGET = 20;
 
-let usingKeys = false;
-
-const form = () => document.getElementById("orders");
+const form = () => byId("orders");
 const cellNamed = (name) => document.querySelector(`.sea [data-cell="${name}"]`);
 
 // The typed cells, or null for anything but a plain list: the server reads the other forms.
@@ -23,7 +22,6 @@ function chosen() {
 function choose(shots) {
   form().elements.shots.value = shots.join(" ");
   keepDraft();
-  showOrders();
 }
 
 function warningFor(name, place, shots) {
@@ -34,7 +32,7 @@ function warningFor(name, place, shots) {
 }
 
 function listItem(name, place, shots) {
-  const item = document.getElementById("aimed-shot").content.firstElementChild.cloneNode(true);
+  const item = byId("aimed-shot").content.firstElementChild.cloneNode(true);
   const [label, warning, earlier, remove] = item.children;
   item.dataset.place = place;
   label.textContent = name;
@@ -48,7 +46,7 @@ function listItem(name, place, shots) {
 
 // Left alone unless it differs, since one of its buttons may have the focus.
 function showList(shots) {
-  const list = document.getElementById("aimed");
+  const list = byId("aimed");
   if (list.dataset.shots === shots.join()) return;
   list.dataset.shots = shots.join();
   list.textContent = "";
@@ -61,7 +59,7 @@ function mark(cell, place) {
 }
 
 function say(words, isUrgent = true) {
-  const status = document.getElementById("aim-status");
+  const status = byId("aim-status");
   status.className = isUrgent ? "caution" : "muted";
   if (status.textContent !== words) status.textContent = words;
 }
@@ -70,7 +68,7 @@ function showOrders() {
   if (!form()) return;
   const shots = chosen() ?? [];
   showList(shots);
-  document.querySelectorAll(".sea [data-aim]").forEach((cell) => mark(cell, 0));
+  all(".sea [data-aim]").forEach((cell) => mark(cell, 0));
   shots.forEach((name, place) => mark(cellNamed(name), place + 1));
   say(...statusOf(shots));
 }
@@ -78,8 +76,7 @@ function showOrders() {
 // The words beside the text box, and whether they are a warning.
 function statusOf(shots) {
   const { allowed, saved } = form().dataset;
-  if (sendingProgress() === "sending") return [gettext("Saving…")];
-  if (sendingProgress()) return [gettext("Not saved yet: no connection. This page keeps trying.")];
+  if (progress()) return [progress()];
   if (!form().elements.shots.value.trim()) {
     if (!saved) return [gettext("Tap the chart, or type."), false];
     return [gettext("No shots chosen. %(saved)s still count until you save others.", { saved })];
@@ -90,9 +87,9 @@ function statusOf(shots) {
   return [[count, gettext("Not saved yet."), ...warned.map(([name, words]) => `${name}: ${words}.`)].join(" ").trim()];
 }
 
-onCell((cell) => {
+onCell((cell, wasPointedAt) => {
   const name = cell.dataset.cell;
-  if (!isZoomed() && cell.offsetWidth < SMALLEST_TARGET && !usingKeys) {
+  if (!isZoomed() && cell.offsetWidth < SMALLEST_TARGET && wasPointedAt) {
     zoomIn(cell);
     if (form()) say(gettext("Zoomed in. Now tap a cell."));
     return;
@@ -105,9 +102,6 @@ onCell((cell) => {
   else say(gettext("All %(allowed)s are chosen. Tap one to take it back.", form().dataset));
 });
 
-document.addEventListener("keydown", () => (usingKeys = true), true);
-document.addEventListener("pointerdown", () => (usingKeys = false), true);
-
 document.addEventListener("click", ({ target }) => {
   const step = target.closest("[data-step]")?.dataset.step;
   if (!step) return;
@@ -117,19 +111,16 @@ document.addEventListener("click", ({ target }) => {
   if (step === "earlier") shots.splice(place - 1, 0, shot);
   choose(shots);
   // The pressed button has been replaced, so the focus needs somewhere to go.
-  const item = document.getElementById("aimed").children[Math.max(0, place - 1)];
+  const item = byId("aimed").children[Math.max(0, place - 1)];
   const button = item?.children[step === "earlier" && place > 1 ? 2 : 3];
   (button ?? form().querySelector(".primary")).focus();
 });
 
-document.addEventListener("input", ({ target }) => {
-  if (target.name !== "shots") return;
-  keepDraft();
-  showOrders();
-});
+document.addEventListener("input", ({ target }) => target.name === "shots" && keepDraft());
 
 // Orders that are saved in another tab move no revision.
 document.addEventListener("visibilitychange", () => document.hidden || document.dispatchEvent(new Event("stale")));
 document.addEventListener("htmx:afterSettle", showOrders);
-watchSending(showOrders);
+document.addEventListener("draft", showOrders);
 restoreDraft();
+showOrders();

@@ -1,6 +1,6 @@
 // What every page of Salvo loads: the chart's tools, and the choice of markup for texts to paste.
 
-import { load, save } from "../storage.js";
+import { load, save } from "../site.js";
 import "./chart.js";
 
 function showStyle() {

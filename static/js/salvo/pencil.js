@@ -1,19 +1,19 @@
 // A player's private marks on the chart. They stay on this device, and all its tabs share them.
 
-import { load, onSavedElsewhere, save } from "../storage.js";
+import { byId, load, onSavedElsewhere, save } from "../site.js";
 import { announce, gettext } from "../words.js";
 import { allCells, setNote } from "./chart.js";
 
 const NEXT_MARK = { none: "ship", ship: "water" };
 
-const key = `salvo-pencil-${document.getElementById("unsent").dataset.draft}`;
+const key = `salvo-pencil-${byId("unsent").dataset.draft}`;
 const wordsFor = (mark) => ({ ship: gettext("pencilled: maybe a ship"), water: gettext("pencilled: ruled out") })[mark];
 
 // Every visit starts with the pencil put down, so that a tap chooses a shot.
 let isPickedUp = false;
 
 // While no orders can be given, a tap has nothing else to do.
-export const isPencilling = () => isPickedUp || !document.getElementById("orders");
+export const isPencilling = () => isPickedUp || !byId("orders");
 
 // The marks are read afresh for each change, so that it keeps those of other tabs.
 export function pencilIn(cell) {
@@ -34,10 +34,10 @@ function draw(cell, mark) {
 }
 
 function show() {
-  const button = document.getElementById("pencil");
+  const button = byId("pencil");
   if (!button) return;
   button.setAttribute("aria-pressed", isPencilling());
-  document.getElementById("pencil-help").hidden = !isPencilling();
+  byId("pencil-help").hidden = !isPencilling();
   const marks = load(key, {});
   for (const cell of allCells()) draw(cell, marks[cell.dataset.cell]);
 }

@@ -1,107 +1,80 @@
 // Sending orders over a poor connection. Shots that are not saved yet survive a lost signal and a
 // reload, and so does a save: it is tried again until the server answers it.
 
-import { load, save } from "../storage.js";
+import { deliver } from "../poll.js";
+import { byId, load, save } from "../site.js";
 import { gettext } from "../words.js";
 
-const TIMEOUT_MS = 20000;
-const RETRY_MS = 5000;
+const ANSWER_WITHIN_MS = 20000;
 
-const form = () => document.getElementById("orders");
-const unsent = document.getElementById("unsent");
+const box = () => byId("orders")?.elements.shots;
+const unsent = byId("unsent");
 const draftKey = `salvo-draft-${unsent.dataset.draft}`;
 
 // The `value` of the text box with this `id`, which changes with the round and the saved orders.
 // From the press of Save until the server answers, it also has the `round` that it is due for.
-let draft = load(draftKey, {}) ?? {};
-// "sending", "waiting" for the server, or "" while nobody has asked to save.
-let progress = "";
-let retry;
-let onProgress;
+let draft = load(draftKey, {});
+let hasFailed = false;
 
-export const sendingProgress = () => progress;
+const isCurrent = () => Boolean(box()) && box().id === draft.id;
 
-export function watchSending(listener) {
-  onProgress = listener;
-}
+// What to say of a save that is under way, if one is.
+export const progress = () => draft.round && (hasFailed ? gettext("Not saved yet: no connection. This page keeps trying.") : gettext("Saving…"));
 
 // Call it when the shots are edited. What was about to be sent is then no longer wanted.
-export function keepDraft() {
-  const { id, value } = form().elements.shots;
-  remember({ id, value });
-  if (progress === "waiting") report("");
-}
+export const keepDraft = () => remember({ id: box().id, value: box().value });
 
 export function restoreDraft() {
-  const box = form()?.elements.shots;
-  if (box && draft.id === box.id && !box.hasAttribute("aria-invalid")) box.value = draft.value;
-  send();
+  if (isCurrent() && !box().hasAttribute("aria-invalid")) box().value = draft.value;
+  if (draft.round) send(draft);
 }
 
-function remember(now) {
-  draft = now;
+function remember(now, failed = false) {
+  [draft, hasFailed] = [now, failed];
   save(draftKey, draft);
-}
-
-function report(now) {
-  clearTimeout(retry);
-  progress = now;
-  onProgress();
+  document.dispatchEvent(new Event("draft"));
 }
 
 // The round or the saved orders have changed, so sending these now could replace newer ones.
-function giveUp() {
-  const { value: shots, round } = draft;
+function giveUp({ value: shots, round }) {
   const cellsIn = (text) => String(text.toUpperCase().match(/\w+/g));
-  const didArrive = cellsIn(shots) === cellsIn(document.getElementById("receipt")?.dataset.shots ?? "");
   remember({});
-  report("");
-  if (didArrive) return;
-  unsent.hidden = false;
+  unsent.hidden = cellsIn(shots) === cellsIn(byId("receipt")?.dataset.shots ?? "");
   unsent.textContent = gettext(
     "The server never confirmed your save of %(shots)s for round %(round)s. Only the orders shown on this page count.",
     { shots, round },
   );
 }
 
-async function send() {
-  if (!draft.round) return report("");
-  if (form()?.elements.shots.id !== draft.id) return giveUp();
-  const sent = draft;
-  const limit = new AbortController();
-  setTimeout(() => limit.abort(), TIMEOUT_MS);
-  const options = { method: "POST", body: new URLSearchParams(new FormData(form())), redirect: "manual", signal: limit.signal };
-  report("sending");
-  const response = await fetch(form().action, options).catch(() => null);
-  if (draft !== sent) {
-    // The shots were edited meanwhile. They stay in the box, unless a newer save is under way.
-    if (!draft.round) report("");
-  } else if (!response || response.status >= 500) {
-    report("waiting");
-    retry = setTimeout(send, RETRY_MS);
-  } else if (response.type === "opaqueredirect") {
-    remember({});
-    location.assign(document.getElementById("refresher").getAttribute("hx-get"));
-  } else if (form()?.elements.shots.id === draft.id) {
+async function send(sent) {
+  if (!isCurrent()) return giveUp(sent);
+  const response = await deliver(box().form.action, {
+    method: "POST",
+    body: new URLSearchParams(new FormData(box().form)),
+    redirect: "manual",
+    patience: ANSWER_WITHIN_MS,
+    isWanted: () => draft === sent && isCurrent(),
+    failed: () => remember(sent, true),
+    read: (answer) => answer.status < 500 && answer,
+  });
+  if (draft !== sent) return; // The shots were edited meanwhile, and stay in the box.
+  if (response?.type === "opaqueredirect") {
+    save(draftKey, {});
+    location.replace(byId("refresher").getAttribute("hx-get"));
+  } else if (isCurrent()) {
     // Nothing was saved: the answer is a question or a refusal. The browser asks again, to show it.
     keepDraft();
-    report("");
-    form().submit();
+    box().form.submit();
   } else {
-    giveUp();
+    giveUp(sent);
   }
 }
 
 document.addEventListener("submit", (event) => {
-  if (event.target !== form()) return;
+  if (event.target.id !== "orders") return;
   event.preventDefault();
-  const { shots, round } = form().elements;
-  if (progress === "sending" && draft.round) return;
-  remember({ id: shots.id, value: shots.value, round: round.value });
+  if (draft.round && !hasFailed) return;
+  remember({ id: box().id, value: box().value, round: event.target.elements.round.value });
   unsent.hidden = true;
-  send();
+  send(draft);
 });
-
-for (const [target, name] of [[window, "online"], [document, "reconnected"]]) {
-  target.addEventListener(name, () => progress === "waiting" && send());
-}

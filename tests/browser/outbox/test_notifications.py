@@ -70,7 +70,7 @@ def test_a_pushed_message_is_shown_and_the_app_outlasts_its_signal(make_server, 
     page.get_by_role("button", name="Turn off notifications").click()
     expect(page.get_by_role("button", name="Turn on notifications")).to_be_visible()
     page.goto(board)
-    assert [url.split("/")[3] for url in page.evaluate(STORED)] == 3 * ["static"]
+    assert [url.split("/")[3] for url in page.evaluate(STORED)] == 4 * ["static"]
     server.stop()
     page.reload()
     expect(page.get_by_role("heading", name="No signal")).to_be_visible()

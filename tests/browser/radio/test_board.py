@@ -2,8 +2,6 @@
 
 import json
 import random
-from pathlib import Path
-from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -201,7 +199,7 @@ def test_sound_spares_other_apps_and_comes_back_after_the_phone_was_locked(devic
     page.evaluate("window.wantsTap = true; lockAndUnlock()")
     page.get_by_role("button", name="Tap to turn the sound back on").tap()
     wait_for_sound()
-    expect(page.locator("#needs-tap")).to_have_count(0)
+    expect(page.locator("#needs-tap")).to_be_hidden()
 
 
 def test_a_short_game_is_followed_on_the_phones_and_the_big_screen(devices, shared_server):
@@ -305,9 +303,10 @@ def test_a_phone_reckons_its_fate_as_the_server_does(devices, shared_server):
     chance = random.Random(1)
     given, found = zip(*(fate for _ in range(600) for fate in random_fates(chance)), strict=True)
     assert sum(bool(missed) for _, _, missed in given) > 20
-    source = (Path(__file__).parents[3] / "static/js/radio/fate.js").read_text()
+    game = Game.announce(shared_server, shared_server.admin(), "radio", ["Ada"])
+    page = Phone.of_player(devices, shared_server, game, "Ada").page
 
-    reckoned = devices.phone(shared_server).evaluate(
+    reckoned = page.evaluate(
         """async ([address, given]) => {
             const { outAt, livesLeft } = await import(address);
             return JSON.parse(given).map(([game, cells, missed]) => {
@@ -316,7 +315,7 @@ def test_a_phone_reckons_its_fate_as_the_server_does(devices, shared_server):
                 return [out, out ? 0 : livesLeft(game, hits)];
             });
         }""",
-        [f"data:text/javascript,{quote(source)}", json.dumps(given)],
+        [page.get_attribute("script[src*='radio/board']", "src"), json.dumps(given)],
     )
 
     assert reckoned == list(found)

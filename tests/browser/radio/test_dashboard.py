@@ -227,8 +227,8 @@ def test_escape_leaves_the_claim_box_in_a_game_with_a_paper_seat(devices, shared
 
 def test_a_search_typed_before_the_scripts_have_come_is_answered(devices, shared_server):
     page, delayed = Desk(devices, shared_server).page, []
-    page.route("**/refresh*.js", lambda route: delayed.append(route))
-    with page.expect_request("**/refresh*.js"):
+    page.route("**/live*.js", lambda route: delayed.append(route))
+    with page.expect_request("**/live*.js"):
         page.reload(wait_until="commit")
     page.get_by_placeholder("Find a name or Fleet Seed").fill("fulmar")
     delayed[0].continue_()

@@ -34,7 +34,7 @@ def test_the_format_is_chosen_in_minutes(devices, shared_server):
 def test_the_pace_is_offered_only_once_it_would_be_heard(devices, shared_server):
     page, delayed = sign_in(devices.laptop(shared_server)), []
     lobby = shared_server.admin().post("/organize/new/", {"mode": "radio", "title": "Slow line"})
-    page.route("**/refresh*.js", lambda route: delayed.append(route))
+    page.route("**/live*.js", lambda route: delayed.append(route))
     page.goto(lobby.path, wait_until="commit")
     page.wait_for_selector("#pace", state="attached")
     page.evaluate(RUN_THE_FIRST_SCRIPT)

@@ -202,7 +202,7 @@ def test_pencil_marks_shading_and_the_filter_leave_orders_alone(shared_server, d
     expect(phone.locator(".sea [data-pencil]")).to_have_count(2)
 
     expect(phone.locator(".sea .no-room")).to_have_count(0)
-    phone.get_by_role("button", name="Shade").click()
+    phone.get_by_role("checkbox", name="Shade").check()
     phone.get_by_label("Pick out one round").select_option("1")
     shaded = phone.locator("#shade").get_attribute("data-cells").split()
     admin.post(f"/organize/{code}/pause/", {"reason": "Holiday."})

@@ -61,6 +61,6 @@ def test_the_new_session_form_shows_the_chosen_games_fields(devices, shared_serv
     laptop = sign_in(devices.laptop(shared_server))
     laptop.goto("/organize/new/")
     laptop.get_by_text("More settings").click()
-    expect(laptop.locator("[data-shown-if~=radio]")).to_be_visible()
+    expect(laptop.locator("[data-fields-of=radio]")).to_be_visible()
     laptop.check("[name=mode][value=salvo]")
-    expect(laptop.locator("[data-shown-if~=radio]")).to_be_hidden()
+    expect(laptop.locator("[data-fields-of=radio]")).to_be_hidden()

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
+from django.utils.html import strip_tags
 
 from calls.domain import calling
 from calls.domain.autopilot import set_pace
@@ -43,7 +44,7 @@ def test_it_counts_the_cells_left_and_then_gives_the_place(host):
     assert "1 cell left" in board(session, "Cy")
     sink(session, "Cy")
     assert "4th of 4" in board(session, "Cy")
-    assert "3 of 4 afloat" in board(session, "Ada")
+    assert "3 of 4 afloat" in strip_tags(board(session, "Ada"))
     assert "th of 4" not in board(disqualify(session, "Cy"), "Cy")
 
 
