@@ -12,7 +12,8 @@ from enum import Enum, auto
 from itertools import pairwise, zip_longest
 
 from fleets.coordinates import Suggestion, suggest_shots
-from salvo.rules import MAX_PLAYERS, MAX_SHOTS, list_cells
+from salvo.rules.options import MAX_PLAYERS
+from salvo.rules.orders import MAX_SHOTS, list_cells
 from sessions_app.rules.name_lists.columns import Column, Rank, Take, columns_in
 from sessions_app.rules.name_lists.lines import Doubt, Line, Row, Sheet
 from sessions_app.rules.name_lists.words import is_data

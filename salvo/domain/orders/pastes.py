@@ -9,7 +9,7 @@ from salvo.domain.orders.allowed import fault_in, shots_allowed, warnings_for, w
 from salvo.domain.orders.choosing import Answer, Choice
 from salvo.domain.position import Position
 from salvo.models import Orders
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 from salvo.rules.pasted_orders import Reader
 from sessions_app.rules.name_lists.lines import Doubt, Line
 
