@@ -15,8 +15,8 @@ from battleship_site.upkeep.checkpoints import checkpoint_if_due
 from outbox.domain import dispatcher
 from sessions_app.domain import due, tryouts
 from sessions_app.domain.deletion import erase_marked_sessions
+from sessions_app.domain.due import Urgency
 from sessions_app.domain.handovers import expire_misdated_pairings
-from sessions_app.rules.appointments import Urgency
 
 _log = logging.getLogger("battleship.clock")
 # A job that sets its own pace returns at once while the database is away.

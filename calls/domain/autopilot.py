@@ -18,10 +18,10 @@ from common.times import believable
 from sessions_app.domain import due
 from sessions_app.domain.autopilot import Halt, Step, halt, plan
 from sessions_app.domain.change import changing, emit, require_locked, require_unrevealed
+from sessions_app.domain.due import Appointment, Urgency
 from sessions_app.domain.events import Event
 from sessions_app.domain.notices import add_notice
 from sessions_app.models import Session
-from sessions_app.rules.appointments import Appointment, Urgency
 
 # Before the first call of a game that runs by itself, and after the site was down.
 WARNING = timedelta(minutes=1)

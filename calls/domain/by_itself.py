@@ -20,9 +20,9 @@ from common.times import believable
 from sessions_app.domain import due, lifecycle, roster
 from sessions_app.domain.autopilot import Halt, Step, halt, plan
 from sessions_app.domain.change import changing
+from sessions_app.domain.due import Appointment, Urgency
 from sessions_app.domain.settings import options_of
 from sessions_app.models import Session
-from sessions_app.rules.appointments import Appointment, Urgency
 
 _FEWEST_PLAYERS = 2
 _TO_READ_THE_BOARD = timedelta(seconds=20)

@@ -18,8 +18,7 @@ from outbox.domain.leases import ahead_of_clock
 from outbox.domain.sending import work_on
 from outbox.models import Bookmark, Delivery, Destination
 from series.models import SeriesLogEntry
-from sessions_app.domain.due import site_diary
-from sessions_app.rules.appointments import Appointment
+from sessions_app.domain.due import Appointment, site_diary
 
 # `tick` is run every minute, and a last request may take another fifteen seconds.
 _SECONDS_FOR_TICK = 30

@@ -25,11 +25,10 @@ from salvo.models import Round
 from salvo.rules.deadlines import GRACE, SILENT_ROUNDS_TO_PAUSE, ClockStep, clock_step
 from salvo.rules.options import Resolves
 from sessions_app.domain.change import changing
-from sessions_app.domain.due import diary
+from sessions_app.domain.due import Appointment, Urgency, diary
 from sessions_app.domain.lifecycle import pause_in_change
 from sessions_app.domain.notices import add_notice, take_down_servers_notice
 from sessions_app.models import Session
-from sessions_app.rules.appointments import Appointment, Urgency
 
 
 def change_deadline(session: Session, by: User, deadline: datetime, move: str = "") -> None:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from common.errors import Refused
 from common.words import list_words
 from salvo.domain.orders.allowed import restored_by_withdrawing, would_resolve
 from salvo.domain.orders.pastes import Review
@@ -21,7 +22,6 @@ from salvo.views.access import moderator_page
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.forms.lifecycle import MoveForm
 from sessions_app.forms.lists import Checklist
-from sessions_app.views.access import refusal_page
 from sessions_app.views.confirming import REFUSED, Question, confirm, get_or_post, posted
 from sessions_app.views.list_preview import Preview
 
@@ -30,7 +30,7 @@ from sessions_app.views.list_preview import Preview
 @moderator_page
 def enter(request: HttpRequest, position: Position, host: User) -> HttpResponse:
     if position.round is None:
-        return refusal_page(request, _("The game is over, so it takes no orders."), 409)
+        raise Refused(_("The game is over, so it takes no orders."), status=409)
     files, initial = request.FILES or None, {"player": request.GET.get("player")}
     form = PasteForm(posted(request), position, files=files, initial=initial)
     form.fields["message"].widget.attrs["autofocus"] = not form.is_bound

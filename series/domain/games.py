@@ -20,11 +20,10 @@ from series.models import Membership, Night, Series
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.change import changing, emit
 from sessions_app.domain.creation import create_session
-from sessions_app.domain.due import site_diary
+from sessions_app.domain.due import Appointment, site_diary
 from sessions_app.domain.events import Event
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
-from sessions_app.rules.appointments import Appointment
 from sessions_app.signals import successor_started
 
 

@@ -34,11 +34,6 @@ class SuccessorDeleted(Event):
         return _("Game %(code)s, which followed this one, was deleted.") % {"code": self.code}
 
 
-def delete_session(session: Session) -> None:
-    mark_for_deletion(session)
-    erase_marked_sessions()
-
-
 def mark_for_deletion(session: Session) -> None:
     with transaction.atomic():
         if predecessor := Session.objects.filter(successor=session).first():

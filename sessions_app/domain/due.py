@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from itertools import compress
 from typing import LiteralString, NamedTuple
 
@@ -18,7 +19,28 @@ from django.utils import timezone
 
 from common.right_of_way import give_way
 from sessions_app.models import Session
-from sessions_app.rules.appointments import Appointment, Urgency
+
+# Set in a process that does due work unasked, as those of `battleship serve` do.
+keeping_time = threading.Event()
+
+_log = logging.getLogger("battleship.clock")
+_failing: set[str] = set()
+
+
+class Urgency(Enum):
+    """`battleship serve` has a thread for each, so that slow work holds up no call."""
+
+    PUNCTUAL = auto()  # It takes milliseconds, and a crowd is counting down to it.
+    ORDINARY = auto()
+
+
+class Appointment(NamedTuple):
+    at: datetime
+    subject: str  # Such as "Game ABCD".
+    # Does the work if it is still due, and says what it did if the server's log should hear of it.
+    keep: Callable[[], str]
+    gives_way: bool = False  # To all other work, as a game that counts for nothing does.
+
 
 # It is given the sessions that are of interest, and a time. It lists what is due by then.
 Diary = Callable[[QuerySet[Session], datetime], Iterable[Appointment]]
@@ -32,12 +54,7 @@ class _Registered(NamedTuple):
     is_for_site: bool = False
 
 
-# Set in a process that does due work unasked, as those of `battleship serve` do.
-keeping_time = threading.Event()
-
-_log = logging.getLogger("battleship.clock")
 _diaries: list[_Registered] = []
-_failing: set[str] = set()
 
 
 def diary(urgency: Urgency, *, only_if: LiteralString) -> Callable[[Diary], Diary]:

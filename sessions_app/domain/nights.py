@@ -78,10 +78,6 @@ def night_of(session: Session) -> list[Session]:
     return night
 
 
-def result_of_night(session: Session) -> NightResult:
-    return results_of_nights([night_of(session)])[0]
-
-
 def result_shown_for(session: Session) -> NightResult:
     """The places and champion on every page and in every file of a locked session.
 

@@ -15,11 +15,11 @@ from common.errors import Refused
 from sessions_app.domain import due, lifecycle, lookups, roster
 from sessions_app.domain.change import changing
 from sessions_app.domain.creation import computer_names, create_session
+from sessions_app.domain.due import Appointment, Urgency
 from sessions_app.domain.outcomes import out_of_play
 from sessions_app.domain.seats import new_seats
 from sessions_app.models import Community, Entry, Hold, LogEntry, Session, Stage, games
 from sessions_app.models.listing import SessionQuerySet, Status
-from sessions_app.rules.appointments import Appointment, Urgency
 
 LIMIT = 200
 _IDLE_AFTER = timedelta(minutes=15)

@@ -44,10 +44,6 @@ def go_to(request: HttpRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
 
 
-def refusal_page(request: HttpRequest, sentence: str, status: int) -> HttpResponse:
-    return render(request, "sessions/refusal.html", {"sentence": sentence}, status=status)
-
-
 def find_session(typed: str, device: str = "") -> Session | None:
     """By its code or link. A zero and the letter O count as one, but an exact match wins."""
     code = codes.game_code_in(typed)

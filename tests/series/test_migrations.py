@@ -18,7 +18,6 @@ from series.domain.table import ledger_of
 from series.models import Series
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.change import changing
-from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.substitutes import substitute
 from sessions_app.models import Entry
 from tests.series.season import (
@@ -31,7 +30,7 @@ from tests.series.season import (
     table_of,
 )
 from tests.support import salvo
-from tests.support.games import fresh, phone_of
+from tests.support.games import delete_session, fresh, phone_of
 from tests.support.radio import call_all, disqualify
 from tests.support.salvo import submit
 

@@ -15,9 +15,8 @@ from outbox.domain.notifications import subscriptions
 from outbox.domain.notifications.occasions import Notification, timely
 from outbox.models import PUSH, Delivery, Destination, QueuedNotification, Subscription
 from outbox.rules import timing
-from sessions_app.domain.due import site_diary
+from sessions_app.domain.due import Appointment, site_diary
 from sessions_app.models import Hold, Session
-from sessions_app.rules.appointments import Appointment
 
 # So many rows are written at a time. On SQLite, a call waits for whoever is writing.
 _BATCH = 50

@@ -97,7 +97,8 @@ salvo.options["substitutes"] = True
 salvo.save(update_fields=["options"])
 substitute(salvo, admin, 5, "Flo")
 roster.remove(lobby, lobby.entries.get(name="Pest"), admin)
-deletion.delete_session(gone)
+deletion.mark_for_deletion(gone)
+deletion.erase_marked_sessions()
 retired.is_active = False
 retired.save()
 LogEntry.objects.log_actions(admin.pk, [deleted], DELETION)

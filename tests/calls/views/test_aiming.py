@@ -18,11 +18,10 @@ from common.errors import Refused
 from series.domain.founding import create_series
 from sessions_app.domain import lifecycle, roster
 from sessions_app.domain.creation import create_practice
-from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
 from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
-from tests.support.games import fresh, phone_of
+from tests.support.games import delete_session, fresh, phone_of
 from tests.support.radio import cells_of, disqualify, draw, entry_of, radio, reinstate
 from tests.support.records import record_of, seeded_radio
 

@@ -14,7 +14,6 @@ from outbox.domain.services.chats import Chat
 from outbox.models import Bookmark, Delivery, Destination
 from salvo.domain import deadlines
 from sessions_app.domain import lifecycle, roster
-from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.events import _kinds
 from sessions_app.domain.notices import post_notice
 from sessions_app.domain.record import closing_fingerprint_of
@@ -22,7 +21,7 @@ from sessions_app.domain.settings import change_settings, set_registration
 from sessions_app.models import Session
 from tests.outbox.stand_ins.server import PNG
 from tests.outbox.support import add, assert_in_order, deliver
-from tests.support.games import fresh
+from tests.support.games import delete_session, fresh
 from tests.support.radio import call_all, radio, sink
 from tests.support.salvo import (
     enter,

@@ -16,13 +16,12 @@ from outbox.models import Delivery, Destination, Subscription
 from series.domain.founding import create_series
 from series.domain.games import open_next_game
 from sessions_app.domain import joining, lifecycle, roster, seats, tryouts
-from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
 from tests.outbox.stand_ins.push import PushService
 from tests.outbox.stand_ins.server import Reply
 from tests.outbox.support import add
 from tests.support import salvo
-from tests.support.games import device_of, fresh, phone_of
+from tests.support.games import delete_session, device_of, fresh, phone_of
 from tests.support.radio import radio, sink
 from tests.support.visits import count_queries
 

@@ -7,9 +7,8 @@ from series.domain.founding import create_series, create_series_from, delete_ser
 from series.domain.games import mark_friendly, open_next_game
 from series.domain.scoring import adjust_points
 from sessions_app.domain import joining, lifecycle, roster
-from sessions_app.domain.deletion import delete_session
 from tests.outbox.support import add, assert_in_order, deliver
-from tests.support.games import device_of, fresh
+from tests.support.games import delete_session, device_of, fresh
 from tests.support.radio import radio, sink
 from tests.support.salvo import words
 

@@ -1,9 +1,8 @@
 import pytest
 
 from salvo.domain.summaries import exits_of
-from sessions_app.domain.nights import result_of_night
 from sessions_app.domain.outcomes import Kind
-from tests.support.games import fresh
+from tests.support.games import fresh, result_of_night
 from tests.support.salvo import (
     change_status,
     locked_salvo,

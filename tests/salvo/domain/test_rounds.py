@@ -8,10 +8,11 @@ from django.db import IntegrityError, connection, transaction
 from common.errors import Refused
 from salvo.domain import rounds
 from salvo.models import DeclaredDraw, Elimination, Orders, Publication, Retraction, Round
-from sessions_app.domain import creation, deletion, joining, lifecycle, outcomes, roster
+from sessions_app.domain import creation, joining, lifecycle, outcomes, roster
 from sessions_app.domain.outcomes import Kind
 from sessions_app.domain.record import build_record
 from sessions_app.models import Session
+from tests.support import games
 from tests.support.games import device_of, fresh
 from tests.support.salvo import (
     closed_salvo,
@@ -316,6 +317,6 @@ def test_history_cannot_be_rewritten_but_a_closed_session_can_be_deleted(game, h
             with pytest.raises(IntegrityError, match="only ever added"), transaction.atomic():
                 connection.cursor().execute(statement)
     lifecycle.close(game, host)
-    deletion.delete_session(game)
+    games.delete_session(game)
     assert not Session.objects.exists()
     assert not Round.objects.exists()

@@ -13,10 +13,9 @@ from series.domain.dates import what_is_on_in
 from series.domain.players import paper_seats_on_offer
 from sessions_app.domain import joining, lifecycle, roster
 from sessions_app.domain.creation import carried_over
-from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
 from tests.series.season import FRIDAYS, new_series, open_game, play_night
-from tests.support.games import device_of, fresh
+from tests.support.games import delete_session, device_of, fresh
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 

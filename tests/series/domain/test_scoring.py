@@ -8,9 +8,8 @@ from series.domain.players import merged_names_that_met
 from series.domain.prizes import prizes_owed
 from series.domain.table import current_table, ledger_of
 from sessions_app.domain import lifecycle, roster
-from sessions_app.domain.deletion import delete_session
 from tests.series.season import finish, new_series, open_game, play_night, table_of
-from tests.support.games import fresh
+from tests.support.games import delete_session, fresh
 from tests.support.radio import disqualify
 
 pytestmark = pytest.mark.django_db

@@ -11,9 +11,8 @@ from series.domain import prizes, scoring, seasons
 from series.domain.prizes import prizes_owed
 from series.models import FinalRow
 from sessions_app.domain import lifecycle
-from sessions_app.domain.deletion import delete_session
 from tests.series.season import finish, new_series, play_night, table_of
-from tests.support.games import fresh, phone_of
+from tests.support.games import delete_session, fresh, phone_of
 from tests.support.salvo import words
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]

@@ -11,7 +11,7 @@ from series.domain import games, scoring
 from series.domain.table import counts_for_table, current_table
 from sessions_app.domain import joining, lifecycle, roster
 from sessions_app.domain.change import changing
-from sessions_app.domain.deletion import delete_session, mark_for_deletion
+from sessions_app.domain.deletion import mark_for_deletion
 from sessions_app.domain.substitutes import substitute
 from sessions_app.models import Entry
 from tests.series.season import (
@@ -23,7 +23,7 @@ from tests.series.season import (
     table_of,
 )
 from tests.support import salvo
-from tests.support.games import device_of, fresh, phone_of
+from tests.support.games import delete_session, device_of, fresh, phone_of
 from tests.support.radio import disqualify, reinstate
 from tests.support.salvo import submit
 

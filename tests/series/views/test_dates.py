@@ -10,11 +10,10 @@ from series.domain import schedule
 from series.domain.dates import what_is_on_in
 from series.domain.reading_out import table_to_paste
 from sessions_app.domain import lifecycle, roster
-from sessions_app.domain.deletion import delete_session
 from sessions_app.domain.due import do_due_work
 from sessions_app.domain.settings import change_settings
 from tests.series.season import FRIDAYS, new_series, open_game
-from tests.support.games import fresh
+from tests.support.games import delete_session, fresh
 from tests.support.salvo import words
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("clock")]

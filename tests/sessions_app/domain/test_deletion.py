@@ -4,6 +4,7 @@ import pytest
 
 from sessions_app.domain import deletion, lifecycle
 from sessions_app.models import Entry, Hold, Seat, Session
+from tests.support import games
 from tests.support.games import phone_of
 from tests.support.radio import radio, sink
 from tests.support.salvo import closed_salvo
@@ -26,7 +27,7 @@ def test_a_crash_half_way_leaves_the_session_hidden_and_the_next_run_finishes(
     with monkeypatch.context() as patch:
         patch.setattr(deletion.time, "sleep", lambda seconds: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            deletion.delete_session(session)
+            games.delete_session(session)
     assert Session.objects.get().marked_for_deletion
     assert Entry.objects.count() == 3
     assert client.get(session.get_absolute_url()).status_code == 404
@@ -39,6 +40,6 @@ def test_a_crash_half_way_leaves_the_session_hidden_and_the_next_run_finishes(
 def test_seats_that_play_on_in_a_successor_stay(host):
     session = closed_salvo(host)
     rematch = lifecycle.rematch(session, host, carry_roster=True)
-    deletion.delete_session(session)
+    games.delete_session(session)
     assert list(Session.objects.all()) == [rematch]
     assert visit(phone_of("Ada"), rematch, "board").status_code == 200

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from sessions_app.domain import due
-from sessions_app.rules.appointments import Appointment, Urgency
+from sessions_app.domain.due import Appointment, Urgency
 
 
 @pytest.fixture

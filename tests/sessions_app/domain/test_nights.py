@@ -2,8 +2,8 @@ import pytest
 
 from calls.domain.playoffs import start_playoff
 from sessions_app.domain import lifecycle, roster
-from sessions_app.domain.nights import night_of, result_of_night, results_of_nights
-from tests.support.games import fresh
+from sessions_app.domain.nights import night_of, results_of_nights
+from tests.support.games import fresh, result_of_night
 from tests.support.radio import disqualify, overlapping_radio, sink, sink_together
 from tests.support.records import seeded_radio
 from tests.support.visits import count_queries

@@ -8,10 +8,11 @@ from calls.domain.fleets import publish_fleet
 from fleets.coordinates import Coordinate
 from salvo.domain import rounds
 from salvo.domain.orders import saving
-from sessions_app.domain import community, deletion, lifecycle, notices
+from sessions_app.domain import community, lifecycle, notices
 from sessions_app.domain.change import changing
 from sessions_app.domain.substitutes import substitute
 from sessions_app.models import CommunityRules, Entry, HistoryRow, IssuedCode, Session, triggers
+from tests.support.games import delete_session
 from tests.support.radio import entry_of, radio
 from tests.support.records import eventful_radio
 from tests.support.salvo import locked_salvo, play_round, publish_round, sink, undo_round
@@ -130,9 +131,9 @@ def test_a_key_a_lock_and_a_close_are_final(host):
 
 def test_a_whole_closed_session_can_be_deleted(games):
     by_radio, salvo = games
-    deletion.delete_session(by_radio)
+    delete_session(by_radio)
     assert is_refused(f"DELETE FROM {Entry._meta.db_table}")
-    deletion.delete_session(salvo)
+    delete_session(salvo)
     connection.check_constraints()
     assert {model for model in MODELS if model.objects.exists()} == {CommunityRules, IssuedCode}
 
