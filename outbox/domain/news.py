@@ -146,7 +146,7 @@ def _is_wanted(message: Message, destination: Destination) -> bool:
 def _after(about: Owner, last_read: int, introduce: bool = False) -> tuple[list[Message], int]:
     """The public events after that one in a session's or series' log, and the id of the last."""
     public = about.log.filter(public=True)
-    rows = list(public.filter(pk__gt=last_read))
+    rows: list[LogEntry | SeriesLogEntry] = list(public.filter(pk__gt=last_read))
     # They are numbered among the public events. A row's id would betray how many were private.
     before = public.filter(pk__lte=last_read).count() if rows else 0
     numbered = list(enumerate(rows, start=before + 1))

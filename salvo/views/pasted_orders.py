@@ -17,7 +17,7 @@ from salvo.domain.orders.saving import enter_orders, withdraw_orders
 from salvo.domain.position import Position, what_has_changed
 from salvo.domain.summaries import round_status
 from salvo.forms import PasteForm
-from salvo.rules import list_cells
+from salvo.rules.orders import list_cells
 from salvo.views.access import moderator_page
 from sessions_app.domain.change import require_hidden_fields
 from sessions_app.forms.lifecycle import MoveForm
