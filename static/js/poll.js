@@ -2,6 +2,7 @@
 
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 6000;
+const MOST_PATIENCE = 3; // Times that of the first try.
 
 // How long to wait after that many failures in a row. The jitter keeps a crowd apart.
 function backOff(failures) {
@@ -9,11 +10,12 @@ function backOff(failures) {
 }
 
 // Sends until read(response) gives an answer, and resolves to that, or to nothing once isWanted()
-// is false. Each try lasts `patience` milliseconds at most. Other options go to fetch.
+// is false. The first try lasts `patience` milliseconds at most, and the next ones longer, or a slow
+// line would never finish one. Other options go to fetch.
 export async function deliver(url, { read, isWanted = () => true, failed, patience, ...options }) {
   for (let failures = 1; isWanted(); failures += 1) {
     const limit = new AbortController();
-    setTimeout(() => limit.abort(), patience);
+    setTimeout(() => limit.abort(), patience * Math.min(failures, MOST_PATIENCE));
     const answer = await fetch(url, { signal: limit.signal, ...options }).then(read).catch(() => null);
     if (answer) return answer;
     if (isWanted()) failed?.();

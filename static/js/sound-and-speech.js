@@ -33,6 +33,7 @@ let wakeLock;
 let isAskingForWakeLock = false;
 let wantsAwake = false;
 let wakeLockNeedsTap = false;
+let isSavingBattery = false;
 let wasTapped = false;
 
 export async function signal(name) {
@@ -63,7 +64,8 @@ async function keepAwake(isInTap = false) {
     wakeLock = await navigator.wakeLock.request("screen").catch(() => undefined);
     isAskingForWakeLock = false;
     // A refusal inside a tap means that the phone is saving its battery, so another would not help.
-    wakeLockNeedsTap = !wakeLock && !isInTap;
+    if (isInTap) isSavingBattery = !wakeLock;
+    wakeLockNeedsTap = !wakeLock && !isSavingBattery;
   }
   askForTap();
 }

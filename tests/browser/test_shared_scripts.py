@@ -93,6 +93,20 @@ def test_a_switch_shows_as_off_until_the_tap_that_ios_needs(devices, shared_serv
     assert page.evaluate("asked") == ["wake lock false", "speech true", "wake lock true"]
 
 
+def test_a_phone_that_is_saving_its_battery_is_asked_for_one_tap_only(devices, shared_server):
+    game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
+    ada = Phone.of_player(devices, shared_server, game, "Ada")
+    ada.page.add_init_script("navigator.wakeLock = { request: () => Promise.reject() };")
+    ada.page.reload()
+    ada.page.tap("#needs-tap")
+    expect(ada.page.locator("#needs-tap")).to_be_hidden()
+
+    game.act("call", coordinate="A1")
+
+    ada.has_call(1)
+    expect(ada.page.locator("#needs-tap")).to_be_hidden()
+
+
 def test_a_board_asks_only_when_it_is_named_and_keeps_its_readers_place(devices, shared_server):
     game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo", "Cy"])
     page, asked = Phone.of_player(devices, shared_server, game, "Ada").page, []
