@@ -225,6 +225,7 @@ class RadioGame(Game):
             "commentary": commentary.in_words(said) if said else "",
             **({"correction": commentary.correction_of(undone)} if undone else {}),
             **({"fire": gunners.for_feed(position)} if position.format.fire else {}),
+            **({"honour": top.sentence()} if (top := gunners.honour(position)) else {}),
         }
 
     def briefer_state(self, session: Session) -> dict[str, Any]:
@@ -232,6 +233,7 @@ class RadioGame(Game):
         said = position.commentary
         return {
             "commentary": commentary.briefly(said) if said else "",
+            "honour": "",
             "rivals": [
                 (seed, name.encode()[:_BYTES_OF_A_CUT_NAME].decode(errors="ignore"), lives)
                 for seed, name, lives in rivals.for_feed(position, rows=1)

@@ -50,6 +50,7 @@ class Gunnery:
     shots: list[gunners.OwnShot]
     latest_shot: gunners.OwnShot | None  # If the last call was theirs.
     is_top_gunner: bool
+    honour: gunners.TopGunnersNamed | None
     column: int | None  # Their bit in the feed's sets of players. None before the lock.
 
     @property
@@ -131,6 +132,7 @@ def gunnery_of(position: Position, entry: Entry) -> Gunnery:
         shots=shots,
         latest_shot=shots[-1] if shots and shots[-1].number == len(position.history) else None,
         is_top_gunner=any(top.entry_id == entry.pk for top in gunners.top_gunners(position)),
+        honour=gunners.honour(position),
         column=position.roster.index.column_of.get(entry.pk),
     )
 

@@ -76,7 +76,7 @@ function paintResult() {
   const wasOutAlready = myExit() > 0 && myExit() < hit.length;
   const hasMissedMe = wasOutAlready || byId("lead").dataset.result === "miss";
   byId("lead").classList.toggle("my-shot", hasMissedMe && isMyShot() && mayAim());
-  if (!hasMissedMe || !mayAim()) return;
+  if (!hasMissedMe) return;
   if (isMyShot()) byId("result").textContent = pointsWon();
   else if (wasOutAlready) byId("result").textContent = "";
   byId("result-ship").textContent = fleetsHit(hit[hit.length - 1]);
@@ -88,7 +88,7 @@ function aimLine() {
   if (wanted) return ["sending", gettext("Saving…")];
   if (held.cell) return ["saved", gettext("Aim saved: %(cell)s", held)];
   if (isMyShot()) return ["shot", [whoseShot(), pointsWon(), "·", gettext("Aim again")].join(" ")];
-  return ["none", gettext("No aim yet. Pick a cell!")];
+  return ["none", myExit() ? gettext("You can still fire. Pick a cell!") : gettext("No aim yet. Pick a cell!")];
 }
 
 function paintAim() {
@@ -117,6 +117,7 @@ function paintScore() {
   const { calls, fire } = state.game;
   const score = calls.reduce((sum, cell) => sum + (points[cell] ?? 0), 0);
   for (const element of document.querySelectorAll("[data-score]")) element.textContent = figure(score);
+  byId("best-score").textContent = fire.topScore ? gettext("The best score is %(score)s.", { score: figure(fire.topScore) }) : "";
   byId("top-gunner").hidden = !state.outcome || isDisqualified() || score !== fire.topScore;
 }
 
@@ -217,7 +218,7 @@ onState((current, previous) => {
   noteLastCall();
   if (state.game.move !== previous.game.move) {
     catchUp(previous.game, state.game);
-    if (!refusal?.ownShip || state.game.calls.includes(refusal.ownShip)) refusal = undefined;
+    if (!refusal?.ownShip || myExit() || state.game.calls.includes(refusal.ownShip)) refusal = undefined;
     if (isMyShot()) {
       flash(whoseShot(), "shot");
       signal("shot");

@@ -50,10 +50,11 @@ function draw() {
 export function sharePicture(button) {
   const { canvas, description } = draw();
   const link = Object.assign(document.createElement("a"), { id: "picture", href: canvas.toDataURL(), download: FILE_NAME });
-  link.append(Object.assign(new Image(), { src: link.href, alt: description }), gettext("Save the picture"));
+  link.append(Object.assign(new Image(WIDTH, HEIGHT), { src: link.href, alt: description }), gettext("Save the picture"));
   document.getElementById("picture")?.remove();
   button.parentElement.after(link);
   link.focus();
+  link.scrollIntoView({ block: "nearest" });
   canvas.toBlob((blob) => {
     const files = [new File([blob], FILE_NAME, { type: blob.type })];
     // It fails if the player closes the phone's share sheet.

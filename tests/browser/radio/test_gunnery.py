@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.rig.games import Game
 from tests.support.accessibility import axe_faults
 from tests.support.night import ALL_CELLS, Phone
+from tests.support.server import wait_until
 
 
 def fired_game(devices, server, players=3, **options):
@@ -31,6 +32,7 @@ def line_of(phone):
 def test_one_tap_aims_and_the_shot_is_the_gunners_moment(devices, shared_server):
     game, ada = fired_game(devices, shared_server, players=6)
     target = min(set(game.fleet_of("Rival 01")) - set(ada.fleet))
+    ada.sees("Take aim!")
     ada.sees("A lot picks who fires")
     place = ada.cell("J10").bounding_box()
 
@@ -97,6 +99,47 @@ def test_a_lost_aim_is_sent_again_and_a_late_one_changes_nothing(devices, shared
 
     assert (answer.status, len(delayed), aim_on_the_server(game)) == (302, 3, newer)
     assert ada.cells("[data-cell][data-aim]") == [newer]
+
+
+def test_an_aim_is_saved_on_a_line_that_is_slower_than_its_first_try(devices, shared_server):
+    _game, ada = fired_game(devices, shared_server)
+    clock, held = ada.page.clock, []
+    clock.install(time=0)
+    clock.pause_at(3600)
+    ada.page.route("**/aim/", lambda route: held.append(route))
+    ada.cell(cell := ada.water[0]).dispatch_event("click")
+    wait_until(lambda: ada.page.evaluate("0") or len(held) == 1, "the first try")
+    clock.run_for(4000)
+    expect(line_of(ada)).to_contain_text("Not saved yet")
+    clock.run_for(1000)
+    wait_until(lambda: ada.page.evaluate("0") or len(held) == 2, "the second try")
+
+    clock.run_for(6000)
+    held[1].continue_()
+
+    expect(line_of(ada)).to_have_text(f"Aim saved: {cell}")
+
+
+def test_a_player_who_is_out_fires_on_and_sees_the_best_score(devices, shared_server):
+    game, ada = fired_game(devices, shared_server, players=10)
+    fleets = game.fleets()
+    # The cells that she shares with the fewest come first, so that the game outlasts her.
+    *cells, spare = sorted(ada.fleet, key=lambda cell: sum(cell in f for f in fleets.values()))
+    ada.cell(spare).tap()
+    expect(line_of(ada)).to_contain_text("is your own ship!")
+    for cell in [min(set(fleets["Rival 02"]) - set(fleets["Ada"])), *cells[:5]]:
+        game.play("Rival 01", "aim", cell=cell, own_ship=1)
+        game.act("call", draw=1)
+
+    expect(line_of(ada)).to_have_text("You can still fire. Pick a cell!")
+    score = game.state()["game"]["fire"]["topScore"]
+    expect(ada.page.locator("#best-score")).to_have_text(f"The best score is {score:,}.")
+
+    game.play_out()
+    expect(ada.page.locator(".ending").get_by_text("top gunner is Rival 01")).to_be_in_viewport()
+    expect(ada.page.locator("#result")).to_be_empty()
+    ada.page.get_by_role("button", name="Share as a picture").tap()
+    expect(ada.page.locator("#picture img")).to_be_in_viewport(ratio=1)
 
 
 def test_a_phone_that_missed_its_own_shot_catches_up_on_the_score(devices, shared_server):
