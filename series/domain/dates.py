@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -141,14 +142,15 @@ def _is_waiting(game: Session, next_date: Date | None) -> bool:
 
 def free_dates(series: Series, after: datetime, count: int) -> list[Date]:
     """The next dates that still need a game."""
-    dates = _Diary(series).dates(after, count)
+    dates = _Diary(series, since=after).dates(after, count)
     return [each for each in dates if each.starts_at > after and each.is_free][:count]
 
 
 def coming_dates(series: Series, count: int) -> list[Date]:
     """The next dates, those that are off or opened among them."""
     after = timezone.now() - LATENESS
-    return [each for each in _Diary(series).dates(after, count) if each.starts_at > after][:count]
+    dates = _Diary(series, since=after).dates(after, count)
+    return [each for each in dates if each.starts_at > after][:count]
 
 
 def series_calendar(series: Series, url: str) -> bytes:
@@ -185,17 +187,27 @@ def date_on(series: Series, day: date) -> Date | None:
 class _Diary:
     """Works out each date. Its game has the last word, then a host's change, then the schedule."""
 
-    def __init__(self, series: Series) -> None:
+    def __init__(self, series: Series, since: datetime | None = None) -> None:
+        """With `since` it reads no years of old nights, and is right only about later starts."""
         self._schedule = series.schedule
         self._moved_to = dict(series.date_changes.values_list("day", "moved_to"))
+        wanted = series.nights.all()
+        if since:
+            wanted = wanted.filter(
+                Q(day__gte=since.date() - timedelta(days=2))  # That covers every time zone.
+                | Q(day__in=[day for day, to in self._moved_to.items() if to and to > since])
+                | Q(memberships__session__starts_at__gt=since)
+            )
+        nights = dict(wanted.values_list("pk", "day"))
         self._games: dict[int, list[Game]] = defaultdict(list)
-        rows = series.sessions().filter(is_playoff=False)
+        rows = series.sessions().filter(is_playoff=False, membership__night__in=nights)
         for night, *game in rows.values_list("membership__night", *Game._fields):
             self._games[night].append(Game._make(game))
-        nights = list(series.nights.values_list("pk", "day"))
-        self._night_on = {day: night for night, day in nights if day}
+        self._night_on = {day: night for night, day in nights.items() if day}
         self._extras = {
-            night: start for night, day in nights if not day and (start := self._start_of(night))
+            night: start
+            for night, day in nights.items()
+            if not day and (start := self._start_of(night))
         }
         self._extra_at = {start: night for night, start in self._extras.items()}
 

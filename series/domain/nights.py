@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from common.cache import BoundedCache
 from series.models import Season, Series
-from series.rules.points import Score, points_for
+from series.rules.points import Score, by_player, points_for
 from sessions_app.domain.nights import NightResult, results_of_nights
 from sessions_app.models import Session
 from sessions_app.models.listing import Status
@@ -25,7 +25,17 @@ class Result:
     # The part of the roster whose names fold alike, as W0XYZ and WOXYZ could in release 1.0.0.
     twins: Mapping[str, str]
 
-    @property
+    # A result is kept while its night stands, and every change to a table reads these again.
+    @cached_property
+    def by_key(self) -> Mapping[str, Score]:
+        return by_player(self.scores, merges={})
+
+    @cached_property
+    def names(self) -> Mapping[str, str]:
+        """Of those who scored, by key."""
+        return {score.key: score.name for score in self.scores}
+
+    @cached_property
     def champion(self) -> Score | None:
         return next((score for score in self.scores if score.won), None)
 

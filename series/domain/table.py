@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cached_property
 
 from common.cache import BoundedCache
 from common.snapshot import snapshot
 from series.domain import lookups
 from series.domain.nights import SeriesNight, read_nights
 from series.models import BLANK_NAME, Adjustment, FinalRow, Merge, Season, Series
-from series.rules.points import Finishes, Score, add_up, by_player, player_of
+from series.rules.points import Finishes, Score, Tally, by_player, player_of
 from series.rules.tie_breaks import deciding_finishes, rank
 from sessions_app.models import Session
 from sessions_app.models.listing import SessionQuerySet
@@ -166,12 +166,9 @@ class _PresentTable(Table):
     ) -> None:
         super().__init__(series, season, merges, archive)
         # Of a name's spellings, the one that is added last wins.
-        self.names = {
-            score.key: score.name
-            for night in self.nights[::-1]
-            if night.result
-            for score in night.result.scores
-        }
+        self.names: dict[str, str] = {}
+        for night in self.nights[::-1]:
+            self.names |= night.result.names if night.result else {}
         self.names |= {each.key: each.name for each in self.adjustments[::-1]}
         self.names |= {merge.key: merge.name for merge in merges}
         self.names |= {merge.into_key: merge.into_name for merge in merges} | archive.names
@@ -182,14 +179,17 @@ class _PresentTable(Table):
         return [scored(night, self.merges) for night in self.nights if night.counts]
 
     def _work_out(self) -> dict[str, Row]:
-        scores = [night.scores for night in self.counted_nights]
-        totals_of = partial(
-            add_up,
-            adjustments=[(player_of(a.key, self.merges), a.points) for a in self.adjustments],
+        tally = Tally(
+            [(player_of(each.key, self.merges), each.points) for each in self.adjustments],
             best_nights=self.season.best_nights,
             countback=self.season.countback,
         )
-        totals, before = totals_of(scores), rank(totals_of(scores[:-1]))
+        for night in self.counted_nights[:-1]:
+            tally.add(night.scores)
+        before = rank(tally.totals())
+        if self.counted_nights:
+            tally.add(self.counted_nights[-1].scores)
+        totals = tally.totals()
         places = rank(totals)
         countback = deciding_finishes(totals[key] for key in places)
         # Keys would put W0XYZ after W9XYZ, since a zero folds to the letter o.
@@ -260,7 +260,7 @@ def counts_for_table(session: Session) -> bool:
 
 def scored(night: SeriesNight, merges: Mapping[str, str]) -> ScoredNight:
     assert night.result
-    scores = by_player(night.result.scores, merges)
+    scores = by_player(night.result.scores, merges) if merges else night.result.by_key
     return ScoredNight(
         night.pk, night.date, night.first_game.code, len(night.result.roster), scores
     )

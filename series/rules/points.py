@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 FOR_PLAYING = 1
 FOR_TOP_GUNNER = 3
@@ -62,34 +62,45 @@ def by_player(scores: Iterable[Score], merges: Mapping[str, str]) -> dict[str, S
     return best
 
 
-def add_up(
-    nights: Iterable[Mapping[str, Score]],
-    adjustments: Iterable[tuple[str, int]],
-    *,
-    best_nights: int | None,
-    countback: bool,
-) -> dict[str, Total]:
-    """Only a player's `best_nights` give points. Wins and finishes come from all their nights."""
-    scores: dict[str, list[Score]] = defaultdict(list)
-    for night in nights:
+@dataclass(slots=True)
+class _Account:
+    adjusted: int = 0
+    wins: int = 0
+    points: list[int] = field(default_factory=list)  # Of each night.
+    finishes: list[int] = field(default_factory=list)
+
+
+class Tally:
+    """Adds up a season night by night, so that its totals can be read before and after one.
+
+    Only a player's `best_nights` give points. Wins and finishes come from all their nights.
+    """
+
+    def __init__(
+        self, adjustments: Iterable[tuple[str, int]], *, best_nights: int | None, countback: bool
+    ) -> None:
+        self._best_nights, self._countback = best_nights, countback
+        self._accounts: dict[str, _Account] = defaultdict(_Account)
+        for player, points in adjustments:
+            self._accounts[player].adjusted += points
+
+    def add(self, night: Mapping[str, Score]) -> None:
         for player, score in night.items():
-            scores[player].append(score)
-    adjusted = dict.fromkeys(scores, 0)
-    for player, points in adjustments:
-        adjusted[player] = adjusted.get(player, 0) + points
-    return {
-        player: Total(
-            points=extra + sum(sorted([s.points for s in own], reverse=True)[:best_nights]),
-            wins=sum([score.won for score in own]),
-            played=len(own),
-            finishes=_finishes(own) if countback else (),
-        )
-        for player, extra in adjusted.items()
-        for own in [scores[player]]
-    }
+            account = self._accounts[player]
+            account.points.append(score.points)
+            if score.won:
+                account.wins += 1
+            elif not score.is_solo:
+                # As for points, a first place without a champion is a second.
+                account.finishes.append(2 if score.place == 1 else score.place)
 
-
-def _finishes(scores: Iterable[Score]) -> Finishes:
-    """As for points, a first place without a champion is a second, and a solo game has none."""
-    places = [score.place for score in scores if not (score.won or score.is_solo)]
-    return tuple(sorted([2 if place == 1 else place for place in places]))
+    def totals(self) -> dict[str, Total]:
+        return {
+            player: Total(
+                points=each.adjusted + sum(sorted(each.points, reverse=True)[: self._best_nights]),
+                wins=each.wins,
+                played=len(each.points),
+                finishes=tuple(sorted(each.finishes)) if self._countback else (),
+            )
+            for player, each in self._accounts.items()
+        }

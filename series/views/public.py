@@ -39,7 +39,7 @@ def play(request: HttpRequest, series: Series) -> HttpResponse:
 def public(request: HttpRequest, series: Series) -> HttpResponse:
     ledger = ledger_of(series)
     context = {
-        **_table_context(request, series, ledger.current),
+        **_table_context(request, series, ledger.current, _NIGHTS_IN_VIEW),
         "what_is_on": what_is_on_in(series),
         "dates": coming_dates(series, _DATES_SHOWN),
         "past_seasons": ledger.tables[-2::-1],
@@ -92,7 +92,9 @@ def standings(request: HttpRequest, series: Series) -> HttpResponse:
     return JsonResponse(content, json_dumps_params={"ensure_ascii": False, "indent": 1})
 
 
-def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[str, Any]:
+def _table_context(
+    request: HttpRequest, series: Series, table: Table, most_nights: int | None = None
+) -> dict[str, Any]:
     search = request.GET.get("q", "").strip()
     nights = [n for n in reversed(table.nights) if n.first_game.is_locked or n.last_game.is_closed]
     return {
@@ -101,8 +103,8 @@ def _table_context(request: HttpRequest, series: Series, table: Table) -> dict[s
         "search": search,
         "is_long": len(table.players) > _ROWS_A_PAGE,
         "page": Paginator(table.matching(search), _ROWS_A_PAGE).get_page(request.GET.get("page")),
-        "nights": nights[:_NIGHTS_IN_VIEW],
-        "earlier_nights": nights[_NIGHTS_IN_VIEW:],
+        "nights": nights[:most_nights],
+        "has_earlier_nights": most_nights is not None and len(nights) > most_nights,
     }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from series.rules.points import USUAL_SCALE, Score, Total, add_up, by_player, points_for
+from series.rules.points import USUAL_SCALE, Score, Tally, Total, by_player, points_for
 
 
 def points(place, scale=USUAL_SCALE, **facts):
@@ -27,8 +27,10 @@ def test_a_top_gunner_gets_three_more_in_any_place():
 
 def test_countback_takes_no_solo_game_and_a_shared_first_place_as_a_second():
     scores = [Score("a", "A", 1, 1, False, is_solo=True), Score("a", "A", 1, 7, False)]
-    totals = add_up([{"a": score} for score in scores], [], best_nights=None, countback=True)
-    assert totals == {"a": Total(8, 0, 2, (2,))}
+    tally = Tally([], best_nights=None, countback=True)
+    for score in scores:
+        tally.add({"a": score})
+    assert tally.totals() == {"a": Total(8, 0, 2, (2,))}
 
 
 def test_merged_names_on_one_night_give_only_the_better_result():

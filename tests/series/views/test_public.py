@@ -155,3 +155,15 @@ def test_the_code_is_spelled_in_the_language_of_the_air(host, client, page):
     client.force_login(host)
     shown = words(client.get(page)).lower()
     assert ("tango eins" in shown, "tango one" in shown) == (True, False)
+
+
+def test_the_page_lists_the_latest_nights_and_leads_to_all_of_the_season(host, client, monkeypatch):
+    monkeypatch.setattr("series.views.public._NIGHTS_IN_VIEW", 1)
+    series = new_series(host)
+    first = play_night(series, "Ada", "Bo")
+    assert "Earlier nights" not in client.get("/s/FRIDAY/").text
+    links = [f"/g/{game.code}/results/" for game in (first, play_night(series, "Bo", "Ada"))]
+    page, season = client.get("/s/FRIDAY/").text, series.seasons.get().get_absolute_url()
+    assert [link in page for link in links] == [False, True]
+    assert f'"{season}#nights">Earlier nights' in page
+    assert all(link in client.get(season).text for link in links)
