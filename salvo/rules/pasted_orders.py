@@ -248,7 +248,7 @@ class Reader:
             else:
                 has_reply = message.form is Form.QUOTED and re.search(r"\n\n|\]\s*\S", message.text)
                 is_plain = is_uniform and not (is_awaited or has_reply)
-            if is_awaited and message.is_one_liner > before.is_one_liner:
+            if is_awaited and message.is_one_liner and not before.is_one_liner:
                 is_plain = False
             if message.heading and message.name != self._sender:
                 message.is_guess = not is_plain or self._sender not in {"", *players}
