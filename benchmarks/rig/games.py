@@ -53,7 +53,7 @@ class Game:
             fields = {"move": self.state()["game"]["move"]} | fields
         return self.host.post(path, fields, follow=False)
 
-    def act(self, action: str, **fields: Any) -> None:
+    def act(self, action: str, /, **fields: Any) -> None:
         response = self.attempt(action, **fields)
         assert response.status == 302, f"{action}: {_refusal(response)}"
 

@@ -25,7 +25,7 @@ class Table:
     def __init__(self, game, desk, seed):
         self.game, self.desk, self.random = game, desk, random.Random(seed)
 
-    def act(self, action, **fields):
+    def act(self, action, /, **fields):
         return self.desk.post(f"{self.game.dashboard_url}{action}/", fields)
 
     def confirm(self, action, **fields):
