@@ -1,5 +1,6 @@
 import gc
 import os
+import re
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -38,6 +39,14 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "postgresql_only: SQLite would show nothing more")
     config.addinivalue_line("markers", "slow: cannot be made quick, so runs only with --slow")
     config.addinivalue_line("markers", "installs: downloads packages, so runs only with --installs")
+
+
+def pytest_ignore_collect(collection_path):
+    """The run on PostgreSQL need not import the files that have no test for it."""
+    is_sifted = ON_POSTGRESQL and collection_path.match("test_*.py")
+    if is_sifted and not re.search(b"both_databases|postgresql_only", collection_path.read_bytes()):
+        return True
+    return None
 
 
 @pytest.hookimpl(trylast=True)

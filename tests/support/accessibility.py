@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error
 
-_AXE = Axe().axe_script
+_AXE = f"window.loadAxe = function () {{ {Axe().axe_script}\n}}"
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
@@ -59,7 +59,11 @@ def axe_faults(page):
     The themes differ only in colour. The rules about colour are the slowest, so they are run
     only on the sorts of text that have not passed them before.
     """
-    page.evaluate(_AXE)
+    if not page.evaluate("'loadAxe' in window"):
+        # The tab's later pages then have it compiled already.
+        page.add_init_script(_AXE)
+        page.evaluate(_AXE + "; null")
+    page.evaluate("loadAxe()")
     page.evaluate(_OPEN_ALL)
     page.evaluate(_PLAIN_PAPER)
     no_colours = {rule: {"enabled": False} for rule in _COLOUR_RULES}

@@ -32,24 +32,30 @@ _EXPECTED = re.compile(r"Failed to load resource|^htmx:|Response Status Error Co
 
 
 class Devices:
-    """Each phone or laptop is a page with cookies and storage of its own."""
+    """Each phone or laptop is a page with cookies and storage of its own.
+
+    With `user`, a client of the server, it starts with that client's cookies.
+    """
 
     def __init__(self, browser):
         self.browser = browser
         self.problems = []
 
     def phone(self, server, **options):
-        return self._open(server, {**PHONE, **options})
+        return self._open(server, **PHONE | options)
 
     def laptop(self, server, **options):
-        return self._open(server, {**LAPTOP, **options})
+        return self._open(server, **LAPTOP | options)
 
     def close(self):
         for context in self.browser.contexts:
             context.close()
 
-    def _open(self, server, options):
+    def _open(self, server, user=None, **options):
         context = self.browser.new_context(**{"base_url": server.public_url, **options})
+        if user:
+            jar = [{"name": name, "value": value} for name, value in user.cookies.items()]
+            context.add_cookies([cookie | {"url": server.public_url} for cookie in jar])
         context.on("console", self._note_console)
         context.on("weberror", lambda error: self.problems.append(str(error.error)))
         return context.new_page()
@@ -72,14 +78,16 @@ def sign_in(page, username=ADMIN_USER, password=ADMIN_PASSWORD):
 _find_chromium = cache(chromium.find)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """For one module only: while Playwright's event loop runs, Django refuses the ORM."""
+def launch_chromium():
+    """A fixture's body. While Playwright's event loop runs, Django refuses the ORM."""
     if (program := _find_chromium()) is None:
         pytest.skip(NO_BROWSER)
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_ARGUMENTS)
+
+
+browser = pytest.fixture(launch_chromium, scope="module", name="browser")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from tests.support.browser import sign_in
 
 ALL_CELLS = [f"{row}{column}" for row in "ABCDEFGHIJ" for column in range(1, 11)]
@@ -106,11 +107,7 @@ class Phone:
     @classmethod
     def of_player(cls, devices, server, game, name, **options):
         """The board of somebody who joined a `benchmarks.rig.games.Game` without a browser."""
-        page = devices.phone(server, **options)
-        cookies = game.players[name].cookies.items()
-        page.context.add_cookies(
-            [{"name": key, "value": value, "url": server.public_url} for key, value in cookies]
-        )
+        page = devices.phone(server, user=game.players[name], **options)
         page.goto(f"/g/{game.code}/board/")
         return cls(page)
 
@@ -144,8 +141,15 @@ class Phone:
 
 
 def night(devices, server, names=("K1ABC", "Zoë"), *, locked=True, **fields):
-    organizer = Organizer.of_new_session(devices, server, **fields)
-    phones = [Phone.joining(devices, server, organizer.code, name) for name in names]
+    """A dashboard, and for each name a board that has been open since the lobby."""
+    game = Game.announce(server, server.admin(), "radio", names, title="Friday net", **fields)
+    phones = [Phone.of_player(devices, server, game, name) for name in names]
     if locked:
-        organizer.lock()
+        game.act("lock")
+    organizer = Organizer(devices.laptop(server, user=game.host))
+    organizer.page.goto(f"/organize/{game.code}/")
+    if locked:
+        organizer.wait_for_advice()
+        for phone in phones:
+            phone.sees("Listen for the first call")
     return organizer, *phones

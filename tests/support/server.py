@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.rig import server as rig
 from benchmarks.rig.server import ADMIN_PASSWORD, ADMIN_USER, HOST_NAME, ROOT, wait_until
+from benchmarks.rig.sql import query
 from tests.support import migrated
 
 __all__ = ["ADMIN_PASSWORD", "ADMIN_USER", "HOST_NAME", "ROOT", "Server", "wait_until"]
@@ -68,7 +69,15 @@ def server(make_server):
 
 
 @pytest.fixture(scope="session")
-def shared_server(tmp_path_factory):
-    """One site for all the tests that only add sessions of their own, and leave it as it runs."""
+def _lasting_server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("shared-site")) as running:
         yield running
+
+
+@pytest.fixture
+def shared_server(_lasting_server):
+    """One site for all the tests that only add sessions of their own, and leave it as it runs."""
+    yield _lasting_server
+    # A game that runs by itself would play on, and slow every later test.
+    cancelled = "closed_at = CURRENT_TIMESTAMP, ending = 'cancelled', due_at = NULL, due_step = ''"
+    query(_lasting_server, f"UPDATE sessions_app_session SET {cancelled} WHERE closed_at IS NULL")

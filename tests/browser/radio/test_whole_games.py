@@ -3,11 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.night import ALL_CELLS, Organizer, night
+from tests.support.night import ALL_CELLS, Organizer, Phone, night
 
 
 def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_server):
-    organizer, ada, ben, cy = night(devices, shared_server, ("Ada", "Ben", "Cy"))
+    organizer = Organizer.of_new_session(devices, shared_server, eligibility="Members")
+    ada, ben, cy = (
+        Phone.joining(devices, shared_server, organizer.code, name) for name in ("Ada", "Ben", "Cy")
+    )
+    organizer.lock()
     desk = organizer.page
     assert not desk.evaluate("isSecureContext")
 
@@ -109,7 +113,7 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
 
 @pytest.mark.slow
 def test_a_rehearsal_runs_from_the_keyboard(devices, shared_server):
-    organizer = Organizer.of_new_session(devices, shared_server)
+    organizer = Organizer(devices.laptop(shared_server, user=shared_server.admin()))
     desk = organizer.page
     desk.goto("/organize/")
     desk.get_by_role("link", name="Set up a practice").click()
