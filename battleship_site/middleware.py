@@ -11,8 +11,9 @@ from http import HTTPStatus
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.middleware.locale import LocaleMiddleware
 from django.utils import translation
+from django.utils.cache import patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.encoding import escape_uri_path
 from django.utils.http import escape_leading_slashes
 
@@ -26,16 +27,18 @@ _log = logging.getLogger("battleship.request")
 _YEAR = 365 * 24 * 60 * 60
 
 
-class LanguageMiddleware(LocaleMiddleware):
-    """The reader's choice, or else their browser's. Any address takes the choice as `?lang=de`."""
+class LanguageMiddleware(MiddlewareMixin):
+    """The reader's choice, or else their browser's. Any address takes the choice as `?lang=de`.
+
+    It replaces Django's `LocaleMiddleware`, which mostly looks for a language in the path.
+    """
 
     def process_request(self, request: HttpRequest) -> None:
         if chosen := _chosen(request):
             request.COOKIES[settings.LANGUAGE_COOKIE_NAME] = chosen
-        super().process_request(request)
-        if request.path_info.startswith("/admin/"):
-            # Django would translate its half of the admin, and leave ours in English.
-            translation.activate("en")
+        # Django would translate its half of the admin, and leave ours in English.
+        is_admin = request.path_info.startswith("/admin/")
+        translation.activate("en" if is_admin else translation.get_language_from_request(request))
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponseBase | None:
         """Take the choice out of a browser's address, or going Back to it would choose again.
@@ -54,7 +57,8 @@ class LanguageMiddleware(LocaleMiddleware):
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
         if not _is_feed(request):
-            response = super().process_response(request, response)
+            patch_vary_headers(response, ["Accept-Language"])
+            response.headers.setdefault("Content-Language", translation.get_language())
             if chosen := _chosen(request):
                 response.set_cookie(
                     settings.LANGUAGE_COOKIE_NAME,
@@ -192,4 +196,4 @@ def _is_feed(request: HttpRequest) -> bool:
 
 def _chosen(request: HttpRequest) -> str:
     code = request.GET.get("lang", "")
-    return code if code in dict(settings.LANGUAGES) else ""
+    return code if code and code in dict(settings.LANGUAGES) else ""

@@ -1,8 +1,10 @@
 """The types of ASGI, and the whole responses that the front passes around."""
 
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from email.utils import formatdate
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Any, Protocol
 
@@ -41,11 +43,7 @@ class Response:
 
     def encode(self) -> bytes:
         """The bytes for a `DirectLine`. The headers must already give the body's length."""
-        lines = [
-            f"HTTP/1.1 {self.status} {HTTPStatus(self.status).phrase}".encode(),
-            f"date: {formatdate(usegmt=True)}".encode(),
-            *(name + b": " + value for name, value in self.headers),
-        ]
+        lines = [_first_lines(self.status, int(time.time())), *map(b": ".join, self.headers)]
         return b"\r\n".join([*lines, b"", self.body])
 
     async def answer(self, scope: Scope, send: Send) -> None:
@@ -59,6 +57,12 @@ class Response:
     async def send_to(self, send: Send, *, ending: bool = True) -> None:
         await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
         await send({"type": "http.response.body", "body": self.body, "more_body": not ending})
+
+
+@lru_cache(maxsize=8)
+def _first_lines(status: int, second: int) -> bytes:
+    date = formatdate(second, usegmt=True)
+    return f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\ndate: {date}".encode()
 
 
 async def client_leaves(receive: Receive) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
@@ -62,7 +62,7 @@ def join(request: HttpRequest, session: Session) -> HttpResponse:
             except names.NameIsKnown as known:
                 again = session.get_absolute_url()
                 return ask_if_same_person(request, session, known.player, form, request.path, again)
-            return redirect(board_url(session, entry))
+            return HttpResponseRedirect(board_url(session, entry))
         if isinstance(attempt.refusal, names.NameTaken):
             taken_name = attempt.refusal.name
     return _page(request, session, form, taken_name)
