@@ -1,8 +1,8 @@
 """The reads that start nearly every request.
 
 They are written in SQL because the ORM takes several times as long to build one of them as the
-database takes to run it. Through the ORM, the three requests of a join took 17.9 ms of processor
-time in place of 10.2, so the last of a thousand who join at once would wait 8 seconds longer.
+database takes to run it. Through the ORM, the three requests of a join took 15.9 ms of processor
+time in place of 6.8, so the last of a thousand who join at once would wait 9 seconds longer.
 """
 
 from typing import Any, NamedTuple
