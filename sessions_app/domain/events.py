@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Protocol
 from django.utils import translation
 
 from accounts.models import User
+from common.rows import add_rows
 from sessions_app.models import Hosted
 
 _kinds: dict[str, type["Event"]] = {}
@@ -64,6 +65,9 @@ def sentence_of(row: StoredEvent) -> str:
 def add_to_log(hosted: Hosted, event: Event, by: User | None, **columns: str) -> None:
     with translation.override("en"):
         text = event.sentence()
-    hosted.log.create(
+    log = hosted.log
+    row = log.model(
         action=event.action, data=asdict(event), text=text, by=by, public=event.is_public, **columns
     )
+    setattr(row, log.field.name, hosted)
+    add_rows(log.model, [row])

@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
+from common.rows import add_rows
 from common.text import clean_line
 from common.words import list_words
 from sessions_app.domain import lookups
@@ -303,5 +304,5 @@ def _only_player(seated: Sequence[Entry], *, is_somebody_else: bool) -> Entry:
 
 def _new_seat(session: Session, device: str) -> int:
     [seat] = new_seats(session, 1)
-    Hold.objects.create(seat=seat, device=device)
+    add_rows(Hold, [Hold(seat=seat, device=device)])
     return seat.pk

@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from common.errors import Refused
+from common.rows import add_rows
 from common.words import SAYABLE, list_words, number
 from fleets.seeds import parse_seed
 from sessions_app.domain import lookups
@@ -159,7 +160,7 @@ def enter(session: Session, entries: list[Entry]) -> list[Entry]:
         entry.game_rules_version = GAME_RULES_VERSION
         entry.community_rules_version = community_rules_version
         entry.announcement_version = session.announcement_version
-    return Entry.objects.bulk_create(entries)
+    return add_rows(Entry, entries)
 
 
 def note_board_opened(session: Session, entry: Entry) -> None:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from common.errors import Refused
+from common.rows import add_rows
 from sessions_app import codes
 from sessions_app.domain import lookups
 from sessions_app.domain.change import changing, emit
@@ -110,7 +111,7 @@ def printable_entries(session: Session) -> QuerySet[Entry]:
 
 
 def new_seats(session: Session, count: int, *, with_links: bool = False) -> list[Seat]:
-    seats = Seat.objects.bulk_create(Seat() for _seat in range(count))
+    seats = add_rows(Seat, [Seat() for _seat in range(count)])
     if with_links or session.game.has_lasting_links:
         SeatLink.objects.bulk_create(SeatLink(seat=seat) for seat in seats)
     return seats

@@ -1,7 +1,7 @@
 import pytest
 
-from common.rows import read_rows
-from sessions_app.models import Session
+from common.rows import add_rows, read_rows
+from sessions_app.models import LogEntry, Session
 from tests.support.radio import radio
 
 
@@ -19,3 +19,16 @@ def test_a_row_is_what_the_orm_reads_whatever_the_order_of_its_columns(host):
     assert typed_values(read) == typed_values(session)
     assert (read.more, read._state.adding) == (7, False)
     assert read_rows(Session, sql, [0]) == []
+
+
+@pytest.mark.both_databases
+@pytest.mark.django_db
+@pytest.mark.parametrize("count", [1, 2])
+def test_rows_are_added_with_their_defaults_and_get_their_ids(host, count):
+    columns = {"session": radio(host), "by": host, "action": "joined", "data": {"name": "50% Ñ"}}
+    added = add_rows(LogEntry, [LogEntry(**columns) for _ in range(count)])
+    assert len(added) == count
+    for row in added:
+        stored = LogEntry.objects.get(pk=row.pk)
+        assert (stored.by, stored.data, stored.created_at) == (host, row.data, row.created_at)
+        assert not row._state.adding
