@@ -236,3 +236,9 @@ class TestTheAdmin:
 
         call_all(session, [last])
         assert "Reversed by Net Control" in words_of(admin_client.get(page))
+
+
+@pytest.mark.parametrize("by_itself", [False, True])
+def test_a_board_asks_for_a_claim_only_where_a_host_listens(host, by_itself):
+    game = radio(host, options={"lives": 5, "by_itself": by_itself})
+    assert ("Say on the air" in phone_of("Ada").get(game.board_url).text) != by_itself
