@@ -1,5 +1,6 @@
 """The server's processes: gunicorn, its worker, and the limits that they run under."""
 
+import gc
 import os
 import resource
 import signal
@@ -69,6 +70,8 @@ class Worker(UvicornWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
+        # What is loaded by now stays. Searching it for garbage stopped every thread for 0.1 s.
+        gc.freeze()
         self.config.app = self.wsgi
         self._server = _Server(self.config, self.wsgi)
         # gunicorn sends SIGQUIT after Ctrl+C. uvicorn handles the other two while it runs, and
