@@ -108,7 +108,7 @@ def call_in_change(
 
 def undo_call(session: Session, by: User, move: str = "") -> Reversal:
     with moving(session) as session:
-        history = Position(session).history
+        history = shared_position(session).history
         last = check_undo(session, history, move)
         reversal = Reversal.objects.create(
             session=session,
