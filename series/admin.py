@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from accounts.views.access import signed_in_host
-from series.domain import founding, hosts, seasons
+from series.domain import blanking, founding, hosts
 from series.domain.schedule import describe_schedule
 from series.models import Adjustment, FinalRow, Handover, Merge, Season, Series, SeriesLogEntry
 from sessions_app.admin.base import ReadOnlyAdmin
@@ -83,7 +83,7 @@ class FinalRowAdmin(ReadOnlyAdmin):
     @admin.action(description="Blank the name, for good")
     def blank(self, request: HttpRequest, chosen: QuerySet[FinalRow]) -> None:
         for row in chosen:
-            seasons.blank_name(row, signed_in_host(request))
+            blanking.blank_name(row, signed_in_host(request))
         self.message_user(request, "The chosen rows keep their figures, without their names.")
 
 

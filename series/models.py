@@ -96,8 +96,14 @@ class Series(Hosted):
 class SeriesLogEntry(models.Model):
     """One event of a series. Rows are only added, under the series' lock, so they are in order."""
 
-    # Database triggers refuse to change a row, or to delete it while its series exists.
+    # Database triggers refuse to delete a row while its series exists, or to change it. Only its
+    # words can change, and only straight after the entry which says that a name was removed.
     append_only_within = "series"
+    blankable = ("data", "text")
+    blankable_if = """(
+        SELECT action FROM series_serieslogentry
+        WHERE series_id = OLD.series_id ORDER BY id DESC LIMIT 1
+    ) = 'series_blanked'"""
 
     series = models.ForeignKey(Series, models.DO_NOTHING, related_name="log")
     created_at = models.DateTimeField("when", default=timezone.now)
@@ -212,8 +218,11 @@ class HostsNote(models.Model):
 class Adjustment(HostsNote):
     """Points added or taken, with a public reason. A mistake is withdrawn by another row."""
 
-    # Database triggers refuse to change a row, or to delete it while its series exists.
+    # Database triggers refuse any change but blanking these two, and any deletion while the
+    # series exists.
     append_only_within = "series"
+    blankable = ("key", "name")
+    blankable_if = "NEW.key = '' AND NEW.name = ''"
 
     series = models.ForeignKey(Series, models.DO_NOTHING, related_name="adjustments")
     season = models.ForeignKey(Season, models.DO_NOTHING, related_name="adjustments")
@@ -306,6 +315,7 @@ class FinalRow(models.Model):
     # series exists.
     append_only_within = "series"
     blankable = ("key", "name")
+    blankable_if = "NEW.key = '' AND NEW.name = ''"
 
     series = models.ForeignKey(Series, models.DO_NOTHING, related_name="final_rows")
     season = models.ForeignKey(Season, models.DO_NOTHING, related_name="final_rows")

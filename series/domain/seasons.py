@@ -1,4 +1,4 @@
-"""Ending a season, which stores its table, and blanking a name in a stored one (R22)."""
+"""Ending a season, which stores its table (R22)."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from common.errors import Refused
 from common.words import list_words
 from series.domain.change import changing_series, current_season, emit_in_series
 from series.domain.table import Table, current_table
-from series.models import BLANK_NAME, FinalNight, FinalRow, Season, Series
+from series.models import FinalNight, FinalRow, Season, Series
 from sessions_app.domain.events import Event
 
 
@@ -28,18 +28,6 @@ class SeasonEnded(Event):
             "Season %(number)s has ended. Its champions are %(names)s.",
             len(self.champions),
         ) % {"number": self.number, "names": list_words(self.champions)}
-
-
-@dataclass(frozen=True)
-class NameBlanked(Event):
-    action = "series_blanked"
-
-    season: int
-    place: int
-
-    def sentence(self) -> str:
-        words = _("The admin removed a name from place %(place)s of season %(season)s.")
-        return words % {"place": self.place, "season": self.season}
 
 
 def end_season(
@@ -74,19 +62,6 @@ def end_season(
         series.nights.filter(pk__in=undecided).update(season=following)
         emit_in_series(series, SeasonEnded(season.number, [row.name for row in table.leaders]), by)
         return season
-
-
-def blank_name(row: FinalRow, by: User) -> None:
-    """For the admin. The row keeps its place and its figures."""
-    with changing_series(row.series) as series:
-        row.refresh_from_db()
-        if not row.name:
-            return
-        handovers = series.handovers.filter(season=row.season, key=row.key)
-        row.key = row.name = ""
-        row.save(update_fields=["key", "name"])
-        handovers.update(key=row.player_key, name=BLANK_NAME)
-        emit_in_series(series, NameBlanked(row.season.number, row.place), by)
 
 
 def _store(series: Series, table: Table) -> None:

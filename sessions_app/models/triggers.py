@@ -5,7 +5,8 @@ The one way out is deleting a whole closed session that an admin has marked.
 
 History that belongs to something other than a session, such as a series' log, names its foreign key
 to that owner in `append_only_within`. Its rows can be deleted only after their owner. If it lists
-fields in `blankable`, an update may empty those, and change nothing else.
+fields in `blankable`, an update may change those and nothing else, when the SQL in `blankable_if`
+holds.
 
 They are not in migrations: SQLite drops a table's triggers whenever a migration remakes it, so
 they come off before migrating and go back on afterwards, even if a migration fails (see the
@@ -104,11 +105,11 @@ def _append_only(
 
 
 def _rewrites(connection: BaseDatabaseWrapper, model: Any) -> str:
-    """Whether an update does more than empty the model's `blankable` fields."""
+    """Whether an update does more than the model allows with its `blankable` fields."""
     if not (blankable := getattr(model, "blankable", ())):
         return "1 = 1"
     fixed = [field.column for field in model._meta.concrete_fields if field.name not in blankable]
-    return " OR ".join([_changed(connection, *fixed), *(f"NEW.{name} <> ''" for name in blankable)])
+    return f"{_changed(connection, *fixed)} OR NOT ({model.blankable_if})"
 
 
 def _changed(connection: BaseDatabaseWrapper, *columns: str) -> str:

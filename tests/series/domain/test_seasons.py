@@ -7,7 +7,7 @@ import pytest
 from calls.domain.calling import undo_call
 from calls.domain.playoffs import start_playoff
 from common.errors import Refused
-from series.domain import prizes, scoring, seasons
+from series.domain import blanking, prizes, scoring, seasons
 from series.domain.prizes import prizes_owed
 from series.models import FinalRow
 from sessions_app.domain import lifecycle
@@ -149,3 +149,29 @@ def test_the_admin_blanks_a_name_and_the_figures_stay(series, host, admin_client
     assert admin_client.get("/series/FRIDAY/seasons/1/season.xlsx").status_code == 200
     assert prizes_owed(fresh(series)) == []
     assert series.log.filter(action="series_blanked").count() == 1
+    log = words(admin_client.get("/s/FRIDAY/log/"))
+    assert "Its champion is —." in log
+    assert "— was given 1 point. The reason: For the cake." in log
+
+
+def test_a_name_leaves_the_log_with_each_season_and_its_other_spellings_go_too(series, host):
+    def stored():
+        tables = (series.log, series.adjustments, series.merges, series.final_rows)
+        return str([list(rows.values()) for rows in tables]).lower()
+
+    scoring.adjust_points(series, host, [("Zebedee", 5), ("Zebby", 1), ("Bo", 2)], "Ours.")
+    scoring.merge_names(series, host, "Zebby", "Zebedee")
+    seasons.end_season(series, host)
+    scoring.adjust_points(series, host, [("Zebby", 3)], "Cake.")
+    seasons.end_season(series, host)
+    first, second = FinalRow.objects.filter(name="Zebedee")
+    blanking.blank_name(first, host)
+    assert [entry.text for entry in series.log.all()][1:-1] == [
+        "Points were adjusted for — (+5), — (+1) and Bo (+2). The reason: Ours.",
+        "— now counts as —.",
+        "Season 1 has ended. Its champion is —.",
+        "Zebby was given 3 points. The reason: Cake.",
+        "Season 2 has ended. Its champion is Zebedee.",
+    ]
+    blanking.blank_name(second, host)
+    assert "zeb" not in stored()
