@@ -18,9 +18,10 @@ from django.db.models import Model, QuerySet
 
 from accounts.models import User
 from outbox.models import Delivery, Destination, Subscription
+from series.domain.blanking import blank_name
 from series.domain.change import changing_series, emit_in_series
 from series.domain.hosts import SeriesHostsChanged, SeriesOrganizerChanged
-from series.models import Series
+from series.models import Season, Series
 from sessions_app.domain import hosts, roster
 from sessions_app.domain.change import changing
 from sessions_app.domain.hosts import CohostsChanged, OrganizerChanged
@@ -74,6 +75,7 @@ def carry_over() -> None:
     _carry_accounts()
     _carry_destinations()
     _carry_subscriptions()
+    _carry_blanked_names()
     for series, their_series in _compare(Series.objects.all(), "created_at"):
         if their_series and _hosts_changed(series, their_series):
             _carry_series_hosts(series, their_series)
@@ -199,6 +201,13 @@ def _carry_subscriptions() -> None:
         for subscription in Subscription.objects.all():
             if subscription.device not in still_on:
                 subscription.delete()
+
+
+def _carry_blanked_names() -> None:
+    for ours, theirs in _compare(Season.objects.exclude(ended_at=None), "ended_at"):
+        blanked = theirs.final_rows.filter(name="").values_list("pk", flat=True) if theirs else []
+        for row in ours.final_rows.filter(pk__in=list(blanked)):
+            blank_name(row, None)
 
 
 def _carry_deliveries(ours: Destination, theirs: Destination) -> None:

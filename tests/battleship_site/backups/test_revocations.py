@@ -45,7 +45,7 @@ from accounts.domain import hosts as accounts, invitations
 from accounts.models import User
 from outbox.domain import destinations
 from series.models import Series
-from series.domain import hosts as in_series
+from series.domain import hosts as in_series, scoring, seasons
 from sessions_app.models import Session
 from sessions_app.domain import hosts as cohosts
 admin = User.objects.get()
@@ -53,8 +53,10 @@ relief, *others = [User.objects.create_user(name, password=name) for name in {HO
 game = Session.objects.get(code='{day.salvo.code}')
 cohosts.add_cohost(game, admin, relief)
 in_series.add_cohost(Series.objects.get(), admin, relief)
+scoring.adjust_points(Series.objects.get(), admin, [("Zebedee", 2), ("Bo", 1)], "Ours.")
+seasons.end_season(Series.objects.get(), admin)
 for path in ("removed", "leaked"):
-    access = {"url": "https://127.0.0.1:1/" + path}
+    access = {{"url": "https://127.0.0.1:1/" + path}}
     destinations.add(game, admin, "webhook", access, [], "https://club.test")
 queue = game.destinations.last().deliveries
 queue.create(event_id="queued", text="Sent after the backup")
@@ -82,7 +84,7 @@ from accounts.models import User
 from outbox.domain import destinations
 from salvo.domain.substitutes import substitute
 from series.models import Series
-from series.domain import hosts as in_series
+from series.domain import blanking, hosts as in_series
 from sessions_app.models import Session
 from sessions_app.domain import hosts as cohosts, deletion, handovers, roster
 admin, relief, retired, deleted, careless = User.objects.order_by("pk")
@@ -93,6 +95,7 @@ radio, salvo, lobby, gone = [
 handovers.approve_pairing(radio, admin, radio.pairings.get().number)
 cohosts.remove_cohost(salvo, admin, relief)
 in_series.remove_cohost(Series.objects.get(), admin, relief)
+blanking.blank_name(Series.objects.get().final_rows.get(place=1), admin)
 salvo.options["substitutes"] = True
 salvo.save(update_fields=["options"])
 substitute(salvo, admin, 5, "Flo")
@@ -208,6 +211,12 @@ def test_a_removed_player_stays_off_the_roster_and_no_seen_fleet_is_dealt_again(
         "from sessions_app.models import RetiredSeed as R;print(*R.objects.values_list('seed'))"
     )
     assert f"({day.late_seed},)" in retired
+
+
+def test_a_blanked_name_stays_blank(day):
+    for page in ("seasons/1/", "log/"):
+        shown = day.site.client().get(f"/s/FRIDAY/{page}").text
+        assert set(re.findall(r"\b(Zebedee|Bo)\b", shown)) == {"Bo"}
 
 
 def test_a_removed_destination_and_a_replaced_secret_stay_gone(day):
