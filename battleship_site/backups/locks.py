@@ -56,7 +56,7 @@ def using(data_folder: Path, refusal: str, mode: int = fcntl.LOCK_EX) -> Iterato
 @contextmanager
 def restoring() -> Iterator[None]:
     """Refuses while the site runs, here or anywhere else that has its database open."""
-    running = "The site is running: stop it, then restore."
+    running = "The site is running: stop it, wait for any `battleship tick` to end, then restore."
     with using(settings.DATA_DIR, running), migrating():
         # PostgreSQL takes a moment to notice that a program has ended.
         for _attempt in range(5):

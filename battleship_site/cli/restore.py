@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise SetupProblem(
             f"Nothing was restored ({error}): check permissions and the free disk space."
         ) from error
-    print("Start the site with `battleship serve`.")
+    print("Now start the site again.")
     return 0
 
 

@@ -7,19 +7,31 @@ nightly backup. `battleship serve` does all of this by itself.
 import argparse
 import logging
 
+from django.conf import settings
+
 from battleship_site.cli import startup
 
 
 def run(arguments: argparse.Namespace) -> int:
     startup.load_site()
-    startup.require_current_database()
+    from battleship_site.backups import locks
+
+    if not settings.DATA_DIR.exists():
+        startup.require_database()  # A run in the wrong place must make no folder there.
+    startup.prepare_data_folder()
+    # cron goes on while the site is stopped for a restore.
+    with locks.serving():
+        startup.require_current_database()
+        return _tick()
+
+
+def _tick() -> int:
     from battleship_site.backups import nightly
     from battleship_site.server import jobs
     from battleship_site.upkeep import checkpoints, notes
 
     # cron mails whatever is printed, and a backup that went well is no news.
     logging.getLogger("battleship.backup").setLevel(logging.ERROR)
-    startup.prepare_data_folder()
     work = jobs.once()
     for job in work:
         for sentence in job.run():

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from battleship_site.backups import locks
 from benchmarks.rig.server import free_port
 from tests.support import migrated
 from tests.support.server import ROOT
@@ -90,6 +91,14 @@ def test_a_command_run_in_the_wrong_place_makes_no_site_there(make_server, comma
     site = make_server()
     assert "There is no site in" in refusal(site, *command)
     assert list(site.folder.iterdir()) == []
+
+
+def test_cron_does_nothing_in_the_middle_of_a_restore(make_server):
+    site = make_server()
+    migrated.copy_to(site.data_dir / "battleship.sqlite3")
+    with locks.using(site.data_dir, "Nothing else is running."):
+        assert "A backup is being restored" in refusal(site, "tick")
+    assert not (site.data_dir / "backups").exists()
 
 
 def test_importing_the_settings_writes_nothing(tmp_path):
