@@ -165,6 +165,7 @@ class RadioGame(Game):
             raise Refused(_("The roster is locked, so the number of lives cannot change."))
 
     def on_status_change(self, session: Session, by: User | None) -> None:
+        by_itself.follow_status_change(session)
         if (position := Position(session)).format.fire:
             aims.drop_aims_of_disqualified(position)
             gunners.announce_top_gunners(session, by)

@@ -22,7 +22,7 @@ from sessions_app.domain.autopilot import Halt, Step, halt, plan
 from sessions_app.domain.change import changing
 from sessions_app.domain.due import Appointment, Urgency
 from sessions_app.domain.settings import options_of
-from sessions_app.models import Session
+from sessions_app.models import Outcome, Session
 
 _FEWEST_PLAYERS = 2
 _TO_READ_THE_BOARD = timedelta(seconds=20)
@@ -59,7 +59,7 @@ def follow_announcement(session: Session, by: User | None, changed: Collection[s
         session.runs_by_itself = is_announced
     elif not _upsets_plan(session, changed):
         return
-    if session.on_autopilot:
+    if session.on_autopilot and not _is_put_off(session, changed):
         return
     plan(session, None)
     if session.is_locked and session.outcome():
@@ -79,18 +79,38 @@ def follow_outcome(session: Session) -> None:
     """An outcome has been recorded or reversed. Pages show that in place of the countdown."""
     outcome = session.outcome()
     if outcome and session.runs_by_itself:
-        step = Step.PLAYOFF if awaits_playoff(Position(session), outcome) else Step.CLOSE
+        step = _step_after(session, outcome)
         plan(session, step, timezone.now() + _AFTER_THE_OUTCOME[step])
     elif session.due_step:
         plan(session, None)
         session.halt = Halt.OUTCOME
 
 
+def follow_status_change(session: Session) -> None:
+    """It can make or break a tie, and yet leave the outcome as it was."""
+    outcome = session.outcome() if session.due_step in _AFTER_THE_OUTCOME else None
+    if outcome and session.due_step != _step_after(session, outcome):
+        follow_outcome(session)
+
+
+def _step_after(session: Session, outcome: Outcome) -> Step:
+    """Disqualifying the winner promotes nobody (R13), so it sets off no playoff."""
+    is_tie = outcome.cause == Outcome.Cause.PLAY and awaits_playoff(Position(session), outcome)
+    return Step.PLAYOFF if is_tie else Step.CLOSE
+
+
 def _upsets_plan(session: Session, changed: Collection[str]) -> bool:
-    """A new start does before play has begun, and a new rule on playoffs does after it."""
+    """A new start does before the outcome, and a new rule on playoffs does after it."""
     if session.due_step in _AFTER_THE_OUTCOME:
         return "options" in changed
-    return "starts_at" in changed and (session.due_step == Step.START or not session.is_locked)
+    is_to_start = session.due_step == Step.START or not session.is_locked
+    return "starts_at" in changed if is_to_start else _is_put_off(session, changed)
+
+
+def _is_put_off(session: Session, changed: Collection[str]) -> bool:
+    """The players have been told of a start that is still ahead, so no call may come before it."""
+    start = session.starts_at if "starts_at" in changed else None
+    return session.runs_by_itself and start is not None and start > timezone.now()
 
 
 def _was_handed_back(session: Session) -> bool:

@@ -18,7 +18,15 @@ from sessions_app.domain.settings import change_settings
 from sessions_app.models import Session
 from tests.support.due import race_due_work, told, wait
 from tests.support.games import device_of, fresh
-from tests.support.radio import crowd, disqualify, draw, overlapping_radio, radio, sink_together
+from tests.support.radio import (
+    crowd,
+    disqualify,
+    draw,
+    overlapping_radio,
+    radio,
+    reinstate,
+    sink_together,
+)
 from tests.support.visits import assert_refused, look
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
@@ -40,9 +48,9 @@ def play_out(clock, session):
     raise AssertionError("The game has no outcome.")
 
 
-def tied(host, **fields):
-    """A short game all but never ends in a tie, so this one is played by the official rules."""
-    session = overlapping_radio(host, ("Ada", "Ben"))
+def tied(host, others=(), **fields):
+    """Ada and Ben go out together. Short games all but never end so, hence the official rules."""
+    session = overlapping_radio(host, ("Ada", "Ben", *others), game_key=bytes(32))
     options = OPTIONS | {"lives": 17}
     Session.objects.filter(pk=session.pk).update(options=options, **fields)
     return sink_together(fresh(session), "Ada", "Ben")
@@ -116,6 +124,21 @@ def test_a_hosts_question_stops_the_countdown_to_the_playoff(
     assert "a host asked" not in told(session)
 
 
+def test_a_disqualification_that_ends_the_tie_is_followed_by_the_close(host, still_clock):
+    session = disqualify(tied(host, runs_by_itself=True), "Ada")
+    assert "Until the playoff" in told(reinstate(session, "Ada"))
+    wait(still_clock, disqualify(session, "Ben"), HOUR)
+    assert session.is_closed
+    assert not session.next_session()
+
+
+def test_disqualifying_the_winner_starts_no_playoff_and_can_be_taken_back(host, still_clock):
+    session = tied(host, ["Cy"], runs_by_itself=True)
+    wait(still_clock, disqualify(session, "Cy"), HOUR - 1)
+    assert not session.is_closed
+    assert reinstate(session, "Cy").outcome().winner.name == "Cy"
+
+
 def test_the_playoff_of_a_game_that_was_handed_back_is_the_hosts_too(host, still_clock):
     playoff = start_playoff(tied(host, runs_by_itself=False), host)
     assert wait(still_clock, playoff, 60) == 0
@@ -132,6 +155,19 @@ def test_it_keeps_to_the_announced_start_through_a_new_time_and_an_early_lock(ho
     change_settings(session, host, {"starts_at": session.starts_at + timedelta(hours=1)})
     roster.lock(session, host)
     assert wait(still_clock, session, HOUR) == wait(still_clock, session, HOUR) == 0
+    assert wait(still_clock, session, 60) == 1
+
+
+@pytest.mark.parametrize("locks_early", [False, True])
+def test_a_start_that_is_put_off_after_the_lock_is_waited_for(host, still_clock, locks_early):
+    """The site is counting down to the first call, or was down and has missed the start."""
+    session = announced(host)
+    if locks_early:
+        roster.lock(session, host)
+    wait(still_clock, session, HOUR + 601 * locks_early)
+    later = {"starts_at": timezone.now() + timedelta(hours=1)}
+    change_settings(session, host, later, cause="technical", note="The repeater is down.")
+    assert wait(still_clock, session, 60) == wait(still_clock, session, HOUR - 60) == 0
     assert wait(still_clock, session, 60) == 1
 
 
