@@ -84,6 +84,8 @@ def check_format(chosen: Format) -> None:
 def check_options(session: Session) -> None:
     """Refuse the options that a session has just been given, if they do not suit its roster."""
     check_format(chosen := Format.of(session.options))
+    if chosen.fire and session.is_playoff:
+        raise Refused(_("The players do not fire in a playoff."))
     if chosen.fire and (players := session.entries.count()) > MOST_PLAYERS:
         words = _("At most %(most)s players can fire, and the roster has %(players)s.")
         raise Refused(words % {"most": MOST_PLAYERS, "players": players})

@@ -22,7 +22,8 @@ def start_playoff(session: Session, by: User | None, move: str = "") -> Session:
         if not session.is_closed:
             lifecycle.finish_in_change(session, by)
         players = (entry for entry in session.entries.all() if entry.pk in chosen)
-        options = {**session.options, "lives": position.format.playoff_lives, "fire": False}
+        lives = position.format.playoff_lives
+        options = {**session.options, "lives": lives, "playoff_lives": lives, "fire": False}
         playoff = successors.start_successor(
             session, by, Session.Origin.PLAYOFF, players, options=options
         )

@@ -103,6 +103,11 @@ def test_a_playoff_is_drawn(game, host, monkeypatch):
     monkeypatch.setattr(playoffs, "check_playoff", lambda position: list(position.roster.names))
     playoff = playoffs.start_playoff(draw(game), host)
     assert "do not fire" in send(playoff, "Ada", "A1").json()["error"]
+    assert playoff.options["playoff_lives"] == playoff.options["lives"] < 17
+    playoff = lifecycle.restart(playoff, host, "Static.")
+    with pytest.raises(Refused, match="do not fire in a playoff"):
+        change_settings(playoff, host, {"options": {"fire": True}}, cause="safety", note="Why not?")
+    roster.lock(playoff, host)
     assert lifecycle.rematch(draw(playoff), host).options["fire"] is True
 
 
