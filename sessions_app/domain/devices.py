@@ -55,7 +55,7 @@ def games_on(device: str) -> list[MyGame]:
     played = lookups.seats_played(device)
     last_games = {each.seat_id: each.session_id for each in reversed(played)}.values()
     theirs = Session.objects.filter(pk__in={each.session_id for each in played})
-    theirs = theirs.filter(marked_for_deletion=False, visitor="").with_status().order_by("-pk")
+    theirs = theirs.filter(marked_for_deletion=False).with_status().order_by("-pk")
     closed = theirs.filter(pk__in=list(last_games)).exclude(closed_at=None)
     sessions = [*theirs.filter(closed_at=None), *closed[:_MOST_CLOSED]]
     Session.load_parents(sessions)

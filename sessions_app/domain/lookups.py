@@ -69,7 +69,8 @@ _EARLIER_SESSIONS = """
 _SEATS_PLAYED = """
     SELECT hold.seat_id, name, session_id FROM sessions_app_hold hold
       JOIN sessions_app_entry entry ON entry.seat_id = hold.seat_id
-    WHERE hold.device = %(device)s AND hold.ended_at IS NULL
+      JOIN sessions_app_session session ON session.id = entry.session_id
+    WHERE hold.device = %(device)s AND hold.ended_at IS NULL AND session.visitor = ''
     UNION ALL
     SELECT hold.seat_id, name, session_id FROM sessions_app_hold hold
       JOIN sessions_app_substitution substitution ON substitution.seat_id = hold.seat_id
@@ -150,7 +151,7 @@ def earlier_session_ids(session: Session) -> set[int]:
 
 
 def seats_played(device: str) -> list[SeatPlayed]:
-    """Every session in which a seat that the device holds has played, the latest first."""
+    """Every session but a try-out in which a seat of the device has played, the latest first."""
     with connection.cursor() as cursor:
         cursor.execute(_SEATS_PLAYED, {"device": device})
         return [SeatPlayed(*row) for row in cursor.fetchall()]

@@ -185,6 +185,15 @@ def test_the_clubs_next_real_game_is_offered(client, host):
     assert "Next, with real people: Tonight" in words(client.get("/play/"))
 
 
+def test_a_real_game_offers_the_players_own_name_and_not_the_tryouts(host):
+    radio(host, ["Ada"])
+    lobby = radio(host, (), locked=False)
+    for name, offered in (("Ada", ["Ada"]), ("Bo", [])):
+        play(phone := phone_of(name))
+        form = phone.get(lobby.get_absolute_url()).text
+        assert re.findall(r'name="name" value="([^"]+)"', form) == offered
+
+
 def test_tryouts_push_no_real_game_out_of_memory(host, monkeypatch):
     monkeypatch.setattr("calls.domain.roster._rosters._size", 1)
     real = radio(host)
