@@ -261,7 +261,7 @@ def test_the_autopilot_fires(game, host, time_machine):
 
 
 def test_a_practice_or_a_series_can_have_it(host_client):
-    fields = {"mode": "radio", "lives": 5, "fire": "1"}
+    fields = {"mode": "radio", "lives": 5, "fire": "1", "language": "en"}
     too_many = host_client.post(reverse("sessions:new_practice"), {**fields, "players": 501})
     assert (too_many.status_code, "500 players" in too_many.text) == (422, True)
     host_client.post(reverse("sessions:new_practice"), fields)
