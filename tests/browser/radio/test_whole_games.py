@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.games import Game
 from tests.support.night import ALL_CELLS, Organizer, Phone, night
 
 
@@ -12,8 +13,18 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
         Phone.joining(devices, shared_server, organizer.code, name) for name in ("Ada", "Ben", "Cy")
     )
     organizer.lock()
-    desk = organizer.page
+    desk, game = organizer.page, Game(shared_server.admin(), organizer.code)
     assert not desk.evaluate("isSecureContext")
+
+    def sink(phone):
+        """A co-host makes all but the last two calls."""
+        called = organizer.called
+        cells = [cell for cell in phone.fleet if cell not in called]
+        move = organizer.move + len(cells[:-2])
+        for cell in cells[:-2]:
+            game.act("call", coordinate=cell)
+        organizer.wait_for_move(move)
+        organizer.call_all(cells[-2:])
 
     organizer.call(ada.fleet[0])
     expect(ada.page.locator("#result")).to_have_text("HIT")
@@ -25,14 +36,14 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
     desk.keyboard.press("Enter")
     expect(desk.locator("#finding")).to_contain_text("still afloat")
 
-    organizer.call_all(ada.fleet)
+    sink(ada)
     ada.sees("This is Ada, Fleet Seed")
     ada.page.get_by_role("button", name="I’m sunk").tap()
     ada.sees("Claim sent")
     desk.get_by_role("button", name=f"Verify Ada {ada.seed}: says sunk").click()
     ada.sees("The organizer has verified it")
 
-    organizer.call_all(ben.fleet)
+    sink(ben)
     cy.sees("You win!")
     ben.sees("Cy wins")
     expect(desk.locator("#words")).to_contain_text("Cy wins")
@@ -48,7 +59,7 @@ def test_a_game_with_claims_an_undo_and_a_different_ending(devices, shared_serve
         while organizer.called[-1] in cy.fleet:
             organizer.undo()
         organizer.undo()
-    organizer.call_all(cy.fleet)
+    sink(cy)
     ben.sees("You win!")
     record = shared_server.client().get(f"/g/{organizer.code}/record.json").json()
     assert record["outcome"]["winner"] == "Ben"
@@ -96,10 +107,12 @@ def test_a_playoff_takes_its_players_to_new_fleets(devices, shared_server):
         phone.sees("The playoff was restarted. Static")
     host.post(f"/organize/{organizer.code}/lock/")
     organizer.wait_for_move(0)
-    while not (outcome := host.get(f"/g/{organizer.code}/record.json").json()["outcome"]):
-        move = organizer.move
-        organizer.page.click("#next-call")
-        organizer.wait_for_move(move + 1)
+    organizer.page.click("#next-call")
+    organizer.wait_for_move(1)
+    playoff = Game(host, organizer.code)
+    while not playoff.state()["outcome"]:
+        playoff.act("call", draw=1)
+    outcome = playoff.record()["outcome"]
     winner, runner_up = (ada, ben) if outcome["winner"] == "Ada" else (ben, ada)
     winner.sees("You win!")
     runner_up.sees("2nd of 3")
