@@ -1,14 +1,17 @@
 """The real `battleship serve`, in a process group of its own, on loopback."""
 
 import contextlib
+import fcntl
 import http.client
 import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -20,11 +23,25 @@ ADMIN_USER = "admin"
 ADMIN_PASSWORD = "correct-horse-battery"
 
 _T = TypeVar("_T")
+# The system gives ports from 32,768 up to any program that asks, or that opens a connection.
+_untried_ports = iter(range(20_000, 32_768))
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    """A port that no other run of the tests or benchmarks is given until this process ends."""
+    for port in _untried_ports:
+        with contextlib.suppress(OSError):
+            fcntl.lockf(_reservations(), fcntl.LOCK_EX | fcntl.LOCK_NB, 1, port)
+            socket.create_server(("127.0.0.1", port)).close()
+            return port
+    raise RuntimeError("No port is free.")
+
+
+@cache
+def _reservations() -> int:
+    """An open file in which each process locks one byte for each of its ports."""
+    file = Path(tempfile.gettempdir(), f"battleship-ports-{os.getuid()}")
+    return os.open(file, os.O_RDWR | os.O_CREAT, 0o600)
 
 
 def wait_until(condition: Callable[[], _T], what: str, seconds: float = 60) -> _T:
@@ -93,6 +110,9 @@ class Server:
         return self.launch([*self.program, "serve", "--port", str(self.port), *self.arguments])
 
     def launch(self, command: Sequence[str]) -> Self:
+        if not self._port_is_free():
+            # That program's answers would be taken for this server's.
+            raise RuntimeError(f"Another program is listening on port {self.port}.")
         with (self.folder / "server.log").open("ab") as log:
             self.process = subprocess.Popen(
                 command,

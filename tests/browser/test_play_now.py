@@ -15,10 +15,8 @@ STATE = "JSON.parse(document.querySelector('#feed').dataset.state)"
 def take_another_go(phone):
     assert axe_faults(phone) == []
     finished = phone.url
-    with phone.expect_navigation():
-        phone.get_by_role("button", name="Another go").click()
-    assert phone.url != finished
-    assert phone.url.endswith("/board/")
+    phone.get_by_role("button", name="Another go").click()
+    phone.wait_for_url(lambda url: url != finished and url.endswith("/board/"))
 
 
 def test_a_radio_game_hurried_to_its_end(devices, shared_server):

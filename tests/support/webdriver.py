@@ -94,7 +94,7 @@ class Browser(ExitStack):
 
     def cells(self, selector):
         script = "return [...document.querySelectorAll(arguments[0])].map(c => c.dataset.cell)"
-        return sorted(self.run(script, f"[data-cell]{selector}"))
+        return sorted(self.run(script, f"[data-cell]{selector}") or [])
 
     def sees(self, words):
         """Wait until the page shows them. A page that is being left may not answer."""
@@ -106,7 +106,9 @@ class Browser(ExitStack):
         wait_until(is_shown, f"the page to show “{words}”")
 
     def text(self):
-        return " ".join(self.run("return document.body.innerText").split())
+        """Firefox answers None if the page is left meanwhile, so the next one is then asked."""
+        shown = wait_until(lambda: self.run("return document.body?.innerText"), "some text")
+        return " ".join(shown.split())
 
     def screenshot(self, name):
         image = base64.b64decode(self._send("TakeScreenshot", full=False))
