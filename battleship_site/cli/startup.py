@@ -1,6 +1,8 @@
 """The first steps of every command that needs the site, each failing in one sentence."""
 
 import argparse
+import atexit
+import gc
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -9,7 +11,7 @@ from pathlib import Path
 
 import django
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, connection, connections
 
 from battleship_site.backups import databases
 from battleship_site.config import data_folder
@@ -37,8 +39,16 @@ def load_settings() -> None:
 
 
 def load_site() -> None:
-    load_settings()
-    django.setup()
+    # What is loaded stays to the end, so the garbage collector need never visit it. That saves a
+    # sixth of a short command's time, but leaves the collector unable to close the database.
+    gc.disable()
+    try:
+        load_settings()
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
+    atexit.register(connections.close_all)
 
 
 def prepare_data_folder() -> None:
