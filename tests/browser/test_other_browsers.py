@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.rig.games import NAMES, Game
 from tests.browser.slow_line import SlowLine
+from tests.browser.webdriver import Firefox, WebKit
 from tests.support.server import wait_until
-from tests.support.webdriver import Firefox, WebKit
 
 pytestmark = pytest.mark.slow
 
