@@ -123,7 +123,7 @@ class Game:
             damage_before=self.damage,
             survivors=after.active,
         )
-        fired = self.fired.union(shot.cell for shot in result.shots)
+        fired = _with(self.fired, result.shots)
         return replace(after, rounds=(*self.rounds, result), fired=fired, substituted=frozenset())
 
     def _volley(self, player: int, cells: Sequence[Coordinate] | None, allowed: int) -> Volley:
@@ -138,7 +138,7 @@ class Game:
     def _land(self, aimed: Sequence[tuple[int, Coordinate]]) -> tuple[Self, Wave]:
         shots = tuple(Shot(player, cell, self._owner_at(cell)) for player, cell in aimed)
         fresh = [shot for shot in shots if shot.struck and shot.cell not in self.damage]
-        after = replace(self, damage=self.damage | {shot.cell for shot in fresh})
+        after = replace(self, damage=_with(self.damage, fresh))
         hit_by: dict[DealtShip, set[int]] = defaultdict(set)
         for shot in fresh:
             hit_by[self.ocean.ship_at[shot.cell]].add(shot.player)
@@ -188,6 +188,12 @@ def judge(game: Game, *, draw_declared: bool = False) -> Verdict | None:
     # Nobody is left. It is a draw only if two or more who sank in the last wave have not since
     # resigned or been disqualified. One alone does not become the winner.
     return Verdict(Ending.DRAW, last_down) if len(last_down) >= 2 else Verdict(Ending.NO_WINNER)
+
+
+def _with(cells: frozenset[Coordinate], shots: Iterable[Shot]) -> frozenset[Coordinate]:
+    """Each round keeps such sets, so rounds that add nothing share one."""
+    new = {shot.cell for shot in shots} - cells
+    return cells | new if new else cells
 
 
 def _is_silent(result: RoundResult) -> bool:
