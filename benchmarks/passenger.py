@@ -1,6 +1,6 @@
 """A night on shared hosting: `battleship install passenger`, under Debian's real Passenger.
 
-Phones follow a short game on autopilot, and no host has a page open. Midway, all the site's
+Phones follow a short game that runs by itself, and no host has a page open. Midway, all the site's
 processes are killed, and later the installer is run again, as for an upgrade. Run it as an
 ordinary user, with Python 3.11, after `apt install passenger`.
 """
@@ -21,7 +21,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.crowd.sites import ms, percentile
@@ -147,7 +147,11 @@ def main() -> None:
 
 def _radio_night(site: SharedHosting, webhook: Listener, count: int, seconds: int) -> None:
     names = [f"Guest {number}" for number in range(count)]
-    game, stop = Game.start(site, site.admin(), "radio", names, lives=5), threading.Event()
+    # The form takes whole minutes, so everybody has 30 seconds or more in which to join.
+    start = f"{datetime.now(UTC) + timedelta(seconds=90):%Y-%m-%dT%H:%M}"
+    by_itself = {"by_itself": "on", "seconds": seconds, "starts_at": start, "time_zone": "UTC"}
+    game = Game.announce(site, site.admin(), "radio", names, lives=5, **by_itself)
+    stop = threading.Event()
     game.act("destinations", kind="webhook", url=webhook.url)
     phones = [Phone(client, game.code, stop) for client in game.players.values()]
 
@@ -155,7 +159,7 @@ def _radio_night(site: SharedHosting, webhook: Listener, count: int, seconds: in
         def is_made() -> bool:
             return phones[0].is_over or len(phones[0].heard) >= number
 
-        wait_until(is_made, f"call {number}", seconds=60 + number * seconds)
+        wait_until(is_made, f"call {number}", seconds=210 + number * seconds)
 
     def cron() -> None:
         while not stop.wait(60):
@@ -164,7 +168,6 @@ def _radio_night(site: SharedHosting, webhook: Listener, count: int, seconds: in
     with ThreadPoolExecutor(count + 1) as threads:
         try:
             running = [threads.submit(work) for work in (cron, *(each.follow for each in phones))]
-            game.act("autopilot", seconds=seconds)
             started = time.time()
             wait_for_call(8)
             time.sleep(max(0, phones[0].due[max(phones[0].due)] + 0.05 - time.time()))
@@ -183,6 +186,7 @@ def _radio_night(site: SharedHosting, webhook: Listener, count: int, seconds: in
     made = json.loads(site.python(_CALLS_AT))
     assert killed, "No process was killed."
     assert {len(phone.heard) for phone in phones} == {len(made)}, "A phone missed a call."
+    assert not any(move["by"] for move in game.record()["moves"]), "A host made a call."
     game.act("close")
     (site.folder / "record.json").write_text(json.dumps(game.record()))
     assert site.run("verify", "record.json").returncode == 0
