@@ -45,7 +45,7 @@ class RadioGame(Game):
     topics = ("calls",)
     site_actions = (
         *("locked", "autopilot", "autopilot_paused", "handed_back", "called", "outcome"),
-        *("verified_all", "still_afloat", "closed", "successor", "predecessor"),
+        *("verified_all", "still_afloat", "closed", "successor", "predecessor", "start_kept"),
     )
 
     pause_label = gettext_lazy("Stop calls")

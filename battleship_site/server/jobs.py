@@ -12,6 +12,7 @@ from battleship_site.backups import nightly
 from battleship_site.config.logs import first_line
 from battleship_site.upkeep import notes
 from battleship_site.upkeep.checkpoints import checkpoint_if_due
+from calls.domain.by_itself import keep_misjudged_starts
 from outbox.domain import dispatcher
 from sessions_app.domain import due, tryouts
 from sessions_app.domain.deletion import erase_marked_sessions
@@ -54,6 +55,7 @@ _TIDYING = [
     Job("Erasing deleted sessions", erase_marked_sessions),
     Job("Redating invitations", redate_invitations),
     Job("Expiring misdated pairings", expire_misdated_pairings),
+    Job("Keeping misjudged starts", keep_misjudged_starts),
 ]
 
 

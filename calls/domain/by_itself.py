@@ -1,6 +1,7 @@
 """A game that runs by itself: the site locks it, starts its playoff and closes it (R24)."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -19,8 +20,9 @@ from common.errors import Refused
 from common.times import believable
 from sessions_app.domain import due, lifecycle, roster
 from sessions_app.domain.autopilot import Halt, Step, halt, plan
-from sessions_app.domain.change import changing
+from sessions_app.domain.change import changing, emit
 from sessions_app.domain.due import Appointment, Urgency
+from sessions_app.domain.events import Event
 from sessions_app.domain.settings import options_of
 from sessions_app.models import Outcome, Session
 
@@ -29,6 +31,14 @@ _TO_READ_THE_BOARD = timedelta(seconds=20)
 _LATEST_START = timedelta(minutes=10)
 # How long after the outcome. Boards move on to a playoff at once, so the last call is shown first.
 _AFTER_THE_OUTCOME = {Step.PLAYOFF: timedelta(seconds=15), Step.CLOSE: timedelta(hours=1)}
+
+
+@dataclass(frozen=True)
+class StartKept(Event):
+    action = "start_kept"
+
+    def sentence(self) -> str:
+        return _("The site’s clock was wrong. The game will start by itself, as announced.")
 
 
 def for_announcement(session: Session) -> list[tuple[str, str]]:
@@ -173,3 +183,15 @@ def _start(session: Session) -> str:
     else:
         roster.lock(session, None)
     return "it started by itself"
+
+
+def keep_misjudged_starts() -> None:
+    """A game that was given up before its start met a clock that has since been put back."""
+    waiting = Session.objects.filter(
+        halt__in=[Halt.LATE, Halt.TOO_FEW], runs_by_itself=True, closed_at=None
+    )
+    for seen in waiting.filter(starts_at__gt=timezone.now()):
+        with changing(seen, even_closed=True) as session:
+            if session.revision == seen.revision:
+                plan(session, Step.START, session.starts_at)
+                emit(session, StartKept())

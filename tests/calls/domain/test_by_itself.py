@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from battleship_site.backups.restoring import stop_games
+from battleship_site.server import jobs
 from calls.domain.calling import undo_call
 from calls.domain.formats import choose_lives
 from calls.domain.playoffs import start_playoff
@@ -142,6 +143,23 @@ def test_disqualifying_the_winner_starts_no_playoff_and_can_be_taken_back(host, 
 def test_the_playoff_of_a_game_that_was_handed_back_is_the_hosts_too(host, still_clock):
     playoff = start_playoff(tied(host, runs_by_itself=False), host)
     assert wait(still_clock, playoff, 60) == 0
+
+
+def test_a_clock_that_jumps_a_week_ahead_and_back_costs_it_no_start(host, still_clock):
+    def tick(seconds):
+        still_clock.shift(seconds)
+        for job in jobs.once():
+            job.run()
+
+    session, week = announced(host), 7 * 24 * HOUR
+    tick(week)
+    assert "missed its start" in told(session)
+    tick(-week)
+    tick(HOUR - 1)
+    assert "Until the start" in told(session)
+    assert fresh(session).log.filter(action="start_kept").count() == 1
+    tick(1)
+    assert wait(still_clock, session, 60) == 1
 
 
 def test_it_starts_ten_minutes_late(host, still_clock):
