@@ -28,13 +28,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 def unknown_host(request: HttpRequest) -> HttpResponse:
     host = request.META.get("HTTP_HOST", "")[:100]
     _log.warning(
-        "Refused a request for the host name %r: if it is yours, set BATTLESHIP_PUBLIC_URL to the "
-        "address that players use, and restart.",
+        "Refused a request for the host name %r: if it is yours, restart with the address that "
+        "players use in --url or BATTLESHIP_PUBLIC_URL.",
         host,
     )
     advice = _(
-        "This site does not answer to the name %(host)s: if you run it, set BATTLESHIP_PUBLIC_URL "
-        "to the address that players use, and restart."
+        "This site does not answer to the name %(host)s: if you run it, restart it with the "
+        "address that players use in --url or BATTLESHIP_PUBLIC_URL."
     )
     return _plain(400, _("Unknown address"), advice % {"host": host}, home=settings.PUBLIC_URL)
 

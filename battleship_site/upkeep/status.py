@@ -133,7 +133,9 @@ def _backup() -> Finding:
         return Finding(failure.subject, f"{failure.facts} {good}", failure.advice)
     if file and timezone.now() - notes.time_of(file) < _BACKUP_OVERDUE:
         return Finding("Last backup", facts)
-    advice = f"Press “Back up now”. One should also be made every night. {_START_THE_JOBS}"
+    advice = "Press “Back up now”."
+    if file:  # A new site's first is still to come. If its clock has stopped, `_clock` says so.
+        advice += f" One should also be made every night. {_START_THE_JOBS}"
     return Finding("Last backup", facts, advice)
 
 

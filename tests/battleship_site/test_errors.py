@@ -86,8 +86,9 @@ def test_a_failed_csrf_check_says_what_to_do(client):
 
 def test_an_unknown_host_is_told_which_setting_to_change(client, caplog):
     response = client.get("/", headers={"Host": "<i>.example"})
-    assert_ours(response, 400, "&lt;i&gt;.example: if you run it, set BATTLESHIP_PUBLIC_URL")
-    assert ["BATTLESHIP_PUBLIC_URL" in message for message in caplog.messages] == [True]
+    assert_ours(response, 400, "&lt;i&gt;.example: if you run it, restart it")
+    assert "--url or BATTLESHIP_PUBLIC_URL" in response.text
+    assert ["--url or BATTLESHIP_PUBLIC_URL" in message for message in caplog.messages] == [True]
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,11 @@ def test_jobs_that_have_stopped_are_noticed(time_machine):
     assert all("battleship tick" in words for words in advice().values())
 
 
+def test_a_new_site_is_not_told_to_restart_for_its_first_backup():
+    nightly.latest().unlink()
+    assert advice() == {"Last backup": "Press “Back up now”."}
+
+
 def test_backups_on_the_same_disk_want_a_download_every_month(admin_client, time_machine):
     notes.remove(notes.BACKUP_DOWNLOADED)
     assert list(advice()) == ["A copy elsewhere"]
