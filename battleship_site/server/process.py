@@ -56,7 +56,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
 class Worker(UvicornWorker):  # type: ignore[misc]
     CONFIG_KWARGS: dict[str, Any] = {
-        "loop": "uvloop",
+        "loop": "asyncio",
         "http": Connection,
         "ws": "none",
         "lifespan": "off",

@@ -25,7 +25,6 @@ TRICKS: dict[str, Callable[[], Any]] = {
     "right-of-way": lambda: patch("common.right_of_way.LONGEST_WAIT_SECONDS", 0),
     "kept-files": lambda: patch(f"{_SERVER}.files.KeptFiles.find", _no_file),
     "switch-interval": lambda: patch(f"{_SERVER}.process.SWITCH_SECONDS", sys.getswitchinterval()),
-    "uvloop": lambda: patch.dict(f"{_SERVER}.process.Worker.CONFIG_KWARGS", loop="asyncio"),
 }
 
 
