@@ -61,6 +61,7 @@ def test_a_full_disk(server, room):
     assert_play_resumes(server, game)
 
 
+@pytest.mark.slow
 def test_while_another_program_holds_the_write_lock_pages_are_read_and_health_says_so(server):
     game = Game.start(server, server.admin(), "radio")
     salvo = Game.start(server, game.host, "salvo")

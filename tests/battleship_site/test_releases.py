@@ -25,9 +25,8 @@ CASES = {
     **{f"{archive.stem} moved to PostgreSQL": (archive, True) for archive in ARCHIVES[1:]},
     "made now and moved to PostgreSQL": (None, True),
 }
-_EVERY = [
-    pytest.param(name, marks=[pytest.mark.slow] * is_moved) for name, (_, is_moved) in CASES.items()
-]
+_QUICK = "1.1.0 upgraded in place"
+_EVERY = [pytest.param(name, marks=[pytest.mark.slow] * (name != _QUICK)) for name in CASES]
 
 
 def _except(release):

@@ -1,5 +1,6 @@
 """What the shared scripts do for any open page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.rig.games import Game
@@ -48,6 +49,7 @@ def test_offline_goes_as_soon_as_the_server_answers(devices, shared_server):
     expect(page.locator("#offline")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_hosts_open_pages_say_when_the_game_is_no_longer_theirs(devices, shared_server):
     game = Game.start(shared_server, shared_server.admin(), "radio", ["Ada", "Bo"])
     slug = shared_server.python(

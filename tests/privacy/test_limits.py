@@ -54,6 +54,7 @@ def test_a_salvo_roster(host):
     assert_refused(phone_of("Late").post(page, {"name": "Late"}), "40 players")
 
 
+@pytest.mark.slow
 def test_a_radio_roster_and_a_flood_that_fills_it(host, host_client):
     session = radio(host, ["Ada"], locked=False, sealed=True)
     roster.add_players(session, host, [f"Bot {number}" for number in range(8998)])

@@ -33,6 +33,7 @@ def addresses(code):
             yield from ((method, path) for method in ROUTES[name].methods)
 
 
+@pytest.mark.slow
 def test_no_route_answers_another_device(tryout, admin_client):
     own, answered = phone_of("Ada"), 0
     for method, path in addresses(tryout.code):

@@ -17,6 +17,7 @@ def test_each_way_to_get_a_browser_is_tried_until_one_works(monkeypatch):
         assert tried == wanted
 
 
+@pytest.mark.slow
 def test_without_a_browser_the_last_line_says_so():
     program = (
         "import pytest; from tools import chromium; chromium.find = lambda: None; "

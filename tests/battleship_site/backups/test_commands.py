@@ -238,6 +238,7 @@ def test_a_damaged_database_can_be_restored_over_and_is_kept(make_server, backup
     assert "Friday radio" in site.start().admin().get("/organize/").text
 
 
+@pytest.mark.slow
 def test_a_backup_replaces_only_a_backup(shared_server, tmp_path):
     for _ in range(2):
         succeeds(shared_server, "backup", tmp_path / "copy")

@@ -168,6 +168,7 @@ def test_a_slip_of_the_finger_is_not_a_call(devices, shared_server):
     assert shared_server.client().get(f"/g/{organizer.code}/record.json").json()["calls"] == []
 
 
+@pytest.mark.slow
 def test_a_game_can_be_played_without_scripts(devices, shared_server):
     organizer, ada = night(devices, shared_server, ("Ada",))
     desk = devices.laptop(shared_server, java_script_enabled=False)

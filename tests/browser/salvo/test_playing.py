@@ -64,6 +64,7 @@ def paste(desk, lines):
     expect(desk.locator("#messages")).to_contain_text("Orders saved for")
 
 
+@pytest.mark.slow
 def test_five_players_play_to_the_end(shared_server, devices):
     code = new_game(shared_server.admin())
     phones = {name: join(devices.phone(shared_server), code, name) for name in NAMES}
@@ -131,6 +132,7 @@ def test_five_players_play_to_the_end(shared_server, devices):
     expect(di.locator("[data-ship]")).to_have_count(75)
 
 
+@pytest.mark.slow
 def test_the_largest_ocean_on_a_phone(shared_server, devices):
     admin = shared_server.admin()
     code = new_game(admin, [(shared_server.client(), f"Sailor {n}") for n in range(25)])
@@ -180,6 +182,7 @@ def started_game(server, devices):
     return admin, code, phone
 
 
+@pytest.mark.slow
 def test_pencil_marks_shading_and_the_filter_leave_orders_alone(shared_server, devices):
     admin, code, phone = started_game(shared_server, devices)
     for shots in ("A2 B1", "H8"):
@@ -268,6 +271,7 @@ def test_a_save_that_meets_a_502_outlasts_a_reload_or_says_that_it_was_lost(shar
     expect(phone.locator(".now")).to_contain_text("No orders yet")
 
 
+@pytest.mark.slow
 def test_the_form_goes_when_the_deadline_passes(server, devices):
     _admin, _code, phone = started_game(server, devices)
     due = datetime.fromisoformat(phone.locator(".deadline time").get_attribute("datetime"))

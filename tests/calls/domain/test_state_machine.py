@@ -214,7 +214,7 @@ class Game(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("lives", [17, pytest.param(5, marks=pytest.mark.slow), 1])
+@pytest.mark.parametrize("lives", [*(pytest.param(n, marks=pytest.mark.slow) for n in (17, 5)), 1])
 def test_the_services_agree_with_a_naive_model(host, lives, pytestconfig):
     reached, examples = Counter(), 25 if pytestconfig.getoption("slow") else 10
     runs = settings(max_examples=examples, stateful_step_count=20, database=None)

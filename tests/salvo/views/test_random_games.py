@@ -94,6 +94,7 @@ def orders_in(state):
 
 
 @pytest.mark.parametrize("seed", range(2, 6))
+@pytest.mark.slow
 def test_every_page_opens_and_the_record_verifies(seed, host, host_client):
     options = {"resolves": ["moderator", "all_in"][seed % 2], **dict.fromkeys(HOUSE_RULES, True)}
     game = locked_salvo(host, options=options)
