@@ -20,7 +20,7 @@ class _Field(NamedTuple):
 
 
 def read_rows(
-    model: type[M], sql: str, parameters: Sequence[object] | Mapping[str, object]
+    model: type[M], sql: str, parameters: Sequence[Any] | Mapping[str, Any]
 ) -> list[M]:
     """As `model.objects.raw`, for a query that selects every field. Other columns are set too.
 
