@@ -19,9 +19,7 @@ class _Field(NamedTuple):
     converters: list[Callable[..., Any]]
 
 
-def read_rows(
-    model: type[M], sql: str, parameters: Sequence[Any] | Mapping[str, Any]
-) -> list[M]:
+def read_rows(model: type[M], sql: str, parameters: Sequence[Any] | Mapping[str, Any]) -> list[M]:
     """As `model.objects.raw`, for a query that selects every field. Other columns are set too.
 
     `raw` works out at every call how to convert each column, which for a session takes longer
