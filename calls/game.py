@@ -177,6 +177,9 @@ class RadioGame(Game):
         claims.settle_before_closing(session, by)
         aims.erase_aims(session)
 
+    def may_hold_playoff(self, session: Session) -> bool:
+        return Position(session).may_hold_playoff
+
     def foresee_rematch(self, session: Session) -> str:
         position = Position(session)
         if session.next_session() or not (tied := contenders(position, session.outcome())):

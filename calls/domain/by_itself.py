@@ -104,9 +104,7 @@ def follow_status_change(session: Session) -> None:
 
 
 def _step_after(session: Session, outcome: Outcome) -> Step:
-    """Disqualifying the winner promotes nobody (R13), so it sets off no playoff."""
-    is_tie = outcome.cause == Outcome.Cause.PLAY and awaits_playoff(Position(session), outcome)
-    return Step.PLAYOFF if is_tie else Step.CLOSE
+    return Step.PLAYOFF if awaits_playoff(Position(session), outcome) else Step.CLOSE
 
 
 def _upsets_plan(session: Session, changed: Collection[str]) -> bool:

@@ -45,7 +45,7 @@ def contenders(position: Position, outcome: Outcome | None) -> list[int]:
     """The entries that the final call sank; none if there can be no playoff."""
     if not (outcome and outcome.kind == Outcome.Kind.NO_WINNER and position.format.playoff):
         return []
-    if position.session.was_called_off:
+    if position.session.was_called_off or not position.last_call_sank_all:
         return []
     sunk = position.results.eliminated_by(len(position.history), leaving_out=position.out_of_play)
     return sunk if len(sunk) >= 2 else []

@@ -111,9 +111,15 @@ class Position:
         return not (outcome or self.session.is_paused or self.session.is_closed)
 
     @property
+    def last_call_sank_all(self) -> bool:
+        """Fleets that were disqualified since then count, for that promotes nobody (R13)."""
+        calls = self.history.calls
+        return bool(calls) and not self.results.active(calls[-1].disqualified)
+
+    @property
     def may_hold_playoff(self) -> bool:
         """Whether a tie for first place could still be played off."""
-        return self.format.playoff and not self.session.is_closed
+        return self.format.playoff and not self.session.is_closed and self.last_call_sank_all
 
     @cached_property
     def public_lives(self) -> dict[int, int]:

@@ -154,8 +154,7 @@ def tonight_of(series: Series, session: Session, entry: Entry) -> Tonight | None
     is_open = not (night.result.champion or night.last_game.is_closed or table.season.ended_at)
     is_tied = score.place == 1 and sum(each.place == 1 for each in night.result.scores) > 1
     points = None if night.is_friendly else score.points
-    could_play_off = bool(night.last_game.options.get("playoff"))
-    awaits_playoff = is_open and is_tied and could_play_off
+    awaits_playoff = is_open and is_tied and _is_unsettled(night.last_game)
     row = table.row_of(score.key)
     return Tonight(points, row, len(table.players), awaits_playoff, night.last_game.is_closed)
 
@@ -186,3 +185,9 @@ def paper_seats_on_offer(series: Series, session: Session) -> list[str]:
     names = {fold_name(entry.name): entry.name for entry in paper}
     here = session.entries.filter(folded_name__in=names).values_list("folded_name", flat=True)
     return sorted((names[key] for key in names.keys() - set(here)), key=exact_fold)
+
+
+def _is_unsettled(last_game: Session) -> bool:
+    """Whether a playoff is under way, or could yet be held."""
+    is_under_way = last_game.is_playoff and not last_game.outcome()
+    return is_under_way or last_game.game.may_hold_playoff(last_game)

@@ -192,6 +192,10 @@ class Game(ABC):
     def on_close(self, session: Session, by: User | None) -> None:  # noqa: B027
         """The last changes to a locked session's record, however it ends."""
 
+    def may_hold_playoff(self, session: Session) -> bool:
+        """Whether a tie for first place in this locked session could still be played off."""
+        return False
+
     def foresee_rematch(self, session: Session) -> str:
         """A warning of what can no longer follow this locked session once a rematch has."""
         return ""

@@ -10,6 +10,7 @@ from battleship_site.server import jobs
 from calls.domain.calling import undo_call
 from calls.domain.formats import choose_lives
 from calls.domain.playoffs import start_playoff
+from calls.domain.position import Position
 from calls.records.verify import verify
 from common.errors import Refused
 from sessions_app.domain import joining, lifecycle, roster
@@ -138,6 +139,13 @@ def test_disqualifying_the_winner_starts_no_playoff_and_can_be_taken_back(host, 
     wait(still_clock, disqualify(session, "Cy"), HOUR - 1)
     assert not session.is_closed
     assert reinstate(session, "Cy").outcome().winner.name == "Cy"
+
+
+def test_no_host_can_promote_the_runners_up_of_a_disqualified_winner_either(host):
+    session = disqualify(tied(host, ["Cy"]), "Cy")
+    assert not Position(session).may_hold_playoff
+    with pytest.raises(Refused, match="final call sank all"):
+        start_playoff(session, host)
 
 
 def test_the_playoff_of_a_game_that_was_handed_back_is_the_hosts_too(host, still_clock):
