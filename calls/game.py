@@ -227,6 +227,7 @@ class RadioGame(Game):
             "out": [before - after for before, after in pairwise(left)],
             "rivals": rivals.for_feed(position),
             "commentary": commentary.in_words(said) if said else "",
+            **({"playoff": True} if position.may_hold_playoff else {}),
             **({"correction": commentary.correction_of(undone)} if undone else {}),
             **({"fire": gunners.for_feed(position)} if position.format.fire else {}),
             **({"honour": top.sentence()} if (top := gunners.honour(position)) else {}),

@@ -8,8 +8,10 @@ REQUEST_LIMIT = timedelta(seconds=15)
 # when the lease runs out.
 LEASE = 2 * REQUEST_LIMIT
 GIVE_UP_AFTER = timedelta(days=1)
+# A post to a destination, such as Discord.
 REMIND_BEFORE_START = timedelta(hours=1)
-NOTIFY_BEFORE_START = timedelta(minutes=10)
+# A notification on a player's phone. Its wording says "ten minutes".
+PUSH_BEFORE_START = timedelta(minutes=10)
 # A notification of something that happened longer ago than this would be late.
 NEWS_LASTS = timedelta(days=1)
 MOST_BEFORE_DEADLINE = timedelta(hours=12)

@@ -19,6 +19,7 @@ from series.domain.spreadsheets import adjustment_rows, attendance_rows, standin
 from series.domain.table import current_table, ledger_of
 from series.forms.scoring import EndSeasonForm, HandoverForm, MergeForm, ScaleForm
 from series.models import Series
+from series.rules.points import FOR_PLAYING, FOR_TOP_GUNNER
 from series.views.access import series_host_page, table_of_season
 from sessions_app.views.confirming import get_or_post, posted
 
@@ -33,7 +34,8 @@ def scale(request: HttpRequest, series: Series, host: User) -> HttpResponse:
         set_scale(series, host, **form.cleaned_data)
         messages.success(request, _("The points are saved, and the table follows them."))
         return redirect(series.dashboard_url)
-    context = {"series": series, "form": form}
+    fixed = {"for_playing": FOR_PLAYING, "for_top_gunner": FOR_TOP_GUNNER}
+    context = {"series": series, "form": form, **fixed}
     return render(request, "series/scale.html", context, status=form_status(form))
 
 

@@ -100,7 +100,7 @@ def _openings(running: QuerySet[Session], now: datetime) -> Iterator[Notificatio
 
 
 def _reminders(running: QuerySet[Session]) -> Iterator[Notification]:
-    for each in reminders.timely(running, timing.NOTIFY_BEFORE_START):
+    for each in reminders.timely(running, timing.PUSH_BEFORE_START):
         session, number, at = each.session, each.round, each.moment
         if number:
             name, pages = f"orders{number}", partial(_without_orders, session)

@@ -174,8 +174,7 @@ function workOutFate() {
   const place = state.game.out.slice(myExit()).reduce((sum, count) => sum + count, state.game.afloat + 1);
   const places = { place: ordinal(place), fleets: figure(Number(dataset.entrants ?? state.game.fleets)) };
   byId("place").textContent = hasPlace ? gettext("%(place)s of %(fleets)s", places) : "";
-  const hasPlayoff = "playoff" in dataset && state.stage !== "closed";
-  const tie = hasPlayoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("It’s a tie for first place.");
+  const tie = state.game.playoff ? gettext("It’s a tie. Stand by for the playoff.") : gettext("It’s a tie for first place.");
   byId("out-words").textContent = place === 1 && state.game.out[myExit() - 1] > 1 ? tie : gettext("You’re out.");
 }
 

@@ -68,12 +68,20 @@ def test_a_tie_is_called_one_and_a_playoffs_place_is_out_of_the_whole_night(host
     tied = disqualify(overlapping_radio(host, ("Ada", "Ben", "Cy", "Dee")), "Dee")
     tied = sink_together(tied, "Ada", "Ben", "Cy")
     assert "Stand by for the playoff" in board(tied, "Ada")
+    assert tied.game.public_state(tied)["playoff"] is True
     playoff = start_playoff(tied, host)
     assert "Stand by for the playoff" in board(fresh(tied), "Ada")
     assert "You’re out." in board(sink(playoff, "Cy"), "Cy")
     assert "3rd of 4" in board(sink(playoff, "Ben"), "Cy")
     lifecycle.cancel(playoff, host, "Static.")
     assert "a tie for first place" in board(tied, "Ada")
+
+
+def test_nobody_stands_by_for_a_playoff_when_the_winner_is_disqualified(host):
+    session = sink_together(overlapping_radio(host, game_key=bytes(32)), "Ada", "Ben")
+    session = disqualify(session, "Cy")
+    assert "a tie for first place" in board(session, "Ada")
+    assert "playoff" not in session.game.public_state(session)
 
 
 def test_the_end_card_says_how_long_a_fleet_lasted_and_offers_no_claim(host):
