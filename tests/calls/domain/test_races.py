@@ -103,8 +103,9 @@ def test_two_calls_from_one_screen_state_make_one(host, cells):
 
 def test_calls_that_name_no_screen_state_are_numbered_in_turn(host):
     session = radio(host)
-    calls = race(*(partial(calling.make_call, session, host, f"A{n}") for n in range(1, 7)))
-    assert sorted(call.number for call in calls) == [1, 2, 3, 4, 5, 6]
+    after = race(*(partial(calling.make_call, session, host, f"A{n}") for n in range(1, 7)))
+    assert sorted(len(position.history.called) for position in after) == [1, 2, 3, 4, 5, 6]
+    assert sorted(session.calls.values_list("number", flat=True)) == [1, 2, 3, 4, 5, 6]
 
 
 def test_two_undos_from_one_screen_state_make_one(host):
