@@ -43,6 +43,7 @@ const FIRST_CHECK_MS = 2000;
 const LAST_CHECK_MS = 30000;
 const SPREAD_WITHOUT_A_FEED_MS = 5000;
 const TYPING_PAUSE_MS = 250;
+const FORM_ANSWER_MS = 15000;
 
 const has = (word) => all(`[data-live~="${word}"]`).length > 0;
 const ownEntry = Number(document.querySelector("[data-entry]")?.dataset.entry);
@@ -68,12 +69,19 @@ let staleAt = 0;
 let askedAt = 0;
 let checkAfter = FIRST_CHECK_MS;
 let isLeaving = false;
+// Until then, loading another page might cancel a form that is on its way.
+let formAnsweredBy = 0;
 
 // Loads another page, or by default this one. A page that answered a form has another address.
 function leave(url = live?.dataset.reload || location.pathname + location.search) {
-  if (!isLeaving) setTimeout(() => location.replace(url), Math.random() * (state.spread ?? 0));
+  const go = () => (performance.now() < formAnsweredBy ? setTimeout(go, 1000) : location.replace(url));
+  if (!isLeaving) setTimeout(go, Math.random() * (state.spread ?? 0));
   isLeaving = true;
 }
+
+window.addEventListener("submit", ({ defaultPrevented }) => {
+  if (!defaultPrevented) formAnsweredBy = performance.now() + FORM_ANSWER_MS;
+});
 
 // Joins, deadlines and the games that follow this one change a page without moving its revision.
 function planNextCheck() {

@@ -13,13 +13,12 @@ STATE = "JSON.parse(document.querySelector('#feed').dataset.state)"
 
 
 def take_another_go(phone):
-    """In a tab that hears no news, as a page may load itself again when its game ends or closes."""
-    finished, context = phone.url, phone.context
-    phone.close()
-    phone = context.new_page()
-    phone.route("**/live/**", lambda route: route.abort())
-    phone.goto(finished)
-    assert axe_faults(phone) == []
+    finished = phone.url
+    # A page may load itself again as its game ends, so axe gets a tab that hears no news.
+    with phone.context.new_page() as still:
+        still.route("**/live/**", lambda route: route.abort())
+        still.goto(finished)
+        assert axe_faults(still) == []
     phone.get_by_role("button", name="Another go").click()
     phone.wait_for_url(lambda url: url != finished and url.endswith("/board/"))
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.rig.games import Game
 from tests.support.browser import sign_in
 from tests.support.night import Phone
+from tests.support.server import wait_until
 
 # As Safari on iOS: the wake lock and speech are refused outside a tap, until one has happened.
 IOS = """
@@ -47,6 +48,23 @@ def test_offline_goes_as_soon_as_the_server_answers(devices, shared_server):
     # The server would have held a poll that named the present revision.
     assert "after=" not in first.value.url
     expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_a_page_that_must_reload_does_not_cancel_a_form_on_a_slow_line(devices, shared_server):
+    game = Game.announce(shared_server, shared_server.admin(), "radio", [])
+    page, polls, joins = devices.phone(shared_server), [], []
+    page.route("**/live/*", lambda route: polls.append(route))
+    page.route("**/join/", lambda route: joins.append(route))
+    page.goto(f"/g/{game.code}/")
+    page.fill("[name=name]", "Cy")
+    page.press("[name=name]", "Enter", no_wait_after=True)
+    wait_until(lambda: page.wait_for_timeout(20) or (polls and joins), "both requests")
+
+    polls[-1].fulfill(headers={"X-Poll-Wait": "0", "X-Epoch": "a new release"})
+    page.wait_for_timeout(500)
+    joins[0].fulfill(body="The answer", content_type="text/plain")
+
+    expect(page.locator("body")).to_have_text("The answer")
 
 
 @pytest.mark.slow
