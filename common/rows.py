@@ -54,7 +54,7 @@ def _insertion(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
 
 
 def _instance(model: type[M], row: dict[str, Any]) -> M:
-    fields, values = _fields_of(model), []
+    fields, values = _fields_of(model, connection.vendor), []
     for name, field in fields.items():
         value = row.pop(name)
         for convert in field.converters:
@@ -66,7 +66,8 @@ def _instance(model: type[M], row: dict[str, Any]) -> M:
 
 
 @cache
-def _fields_of(model: type[Model]) -> dict[str, _Field]:
+def _fields_of(model: type[Model], vendor: str) -> dict[str, _Field]:
+    """Kept for each `vendor`, since a restore into PostgreSQL also works on a SQLite file."""
     fields = {}
     for field in model._meta.concrete_fields:
         column = field.get_col(model._meta.db_table)

@@ -1,5 +1,8 @@
 import pytest
+from django.db import connection
 
+from battleship_site.backups import databases
+from common.new_database import create_tables
 from common.rows import add_rows, read_rows
 from sessions_app.models import LogEntry, Session
 from tests.support.radio import radio
@@ -32,3 +35,15 @@ def test_rows_are_added_with_their_defaults_and_get_their_ids(host, count):
         stored = LogEntry.objects.get(pk=row.pk)
         assert (stored.by, stored.data, stored.created_at) == (host, row.data, row.created_at)
         assert not row._state.adding
+
+
+@pytest.mark.both_databases
+@pytest.mark.django_db(transaction=True)
+def test_a_restores_sqlite_file_is_read_rightly_after_the_sites_own_database(host, tmp_path):
+    session, sql = radio(host), "SELECT * FROM sessions_app_session"
+    assert read_rows(Session, sql, []) == [session]
+    with databases.opened(tmp_path / "draft") as draft:
+        databases.copy_rows(create_tables(draft), connection, draft)
+    with databases.as_the_sites_database(tmp_path / "draft"):
+        [read] = read_rows(Session, sql, [])
+    assert read.locked_at == session.locked_at
