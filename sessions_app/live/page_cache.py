@@ -89,7 +89,8 @@ def has_own_frame(request: HttpRequest) -> bool:
 def key_of(request: HttpRequest) -> tuple[object, ...]:
     """All that a shared page may know of who asks for it."""
     address = request.build_absolute_uri(request.path)
-    return address, _query_of(request), get_language(), "HX-Request" in request.headers
+    wants_fragment = request.headers.get("HX-Request") == "true"  # As django-htmx reads it.
+    return address, _query_of(request), get_language(), wants_fragment
 
 
 @contextmanager

@@ -148,3 +148,9 @@ def test_a_hosts_menu_is_neither_lost_nor_shared(client, host, host_client):
     assert settings.SESSION_COOKIE_NAME in host_client.cookies
     menus = ["My sessions" in reader.get(url).text for reader in (host_client, client, host_client)]
     assert menus == [True, False, True]
+
+
+def test_an_odd_htmx_header_spoils_no_other_players_board(host):
+    session = lobby(host)
+    visit(phone_of("Ada"), session, "board", {"HX-Request": "false"})
+    assert "<html" not in visit(phone_of("Cy"), session, "board", HTMX).text
