@@ -56,15 +56,16 @@ def _shared(
     template: str,
     context_of: Callable[[HttpRequest, Position], dict[str, Any]],
 ) -> HttpResponse:
-    """Drawn once for each revision. Aims and claims move none, so they do not outdate it."""
+    """A board's part is drawn once for each revision, so aims and claims do not outdate it."""
+    is_for_a_board = is_htmx(request) and request.GET.get("part") == "board"
 
     def draw(request: HttpRequest) -> HttpResponse:
         position = shared_position(session)
         context = {"session": session, "format": position.format, **context_of(request, position)}
-        is_for_a_board = is_htmx(request) and request.GET.get("part") == "board"
         context["is_for_a_board"] = is_for_a_board
         return render(request, template + ("#on-board" if is_for_a_board else ""), context)
 
     if session.is_tryout:  # It has one reader.
         return draw(request)
-    return shared_answer(request, (session.pk, session.epoch, session.revision), draw)
+    revision = session.revision if is_for_a_board else session.dashboard_revision
+    return shared_answer(request, (session.pk, session.epoch, revision), draw)

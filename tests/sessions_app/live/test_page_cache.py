@@ -58,6 +58,13 @@ def test_new_names_of_the_community_and_a_host_show_at_once(client, host):
     assert client.get(record).json()["organizer"] == "Relief"
 
 
+def test_the_page_of_who_is_left_gets_the_communitys_new_name(client, host):
+    address = f"/g/{radio(host).code}/afloat/"
+    client.get(address)
+    describe_community("Harbour Club", "We are independent.")
+    assert "Harbour Club" in client.get(address).text
+
+
 def test_a_hosts_menu_is_not_shared(client, host, host_client):
     session = radio(host)
     assert "My sessions" in visit(host_client, session, "results").text
