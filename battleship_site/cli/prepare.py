@@ -54,6 +54,12 @@ def prepared_site() -> Iterator[str | None]:
 
 
 def _migrate() -> None:
+    # Django accepts an older SQLite, but a join must learn the ids of the rows that it adds.
+    if not connection.features.can_return_columns_from_insert:
+        raise SetupProblem(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the site needs 3.35 or later: "
+            "use a Python with a newer one, or set DATABASE_URL to a PostgreSQL database."
+        )
     if databases.is_from_later_release(connection):
         raise SetupProblem(
             "The database is from a later release: install that release again, or restore the "
