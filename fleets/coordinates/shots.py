@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from fleets.coordinates.cell import Coordinate
 from fleets.coordinates.finding import Found, find_cells
@@ -99,6 +100,10 @@ def _is_bare_list(message: PlainMessage, found: Sequence[Found], allowed: int) -
         return False
     cells = [message.text[each.start : each.end] for each in found]
     if not all(map(_is_plainly_written, cells)) or _has_look_alike(cells):
+        return False
+    # In "K1A 9", the A may end a call sign and not begin a cell.
+    joined = (cell for before, cell in pairwise(found) if before.end == cell.start)
+    if not all(message.text[cell.start : cell.end].isalnum() for cell in joined):
         return False
     *lead_ins, ending = _outline(message.text, found).split(_CELL)
     # "R3" may head the orders of round 3, unless it stands in a full list as the others do.

@@ -52,7 +52,14 @@ def names_in(column: Column) -> list[Line]:
             lines = _unwrapped(lines)
         items = (line._replace(text=item) for line in lines for item in _items(line.text, alone))
         lines = list(islice(items, LINES_LIMIT + 1))
-    return judged(lines)
+    named = judged(lines)
+    if column.sheet.separator or is_one_a_line:
+        return named
+    # Among single names, "Ada, Bo" may be two players, or one whose surname comes first.
+    return [
+        line._replace(doubt=line.doubt or Doubt.SEVERAL) if _SEPARATOR.search(line.text) else line
+        for line in named
+    ]
 
 
 def judged(lines: list[Line]) -> list[Line]:
@@ -203,6 +210,14 @@ def _players(text: str) -> Iterator[tuple[str, Doubt | None]]:
     text = re.sub(r"^@(?=\w)| (?i:confirmed)$", "", text)
     if words.EMPTY_SLOT.fullmatch(text):
         doubt = Doubt.NO_NAME
-    elif _AND.search(text) or re.search(r" (?:or|oder|with) |\w[&+]\w", text):
+    elif _may_be_several(text):
         doubt = doubt or Doubt.SEVERAL
     yield text, Doubt.GARBLED if _GARBLED.match(text) else doubt
+
+
+def _may_be_several(text: str) -> bool:
+    """A slash parts two names, except in brackets or in a call sign such as "EA8/K1ABC/P"."""
+    if _AND.search(text) or re.search(r" (?:or|oder|o|with|mit|con) |\w[&+]\w", text):
+        return True
+    signs = filter(words.CALL_SIGN.fullmatch, text.replace("/", " ").split())
+    return bool(re.match(r"[^(]*\w/\w", text)) and len(list(signs)) != 1

@@ -54,8 +54,10 @@ _TOTAL = _pattern(
 )
 SIGN_OFF = _pattern(r"""
     (?:thanks|thank[ ]you|see[ ]you|good[ ]luck|cheers|sincerely|best[ ]wishes|all[ ]the[ ]best
-    |(?:\w+[ ])?(?:regards|thanks|gr[uü](?:ß|ss)e?|saludos?|abrazos?)|gracias|danke|thx|tnx|mfg
-    |sent[ ]from)\b | (?:73s?|yours|best|love|[lv]g), | 73s?[ ][^\W\d]
+    |(?:\w+[ ]){0,2}(?:regards|thanks|gr[uü](?:ß|ss)(?:en?)?|saludos?|abrazos?|besos|gracias)
+    |danke|vielen[ ]dank|viel[ ](?:glück|spaß|erfolg)|bis[ ](?:bald|dann|später)|tschüss|mfg|[lv]g
+    |(?:atenta|cordial)mente|hasta[ ](?:luego|pronto)|nos[ ]vemos|buena[ ]suerte|thx|tnx|vy[ ]73
+    |sent[ ]from|von[ ]meinem|enviado[ ]desde)\b | (?:73s?|yours|best|love), | 73s?[ ][^\W\d]
 """)
 ASKS_IF_PLAYING = _pattern(r"""
     \b(?:play(?:ing)?|attend(?:ing|ance)?|com(?:e|ing)|going|join(?:ing)?|participat(?:e|ing)|rsvp

@@ -77,6 +77,9 @@ def test_examples(example):
         "D4 x3",
         "D4 H12 o7",
         "R4: D4 H12",
+        "K1A 9",
+        "K1A-9",
+        "D4 H12 K1A, 9",
     ],
 )
 def test_any_doubt_refuses_the_message(message):
@@ -123,3 +126,7 @@ FORMS = st.sampled_from(
 )
 def test_a_list_of_shots_is_read_exactly(cells, form, separator, opening):
     assert parse_shots(opening + separator.join(map(form, cells)), 15) == cells
+
+
+def test_cells_may_run_together():
+    assert read("D4H12M9") == "D4 H12 M9"

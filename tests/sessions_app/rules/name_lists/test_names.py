@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from sessions_app.rules.name_lists.lines import Doubt
 from tests.sessions_app.rules.name_lists.reading import (
     DATA,
     NAMES,
@@ -145,6 +146,31 @@ def test_two_spaces_do_not_cut_a_name(text):
     assert ticked(text)[0] == "Ada Lovelace"
 
 
+@pytest.mark.parametrize(
+    "pair",
+    ["Ed/Flo", "K1ABC/W2BBB", "Smith, Jo", "Ed,Flo", "Ed; Flo", "Ed mit Flo", "Ed con Flo"],
+)
+def test_a_line_that_may_be_two_players_is_kept_as_typed_and_unticked(pair):
+    lines = [(line.text, line.doubt) for line in lines_of(f"Ann\n{pair}\nCy")]
+    assert lines == [("Ann", None), (pair, Doubt.SEVERAL), ("Cy", None)]
+
+
+def test_a_comma_is_part_of_a_name_in_a_spreadsheets_only_column():
+    assert ticked("Name\nAnn\nSmith, Jo\nCy") == ["Ann", "Smith, Jo", "Cy"]
+
+
+@pytest.mark.parametrize("gap", [" ", ", ", "\n", ",\n"])
+@pytest.mark.parametrize(
+    "sign_off",
+    [
+        *["LG", "VG", "Mit freundlichen Grüßen", "Vielen Dank", "Bis bald", "Viel Spaß", "vy 73"],
+        *["Un fuerte abrazo", "Muchas gracias", "Besos", "Atentamente", "Hasta luego", "Nos vemos"],
+    ],
+)
+def test_a_sign_off_and_its_signature_are_unticked(sign_off, gap):
+    assert ticked("\n".join([*NAMES, f"{sign_off}{gap}Hank"])) == NAMES
+
+
 def test_a_name_that_a_line_break_has_cut_is_unticked():
     text = "Hi all,\nAda Lee, Bo Fox, Cy Orr, Di\nRoss, Ed Wood, Flo Day, Gus Poe"
     assert [line.text for line in lines_of(text) if line.doubt] == ["Hi all", "Di", "Ross"]
@@ -159,7 +185,8 @@ def test_a_name_that_a_line_break_has_cut_is_unticked():
         ["73", "007", "462.5625"],
         ['"Ace" Bob', "Ann", "Bob @ St.Louis", "[GB] Cy", "Sub", "J. Smith", "Ed Jr."],
         ["2 Fast", "-Dash-", "=SUM(1)", "Total Eclipse"],
-        ["Ann", "Smith, Jo", "K1ABC - Bea", "Jean-Luc", "K1ABC Cy"],
+        ["Ann", "K1ABC - Bea", "Jean-Luc", "K1ABC Cy"],
+        ["K1ABC/P", "EA8/DL1ABC/M", "Bo W1AW/4", "Ann (she/her)", "VG3ABC", "Dank Dave"],
         ["山田", "Иван"],
     ],
 )
