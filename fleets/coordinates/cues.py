@@ -90,6 +90,12 @@ RESULT = _pattern(r"""
 # "b4 the deadline" is "before", and "x3" after a shot is "three times".
 TEXT_SPEAK = re.compile(r"b4 +(?!and\b|please\b)[A-Za-z]+\b(?! ?\d)|o7\W*\Z|x ?\d(?!\d)")
 
+# Two cells of which one takes the other's place, with a # for each.
+OLD_THEN_NEW = _pattern(r"""
+    \b(?:change|swap|replace|switch|cambia|ändere)[ ]\#[ ]\w+[ ]\#\Z | \#[ ]?(?:[-=]+>|→)[ ]?\#\Z
+""")
+NEW_THEN_OLD = _pattern(r"\#,?[ ](?:instead[ ]of|not|statt|en[ ](?:vez|lugar)[ ]de)[ ]\#\Z")
+
 # Before a list that corrects what came earlier.
 CORRECTION = _pattern(r"""
     \b(?:actually|wait|oops|correction|edit|i[ ]meant?|make[ ](?:that|it)|scratch[ ]that

@@ -39,7 +39,9 @@ def best_reading(message: PlainMessage, found: Sequence[Found], allowed: int) ->
     runs = _runs(text, _without_look_alikes(text, own, allowed))
     for run in runs:
         run.weight = _weigh(run)
-    for first, second in pairwise(runs):
+    for at in range(len(runs) - 2):
+        _swap(*runs[at : at + 3])
+    for first, second in pairwise([run for run in runs if run.cells]):
         _correct(first, second)
     shots: dict[Coordinate, Found] = {}
     for each in _likeliest(runs, allowed):
@@ -101,6 +103,19 @@ def _weigh(run: Run) -> Weight:
         is_aside = clause[: ruled_out.start()].strip().lower() not in ("", "i", "do", "please")
         return Weight.REMARK if is_aside else Weight.RULED_OUT
     return Weight.REMARK if cues.REMARK_BEFORE.search(clause) else Weight.PLAIN
+
+
+def _swap(listed: Run, first: Run, second: Run) -> None:
+    """After a list, "change A1 to H12" and "H12 instead of A1" put H12 where A1 stood."""
+    outline = f"{first.before}#{second.before}#"
+    is_old_first = cues.OLD_THEN_NEW.search(outline)
+    if not is_old_first and not cues.NEW_THEN_OLD.search(outline):
+        return
+    old, new = (first, second) if is_old_first else (second, first)
+    swaps = {gone.cell: each for gone, each in zip(old.cells, new.cells, strict=False)}
+    if listed.weight is Weight.PLAIN and any(each.cell in swaps for each in listed.cells):
+        listed.cells = [swaps.get(each.cell, each) for each in listed.cells]
+        first.cells, second.cells = [], []
 
 
 def _correct(first: Run, second: Run) -> None:
