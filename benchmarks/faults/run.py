@@ -27,9 +27,6 @@ _LOOSE_ENDS = {
     "Published rounds left open": (
         "salvo_round WHERE is_open AND id IN (SELECT round_id FROM salvo_publication)"
     ),
-    "Aims still held at a called cell": (
-        "calls_aim JOIN calls_call USING (session_id) WHERE cell = coordinate"
-    ),
 }
 
 

@@ -69,7 +69,7 @@ class Gunners(Watcher):
         self.look()
 
     def check(self) -> None:
-        # The autopilot goes on meanwhile. Read in this order, a spent aim's call is in the record.
+        # The autopilot goes on meanwhile. An aim's row stays when it has been fired.
         held, record = self._stored_aims(), self.game.record()
         self.check_calls(record)
         fired = {
@@ -82,9 +82,10 @@ class Gunners(Watcher):
             happened = held.get(name) == cell or (name, cell) in fired
             self.settle(step, happened=happened)
             self.aims |= {name: cell} if happened else {}
+        called = {move["coordinate"] for move in record["moves"]}
         for name, cell in self.aims.items():
-            is_spent = (name, cell) in fired
-            if held.get(name, "") != cell and not is_spent:
+            is_held = held.get(name, "") == cell and cell not in called
+            if not is_held and (name, cell) not in fired:
                 raise Fault(f"{name}'s aim at {cell} is neither held nor fired")
         aimed = {tuple(what.split()) for _, what in self.steps}
         expect("Shots that nobody aimed", fired - aimed, set())
