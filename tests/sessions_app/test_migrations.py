@@ -22,7 +22,19 @@ def add():
     call_command("migrate", verbosity=0)
 
 
-def test_twins_playoffs_banners_and_outcomes_are_brought_up_to_date(host, add):
+def test_the_rows_are_brought_up_to_date(host, add, django_user_model):
+    """One upgrade serves both cases, as the way back and forth takes seconds."""
+    gone = django_user_model.objects.create_user("gone", is_active=False)
+    store_twins_playoffs_banners_and_outcomes(add, host)
+    old, kept = store_links(add, host, gone)
+
+    call_command("migrate", verbosity=0)
+
+    assert_twins_playoffs_banners_and_outcomes_are_up_to_date()
+    assert_links_that_a_removed_or_deactivated_host_saw_are_replaced(old, kept)
+
+
+def store_twins_playoffs_banners_and_outcomes(add, host):
     def session(code, **fields):
         return add("Session", code=code, mode="radio", organizer_id=host.pk, **fields)
 
@@ -44,8 +56,8 @@ def test_twins_playoffs_banners_and_outcomes_are_brought_up_to_date(host, add):
         add("Outcome", session=game, kind=kind, winner=who, cause=cause, position=0)
     type(game).objects.update(locked_at=timezone.now())
 
-    call_command("migrate", verbosity=0)
 
+def assert_twins_playoffs_banners_and_outcomes_are_up_to_date():
     game = Session.objects.get(code="GAME")
     assert list(game.entries.values_list("name", "folded_name", "twin")) == [
         ("W0XYZ", "woxyz", 0),
@@ -56,8 +68,8 @@ def test_twins_playoffs_banners_and_outcomes_are_brought_up_to_date(host, add):
     assert str(game.outcome()).endswith("A disqualification brought this about.")
 
 
-def test_links_that_a_removed_or_deactivated_host_saw_are_replaced(host, add, django_user_model):
-    gone = django_user_model.objects.create_user("gone", is_active=False)
+def store_links(add, host, gone):
+    """Returns every token, and the links that no host who has left has seen."""
     versions = {"game_rules_version": 1, "community_rules_version": 0, "announcement_version": 1}
 
     def link_in(game, name):
@@ -77,10 +89,10 @@ def test_links_that_a_removed_or_deactivated_host_saw_are_replaced(host, add, dj
     add("Hold", seat=seen.seat, device="phone", link=seen)
     kept = [link_in(game, "latecomer"), session("STAY", came)[1], session("BACK", left, came)[1]]
     session("GONE", organizer=gone)
-    old = set(type(seen).objects.values_list("token", flat=True))
+    return set(type(seen).objects.values_list("token", flat=True)), kept
 
-    call_command("migrate", verbosity=0)
 
+def assert_links_that_a_removed_or_deactivated_host_saw_are_replaced(old, kept):
     working = set(SeatLink.objects.filter(ended_at=None).values_list("token", flat=True))
     assert (len(working), working & old) == (5, {link.token for link in kept})
     assert Hold.objects.get(ended_at=None).link.token in working - old
