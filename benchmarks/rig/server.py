@@ -113,7 +113,15 @@ class Server:
         if not self._port_is_free():
             # That program's answers would be taken for this server's.
             raise RuntimeError(f"Another program is listening on port {self.port}.")
-        self.process = self._spawn(command)
+        with (self.folder / "server.log").open("ab") as log:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **self._surroundings(),
+            )
         try:
             wait_until(self._is_up, "the server to start", seconds=180)
         except BaseException:
@@ -163,17 +171,6 @@ class Server:
 
     def admin(self) -> Client:
         return self.client().sign_in(ADMIN_USER, ADMIN_PASSWORD)
-
-    def _spawn(self, command: Sequence[str]) -> subprocess.Popen[bytes]:
-        with (self.folder / "server.log").open("ab") as log:
-            return subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                **self._surroundings(),
-            )
 
     def _surroundings(self) -> dict[str, Any]:
         env = {name: value for name, value in self.env.items() if value is not None}

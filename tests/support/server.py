@@ -1,7 +1,5 @@
 """The real server, as the tests run it."""
 
-import os
-import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,19 +7,14 @@ import pytest
 from benchmarks.rig import server as rig
 from benchmarks.rig.server import ADMIN_PASSWORD, ADMIN_USER, HOST_NAME, ROOT, wait_until
 from benchmarks.rig.sql import query
-from tests.support import forked, migrated
+from tests.support import migrated
 
 __all__ = ["ADMIN_PASSWORD", "ADMIN_USER", "HOST_NAME", "ROOT", "Server", "wait_until"]
-
-_BATTLESHIP = [sys.executable, "-m", "battleship_site"]
-_READ_WITH_THE_SETTINGS = ("BATTLESHIP_", "DJANGO_", "DATABASE_URL", "TEST_CLOCK_FILE")
-_USUAL_ENV = {**os.environ, "PYTHONPATH": str(ROOT)}
 
 
 class Server(rig.Server):
     """It starts from a migrated database, hashes passwords cheaply, and has a clock that moves.
 
-    It and its commands are forked from a process that has the libraries loaded.
     With `as_shipped`, or with a program that cannot import these tests, it does none of that.
     """
 
@@ -51,26 +44,6 @@ class Server(rig.Server):
         if self._takes_shortcuts and is_new:
             migrated.copy_to(self.data_dir / "battleship.sqlite3")
         return super().start()
-
-    def run(self, *arguments):
-        if not self._can_fork(self.program):
-            return super().run(*arguments)
-        return forked.run(list(map(str, arguments)), **self._surroundings())
-
-    def _spawn(self, command):
-        if not self._can_fork(command):
-            return super()._spawn(command)
-        log = self.folder / "server.log"
-        return forked.Forked(command[len(_BATTLESHIP) :], log, log, **self._surroundings())
-
-    def _can_fork(self, command):
-        """Not if a variable is changed that Python or a library might read as it loads."""
-        changed = {name for name, value in self.env.items() if value != _USUAL_ENV.get(name)}
-        return (
-            self._takes_shortcuts
-            and command[: len(_BATTLESHIP)] == _BATTLESHIP
-            and all(name.startswith((*_READ_WITH_THE_SETTINGS, "PYTEST_")) for name in changed)
-        )
 
 
 @pytest.fixture

@@ -15,10 +15,3 @@ def test_a_servers_clock_can_be_moved(server):
     assert join("Ada").endswith("/board/")
     server.move_clock(timedelta(hours=2))
     assert not join("Bo").endswith("/board/")
-
-
-def test_commands_are_forked_unless_that_would_miss_a_variable(make_server):
-    # multiprocessing says nothing when it fails to import what it was to preload.
-    is_preloaded = "import sys; print('tests.support.preloaded' in sys.modules)"
-    assert make_server().python(is_preloaded) == "True"
-    assert make_server(env={"PYTHONHASHSEED": "1234"}).python(is_preloaded) == "False"

@@ -207,7 +207,10 @@ def test_a_player_who_gave_way_to_a_substitute_stays_out(day):
 
 def test_a_removed_player_stays_off_the_roster_and_no_seen_fleet_is_dealt_again(day):
     assert [player["name"] for player in day.lobby.record()["roster"]] == ["Ada"]
-    assert (int(day.late_seed),) in query(day.site, "SELECT seed FROM sessions_app_retiredseed")
+    retired = day.site.python(
+        "from sessions_app.models import RetiredSeed as R;print(*R.objects.values_list('seed'))"
+    )
+    assert f"({day.late_seed},)" in retired
 
 
 def test_a_blanked_name_stays_blank(day):
