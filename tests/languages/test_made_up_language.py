@@ -14,9 +14,10 @@ from django.utils import translation
 from icalendar import Calendar
 
 from tests.languages.made_up_language import CODE, Readable, english_in
+from tests.privacy.checks import comparable
 from tests.privacy.routes import ROUTES
 from tests.privacy.scenes import Scene, Words, scenes
-from tests.privacy.visits import Visitor, is_of_other_game
+from tests.privacy.visits import ReturningVisitor, is_of_other_game
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("made_up", "still_clock")]
 
@@ -85,7 +86,7 @@ def visits_at(visitor, stage):
 
 def assert_no_english(texts_by_place):
     places = defaultdict(list)
-    for place, text in texts_by_place:
+    for text, place in {text: place for place, text in texts_by_place}.items():
         if words := english_in(text):
             places[f"{words[0]!r} in {' '.join(text.split())[:100]!r}"].append(place)
     assert not places, "\n".join(f"{found[0]}: {text}" for text, found in places.items())
@@ -96,28 +97,26 @@ def greek_scene(kind):
         return Scene(kind, GREEK, language=CODE, starts_at=datetime(2030, 5, 18, 19, tzinfo=UTC))
 
 
-@pytest.mark.parametrize(
-    ("kind", "stage"),
-    scenes(
-        quick=["short finished"],
-        slow=[
-            *("radio registration", "radio playing", "radio closed", "short paused"),
-            *(
-                "house registration",
-                "house playing",
-                "house finished",
-                "salvo paused",
-                "salvo closed",
-            ),
-        ],
-    ),
+@scenes(
+    quick=["short finished"],
+    slow=[
+        "radio registration playing closed",
+        "short paused",
+        "house registration playing finished",
+        "salvo paused closed",
+    ],
 )
-def test_nothing_is_left_in_english(kind, stage):
-    visitor = Visitor(scene := greek_scene(kind), language=CODE)
-    with scene.at(stage):
-        visits = list(visits_at(visitor, stage))
-    assert [f"{visit.request}: {visit.log[-300:]}" for visit in visits if visit.status >= 500] == []
-    assert_no_english((visit.request, text) for visit in visits for text in readable_parts(visit))
+def test_nothing_is_left_in_english(kind, stages):
+    visitor, answers = ReturningVisitor(scene := greek_scene(kind), language=CODE), {}
+    for stage in stages:
+        with scene.at(stage):
+            for visit in visits_at(visitor, stage):
+                assert visit.status < 500, f"{stage}: {visit.request}: {visit.log[-300:]}"
+                answer = comparable(visit), *map(str, visit.messages)
+                answers.setdefault(answer, (f"{stage}: {visit.request}", visit))
+    assert_no_english(
+        (place, text) for place, visit in answers.values() for text in readable_parts(visit)
+    )
 
 
 def test_english_is_found_beside_and_inside_a_marked_string():

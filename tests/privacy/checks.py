@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode, urlsafe_b64encode
 from dataclasses import dataclass
+from functools import lru_cache
 from html.parser import HTMLParser
 from itertools import takewhile
 from operator import eq
@@ -37,7 +38,7 @@ def walk(visitor, stage, requests, *, with_twin=True):
     distinct = {(visit.request.path, comparable(visit)): visit for visit in visits}.values()
     for visit in distinct:
         if visit.is_html:
-            faults += [f"{visit.request} {fault}" for fault in _Markup(visit.body).faults]
+            faults += [f"{visit.request} {fault}" for fault in _faults_of_markup(visit.body)]
     compared = [v for v in distinct if is_meant_for(v.request) and not may_differ(v.request, scene)]
     # Closing Salvo makes everything public.
     if with_twin and (scene.mode, stage) != ("salvo", "closed"):
@@ -142,6 +143,11 @@ def headers(visit):
         yield "may be cached"
     if response.get("Referrer-Policy") != "same-origin":
         yield "would pass a private address on to another site"
+
+
+@lru_cache(maxsize=500)
+def _faults_of_markup(html):
+    return _Markup(html).faults
 
 
 class _Markup(HTMLParser):

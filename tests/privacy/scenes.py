@@ -19,6 +19,7 @@ from fleets.coordinates import parse_shots
 from fleets.ships import SHIP_LENGTHS
 from salvo.domain import substitutes
 from salvo.domain.orders import saving
+from salvo.rules import game as salvo_rules
 from salvo.rules.chance import DealtShip, Ocean
 from salvo.rules.options import HOUSE_RULES
 from sessions_app.domain import (
@@ -61,11 +62,16 @@ class Words:
 
 
 def scenes(quick, slow):
-    """A test's parameters, from names such as "radio playing": a kind of game and a stage."""
-    return [
-        pytest.param(*name.split(), marks=() if name in quick else pytest.mark.slow)
-        for name in dict.fromkeys([*quick, *slow])
+    """Give a test a `kind` of game and its `stages`, from names such as "radio paused closed".
+
+    One test takes several stages, so that what is the same in them all is fetched once.
+    """
+    games = [
+        pytest.param(kind, stages, id="-".join([kind, *stages]), marks=marks)
+        for names, marks in [(quick, ()), (slow, pytest.mark.slow)]
+        for kind, *stages in map(str.split, names)
     ]
+    return pytest.mark.parametrize(("kind", "stages"), games)
 
 
 class Scene:
@@ -104,6 +110,9 @@ class Scene:
         notices.post_notice(session, self.host, words.sentence)
         # By name, each further secret that an app adds, with the roles that may be shown it.
         self.secrets = {}
+        # How often the site has used what is not in the database: a cache, or ships laid by hand.
+        self.looks_elsewhere = 0
+        self.moment = None  # Within `at`, an object that stands for that one playing of the game.
         furnish(self)
 
     @contextmanager
@@ -111,7 +120,7 @@ class Scene:
         """Play on to that stage, and take it all back afterwards."""
         game = KINDS[self.kind](self, stage, twin)
         self.stage, steps = stage, STAGES[: STAGES.index(stage) + 1]
-        with rolled_back(), caches_of_its_own(), game.laid_by_hand():
+        with rolled_back(), self.caches_of_its_own(), game.laid_by_hand():
             if "playing" in steps:
                 roster.lock(self.session, self.host)
                 game.play(fresh(self.session))
@@ -125,19 +134,27 @@ class Scene:
             if stage == "closed":
                 lifecycle.close(self.session, self.host, self.words.sentence)
             assert fresh(self.session).stage() == stage
+            self.moment = object()
             yield
+            self.moment = None
 
+    def caches_of_its_own(self):
+        """Twins have the same cache keys, so one would be served the other's pages."""
+        get, mark = BoundedCache.get, object()
 
-@contextmanager
-def caches_of_its_own():
-    """Twins have the same cache keys, so one would be served the other's pages."""
-    get, mark = BoundedCache.get, object()
+        def get_own(cache, key, *rest, **options):
+            return get(cache, (mark, key), *rest, **options)
 
-    def get_own(cache, key, *rest, **options):
-        return get(cache, (mark, key), *rest, **options)
+        return self.replacing(BoundedCache, "get", get_own)
 
-    with mock.patch.object(BoundedCache, "get", get_own):
-        yield
+    def replacing(self, owner, name, function):
+        """A patch by which the site learns something that the database does not hold."""
+
+        def counted(*arguments, **options):
+            self.looks_elsewhere += 1
+            return function(*arguments, **options)
+
+        return mock.patch.object(owner, name, counted)
 
 
 @dataclass
@@ -171,7 +188,7 @@ class _Radio(_Game):
             places = [(*divmod(bow.index(), 10), 11 - length) for bow, length in ships]
             streams[placement.fleet_key(key, entry.seed)] = [r * span + c for r, c, span in places]
         real = placement.byte_stream
-        return mock.patch.object(
+        return self.scene.replacing(
             placement, "byte_stream", lambda key: iter(streams.get(key) or real(key))
         )
 
@@ -267,7 +284,8 @@ class _Salvo(_Game):
             for player, own in enumerate([["A1 A2 A3"], *afloat, *wrecks], start=1)
             for cells in own
         )
-        return mock.patch("salvo.rules.game.lay_ocean", return_value=Ocean(15, range(1, 6), ships))
+        ocean = Ocean(15, range(1, 6), ships)
+        return self.scene.replacing(salvo_rules, "lay_ocean", lambda *_, **__: ocean)
 
     def play(self, session):
         volleys = [["F1", "F2", "F3"], ["G1", "G2", "G3"], ["B1", "B2", "B3"]]

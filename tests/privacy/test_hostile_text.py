@@ -21,7 +21,7 @@ from sessions_app.domain.names import clean_name
 from sessions_app.rules.names import NAME_LIMIT, fold_name
 from tests.privacy.routes import ROUTES
 from tests.privacy.scenes import Scene, Words, scenes
-from tests.privacy.visits import FIELDS, Visitor, is_of_other_game
+from tests.privacy.visits import FIELDS, ReturningVisitor, Visitor, is_of_other_game
 from tests.support.route_lists import ADMIN_SITE
 
 # Out of a textarea, a title, a script and both kinds of attribute, into something to look for.
@@ -100,28 +100,20 @@ def harm(visit):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize(
-    ("mode", "stage"),
-    scenes(
-        quick=["short closed", "house playing"],
-        slow=[
-            "radio registration",
-            "radio playing",
-            "radio closed",
-            "house registration",
-            "house closed",
-        ],
-    ),
+@scenes(
+    quick=["short closed", "house playing"],
+    slow=["radio registration playing closed", "house registration closed"],
 )
-def test_stored_text_is_harmless_wherever_it_is_shown(mode, stage):
-    scene = Scene(mode, WORDS, starts_at=datetime(2030, 5, 17, 19, tzinfo=UTC))
-    visitor = Visitor(scene)
-    with scene.at(stage):
-        requests = [r for r in visitor.views() if r.role == ROUTES[r.route].gate.admits[0]]
-        visits = [visitor.visit(r) for r in requests if r.method == "GET" and not r.htmx]
-    faults = [f"{visit.request}: {fault}" for visit in visits for fault in harm(visit)]
-    assert not faults, "\n".join(faults[:30])
-    assert sum("&lt;evil&gt;" in visit.body for visit in visits) > len(visits) / 2
+def test_stored_text_is_harmless_wherever_it_is_shown(kind, stages):
+    scene = Scene(kind, WORDS, starts_at=datetime(2030, 5, 17, 19, tzinfo=UTC))
+    visitor = ReturningVisitor(scene)
+    for stage in stages:
+        with scene.at(stage):
+            requests = [r for r in visitor.views() if r.role == ROUTES[r.route].gate.admits[0]]
+            visits = [visitor.visit(r) for r in requests if r.method == "GET" and not r.htmx]
+        faults = [f"{stage}: {visit.request}: {fault}" for visit in visits for fault in harm(visit)]
+        assert not faults, "\n".join(faults[:30])
+        assert sum("&lt;evil&gt;" in visit.body for visit in visits) > len(visits) / 2
 
 
 QUERIES = "q page code name next number copy coordinate from call round after".split()  # noqa: SIM905

@@ -14,8 +14,8 @@ from salvo.domain.position import Position
 from sessions_app.models import Notice, Session
 from tests.privacy import checks
 from tests.privacy.routes import ROUTES, url_table
-from tests.privacy.scenes import BO, DI, Scene
-from tests.privacy.visits import Request, Visitor
+from tests.privacy.scenes import BO, DI, STAGES, Scene
+from tests.privacy.visits import Request, ReturningVisitor, Visitor
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
 
@@ -85,7 +85,7 @@ def test_each_planted_leak_is_found(plant, mode):
         answer = leak(Session.objects.get(code=code))
         return answer if isinstance(answer, HttpResponse) else HttpResponse(str(answer))
 
-    visitor = Visitor(scene := Scene(mode))
+    visitor = ReturningVisitor(scene := Scene(mode))
     plant(address := f"/g/{scene.session.code}/roster/", leaky)
     requests = [
         Request("sessions:roster", f"{address}?leak={number}", "stranger")
@@ -94,6 +94,18 @@ def test_each_planted_leak_is_found(plant, mode):
     faults = checks.walk(visitor, "playing", lambda: requests)
     for request, (_, wanted) in zip(requests, PLANTED[mode], strict=True):
         assert any(f.startswith(str(request)) and wanted in f for f in faults), request
+
+
+def test_a_leak_at_one_stage_is_found_after_the_page_was_harmless_at_others(plant):
+    def leaky(request, code):
+        session = Session.objects.get(code=code)
+        return HttpResponse(key_of(session).hex() if session.stage() == "paused" else "")
+
+    visitor = ReturningVisitor(scene := Scene("salvo"))
+    plant(address := f"/g/{scene.session.code}/roster/", leaky)
+    request = Request("sessions:roster", address, "stranger")
+    found = [checks.walk(visitor, stage, lambda: [request]) for stage in STAGES[:3]]
+    assert found == [[], [], [f"{request} gave away the game key"]]
 
 
 def test_an_open_door_is_found(plant):

@@ -7,32 +7,37 @@ import pytest
 
 from tests.privacy import checks
 from tests.privacy.routes import ROUTES, url_table
-from tests.privacy.scenes import ED, STAGES, Scene, scenes
-from tests.privacy.visits import Request, Visitor, is_of_other_game
+from tests.privacy.scenes import ED, Scene, scenes
+from tests.privacy.visits import Request, ReturningVisitor, Visitor, is_of_other_game
 from tests.support.radio import cells_of
 from tests.support.route_lists import PLAYER
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("still_clock")]
 both_games = pytest.mark.parametrize("mode", ["radio", "salvo"])
-# The two games as released at every stage, and their variants wherever they show something else.
-EVERY_SCENE = [
-    *(f"{kind} {stage}" for kind in ("radio", "salvo") for stage in STAGES),
-    *(f"short {stage}" for stage in ("registration", "playing", "finished", "closed")),
-    *(f"fire {stage}" for stage in ("playing", "finished", "closed")),
-    *(f"house {stage}" for stage in ("playing", "finished")),
-]
 
 
 def test_every_route_is_known():
     assert url_table().keys() ^ ROUTES.keys() == set(), "Bring tests/APP/routes.py up to date."
 
 
-@pytest.mark.parametrize(
-    ("kind", "stage"), scenes(quick=["radio playing", "house playing"], slow=EVERY_SCENE)
+# The two games as released at every stage, and their variants wherever they show something else.
+@scenes(
+    quick=["radio playing", "house playing"],
+    slow=[
+        "radio registration paused finished closed",
+        "salvo registration playing paused finished closed",
+        "short registration playing finished closed",
+        "fire playing finished closed",
+        "house finished",
+    ],
 )
-def test_each_viewer_is_shown_only_what_the_rules_give_them(kind, stage):
-    visitor = Visitor(Scene(kind))
-    faults = checks.walk(visitor, stage, visitor.views)
+def test_each_viewer_is_shown_only_what_the_rules_give_them(kind, stages):
+    visitor = ReturningVisitor(Scene(kind))
+    faults = [
+        f"{stage}: {fault}"
+        for stage in stages
+        for fault in checks.walk(visitor, stage, visitor.views)
+    ]
     assert not faults, "\n".join(faults[:30])
 
 

@@ -4,9 +4,11 @@ import io
 import logging
 import re
 import zipfile
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from http.cookies import SimpleCookie
+from urllib.parse import urlencode
 
 from django.apps import apps
 from django.conf import settings
@@ -20,13 +22,16 @@ from salvo.domain.rounds import preview_token
 from series.domain.table import current_table
 from sessions_app.domain import devices
 from sessions_app.models import Entry
+from sessions_app.views.access import hosts_only
+from tests.privacy.readings import Database, statements_run
 from tests.privacy.routes import ROUTES, url_table
-from tests.privacy.scenes import ADA, BO, DI, caches_of_its_own
+from tests.privacy.scenes import ADA, BO, DI
 from tests.support.games import cookie_of, fresh
 from tests.support.route_lists import ADMIN_SITE, PLAYER, ROLES
 from tests.support.scratch import rolled_back
 
 _CSRF = "c" * 32
+_HOSTS_ONLY = hosts_only(print).__code__
 _APPS = {"calls": "radio", "salvo": "salvo"}
 # Enough for most actions to go through, if whoever sends them is let in.
 FIELDS = {
@@ -100,6 +105,7 @@ class Visitor:
     def __init__(self, scene, language="en"):
         self.scene, self._language, self._cookies = scene, language, {}
         self._client = Client(enforce_csrf_checks=True, raise_request_exception=False)
+        self._moves = {}
         players = scene.words.players
         for role in (*ROLES, "Bo"):
             device = {"player": players[ADA], "Bo": players[BO]}.get(role, role)
@@ -112,21 +118,34 @@ class Visitor:
 
     def visit(self, request, fields=None, *, also=None):
         """A POST sends `fields`, or else the route's usual ones and `also`."""
-        with rolled_back():
-            return self._send(request, fields, also)
+        [visit] = self._visits(request, self._fields(request, fields, also), None)
+        return visit
 
     def visit_and_look(self, request, also, path):
         """The visit and, if it wrote anything, the host's visit to `path` before that is undone."""
-        with rolled_back(), caches_of_its_own():
-            visits = [self._send(request, None, also)]
-            if visits[0].writes:
-                visits.append(self._send(Request(request.route, path, "host"), None, None))
+        fields = self._fields(request, None, also)
+        with self.scene.caches_of_its_own():
+            return self._visits(request, fields, Request(request.route, path, "host"))
+
+    def _visits(self, request, fields, look):
+        with rolled_back():
+            visits = [self._send(request, fields)]
+            if look and visits[0].writes:
+                visits.append(self._send(look, None))
         return visits
 
+    def _fields(self, request, fields, also):
+        if request.route == "sessions:live" and self._language != "en":
+            return {"lang": self._language}
+        if request.method == "POST" and not fields:
+            return self._usual_fields(request.route) | (also or {})
+        return fields
+
     def _usual_fields(self, route):
-        fields = FIELDS | ROUTES[route].fields
-        session = fresh(self.scene.session)
-        fields["move"] = session.game.move(session)
+        session, moment = self.scene.session, self.scene.moment
+        if moment is None or moment not in self._moves:
+            self._moves[moment] = session.game.move(fresh(session))
+        fields = FIELDS | ROUTES[route].fields | {"move": self._moves[moment]}
         if route == "salvo:resolve" and session.mode == "salvo" and session.is_locked:
             fields["previewed"] = preview_token(Position.of(session))
         if route in ("sessions:settings", "series:settings"):
@@ -136,15 +155,13 @@ class Visitor:
             fields |= {"number": table.season.number, "digest": table.digest}
         return fields
 
-    def _send(self, request, fields, also):
+    def _send(self, request, fields):
         self._client.cookies = SimpleCookie(self._cookies[request.role])
         headers = {"HX-Request": "true"} if request.htmx else {}
         headers["Accept-Language"] = self._language
-        if request.route == "sessions:live" and self._language != "en":
-            fields = {"lang": self._language}
         if request.method == "POST":
-            send = self._client.post
-            fields = fields or self._usual_fields(request.route) | (also or {})
+            send = partial(self._client.post, content_type="application/x-www-form-urlencoded")
+            fields = urlencode(fields, doseq=True)
             headers |= {"X-CSRFToken": _CSRF} if request.with_token else {}
         else:
             send = self._client.get
@@ -180,10 +197,17 @@ class Visitor:
 
     def views(self):
         """In every role, each address that can show this session; and what its actions answer."""
+        table, tried = url_table(), set()
         for first in filter(self._can_show_the_session, self.addresses()):
             route = ROUTES[first.route]
             if "GET" in route.methods:
-                yield from (replace(first, role=role) for role in ROLES)
+                # Those who are no host never reach a view that is behind `hosts_only`. During play
+                # they try every such door, and at other stages one of each make.
+                guards = _guards_for_hosts(table[first.route][1])
+                is_tried = guards and guards in tried and self.scene.stage != "playing"
+                tried.add(guards)
+                roles = route.gate.admits if is_tried else ROLES
+                yield from (replace(first, role=role) for role in roles)
             if route.gate is ADMIN_SITE:
                 continue
             if "POST" in route.methods:
@@ -238,6 +262,44 @@ class Visitor:
             entry = row.pk if isinstance(row, Entry) else getattr(row, "entry_id", None)
             latest[players.get(entry) if every else None] = row.pk
         return latest.items() or [(None, 1)]
+
+
+class ReturningVisitor(Visitor):
+    """Makes a request again, at another stage or in a twin, only if the answer can be another.
+
+    It cannot if the site used nothing but the database, and each statement gives what it gave.
+    """
+
+    def __init__(self, scene, language="en"):
+        super().__init__(scene, language)
+        self._earlier, self._databases = {}, defaultdict(Database)
+
+    def _visits(self, request, fields, look):
+        scene, key = self.scene, (request, repr(fields), look)
+        assert scene.moment, "Only within Scene.at is the database known to stand still."
+        database = self._databases[scene.moment]
+        if key in self._earlier:
+            statements, results, visits = self._earlier[key]
+            if database.results_of(statements) == results:
+                return visits
+        looks = scene.looks_elsewhere
+        with statements_run() as statements:
+            visits = super()._visits(request, fields, look)
+        if scene.looks_elsewhere == looks:
+            statements = statements[1:-2]  # Without the making and undoing of our own savepoint.
+            self._earlier[key] = statements, database.results_of(statements), visits
+        return visits
+
+
+def _guards_for_hosts(view):
+    """The code of a view's decorators, as far in as `hosts_only`. None if that is not one."""
+    guards = []
+    while hasattr(view, "__wrapped__"):
+        guards.append(view.__code__)
+        if view.__code__ is _HOSTS_ONLY:
+            return tuple(guards)
+        view = view.__wrapped__
+    return None
 
 
 def is_of_other_game(route, scene):
