@@ -1,9 +1,10 @@
 """Any run of actions leaves the services in agreement with a naive model of the rules."""
 
 from collections import Counter
+from copy import deepcopy
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -59,7 +60,7 @@ has_players = precondition(lambda game: game.model.roster)
 class Game(RuleBasedStateMachine):
     def __init__(self, host, reached, lives=17):
         super().__init__()
-        self.savepoint = transaction.savepoint()
+        self.savepoint, self.last_compared = transaction.savepoint(), None
         self.host, self.reached, self.model = host, reached, Model(lives)
         self.session = radio(host, (), locked=False, game_key=GAME_KEY, options={"lives": lives})
 
@@ -171,6 +172,11 @@ class Game(RuleBasedStateMachine):
 
     @invariant()
     def the_record_agrees(self):
+        # Many steps are refused. If no row was written and the model is the same, so is the result.
+        state = connection.connection.total_changes, deepcopy(vars(self.model))
+        if state == self.last_compared:
+            return
+        self.last_compared = state
         model, record = self.model, record_of(self.session)
         outcome = record["outcome"] and (record["outcome"]["kind"], record["outcome"]["winner"])
         assert outcome == model.outcome()

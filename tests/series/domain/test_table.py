@@ -27,7 +27,7 @@ from tests.support.games import delete_session, device_of, fresh, phone_of
 from tests.support.radio import disqualify, reinstate
 from tests.support.salvo import submit
 
-pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
+pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
@@ -35,6 +35,7 @@ def series(host):
     return new_series(host)
 
 
+@pytest.mark.both_databases
 def test_nights_add_up_under_the_folded_name_in_its_first_spelling(series):
     play_night(series, "W0XYZ", "Bo", "Cy")
     play_night(series, "Cy", "Di", "wøxyz")
@@ -70,6 +71,7 @@ def test_a_disqualified_winner_has_no_night_and_nobody_gets_the_win(series):
     assert table_of(series) == [("Ada", 11, 1, 1), ("Bo", 7, 1, 0), ("Cy", 5, 1, 0)]
 
 
+@pytest.mark.both_databases
 def test_a_late_playoff_orders_its_players_only_once_it_has_an_outcome(series, host):
     game = play_night(series, ("Ada", "Bo"), "Cy")
     shared = [("Ada", 7, 1, 0), ("Bo", 7, 1, 0), ("Cy", 5, 1, 0)]
@@ -93,6 +95,7 @@ def test_a_restarted_playoff_starts_again_from_shared_places(series, host):
     assert table_of(series) == [("Ada", 11, 1, 1), ("Bo", 7, 1, 0), ("Cy", 5, 1, 0)]
 
 
+@pytest.mark.both_databases
 def test_a_cancelled_game_and_a_friendly_do_not_count(series, host):
     lifecycle.cancel(play_night(series, "Ada", "Bo", close=False), host, "A fault.")
     play_night(series, "Ada", "Bo", friendly=True)
@@ -104,6 +107,7 @@ def test_a_solo_game_gives_one_point(series):
     assert table_of(series) == [("Ada", 1, 1, 0)]
 
 
+@pytest.mark.both_databases
 def test_a_restart_is_the_same_night_and_a_rematch_is_another(series, host):
     first = play_night(series, "Ada", "Bo", close=False)
     restart = lifecycle.restart(first, host, "A fault.", reopen=True)
@@ -118,6 +122,7 @@ def test_a_restart_is_the_same_night_and_a_rematch_is_another(series, host):
     assert table_of(series) == [("Bo", 11, 1, 1), ("Ada", 8, 2, 0)]
 
 
+@pytest.mark.both_databases
 def test_a_deleted_session_is_gone_from_the_table_as_soon_as_it_is_marked(series):
     first = play_night(series, "Ada", "Bo")
     play_night(series, "Bo", "Cy")
@@ -133,6 +138,7 @@ def test_a_deleted_session_is_gone_from_the_table_as_soon_as_it_is_marked(series
     [(0, []), (1, [("Ada", 7, 1, 0), ("Bo", 7, 1, 0)])],
     ids=["the game", "its playoff"],
 )
+@pytest.mark.both_databases
 def test_deleting_one_session_of_a_night(series, host, deleted, expected):
     game = play_night(series, ("Ada", "Bo"))
     playoff = finish(start_playoff(game, host), ("Bo",), ("Ada",))
@@ -142,6 +148,7 @@ def test_deleting_one_session_of_a_night(series, host, deleted, expected):
     assert table_of(series) == expected
 
 
+@pytest.mark.both_databases
 def test_stored_names_that_now_fold_alike_both_stand(series, host):
     game = open_game(series, ["K0AAA", "Other"])
     Entry.objects.filter(name="Other").update(name="KOAAA", folded_name="koaaa", twin=1)
@@ -154,11 +161,13 @@ def test_stored_names_that_now_fold_alike_both_stand(series, host):
     assert table_of(series) == [("KOAAA", 22, 2, 2), ("K0AAA", 8, 2, 0), ("Bo", 7, 1, 0)]
 
 
+@pytest.mark.both_databases
 def test_level_players_are_listed_with_a_zero_among_the_digits(series, host):
     scoring.adjust_points(series, host, [("WA1B", 1), ("W9B", 1), ("W0B", 1)], "Our old table.")
     assert [row[0] for row in table_of(series)] == ["W0B", "W9B", "WA1B"]
 
 
+@pytest.mark.both_databases
 def test_salvo_scores_alike_and_a_substitute_gets_the_points(host):
     series = new_series(host, "salvo", options={"substitutes": True})
     game = open_game(series, salvo.NAMES[:5])

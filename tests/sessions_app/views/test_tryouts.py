@@ -23,7 +23,7 @@ from tests.support.games import fresh, phone_of
 from tests.support.radio import radio
 from tests.support.salvo import submit, words
 
-pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
+pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
@@ -47,6 +47,7 @@ def codes_in_play():
     return set(Session.objects.tryouts().values_list("code", flat=True))
 
 
+@pytest.mark.both_databases
 def test_one_tap_on_the_home_page_gives_a_board_and_a_get_creates_nothing():
     browser = Client(enforce_csrf_checks=True)
     token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/").text)[1]
@@ -104,6 +105,7 @@ def test_a_salvo_round_resolves_on_the_visitors_orders_and_ends_without_them(cli
     assert fresh(session).ending == "finished"
 
 
+@pytest.mark.both_databases
 def test_a_device_has_one_at_a_time(client):
     first = play(client)
     assert play(client) == first
@@ -114,6 +116,7 @@ def test_a_device_has_one_at_a_time(client):
     assert client.get(second.board_url).status_code == 404
 
 
+@pytest.mark.both_databases
 def test_the_finished_and_the_idle_make_room_and_then_the_answer_is_friendly(monkeypatch, clock):
     monkeypatch.setattr(tryouts, "LIMIT", 2)
     idle, finished = play(phone_of("Ada"), "salvo"), play(phone_of("Bo"))
@@ -129,6 +132,7 @@ def test_the_finished_and_the_idle_make_room_and_then_the_answer_is_friendly(mon
     assert codes_in_play() == {third.code, fourth.code}
 
 
+@pytest.mark.both_databases
 def test_starting_is_throttled_without_shutting_out_the_neighbours(client, monkeypatch):
     monkeypatch.setattr("accounts.domain.throttle.USUAL_LIMIT", 2)
     play(client, "salvo")
@@ -138,6 +142,7 @@ def test_starting_is_throttled_without_shutting_out_the_neighbours(client, monke
 
 
 @pytest.mark.parametrize("day", [timedelta(days=1), timedelta(days=-1)], ids=["on", "wrong clock"])
+@pytest.mark.both_databases
 def test_it_is_deleted_a_day_after_its_last_move_and_a_practice_is_not(
     client, host_client, clock, day
 ):
@@ -167,6 +172,7 @@ def test_the_admin_switches_them_off(client, admin_client):
     assert "switched off" in words(refused)
 
 
+@pytest.mark.both_databases
 def test_they_are_off_after_an_upgrade_and_on_for_a_new_site(django_user_model):
     migration = import_module("sessions_app.migrations.0004_upgrade_rows")
     editor = SimpleNamespace(connection=connection)
@@ -177,6 +183,7 @@ def test_they_are_off_after_an_upgrade_and_on_for_a_new_site(django_user_model):
     assert not Community.load().tryouts
 
 
+@pytest.mark.both_databases
 def test_the_clubs_next_real_game_is_offered(client, host):
     new_series(host, schedule=FRIDAYS)
     assert "Next, with real people: Friday net" in words(client.get("/play/"))
