@@ -228,18 +228,6 @@ def test_the_checks_notice_a_fault(site, devices):
     assert "color-contrast" in faults
 
 
-@pytest.mark.parametrize(("size", "step"), [(16, 16), (16, 20), (30, 10)])
-def test_the_checks_notice_targets_that_are_small_or_covered(site, devices, size, step):
-    page = devices.phone(site, **NARROW)
-    page.goto("/")
-    arrange = """(buttons, [size, step]) => buttons.slice(0, 2).forEach((button, index) => {
-        button.style.cssText = `all: unset; position: fixed; overflow: hidden; top: 300px;
-            left: ${index * step}px; width: ${size}px; height: ${size}px; font-size: 0`;
-    })"""
-    page.eval_on_selector_all("main button", arrange, [size, step])
-    assert " target-size at " in " ".join(axe_faults(page))
-
-
 @pytest.mark.parametrize("code", ["LOBBY", WIDEST])
 def test_the_poster_prints_on_one_sheet(site, devices, code):
     page = devices.laptop(site, color_scheme="dark")

@@ -6,13 +6,13 @@ from playwright.sync_api import Error
 _AXE = f"window.loadAxe = function () {{ {Axe().axe_script}\n}}"
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
-_SIZE_RULES = ["target-size"]
 
 # A look is a sort of text: all that decides whether its colours can be read. This returns the
-# page's looks, one to a line, and leaves the elements of each in `window.looks`.
-_TEXT_LOOKS = """() => {
+# page's looks that are not among those given, and leaves their elements in `window.unjudged`.
+_NEW_LOOKS = """judged => {
     document.getAnimations().forEach(each => each.finish());
-    window.looks = {};
+    const [known, looks] = [new Set(judged.split("\\n")), new Set()];
+    window.unjudged = [];
     (function read(element, behind) {
         const style = getComputedStyle(element);
         if (style.display === "none" || style.visibility === "hidden") return;
@@ -24,46 +24,10 @@ _TEXT_LOOKS = """() => {
             parent.tagName, getComputedStyle(parent).color, element.tagName, element.disabled,
             style.color, style.fontSize, style.fontWeight, style.textDecorationLine, behind,
         ].join();
-        if (look) (looks[look] ??= []).push(element);
+        if (look && !known.has(look)) looks.add(look), unjudged.push(element);
         for (const child of element.children) read(child, behind);
     })(document.documentElement, "");
-    return Object.keys(looks).join("\\n");
-}"""
-# The same for the targets of a finger, where a look is a target's shape and that of its neighbours.
-# One that is 24 pixels each way and uncovered, or that has no other so near, cannot be too small.
-_TARGET_LOOKS = """() => {
-    document.getAnimations().forEach(each => each.finish());
-    window.looks = {};
-    const focusable = "a, button, input, select, textarea, summary, [tabindex], [contenteditable]";
-    const targets = [...document.querySelectorAll(focusable)]
-        .filter(element => element.checkVisibility({ visibilityProperty: true }))
-        .map(element => ({ element, ...element.getBoundingClientRect().toJSON() }));
-    const gap = (a, b) =>
-        Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
-    const isInline = element => getComputedStyle(element).display === "inline";
-    const sentenceOf = element =>
-        isInline(element) ? sentenceOf(element.parentElement) : element.textContent;
-    for (const [index, target] of targets.entries()) {
-        const { element } = target;
-        const near = targets.filter(other => other !== target && gap(target, other) < 24);
-        const isCovered = near.some(
-            other => gap(target, other) < -0.01 && !other.element.contains(element));
-        const isSmall = [...element.getClientRects()].some(r => Math.min(r.width, r.height) < 24);
-        if (!isCovered && !(isSmall && near.length)) continue;
-        const shapes = [target, ...near].map(({ element, x, y, width, height }) => [
-            element.tagName, element.role, element.tabIndex, element.disabled,
-            [x - target.x, y - target.y, width, height].map(length => length.toFixed(1)),
-        ]);
-        // A link within a sentence is exempt. Which of two targets is on top is left to axe.
-        const look = JSON.stringify([
-            shapes, isInline(element) && sentenceOf(element), isCovered && [location.href, index],
-        ]);
-        looks[look] = [element];
-    }
-    return Object.keys(looks).join("\\n");
-}"""
-_PICK = """lines => {
-    window.unjudged = lines.split("\\n").flatMap(look => looks[look]);
+    return [...looks];
 }"""
 _STILL_THERE = "unjudged.every(element => element.isConnected)"
 _looks_that_passed = set()
@@ -92,8 +56,8 @@ _WIDTH_AT = """size => {
 def axe_faults(page):
     """What axe finds in either theme, with everything unfolded.
 
-    The themes differ only in colour. The rules about colour and size are by far the slowest, so
-    they are run only on the sorts of text and of target that have not passed them before.
+    The themes differ only in colour. The rules about colour are the slowest, so they are run
+    only on the sorts of text that have not passed them before.
     """
     if not page.evaluate("'loadAxe' in window"):
         # The tab's later pages then have it compiled already.
@@ -102,23 +66,21 @@ def axe_faults(page):
     page.evaluate("loadAxe()")
     page.evaluate(_OPEN_ALL)
     page.evaluate(_PLAIN_PAPER)
-    not_yet = {rule: {"enabled": False} for rule in _COLOUR_RULES + _SIZE_RULES}
-    found = _violations(page, "document", runOnly=_WCAG, rules=not_yet)
-    found += _new_faults(page, _TARGET_LOOKS, _SIZE_RULES)
+    no_colours = {rule: {"enabled": False} for rule in _COLOUR_RULES}
+    found = _violations(page, "document", runOnly=_WCAG, rules=no_colours)
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        found += [f"{scheme}: {fault}" for fault in _new_faults(page, _TEXT_LOOKS, _COLOUR_RULES)]
+        found += [f"{scheme}: {fault}" for fault in _colour_faults(page)]
     return [f"{page.url} {fault}" for fault in found]
 
 
-def _new_faults(page, find_looks, rules):
+def _colour_faults(page):
     """A live update can replace the elements while they are judged. They are then found again."""
     for _ in range(10):
-        if not (looks := set(page.evaluate(find_looks).split("\n")) - _looks_that_passed - {""}):
+        if not (looks := page.evaluate(_NEW_LOOKS, "\n".join(_looks_that_passed))):
             return []
-        page.evaluate(_PICK, "\n".join(sorted(looks)))
         try:
-            faults = _violations(page, "unjudged", runOnly=rules)
+            faults = _violations(page, "unjudged", runOnly=_COLOUR_RULES)
         except Error:
             if page.evaluate(_STILL_THERE):
                 raise
@@ -126,7 +88,7 @@ def _new_faults(page, find_looks, rules):
         if faults or page.evaluate(_STILL_THERE):
             _looks_that_passed.update(() if faults else looks)
             return faults
-    raise AssertionError(f"{page.url} changes too often to be judged.")
+    raise AssertionError(f"{page.url} changes too often for its colours to be judged.")
 
 
 def _violations(page, scope, **options):
