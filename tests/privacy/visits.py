@@ -22,7 +22,6 @@ from salvo.domain.rounds import preview_token
 from series.domain.table import current_table
 from sessions_app.domain import devices
 from sessions_app.models import Entry
-from sessions_app.views.access import hosts_only
 from tests.privacy.readings import Database, statements_run
 from tests.privacy.routes import ROUTES, url_table
 from tests.privacy.scenes import ADA, BO, DI
@@ -31,7 +30,6 @@ from tests.support.route_lists import ADMIN_SITE, PLAYER, ROLES
 from tests.support.scratch import rolled_back
 
 _CSRF = "c" * 32
-_HOSTS_ONLY = hosts_only(print).__code__
 _APPS = {"calls": "radio", "salvo": "salvo"}
 # Enough for most actions to go through, if whoever sends them is let in.
 FIELDS = {
@@ -197,17 +195,10 @@ class Visitor:
 
     def views(self):
         """In every role, each address that can show this session; and what its actions answer."""
-        table, tried = url_table(), set()
         for first in filter(self._can_show_the_session, self.addresses()):
             route = ROUTES[first.route]
             if "GET" in route.methods:
-                # Those who are no host never reach a view that is behind `hosts_only`. During play
-                # they try every such door, and at other stages one of each make.
-                guards = _guards_for_hosts(table[first.route][1])
-                is_tried = guards and guards in tried and self.scene.stage != "playing"
-                tried.add(guards)
-                roles = route.gate.admits if is_tried else ROLES
-                yield from (replace(first, role=role) for role in roles)
+                yield from (replace(first, role=role) for role in ROLES)
             if route.gate is ADMIN_SITE:
                 continue
             if "POST" in route.methods:
@@ -289,17 +280,6 @@ class ReturningVisitor(Visitor):
             statements = statements[1:-2]  # Without the making and undoing of our own savepoint.
             self._earlier[key] = statements, database.results_of(statements), visits
         return visits
-
-
-def _guards_for_hosts(view):
-    """The code of a view's decorators, as far in as `hosts_only`. None if that is not one."""
-    guards = []
-    while hasattr(view, "__wrapped__"):
-        guards.append(view.__code__)
-        if view.__code__ is _HOSTS_ONLY:
-            return tuple(guards)
-        view = view.__wrapped__
-    return None
 
 
 def is_of_other_game(route, scene):
